@@ -1,0 +1,1 @@
+"""What every stage needs: errors, settings, text, files and RDF terms."""

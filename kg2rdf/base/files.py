@@ -1,0 +1,57 @@
+"""The files that ship with the product, and the one way that a file gets replaced."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from kg2rdf.base.errors import Kg2rdfError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def shipped(*parts: str) -> Path:
+    """A path under ontology/, shapes/ or queries/: inside the package once installed, else beside it."""
+    data = _PACKAGE / "data"
+    return (data if data.is_dir() else _PACKAGE.parent).joinpath(*parts)
+
+
+def replace_file(
+    path: Path, data: bytes, *, durable: bool = True, check: Callable[[], None] | None = None
+) -> None:
+    """Give `path` this content in one step, keeping its permissions and any symlink that leads to it.
+
+    `check` runs just before the swap and may raise to call it off. Raises OSError.
+    """
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".kg2rdf-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            with contextlib.suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if check:
+            check()
+        os.replace(temporary, target)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+        raise
+
+
+def write_output(path: Path, data: bytes) -> None:
+    """Write a file that the user asked for. A device or a pipe is written to, not replaced."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(path, data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Kg2rdfError(f"Cannot write: {error.strerror}. Choose another place.", path) from None

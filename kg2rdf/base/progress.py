@@ -1,0 +1,29 @@
+"""Progress and notices. The library is silent until a front end asks to hear them."""
+
+from collections.abc import Callable
+
+_on_progress: Callable[[str, int, int], None] | None = None
+_on_notice: Callable[[str], None] | None = None
+
+
+def listen(
+    on_progress: Callable[[str, int, int], None] | None, on_notice: Callable[[str], None] | None
+) -> None:
+    global _on_progress, _on_notice
+    _on_progress, _on_notice = on_progress, on_notice
+
+
+def step(what: str, done: int = 0, total: int = 0) -> None:
+    """Say what long work is going on. `total` is 0 when it is not known."""
+    if _on_progress:
+        _on_progress(what, done, total)
+
+
+def notice(message: str) -> None:
+    """Say something that the user should know but that stops nothing."""
+    if _on_notice:
+        _on_notice(message)
+    else:
+        import logging
+
+        logging.getLogger("kg2rdf").warning(message)

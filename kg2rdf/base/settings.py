@@ -1,0 +1,233 @@
+"""Where the vault is, and its settings from `kg2rdf.toml` and the caller."""
+
+import dataclasses
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.terms import DEFAULT_BASE
+from kg2rdf.base.text import read_text
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+CONFIG_NAME = "kg2rdf.toml"
+ONTOLOGY_NAME = "edge-ontology.yaml"
+ENGINES = ("fast", "reference")
+_FEATURE_TABLES = ("analyze", "graph", "search", "paper", "serve")
+_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*')
+
+Table = TypeVar("Table", bound="DataclassInstance")
+
+
+@dataclass(frozen=True)
+class Limits:
+    note_bytes: int = 20 * 1024 * 1024
+    frontmatter_bytes: int = 1024 * 1024
+    nesting: int = 64
+    alias_nodes: int = 10_000
+    transitive_pairs: int = 1_000_000
+
+
+@dataclass(frozen=True)
+class _TopLevel:
+    ontology: str = ""
+    base: str = DEFAULT_BASE
+    engine: str = "fast"
+    exclude: tuple[str, ...] = ()
+    cache: bool = True
+    no_cache: bool = False
+    cache_dir: str = ""
+    axioms: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ()
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    links: bool = False
+    strict: bool = False
+    baseline: str = ""
+
+
+@dataclass(frozen=True)
+class ConfigFile:
+    """`kg2rdf.toml`, kept with its text so that an error can name the line."""
+
+    path: Path
+    text: str = ""
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+    def error(self, message: str, key: str) -> Kg2rdfError:
+        spelled = re.escape(key).replace("_", "[_-]")
+        found = re.search(rf"""^[ \t]*[\["']*{spelled}["']?[ \t]*[=\].]""", self.text, re.MULTILINE)
+        return Kg2rdfError(message, self.path, self.text.count("\n", 0, found.start()) + 1 if found else None)
+
+    def section(self, name: str) -> Mapping[str, Any]:
+        values = self.data.get(name, {})
+        if not isinstance(values, dict):
+            raise self.error(f'"{name}" must be a table. Write [{name}] on a line of its own.', name)
+        return values
+
+    def fill(self, defaults: Table, values: Mapping[str, Any], others: Sequence[str] = ()) -> Table:
+        """`defaults` with these values, each of which must have its default's type."""
+        known = [item.name for item in dataclasses.fields(defaults)]
+        changes = {}
+        for written, value in values.items():
+            key = written.replace("-", "_")
+            if key in others:
+                continue
+            if key not in known:
+                hint = did_you_mean(key, [*known, *others]) or f" The settings are: {', '.join(known)}."
+                raise self.error(f'Unknown setting "{written}".{hint}', written)
+            changes[key] = self._like(getattr(defaults, key), value, written)
+        return dataclasses.replace(defaults, **changes)
+
+    def _like(self, default: object, value: Any, key: str) -> object:
+        if isinstance(default, tuple):
+            items = [value] if isinstance(value, str) else value
+            if isinstance(items, list) and all(isinstance(item, str) for item in items):
+                return tuple(items)
+        elif type(value) is type(default) or (type(default) is float and type(value) is int):
+            if isinstance(value, str) or value >= 0:
+                return value
+        kinds = {tuple: "a list of strings", str: "a string", bool: "true or false", int: "a whole number"}
+        kind = kinds.get(type(default), "a number") + (", 0 or more" if type(default) in (int, float) else "")
+        raise self.error(f'"{key}" must be {kind}.', key)
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path
+    config: ConfigFile
+    ontology: Path | None = None
+    base: str = DEFAULT_BASE
+    engine: str = "fast"
+    exclude: tuple[str, ...] = ()
+    cache_dir: Path | None = None
+    """The folder that holds every vault's cache, or None to work in memory."""
+    axioms: tuple[Path, ...] = ()
+    shapes: tuple[Path, ...] = ()
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    links: bool = False
+    strict: bool = False
+    baseline: Path | None = None
+    edge_keys: Mapping[str, str] = field(default_factory=dict)
+    limits: Limits = Limits()
+
+    def table(self, name: str, defaults: Table) -> Table:
+        """A feature's own table, such as `[graph]`, laid over a dataclass of its defaults."""
+        return self.config.fill(defaults, self.config.section(name))
+
+
+def find_root(path: Path | None = None) -> Path:
+    """The vault that `path`, or the working directory, belongs to."""
+    here = Path.cwd()
+    start = Path(os.path.abspath(path)) if path else here
+    for folder in (start, *start.parents):
+        if os.path.isdir(folder / ".obsidian") or os.path.isfile(folder / CONFIG_NAME):
+            return folder
+    if start.is_relative_to(here) or not os.path.exists(start):
+        return here
+    return start if start.is_dir() else start.parent
+
+
+def _system_cache() -> Path:
+    # platformdirs answers the same, but importing it costs a tenth of a warm run.
+    home = Path(os.path.expanduser("~"))
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "kg2rdf/Cache"
+    usual = home / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    return Path(os.environ.get("XDG_CACHE_HOME") or usual) / "kg2rdf"
+
+
+def _read_config(path: Path) -> ConfigFile:
+    if not os.path.lexists(path):
+        return ConfigFile(path)
+    import tomllib
+
+    text = read_text(path, "configuration")
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        found = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        reason = str(error).replace(found[0], "") if found else str(error)
+        hint = "In a path, use / or 'single quotes'." if "\\" in text else "Mend that line."
+        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        raise Kg2rdfError(f"This is not valid TOML: {reason}. {hint}", path, line) from None
+    return ConfigFile(path, text, {key.replace("-", "_"): value for key, value in data.items()})
+
+
+def _base_problem(base: str) -> str | None:
+    import pyoxigraph
+
+    try:
+        if _IRI.fullmatch(base) and pyoxigraph.NamedNode(base + "a:b"):
+            return None
+    except ValueError:
+        pass
+    return f'The base "{base}" cannot start an IRI. Use one such as https://example.org/notes/.'
+
+
+def load_settings(
+    root: str | os.PathLike[str] | None = None,
+    *,
+    ontology: str | os.PathLike[str] | None = None,
+    base: str | None = None,
+    engine: str | None = None,
+    exclude: Sequence[str] = (),
+    cache: bool | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+) -> Settings:
+    """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` adds to it."""
+    folder = Path(os.path.realpath(os.path.expanduser(root) if root is not None else find_root()))
+    if not os.path.isdir(folder):
+        what = "is not a folder" if os.path.exists(folder) else "does not exist"
+        raise Kg2rdfError(f"The vault root {what}. Give the folder that holds the notes.", root)
+    config = _read_config(folder / CONFIG_NAME)
+    top = config.fill(_TopLevel(), config.data, (*_FEATURE_TABLES, "limits", "edge_keys"))
+
+    def in_vault(name: str) -> Path:
+        return folder / os.path.expanduser(name.replace("\\", "/"))
+
+    for key, given, problem in (
+        ("base", base, _base_problem(top.base if base is None else base)),
+        ("engine", engine, None if (engine or top.engine) in ENGINES else "The engine is fast or reference."),
+    ):
+        if problem:
+            raise config.error(problem, key) if given is None else Kg2rdfError(problem)
+    edge_keys = config.section("edge_keys")
+    for key, edge in edge_keys.items():
+        if not isinstance(edge, str):
+            raise config.error(f'"{key}" must name an edge type, as in up = "part_of".', key)
+
+    own = in_vault(top.ontology or ONTOLOGY_NAME)
+    cache_dir = cache_dir or os.environ.get("KG2RDF_CACHE_DIR") or (top.cache_dir and in_vault(top.cache_dir))
+    cached = top.cache and not top.no_cache if cache is None else cache
+    return Settings(
+        root=folder,
+        config=config,
+        ontology=user_file(ontology, folder) if ontology else own if top.ontology or own.exists() else None,
+        base=base or top.base,
+        engine=engine or top.engine,
+        exclude=(*top.exclude, *([exclude] if isinstance(exclude, str) else exclude)),
+        cache_dir=Path(os.path.abspath(cache_dir or _system_cache())) if cached else None,
+        axioms=tuple(map(in_vault, top.axioms)),
+        shapes=tuple(map(in_vault, top.shapes)),
+        select=top.select,
+        ignore=top.ignore,
+        links=top.links,
+        strict=top.strict,
+        baseline=in_vault(top.baseline) if top.baseline else None,
+        edge_keys=edge_keys,
+        limits=config.fill(Limits(), config.section("limits")),
+    )
+
+
+def user_file(name: str | os.PathLike[str], root: Path) -> Path:
+    """A file named by an option: from the working directory, or failing that from the root."""
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    return root / name if not os.path.exists(path) and os.path.exists(root / name) else path

@@ -1,0 +1,75 @@
+"""Bytes to text, the same way for notes, ontologies, queries and configuration."""
+
+import codecs
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+from kg2rdf.base.errors import Kg2rdfError
+
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+# Python's codec rejects five bytes that Windows reads as the control characters of the same number.
+_CP1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+
+
+class Decoded(NamedTuple):
+    """Text with its line ends as written, and what it takes to write the same bytes again."""
+
+    text: str
+    encoding: str
+    bom: bytes
+
+    def encode(self, text: str) -> bytes:
+        """`text` in this file's encoding. Raises UnicodeEncodeError if that cannot hold it."""
+        if self.encoding == "cp1252":
+            return self.bom + codecs.charmap_encode(text, "strict", codecs.charmap_build(_CP1252))[0]
+        return self.bom + text.encode(self.encoding)
+
+
+def decode(data: bytes) -> Decoded:
+    """UTF-8, or what a byte order mark names, or else Windows-1252. Never fails."""
+    bom, encoding = b"", "utf-8"
+    if data[:1] in b"\xef\xff\xfe\x00":
+        bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (bom, encoding))
+    data = data[len(bom) :]
+    try:
+        return Decoded(data.decode(encoding), encoding, bom)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            return Decoded(data.decode(encoding, "replace"), encoding, bom)
+        return Decoded(codecs.charmap_decode(data, "strict", _CP1252)[0], "cp1252", bom)  # type: ignore[arg-type,unused-ignore]
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: Path, what: str) -> str:
+    """A file that the user named, with Unix line ends. `what` names its role in the error."""
+    try:
+        return unix_lines(decode(path.read_bytes()).text)
+    except OSError as error:
+        raise Kg2rdfError(f"Cannot read the {what}: {error.strerror}. Check the path.", path) from None
+
+
+def fold(name: str) -> str:
+    """The form in which names compare: no case, one Unicode normal form."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shorten(text: str, width: int = 120) -> str:
+    """One line of at most `width` characters."""
+    text = " ".join(text[: width * 8].split())
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,168 @@
+"""Any YAML document as a tree of nodes, built from libyaml's events.
+
+Events rather than PyYAML's composer, which recurses in C without a limit and expands no aliases to count.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from kg2rdf.base.settings import Limits
+from kg2rdf.base.yamltree import NULLS, Document, Node, YamlError
+
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+# libyaml follows YAML 1.1, where these end a line. In 1.2 they are text, so stand-ins carry them through.
+_BREAKS, _STAND_INS = "\x85\u2028\u2029", "\U0010fff0\U0010fff1\U0010fff2"
+_HIDE, _RESTORE = str.maketrans(_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, _BREAKS)
+_BREAK = re.compile(f"[{_BREAKS}]")
+
+
+@dataclass(slots=True)
+class _Built:
+    node: Node | None
+    size: int = 1
+    height: int = 0
+
+
+class _Composer:
+    def __init__(self, text: str, first_line: int, limits: Limits):
+        self.hidden = bool(_BREAK.search(text))
+        self.text = text.translate(_HIDE) if self.hidden else text
+        self.first_line = first_line
+        self.limits = limits
+        self.nesting = min(limits.nesting, 200)  # later stages recurse over the tree
+        self.next = _Loader(self.text).get_event
+        self.anchors: dict[str, _Built] = {}
+        self.expanded = 0
+        self.document = Document(None)
+
+    def read(self) -> Document:
+        self.next()
+        if type(self.next()) is yaml.DocumentStartEvent:
+            self.document.root = self.build(self.next(), 0).node
+            self.next()
+            if type(event := self.next()) is not yaml.StreamEndEvent:
+                raise YamlError("a second YAML document starts here", self.line(event))
+        return self.document
+
+    def line(self, event: Any) -> int:
+        return int(event.start_mark.line) + self.first_line
+
+    def restore(self, text: str) -> str:
+        return text.translate(_RESTORE) if self.hidden else text
+
+    def check_depth(self, depth: int, line: int) -> None:
+        if depth > self.nesting:
+            raise YamlError(f"it nests deeper than limits.nesting, {self.nesting} levels", line)
+
+    def build(self, event: Any, depth: int) -> _Built:
+        kind, line = type(event), self.line(event)
+        if kind is yaml.AliasEvent:
+            return self.alias(event.anchor, depth, line)
+        if kind is yaml.ScalarEvent:
+            plain = not event.style and event.tag not in ("!", "tag:yaml.org,2002:str")
+            null = plain and event.value in NULLS
+            built = _Built(None if null else Node(self.restore(event.value), line, plain))
+        else:
+            self.check_depth(depth + 1, line)
+            built = (
+                self.mapping(line, depth) if kind is yaml.MappingStartEvent else self.sequence(event, depth)
+            )
+        if event.anchor:
+            self.anchors[event.anchor] = built
+        return built
+
+    def alias(self, anchor: str, depth: int, line: int) -> _Built:
+        if (built := self.anchors.get(anchor)) is None:
+            raise YamlError(f"*{anchor} names no finished anchor; quote a value that starts with *", line)
+        self.expanded += built.size
+        if self.expanded > self.limits.alias_nodes:
+            raise YamlError(f"its aliases expand past limits.alias_nodes, {self.limits.alias_nodes:,}", line)
+        self.check_depth(depth + built.height, line)
+        node = built.node and Node(built.node.value, line, built.node.plain)
+        return _Built(node, built.size, built.height)
+
+    def sequence(self, start: Any, depth: int) -> _Built:
+        line = self.line(start)
+        link = _UNQUOTED_LINK.match(self.text, start.start_mark.index) if start.flow_style else None
+        if link:
+            while (
+                type(event := self.next()) is not yaml.SequenceEndEvent or event.end_mark.index < link.end()
+            ):
+                if type(event) is yaml.StreamEndEvent:
+                    raise YamlError("a link is not quoted", line)
+            self.document.unquoted_links.append((self.restore(link[0]), line))
+            return _Built(Node(self.restore(link[0]), line))
+        items: list[Node] = []
+        built = _Built(Node(items, line), height=1)
+        while type(event := self.next()) is not yaml.SequenceEndEvent:
+            if node := self.child(built, event, depth):
+                items.append(node)
+        return built
+
+    def mapping(self, line: int, depth: int) -> _Built:
+        pairs: dict[str, Node] = {}
+        merged: dict[str, Node] = {}
+        built = _Built(Node(pairs, line), height=1)
+        while type(event := self.next()) is not yaml.MappingEndEvent:
+            key_line = self.line(event)
+            key_node = self.child(built, event, depth)
+            key = key_node.value if key_node else getattr(event, "value", "")
+            if not isinstance(key, str):
+                raise YamlError("a key is a list or a mapping; quote a value such as {{template}}", key_line)
+            node = self.child(built, self.next(), depth)
+            if key == "<<" and node and all(isinstance(item.value, dict) for item in node.items()):
+                for item in reversed(node.items()):
+                    merged.update(item.value)  # type: ignore[arg-type]
+                continue
+            if pairs.pop(key, None):
+                self.document.duplicate_keys.append((key, key_line))
+            if node:
+                pairs[key] = Node(node.value, key_line, node.plain)
+        for key, node in merged.items():
+            pairs.setdefault(key, node)
+        return built
+
+    def child(self, parent: _Built, event: Any, depth: int) -> Node | None:
+        built = self.build(event, depth + 1)
+        parent.size += built.size
+        if built.node and isinstance(built.node.value, str):
+            parent.size += len(built.node.value) // 1000
+        parent.height = max(parent.height, built.height + 1)
+        return built.node
+
+
+def _explain(problem: str, source_line: str) -> str:
+    if source_line.lstrip(" ").startswith("\t"):
+        return "a tab indents this line; use spaces"
+    if "mapping values are not allowed" in problem:
+        return "a value holds a colon and a space, or the line is indented too far; quote the value"
+    if "{{" in source_line:
+        return "a {{template}} placeholder is not quoted"
+    if re.search(r"[:-] +\[\[", source_line):
+        return "a value that starts with a link needs quotes"
+    return problem
+
+
+def compose(text: str, first_line: int, limits: Limits) -> Document:
+    try:
+        return _Composer(text, first_line, limits).read()
+    except yaml.MarkedYAMLError as error:
+        problem = error.problem or "it cannot be parsed"
+        if "Unicode character escape" in problem and _SURROGATE_PAIR.search(text):
+            # JSON writes an emoji as two escapes, which libyaml refuses.
+            return compose(_SURROGATE_PAIR.sub(lambda m: json.loads(f'"{m[0]}"'), text), first_line, limits)
+        lines = text.rstrip("\n").split("\n")
+        unclosed = "simple key" in (error.context or "") or "end of stream" in problem
+        mark = error.context_mark if unclosed else error.problem_mark
+        at = min(mark.line if mark else 0, len(lines) - 1)
+        raise YamlError(_explain(problem, lines[at]), first_line + at) from None
+    except (yaml.YAMLError, UnicodeError):
+        odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = first_line + (text.count("\n", 0, odd.start()) if odd else 0)
+        raise YamlError("it holds a control character; delete that", line) from None

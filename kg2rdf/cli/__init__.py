@@ -1,0 +1,1 @@
+"""The command line. It only calls the library and renders what comes back."""

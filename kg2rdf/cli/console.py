@@ -1,0 +1,102 @@
+"""What the command line writes to a terminal or a pipe."""
+
+import json
+import os
+import re
+import sys
+import time
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+_STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "cyan": "36"}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_ESCAPE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def safe(text: str) -> str:
+    """Users' text with nothing left in it that a terminal would act on."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def paint(text: str, style: str) -> str:
+    """`safe(text)`, in colour when stdout is a terminal and NO_COLOR is not set."""
+    if os.environ.get("NO_COLOR") or not _is_terminal(sys.stdout):
+        return safe(text)
+    return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m"
+
+
+class _Progress:
+    """One line on stderr, shown once work has gone on for half a second."""
+
+    def __init__(self) -> None:
+        self.due = time.monotonic() + 0.5
+        self.shown = False
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if time.monotonic() < self.due or not _is_terminal(sys.stderr):
+            return
+        sys.stderr.write(f"\r\x1b[K{what}" + (f" {done:,}/{total:,}" if total else "…"))
+        sys.stderr.flush()
+        self.shown = True
+
+    def clear(self) -> None:
+        if self.shown:
+            sys.stderr.write("\r\x1b[K")
+            sys.stderr.flush()
+            self.shown = False
+
+
+progress = _Progress()
+
+
+def say(text: str = "") -> None:
+    """A line for people. Colour from `paint` passes; other control characters do not."""
+    progress.clear()
+    coloured = _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+    pieces = re.split(f"({_ESCAPE.pattern})", text) if coloured else [text]
+    print("".join(piece if index % 2 else safe(piece) for index, piece in enumerate(pieces)))
+
+
+def warn(text: str) -> None:
+    progress.clear()
+    print(safe(text), file=sys.stderr)
+
+
+def emit(data: str | bytes) -> None:
+    """Output for programs: UTF-8, whatever the console's encoding."""
+    progress.clear()
+    sys.stdout.flush()
+    view = memoryview(data.encode("utf-8", "replace") if isinstance(data, str) else data)
+    while view:
+        view = view[sys.stdout.buffer.write(view) :]
+    sys.stdout.buffer.flush()
+
+
+def emit_json(value: Any) -> None:
+    emit(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> None:
+    """Aligned columns, numbers to the right. An empty header prints none."""
+    cells = [["" if cell is None else " ".join(safe(str(cell)).split()) for cell in row] for row in rows]
+    lines = [list(header), *cells] if header else cells
+    widths = [min(90, max(map(_width, column))) for column in zip(*lines, strict=True)]
+    numeric = [all(type(row[i]) in (int, float, type(None)) for row in rows) for i in range(len(widths))]
+    for number, line in enumerate(lines):
+        pads = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
+        parts = zip(line, pads, numeric, strict=True)
+        text = indent + "  ".join(pad + cell if right else cell + pad for cell, pad, right in parts).rstrip()
+        say(paint(text, "bold") if header and number == 0 else text)

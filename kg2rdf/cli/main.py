@@ -1,0 +1,104 @@
+"""The entry point: finds the command, runs it, and turns errors into messages and exit codes."""
+
+import gc
+import importlib
+import io
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.version import __version__
+from kg2rdf.cli import console
+
+
+def command_names() -> list[str]:
+    files = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
+    return sorted(name[:-3].rstrip("_") for name in files if name.endswith(".py") and name[0] != "_")
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return command_names()
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in command_names():
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            ctx.fail(f'No such command "{cmd_name}".{did_you_mean(cmd_name, command_names())}')
+        module = importlib.import_module(
+            f"kg2rdf.cli.commands.{'import_' if cmd_name == 'import' else cmd_name}"
+        )
+        command = typer.main.get_command(module.app)
+        command.name = cmd_name
+        return command
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                console.progress.clear()
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(0) from None
+        except Kg2rdfError as error:
+            console.warn(f"kg2rdf: {error}")
+        except OSError as error:
+            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            console.warn(f"kg2rdf: {where}{error.strerror or error}.")
+        except MemoryError:
+            console.warn("kg2rdf: Out of memory. Narrow the vault with --exclude, or the query with LIMIT.")
+        raise typer.Exit(2)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    name="kg2rdf",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        console.say(f"kg2rdf {__version__}")
+        raise typer.Exit()
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Validate, query and export a vault of Markdown notes as an RDF graph.
+
+    \b
+    Examples:
+      kg2rdf validate --root ~/notes
+      kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
+      kg2rdf export --format turtle --output notes.ttl
+
+    Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if sys.getfilesystemencoding() == "ascii":  # a C locale: arguments are UTF-8 all the same
+        sys.argv[1:] = [
+            a if os.path.exists(a) else os.fsencode(a).decode(errors="replace") for a in sys.argv[1:]
+        ]
+    gc.set_threshold(200_000, 50, 100)  # a run makes many objects and almost no cycles
+    progress.listen(console.progress, lambda message: console.warn(f"kg2rdf: {message}"))
+    app(prog_name="kg2rdf")

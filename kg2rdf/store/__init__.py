@@ -1,0 +1,1 @@
+"""Holds triples and answers SPARQL, on either engine."""

@@ -1,0 +1,136 @@
+"""What can be done to a query's text safely: binding values, and finding out what it would do."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import Kg2rdfError
+
+Term = ox.NamedNode | ox.BlankNode | ox.Literal
+Value = Term | str | int | float | bool
+Bindings = Mapping[str, Value | Iterable[Value]]
+"""By variable name. A string is a literal, never an IRI; a list binds each of its items in turn."""
+
+_OPAQUE = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"""' r"|'''(?:[^'\\]|\\.|'(?!''))*+'''"
+    r'|"(?:[^"\\\n]|\\.)*+"' r"|'(?:[^'\\\n]|\\.)*+'"
+    r'|<[^<>"{}|^`\x00-\x20]*+>|\\.|#[^\n\r]*+',
+    re.DOTALL,
+)  # fmt: skip
+_FORM = re.compile(r"(?:\s*+(?:PREFIX\s*+[^\s:]*+:|BASE\b|VERSION\b))*+\s*+([A-Za-z]*)", re.IGNORECASE)
+_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
+_POSITION = re.compile(r"(?:error|line) (?:at )?(\d+):(\d+):? ?")
+
+
+class QueryError(Kg2rdfError):
+    """A query that does not parse, cannot run or is not allowed."""
+
+
+def outline(query: str) -> str:
+    """`query` at the same length, with its strings, IRIs and comments turned to spaces."""
+    return _OPAQUE.sub(lambda match: " " * len(match[0]), query)
+
+
+def form_of(query: str) -> str:
+    """The first keyword after the prologue, such as SELECT, in upper case."""
+    match = _FORM.match(outline(query))
+    return match[1].upper() if match else ""
+
+
+def as_sparql(value: Value) -> str:
+    """One RDF term in SPARQL syntax."""
+    if isinstance(value, float):
+        from decimal import Decimal
+
+        value = ox.Literal(f"{Decimal(repr(value)):f}", datatype=_DECIMAL)
+    elif isinstance(value, str):
+        value = ox.Literal(value.encode("utf-8", "replace").decode())
+    elif isinstance(value, int):
+        value = ox.Literal(value)
+    # SPARQL 1.1 lets a parser expand \uXXXX before it reads strings, so no value may put a backslash
+    # directly before a "u": the letter is written as an escape instead.
+    return re.sub(r"\\\\([uU]?)", lambda m: "\\\\" + (m[1] and f"\\U{ord(m[1]):08X}"), str(value))
+
+
+_DECIMAL = ox.NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
+
+
+def bind(query: str, bindings: Bindings | None) -> str:
+    """`query` with these values for its variables.
+
+    A `VALUES ?name { … }` block gets the values in place of its own, which is how a named query
+    declares a parameter and its default. Without one, a block is put at the start of the WHERE clause.
+    """
+    for name, value in (bindings or {}).items():
+        if not re.fullmatch(r"\w+", name):
+            raise QueryError(f'"{name}" is not a variable name.')
+        terms = " ".join(map(as_sparql, [value] if isinstance(value, Value) else value))
+        shape = outline(query)
+        blocks = list(re.finditer(rf"(?i:\bVALUES)\s*[?$]{name}\s*\{{([^{{}}]*)\}}", shape))
+        for block in reversed(blocks):
+            query = f"{query[: block.start(1)]} {terms} {query[block.end(1) :]}"
+        if not blocks:
+            where = re.search(r"(?<![\w?$:])WHERE\s*\{", shape, re.IGNORECASE) or re.search(r"\{", shape)
+            at = where.end() if where else len(query)
+            query = f"{query[:at]} VALUES ?{name} {{ {terms} }} {query[at:]}"
+    return query
+
+
+def syntax_error(query: str, message: str) -> QueryError:
+    """The parser's complaint, with the place shown."""
+    if (form := form_of(query)).startswith(_UPDATES):
+        return QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
+    found = _POSITION.search(message)
+    lines = query.split("\n")
+    if not found or int(found[1]) > len(lines):
+        return QueryError(f"The query does not parse: {message}")
+    line, column = int(found[1]), int(found[2])
+    reason = re.sub(r",? \[.*", "", message[found.end() :].split("\n")[0])[:160]
+    start = max(0, column - 60)
+    shown = f"\n  {lines[line - 1][start : start + 100]}\n  {' ' * (column - 1 - start)}^"
+    return QueryError(f"The query does not parse at line {line}, column {column}: {reason}{shown}", line=line)
+
+
+def _spellings(word: str) -> re.Pattern[str]:
+    escapes = (f"(?:{c}|\\\\u(?:0000)?00(?:{ord(c):x}|{ord(c.upper()):x}))" for c in word)
+    return re.compile("".join(escapes), re.IGNORECASE)
+
+
+def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
+    try:
+        ox.Store().query(query, prefixes=dict(prefixes))
+    except SyntaxError as error:
+        return str(error)
+    except (OSError, RuntimeError):
+        pass
+    return None
+
+
+def _disarm(query: str, *words: str) -> str:
+    """`query` with the last letter of each word changed: harmless in a name or a string, fatal in a keyword."""
+    for word in words:
+        query = _spellings(word).sub(lambda match: match[0][:-1] + "1", query)
+    return query
+
+
+def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
+    """Raise unless Oxigraph's own parser shows that the query has no SERVICE clause.
+
+    Oxigraph gives no syntax tree and no switch. A query that still parses with the word misspelt
+    everywhere cannot be using it as a keyword, however it is spaced or cased.
+    """
+    harmless = _disarm(query, "service")
+    if harmless == query or (failure := _parse_failure(harmless, prefixes)) is None:
+        return
+    if re.search(r"(?<![?$:])servic1", outline(harmless), re.IGNORECASE):
+        raise QueryError("SERVICE would reach the network, which only `query --allow-service` may do.")
+    raise syntax_error(query, failure)
+
+
+def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
+    """Whether the query has FROM. It only ever picks among the store's own graphs."""
+    if not re.search(r"(?<![\w:?$-])from", outline(query), re.IGNORECASE):
+        return False
+    as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
+    return _parse_failure(_disarm(as_graph, "from", "service"), prefixes) is not None

@@ -1,0 +1,1 @@
+"""Finds notes, parses them and resolves the names that they link to."""

@@ -1,0 +1,62 @@
+"""Finds wikilinks and Markdown links in text."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+_WIKILINK = r"\[\[(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?=[^\]]|\]\]))++)\]\]"
+_MARKDOWN = (
+    r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\]\( *+(?P<to><[^<>\n]*+>|(?:[^\s()]++|\([^\s()]*+\))*+)"
+    r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'))? *+\)"""
+)
+_LINK = re.compile(f"{_WIKILINK}|{_MARKDOWN}")
+_SIMPLE = re.compile(r"\[\[([^\[\]\n|#\\]+)\]\]").fullmatch
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+class Link(NamedTuple):
+    name: str
+    """The note or file as written, decoded. Empty for a place in the same note."""
+    anchor: str
+    """The heading, or `^block`, after the first `#`."""
+    line: int
+    start: int
+    end: int
+    """`text[start:end]` is the whole link, less the `!` of an embed."""
+    wiki: bool
+
+
+def find_links(text: str, first_line: int = 1, masked: str | None = None) -> list[Link]:
+    """The links in `text`, in order. Those that `masked` blanks are left out."""
+    if "[" not in text:
+        return []
+    links = []
+    line, counted, position = first_line, 0, 0
+    while match := _LINK.search(text if masked is None else masked, position):
+        start, end = match.span()
+        line += text.count("\n", counted, start)
+        counted, position = start, end
+        if wiki := match.start("wiki") >= 0:
+            target, bar, _ = text[match.start("wiki") : match.end("wiki")].partition("|")
+            name, _, anchor = (target.removesuffix("\\") if bar else target).partition("#")
+        else:
+            position = start + 1 if "[" in text[start + 1 : match.start("to")] else end  # a link in the label
+            target = text[match.start("to") : match.end("to")]
+            target = _ESCAPED.sub(r"\1", target[1:-1] if target[:1] == "<" else target)
+            if _EXTERNAL(target):
+                continue
+            name, _, anchor = map(unquote, target.partition("#"))
+        if name.strip() or anchor.strip():
+            links.append(Link(name.strip(), anchor.strip(), line, start, end, wiki))
+    return links
+
+
+def sole_link(text: str, line: int = 1) -> Link | None:
+    """The link, if `text` is one link and nothing else."""
+    if (simple := _SIMPLE(text)) and (name := simple[1].strip()):
+        return Link(name, "", line, 0, len(text), True)
+    links = find_links(text, line)
+    if len(links) == 1 and text[: links[0].start].strip() in ("", "!") and not text[links[0].end :].strip():
+        return links[0]
+    return None
