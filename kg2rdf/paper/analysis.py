@@ -1,0 +1,182 @@
+"""`analyze`: a paper's counts, findings and proposals."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kg2rdf.paper import shown
+from kg2rdf.paper.heuristics import Checks, Coupling, Finding
+from kg2rdf.paper.model import Chapter, Edge, Paper, Problem
+from kg2rdf.paper.proposals import Proposal, propose
+from kg2rdf.paper.reading import AnyPath, open_folder, read_sources, with_lean
+from kg2rdf.paper.thresholds import Overrides, Thresholds, load_thresholds
+
+
+@dataclass(frozen=True)
+class Summary:
+    chapters: int
+    sections: int
+    blocks: int
+    edges: int
+    cross_chapter_edges: int
+    cross_section_edges: int
+    forward_references: int
+    unresolved: int
+    energy: int
+
+
+@dataclass(frozen=True)
+class Analysis:
+    summary: Summary
+    findings: tuple[Finding, ...]
+    proposals: tuple[Proposal, ...]
+    problems: tuple[Problem, ...]
+    coupling: Mapping[str, Coupling]
+    chapters: tuple[Chapter, ...]
+    """Those that were asked for."""
+    paper: Paper
+    thresholds: Thresholds
+
+    @property
+    def needs_action(self) -> bool:
+        return self.summary.forward_references > self.thresholds.max_forward_references
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "summary": dataclasses.asdict(self.summary),
+            "needs_action": self.needs_action,
+            "findings": [finding.to_json() for finding in self.findings],
+            "proposals": [proposal.to_json() for proposal in self.proposals],
+            "problems": [dataclasses.asdict(problem) for problem in self.problems],
+            "graph": self._graph(),
+        }
+
+    def _graph(self) -> dict[str, Any]:
+        paper = self.paper
+        blocks = {key: paper.blocks[key] for chapter in self.chapters for key in chapter.blocks}
+        forward = set(paper.forward)
+        return {
+            "title": paper.title,
+            "format": paper.format,
+            "chapters": list(map(self._chapter, self.chapters)),
+            "blocks": [
+                {
+                    "label": key,
+                    "kind": block.kind,
+                    "title": block.title or None,
+                    "position": paper.position[key] + 1,
+                    "chapter": paper.chapter_of[key].key,
+                    "section": paper.section_of[key].key,
+                    "status": block.status,
+                    "path": block.path,
+                    "line": block.line,
+                }
+                for key, block in blocks.items()
+            ],
+            "edges": [
+                edge._asdict() | {"forward": edge in forward} for edge in paper.edges if edge.source in blocks
+            ],
+            "formal_edges": [
+                {"source": one, "target": other} for one, other in paper.formal if one in blocks
+            ],
+        }
+
+    def _chapter(self, chapter: Chapter) -> dict[str, Any]:
+        coupling = self.coupling.get(chapter.key)
+        return {
+            "id": chapter.key,
+            "title": chapter.title,
+            "number": chapter.number,
+            "coupling": dataclasses.asdict(coupling) if coupling else None,
+            "sections": [
+                {
+                    "id": section.key,
+                    "title": section.title,
+                    "label": section.label,
+                    "blocks": list(section.blocks),
+                }
+                for section in chapter.sections
+                if section.blocks
+            ],
+        }
+
+
+def _problems_of(paper: Paper, chapter: Chapter) -> tuple[Problem, ...]:
+    """Less those that are plainly another chapter's."""
+
+    def paths(of: Chapter) -> set[str]:
+        return {of.path, *(paper.blocks[key].path for key in of.blocks)}
+
+    others = [other for other in paper.chapters if other is not chapter]
+    own, foreign = paths(chapter), {path for other in others for path in paths(other)}
+    folders = {other.folder for other in others if other.folder}
+    return tuple(
+        problem
+        for problem in paper.problems
+        if problem.path in own or not (problem.path in foreign or problem.path.rpartition("/")[0] in folders)
+    )
+
+
+def _summary(
+    paper: Paper, chapters: tuple[Chapter, ...], findings: list[Finding], problems: tuple[Problem, ...]
+) -> Summary:
+    keys = {key for chapter in chapters for key in chapter.blocks}
+    edges = [edge for edge in paper.edges if edge.source in keys]
+
+    def crossing(places: Mapping[str, object], among: list[Edge]) -> int:
+        return sum(places[edge.source] is not places[edge.target] for edge in among)
+
+    distances = [finding.details["distance"] for finding in findings if finding.heuristic == "H1"]
+    return Summary(
+        chapters=len(chapters),
+        sections=sum(bool(section.blocks) for chapter in chapters for section in chapter.sections),
+        blocks=len(keys),
+        edges=len(edges),
+        cross_chapter_edges=crossing(paper.chapter_of, edges),
+        cross_section_edges=crossing(paper.section_of, edges) - crossing(paper.chapter_of, edges),
+        forward_references=len(distances),
+        unresolved=len({problem.label for problem in problems if problem.kind == "unknown-label"}),
+        energy=sum(distances),
+    )
+
+
+def analyze(
+    folder: AnyPath,
+    *,
+    chapter: str | None = None,
+    proposals: bool = False,
+    thresholds: Overrides | None = None,
+    formal: AnyPath | None = None,
+    status: AnyPath | None = None,
+    root: AnyPath | None = None,
+    engine: str | None = None,
+    cache_dir: AnyPath | None = None,
+) -> Analysis:
+    """Run heuristics H1 to H7 on the paper in `folder`. Nothing is written there.
+
+    `chapter` narrows the result to what starts in one chapter; proposals keep the ids that they have
+    in the whole paper.
+    """
+    sources, settings = open_folder(folder, root=root, engine=engine, cache_dir=cache_dir)
+    limits = load_thresholds(settings, thresholds)
+    paper = with_lean(read_sources(sources), formal, status)
+    chapters = paper.chapters if chapter is None else (paper.find_chapter(chapter),)
+    wanted = {item.key for item in chapters}
+    checks = Checks(paper, limits, settings.engine)
+    findings = [finding for finding in checks.findings() if finding.chapter in wanted]
+    problems = paper.problems if chapter is None else _problems_of(paper, chapters[0])
+    offered = []
+    if proposals:
+        offered = [item for item in propose(paper, limits) if not wanted.isdisjoint(item.chapters)]
+        shown.remember(settings.cache_dir, paper, limits)
+    return Analysis(
+        _summary(paper, chapters, findings, problems),
+        tuple(findings),
+        tuple(offered),
+        problems,
+        {key: coupling for key, coupling in checks.coupling().items() if key in wanted},
+        chapters,
+        paper,
+        limits,
+    )

@@ -1,0 +1,185 @@
+"""What a reader has found so far, and how that becomes a paper once every label is known."""
+
+import dataclasses
+import re
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.text import fold
+from kg2rdf.paper.model import LISTED_BY_STATEMENT, Block, Chapter, Edge, Paper, Problem, Section
+from kg2rdf.paper.sources import Sources
+
+# Each hint searches every label, so thousands of them would take quadratic time.
+_HINTS = 50
+
+
+class Mention(NamedTuple):
+    """A block's use of a label. `writer` and `judged_from` count blocks from 0."""
+
+    writer: int
+    relation: str
+    label: str
+    path: str
+    line: int
+    judged_from: int | None = None
+    block: int | None = None
+    """The block meant, where the reader has found it by other means than its label."""
+
+
+@dataclass
+class DraftSection:
+    title: str
+    path: str
+    line: int
+    label: str | None = None
+    blocks: list[int] = field(default_factory=list)
+    cuts: dict[int, str | None] = field(default_factory=dict)
+    mergeable: bool = True
+
+
+@dataclass
+class DraftChapter:
+    name: str
+    title: str
+    path: str
+    line: int
+    numbered: bool = True
+    folder: str | None = None
+    sections: list[DraftSection] = field(default_factory=list)
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", fold(text))[:60].strip("-")
+
+
+def unique(name: str, taken: Container[str]) -> str:
+    number, candidate = 1, name
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}-{number}"
+    return candidate
+
+
+@dataclass
+class Draft:
+    """A block's `key` here is the one that it keeps if it turns out to have no label of its own."""
+
+    sources: Sources
+    format: str
+    title: str = ""
+    chapters: list[DraftChapter] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    pinned: set[int] = field(default_factory=set)
+    reserved: set[str] = field(default_factory=set)
+    unlisted: dict[str, str] = field(default_factory=dict)
+    """The file of each label whose block no manifest lists."""
+
+    def report(self, kind: str, message: str, path: str, line: int, label: str | None = None) -> None:
+        self.problems.append(Problem(kind, message, path, line, label))
+
+    def add(self, block: Block) -> int:
+        """Put a block at the end of the last section."""
+        self.chapters[-1].sections[-1].blocks.append(len(self.blocks))
+        self.blocks.append(block)
+        return len(self.blocks) - 1
+
+    def finish(self) -> Paper:
+        owners = self._owners()
+        blocks: dict[str, Block] = {}
+        for index, block in enumerate(self.blocks):
+            labels = tuple(label for label in block.labels if owners[label] == index)
+            key = labels[0] if labels else block.key
+            while not labels and (key in owners or key in blocks):
+                key += "'"
+            blocks[key] = dataclasses.replace(block, key=key, labels=labels, pinned=index in self.pinned)
+        keys = list(blocks)
+        edges, foreshadows = self._edges(owners, keys)
+        return Paper(
+            self.sources.folder,
+            self.format,
+            self.title or self.sources.folder.name,
+            self._chapters(keys),
+            blocks,
+            edges,
+            foreshadows,
+            tuple(sorted(dict.fromkeys(self.problems), key=lambda problem: (problem.path, problem.line))),
+            self.sources.fingerprint(),
+            frozenset(self.reserved),
+        )
+
+    def _owners(self) -> dict[str, int]:
+        owners: dict[str, int] = {}
+        for index, block in enumerate(self.blocks):
+            for label in block.labels:
+                if (owner := owners.setdefault(label, index)) != index:
+                    first = self.blocks[owner]
+                    message = (
+                        f'Duplicate label "{label}": {first.path}:{first.line} has it already, '
+                        "and edges go there. Rename one of them."
+                    )
+                    self.report("duplicate-label", message, block.path, block.line, label)
+                    self.pinned |= {owner, index}
+        return owners
+
+    def _edges(
+        self, owners: dict[str, int], keys: list[str]
+    ) -> tuple[tuple[Edge, ...], tuple[tuple[str, str], ...]]:
+        found: dict[tuple[int, int], tuple[int, Mention]] = {}
+        foreshadows = set()
+        hints: dict[str, str] = {}
+        for mention in self.mentions:
+            other = owners.get(mention.label) if mention.block is None else mention.block
+            if other is None:
+                self._unknown(mention, owners, hints)
+            elif mention.relation == "foreshadows":
+                foreshadows.add((mention.writer, other))
+            elif other != mention.writer:
+                backwards = mention.relation in LISTED_BY_STATEMENT
+                pair = (other, mention.writer) if backwards else (mention.writer, other)
+                at = pair[0] if mention.judged_from is None else mention.judged_from
+                if pair not in found or at < found[pair][0]:
+                    found[pair] = at, mention
+        edges = tuple(
+            Edge(keys[source], keys[target], keys[at], mention.relation, mention.path, mention.line)
+            for (source, target), (at, mention) in sorted(found.items())
+        )
+        return edges, tuple((keys[source], keys[target]) for source, target in sorted(foreshadows))
+
+    def _unknown(self, mention: Mention, owners: dict[str, int], hints: dict[str, str]) -> None:
+        label = mention.label
+        if label in self.unlisted:
+            hints[label] = f" It is in {self.unlisted[label]}, which no section lists."
+        elif label not in hints:
+            near = did_you_mean(label, owners) if len(hints) < _HINTS else ""
+            hints[label] = near or " Correct it, or give a block that label."
+        message = f'Unknown label "{label}" in {mention.relation}.{hints[label]}'
+        self.report("unknown-label", message, mention.path, mention.line, label)
+
+    def _chapters(self, keys: list[str]) -> tuple[Chapter, ...]:
+        chapters: dict[str, Chapter] = {}
+        number = 0
+        for chapter in self.chapters:
+            name = unique(chapter.name or "chapter", chapters)
+            number += chapter.numbered
+            sections = tuple(
+                Section(
+                    f"{name}/{index}",
+                    section.title,
+                    section.path,
+                    section.line,
+                    tuple(keys[block] for block in section.blocks),
+                    section.label,
+                    tuple(cut for cut in sorted(section.cuts.items()) if 0 < cut[0] < len(section.blocks)),
+                    section.mergeable,
+                )
+                for index, section in enumerate(chapter.sections, 1)
+            )
+            shown = number if chapter.numbered else None
+            chapters[name] = Chapter(
+                name, chapter.title, chapter.path, chapter.line, sections, shown, chapter.folder
+            )
+        return tuple(chapters.values())

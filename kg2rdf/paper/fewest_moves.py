@@ -1,0 +1,94 @@
+"""Puts a list into dependency order by moving as few of its items as can be.
+
+Two items clash when the earlier needs the later, however indirectly. Clashing is a partial order, and the
+items that stay are a largest antichain of it, which a maximum matching gives (Dilworth, König).
+Sets of items are the bits of an integer.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from kg2rdf.paper.cycles import cycles
+
+
+def _bits(members: int) -> Iterator[int]:
+    while members:
+        lowest = members & -members
+        yield lowest.bit_length() - 1
+        members ^= lowest
+
+
+def _ordered(size: int, needs: Iterable[tuple[int, int]]) -> list[int]:
+    """A dependency order that takes the earliest item whenever there is a choice."""
+    waiting = [0] * size
+    needed_by: list[list[int]] = [[] for _ in range(size)]
+    for source, target in needs:
+        waiting[source] += 1
+        needed_by[target].append(source)
+    ready, order = [item for item in range(size) if not waiting[item]], []
+    while ready:
+        order.append(item := heapq.heappop(ready))
+        for source in needed_by[item]:
+            waiting[source] -= 1
+            if not waiting[source]:
+                heapq.heappush(ready, source)
+    return order
+
+
+def _search(
+    starts: list[int], clashes: Sequence[int], partner: dict[int, int], taken: int
+) -> tuple[int | None, dict[int, int]]:
+    """Follow alternating paths: the first free item reached, and whence each was reached."""
+    came_from, seen, queue = {}, 0, list(starts)
+    for left in queue:
+        fresh = clashes[left] & ~seen
+        seen |= fresh
+        for right in _bits(fresh & ~taken):
+            return right, came_from | {right: left}
+        for right in _bits(fresh):
+            came_from[right] = left
+            queue.append(partner[right])
+    return None, came_from
+
+
+def _cover(clashes: Sequence[int]) -> set[int]:
+    """A smallest set that holds an item of every clash."""
+    partner: dict[int, int] = {}
+    matched: dict[int, int] = {}
+    taken = 0
+    clashing = [item for item, others in enumerate(clashes) if others]
+    for start in clashing:
+        right, came_from = _search([start], clashes, partner, taken)
+        taken |= 0 if right is None else 1 << right
+        while right is not None:
+            partner[right] = left = came_from[right]
+            matched[left], right = right, matched.get(left)
+    reached = _search([item for item in clashing if item not in matched], clashes, partner, taken)[1]
+    return set(reached) | {left for left, right in matched.items() if right not in reached}
+
+
+def _clashes(size: int, needs: Sequence[tuple[int, int]]) -> list[int]:
+    """For each item, the later ones that it needs."""
+    rank = {item: index for index, item in enumerate(_ordered(size, needs))}
+    reach = [0] * size
+    for source, target in sorted(needs, key=lambda need: rank[need[0]]):
+        reach[source] |= reach[target] | 1 << target
+    return [members >> item << item for item, members in enumerate(reach)]
+
+
+def dependency_orders(size: int, needs: Sequence[tuple[int, int]]) -> list[tuple[list[int], set[int]]]:
+    """Two shortest ways, each as the new order and the items moved.
+
+    The first would rather bring needed items forward, the second send needing ones back. A forward
+    need on a cycle is left as it is.
+    """
+    component = cycles(needs)
+    needs = [(a, b) for a, b in needs if b < a or a not in component or component[a] != component.get(b)]
+    last = size - 1
+    mirrored = _cover(_clashes(size, [(last - target, last - source) for source, target in needs]))
+    orders = []
+    for moved in ({last - item for item in mirrored}, _cover(_clashes(size, needs))):
+        staying = [item for item in range(last, -1, -1) if item not in moved]
+        orders.append((_ordered(size, [*needs, *itertools.pairwise(staying)]), moved))
+    return orders

@@ -1,0 +1,258 @@
+"""Reads a book kept as a vault: a manifest note of headings and links, and a note for each block."""
+
+import dataclasses
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention, slug
+from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
+from kg2rdf.paper.sources import Sources
+from kg2rdf.vault.body import Heading
+from kg2rdf.vault.links import Link, find_links
+from kg2rdf.vault.names import Names
+from kg2rdf.vault.note import Note, frontmatter_span, parse_note
+
+MANIFEST_KEY = "paper-manifest"
+_VERSION = "1"
+_ITEM = re.compile(r" ?(?:[-*+]|\d+[.)])[ \t]+(?:\[.\] +)?[*_!]*\[")
+_COMMENT = re.compile(r"\s*(?:<!--(.*?)-->|%%(.*?)%%)\s*")
+_ATTRIBUTES = re.compile(r"\s*\{((?:\s*(?:-|[#.][^\s{}]+))+)\s*\}$")
+
+
+class Entry(NamedTuple):
+    """A list item that starts with a link. It runs from `link.line` to `last_line`."""
+
+    link: Link
+    last_line: int
+    comment: str | None
+    comment_line: int
+
+
+def heading_parts(text: str) -> tuple[str, list[str]]:
+    """A heading's title, and the words of its `{#label}` or `{-}`."""
+    found = _ATTRIBUTES.search(text)
+    return (text[: found.start()], found[1].split()) if found else (text, [])
+
+
+def outline(data: bytes) -> list[Heading | Entry]:
+    """The headings and entries of a manifest, in order."""
+    text = unix_lines(decode(data).text)
+    lines = text.split("\n")
+    shown = re.sub(r"(?s)%%.*?%%", lambda match: "\n" * match[0].count("\n"), text)
+    body = parse_note("", shown.encode()).body
+    found: dict[int, Heading | Entry] = {heading.line: heading for heading in body.headings}
+    for link in body.links:
+        line = lines[link.line - 1]
+        if link.line in found or not (item := _ITEM.match(line)) or not link.name:
+            continue
+        if not any(first.start == item.end() - 1 for first in find_links(line)):
+            continue
+        last = link.line
+        while last < len(lines) and lines[last].startswith(("  ", "\t")) and lines[last].strip():
+            last += 1
+        above = link.line - 1
+        while above > 0 and not lines[above - 1].strip():
+            above -= 1
+        comment = _COMMENT.fullmatch(lines[above - 1]) if above and lines[above - 1][0] in "<%" else None
+        said = (comment[1] or comment[2] or "").strip() if comment else None
+        found[link.line] = Entry(link, last, said, above if comment else link.line)
+    return [found[line] for line in sorted(found)]
+
+
+def _values(note: Note, key: str) -> Iterator[tuple[str, int]]:
+    """What the frontmatter and the inline fields give for a key."""
+    pending = [note.frontmatter[key]] if key in note.frontmatter else []
+    while pending:
+        node = pending.pop()
+        if isinstance(node.value, str):
+            yield node.value.strip(), node.line
+        else:
+            pending += reversed(node.value if isinstance(node.value, list) else list(node.value.values()))
+    yield from ((item.value, item.line) for item in note.body.fields if item.key == key)
+
+
+def _first(note: Note, key: str) -> tuple[str, int]:
+    return next(_values(note, key), ("", 1))
+
+
+def _kind(note: Note) -> str:
+    """`type` means other things in other vaults, so it counts only when it names a kind."""
+    kind, other = _first(note, "kind")[0].lower(), _first(note, "type")[0].lower()
+    return kind or (other if other in KINDS else "")
+
+
+class _Reader:
+    def __init__(self, sources: Sources, manifest: str):
+        self.sources = sources
+        self.manifest = manifest
+        self.draft = Draft(sources, "markdown")
+        self.notes = {}
+        for path in sources.notes():
+            data = sources.peek(path)
+            found = f"the file {sources.why_not(path)}" if data is None else data
+            self.notes[path] = parse_note(path, found, sources.limits)
+        self.names = Names({path: note.identity() for path, note in self.notes.items()})
+        self.namesakes = Counter(note.name.lower() for note in self.notes.values())
+        self.listed: dict[str, int | None] = {manifest: None}
+
+    def read(self) -> Paper:
+        note = self.notes[self.manifest]
+        version, line = _first(note, MANIFEST_KEY)
+        for flaw in note.flaws:
+            if flaw.kind == "unreadable":
+                raise Kg2rdfError(f"Cannot read it: {flaw.text}.", self.sources.folder / note.path, flaw.line)
+        if version != _VERSION:
+            message = f"This release reads `{MANIFEST_KEY}: {_VERSION}`. Write that, or upgrade kg2rdf."
+            raise Kg2rdfError(message, self.sources.folder / note.path, line)
+        self.draft.title = note.title
+        subheading = None
+        for item in outline(self.sources.read(self.manifest) or b""):
+            if isinstance(item, Entry):
+                section = self._last_section(item.link.line)
+                if section.cuts.get(len(section.blocks)) is None:
+                    section.cuts[len(section.blocks)] = subheading or item.comment
+                self._block(item.link)
+                subheading = None
+            elif item.level > 2:
+                subheading = subheading or heading_parts(item.text)[0]
+            else:
+                self._heading(item)
+                subheading = None
+        for path, index in self.listed.items():
+            if index is not None:
+                self._mentions(self.notes[path], index)
+        self._unlisted()
+        self._folders()
+        return self.draft.finish()
+
+    def _heading(self, heading: Heading) -> None:
+        title, words = heading_parts(heading.text)
+        label = next((word[1:] for word in words if word[0] == "#"), None)
+        if heading.level == 1:
+            numbered = "-" not in words and ".unnumbered" not in words
+            chapter = DraftChapter(label or slug(title), title, self.manifest, heading.line, numbered)
+            self.draft.chapters.append(chapter)
+        else:
+            section = DraftSection(title, self.manifest, heading.line, label)
+            self._last_chapter(heading.line).sections.append(section)
+
+    def _last_chapter(self, line: int) -> DraftChapter:
+        if not self.draft.chapters:
+            title = self.draft.title
+            self.draft.chapters.append(DraftChapter(slug(title), title, self.manifest, line, numbered=False))
+        return self.draft.chapters[-1]
+
+    def _last_section(self, line: int) -> DraftSection:
+        if not (chapter := self._last_chapter(line)).sections:
+            chapter.sections.append(DraftSection(chapter.title, self.manifest, chapter.line))
+        return chapter.sections[-1]
+
+    def _resolve(self, link: Link, source: str, line: int) -> str | None:
+        target = self.names.resolve(link.name, source)
+        if target.candidates:
+            message = f'"{link.name}" could be {" or ".join(target.candidates)}; the first is taken.'
+            self.draft.report("ambiguous-link", f"{message} Add its folder to the link.", source, line)
+        return target.path
+
+    def _block(self, link: Link) -> None:
+        path = self._resolve(link, self.manifest, link.line)
+        if path is None:
+            message = (
+                f'"{link.name}" is listed, but there is no such note. Write it, or take it off the list.'
+            )
+            self.draft.report("missing-file", message, self.manifest, link.line)
+            return
+        if path in self.listed:
+            message = f'"{link.name}" is listed twice. Remove one.'
+            self.draft.report("listed-twice", message, self.manifest, link.line)
+            if (first := self.listed[path]) is not None:
+                self.draft.pinned.add(first)
+            return
+        self.listed[path] = None
+        note, text = self.notes[path], self.sources.text(path) or ""
+        if flaw := next((flaw for flaw in note.flaws if flaw.kind == "unreadable"), None):
+            self.draft.report("unparsable", f"Left out: {flaw.text}.", path, flaw.line)
+            return
+        kind = _kind(note) or "prose"
+        if kind not in KINDS:
+            hint = did_you_mean(kind, KINDS) or f" The kinds are: {', '.join(KINDS)}."
+            message = f'Unknown kind "{kind}", so it is taken for prose.{hint}'
+            self.draft.report("unparsable", message, path, _first(note, "kind")[1])
+            kind = "prose"
+        label, line = _first(note, "label")
+        if not label and kind != "prose" and self.namesakes[note.name.lower()] == 1:
+            label = note.name
+        span, status = frontmatter_span(text), _first(note, "status")[0]
+        block = Block(
+            path[:-3],
+            kind,
+            path,
+            line,
+            labels=(label,) if label else (),
+            title=_first(note, "title")[0],
+            text=text[span[2] :] if span else text,
+            lean=tuple(name for name, _ in _values(note, "lean")),
+            status=status if status in STATUSES else None,
+            entry=link.name,
+        )
+        self.listed[path] = self.draft.add(block)
+
+    def _mentions(self, note: Note, index: int) -> None:
+        for relation in (*RELATIONS, "foreshadows"):
+            for value, line in _values(note, relation):
+                links = find_links(value)
+                named = [(link.name, self._resolve(link, note.path, line)) for link in links]
+                for label, path in named or [
+                    (part.strip(), None) for part in value.split(",") if part.strip()
+                ]:
+                    if path and path not in self.listed:
+                        self.draft.unlisted[label] = path
+                    block = self.listed.get(path or "")
+                    self.draft.mentions.append(Mention(index, relation, label, note.path, line, block=block))
+
+    def _unlisted(self) -> None:
+        for path, note in self.notes.items():
+            if path not in self.listed and (_kind(note) in KINDS or "uses" in note.frontmatter):
+                label = _first(note, "label")[0] or note.name
+                message = f'No section lists this block, so it is left out. Add "- [[{note.name}]]" to one.'
+                self.draft.report("unlisted-block", message, path, 1, label)
+                self.draft.unlisted[label] = path
+
+    def _folders(self) -> None:
+        """Where chapters have folders, a note goes along with its block, unless a link relies on its path."""
+        blocks, tied = self.draft.blocks, set()
+        for path, note in self.notes.items():
+            written = (
+                link
+                for key in note.frontmatter
+                for text, _ in _values(note, key)
+                for link in find_links(text)
+            )
+            for link in (*note.body.links, *written):
+                target = self.names.resolve(link.name, path)
+                if "/" in link.name or not link.wiki or self.namesakes[link.name.lower()] > 1:
+                    tied |= {target.path, path}
+        homes = [
+            {
+                posixpath.dirname(blocks[index].path)
+                for section in chapter.sections
+                for index in section.blocks
+            }
+            for chapter in self.draft.chapters
+        ]
+        users = Counter(folder for home in homes for folder in home)
+        for chapter, home in zip(self.draft.chapters, homes, strict=True):
+            own = [folder for folder in home if users[folder] == 1]
+            chapter.folder = own[0] if len(own) == 1 else None
+        for index, block in enumerate(blocks):
+            if block.path not in tied and self.namesakes[self.notes[block.path].name.lower()] == 1:
+                blocks[index] = dataclasses.replace(block, files=(block.path,))
+
+
+def read_markdown(sources: Sources, manifest: str) -> Paper:
+    return _Reader(sources, manifest).read()

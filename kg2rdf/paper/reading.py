@@ -1,0 +1,94 @@
+"""Tells the three kinds of paper apart by what is in the folder, and reads one with its settings."""
+
+import os
+import re
+from pathlib import Path
+
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import CONFIG_NAME, Settings, load_settings
+from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.paper import lean
+from kg2rdf.paper.blueprint import read_blueprint
+from kg2rdf.paper.markdown import MANIFEST_KEY, read_markdown
+from kg2rdf.paper.model import Paper
+from kg2rdf.paper.sources import Sources
+from kg2rdf.vault.note import frontmatter_span
+
+AnyPath = str | os.PathLike[str]
+
+_TEX_STARTS = [f"{at}{name}.tex" for at in ("", "src/", "blueprint/src/") for name in ("web", "content")]
+_TS_COMMENT = re.compile(r"^\s*(?://.*|/\*(?s:.*?)\*/)", re.MULTILINE)
+_TS_PAPER = re.compile(r"(?:\bdefault\s|=)\s*(?:[\w.]*[.(]\s*)?paper\s*[(<]")
+_MANIFEST = re.compile(rf"""^["']?{MANIFEST_KEY}["']?[ \t]*:""", re.MULTILINE)
+
+
+class NoPaperError(Kg2rdfError):
+    """The folder is none of the three kinds."""
+
+
+def _text(sources: Sources, path: str) -> str:
+    return unix_lines(decode(sources.peek(path) or b"").text)
+
+
+def _only(manifests: list[str], sources: Sources) -> str:
+    if len(manifests) > 1:
+        message = f"There are several papers here: {', '.join(manifests)}. Give each a folder of its own."
+        raise Kg2rdfError(message, sources.folder)
+    return manifests[0]
+
+
+def read_sources(sources: Sources) -> Paper:
+    """The paper as its author wrote it, with no formal edges."""
+    modules = [path for path in sources.files_in("") if path.endswith(".ts")]
+    if manifests := [path for path in modules if _TS_PAPER.search(_TS_COMMENT.sub("", _text(sources, path)))]:
+        from kg2rdf.paper.folio import read_folio
+
+        usual = f"{sources.folder.name}.ts"
+        return read_folio(sources, usual if usual in manifests else _only(manifests, sources))
+    for start in _TEX_STARTS:
+        if sources.peek(start) is not None:
+            return read_blueprint(sources, start)
+    for path in sources.notes():
+        text = _text(sources, path)
+        if (span := frontmatter_span(text)) and _MANIFEST.search(text, 0, span[1]):
+            manifests.append(path)
+    if manifests:
+        return read_markdown(sources, _only(manifests, sources))
+    raise NoPaperError(
+        "There is no paper here. Give the folder that holds one of these, which were looked for:\n"
+        "  a folio: a .ts file with `export default paper({…})`\n"
+        "  a Lean blueprint: web.tex or content.tex, also under src/ or blueprint/src/\n"
+        f"  a Markdown book: a note with `{MANIFEST_KEY}: 1` in its frontmatter",
+        sources.folder,
+    )
+
+
+def open_folder(
+    folder: AnyPath,
+    *,
+    root: AnyPath | None = None,
+    engine: str | None = None,
+    cache_dir: AnyPath | None = None,
+) -> tuple[Sources, Settings]:
+    """The folder's files, and the settings of `root` or else of the nearest `kg2rdf.toml`."""
+    path = Path(os.path.realpath(Path(os.path.expanduser(root or ""), os.path.expanduser(folder))))
+    if not os.path.isdir(path):
+        what = "This is not a folder" if os.path.exists(path) else "There is no such folder"
+        raise Kg2rdfError(f"{what}. Give the folder that holds the paper.", folder)
+    nearest = next((above for above in (path, *path.parents) if os.path.isfile(above / CONFIG_NAME)), path)
+    settings = load_settings(root or nearest, engine=engine, cache_dir=cache_dir)
+    exclude = settings.exclude if settings.root == path else ()
+    return Sources(path, exclude=exclude, limits=settings.limits), settings
+
+
+def with_lean(paper: Paper, formal: AnyPath | None = None, status: AnyPath | None = None) -> Paper:
+    """A damaged file that was found, not asked for, costs only the formal edges."""
+    if formal is not None:
+        paper = lean.with_formal(paper, Path(formal))
+    elif found := lean.nearest_formal(paper.folder):
+        try:
+            paper = lean.with_formal(paper, found)
+        except Kg2rdfError as error:
+            progress.notice(f"{error} Formal edges are left out.")
+    return paper if status is None else lean.with_status(paper, Path(status))
