@@ -30,7 +30,8 @@ class _Built:
 
 
 class _Composer:
-    def __init__(self, text: str, first_line: int, limits: Limits):
+    def __init__(self, text: str, first_line: int, limits: Limits, keep_nulls: bool):
+        self.keep_nulls = keep_nulls
         self.hidden = bool(_BREAK.search(text))
         self.text = text.translate(_HIDE) if self.hidden else text
         self.first_line = first_line
@@ -67,7 +68,8 @@ class _Composer:
         if kind is yaml.ScalarEvent:
             plain = not event.style and event.tag not in ("!", "tag:yaml.org,2002:str")
             null = plain and event.value in NULLS
-            built = _Built(None if null else Node(self.restore(event.value), line, plain))
+            node = Node("" if null else self.restore(event.value), line, plain)
+            built = _Built(None if null and not self.keep_nulls else node)
         else:
             self.check_depth(depth + 1, line)
             built = (
@@ -149,14 +151,16 @@ def _explain(problem: str, source_line: str) -> str:
     return problem
 
 
-def compose(text: str, first_line: int, limits: Limits) -> Document:
+def compose(text: str, first_line: int, limits: Limits, keep_nulls: bool = False) -> Document:
+    """With `keep_nulls`, a null is an empty string rather than absent."""
     try:
-        return _Composer(text, first_line, limits).read()
+        return _Composer(text, first_line, limits, keep_nulls).read()
     except yaml.MarkedYAMLError as error:
         problem = error.problem or "it cannot be parsed"
         if "Unicode character escape" in problem and _SURROGATE_PAIR.search(text):
             # JSON writes an emoji as two escapes, which libyaml refuses.
-            return compose(_SURROGATE_PAIR.sub(lambda m: json.loads(f'"{m[0]}"'), text), first_line, limits)
+            text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+            return compose(text, first_line, limits, keep_nulls)
         lines = text.rstrip("\n").split("\n")
         unclosed = "simple key" in (error.context or "") or "end of stream" in problem
         mark = error.context_mark if unclosed else error.problem_mark

@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg2rdf.base.settings import find_root
+from kg2rdf.base.errors import choose
+from kg2rdf.base.settings import ENGINES, find_root
+from kg2rdf.base.terms import DEFAULT_BASE
 
 if TYPE_CHECKING:
     from kg2rdf.api.vault import Vault
+    from kg2rdf.store.dataset import Dataset
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
@@ -48,6 +51,15 @@ class VaultOptions:
             exclude=self.exclude or (),
             cache=False if self.no_cache else None,
             cache_dir=self.cache_dir,
+        )
+
+    def paper(self, folder: Path) -> "Dataset":
+        """The content graph of a document, for --paper."""
+        from kg2rdf.paper.mapping import paper_dataset
+
+        engine = choose("engine", self.engine or "fast", ENGINES)
+        return paper_dataset(
+            self.root / folder if self.root else folder, engine=engine, base=self.base or DEFAULT_BASE
         )
 
     def paths(self, paths: Sequence[Path] | None) -> list[Path]:

@@ -57,10 +57,6 @@ class Dataset(ABC):
     def clear(self, graph: str) -> None: ...
 
     @abstractmethod
-    def update(self, text: str) -> None:
-        """Run one of the product's own updates."""
-
-    @abstractmethod
     def triples(self, graph: str) -> Iterator[ox.Triple]: ...
 
     @abstractmethod
@@ -97,9 +93,6 @@ class OxigraphDataset(Dataset):
 
     def clear(self, graph: str) -> None:
         self.store.clear_graph(ox.NamedNode(graph))
-
-    def update(self, text: str) -> None:
-        self.store.update(text, prefixes=self.prefixes)
 
     def triples(self, graph: str) -> Iterator[ox.Triple]:
         return (quad.triple for quad in self.store.quads_for_pattern(None, None, None, ox.NamedNode(graph)))

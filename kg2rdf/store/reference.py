@@ -98,10 +98,6 @@ class RdflibDataset(Dataset):
         self._views.clear()
         self._graph(graph).remove((None, None, None))
 
-    def update(self, text: str) -> None:
-        self._views.clear()
-        self.dataset.update(text, initNs=self.prefixes)
-
     def triples(self, graph: str) -> Iterator[ox.Triple]:
         return from_graph(self._graph(graph))
 

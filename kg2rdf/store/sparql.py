@@ -77,10 +77,15 @@ def bind(query: str, bindings: Bindings | None) -> str:
     return query
 
 
+def refuse_update(query: str) -> None:
+    """Only for a clear message: no engine is ever asked to run a user's text as an update."""
+    if (form := form_of(query)).startswith(_UPDATES):
+        raise QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
+
+
 def syntax_error(query: str, message: str) -> QueryError:
     """The parser's complaint, with the place shown."""
-    if (form := form_of(query)).startswith(_UPDATES):
-        return QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
+    refuse_update(query)
     found = _POSITION.search(message)
     lines = query.split("\n")
     if not found or int(found[1]) > len(lines):

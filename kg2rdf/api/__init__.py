@@ -1,0 +1,1 @@
+"""The Vault class and what its methods return."""

@@ -1,0 +1,115 @@
+"""`kg2rdf query`."""
+
+import dataclasses
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.text import count, decode
+from kg2rdf.cli import console
+from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
+
+if TYPE_CHECKING:
+    from kg2rdf.export.results import QueryResult
+
+app = new_app()
+_FORMATS = ("table", "json", "csv", "tsv", "turtle")
+
+
+def _list(as_json: bool) -> None:
+    from kg2rdf.store.named import named_query, query_names
+
+    queries = [named_query(name) for name in query_names()]
+    if as_json:
+        console.emit_json([dataclasses.asdict(query) for query in queries])
+        return
+    for query in queries:
+        console.say(f"{console.paint(query.name, 'bold')}\n    {query.summary}")
+        for item in query.parameters:
+            default = f" Default: {item.default}" if item.default else ""
+            console.say(f"    --param {item.name}={item.kind.upper()}  {item.description}{default}")
+
+
+def _show(result: "QueryResult", format: str | None) -> None:
+    format = format or ("turtle" if result.kind == "graph" else "table")
+    if format != "table":
+        console.emit(result.serialize(format))
+    elif result.kind == "ask":
+        console.say("true" if result else "false")
+    else:
+        console.table(result.variables, [list(row.values()) for row in result.titled()])
+        sys.stdout.flush()
+        console.warn(count(len(result), "row"))
+
+
+def _text_of(query: str | None) -> str:
+    if query is None and sys.stdin.isatty():
+        raise Kg2rdfError("Give a query: SPARQL, a file, - for stdin, or a name from `kg2rdf query --list`.")
+    return decode(sys.stdin.buffer.read()).text if query in (None, "-") else str(query)
+
+
+def _parameters(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise Kg2rdfError(f'--param takes NAME=VALUE, not "{pair}".')
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+@app.command()
+@with_vault_options
+def query(
+    options: VaultOptions,
+    query: Annotated[
+        str | None, typer.Argument(metavar="[QUERY]", help="SPARQL, a file, a name, or - for stdin.")
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="table, json, csv, tsv or turtle.")
+    ] = None,
+    as_json: JsonOption = False,
+    param: Annotated[
+        list[str] | None,
+        typer.Option("--param", "-p", metavar="NAME=VALUE", help="Bind a parameter. Repeatable."),
+    ] = None,
+    no_infer: Annotated[bool, typer.Option("--no-infer", help="See only what the notes say.")] = False,
+    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="See what was held on that day.")] = None,
+    allow_service: Annotated[
+        bool, typer.Option("--allow-service", help="Let SERVICE reach the network.")
+    ] = False,
+    paper: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Query a document's content graph.")
+    ] = None,
+    list_: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
+    show: Annotated[
+        bool, typer.Option("--show", help="Print the query's text instead of running it.")
+    ] = False,
+) -> None:
+    """Run a SPARQL 1.1 query over the reasoned graph.
+
+    The prefixes kg, rel, type, field, note, rdf, rdfs, owl, xsd, sh, skos, dcterms and prov need no declaring.
+
+    \b
+    Examples:
+      kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
+      kg2rdf query edges --param note="Ada Lovelace"
+      kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
+    """
+    from kg2rdf.api.querying import find_query, run_query
+
+    format = "json" if as_json else format and choose("format", format, _FORMATS)
+    if list_:
+        return _list(format == "json")
+    text, parameters = _text_of(query), _parameters(param or [])
+    if show:
+        return console.emit(find_query(text).text)
+    if paper:
+        if as_of:
+            raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
+        result = run_query(options.paper(paper), find_query(text), parameters, allow_service=allow_service)
+    else:
+        result = options.open().query(
+            text, parameters, infer=not no_infer, as_of=as_of, allow_service=allow_service
+        )
+    return _show(result, format)

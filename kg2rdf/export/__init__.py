@@ -1,0 +1,1 @@
+"""Writes the graph and query results in the formats that other tools read."""

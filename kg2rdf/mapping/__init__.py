@@ -1,0 +1,1 @@
+"""Turns parsed notes into the triples of the RDF model."""

@@ -1,0 +1,143 @@
+"""Maps typed edges in each of their written forms, and the `related` list that mirrors them."""
+
+import re
+import zlib
+from collections.abc import Mapping
+
+from kg2rdf.base.terms import A, edge_iri, literal
+from kg2rdf.base.yamltree import Node
+from kg2rdf.mapping.statements import Statements, WrittenEdge, as_written, integer, is_blank, kg
+from kg2rdf.ontology.model import normalise_edge
+from kg2rdf.vault.links import Link, sole_link
+from kg2rdf.vault.names import lookup_key
+from kg2rdf.vault.note import parse_shorthand
+
+_METADATA = {
+    "target_id": kg.targetId,
+    "confidence": kg.confidence,
+    "status": kg.status,
+    "start": kg.start,
+    "end": kg.end,
+}
+_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
+
+
+class Edges:
+    def __init__(self, out: Statements, canonical: Mapping[str, str]):
+        self.out = out
+        self.canonical = canonical
+        self.targets: set[str] = set()
+        self._first: dict[tuple[object, ...], str] = {}
+
+    def add(self, form: str, written: str, link: Link | None, line: int, entry: dict[str, Node]) -> str:
+        """One entry, reached from the note by the property `form`. It is an edge if it has a type and a link."""
+        out, add = self.out, self.out.add
+        name = self.canonical.get(written) or self.canonical.get(spelt := normalise_edge(written)) or spelt
+        name = name or written
+        predicate = f"<{edge_iri(name)}>" if written else None
+        term, target = out.link(link) if link else (None, None)
+        # Named by what it joins, so that moving or annotating it leaves its IRI alone.
+        digest = zlib.crc32(f"{name} {term and term[len(out.iris.base) :]}".encode("utf-8", "replace"))
+        edge = out.part(f"edge-{digest:08x}")
+        add((edge, kg.line, integer(line), line))
+        add((out.note, form, edge, line))
+        if predicate:
+            type_line = entry["type"].line if entry else line
+            add((edge, kg.predicate, predicate, type_line))
+            if written != name or not _SNAKE_CASE(name):
+                add((edge, kg.writtenType, literal(written), type_line))
+        if link and term and target:
+            add((edge, kg.target, term, link.line))
+            for candidate in target.candidates:
+                add((edge, kg.candidate, f"<{out.iris.of(candidate)}>", link.line))
+            if form != kg.fieldEdge:
+                self.targets.add(term)
+            if predicate:
+                add((edge, A, kg.Edge, line))
+                add((edge, kg.source, out.note, line))
+                status = entry["status"].value if "status" in entry else None
+                if status != "deprecated":
+                    add((out.note, predicate, term, line))
+                out.mapped.edges.append(
+                    WrittenEdge(name, link.name, target.path, entry, form == kg.shorthand, line)
+                )
+                if form != kg.fieldEdge:
+                    when = [as_written(entry[key]) if key in entry else None for key in ("start", "end")]
+                    first = self._first.setdefault((name, term, status == "deprecated", *when), edge)
+                    if first != edge:
+                        add((edge, kg.repeats, first, line))
+        return edge
+
+    def relationships(self, node: Node) -> None:
+        out = self.out
+        if not isinstance(node.value, list):
+            out.verbatim(out.note, kg.malformedRelationships, node)
+            return
+        for item in node.value:
+            if isinstance(item.value, dict):
+                self._object(item.value, item.line)
+            elif (text := item.string) is None:
+                out.verbatim(out.note, kg.malformedEntry, item)
+            elif text.strip():
+                self._shorthand(text, item)
+
+    def _object(self, entry: dict[str, Node], line: int) -> None:
+        out = self.out
+        kind, target = entry.get("type"), entry.get("target")
+        link = sole_link(target.value, target.line) if target and isinstance(target.value, str) else None
+        if link and not link.wiki:
+            link = None
+        edge = self.add(kg.relationship, str(kind.data()).strip() if kind else "", link, line, entry)
+        for key, node in entry.items():
+            if key == "type" or (key == "target" and link) or is_blank(node):
+                continue
+            if key in _METADATA:
+                out.verbatim(edge, _METADATA[key], node)
+            elif key == "target":
+                out.verbatim(edge, kg.malformedTarget, node)
+            elif key == "note":
+                out.values(edge, kg.note, node)
+            elif key == "evidence":
+                out.values(edge, kg.evidence, node)
+                if not isinstance(node.value, list):
+                    out.add((edge, kg.malformedEvidence, as_written(node), node.line))
+            else:
+                out.add((edge, kg.unknownKey, literal(key), node.line))
+                out.field(edge, key, node)
+
+    def _shorthand(self, text: str, node: Node) -> None:
+        out = self.out
+        written, links = parse_shorthand(text, node.line)
+        if not (written and links):
+            flaw = "shorthandWithoutTarget" if written else f"shorthandWithout{'Type' if links else 'Either'}"
+            out.verbatim(out.note, getattr(kg, flaw), node)
+            return
+        out.add((out.note, kg.shorthandText, literal(text), node.line))
+        if len(links) > 1:
+            out.add((out.note, kg.shorthandWithSeveral, literal(text), node.line))
+        for link in links:
+            self.add(kg.shorthand, written, link, node.line, {})
+
+    def related(self, node: Node) -> None:
+        """Call after `relationships`: an item that mirrors one of them is not a mention of its own."""
+        out = self.out
+        if not isinstance(node.value, list):
+            out.verbatim(out.note, kg.malformedRelated, node)
+            return
+        out.add((out.note, kg.relatedLine, integer(node.line), node.line))
+        for item in node.value:
+            text = item.value if isinstance(item.value, str) else None
+            link = sole_link(text, item.line) if text else None
+            if link:
+                term = out.link(link)[0]
+                out.add((out.note, kg.related, term, item.line))
+                if term not in self.targets:
+                    out.mention(link)
+                if not link.wiki:
+                    out.add((out.note, kg.relatedText, as_written(item), item.line))
+            elif not is_blank(item):
+                out.verbatim(out.note, kg.relatedText, item)
+                if text:  # a name without its brackets is one fault, not also a target left out
+                    out.mapped.lookups.add(lookup_key(text.strip()))
+                    if meant := out.iris.names.resolve(text.strip(), out.path).path:
+                        out.add((out.note, kg.related, f"<{out.iris.of(meant)}>", item.line))

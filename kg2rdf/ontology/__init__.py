@@ -1,0 +1,1 @@
+"""Reads `edge-ontology.yaml` and compiles it to OWL."""

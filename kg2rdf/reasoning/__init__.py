@@ -1,0 +1,1 @@
+"""OWL 2 RL entailment, and the reasons for what it infers."""

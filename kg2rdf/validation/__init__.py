@@ -1,0 +1,1 @@
+"""Checks the graph against SHACL shapes and words the results as findings."""

@@ -1,0 +1,95 @@
+"""A shapes graph, indexed for reading: its shapes, lists and property paths."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import OWL, RDF, RDFS, SH
+
+TARGETS = tuple(SH + name for name in ("targetClass", "targetNode", "targetSubjectsOf", "targetObjectsOf"))
+_REPEATS = {f"{SH}zeroOrMorePath": "*", f"{SH}oneOrMorePath": "+", f"{SH}zeroOrOnePath": "?"}
+
+
+class Unsupported(Exception):
+    """The compiler cannot promise pySHACL's answer for this shape, ill-formed ones included."""
+
+
+class ShapesGraph:
+    def __init__(self, triples: Sequence[ox.Triple]):
+        self.triples = triples
+        self._about: dict[Any, dict[str, list[Any]]] = {}
+        for triple in dict.fromkeys(triples):
+            self._about.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(
+                triple.object
+            )
+
+    def subjects(self) -> list[Any]:
+        return list(self._about)
+
+    def about(self, node: Any) -> dict[str, list[Any]]:
+        return self._about.get(node, {})
+
+    def all(self, node: Any, predicate: str) -> list[Any]:
+        return self.about(node).get(predicate, [])
+
+    def one(self, node: Any, predicate: str) -> Any:
+        values = self.all(node, predicate)
+        if len(values) > 1:
+            raise Unsupported(f"several values of {predicate}")
+        return values[0] if values else None
+
+    def text(self, node: Any, predicate: str) -> str:
+        """The value in English or in no language, if there is one."""
+        values = sorted(
+            self.all(node, predicate), key=lambda v: (getattr(v, "language", None) or "en")[:2] != "en"
+        )
+        return str(values[0].value) if values else ""
+
+    def is_class(self, node: Any) -> bool:
+        return any(kind.value in (f"{RDFS}Class", f"{OWL}Class") for kind in self.all(node, f"{RDF}type"))
+
+    def targeted(self) -> list[Any]:
+        """The shapes that have focus nodes of their own."""
+        return [
+            node
+            for node, about in self._about.items()
+            if any(key in about for key in (*TARGETS, f"{SH}target"))
+            or (self.is_class(node) and any(key.startswith(SH) for key in about))
+        ]
+
+    def members(self, node: Any) -> list[Any]:
+        found: list[Any] = []
+        while node != ox.NamedNode(f"{RDF}nil"):
+            if (first := self.one(node, f"{RDF}first")) is None or len(found) > len(self._about):
+                raise Unsupported("not a list")
+            found.append(first)
+            node = self.one(node, f"{RDF}rest")
+        return found
+
+    def path(self, node: Any, depth: int = 0) -> tuple[str, str]:
+        """A SHACL path as a SPARQL property path, and as Turtle."""
+        if isinstance(node, ox.NamedNode):
+            return str(node), str(node)
+        about = self.about(node)
+        if depth > 32 or not about:
+            raise Unsupported("not a path")
+        if f"{RDF}first" in about:
+            return self._joined(node, "/", depth)
+        if len(about) != 1:
+            raise Unsupported("not a path")
+        (kind,) = about
+        if kind == f"{SH}alternativePath":
+            sparql, turtle = self._joined(self.one(node, kind), "|", depth)
+        elif kind == f"{SH}inversePath" or kind in _REPEATS:
+            sparql, turtle = self.path(self.one(node, kind), depth + 1)
+            sparql = f"({sparql}{_REPEATS[kind]})" if kind in _REPEATS else f"(^{sparql})"
+        else:
+            raise Unsupported("not a path")
+        return sparql, f"[ <{kind}> {turtle} ]"
+
+    def _joined(self, node: Any, operator: str, depth: int) -> tuple[str, str]:
+        parts = [self.path(member, depth + 1) for member in self.members(node)]
+        if len(parts) < 2:
+            raise Unsupported("a path list needs two members")
+        return f"({operator.join(p[0] for p in parts)})", f"( {' '.join(p[1] for p in parts)} )"

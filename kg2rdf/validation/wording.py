@@ -1,0 +1,147 @@
+"""Words a validation result as a finding, and finds the line that it is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import nearest
+from kg2rdf.base.terms import FIELD, KG, REL, SH, compact, key_of, literal
+from kg2rdf.base.text import shorten
+from kg2rdf.mapping.iris import Iris
+from kg2rdf.mapping.statements import LABEL, Statement
+from kg2rdf.ontology.model import Ontology, normalise_edge
+from kg2rdf.store.dataset import Dataset
+from kg2rdf.validation.findings import Finding
+from kg2rdf.validation.rulebook import Rule
+from kg2rdf.validation.shacl.checks import Result
+from kg2rdf.vault.names import Names
+from kg2rdf.vault.note import name_of
+
+
+class Source:
+    """The statements and lines of the note that a result is about."""
+
+    def __init__(self, path: str, statements: Sequence[Statement] = (), lines: Sequence[str] = ()):
+        self.path = path
+        self.lines = lines
+        self._about: dict[str, list[Statement]] = {}
+        self._towards: dict[str, list[Statement]] = {}
+        for statement in statements:
+            self._about.setdefault(statement[0], []).append(statement)
+            self._towards.setdefault(statement[2], []).append(statement)
+
+    def locate(self, focus: str, predicates: frozenset[str], value: str) -> int | None:
+        """The line of the statement that has most in common with a result."""
+
+        def likeness(statement: Statement) -> int:
+            return (
+                4 * (statement[1] in predicates)
+                + 2 * (statement[2] == value != focus)
+                + (statement[0] == focus)
+            )
+
+        towards = self._towards.get(value, []) if value != focus else []
+        exact = next((s for s in towards if likeness(s) == 7), None)
+        best = exact or max([*self._about.get(focus, ()), *towards], key=likeness, default=None)
+        return best and best[3]
+
+    def label(self, term: str) -> str | None:
+        return next((lexical(s[2]) for s in self._about.get(term, ()) if s[1] == LABEL), None)
+
+
+def lexical(term: str) -> str:
+    """A literal's text, or an IRI."""
+    if term[0] != '"':
+        return term.strip("<>")
+    (quad,) = ox.parse(f"<a:> <a:> {term} .", ox.RdfFormat.N_TRIPLES, lenient=True)
+    return quad.object.value  # type: ignore[union-attr]
+
+
+@dataclass(frozen=True)
+class Wording:
+    dataset: Dataset
+    graphs: Sequence[str]
+    iris: Iris
+    ontology: Ontology
+
+    def _name(self, term: str, source: Source) -> str:
+        """What a person calls this term."""
+        text = lexical(term)
+        if term[0] == '"':
+            return text
+        if path := self.iris.path(text):
+            return name_of(path)
+        if text.startswith((REL, FIELD)):
+            return key_of(text.partition("#")[2])
+        if text.startswith(f"{self.iris.base}missing/"):
+            return source.label(term) or unquote(text.rpartition("/")[2])
+        return compact(text, self.iris.base)
+
+    def _follow(self, focus: str, path: str) -> list[str]:
+        if not path or focus[0] != "<":
+            return []
+        answer = self.dataset.query(f"SELECT DISTINCT ?v {{ {focus} {path} ?v }}", graphs=self.graphs)
+        return sorted(str(value) for (value,) in answer.rows)  # type: ignore[union-attr]
+
+    def _suggestion(self, kind: str, written: str, names: Names) -> str | None:
+        if kind == "note":
+            return next(map(name_of, names.nearest(written)), None)
+        if kind == "type":
+            return next(iter(nearest(written.lower(), self.ontology.node_types)), None)
+        canonical = self.ontology.canonical
+        spelt = normalise_edge(written).lower().replace(" ", "_")
+        return canonical.get(spelt) or next(
+            (canonical[name] for name in nearest(spelt, sorted(canonical))), None
+        )
+
+    def _message(self, rule: Rule, result: Result, source: Source) -> str:
+        shown = [term for path in rule.shows for term in self._follow(result.focus, path)]
+        if not rule.shows and result.value not in ("", result.focus):
+            shown = [result.value]
+        names = [self._name(term, source) for term in shown]
+        message = result.message or rule.message
+        if not message:
+            constraint = result.component.removeprefix(SH).removesuffix("ConstraintComponent")
+            subject = re.sub(r"<([^>]*)>", lambda m: compact(m[1]), result.path or rule.path) or "The note"
+            message = f"{subject} breaks sh:{constraint[:1].lower()}{constraint[1:]}"
+        message = message.rstrip(". ")
+        if names:
+            own_words = f"<{KG}unreadable>" in rule.at
+            message += ": " + ", ".join(name if own_words else f'"{shorten(name)}"' for name in names[:10])
+        message += "."
+        if expected := self._follow(result.focus, rule.expects):
+            message += f' Expected "{shorten(self._name(expected[0], source))}".'
+        if among := sorted(
+            self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among)
+        ):
+            message += f" Among: {', '.join(among[:10])}{f' and {len(among) - 10} more' * (len(among) > 10)}."
+        if rule.suggests and names and (meant := self._suggestion(rule.suggests, names[0], self.iris.names)):
+            message += f' Did you mean "{meant}"?'
+        return message
+
+    def finding(self, rule: Rule, result: Result, source: Source) -> Finding:
+        line = source.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
+        message = self._message(rule, result, source)
+        properties = {
+            "focusNode": result.focus,
+            "resultPath": result.path or rule.path_turtle,
+            "value": result.value,
+            "resultSeverity": f"<{rule.severity}>",
+            "sourceShape": result.shape,
+            "sourceConstraintComponent": f"<{result.component}>",
+            "resultMessage": literal(message),
+        }
+        return Finding(
+            "ERROR" if rule.severity == f"{SH}Violation" else "WARN",
+            rule.code,
+            source.path,
+            message,
+            line,
+            rule.remedy,
+            source.lines[line - 1][:200].rstrip() if line and line <= len(source.lines) else "",
+            rule.fixable,
+            " ;\n        ".join(f"sh:{name} {term}" for name, term in properties.items() if term),
+        )

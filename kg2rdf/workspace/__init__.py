@@ -1,0 +1,1 @@
+"""Keeps a dataset, its inferences and its findings in step with the files of a vault."""
