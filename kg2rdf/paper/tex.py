@@ -30,6 +30,7 @@ _BARE = re.compile(r"[ \t]*+(\\[A-Za-z@]+|[^\s{}\\\[]+)")
 _BRACE = re.compile(r"\\.|[{}]|\n[ \t]*\n", re.DOTALL)
 _CONDITIONAL = re.compile(r"\\(if(?!f\b|thenelse)[A-Za-z@]*|fi|else)(?![A-Za-z])")
 _ACCENTS = {"'": "\u0301", "`": "\u0300", "^": "\u0302", '"': "\u0308", "~": "\u0303"}
+_SIGNS = {"ge": "≥", "geq": "≥", "le": "≤", "leq": "≤", "to": "→", "times": "×", "infty": "∞", "ell": "ℓ"}
 _SILENT = re.compile(r"it|bf|em|rm|tt|sc|sf|emph|left|right|(?:text|math|operator)[a-z]*")
 
 
@@ -115,7 +116,7 @@ def _word(match: re.Match[str]) -> str:
     try:
         return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
     except KeyError:
-        return "" if _SILENT.fullmatch(name) else name
+        return "" if _SILENT.fullmatch(name) else _SIGNS.get(name, name)
 
 
 def plain(title: str) -> str:

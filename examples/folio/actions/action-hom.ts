@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:action-hom",
+  title: "Actions are homomorphisms",
+  uses: ["def:action", "def:hom"],
+});

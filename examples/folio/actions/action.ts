@@ -1,0 +1,6 @@
+export default definition({
+  label: "def:action",
+  title: "Action",
+  uses: ["def:group"],
+  lean: { ref: "groups:Action" },
+});

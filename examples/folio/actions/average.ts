@@ -1,0 +1,5 @@
+export default corollary({
+  label: "cor:average",
+  title: "Transitive actions",
+  uses: ["prop:burnside"],
+});

@@ -1,0 +1,6 @@
+export default proposition({
+  label: "prop:burnside",
+  title: "Burnside's lemma",
+  uses: ["cor:average", "def:orbit"],
+  lean: { ref: "groups:burnside" },
+});

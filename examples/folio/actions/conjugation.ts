@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:conjugation",
+  title: "Conjugation",
+  uses: ["def:action"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:faithful",
+  title: "Faithful action",
+  uses: ["def:action"],
+});

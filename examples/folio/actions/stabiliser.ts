@@ -1,0 +1,6 @@
+export default definition({
+  label: "def:stabiliser",
+  title: "Stabiliser",
+  uses: ["def:action", "def:subgroup"],
+  lean: { ref: "groups:stabiliser" },
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:abelian",
+  title: "Abelian group",
+  uses: ["def:group"],
+});

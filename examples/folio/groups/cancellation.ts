@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:cancellation",
+  title: "Cancellation",
+  uses: ["lem:unique-inverse"],
+});

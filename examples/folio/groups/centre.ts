@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:centre",
+  title: "Centre",
+  uses: ["def:group"],
+});

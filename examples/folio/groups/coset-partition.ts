@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:coset-partition",
+  title: "Cosets partition",
+  uses: ["def:coset"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:cyclic",
+  title: "Cyclic group",
+  uses: ["def:generated"],
+});

@@ -1,0 +1,5 @@
+export default example({
+  label: "ex:even",
+  title: "The even integers",
+  uses: ["def:subgroup"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:generated",
+  title: "Generators",
+  uses: ["lem:intersection"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:group",
+  title: "Group",
+  lean: { ref: "groups:Group" },
+});

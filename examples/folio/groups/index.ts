@@ -1,0 +1,6 @@
+export default definition({
+  label: "def:index",
+  title: "Index",
+  uses: ["def:coset"],
+  lean: { ref: "groups:index" },
+});

@@ -1,0 +1,5 @@
+export default example({
+  label: "ex:integers",
+  title: "The integers",
+  uses: ["def:abelian"],
+});

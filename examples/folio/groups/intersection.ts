@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:intersection",
+  title: "Intersections",
+  uses: ["lem:subgroup-test"],
+});

@@ -1,0 +1,4 @@
+export default example({
+  label: "ex:klein",
+  title: "Klein's four-group",
+});

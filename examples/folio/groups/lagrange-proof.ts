@@ -1,0 +1,4 @@
+export default proof({
+  label: "prf:lagrange",
+  uses: ["lem:coset-size", "lem:coset-partition"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:power",
+  title: "Powers",
+  uses: ["def:group"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:product",
+  title: "Direct product",
+  uses: ["def:group"],
+});

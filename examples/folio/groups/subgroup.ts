@@ -1,0 +1,6 @@
+export default definition({
+  label: "def:subgroup",
+  title: "Subgroup",
+  uses: ["def:group"],
+  lean: { ref: "groups:Subgroup" },
+});

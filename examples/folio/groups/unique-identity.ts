@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:unique-identity",
+  title: "One identity",
+  uses: ["def:group"],
+});

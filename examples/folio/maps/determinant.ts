@@ -1,0 +1,5 @@
+export default example({
+  label: "ex:determinant",
+  title: "The determinant",
+  uses: ["def:hom"],
+});

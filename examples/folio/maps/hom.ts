@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:hom",
+  title: "Homomorphism",
+  uses: ["def:group"],
+});

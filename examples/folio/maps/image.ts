@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:image",
+  title: "Image",
+  uses: ["def:hom"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:iso",
+  title: "Isomorphism",
+  uses: ["def:hom"],
+});

@@ -1,0 +1,5 @@
+export default lemma({
+  label: "lem:kernel-normal",
+  title: "Kernels are normal",
+  uses: ["def:kernel", "def:normal"],
+});

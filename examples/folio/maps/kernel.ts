@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:kernel",
+  title: "Kernel",
+  uses: ["def:hom"],
+});

@@ -1,0 +1,5 @@
+export default definition({
+  label: "def:normal",
+  title: "Normal subgroup",
+  uses: ["def:subgroup"],
+});

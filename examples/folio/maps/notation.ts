@@ -1,0 +1,4 @@
+export default remark({
+  label: "rem:notation",
+  title: "Notation",
+});

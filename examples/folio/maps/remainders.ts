@@ -1,0 +1,5 @@
+export default example({
+  label: "ex:remainders",
+  title: "Remainders",
+  uses: ["def:quotient"],
+});

@@ -1,0 +1,5 @@
+export default example({
+  label: "ex:sign",
+  title: "The sign",
+  uses: ["def:kernel"],
+});

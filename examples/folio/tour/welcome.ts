@@ -1,0 +1,3 @@
+export default prose({
+  foreshadows: ["thm:cayley"],
+});

@@ -1,0 +1,66 @@
+"""The pieces of Graphviz's language that the drawings share. An author's text stays text in all of them."""
+
+import html
+import re
+from collections.abc import Iterable
+
+MARK = "// Drawn by kg2rdf paper draw. Do not edit."
+RED, ORANGE, GREY, PURPLE, INK = "#d62728", "#f08c00", "#8a8f98", "#8e44ad", "#24292f"
+FONT = "Helvetica"
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_BREAKS = re.compile(r"(?<=[ _.:/-])|(?<=[a-z])(?=[A-Z])")
+
+
+def escaped(text: str) -> str:
+    """For an HTML-like label, in which Graphviz also expands a backslash."""
+    return html.escape(_UNPRINTABLE.sub(" ", text[:400])).replace("\\", "\\\\")
+
+
+def wrapped(text: str, width: int, most: int = 3) -> str:
+    """Escaped, and broken into at most `most` lines. What is too long loses its middle."""
+    lines = [""]
+    for piece in _BREAKS.split(text[:400]):
+        for start in range(0, len(piece), width):
+            part = piece[start : start + width]
+            if lines[-1] and len((lines[-1] + part).rstrip()) > width:
+                lines.append("")
+            lines[-1] += part
+    if len(lines) > most:
+        lines[most - 1 :] = ["…" + lines[-1]]
+    return "<br/>".join(escaped(line.strip()) for line in lines) or " "
+
+
+def small(markup: str, size: int = 9, colour: str = "#57606a") -> str:
+    return f'<font point-size="{size}" color="{colour}">{markup}</font>'
+
+
+def swatch(colour: str, meaning: str) -> str:
+    return f'<td bgcolor="{colour}" border="1" color="{GREY}">{small(meaning, 10, INK)}</td>'
+
+
+def stroke(colour: str, meaning: str, dashed: bool = False) -> str:
+    return f"<td>{small('<b>- - -</b>' if dashed else '<b>——</b>', 10, colour)}{small('&nbsp;' + meaning, 10, INK)}</td>"
+
+
+def drawing(title: str, legend: Iterable[Iterable[str]], settings: str, statements: Iterable[str]) -> str:
+    """A whole file, with its title and the rows of its legend on top."""
+    rows = "".join(
+        f'<tr><td><table border="0" cellspacing="4" cellpadding="3"><tr>{cells}</tr></table></td></tr>'
+        for row in legend
+        if (cells := "".join(row))
+    )
+    heading = f"<tr><td>{small(f'<b>{wrapped(title, 60)}</b>', 16, INK)}</td></tr>"
+    lines = [
+        f'graph [fontname="{FONT}", fontcolor="{INK}", bgcolor="white", pad=0.25, labelloc=t, {settings}];',
+        f'label=<<table border="0" cellspacing="0" cellpadding="1">{heading}{rows}<tr><td height="8"></td></tr></table>>;',
+        f'node [fontname="{FONT}", fontcolor="{INK}", fontsize=11, shape=box, color="#57606a", height=0.3];',
+        f'edge [fontname="{FONT}", fontsize=10, color="{GREY}", arrowsize=0.7];',
+        *statements,
+    ]
+    return f"{MARK}\ndigraph paper {{\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def cluster(name: str, label: str, statements: Iterable[str]) -> list[str]:
+    style = f'label=<{label}>; fontsize=12; labeljust=l; style="rounded,filled"; fillcolor="#f6f8fa"; color="#c4cad1";'
+    return [f"subgraph cluster_{name} {{", *(f"  {line}" for line in (style, *statements)), "}"]

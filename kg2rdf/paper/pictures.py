@@ -1,0 +1,201 @@
+"""A paper's drawings in DOT: its structure, a heat map of its blocks, and each chapter's edges."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from kg2rdf.base.text import count
+from kg2rdf.paper import dot, layers
+from kg2rdf.paper.dot import GREY, ORANGE, PURPLE, RED, small, wrapped
+from kg2rdf.paper.draft import slug, unique
+from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.model import Block, Chapter, Paper
+
+_HEAT = {
+    "forward reference": "#ff9d9a",
+    "edge across chapters": "#ffc680",
+    "isolated": "#fff59d",
+    "other": "#eef1f4",
+}
+_STATUS = {
+    "not_started": "#e4e7eb",
+    "stated": "#bfdcff",
+    "has_sorry": "#ffe08a",
+    "proved": "#b5ebb0",
+    "mathlib_ok": "#5cc98f",
+}
+_CELLS = 8
+_ABREAST = 4
+
+
+def _short(block: Block) -> str:
+    """Lean-style labels lose their namespaces, which the tooltip keeps."""
+    if not block.labels:
+        return f"line {block.line}" if block.last_line else block.key.rpartition("/")[2]
+    parts = block.key.split(".")
+    while len(parts) > 1 and len(".".join(parts)) > 32:
+        del parts[0]
+    return ".".join(parts)
+
+
+def structure(checks: Checks) -> str:
+    """Chapters holding sections, with an arrow from each section to those that it needs."""
+    paper = checks.paper
+    names = {section.key: f"s{number}" for number, section in enumerate(paper.sections())}
+    coupled = {
+        frozenset(checks.sections[key].key for key in row[3:]) for row in checks.rows("coupled-sections")
+    }
+    weights = Counter(
+        (paper.section_of[edge.source].key, paper.section_of[edge.target].key) for edge in paper.edges
+    )
+    forward = {
+        (paper.section_of[edge.source].key, paper.section_of[edge.target].key)
+        for edge in paper.forward
+        if paper.chapter_of[edge.judged_from] is not paper.chapter_of[edge.target]
+    }
+    statements = []
+    for number, chapter in enumerate(paper.chapters):
+        nodes = [
+            f"{names[section.key]} [label=<{wrapped(section.title, 24)}<br/>{small(count(len(section.blocks), 'block'))}>,"
+            ' style="rounded,filled", fillcolor=white];'
+            for section in chapter.sections
+            if section.blocks
+        ]
+        nodes = nodes or [f"c{number} [label=<{small('no blocks')}>, shape=plaintext];"]
+        statements += dot.cluster(str(number), f"<b>{wrapped(chapter.heading, 40)}</b>", nodes)
+    order = {key: number for number, key in enumerate(names)}
+    for (source, target), weight in weights.items():
+        if source != target:
+            colour = (
+                RED
+                if (source, target) in forward
+                else ORANGE
+                if frozenset((source, target)) in coupled
+                else GREY
+            )
+            style = f'label=" {weight} ", penwidth={1 + math.log2(weight) * 0.7:.1f}, color="{colour}", fontcolor="{colour}"'
+            statements.append(_arrow(names[source], names[target], order[target] < order[source], style))
+    groups = [
+        [names[section.key] for section in chapter.sections if section.blocks] or [f"c{number}"]
+        for number, chapter in enumerate(paper.chapters)
+    ]
+    statements += layers.stacked(groups, [(names[one], names[other]) for one, other in weights], _ABREAST)
+    legend = [
+        dot.stroke(RED, "needs a later chapter"),
+        dot.stroke(ORANGE, "high coupling"),
+        dot.stroke(GREY, "needs; the number counts edges"),
+    ]
+    return dot.drawing(paper.title, [legend], "rankdir=TB, nodesep=0.3, ranksep=0.25", statements)
+
+
+def _arrow(source: str, target: str, backward: bool, style: str) -> str:
+    """It points at what is needed, but is laid out from the earlier end, so that the page reads in order."""
+    return f"{target} -> {source} [dir=back, {style}];" if backward else f"{source} -> {target} [{style}];"
+
+
+def heat_map(checks: Checks) -> str:
+    """Every block in reading order, a row for each section."""
+    paper = checks.paper
+    heat = {row[0]: "isolated" for row in checks.rows("isolated-blocks")}
+    crossing = (e for e in paper.edges if paper.chapter_of[e.source] is not paper.chapter_of[e.target])
+    heat |= {edge.source: "edge across chapters" for edge in crossing}
+    heat |= {row[0]: "forward reference" for row in checks.rows("forward-references")}
+    columns = min(_CELLS, max((len(section.blocks) for section in paper.sections()), default=1))
+    rows = []
+    for chapter in paper.chapters:
+        rows.append(
+            f'<td colspan="{columns + 1}" align="left" height="30" valign="bottom"><b>{dot.escaped(chapter.heading)} </b></td>'
+        )
+        for section in chapter.sections:
+            for start in range(0, len(section.blocks), columns):
+                title = small(wrapped(section.title if start == 0 else "", 26), 10, dot.INK)
+                cells = [
+                    f'<td bgcolor="{_HEAT[heat.get(key, "other")]}" width="104" height="28">'
+                    f"{small(wrapped(_short(paper.blocks[key]), 20), 9, dot.INK)}</td>"
+                    for key in section.blocks[start : start + columns]
+                ]
+                rows.append(f'<td align="right" balign="right">{title}</td>{"".join(cells)}')
+    table = "".join(f"\n    <tr>{row}</tr>" for row in rows or ["<td>No chapters</td>"])
+    node = f'blocks [shape=plain, label=<<table border="0" cellspacing="3" cellpadding="2">{table}</table>>];'
+    legend = [dot.swatch(colour, meaning) for meaning, colour in _HEAT.items()]
+    return dot.drawing(paper.title, [legend], "rankdir=TB", [node])
+
+
+def _node(paper: Paper, key: str, width: int, stub: bool = False) -> str:
+    block = paper.blocks[key]
+    above = wrapped(f"in {paper.chapter_of[key].heading}", width + 4, 2) if stub else block.kind
+    fill = "white" if stub else _STATUS.get(block.status or "", "white")
+    style = "dashed" if stub else "filled" if block.kind == "definition" else "rounded,filled"
+    return (
+        f"b{paper.position[key]} [label=<{small(above)}<br/>{wrapped(_short(block), width, 4)}>, "
+        f'tooltip="{dot.escaped(key)}", style="{style}", fillcolor="{fill}", margin="0.08,0.04"];'
+    )
+
+
+Links = list[tuple[str, str, str]]
+
+
+def chapter_diagram(paper: Paper, chapter: Chapter, links: Links, portrait: bool) -> str:
+    width, statements = 18 if portrait else 24, []
+    for number, section in enumerate(chapter.sections):
+        if section.blocks:
+            nodes = [_node(paper, key, width) for key in section.blocks]
+            statements += dot.cluster(str(number), f"<b>{wrapped(section.title, 36)}</b>", nodes)
+    stubs = {key for link in links for key in link[:2] if paper.chapter_of[key] is not chapter}
+    statements += [
+        _node(paper, key, width, stub=True) for key in sorted(stubs, key=paper.position.__getitem__)
+    ]
+    styles = {
+        "editorial": 'color="#57606a"',
+        "forward": f'color="{RED}", penwidth=1.6',
+        "formal": f'color="{PURPLE}", style=dashed',
+    }
+    for source, target, kind in links:
+        one, other = paper.position[source], paper.position[target]
+        statements.append(_arrow(f"b{one}", f"b{other}", other < one, styles[kind]))
+    kinds, statuses = {link[2] for link in links}, {paper.blocks[key].status for key in chapter.blocks}
+    strokes = {
+        "editorial": dot.stroke("#57606a", "needs"),
+        "forward": dot.stroke(RED, "needs a later block"),
+        "formal": dot.stroke(PURPLE, "invokes in Lean", dashed=True),
+    }
+    legend = [
+        [cell for kind, cell in strokes.items() if kind in kinds],
+        [dot.swatch(colour, name.replace("_", " ")) for name, colour in _STATUS.items() if name in statuses],
+    ]
+    names = {
+        key: f"b{paper.position[key]}"
+        for key in sorted({*stubs, *chapter.blocks}, key=paper.position.__getitem__)
+    }
+    pairs = [(names[source], names[target]) for source, target, _ in links]
+    if portrait:
+        runs = itertools.groupby(names, lambda key: paper.section_of[key].key if key not in stubs else "")
+        statements += layers.stacked([[names[key] for key in run] for _, run in runs], pairs, _ABREAST)
+    # A shallow graph laid out from left to right would come out tall.
+    across = not portrait and layers.is_deep(list(names.values()), pairs)
+    settings = f"rankdir={'LR' if across else 'TB'}, nodesep=0.16, ranksep=0.4"
+    return dot.drawing(chapter.heading, legend, settings, statements)
+
+
+def pictures(checks: Checks) -> Iterator[tuple[str, str]]:
+    """Each drawing's file name, less its extension, and its DOT."""
+    paper = checks.paper
+    yield "structure", structure(checks)
+    yield "heatmap", heat_map(checks)
+    links: dict[str, Links] = {chapter.key: [] for chapter in paper.chapters}
+    forward = set(paper.forward)
+    editorial = [
+        (edge.source, edge.target, "forward" if edge in forward else "editorial") for edge in paper.edges
+    ]
+    for link in [*editorial, *((source, target, "formal") for source, target in paper.formal)]:
+        links[paper.chapter_of[link[0]].key].append(link)
+    names: set[str] = set()
+    for chapter in paper.chapters:
+        if chapter.blocks:
+            names.add(name := unique(slug(chapter.key) or "untitled", names))
+            for page in ("portrait", "landscape"):
+                yield (
+                    f"chapter-{name}-{page}",
+                    chapter_diagram(paper, chapter, links[chapter.key], page == "portrait"),
+                )

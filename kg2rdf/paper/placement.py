@@ -1,0 +1,156 @@
+"""`check`: the placement rules for what is new or changed in a paper."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.text import count
+from kg2rdf.paper import history
+from kg2rdf.paper.belonging import misplaced
+from kg2rdf.paper.comparison import Comparison, compare
+from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.model import MAP_PATH, Paper, Problem
+from kg2rdf.paper.reading import AnyPath, NoPaperError, open_folder, read_sources
+from kg2rdf.paper.sources import Sources
+from kg2rdf.paper.thresholds import Overrides, load_thresholds
+
+
+@dataclass(frozen=True)
+class Breach:
+    rule: str
+    description: str
+    blocks: tuple[str, ...]
+    suggestion: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Placement:
+    since: str | None
+    """The revision compared with. None when there is none, so that every block counts as new."""
+    changed: tuple[str, ...]
+    moved: tuple[str, ...]
+    breaches: tuple[Breach, ...]
+    advice: tuple[Breach, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.breaches
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(items: list[tuple[str, Any]]) -> dict[str, Any]:
+            return {name: list(value) if isinstance(value, tuple) else value for name, value in items}
+
+        return {"ok": self.ok, **dataclasses.asdict(self, dict_factory=plain)}
+
+
+def _edges(checks: Checks, old: Paper, comparison: Comparison) -> Iterator[Breach]:
+    now = comparison.now_called
+    known = {
+        (now.get(e.source), now.get(e.target)): old.chapter_of[e.judged_from] is not old.chapter_of[e.target]
+        for e in old.forward
+    }
+    for block, needs, distance, _, later, path, line in checks.rows("forward-references"):
+        if (block, needs) not in known:
+            text = f"New forward reference: {block} needs {needs}, {count(distance, 'block')} ahead"
+            yield Breach("forward-reference", text, (block, needs), f"Put {needs} first.", path, line)
+        if later and not known.get((block, needs)):
+            title = checks.paper.chapter_of[needs].title
+            text = f'New edge into a later chapter: {block} needs {needs} in "{title}"'
+            advice = f'Move {block} to "{title}" or later, or bring {needs} forward.'
+            yield Breach("later-chapter", text, (block, needs), advice, path, line)
+
+
+def _sizes(checks: Checks, comparison: Comparison) -> Iterator[Breach]:
+    """A section that was out of bounds already is a breach only when it gets further out."""
+    least, most = checks.thresholds.min_section_blocks, checks.thresholds.max_section_blocks
+    for query in ("sparse-sections", "dense-sections"):
+        for *_, key in checks.rows(query):
+            section, dense = checks.sections[key], query == "dense-sections"
+            size, former = len(section.blocks), comparison.formerly.get(section.key)
+            was = len(former.blocks) if former else 0 if dense else least
+            if size > was if dense else size < min(was, least):
+                text = f'"{section.title}" has {count(size, "block")}; a section holds {least} to {most}'
+                advice = "Split it." if dense else "Merge it with a neighbour, or open it with prose."
+                yield Breach("section-size", text, section.blocks, advice, section.path, section.line)
+
+
+def _tables(checks: Checks, comparison: Comparison) -> Iterator[Breach]:
+    for key, rows in checks.rows("embedded-tables"):
+        if key in comparison.changed:
+            block = checks.paper.blocks[key]
+            text = f"{key} holds a table of {rows} rows, over {checks.thresholds.max_table_rows}"
+            yield Breach(
+                "embedded-table", text, (key,), "Make the table a block of its own.", block.path, block.line
+            )
+
+
+def _map(paper: Paper, moved: tuple[str, ...], now: Sources, then: Sources) -> Iterator[Breach]:
+    written, former = ((sources.peek(MAP_PATH) or b"").split() for sources in (now, then))
+    if moved and written in ([], former):
+        named = ", ".join(moved[:5]) + ", …" * (len(moved) > 5)
+        text = f"{count(len(moved), 'block')} moved ({named}), but {MAP_PATH} is not updated"
+        section = paper.section_of[moved[0]]
+        yield Breach(
+            "map", text, moved, "Note the move there, as `paper apply` does.", section.path, section.line
+        )
+
+
+def _advice(paper: Paper, keys: set[str]) -> Iterator[Breach]:
+    titles = {chapter.key: chapter.title for chapter in paper.chapters}
+    for key, homes, total in misplaced(paper, keys):
+        block, where = paper.blocks[key], " and ".join(f'"{titles[home]}"' for home in homes)
+        text = f"The words of {key}, and {sum(homes.values())} of its {total} edges, belong to {where}"
+        rule, advice = (
+            ("other-chapter", "Consider moving it.")
+            if len(homes) == 1
+            else ("two-chapters", "Consider splitting it.")
+        )
+        yield Breach(rule, text, (key,), advice, block.path, block.line)
+
+
+def check(
+    folder: AnyPath,
+    *,
+    since: str | None = None,
+    thresholds: Overrides | None = None,
+    root: AnyPath | None = None,
+    engine: str | None = None,
+) -> Placement:
+    """Hold what has changed since a Git revision, by default HEAD, to the placement rules."""
+    sources, settings = open_folder(folder, root=root, engine=engine)
+    paper = read_sources(sources)
+    then, compared = sources.with_overlay({}, detached=True), None
+    old = dataclasses.replace(paper, chapters=(), blocks={}, edges=())
+    try:
+        commit = history.commit_of(sources.folder, "HEAD" if since is None else since)
+    except Kg2rdfError:
+        if since is not None:
+            raise
+    else:
+        then, compared = history.sources_at(sources, commit), since or "HEAD"
+        try:
+            with contextlib.suppress(NoPaperError):
+                old = read_sources(then)
+        except Kg2rdfError as error:
+            raise Kg2rdfError(
+                f"The paper cannot be read as of {compared}, so choose another --since: {error}"
+            ) from None
+    comparison = compare(old, paper)
+    checks = Checks(paper, load_thresholds(settings, thresholds), settings.engine)
+    moved = tuple(key for key in paper.blocks if key in comparison.moved)
+    breaches = (
+        *_edges(checks, old, comparison),
+        *_sizes(checks, comparison),
+        *_tables(checks, comparison),
+        *_map(paper, moved, sources, then),
+    )
+    changed = tuple(key for key in paper.blocks if key in comparison.changed)
+    return Placement(
+        compared, changed, moved, breaches, tuple(_advice(paper, {*changed, *moved})), paper.problems
+    )
