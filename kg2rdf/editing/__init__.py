@@ -1,0 +1,1 @@
+"""Edits notes by source position, so that only the bytes that must change do."""
