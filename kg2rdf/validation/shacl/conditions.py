@@ -137,7 +137,12 @@ class Conditions:
 
     def path(self, shape: Any) -> str | None:
         node = self.shapes.one(shape, f"{SH}path")
-        return None if node is None else self.read(self.shapes.path(node)[0])
+        if node is None:
+            return None
+        path = self.read(self.shapes.path(node)[0])
+        # The parser splits a bare sequence into patterns, and inside EXISTS Oxigraph joins those by scanning
+        # one of them for every row. As one side of an alternative it stays a path, walked from its start.
+        return path if isinstance(node, ox.NamedNode) else f"({path}|<urn:kg2rdf:no-property>)"
 
     def conforms(self, shape: Any, focus: str) -> str:
         if shape in self._open or len(self._open) > 16:
