@@ -1,0 +1,67 @@
+"""A vault's graph held in memory, which changes only when it is told to."""
+
+import contextlib
+import dataclasses
+import hashlib
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.settings import Settings
+from kg2rdf.reasoning.reach import ClosureTooLarge
+from kg2rdf.workspace.build import Scope
+from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.workspace.workspace import Workspace, everything
+
+T = TypeVar("T")
+
+_QUIET_SECONDS = 0.05
+_SETTLE_SECONDS = 0.5
+
+
+class _Still(Workspace):
+    """Hands every job the same snapshot."""
+
+    def __init__(self, snapshot: Snapshot):
+        super().__init__(lambda: snapshot.settings)
+        self._snapshot = snapshot
+
+    def read(self, job: Callable[[Snapshot], T], scope: Scope = everything) -> T:
+        return job(self._snapshot)
+
+
+class _StillVault(Vault):
+    def __init__(self, snapshot: Snapshot):
+        self.root, self._workspace = snapshot.settings.root, _Still(snapshot)
+
+
+def _version(snapshot: Snapshot) -> str:
+    state = snapshot.state
+    notes = sorted((path, record[0]) for path, record in state.records.items())
+    parts = (state.fingerprint, snapshot.settings.config.text, notes, state.others, snapshot.warnings)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+class HeldGraph:
+    def __init__(self, settings: Callable[[], Settings]):
+        self._workspace = Workspace(lambda: dataclasses.replace(settings(), cache_dir=None))
+        self._version = ""
+        self.vault: Vault | None = None
+        """As it was at the last `refresh`, if that went well."""
+
+    def refresh(self) -> str:
+        """Catch up with the files. The result differs whenever the vault does."""
+        self.vault, deadline = None, None
+        while True:
+            snapshot = self._workspace.read(lambda snapshot: snapshot)
+            before, self._version = self._version, _version(snapshot)
+            deadline = deadline or time.monotonic() + _SETTLE_SECONDS
+            if before in ("", self._version) or time.monotonic() > deadline:
+                break
+            # An editor empties a file before it fills it, and a rename touches many: wait for the rest.
+            time.sleep(_QUIET_SECONDS)
+        with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
+            snapshot.dataset()
+        self.vault = _StillVault(snapshot)
+        return self._version
