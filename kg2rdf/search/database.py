@@ -1,0 +1,216 @@
+"""The index's SQLite file: its tables, who may use it, and what happens when it is damaged."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import Settings
+from kg2rdf.search.words import TOKENIZER
+from kg2rdf.workspace.cache import cache_folder, locked
+from kg2rdf.workspace.model import fingerprint
+
+T = TypeVar("T")
+
+DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError)
+_FILE_NAME = "search.sqlite"
+_APPLICATION = b"kg2s"
+_SCHEMA = f"""
+PRAGMA application_id = {int.from_bytes(_APPLICATION)};
+BEGIN;
+CREATE TABLE meta(mark BLOB, edge_keys TEXT);
+CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp TEXT, digest BLOB, facts TEXT);
+CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
+CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
+CREATE INDEX links_by_key ON links(key);
+CREATE VIRTUAL TABLE words USING fts5(heading, text, content='', columnsize=0, tokenize="{TOKENIZER}");
+CREATE VIRTUAL TABLE terms USING fts5vocab(words, instance);
+INSERT INTO words(words, rank) VALUES ('hashsize', 16777216);
+"""
+
+
+@dataclass
+class Memory:
+    """What a Vault keeps between calls when it has no cache folder to keep it in."""
+
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    db: sqlite3.Connection | None = None
+    vectors: dict[bytes, bytes] = field(default_factory=dict)
+    told: set[str] = field(default_factory=set)
+
+    def tell(self, message: str) -> None:
+        if message not in self.told:
+            self.told.add(message)
+            progress.notice(message)
+
+
+_memories: "weakref.WeakKeyDictionary[Vault, Memory]" = weakref.WeakKeyDictionary()
+_memories_turn = threading.Lock()
+
+
+def memory_of(vault: Vault) -> Memory:
+    with _memories_turn:
+        return _memories.setdefault(vault, Memory())
+
+
+@functools.cache
+def _code() -> bytes:
+    here = Path(__file__).parent
+    return b"".join((here / f"{name}.py").read_bytes() for name in ("chunks", "database", "sync", "words"))
+
+
+def _mark(settings: Settings) -> bytes:
+    """The format's version: equal only where the same files would give the same index."""
+    return hashlib.sha256(fingerprint(settings) + _code() + sqlite3.sqlite_version.encode()).digest()
+
+
+def connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=30, check_same_thread=False)
+    db.executescript("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000")
+    return db
+
+
+def _create(path: Path | str, settings: Settings, mark: bytes) -> sqlite3.Connection:
+    from kg2rdf.mapping.notes import field_key
+    from kg2rdf.ontology.reader import read_ontology
+
+    keys = [*read_ontology(settings.ontology).canonical, *map(field_key, settings.edge_keys)]
+    db = connect(path)
+    try:
+        db.executescript(_SCHEMA)
+        db.execute("INSERT INTO meta VALUES (?, ?)", (mark, json.dumps(keys)))
+        db.commit()
+    except sqlite3.Error as error:
+        db.close()
+        if "no such module" in str(error):
+            raise Kg2rdfError(
+                "Search needs SQLite with FTS5. Use a Python from python.org or your system."
+            ) from None
+        raise
+    return db
+
+
+def _is_current(db: sqlite3.Connection, mark: bytes) -> bool:
+    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        return False
+    return db.execute("SELECT mark FROM meta").fetchall() == [(mark,)]
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def discard(path: Path) -> None:
+    for ending in ("", "-journal"):
+        beside(path, ending).unlink(missing_ok=True)
+
+
+def _claim(path: Path) -> None:
+    """Make sure that a file named by the user is ours to replace."""
+    if path.exists() and not path.is_file():
+        raise Kg2rdfError("The index must be a file. Give --db a name such as search.sqlite.", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        return
+    with open(path, "rb") as file:
+        header = file.read(72)
+    if not header or header[68:] == _APPLICATION:
+        return
+    foreign = header.startswith(b"SQLite format 3\0") and len(header) == 72
+    if foreign or not (path.suffix in (".db", ".sqlite", ".sqlite3") or beside(path, ".lock").exists()):
+        raise Kg2rdfError("This is not a search index, and was left alone. Give --db another name.", path)
+    kept = beside(path, f".damaged-{os.urandom(3).hex()}")
+    path.rename(kept)
+    progress.notice(f"The search index was damaged, and is being rebuilt. The old file is now {kept}.")
+
+
+def index_path(settings: Settings, db: PathLike | None) -> Path | None:
+    """None when the index is kept in memory. Raises OSError."""
+    if db is not None:
+        return Path(os.path.realpath(os.path.expanduser(db)))
+    folder = cache_folder(settings)
+    return folder and folder / _FILE_NAME
+
+
+def _on_disk(path: Path, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool) -> T:
+    mark = _mark(settings)
+    if not rebuild and path.exists():
+        try:
+            with contextlib.closing(connect(path)) as db:
+                if _is_current(db, mark):
+                    return job(db)
+        except DAMAGE:
+            progress.notice("The search index was damaged, and is being rebuilt.")
+    discard(path)
+    with contextlib.closing(_create(path, settings, mark)) as db:
+        return job(db)
+
+
+def _in_memory(
+    memory: Memory, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool
+) -> T:
+    mark = _mark(settings)
+    with memory.turn:
+        if memory.db is None or rebuild or not _is_current(memory.db, mark):
+            memory.db = _create(":memory:", settings, mark)
+        return job(memory.db)
+
+
+def with_database(
+    vault: Vault,
+    settings: Settings,
+    db: PathLike | None,
+    job: Callable[[sqlite3.Connection], T],
+    rebuild: bool = False,
+) -> T:
+    """The result of `job`, which has the index to itself, and runs again if that turns out to be damaged."""
+    memory = memory_of(vault)
+    try:
+        if path := index_path(settings, db):
+            if db is not None:
+                _claim(path)
+            with locked(beside(path, ".lock")):
+                return _on_disk(path, settings, job, rebuild)
+    except (OSError, sqlite3.OperationalError) as error:
+        reason = getattr(error, "strerror", None) or error
+        if db is not None:
+            raise Kg2rdfError(f"Cannot keep the index here: {reason}. Give --db another place.", db) from None
+        memory.tell(f"The cache in {settings.cache_dir} cannot be used ({reason}). Working in memory.")
+    return _in_memory(memory, settings, job, rebuild)
+
+
+def index_problem(vault: Vault) -> str | None:
+    """What is wrong with the index, and the remedy. One that is absent or out of date is healthy.
+
+    The index is only read.
+    """
+    try:
+        path = index_path(workspace_of(vault).settings(), None)
+        if path is None or not path.exists():
+            return None
+        with locked(beside(path, ".lock")):
+            if beside(path, "-journal").exists():  # an update was cut short, and the next use undoes it
+                return None
+            with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+                verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except TimeoutError:
+        return None
+    except OSError as error:
+        return f"The search index cannot be read: {error.strerror}. Choose another place with --cache-dir."
+    except DAMAGE as error:
+        verdict = str(error)
+    if verdict == "ok":
+        return None
+    return f"The search index is damaged ({' '.join(verdict.split())}). Run `kg2rdf index --rebuild`."

@@ -1,0 +1,102 @@
+"""Scores notes on their words: BM25 by field, words that stand together, and exact names.
+
+FTS5 finds and counts the words. Its own bm25() is not used: it has one length for all columns, counts
+chunks where a word's rarity is a matter of notes, and gives nothing for a word in half of a small vault.
+"""
+
+import itertools
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from kg2rdf.base.text import fold
+from kg2rdf.search.catalog import Catalog
+from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, LAST_CHUNK, PROPERTIES, SUMMARY, alias_names
+from kg2rdf.search.weights import Weights
+from kg2rdf.search.words import Query, name_key, term_bytes
+from kg2rdf.vault.note import name_of
+
+_COUNTS = """
+SELECT doc, sum(col = 'heading'), sum(col = 'text') FROM terms WHERE term = CAST(? AS TEXT) GROUP BY doc
+"""
+
+
+@dataclass
+class Matches:
+    text: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """By note."""
+    chunks: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """By chunk id: how much of the query it holds."""
+    phrase: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    rarity: dict[str, float] = field(default_factory=dict)
+    """By term."""
+    named: set[int] | None = None
+    """The notes whose identity chunk holds every term."""
+
+
+def _rarity(notes: int, holders: int) -> float:
+    return math.log(1 + (notes - holders + 0.5) / (holders + 0.5))
+
+
+def _score_term(catalog: Catalog, term: str, weights: Weights, matches: Matches) -> None:
+    rows = catalog.db.execute(_COUNTS, (term_bytes(term),)).fetchall()
+    means = catalog.mean_sizes
+    counts: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
+    for chunk, in_heading, in_text in rows:
+        counts[chunk >> CHUNK_BITS][min(chunk & LAST_CHUNK, PROPERTIES)] += (
+            in_text + weights.heading * in_heading
+        )
+    matches.rarity[term] = rarity = _rarity(len(catalog.notes), len(counts))
+    fields = (
+        (weights.identity, weights.short_saturation, weights.short_length),
+        (weights.summary, weights.short_saturation, weights.short_length),
+        (1.0, weights.saturation, weights.length),
+    )
+    for note, found in counts.items():
+        sizes, score = catalog.notes[note].sizes, 0.0
+        for number in (IDENTITY, SUMMARY, PROPERTIES):
+            if times := found[number]:
+                weight, k1, b = fields[number]
+                score += weight * times / (times + k1 * (1 - b + b * sizes[number] / means[number]))
+        matches.text[note] += rarity * score
+    for chunk, in_heading, in_text in rows:
+        times = in_text + weights.heading * in_heading
+        matches.chunks[chunk] += rarity * times / (times + 0.5)
+    named = {note for note, found in counts.items() if found[IDENTITY]}
+    matches.named = named if matches.named is None else matches.named & named
+
+
+def _score_pair(catalog: Catalog, pair: tuple[str, str], weights: Weights, matches: Matches) -> None:
+    # A word holds only letters, digits and marks, so inside quotes it cannot be FTS5 syntax.
+    near = f'NEAR("{pair[0]}" "{pair[1]}", {weights.gap})'
+    counts: dict[int, float] = defaultdict(float)
+    for (chunk,) in catalog.db.execute("SELECT rowid FROM words WHERE words MATCH ?", (near,)):
+        counts[chunk >> CHUNK_BITS] += 1 if chunk & LAST_CHUNK >= PROPERTIES else 2
+        matches.chunks[chunk] += 0.5
+    rarity = _rarity(len(catalog.notes), len(counts))
+    for note, times in counts.items():
+        matches.phrase[note] += rarity * times / (times + 1)
+
+
+def match(catalog: Catalog, query: Query, weights: Weights) -> Matches:
+    matches = Matches()
+    for term in query.terms:
+        _score_term(catalog, term, weights, matches)
+    for pair in dict.fromkeys(itertools.pairwise(query.words)) if weights.phrase else ():
+        if pair[0] != pair[1]:
+            _score_pair(catalog, pair, weights, matches)
+    return matches
+
+
+def exact_names(catalog: Catalog, query: Query, matches: Matches) -> dict[int, float]:
+    """The notes that the query names: 1 if letter for letter, less if accents or punctuation differ."""
+    key, literal = name_key(query.text), fold(" ".join(query.text.split()))
+    found = {}
+    for note in (catalog.notes if matches.named is None else matches.named) if literal else ():
+        facts = catalog.notes[note]
+        names = [n for n in (facts.title, name_of(facts.path), facts.id, *alias_names(facts.aliases)) if n]
+        if literal in map(fold, names):
+            found[note] = 1.0
+        elif key and key in map(name_key, names):
+            found[note] = 0.8
+    return found

@@ -1,0 +1,126 @@
+"""Adds up the signals of each note, and puts the notes in order."""
+
+import heapq
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kg2rdf.search.catalog import Catalog, read_chunks
+from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, Facts
+from kg2rdf.search.learning import Helped, helpfulness
+from kg2rdf.search.matching import Matches, exact_names, match
+from kg2rdf.search.weights import Weights
+from kg2rdf.search.words import Query
+
+_DIVERSE_PLACES = 30
+_SAME_TEXT = 0.7
+_WORD = re.compile(r"\w+")
+
+
+@dataclass
+class Scored:
+    parts: dict[str, float] = field(default_factory=dict)
+    via: int | None = None
+    """The deprecated note or the neighbour that gave it most."""
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+
+Scores = defaultdict[int, Scored]
+
+
+def _best(catalog: Catalog, scores: Mapping[int, Scored], how_many: int) -> list[int]:
+    return heapq.nsmallest(how_many, scores, lambda n: (-round(scores[n].score, 9), catalog.notes[n].path))
+
+
+def _add(scores: Scores, part: str, values: Mapping[int, float], weight: float) -> None:
+    for note, value in values.items() if weight else ():
+        scores[note].parts[part] = value * weight
+
+
+def _lift_successors(catalog: Catalog, scores: Scores) -> None:
+    """A successor ranks at least as high as any note that it replaced."""
+    retired = {note: scored for note, scored in scores.items() if catalog.notes[note].deprecated}
+    for note in _best(catalog, retired, len(retired)):
+        if (heir := catalog.current(note)) is not None:
+            lift = retired[note].score - scores[heir].score
+            if lift > 0:
+                scores[heir].parts["successor"] = scores[heir].parts.get("successor", 0) + lift
+                scores[heir].via = note
+
+
+def _expand(catalog: Catalog, scores: Scores, weights: Weights) -> None:
+    """The best matches pass a share to their neighbours, thinned by how many they have."""
+    live = {note: scored for note, scored in scores.items() if not catalog.notes[note].deprecated}
+    gifts: dict[int, list[tuple[float, int]]] = defaultdict(list)
+    for seed in _best(catalog, live, weights.seeds):
+        shares: dict[int, float] = {}
+        for links, factor in ((catalog.links_from(seed), 1), (catalog.links_to(seed), weights.back)):
+            for note, typed in links.items():
+                share = weights.edge if typed else weights.link * factor
+                shares[note] = max(shares.get(note, 0), share)
+        for note, share in shares.items():
+            if share:
+                gifts[note].append((live[seed].score * share / math.sqrt(len(shares)), seed))
+    for note, received in gifts.items():
+        scored = scores[note]
+        scored.parts["graph"] = min(sum(gift for gift, _ in received), weights.edge)
+        if scored.via is None:
+            scored.via = max(received, key=lambda gift: gift[0])[1]
+
+
+def _wording(catalog: Catalog, note: int) -> set[tuple[str, str]]:
+    chunks = [chunk for chunk in read_chunks(catalog.db, note) if chunk.number != IDENTITY]
+    words = _WORD.findall(" ".join([chunk.text for chunk in chunks])[:4000].lower())
+    return set(zip(words, words[1:], strict=False))
+
+
+def _diversify(catalog: Catalog, scores: Mapping[int, Scored], weight: float) -> None:
+    """A near copy of a better result gives way, unless the query names it or it has helped before."""
+    above: list[set[tuple[str, str]]] = []
+    for note in _best(catalog, scores, _DIVERSE_PLACES):
+        wording, parts = _wording(catalog, note), scores[note].parts
+        if len(wording) < 8:
+            continue
+        alike = max((len(wording & other) / len(wording | other) for other in above), default=0)
+        if alike >= _SAME_TEXT and parts.keys().isdisjoint(("name", "feedback", "successor")):
+            parts["diversity"] = -weight * alike * scores[note].score
+        above.append(wording)
+
+
+def rank(
+    catalog: Catalog,
+    query: Query,
+    weights: Weights,
+    limit: int,
+    passes: Callable[[Facts], bool],
+    closeness: Mapping[str, float],
+    helped: Sequence[Helped] = (),
+) -> tuple[dict[int, Scored], Matches]:
+    """The best notes that pass, in order. `closeness` is the embedding model's view of each path."""
+    matches = match(catalog, query, weights)
+    scores: Scores = defaultdict(Scored)
+    unit = 1 / max(matches.text.values(), default=1)
+    _add(scores, "text", matches.text, unit)
+    _add(scores, "phrase", matches.phrase, unit * weights.phrase)
+    if weights.section:
+        best: dict[int, float] = {}
+        for chunk, value in matches.chunks.items():
+            best[chunk >> CHUNK_BITS] = max(value, best.get(chunk >> CHUNK_BITS, 0))
+        _add(scores, "section", best, unit * weights.section)
+    _add(scores, "name", exact_names(catalog, query, matches), weights.name)
+    close = {catalog.by_path[path]: value for path, value in closeness.items() if path in catalog.by_path}
+    _add(scores, "semantic", close, weights.semantic)
+    _lift_successors(catalog, scores)
+    if weights.edge or weights.link:
+        _expand(catalog, scores, weights)
+    earned = {note: value for note, value in helpfulness(catalog, query, helped).items() if note in scores}
+    _add(scores, "feedback", earned, weights.feedback * (1 + weights.semantic if close else 1))
+    kept = {note: scored for note, scored in scores.items() if scored.parts and passes(catalog.notes[note])}
+    if weights.diversity:
+        _diversify(catalog, kept, weights.diversity)
+    return {note: kept[note] for note in _best(catalog, kept, limit)}, matches

@@ -1,0 +1,172 @@
+"""`search` and `index`, and what they return."""
+
+import dataclasses
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.search.catalog import Catalog, note_filter
+from kg2rdf.search.database import memory_of
+from kg2rdf.search.learning import read_log
+from kg2rdf.search.ranking import Scored, rank
+from kg2rdf.search.snippets import snippet
+from kg2rdf.search.sync import with_index
+from kg2rdf.search.weights import WEIGHTS, Weights
+from kg2rdf.search.words import read_query
+
+Comparison = tuple[dict[str, float], dict[str, int]]
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    title: str
+    score: float
+    snippet: str
+    line: int
+    deprecated: bool
+    via: str | None
+    """For a note that is here thanks to another, that note's path."""
+    explain: Mapping[str, float] | None
+    """The parts that add up to the score, if they were asked for."""
+
+    def to_json(self) -> dict[str, Any]:
+        data = dataclasses.asdict(self)
+        return {key: value for key, value in data.items() if value is not None and value is not False}
+
+
+@dataclass(frozen=True)
+class SearchResults:
+    query: str
+    results: tuple[Hit, ...]
+    """Best first, a note once."""
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"query": self.query, "results": [hit.to_json() for hit in self.results]}
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    notes: int
+    chunks: int
+    updated: int
+    """Notes that were new or had changed."""
+    removed: int
+    vectors: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in dataclasses.asdict(self).items() if value is not None}
+
+
+def as_text(words: str | Sequence[str]) -> str:
+    return words if isinstance(words, str) else " ".join(words)
+
+
+def compare_meanings(
+    vault: Vault,
+    queries: Sequence[str],
+    semantic: bool,
+    db: PathLike | None,
+    weights: Weights = WEIGHTS,
+    leave_out: Collection[str] = (),
+) -> list[Comparison]:
+    if not semantic:
+        return [({}, {})] * len(queries)
+    from kg2rdf.search.vectors import Meanings
+
+    meanings = Meanings(vault, db, leave_out)
+    return [meanings.compare(query, weights.passage) for query in queries]
+
+
+def _via(catalog: Catalog, scored: Scored) -> str | None:
+    borrowed = "successor" in scored.parts or scored.parts.get("graph", 0) > scored.score / 2
+    return catalog.notes[scored.via].path if borrowed and scored.via is not None else None
+
+
+def search(
+    vault: Vault,
+    words: str | Sequence[str],
+    *,
+    limit: int = 10,
+    include_deprecated: bool = False,
+    tags: str | Sequence[str] = (),
+    type: str | None = None,
+    semantic: bool = False,
+    explain: bool = False,
+    feedback: bool = True,
+    db: PathLike | None = None,
+) -> SearchResults:
+    """The notes that best match `words`, in which nothing is syntax. With no words, those of `tags` and `type`."""
+    if limit < 1:
+        raise Kg2rdfError("The limit must be 1 or more.")
+    text = as_text(words)
+    passes = note_filter([tags] if isinstance(tags, str) else tags, type, include_deprecated)
+    [(closeness, nearest)] = compare_meanings(vault, [text], semantic, db)
+    helped, warning = read_log(vault.root) if feedback else ([], None)
+    if warning:
+        memory_of(vault).tell(warning)
+
+    def job(catalog: Catalog) -> Iterator[Hit]:
+        ranked, matches = rank(
+            catalog, read_query(catalog.db, text), WEIGHTS, limit, passes, closeness, helped
+        )
+        if not text.strip() and (tags or type):
+            paths = sorted(facts.path for facts in catalog.notes.values() if passes(facts))
+            ranked = {catalog.by_path[path]: Scored() for path in paths[:limit]}
+        for note, scored in ranked.items():
+            facts = catalog.notes[note]
+            shown, line = snippet(catalog, note, matches, nearest.get(facts.path))
+            parts = {name: round(value, 6) for name, value in scored.parts.items()} if explain else None
+            score, via = round(float(scored.score), 6), _via(catalog, scored)
+            yield Hit(facts.path, catalog.title(note), score, shown, line, facts.deprecated, via, parts)
+
+    return SearchResults(text, with_index(vault, db, lambda catalog: tuple(job(catalog))))
+
+
+def ranks(
+    vault: Vault,
+    cases: Sequence[tuple[str, str]],
+    *,
+    semantic: bool = False,
+    db: PathLike | None = None,
+    weights: Weights = WEIGHTS,
+    leave_out: Collection[str] = (),
+) -> tuple[list[int | None], set[str]]:
+    """For each query and path, the path's place in the first ten, feedback off; and the indexed paths."""
+    compared = compare_meanings(vault, [query for query, _ in cases], semantic, db, weights, leave_out)
+    live = note_filter((), None, False)
+
+    def job(catalog: Catalog) -> tuple[list[int | None], set[str]]:
+        found = []
+        for (text, path), (closeness, _) in zip(cases, compared, strict=True):
+            ranked, _ = rank(catalog, read_query(catalog.db, text), weights, 10, live, closeness)
+            found.append({catalog.notes[note].path: n for n, note in enumerate(ranked, 1)}.get(path))
+        return found, set(catalog.by_path)
+
+    return with_index(vault, db, job, leave_out=leave_out)
+
+
+def index(
+    vault: Vault, *, rebuild: bool = False, semantic: bool = False, db: PathLike | None = None
+) -> IndexReport:
+    """Bring the index up to date ahead of a search; with `semantic`, the vectors too."""
+
+    def job(catalog: Catalog) -> IndexReport:
+        chunks = catalog.db.execute("SELECT count(*) FROM chunks").fetchone()[0]
+        return IndexReport(len(catalog.notes), chunks, catalog.changed, catalog.removed)
+
+    report = with_index(vault, db, job, rebuild=rebuild)
+    if not semantic:
+        return report
+    from kg2rdf.search.vectors import Meanings
+
+    return dataclasses.replace(report, vectors=len(Meanings(vault, db, rebuild=rebuild).passages))

@@ -1,0 +1,122 @@
+"""Brings the index up to date with the vault's files, reading only those that changed."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Collection
+from typing import TypeVar
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.settings import Settings
+from kg2rdf.search.catalog import Catalog, read_chunks
+from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, Entry, Facts, read_entry
+from kg2rdf.search.database import memory_of, with_database
+from kg2rdf.search.ignored import git_ignores
+from kg2rdf.search.words import prepared
+from kg2rdf.vault.names import lookup_key
+from kg2rdf.vault.note import load
+from kg2rdf.vault.scan import scan
+from kg2rdf.workspace.batch import digest
+from kg2rdf.workspace.state import trusted
+
+T = TypeVar("T")
+_BATCH = 500
+
+
+def _word_rows(note: int, chunks: list[Chunk]) -> list[tuple[int, str, str]]:
+    return [(note << CHUNK_BITS | c.number, prepared(c.heading), prepared(c.text)) for c in chunks]
+
+
+def _remove(db: sqlite3.Connection, note: int) -> None:
+    # The full-text table keeps no text of its own, so it has to be told what it is to forget.
+    rows = _word_rows(note, read_chunks(db, note))
+    db.executemany("INSERT INTO words(words, rowid, heading, text) VALUES ('delete', ?, ?, ?)", rows)
+    first = note << CHUNK_BITS
+    db.execute("DELETE FROM chunks WHERE id BETWEEN ? AND ?", (first, first | LAST_CHUNK))
+    db.execute("DELETE FROM links WHERE source = ?", (note,))
+    db.execute("DELETE FROM notes WHERE id = ?", (note,))
+
+
+def _add(db: sqlite3.Connection, batch: list[tuple[int, str, bytes, Entry]]) -> None:
+    db.executemany(
+        "INSERT INTO notes VALUES (?, ?, ?, ?)",
+        [(note, stamp, content, json.dumps(entry.facts)) for note, stamp, content, entry in batch],
+    )
+    db.executemany(
+        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?)",
+        [(note << CHUNK_BITS | c.number, *c[1:]) for note, _, _, entry in batch for c in entry.chunks],
+    )
+    db.executemany(
+        "INSERT INTO links VALUES (?, ?, ?, ?)",
+        [(note, name, lookup_key(name), typed) for note, _, _, e in batch for name, typed in e.links.items()],
+    )
+    db.executemany(
+        "INSERT INTO words(rowid, heading, text) VALUES (?, ?, ?)",
+        [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)],
+    )
+
+
+def _sync(
+    db: sqlite3.Connection, settings: Settings, leave_out: Collection[str], warn: Callable[[str], None]
+) -> Catalog:
+    scanned_ns = time.time_ns()
+    listing = scan(settings.root, settings.exclude, (".skills",))
+    ignored = git_ignores(settings.root)
+    for path, reason in listing.warnings:
+        if not (ignored(path) or ignored(path + "/")):
+            warn(f"{path} is not searched: {reason}.")
+    stamps = {
+        path: "%d %d %d %d" % stamp if trusted(stamp, scanned_ns) else ""  # noqa: UP031 (twice as fast)
+        for path, stamp in listing.notes.items()
+        if not ignored(path) and path not in leave_out
+    }
+    rows = db.execute("SELECT id, stamp, digest, facts FROM notes").fetchall()
+    stored = json.loads("[" + ",".join([row[3] for row in rows]) + "]")
+    notes = {row[0]: Facts(*facts) for row, facts in zip(rows, stored, strict=True)}
+    known = {facts[0]: row for row, facts in zip(rows, stored, strict=True)}
+    gone = [row[0] for path, row in known.items() if path not in stamps]
+    doubtful = [p for p, stamp in stamps.items() if not stamp or p not in known or known[p][1] != stamp]
+    edge_keys = frozenset(json.loads(db.execute("SELECT edge_keys FROM meta").fetchone()[0]))
+    last, changed = max(notes, default=0), 0
+    with db:
+        for note in gone:
+            _remove(db, note)
+            del notes[note]
+        for start in range(0, len(doubtful), _BATCH):
+            progress.step("Indexing notes", start, len(doubtful))
+            batch = []
+            for path in doubtful[start : start + _BATCH]:
+                data = load(settings.root, path, settings.limits)
+                if isinstance(data, str):
+                    warn(f"{path} is searched by its name only: {data}.")
+                content, stamp = digest(data), stamps[path] if isinstance(data, bytes) else ""
+                if row := known.get(path):
+                    note = row[0]
+                    if row[2] == content:
+                        if row[1] != stamp:
+                            db.execute("UPDATE notes SET stamp = ? WHERE id = ?", (stamp, note))
+                        continue
+                    _remove(db, note)
+                else:
+                    note = last = last + 1
+                entry = read_entry(path, data, settings.limits, edge_keys)
+                notes[note] = entry.facts
+                batch.append((note, stamp, content, entry))
+            _add(db, batch)
+            changed += len(batch)
+    return Catalog(db, notes, listing.others, changed, len(gone))
+
+
+def with_index(
+    vault: Vault,
+    db: PathLike | None,
+    job: Callable[[Catalog], T],
+    *,
+    rebuild: bool = False,
+    leave_out: Collection[str] = (),
+) -> T:
+    """The result of `job` on the vault as it is now. It may run twice, so it must write nothing."""
+    settings, warn = workspace_of(vault).settings(), memory_of(vault).tell
+    return with_database(vault, settings, db, lambda db: job(_sync(db, settings, leave_out, warn)), rebuild)

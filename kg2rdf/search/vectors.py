@@ -1,0 +1,146 @@
+"""Keeps a vector for each chunk, and says how close each note is in meaning to a query."""
+
+import contextlib
+import hashlib
+import sqlite3
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.search.catalog import Catalog
+from kg2rdf.search.chunks import IDENTITY, SECTIONS, SUMMARY, alias_names
+from kg2rdf.search.database import beside, connect, discard, index_path, memory_of
+from kg2rdf.search.embedding import Model, load_model
+from kg2rdf.search.snippets import plain
+from kg2rdf.search.sync import with_index
+from kg2rdf.search.words import storable
+from kg2rdf.workspace.readers import cores
+
+_BATCH = 64
+_CHARACTERS = 1200
+_UNRELATED = 0.15
+"""The cosine that texts with nothing in common stay below."""
+
+
+class Passage(NamedTuple):
+    path: str
+    chunk: int
+    text: str
+
+
+def _passages(catalog: Catalog) -> list[Passage]:
+    """A note's names with its summary, and each of its sections."""
+    heads: dict[int, str] = {}
+    sections = []
+    for note, chunk in catalog.all_chunks():
+        facts = catalog.notes[note]
+        if chunk.number == IDENTITY:
+            heads[note] = storable(". ".join([catalog.title(note), *alias_names(facts.aliases)]))
+        elif chunk.number == SUMMARY:
+            heads[note] = f"{heads.get(note, '')}. {plain(chunk.text[:_CHARACTERS])}"
+        elif chunk.number >= SECTIONS and (text := chunk.text.strip()):
+            text = " ".join(plain(f"{chunk.heading}\n{text[:_CHARACTERS]}").split())
+            sections.append(Passage(facts.path, chunk.number, text))
+    return [*(Passage(catalog.notes[note].path, IDENTITY, text) for note, text in heads.items()), *sections]
+
+
+def _fill(
+    model: Model,
+    texts: Mapping[bytes, str],
+    vectors: dict[bytes, bytes],
+    keep: Callable[[list[tuple[bytes, bytes]]], None] | None = None,
+) -> None:
+    """Embed what `vectors` lacks, a batch at a time, so that an interrupted run loses little."""
+    missing = [key for key in texts if key not in vectors]
+    with ThreadPoolExecutor(min(cores(), 8)) as pool:
+        for start in range(0, len(missing), _BATCH):
+            progress.step("Embedding chunks", start, len(missing))
+            keys = missing[start : start + _BATCH]
+            made = list(zip(keys, pool.map(model.embed, [texts[key] for key in keys]), strict=True))
+            vectors.update(made)
+            if keep:
+                keep(made)
+
+
+def _from_file(path: Path, model: Model, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
+    with contextlib.closing(connect(path)) as db:
+
+        def keep(made: list[tuple[bytes, bytes]]) -> None:
+            with db:
+                db.executemany("INSERT OR REPLACE INTO vectors_1 VALUES (?, ?)", made)
+
+        db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
+        size = len(model.embed(""))
+        vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (size,)))
+        _fill(model, texts, vectors, keep)
+        if len(vectors) > 2 * len(texts):  # some slack, so that a switch of branch and back costs nothing
+            with db:
+                db.executemany(
+                    "DELETE FROM vectors_1 WHERE key = ?", [(k,) for k in vectors if k not in texts]
+                )
+    return vectors
+
+
+def _vectors(
+    vault: Vault, db: PathLike | None, model: Model, texts: Mapping[bytes, str], rebuild: bool
+) -> dict[bytes, bytes]:
+    """Vectors have a file of their own, keyed by text, since they cost far more to make than the index."""
+    with contextlib.suppress(OSError, sqlite3.OperationalError):
+        if index := index_path(workspace_of(vault).settings(), db):
+            path = beside(index, ".vectors")
+            try:
+                if not rebuild:
+                    return _from_file(path, model, texts)
+            except sqlite3.DatabaseError as error:
+                if isinstance(error, sqlite3.OperationalError):
+                    raise
+                progress.notice("The cached vectors were damaged, and are being made again.")
+            discard(path)
+            return _from_file(path, model, texts)
+    memory = memory_of(vault)
+    vectors = {key: vector for key, vector in memory.vectors.items() if key in texts and not rebuild}
+    _fill(model, texts, vectors)
+    memory.vectors = vectors
+    return vectors
+
+
+class Meanings:
+    """The vault's vectors. They are made with the index unlocked, so plain searches go on meanwhile."""
+
+    def __init__(
+        self, vault: Vault, db: PathLike | None, leave_out: Collection[str] = (), rebuild: bool = False
+    ):
+        import numpy
+
+        self._model = model = load_model(workspace_of(vault).settings())
+        self.passages = with_index(vault, db, _passages, leave_out=leave_out)
+        keys = [hashlib.sha256(model.mark + p.text.encode()).digest()[:16] for p in self.passages]
+        texts = {key: passage.text for key, passage in zip(keys, self.passages, strict=True)}
+        vectors = _vectors(vault, db, model, texts, rebuild)
+        self._matrix = numpy.frombuffer(b"".join([vectors[key] for key in keys]), "<f4")
+
+    def compare(self, query: str, section_share: float) -> tuple[dict[str, float], dict[str, int]]:
+        """By path: closeness from 0 to 1, for notes that have any; and the nearest section."""
+        import numpy
+
+        if not query.strip():
+            return {}, {}
+        vector = numpy.frombuffer(self._model.embed(storable(query[:_CHARACTERS])), "<f4")
+        cosines = (self._matrix.reshape(-1, len(vector)) @ vector).round(5).tolist()
+        heads: dict[str, float] = {}
+        best: dict[str, tuple[float, int]] = {}
+        for (path, chunk, _), cosine in zip(self.passages, cosines, strict=True):
+            if chunk == IDENTITY:
+                heads[path] = cosine
+            if path not in best or cosine > best[path][0]:
+                best[path] = cosine, chunk
+        blended = {p: (1 - section_share) * heads.get(p, c) + section_share * c for p, (c, _) in best.items()}
+        span = max(0.2, max(blended.values(), default=0) - _UNRELATED)
+        closeness = {
+            path: (value - _UNRELATED) / span for path, value in blended.items() if value > _UNRELATED
+        }
+        return closeness, {path: chunk for path, (_, chunk) in best.items()}

@@ -1,0 +1,35 @@
+"""The numbers of the ranking. A signal's weight is its share of the best text match, which scores 1."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    identity: float = 1.0
+    summary: float = 0.6
+    """Against the body's 1."""
+    heading: float = 2.0
+    """A word in a heading counts as this many in the text."""
+    saturation: float = 2.0
+    length: float = 0.75
+    """BM25's k1 and b, for the body."""
+    short_saturation: float = 0.6
+    short_length: float = 0.5
+    """The same for the identity chunk and the summary."""
+    phrase: float = 0.2
+    gap: int = 2
+    """How many words may stand between two that count as together."""
+    section: float = 0.0
+    name: float = 1.0
+    edge: float = 0.2
+    link: float = 0.1
+    back: float = 0.5
+    seeds: int = 5
+    """How many of the best matches pass something on to their neighbours."""
+    semantic: float = 1.5
+    passage: float = 0.5
+    feedback: float = 0.4
+    diversity: float = 0.3
+
+
+WEIGHTS = Weights()
