@@ -1,0 +1,77 @@
+"""A note before it has a file, and the values that its frontmatter holds."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import RDF, XSD
+from kg2rdf.base.yamltree import Node
+from kg2rdf.importing.reading import Term
+
+_PLAIN = {f"{XSD}{name}" for name in ("integer", "int", "long", "short", "decimal", "double", "float")}
+_PLAIN |= {f"{XSD}{name}" for name in ("nonNegativeInteger", "positiveInteger", "gYear")}
+_PLAIN |= {f"{XSD}{name}" for name in ("boolean", "date", "dateTime")}
+
+
+@dataclass(frozen=True)
+class Plain:
+    """A number, boolean or date, which is written without quotes."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A link, to be spelt once every note has its file."""
+
+    target: Term
+    name: str = ""
+    """What to link to if the target does not become a note."""
+    prefix: str = ""
+    """Text ahead of the link."""
+
+
+@dataclass
+class Draft:
+    subject: Term
+    title: str
+    id: str = ""
+    path: str = ""
+    """Where it was, for a note that a vault exported."""
+    iri: str = ""
+    """What it was called, for a foreign resource."""
+    frontmatter: dict[str, Any] = field(default_factory=dict)
+    """Strings, Plain and Ref, in lists and dicts. The title is added if the file's name does not give it."""
+    inline: list[tuple[str, Any]] = field(default_factory=list)
+    links: list[Ref] = field(default_factory=list)
+    """For the body."""
+
+
+def _as_text(data: Any, depth: int = 0) -> Any:
+    if depth > 100:
+        raise ValueError
+    if isinstance(data, dict):
+        return {key: _as_text(value, depth + 1) for key, value in data.items() if value is not None}
+    if isinstance(data, list):
+        return [_as_text(item, depth + 1) for item in data if item is not None]
+    return Plain(json.dumps(data)) if isinstance(data, bool) else data.encode(errors="replace").decode()
+
+
+def value_of(literal: ox.Literal) -> Any:
+    """The value that a note must hold to give this literal, or its text where no YAML value would."""
+    text, datatype = literal.value, literal.datatype.value
+    if datatype == f"{RDF}JSON":
+        try:
+            data = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+            return _as_text(data) if isinstance(data, dict | list) else text
+        except (ValueError, RecursionError):
+            return text
+    if datatype == f"{XSD}boolean":
+        text = {"1": "true", "0": "false"}.get(text, text)
+    return Plain(text) if datatype in _PLAIN and Node(text, 1, True).datatype else text
+
+
+def one_or_list(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 and not isinstance(values[0], list) else values

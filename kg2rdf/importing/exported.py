@@ -1,0 +1,242 @@
+"""Drafts the notes of a vault's own export: the reverse of kg2rdf.mapping.
+
+Edges come from the kg:Edge resources, which only written edges have, so that no inference is written down.
+No IRI is taken apart, so any base will do.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
+from kg2rdf.importing.drafts import Draft, Ref, one_or_list, value_of
+from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
+from kg2rdf.importing.report import Tally
+from kg2rdf.mapping.notes import Schema, field_key
+from kg2rdf.ontology.model import normalise_edge
+from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
+
+_TYPE, _LABEL, _ALIAS = f"{RDF}type", f"{RDFS}label", f"{SKOS}altLabel"
+_WRITTEN = (_TYPE, _LABEL, _ALIAS, f"{OWL}deprecated")
+_KG_KEYS = {
+    "id": "id",
+    "type": "type",
+    "status": "status",
+    "deprecated_by": "deprecatedBy",
+    "superseded_at": "supersededAt",
+}
+_VALIDITY = {"valid_from": "validFrom", "valid_until": "validUntil"}
+_METADATA = {"target_id": "targetId", **{key: key for key in ("confidence", "status", "start", "end")}}
+_BROKEN_ENTRIES = ("malformedEntry", *(f"shorthandWithout{what}" for what in ("Type", "Target", "Either")))
+_RESERVED = {"title", *GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS}
+_PARTS = ("relationship", "shorthand", "fieldEdge", "mention")
+_LINKED = {ox.NamedNode(f"{KG}MissingNote"), ox.NamedNode(f"{KG}Attachment")}
+_SCHEMA_NAMESPACES = ("urn:kg2rdf:", RDF, RDFS, OWL, SH)
+_DEEPEST = 100
+
+
+def _is_note(properties: Properties) -> bool:
+    return ox.NamedNode(f"{KG}Note") in properties.get(_TYPE, ()) and bool(
+        first_text(properties, f"{KG}path")
+    )
+
+
+def _in_order(terms: list[Term]) -> list[Term]:
+    """Literals as the file has them, then resources by name, `value-2` ahead of `value-10`."""
+
+    def rank(term: Term) -> tuple[int, str]:
+        nested = isinstance(term, ox.NamedNode) and re.search(r";value-\d+$", term.value)
+        return (len(term.value), term.value) if nested else (0, "")
+
+    return sorted(terms, key=rank) if len(terms) > 1 else terms
+
+
+class _Reader:
+    def __init__(self, resources: Resources, schema: Schema, tally: Tally):
+        self.resources, self.schema, self.tally = resources, schema, tally
+        self.notes = {subject: found for subject, found in resources.items() if _is_note(found)}
+        self.used: set[Term] = set(self.notes)
+        self.linked: set[Term] = set()
+        """What the frontmatter of the note in hand links to."""
+
+    def ref(self, term: Term, prefix: str = "") -> Ref | None:
+        found = self.resources.get(term, {})
+        if term not in self.notes:
+            if _LINKED.isdisjoint(found.get(_TYPE, ())) or not first_text(found, _LABEL):
+                return None
+            self.used.add(term)
+        self.linked.add(term)
+        return Ref(term, first_text(found, _LABEL), prefix)
+
+    def value(self, term: Term, depth: int = 0) -> Any:
+        if isinstance(term, ox.Literal):
+            return value_of(term)
+        if ref := self.ref(term):
+            return ref
+        if term in self.used or depth > _DEEPEST or not isinstance(term, ox.NamedNode | ox.BlankNode):
+            self.tally.unmapped[f"{KG}item", "a nested value is shared or contains itself"] += 1
+            return ""
+        found = self.resources.get(term, {})
+        if items := found.get(f"{KG}item"):
+            self.used.add(term)
+            return [self.value(item, depth + 1) for item in _in_order(items)]
+        if any(predicate.startswith(FIELD) for predicate in found):
+            self.used.add(term)
+            return {key: one_or_list(values) for key, values in self.fields(found, depth + 1)}
+        return [""] if ";value-" in term.value else term.value  # all that it held was blank
+
+    def fields(self, found: Properties, depth: int = 0) -> Iterator[tuple[str, list[Any]]]:
+        for predicate, terms in found.items():
+            if predicate.startswith(FIELD):
+                yield key_of(predicate[len(FIELD) :]), [self.value(t, depth) for t in _in_order(terms)]
+
+    def values(self, found: Properties, *names: str) -> list[Any]:
+        return [self.value(term) for name in names for term in _in_order(found.get(KG + name, []))]
+
+    def scalars(self, found: Properties, keys: dict[str, str]) -> dict[str, Any]:
+        return {key: value for key, name in keys.items() for value in self.values(found, name)[:1]}
+
+    def parts(self, found: Properties, *forms: str) -> list[tuple[str, Properties]]:
+        """The note's entries of these forms, in the order in which they were written."""
+
+        def line(part: tuple[str, Properties]) -> tuple[int, str]:
+            number = first_text(part[1], f"{KG}line")
+            return len(number), number
+
+        terms = [(form, term) for form in forms for term in found.get(KG + form, ())]
+        return sorted(((form, self.resources.get(term, {})) for form, term in terms), key=line)
+
+    def edge_type(self, edge: Properties) -> str:
+        iris = [term.value for term in edge.get(f"{KG}predicate", ()) if isinstance(term, ox.NamedNode)]
+        return next((key_of(iri[len(REL) :]) for iri in iris if iri.startswith(REL)), "")
+
+    def entry(self, form: str, edge: Properties) -> Any:
+        name, written = self.edge_type(edge), first_text(edge, f"{KG}writtenType")
+        spelt = normalise_edge(written)
+        if written and self.schema.canonical.get(written, self.schema.canonical.get(spelt, spelt)) == name:
+            name = written
+        target = next(iter(edge.get(f"{KG}target", ())), None)
+        if form == "shorthand":
+            return self.ref(target, f"#{name} ")
+        entry: dict[str, Any] = {"type": name} if name else {}
+        entry |= (
+            {"target": ref}
+            if (ref := self.ref(target))
+            else self.scalars(edge, {"target": "malformedTarget"})
+        )
+        entry |= self.scalars(edge, _METADATA)
+        if evidence := self.values(edge, "evidence"):
+            entry["evidence"] = one_or_list(evidence) if f"{KG}malformedEvidence" in edge else evidence
+        if remarks := self.values(edge, "note"):
+            entry["note"] = one_or_list(remarks)
+        return entry | {key: one_or_list(v) for key, v in self.fields(edge) if key not in entry}
+
+    def relationships(self, found: Properties, fields: dict[str, list[Any]]) -> list[Any]:
+        """Also adds to `fields` each repeat of an edge that a field makes."""
+        entries = [self.entry(*part) for part in self.parts(found, "relationship", "shorthand")]
+        seen = set()
+        for _, edge in self.parts(found, "fieldEdge"):
+            key, entry = first_text(edge, f"{KG}key"), self.entry("relationship", edge)
+            if self.schema.edge_keys.get(field_key(key)) != self.edge_type(edge):
+                entries.append(entry)  # in this vault the key makes no such edge
+            elif isinstance(target := entry.get("target"), Ref):
+                if (key, target) in seen or target not in fields.get(key, ()):
+                    fields.setdefault(key, []).append(target)
+                seen.add((key, target))
+        return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
+
+    def place_fields(self, draft: Draft, found: Properties, fields: dict[str, list[Any]]) -> None:
+        """In the frontmatter, unless the key means something else there: then it was an inline field."""
+        kind = first_text(found, f"{KG}type")
+        for key, values in fields.items():
+            nested = [value for value in values if isinstance(value, dict | list)]
+            if key in _RESERVED or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
+                draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
+                if nested and key == "kg" and isinstance(nested[0], dict):
+                    draft.frontmatter["kg"] = draft.frontmatter.get("kg", {}) | nested[0]
+                elif nested:
+                    draft.frontmatter[key] = draft.frontmatter.get(key, []) + nested
+            elif (kind, key) in self.schema.governed:
+                draft.frontmatter[key] = kept = (nested or values)[0]
+                draft.inline += [(key, value) for value in values if value is not kept]
+            else:
+                draft.frontmatter[key] = one_or_list(values)
+
+    def kg_block(self, found: Properties, fields: dict[str, list[Any]]) -> dict[str, Any]:
+        block = self.scalars(found, _KG_KEYS)
+        for key, name in _VALIDITY.items():
+            on_top = fields.get(key, [])
+            for value in self.values(found, name):
+                if value not in on_top and not (on_top and isinstance(value, list | dict)):
+                    block[key] = value
+        return block
+
+    def draft(self, subject: Term, found: Properties) -> Draft:
+        path, self.linked = first_text(found, f"{KG}path"), set()
+        note_id = next((v for v in self.values(found, "id") if isinstance(v, str)), "")
+        draft = Draft(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
+        fields = dict(self.fields(found))
+        entries = self.relationships(found, fields)
+        front = draft.frontmatter
+        for key, predicate in (("aliases", _ALIAS), ("tags", f"{KG}tag")):
+            if texts := [term.value for term in literals(found, predicate)]:
+                front[key] = texts
+        if (block := self.kg_block(found, fields)) or f"{KG}kgLine" in found:
+            front["kg"] = block
+        self.place_fields(draft, found, fields)
+        if (related := self.values(found, "related", "relatedText")) or f"{KG}relatedLine" in found:
+            front["related"] = related
+        if entries:
+            front["relationships"] = entries
+        front |= self.scalars(found, {key: f"malformed{key.title()}" for key in GRAPH_KEYS})
+        if ox.NamedNode(f"{KG}GraphNote") in found[_TYPE] and front.keys().isdisjoint(GRAPH_KEYS):
+            front["relationships"] = []
+        targets = [t for name in ("linksTo", "attaches") for t in found.get(KG + name, ())]
+        draft.links = [ref for target in targets if target not in self.linked and (ref := self.ref(target))]
+        self.used.update(term for name in _PARTS for term in found.get(KG + name, ()))
+        self.count_rest(found)
+        return draft
+
+    def count_rest(self, found: Properties) -> None:
+        """Count what the note's text will not give: inferences, and what was added to the export."""
+        written = {
+            (edge_iri(self.edge_type(edge)), target)
+            for _, edge in self.parts(found, "relationship", "shorthand", "fieldEdge")
+            for target in edge.get(f"{KG}target", ())
+        }
+        for predicate, terms in found.items():
+            if predicate == f"{KG}unreadable":
+                self.tally.unmapped[predicate, "the exported note could not be read"] += len(terms)
+            elif not predicate.startswith((KG, FIELD)) and predicate not in _WRITTEN:
+                for term in (term for term in terms if (predicate, term) not in written):
+                    if self.ref(term):
+                        self.tally.derived += 1
+                    else:
+                        self.tally.unmapped[predicate, "it was added to an exported note"] += 1
+
+    def drop_schema(self) -> None:
+        """Set aside the vocabulary and the shapes that an export may carry."""
+
+        def schema(term: Term) -> bool:
+            return isinstance(term, ox.NamedNode) and term.value.startswith(_SCHEMA_NAMESPACES)
+
+        for subject, found in self.resources.items():
+            classes = found.get(_TYPE, ())
+            declared = bool(classes) and all(schema(t) and not t.value.startswith("urn:") for t in classes)
+            structural = all(name.startswith((KG, RDF, OWL, SH)) and name != _TYPE for name in found)
+            ours = schema(subject) and not subject.value.startswith("urn:kg2rdf:note:")
+            if subject not in self.used and (ours or declared or structural):
+                self.used.add(subject)
+                self.tally.derived += sum(map(len, found.values()))
+
+
+def exported_drafts(resources: Resources, schema: Schema, tally: Tally) -> tuple[list[Draft], Resources]:
+    """The notes that a vault exported, and the resources that are no part of them."""
+    reader = _Reader(resources, schema, tally)
+    drafts = [reader.draft(subject, found) for subject, found in reader.notes.items()]
+    if drafts:
+        reader.drop_schema()
+    rest = {subject: found for subject, found in resources.items() if subject not in reader.used}
+    return sorted(drafts, key=lambda draft: draft.path), rest

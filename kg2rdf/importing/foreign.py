@@ -1,0 +1,212 @@
+"""Drafts a note for each resource of other people's RDF that has a node type."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import FIELD, KG, OWL, RDF, SKOS, key_of
+from kg2rdf.base.text import fold
+from kg2rdf.importing.drafts import Draft, Plain, Ref, one_or_list, value_of
+from kg2rdf.importing.meanings import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, expand, meanings_of, usual
+from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
+from kg2rdf.importing.report import Tally
+from kg2rdf.ontology.model import Ontology
+from kg2rdf.vault.names import Names
+from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
+
+_TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", expand("skosxl:literalForm")
+_RESERVED = {"title", "iri", "<<", *GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS}
+NO_TYPE = "the resource has no node type"
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the vault holds already."""
+
+    ontology: Ontology
+    names: Names
+    imported: Mapping[str, str]
+    """The path of the note that each IRI became."""
+
+
+def _local_name(term: Term) -> str:
+    named = isinstance(term, ox.NamedNode)
+    return unquote(re.split(r"[/#:]", term.value.rstrip("/#:"))[-1]) if named else ""
+
+
+def _slug(text: str) -> str:
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(text))
+    return "-".join("".join(kept).split())[:80].rstrip("-")
+
+
+def _in_language(texts: Sequence[ox.Literal], language: str) -> list[ox.Literal]:
+    """Those in the language, else in a variety of it, else untagged, else in English, else in the first."""
+
+    def rank(text: ox.Literal) -> tuple[bool, bool, bool, bool, str]:
+        tag = (text.language or "").lower()
+        main = tag.partition("-")[0]
+        return tag != language, main != language.partition("-")[0], bool(tag), main != "en", tag
+
+    best = min(map(rank, texts), default=None)
+    return [text for text in texts if rank(text) == best]
+
+
+class _Reader:
+    def __init__(self, resources: Resources, known: Known, language: str, tally: Tally):
+        self.resources, self.known, self.language, self.tally = resources, known, language.lower(), tally
+        self.meanings = meanings_of(known.ontology, resources)
+        self.drafts: dict[Term, Draft] = {}
+        self.labels_used: set[Term] = set()
+        self.ids: set[str] = set()
+        self.imported_paths = set(known.imported.values())
+
+    def labels(self, found: Properties, predicate: str) -> list[ox.Literal]:
+        """With SKOS-XL, a label is a resource that has the text."""
+        texts = literals(found, predicate)
+        for term in found.get(predicate, ()):
+            texts += literals(self.resources.get(term, {}), _FORM)
+        return sorted((text for text in texts if text.value.strip()), key=lambda text: text.value)
+
+    def node_type(self, found: Properties, fallback: str | None) -> str | None:
+        classes = [usual(term.value) for term in found.get(_TYPE, ()) if isinstance(term, ox.NamedNode)]
+        kinds = sorted({self.meanings.types[iri] for iri in classes if iri in self.meanings.types})
+        if kinds:
+            # Thesauri call every entry a concept, so any other type says more.
+            below = self.known.ontology.with_subtypes
+            return min(kinds, key=lambda kind: (kind == "concept", len(set(below(kind)) & set(kinds))))
+        if (written := first_text(found, f"{KG}type")) in self.known.ontology.node_types:
+            return written
+        if not found.keys().isdisjoint(CONCEPTS_HAVE) and _FORM not in found:
+            return self.meanings.types.get(f"{SKOS}Concept", fallback)
+        return fallback if any(self.labels(found, predicate) for predicate in LABELS) else None
+
+    def new_id(self, subject: Term, kind: str, title: str) -> str:
+        """From the IRI, which outlives labels. Two IRIs that end alike get different ids."""
+        plain = note_id = f"{kind}:{_slug(_local_name(subject)) or _slug(title) or 'untitled'}"
+        digest, size = hashlib.sha256(subject.value.encode()).hexdigest(), 6
+        while note_id in self.ids or self.imported_paths.intersection(self.known.names.with_id(note_id)):
+            note_id, size = f"{plain}-{digest[:size]}", size + 2
+        return note_id
+
+    def start(self, subject: Term, found: Properties, kind: str) -> None:
+        texts = next((texts for name in LABELS if (texts := self.labels(found, name))), [])
+        chosen = [text.value for text in _in_language(texts, self.language)]
+        title = " ".join((chosen[0] if chosen else _local_name(subject)).split()) or "Untitled"
+        iri = subject.value if isinstance(subject, ox.NamedNode) else ""
+        earlier = self.known.imported.get(iri)
+        note_id = (earlier and self.known.names.notes[earlier].id) or first_text(found, f"{KG}id").strip()
+        if not note_id or note_id in self.ids:
+            note_id = self.new_id(subject, kind, title)
+        self.ids.add(note_id)
+        draft = self.drafts[subject] = Draft(subject, title, note_id, iri=iri)
+        others = (" ".join(t.value.split()) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
+        if aliases := [alias for alias in dict.fromkeys(others) if alias != title]:
+            draft.frontmatter["aliases"] = aliases
+        draft.frontmatter |= {"tags": [f"kg/{kind}"], "kg": {"id": note_id, "type": kind}}
+        if iri:
+            draft.frontmatter["iri"] = iri
+
+    def id_of(self, term: Term) -> str | None:
+        """The id of the note that `term` is, "" if that has none, and None if it is no note."""
+        if term in self.drafts:
+            return self.drafts[term].id
+        path = self.known.imported.get(term.value) if isinstance(term, ox.NamedNode) else None
+        return self.known.names.notes[path].id or "" if path else None
+
+    def field_values(self, predicate: str, key: str, terms: list[Term]) -> list[Any]:
+        tagged = [term for term in terms if isinstance(term, ox.Literal) and term.language]
+        dropped = set(tagged).difference(_in_language(tagged, self.language))
+        self.tally.unmapped[predicate, "it is in another language"] += len(dropped)
+        values = []
+        for term in (term for term in terms if term not in dropped):
+            held = literals(self.resources.get(term, {}), f"{RDF}value")
+            if isinstance(term, ox.Literal) or held:
+                values.append(value_of(held[0] if held else term))
+                self.labels_used.add(term)
+            elif self.id_of(term) is not None:
+                values.append(Ref(term))
+            elif isinstance(term, ox.NamedNode):
+                values.append(term.value)
+            else:
+                self.tally.unmapped[predicate, "its value has no name"] += 1
+        self.tally.mapped[predicate, f"field {key}"] += len(values)
+        return values
+
+    def edges(self, predicate: str, name: str, terms: list[Term], entries: dict[Any, Any]) -> None:
+        for term in terms:
+            if (target_id := self.id_of(term)) is None:
+                what = "text, not a resource" if isinstance(term, ox.Literal) else "not a note"
+                self.tally.unmapped[predicate, f"its target is {what}"] += 1
+                continue
+            self.tally.mapped[predicate, f"edge {name}"] += 1
+            entries[name, term] = {"type": name, "target": Ref(term)}
+            if target_id:
+                entries[name, term]["target_id"] = target_id
+
+    def classes(self, kind: str, terms: list[Term]) -> None:
+        for term in terms:
+            iri = usual(term.value) if isinstance(term, ox.NamedNode) else _TYPE
+            if self.meanings.types.get(iri) == kind:
+                self.tally.mapped[iri, f"type {kind}"] += 1
+            else:
+                self.tally.unmapped[iri, "a note has one type, and this is not it"] += 1
+
+    def fill(self, draft: Draft, found: Properties) -> None:
+        front, mapped = draft.frontmatter, self.tally.mapped
+        fields: dict[str, list[Any]] = {}
+        entries: dict[Any, Any] = {}
+        for predicate, terms in sorted(found.items()):
+            own_field = key_of(predicate[len(FIELD) :]) if predicate.startswith(FIELD) else None
+            if predicate == _TYPE:
+                self.classes(front["kg"]["type"], terms)
+            elif name := self.meanings.edges.get(predicate):
+                self.edges(predicate, name, terms, entries)
+            elif predicate in LABELS or predicate in ALIASES:
+                self.labels_used.update(term for term in terms if _FORM in self.resources.get(term, {}))
+                mapped[predicate, "title or alias" if predicate in LABELS else "alias"] += len(terms)
+            elif predicate == _DEPRECATED:
+                mapped[predicate, "kg.status"] += len(terms)
+                if Plain("true") in map(value_of, literals(found, predicate)):
+                    front["kg"]["status"] = "deprecated"
+            elif predicate in (f"{KG}id", f"{KG}type"):
+                mapped[predicate, f"kg.{predicate[len(KG) :]}"] += len(terms)
+            elif (key := FIELDS.get(predicate, own_field)) and key not in _RESERVED:
+                fields.setdefault(key, []).extend(self.field_values(predicate, key, terms))
+            else:
+                self.tally.unmapped[predicate, "no edge or field has this meaning"] += len(terms)
+        front |= {key: one_or_list(values) for key, values in fields.items() if values}
+        if entries:
+            listed = sorted(entries.values(), key=lambda entry: (entry["type"], entry.get("target_id", "")))
+            front["related"] = list(dict.fromkeys(entry["target"] for entry in listed))
+            front["relationships"] = listed
+
+    def count_rest(self) -> None:
+        for subject, found in self.resources.items():
+            if subject not in self.drafts and subject not in self.labels_used:
+                classes = sorted(t.value for t in found.get(_TYPE, ()) if isinstance(t, ox.NamedNode))
+                for predicate, terms in found.items():
+                    self.tally.unmapped[usual(classes[0]) if classes else predicate, NO_TYPE] += len(terms)
+
+
+def foreign_drafts(
+    resources: Resources, known: Known, language: str, fallback: str | None, tally: Tally
+) -> list[Draft]:
+    """`fallback` is the node type of a resource that has a label and no class that maps."""
+    spelt: Resources = {subject: {} for subject in sorted(resources, key=str)}
+    for subject, found in resources.items():
+        for predicate, terms in found.items():
+            spelt[subject].setdefault(usual(predicate), []).extend(terms)
+    reader = _Reader(spelt, known, language, tally)
+    for subject, found in spelt.items():
+        if kind := reader.node_type(found, fallback):
+            reader.start(subject, found, kind)
+    for subject, draft in reader.drafts.items():
+        reader.fill(draft, spelt[subject])
+    reader.count_rest()
+    return list(reader.drafts.values())

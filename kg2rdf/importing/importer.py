@@ -1,0 +1,120 @@
+"""`import_rdf`: read the file, draft the notes, give them files, and write those that are new."""
+
+import functools
+import os
+from collections import Counter
+from pathlib import Path
+
+from kg2rdf.api.validating import PathLike, in_vault
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.settings import Settings, user_file
+from kg2rdf.base.terms import FIELD, KG
+from kg2rdf.editing.writer import Change, Refused, inside, write_all
+from kg2rdf.importing.exported import exported_drafts
+from kg2rdf.importing.foreign import Known, foreign_drafts
+from kg2rdf.importing.meanings import short
+from kg2rdf.importing.naming import Linker, place
+from kg2rdf.importing.note_text import note_text
+from kg2rdf.importing.reading import read_resources
+from kg2rdf.importing.report import ImportResult, Left, Mapped, Tally, Unmapped
+from kg2rdf.mapping.notes import Schema
+from kg2rdf.vault.names import Names
+from kg2rdf.vault.scan import excluder
+from kg2rdf.workspace.snapshot import Snapshot
+
+_UNSEEN = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
+
+
+def _unseen(path: str, settings: Settings) -> bool:
+    parts, excluded = path.split("/"), excluder(settings.exclude)
+    above = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
+    hidden = any(part.startswith(".") or part == "node_modules" for part in parts)
+    return hidden or bool(excluded and any(map(excluded, above)))
+
+
+def _folder(into: PathLike, settings: Settings) -> str:
+    root = settings.root
+    if "\0" in os.fspath(into):
+        raise Kg2rdfError("A folder's name cannot hold a null character.")
+    if folder := in_vault(root, into):
+        inside(root, folder)
+        if not next(p for p in (root / into, *(root / into).parents) if os.path.lexists(p)).is_dir():
+            raise Kg2rdfError("This is a file, or lies under one. Give a folder.", into)
+        if _unseen(folder, settings):
+            raise Kg2rdfError(_UNSEEN, into)
+    return folder
+
+
+def _known(snapshot: Snapshot) -> tuple[Known, Schema]:
+    imported = {str(iri): path for path, iri in reversed(snapshot.select("imported", infer=False))}
+    names = Names(dict(snapshot.names.notes), list(snapshot.names.others))
+    return Known(snapshot.model.ontology, names, imported), snapshot.model.schema
+
+
+def _rows(counts: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
+    rows = [(short(term), text, number) for (term, text), number in counts.items() if number]
+    return sorted(rows, key=lambda row: (-row[2], row))
+
+
+def import_rdf(
+    vault: Vault,
+    file: PathLike,
+    *,
+    into: PathLike,
+    format: str | None = None,
+    language: str = "en",
+    type: str | None = None,
+    dry_run: bool = False,
+) -> ImportResult:
+    """Write the resources of an RDF file as new notes in the folder `into`, which is taken from the root.
+
+    `language` chooses among labels and texts. `type` is the node type of each labelled resource whose
+    class maps to none. Nothing is overwritten.
+    """
+    workspace = workspace_of(vault)
+    settings = workspace.settings()
+    folder = _folder(into, settings)
+    progress.step("Reading the file")
+    resources = read_resources(user_file(Path(file), vault.root), format)
+    known, schema = workspace.read(_known, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
+    if type is not None and type not in known.ontology.node_types:
+        hint = did_you_mean(type, known.ontology.node_types) or " `kg2rdf ontology show` lists them."
+        raise Kg2rdfError(f'"{type}" is not a node type of the ontology.{hint}')
+
+    tally = Tally()
+    drafts, rest = exported_drafts(resources, schema, tally)
+    drafts += foreign_drafts(rest, known, language, type, tally)
+    placed = place(drafts, folder, known.names, known.imported)
+    linker = Linker(drafts, placed, known.names, known.imported)
+    changes, skipped, refusals = [], [], []
+    for done, draft in enumerate(drafts):
+        progress.step("Drafting notes", done, len(drafts))
+        if path := placed.present.get(draft.subject):
+            reason = "The vault has this id already." if draft.id else "The vault has this file already."
+            skipped.append(Left(path, draft.id or None, reason))
+            continue
+        path = placed.new[draft.subject]
+        try:
+            if settings.exclude and _unseen(path, settings):
+                raise Refused(_UNSEEN, path)
+            link = functools.partial(linker.link, source=path)
+            changes.append(Change(path, None, note_text(draft, path, link, settings.limits)))
+        except Refused as refusal:
+            refusals.append(refusal)
+    refusals += write_all(vault.root, changes, dry_run=dry_run)
+
+    ids = {placed.new.get(draft.subject): draft.id or None for draft in drafts}
+    failed = {
+        refusal.path: Left(refusal.path or "", ids[refusal.path], refusal.message) for refusal in refusals
+    }
+    return ImportResult(
+        tuple(sorted(skipped, key=lambda left: left.path)),
+        tuple(sorted(failed.values(), key=lambda left: left.path)),
+        tuple(map(Mapped._make, _rows(tally.mapped))),
+        tuple(map(Unmapped._make, _rows(tally.unmapped))),
+        tally.derived,
+        dry_run,
+        tuple(sorted((c for c in changes if c.path not in failed), key=lambda change: change.path)),
+    )

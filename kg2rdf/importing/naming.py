@@ -1,0 +1,142 @@
+"""Gives each draft a file that every system can hold, and spells the links to those files."""
+
+import itertools
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from kg2rdf.base.text import fold
+from kg2rdf.importing.drafts import Draft, Ref
+from kg2rdf.importing.reading import Term
+from kg2rdf.vault.links import sole_link
+from kg2rdf.vault.names import Names
+from kg2rdf.vault.note import Identity, name_of
+
+# What Windows forbids, what ends a wikilink, and what shows as nothing or reorders the text around it.
+_UNSAFE = re.compile(
+    r'[<>:"/\\|?*\[\]#^\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]'
+)
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
+LABEL_BYTES, NAME_BYTES = 120, 240
+
+
+def safe_name(text: str, size: int = LABEL_BYTES) -> str:
+    """`text` as the name of a file or folder that no system refuses and no scan passes over."""
+    name = " ".join(_UNSAFE.sub(" ", unicodedata.normalize("NFC", text)).split()).lstrip(". ")
+    name = name.encode()[:size].decode(errors="ignore").rstrip(". ")
+    name = "".join("_" if unicodedata.category(c) == "Cn" else c for c in name)  # APFS refuses these
+    if found := _DEVICE.match(name):
+        return f"{found[1]}_{name[found.end() :]}"
+    return name + "_" if name == "node_modules" else name or "Untitled"
+
+
+def _wanted(draft: Draft) -> list[str]:
+    if not draft.path:
+        return [safe_name(draft.title)]
+    *folders, name = re.sub(r"\.md\Z", "", draft.path, flags=re.IGNORECASE).split("/")
+    return [safe_name(part, NAME_BYTES) for part in (*(f for f in folders if f.strip(".")), name)]
+
+
+@dataclass
+class Placed:
+    new: dict[Term, str] = field(default_factory=dict)
+    present: dict[Term, str] = field(default_factory=dict)
+    """The drafts that the vault has already. Both hold paths from the root, by subject."""
+
+
+class _Files:
+    """The paths in use, compared as a file system that ignores case would."""
+
+    def __init__(self, names: Names):
+        self.taken: set[str] = set()
+        self.folders: dict[str, str] = {}
+        self.next_number: dict[str, int] = {}
+        for path in (*names.notes, *names.others):
+            self.take(path)
+
+    def take(self, path: str) -> None:
+        self.taken.add(fold(path))
+        while (path := posixpath.dirname(path)) and fold(path) not in self.folders:
+            self.folders[fold(path)] = path
+
+    def folder(self, start: str, parts: Sequence[str]) -> str:
+        for part in parts:
+            start = posixpath.join(start, part)
+            while fold(start) in self.taken:
+                start += "_"
+            start = self.folders.setdefault(fold(start), start)
+        return start
+
+    def candidates(self, stem: str) -> Iterator[str]:
+        """Each is offered once, so that many notes of one name cost no more than any others."""
+        for number in itertools.count(self.next_number.get(fold(stem), 1)):
+            self.next_number[fold(stem)] = number + 1
+            yield f"{stem}.md" if number == 1 else f"{stem} {number}.md"
+
+
+def place(drafts: Sequence[Draft], into: str, names: Names, imported: Mapping[str, str]) -> Placed:
+    """A note without an id is known by its path. No new file takes a name that links may already use."""
+    placed, files = Placed(), _Files(names)
+    stems = {}
+    for draft in drafts:
+        *folders, name = _wanted(draft)
+        stems[draft.subject] = stem = posixpath.join(files.folder(into, folders), name)
+        if paths := [imported[draft.iri]] if draft.iri in imported else names.with_id(draft.id):
+            placed.present[draft.subject] = stem + ".md" if stem + ".md" in paths else paths[0]
+    ours = {*placed.present.values(), *(stems[d.subject] + ".md" for d in drafts if d.path and not d.id)}
+    in_use = {
+        fold(name)
+        for path, note in names.notes.items()
+        if path not in ours
+        for name in (name_of(path), note.title, *note.aliases)
+        if name
+    }
+    # A note whose name needed no change chooses first.
+    for draft in sorted(
+        drafts, key=lambda d: not f"/{stems[d.subject]}.md".endswith("/" + (d.path or d.title + ".md"))
+    ):
+        if draft.subject in placed.present:
+            continue
+        for path in files.candidates(stems[draft.subject]):
+            if path in names.notes and not draft.id:
+                placed.present[draft.subject] = path
+                break
+            if not (
+                fold(path) in files.taken or fold(path) in files.folders or fold(name_of(path)) in in_use
+            ):
+                placed.new[draft.subject] = path
+                files.take(path)
+                break
+    return placed
+
+
+class Linker:
+    """Spells each link in the shortest way that means the right note and no other."""
+
+    def __init__(self, drafts: Sequence[Draft], placed: Placed, names: Names, imported: Mapping[str, str]):
+        self.paths, self.imported = placed.new | placed.present, imported
+        new = {
+            placed.new[draft.subject]: Identity(draft.id or None, draft.title, (), False, False, None)
+            for draft in drafts
+            if draft.subject in placed.new
+        }
+        self.names = Names({**names.notes, **new}, names.others)
+
+    def _name(self, path: str, source: str) -> str:
+        parts = path[:-3].split("/")
+        for start in reversed(range(len(parts))):
+            for name in (tail := "/".join(parts[start:]), tail + ".md"):
+                # A name that only the folder of the source settles would break if either note moved.
+                if all(self.names.resolve(name, place) == (path, False, ()) for place in ("", source)):
+                    return name
+        return "./" + posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
+
+    def link(self, ref: Ref, source: str) -> str:
+        path = self.paths.get(ref.target) or self.imported.get(ref.target.value)
+        name = self._name(path, source) if path else ref.name
+        if (read := sole_link(text := f"[[{name}]]")) is None or read.name != name:
+            text = f"[link]({quote(name, errors='surrogateescape')})"
+        return ref.prefix + text

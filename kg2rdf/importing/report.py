@@ -1,0 +1,68 @@
+"""What an import did, and what it left."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kg2rdf.editing.writer import Change
+
+
+class Left(NamedTuple):
+    """A note that was not written."""
+
+    path: str
+    id: str | None
+    reason: str
+
+
+class Mapped(NamedTuple):
+    term: str
+    becomes: str
+    statements: int
+
+
+class Unmapped(NamedTuple):
+    term: str
+    reason: str
+    statements: int
+
+
+@dataclass
+class Tally:
+    mapped: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By foreign term and what it becomes."""
+    unmapped: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By term and reason."""
+    derived: int = 0
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    skipped: tuple[Left, ...]
+    """The notes that the vault has already."""
+    failed: tuple[Left, ...]
+    mapped: tuple[Mapped, ...]
+    unmapped: tuple[Unmapped, ...]
+    derived: int
+    """How many statements of an export were inferences, vocabulary or shapes, which no note holds."""
+    dry_run: bool
+    _changes: tuple[Change, ...] = field(repr=False)
+
+    @property
+    def created(self) -> tuple[str, ...]:
+        return tuple(change.path for change in self._changes)
+
+    @cached_property
+    def diff(self) -> str:
+        return "".join(change.diff() for change in self._changes)
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {name: getattr(self, name) for name in ("skipped", "failed", "mapped", "unmapped")}
+        return {
+            "created": list(self.created),
+            **{name: [row._asdict() for row in rows] for name, rows in lists.items()},
+            "derived": self.derived,
+            "dry_run": self.dry_run,
+            **({"diff": self.diff} if self.dry_run else {}),
+        }
