@@ -11,7 +11,8 @@ from typing import Any, TextIO
 
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "cyan": "36"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_ESCAPE = re.compile(r"\x1b\[[0-9;]*m")
+# Stands for ESC between `paint` and `say`. No note can guess it, so no note can colour or hide output.
+_ESCAPE = f"\ue000{os.urandom(8).hex()}"
 
 
 def _is_terminal(stream: TextIO) -> bool:
@@ -24,10 +25,10 @@ def safe(text: str) -> str:
 
 
 def paint(text: str, style: str) -> str:
-    """`safe(text)`, in colour when stdout is a terminal and NO_COLOR is not set."""
+    """`text` for `say` to show in colour, when stdout is a terminal and NO_COLOR is not set."""
     if os.environ.get("NO_COLOR") or not _is_terminal(sys.stdout):
         return safe(text)
-    return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m"
+    return f"{_ESCAPE}[{_STYLES[style]}m{safe(text)}{_ESCAPE}[0m"
 
 
 class _Progress:
@@ -57,9 +58,7 @@ progress = _Progress()
 def say(text: str = "") -> None:
     """A line for people. Colour from `paint` passes; other control characters do not."""
     progress.clear()
-    coloured = _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
-    pieces = re.split(f"({_ESCAPE.pattern})", text) if coloured else [text]
-    print("".join(piece if index % 2 else safe(piece) for index, piece in enumerate(pieces)))
+    print(safe(text).replace(_ESCAPE, "\x1b"))
 
 
 def warn(text: str) -> None:
@@ -82,6 +81,8 @@ def emit_json(value: Any) -> None:
 
 
 def _width(text: str) -> int:
+    if _ESCAPE in text:
+        text = re.sub(rf"{_ESCAPE}\[[0-9;]*m", "", text)
     if text.isascii():
         return len(text)
     return sum(
