@@ -1,0 +1,65 @@
+"""What the editing commands print, and how they exit."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from kg2rdf.base.text import count
+from kg2rdf.cli import console
+
+if TYPE_CHECKING:
+    from kg2rdf.editing.result import EditResult
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Print a unified diff and write nothing.")]
+CheckOption = Annotated[bool, typer.Option("--check", help="Write nothing. Exit 1 if a note would change.")]
+_MOST_LISTED = 50
+
+
+def _lines(result: "EditResult", listed: int | None) -> list[str]:
+    from kg2rdf.cli.findings_text import summary
+
+    changed, moved = ("Would change", "Would move") if result.dry_run else ("Changed", "Moved")
+    paths = result.changed
+    lines = [f"{moved} {result.moved[0]} to {result.moved[1]}"] if result.moved else []
+    lines += [f"{changed} {path}" for path in paths[:listed]]
+    if len(paths) > 1 or (paths and listed == 0):
+        more = f", {len(paths) - listed:,} of them not listed" if listed and len(paths) > listed else ""
+        lines.append(f"{changed} {count(len(paths), 'note')}{more}.")
+    if result.skipped:
+        lines.append(f"Skipped {count(len(result.skipped), 'note')}.")
+    elif not lines:
+        lines.append("Nothing to change.")
+    if result.before is not None:
+        lines.append(f"Before: {summary(result.before)}")
+    if result.after is not None:
+        lines.append(f"After:  {summary(result.after)}")
+    return lines
+
+
+def _show_diff(diff: str) -> None:
+    if not sys.stdout.isatty():
+        console.emit(diff)
+        return
+    for line in diff.replace("\r\n", "\n").split("\n")[:-1]:
+        style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
+        console.say(console.paint(line, style) if style else line)
+
+
+def report(result: "EditResult", as_json: bool, diff: bool, failed: bool | None = None) -> NoReturn:
+    """Exit 1 if `failed`, which by default is whether a note needed an edit and did not get it."""
+    for skipped in result.skipped:
+        place = skipped.path + (f":{skipped.line}" if skipped.line else "")
+        console.warn(f"kg2rdf: {place}: skipped. {skipped.reason}")
+    for notice in result.notices:
+        console.warn(f"kg2rdf: {notice}")
+    if as_json:
+        console.emit_json(result.to_json())
+    elif diff:  # alone on stdout, so that it can be piped to patch
+        _show_diff(result.diff)
+        console.warn("\n".join(_lines(result, 0)))
+    else:
+        console.say("\n".join(_lines(result, None if result.dry_run else _MOST_LISTED)))
+    if failed is None:
+        failed = not all(skipped.unreadable for skipped in result.skipped)
+    raise typer.Exit(int(failed))

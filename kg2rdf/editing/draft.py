@@ -1,0 +1,118 @@
+"""One note being edited: what it is to mean, and the bytes that were checked to mean that."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from kg2rdf.base.settings import Limits
+from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.yamltree import Node
+from kg2rdf.editing.reconcile import SHARED, reconcile
+from kg2rdf.editing.splices import Splice, Unsafe, apply, apply_as_written
+from kg2rdf.editing.values import Fields, copied, data_of
+from kg2rdf.editing.writer import Change, recode
+from kg2rdf.vault.body import Body, parse_body
+from kg2rdf.vault.note import Flaw, Note, frontmatter_span, parse_note
+
+_DIFFERS = "The edit would not read back as it was meant. Make the change by hand."
+
+
+def _flaws(note: Note, kind: str) -> list[Flaw]:
+    return [flaw for flaw in note.flaws if flaw.kind == kind]
+
+
+class Draft:
+    """Change `fields` in place, or call `edit_body`. Then ask for the `change`."""
+
+    def __init__(self, path: str, data: bytes, limits: Limits):
+        self.path = path
+        self.data = data
+        self.quote_links = False
+        """Set it to have every unquoted link quoted."""
+        self._limits = limits
+        self._written = decode(data).text
+        self.text = unix_lines(self._written)
+        self._span = frontmatter_span(self.text)
+        self._body_start = self._span[2] if self._span else 0
+        self.body_text = self.text[self._body_start :]
+        self._body_splices: list[Splice] = []
+
+    def _read_head(self, head: str) -> Note:
+        return parse_note(self.path, head.encode("utf-8", "replace"), self._limits)
+
+    @cached_property
+    def head(self) -> Note:
+        """The note as it was, less its body."""
+        return self._read_head(self.text[: self._body_start])
+
+    @cached_property
+    def _old(self) -> Fields:
+        return data_of(Node(self.head.frontmatter, 1))  # type: ignore[no-any-return]
+
+    @cached_property
+    def fields(self) -> Fields:
+        return copied(self._old)  # type: ignore[no-any-return]
+
+    @cached_property
+    def body(self) -> Body:
+        return parse_body(self.body_text, self.line_of(0))
+
+    @property
+    def yaml_text(self) -> str:
+        return self.text[self._span[0] : self._span[1]] if self._span else ""
+
+    def line_of(self, position: int) -> int:
+        """The file's line at this position in the body."""
+        return self.text.count("\n", 0, self._body_start + position) + 1
+
+    @property
+    def unreadable(self) -> Flaw | None:
+        """Why the frontmatter cannot be edited, if it cannot."""
+        if not self._span and self.text.partition("\n")[0].rstrip() in ("---", "+++"):
+            return Flaw("unreadable", "its frontmatter is not closed with ---, or is not YAML", 1)
+        if not self._span and "\0" in self.text:
+            return Flaw("unreadable", "it is not text, or is UTF-16 without a byte order mark", 1)
+        return next(iter(_flaws(self.head, "unreadable")), None)
+
+    def edit_body(self, splices: list[Splice], as_meant: Callable[[str], bool]) -> None:
+        """Splice `body_text`, if the result passes `as_meant`."""
+        if splices and not as_meant(apply(self.body_text, splices)):
+            raise Unsafe(_DIFFERS)
+        self._body_splices = splices
+
+    def _head_splices(self) -> list[Splice]:
+        quote = self.quote_links and bool(_flaws(self.head, "unquotedLink"))
+        if "fields" not in vars(self) or (self.fields == self._old and not quote):
+            return []
+        if flaw := self.unreadable:
+            raise Unsafe(f"Line {flaw.line}: {flaw.text}.")
+        found = reconcile(self.yaml_text, self._old, self.fields, quote)
+        if self._span:
+            splices = [Splice(a + self._span[0], b + self._span[0], text) for a, b, text in found]
+        else:
+            splices = [Splice(0, 0, f"---\n{apply('', found)}---\n")]
+        head = apply(self.text[: self._body_start], splices)
+        again, span = self._read_head(head), frontmatter_span(head)
+        if (
+            not span
+            or span[2] != len(head)
+            or Node(again.frontmatter, 1).data() != copied(self.fields)
+            or len(_flaws(again, "duplicateKey")) > len(_flaws(self.head, "duplicateKey"))
+            or _flaws(again, "unreadable")
+            or (quote and _flaws(again, "unquotedLink"))
+        ):
+            raise Unsafe(SHARED if "&" in self.yaml_text and "*" in self.yaml_text else _DIFFERS)
+        return splices
+
+    def change(self) -> Change | None:
+        """What to write, or None if nothing differs. Raises Unsafe or Refused."""
+        shift = self._body_start
+        splices = self._head_splices() + [Splice(a + shift, b + shift, t) for a, b, t in self._body_splices]
+        written = apply_as_written(self._written, splices) if splices else self._written
+        if written == self._written:
+            return None
+        if "\r" in written and unix_lines(written) != apply(self.text, splices):
+            raise Unsafe("Its line ends are too mixed to edit. Save it with one kind.")
+        change = recode(self.path, self.data, written)
+        if len(change.after) > self._limits.note_bytes:
+            raise Unsafe(f"It would grow past limits.note_bytes, {self._limits.note_bytes:,}.")
+        return change

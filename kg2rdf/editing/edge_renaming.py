@@ -1,0 +1,68 @@
+"""Changes an edge type wherever a note writes it: in relationships, as a key, or as an inline field."""
+
+from collections.abc import Mapping
+
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.repairs import canonical_edge, entries_of, type_place
+from kg2rdf.editing.splices import Splice, Unsafe
+from kg2rdf.editing.values import Patched, Rekeyed, as_items, is_text
+from kg2rdf.mapping.notes import field_key, only_links
+from kg2rdf.ontology.model import normalise_edge
+from kg2rdf.vault.body import parse_body
+from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, parse_shorthand
+
+_NEVER_EDGES = (*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title")
+
+
+class EdgeRenaming:
+    def __init__(self, old: str, new: str, canonical: Mapping[str, str]):
+        self.old = normalise_edge(old.removeprefix("rel:"))
+        self.new = new
+        self.canonical = canonical
+        self.seen = False
+        """Whether any note has had the old type."""
+
+    def _is_old(self, written: str) -> bool:
+        """By any spelling and, if the old type is a canonical name, by any alias."""
+        return self.old in (normalise_edge(written), canonical_edge(self.canonical, written))
+
+    def _is_old_key(self, key: str, values: list[object]) -> bool:
+        if key == self.new or not self._is_old(field_key(key)):
+            return False
+        return any(is_text(value) and only_links(value) for value in values)
+
+    def _frontmatter(self, draft: Draft) -> None:
+        fields = draft.fields
+        entries = entries_of(fields)
+        for index, entry in enumerate(entries):
+            if isinstance(entry, dict) and is_text(entry.get("type")) and self._is_old(entry["type"].strip()):
+                entry["type"], self.seen = self.new, True
+            elif is_text(entry):
+                written, links = parse_shorthand(entry)
+                if written and self._is_old(written):
+                    entries[index] = Patched(entry, [Splice(*type_place(entry, written, links), self.new)])
+                    self.seen = True
+        for key in list(fields):
+            if key not in _NEVER_EDGES and self._is_old_key(key, as_items(fields[key])):
+                self.seen = True
+                if self.new in fields:
+                    raise Unsafe(f"It has both {key} and {self.new} as keys. Merge them by hand.")
+                fields[Rekeyed(key, self.new)] = fields.pop(key)
+
+    def _body(self, draft: Draft) -> None:
+        fields = draft.body.fields if "::" in draft.body_text else []
+        old = {field.start for field in fields if self._is_old_key(field.key, [field.value])}
+        meant = [(self.new if field.start in old else field.key, field.value) for field in fields]
+        self.seen |= bool(old)
+        draft.edit_body(
+            [
+                Splice(field.start, field.start + len(field.key), self.new)
+                for field in fields
+                if field.start in old
+            ],
+            lambda text: [(field.key, field.value) for field in parse_body(text).fields] == meant,
+        )
+
+    def edit(self, draft: Draft) -> None:
+        self._frontmatter(draft)
+        self._body(draft)

@@ -1,0 +1,121 @@
+"""`fix`: which edits run over which notes, with the findings before and after."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Sequence
+
+from kg2rdf.api.querying import edge_named
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.edge_renaming import EdgeRenaming
+from kg2rdf.editing.migration import Migration
+from kg2rdf.editing.repairs import repair_edges, repair_related, repair_tag
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import Run, chosen_by
+from kg2rdf.editing.supersession import Chains
+
+Edit = Callable[[Draft], None]
+
+
+def _repairs(run: Run, migration: Migration | None) -> Edit:
+    canonical = run.ontology.canonical
+
+    def edit(draft: Draft) -> None:
+        draft.quote_links = True
+        if migration:
+            migration.adopt(draft, canonical)
+        for unknown in repair_edges(draft.fields, canonical):
+            run.notices.append(
+                f'Shorthand with the unknown edge type "{unknown}" stays as it is. '
+                "Add the type to the ontology, or change it with `kg2rdf fix --rename-edge`."
+            )
+        if migration:
+            migration.add_target_ids(draft)
+        repair_tag(draft)
+        repair_related(draft, run.names)
+
+    return edit
+
+
+def _migration(run: Run, kind: str | None) -> Migration:
+    types = run.ontology.node_types
+    if kind is not None and (kind not in types if types else not re.fullmatch(r"[\w-]+", kind)):
+        hint = did_you_mean(kind, types) or " `kg2rdf ontology show` lists them."
+        raise Kg2rdfError(f'The ontology has no node type "{kind}".{hint}')
+    return Migration(run.names, types, kind)
+
+
+def _migrate(run: Run, paths: list[str], migration: Migration, edit: Edit) -> None:
+    drafts = list(filter(run.readable, run.drafts(paths)))
+    migration.plan(drafts)
+    while True:
+        for draft in drafts:
+            run.edit(draft, edit)
+        run.write(dry_run=True)
+        # A note that is skipped gets no id, so no other note may be given that id as a target_id.
+        if not [migration.additions.pop(path) for path in run.skipped if path in migration.additions]:
+            return
+        drafts = [Draft(d.path, d.data, run.settings.limits) for d in drafts if d.path not in run.skipped]
+
+
+def _check_renaming(run: Run, renaming: EdgeRenaming, given: str) -> None:
+    if not renaming.seen:
+        edge_named(run.ontology, given)
+    for key, edge in run.settings.edge_keys.items():
+        if run.ontology.canonical[edge] == renaming.old != renaming.new:
+            run.notices.append(f'kg2rdf.toml still maps the key "{key}" to {edge}. Change that by hand.')
+
+
+def fix(
+    vault: Vault,
+    paths: PathLike | Sequence[PathLike] = (),
+    *,
+    migrate: bool = False,
+    type: str | None = None,
+    collapse_chains: bool = False,
+    rename_edge: tuple[str, str] | None = None,
+    dry_run: bool = False,
+) -> EditResult:
+    """Make the safe repairs in the notes at or under `paths`, which are taken from the root.
+
+    `migrate` also adopts plain notes, with `type` for those that show none. `collapse_chains` and
+    `rename_edge`, a pair of old and new, do their own job in place of the repairs.
+    """
+    if type is not None and not migrate:
+        raise Kg2rdfError("--type is the type of the notes that --migrate adopts. Give both.")
+    if rename_edge and migrate:
+        raise Kg2rdfError("--rename-edge and --migrate are separate jobs. Run one after the other.")
+    within = chosen_by(vault, paths)
+    before = vault.validate(paths)
+    run = Run(vault, dry_run)
+    migration = _migration(run, type) if migrate else None
+    edits: list[Edit] = []
+    if rename_edge:
+        renaming = EdgeRenaming(
+            rename_edge[0], edge_named(run.ontology, rename_edge[1]), run.ontology.canonical
+        )
+        edits.append(renaming.edit)
+    if collapse_chains:
+        edits.append(Chains(run).collapse)
+    if migrate or not edits:
+        edits.append(_repairs(run, migration))
+
+    def edit(draft: Draft) -> None:
+        for step in edits:
+            step(draft)
+
+    chosen = list(filter(within, run.names.notes))
+    if migration:
+        _migrate(run, chosen, migration, edit)
+    else:
+        for draft in run.drafts(chosen):
+            # A body that merely starts like frontmatter has nothing to repair, and is not worth naming.
+            if not draft.yaml_text or run.readable(draft):
+                run.edit(draft, edit)
+    if rename_edge:
+        _check_renaming(run, renaming, rename_edge[0])
+    result = run.finish()
+    after = None if dry_run else vault.validate(paths) if result.changed else before
+    return dataclasses.replace(result, before=before, after=after)

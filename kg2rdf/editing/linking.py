@@ -1,0 +1,88 @@
+"""`link`: adds one edge to a note."""
+
+from collections.abc import Sequence
+
+from kg2rdf.api.querying import edge_named
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.repairs import add_related, can_list_related, canonical_edge, objects_for, target_of
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import Run, check_text
+from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.values import Fields, as_items, is_blank, is_text
+from kg2rdf.editing.wikilinks import link_name
+from kg2rdf.vault.note import parse_shorthand
+
+_CONFIDENCES = ("high", "medium", "low")
+
+
+def _written_already(run: Run, draft: Draft, edge: str, target: str, annotate: bool) -> Fields | None:
+    """The entry that has this edge. With `annotate`, shorthand that has it becomes objects."""
+    entries = draft.fields["relationships"]
+    for index, entry in enumerate(entries):
+        written, links = parse_shorthand(entry) if is_text(entry) else (None, [])
+        objects = objects_for(entry, edge) if written and links else (entry,)
+        for found in objects:
+            link = target_of(found)
+            if (
+                link
+                and canonical_edge(run.ontology.canonical, written or str(found.get("type")).strip()) == edge
+                and found.get("status") != "deprecated"
+                and run.names.resolve(link.name, draft.path).path == target
+            ):
+                if written and annotate:
+                    entries[index] = objects
+                return found  # type: ignore[no-any-return]
+    return None
+
+
+def link(
+    vault: Vault,
+    source: str,
+    edge: str,
+    target: str,
+    *,
+    note: str | None = None,
+    evidence: str | Sequence[str] = (),
+    confidence: str | None = None,
+    dry_run: bool = False,
+) -> EditResult:
+    """Add `source edge target` to the source's relationships, and the target to its `related`.
+
+    If the edge is there already, it gets this note and confidence, and gains this evidence.
+    """
+    proofs = [proof for proof in ([evidence] if isinstance(evidence, str) else evidence) if proof.strip()]
+    check_text(note, *proofs)
+    if confidence is not None:
+        choose("confidence", confidence, _CONFIDENCES)
+    run = Run(vault, dry_run)
+    start, kind, end = run.names.find(source), edge_named(run.ontology, edge), run.names.find(target)
+    if start == end and (run.ontology.edges[kind].irreflexive or run.ontology.edges[kind].acyclic):
+        raise Kg2rdfError(f"{kind} cannot lead from a note to itself. Name another target.", start)
+    if not (name := link_name(run.names, end, start)):
+        raise Kg2rdfError("No wikilink can name this note. Rename it, or give it an alias.", end)
+
+    def edit(draft: Draft) -> None:
+        fields = draft.fields
+        if not can_list_related(fields):
+            raise Unsafe("related is not a list. Write each link on its own line, after a dash.")
+        add_related(draft, run.names, [(name, f"[[{name}]]")])
+        if is_blank(fields.get("relationships")):
+            fields["relationships"] = []
+        if not isinstance(fields["relationships"], list):
+            raise Unsafe("relationships is not a list. Start each entry with a dash.")
+        entry = _written_already(run, draft, kind, end, bool(note or proofs or confidence))
+        if entry is None:
+            note_id = run.names.notes[end].id
+            entry = {"type": kind, "target": f"[[{name}]]"} | ({"target_id": note_id} if note_id else {})
+            fields["relationships"].append(entry)
+        if confidence:
+            entry["confidence"] = confidence
+        known = as_items(entry.get("evidence"))
+        if new := [proof for proof in dict.fromkeys(proofs) if proof not in known]:
+            entry["evidence"] = [*known, *new]
+        if note:
+            entry["note"] = note
+
+    return run.finish_one(start, edit)

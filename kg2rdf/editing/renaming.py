@@ -1,0 +1,79 @@
+"""`rename`: moves a note and rewrites the links to it."""
+
+import dataclasses
+import os
+import posixpath
+from pathlib import PurePosixPath
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.text import fold
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.relinking import Relinking
+from kg2rdf.editing.result import EditResult, Skipped
+from kg2rdf.editing.run import Run, check_text
+from kg2rdf.editing.wikilinks import UNLINKABLE
+from kg2rdf.editing.writer import Refused, inside, move
+from kg2rdf.vault.scan import excluder
+
+_LONGEST_NAME = 255
+
+
+def _destination(run: Run, old: str, given: str) -> str:
+    """NEW_PATH as a note's path from the root."""
+    check_text(given)
+    if not given.strip():
+        raise Kg2rdfError("The new path is empty. Give one such as people/Ada.md.")
+    if given.endswith(("/", os.sep)) or os.path.isdir(run.root / given):
+        given = posixpath.join(given, posixpath.basename(old))
+    elif given[-3:].lower() != ".md":
+        given += ".md"
+    if os.path.islink(run.root / given):
+        raise Refused("It exists already, and is not overwritten.", given)
+    new = os.fsencode(inside(run.root, given).relative_to(run.root).as_posix()).decode("utf-8", "replace")
+    *folders, name = parts = new.split("/")
+    if new == old:
+        return new
+    if UNLINKABLE.search(new) or any(not part or part != part.strip() for part in (*folders, name[:-3])):
+        raise Kg2rdfError("A link cannot hold this name. Leave out # | [ ] \\ and spaces at its ends.", new)
+    if any(len(part.encode()) > _LONGEST_NAME for part in parts):
+        raise Kg2rdfError(f"A name can have at most {_LONGEST_NAME} bytes. Choose a shorter one.", new)
+    excluded = excluder(run.settings.exclude)
+    if any(folder[0] == "." or folder == "node_modules" for folder in folders) or (
+        excluded and any(excluded(str(path)) for path in (new, *PurePosixPath(new).parents[:-1]))
+    ):
+        raise Kg2rdfError("The vault leaves this place out, so every link to the note would break.", new)
+    for other in run.names.notes:
+        if other != old and fold(other) == fold(new):
+            raise Refused("It exists already, and is not overwritten.", other)
+    return new
+
+
+def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
+    """Move `note` to `new_path`, which is taken from the root, and rewrite every link to it."""
+    run = Run(vault, dry_run)
+    old = run.names.find(note)
+    new = _destination(run, old, os.fspath(new_path))
+    if new == old:
+        return run.result()
+    move(run.root, old, new, dry_run=True)
+    relinking = Relinking(run.names, old, new)
+
+    def edit(draft: Draft) -> None:
+        relinking.edit(draft)
+        if (flaw := draft.unreadable) and relinking.misses_frontmatter(draft):
+            reason = f"A link in its frontmatter is left as it was, because of {flaw.text}."
+            run.skipped[draft.path] = Skipped(draft.path, reason, flaw.line)
+
+    for draft in filter(relinking.may_concern, run.drafts(run.names.notes)):
+        run.edit(draft, edit)
+    run.write(dry_run=True)
+    if (own := run.skipped.get(old)) and not own.line:
+        raise Refused(f"Its own links cannot be kept, so it is not moved. {own.reason}", old)
+    # The move comes last: while the note has its old name, the same command finishes the job.
+    if not run.write(dry_run):
+        run.notices.append(f"{old} is not moved yet, as not every link was rewritten. Run this again.")
+        return run.result()
+    move(run.root, old, new, dry_run=dry_run)
+    return dataclasses.replace(run.result(), moved=(old, new))

@@ -1,0 +1,118 @@
+"""One run of an editing command: it drafts notes, sets aside those it cannot edit, and writes the rest."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from kg2rdf.api.validating import PathLike, as_list, path_filter
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.result import EditResult, Skipped
+from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.writer import Change, Refused, write, write_all
+from kg2rdf.vault.note import load
+from kg2rdf.vault.scan import on_disk
+
+
+def check_text(*texts: str | None) -> None:
+    for text in texts:
+        if text and text.encode("utf-8", "replace").decode() != text:
+            raise Kg2rdfError(f"{text!a} is not valid Unicode. Check the terminal's encoding.")
+
+
+def chosen_by(vault: Vault, paths: PathLike | Sequence[PathLike]) -> Callable[[str], bool]:
+    """A test of whether PATH arguments take in a note."""
+    within, absent = path_filter(vault.root, as_list(paths))
+    if absent:
+        raise Kg2rdfError("The path does not exist. Check its spelling.", absent[0])
+    return within
+
+
+class Run:
+    def __init__(self, vault: Vault, dry_run: bool):
+        self.root = vault.root
+        self.dry_run = dry_run
+        self.settings, self.names, self.ontology, self.schema = workspace_of(vault).read(
+            lambda now: (now.settings, now.names, now.model.ontology, now.model.schema), lambda _: frozenset()
+        )
+        self.changes: dict[str, Change] = {}
+        self.skipped: dict[str, Skipped] = {}
+        self.notices: list[str] = []
+
+    def draft(self, path: str) -> Draft:
+        data = load(self.root, path, self.settings.limits)
+        if isinstance(data, str):
+            raise Refused(f"It cannot be read: {data}.", path)
+        return Draft(path, data, self.settings.limits)
+
+    def _is_second_name(self, path: str) -> bool:
+        """Whether this is a symlink to another note, which gets the edit under its own name."""
+        if not os.path.islink(place := on_disk(self.root, path)):
+            return False
+        real = os.path.relpath(os.path.realpath(place), os.fsencode(self.root))
+        return real.decode("utf-8", "surrogateescape").replace(os.sep, "/") in self.names.notes
+
+    def drafts(self, paths: Iterable[str]) -> Iterator[Draft]:
+        """The notes that can be opened. The others are skipped."""
+        paths = sorted(paths)
+        for done, path in enumerate(paths):
+            progress.step("Editing", done, len(paths))
+            try:
+                if not self._is_second_name(path):
+                    yield self.draft(path)
+            except Refused as refusal:
+                self.skipped[path] = Skipped(path, refusal.message, unreadable=True)
+
+    def readable(self, draft: Draft) -> bool:
+        """Whether its frontmatter can be edited. If not, the note is skipped."""
+        if flaw := draft.unreadable:
+            reason = f"{flaw.text[0].upper()}{flaw.text[1:]}."
+            self.skipped[draft.path] = Skipped(draft.path, reason, flaw.line, unreadable=True)
+        return not flaw
+
+    def edit(self, draft: Draft, edit: Callable[[Draft], None]) -> None:
+        """Keep the change that `edit` makes for `finish`, or skip the note."""
+        self.changes.pop(draft.path, None)
+        try:
+            edit(draft)
+            if change := draft.change():
+                self.changes[draft.path] = change
+        except Unsafe as error:
+            self.skipped[draft.path] = Skipped(draft.path, str(error))
+        except Kg2rdfError as error:
+            self.skipped[draft.path] = Skipped(draft.path, error.message, error.line)
+
+    def write(self, dry_run: bool) -> bool:
+        """Write the changes, or only vet them. A refused one becomes a skip. True if there was none."""
+        refusals = write_all(self.root, list(self.changes.values()), dry_run=dry_run)
+        for refusal in refusals:
+            path = self.changes.pop(refusal.path or "").path
+            self.skipped[path] = Skipped(path, refusal.message)
+        return not refusals
+
+    def result(self) -> EditResult:
+        changes = [self.changes[path] for path in sorted(self.changes)]
+        skipped = [self.skipped[path] for path in sorted(self.skipped)]
+        return EditResult(self.dry_run, changes, skipped, list(dict.fromkeys(self.notices)))
+
+    def finish(self) -> EditResult:
+        self.write(self.dry_run)
+        return self.result()
+
+    def finish_one(self, path: str, edit: Callable[[Draft], None]) -> EditResult:
+        """Edit one note. With nothing else to go on with, a failure is an error."""
+        for attempts_left in (2, 1, 0):
+            draft = self.draft(path)
+            if self.readable(draft):
+                self.edit(draft, edit)
+            if skipped := self.skipped.get(path):
+                raise Refused(skipped.reason, path, skipped.line)
+            try:
+                for change in self.changes.values():
+                    write(self.root, change, dry_run=self.dry_run)
+                break
+            except Refused:  # if another run wrote first, edit what it wrote
+                if not attempts_left or self.draft(path).data == draft.data:
+                    raise
+        return self.result()

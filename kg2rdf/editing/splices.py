@@ -1,0 +1,51 @@
+"""Replaces stretches of a text, keeping every line end as it is written."""
+
+import bisect
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Unsafe(Exception):
+    """An edit that cannot be made without changing more than was meant. Its text says why."""
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def in_order(splices: Iterable[Splice]) -> list[Splice]:
+    """By position. Insertions at one place keep the order that they came in."""
+    return sorted(splices, key=lambda splice: splice[:2])
+
+
+def apply(text: str, splices: Iterable[Splice]) -> str:
+    parts, position = [], 0
+    for start, end, new in in_order(splices):
+        if start < position:
+            raise Unsafe("Two edits overlap. Make the change by hand.")
+        parts += [text[position:start], new]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+def apply_as_written(written: str, splices: Iterable[Splice]) -> str:
+    """Apply splices that were worked out on `unix_lines(written)`. A new line ends as the one before it."""
+    if "\r" not in written:
+        return apply(written, splices)
+    ends = list(_LINE_END.finditer(written))
+    places, lost = [], [0]
+    for match in ends:
+        places.append(match.start() - lost[-1])
+        lost.append(lost[-1] + len(match[0]) - 1)
+
+    def placed(splice: Splice) -> Splice:
+        first, last = bisect.bisect_left(places, splice.start), bisect.bisect_left(places, splice.end)
+        text = splice.text.replace("\n", ends[max(first - 1, 0)][0])
+        return Splice(splice.start + lost[first], splice.end + lost[last], text)
+
+    return apply(written, map(placed, splices))

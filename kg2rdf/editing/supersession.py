@@ -1,0 +1,90 @@
+"""`deprecate`, and the chains that deprecated notes form."""
+
+import datetime
+from collections.abc import Iterator
+
+from kg2rdf.api.querying import to_day
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import Run
+from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.values import Typed, is_blank, is_text
+from kg2rdf.editing.writer import Refused
+
+
+def _successor_id(draft: Draft) -> str | None:
+    node = draft.head.kg.get("deprecated_by")
+    return node.string.strip() if node and is_text(node.string) else None
+
+
+class Chains:
+    def __init__(self, run: Run):
+        self._run = run
+        self._next: dict[str, str | None] = {}
+
+    def _successor(self, path: str) -> str | None:
+        if path not in self._next:
+            try:
+                note_id = _successor_id(self._run.draft(path))
+            except Refused:
+                note_id = None
+            self._next[path] = next(iter(self._run.names.with_id(note_id or "")), None)
+        return self._next[path]
+
+    def walk(self, path: str) -> Iterator[str]:
+        """This note and its successors in turn. In a loop, the last is one that came before."""
+        seen = set()
+        step: str | None = path
+        while step:
+            yield step
+            if step in seen:
+                return
+            seen.add(step)
+            step = self._successor(step)
+
+    def collapse(self, draft: Draft) -> None:
+        """Point a deprecated note at the last note of its chain."""
+        if not _successor_id(draft):
+            return
+        chain = list(self.walk(draft.path))
+        if len(set(chain)) < len(chain):
+            self._run.notices.append(f"{draft.path}: its successors run in a loop, so it has no head.")
+        elif len(chain) > 2:
+            draft.fields["kg"]["deprecated_by"] = self._run.names.notes[chain[-1]].id
+
+
+def deprecate(
+    vault: Vault, old: str, *, by: str, date: str | datetime.date | None = None, dry_run: bool = False
+) -> EditResult:
+    """Mark the note `old` as replaced by the note `by`, on `date` or today."""
+    day = None if date is None else to_day(date)
+    run = Run(vault, dry_run)
+    path, successor = run.names.find(old), run.names.find(by)
+    chain = list(Chains(run).walk(successor))
+    if path == successor:
+        raise Kg2rdfError("A note cannot replace itself. Name another with --by.", path)
+    if path in chain:
+        loop = " -> ".join([path, *chain[: chain.index(path) + 1]])
+        raise Kg2rdfError(f"That would make a cycle: {loop}. Choose a successor that does not lead back.")
+    if not (note_id := run.names.notes[successor].id):
+        raise Kg2rdfError("The successor has no kg.id. `kg2rdf fix --migrate PATH` gives it one.", successor)
+    if len(twins := run.names.with_id(note_id)) > 1:
+        raise Kg2rdfError(
+            f"Several notes have the id {note_id}: {', '.join(twins)}. Give each its own first."
+        )
+    if chain[1:]:
+        run.notices.append(f"{successor} is deprecated too. `kg2rdf fix --collapse-chains` skips past it.")
+
+    def edit(draft: Draft) -> None:
+        if is_blank(draft.fields.get("kg")):
+            draft.fields["kg"] = {}
+        if not isinstance(block := draft.fields["kg"], dict):
+            raise Unsafe("kg is not a mapping. Write id and type on indented lines under it.")
+        dated = _successor_id(draft) == note_id and not is_blank(block.get("superseded_at"))
+        block |= {"status": "deprecated", "deprecated_by": note_id}
+        if day or not dated:
+            block["superseded_at"] = Typed((day or datetime.date.today()).isoformat())
+
+    return run.finish_one(path, edit)

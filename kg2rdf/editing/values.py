@@ -1,0 +1,74 @@
+"""Frontmatter as plain lists, dicts and strings, and the marks that say how an edit is to be written."""
+
+from collections.abc import Sequence
+from typing import Any, Self, TypeGuard
+
+from kg2rdf.base.yamltree import Node
+from kg2rdf.editing.splices import Splice, apply
+
+Fields = dict[str, Any]
+
+
+class Typed(str):
+    """A number, boolean or date, which stands without quotes."""
+
+
+class Patched(str):
+    """A string that differs from the one it replaces only in these stretches, each with no space at its ends."""
+
+    splices: Sequence[Splice]
+
+    def __new__(cls, old: str, splices: Sequence[Splice]) -> Self:
+        new = super().__new__(cls, apply(old, splices))
+        new.splices = splices
+        return new
+
+
+class Rekeyed(str):
+    """A key that takes the place of the key `old`."""
+
+    old: str
+
+    def __new__(cls, old: str, key: str) -> Self:
+        new = super().__new__(cls, key)
+        new.old = old
+        return new
+
+
+class Spread(tuple[Any, ...]):
+    """Several list items in the place of one."""
+
+
+def data_of(node: Node) -> Any:
+    value = node.value
+    if isinstance(value, str):
+        return Typed(value) if node.plain and node.datatype else value
+    if isinstance(value, list):
+        return [data_of(item) for item in value]
+    return {key: data_of(item) for key, item in value.items()}
+
+
+def copied(value: Any) -> Any:
+    """A deep copy, with each Spread spread out."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        return {key: copied(item) for key, item in value.items()}
+    return [copied(item) for item in spread(value)]
+
+
+def spread(items: Sequence[Any]) -> list[Any]:
+    return [part for item in items for part in (item if type(item) is Spread else (item,))]
+
+
+def is_text(value: object) -> TypeGuard[str]:
+    """Whether YAML makes this a string, and one that says something."""
+    return isinstance(value, str) and type(value) is not Typed and bool(value.strip())
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def as_items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if is_blank(value) else [value]
