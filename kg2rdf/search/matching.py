@@ -6,16 +6,21 @@ chunks where a word's rarity is a matter of notes, and gives nothing for a word 
 
 import itertools
 import math
+import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from kg2rdf.base.text import fold
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, LAST_CHUNK, PROPERTIES, SUMMARY, alias_names
 from kg2rdf.search.weights import Weights
-from kg2rdf.search.words import Query, name_key, term_bytes
+from kg2rdf.search.words import UNSPACED, Query, name_key, prepared, stems, term_bytes
 from kg2rdf.vault.note import name_of
 
+_MOST_HITS = 2000
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_WORD = re.compile(rf"[{UNSPACED}]{{1,20}}|[^\s\x00-/:-@\[-`{{-\xa9\u2010-\u206f\u3000-\u3004{UNSPACED}]+")
 _COUNTS = """
 SELECT doc, sum(col = 'heading'), sum(col = 'text') FROM terms WHERE term = CAST(? AS TEXT) GROUP BY doc
 """
@@ -86,6 +91,18 @@ def match(catalog: Catalog, query: Query, weights: Weights) -> Matches:
         if pair[0] != pair[1]:
             _score_pair(catalog, pair, weights, matches)
     return matches
+
+
+def find_terms(catalog: Catalog, text: str, terms: Collection[str]) -> list[tuple[int, set[str]]]:
+    """Where in `text` these terms are. Only the words that could have such a stem go to the stemmer."""
+    starts = tuple({term[: max(1, min(len(term) - 1, 3))] for term in terms})
+    found = [
+        (word.start(), prepared(word[0]))
+        for word in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)
+        if not word[0].isascii() or word[0].lower().startswith(starts)
+    ]
+    stemmed = stems(catalog.db, [word for _, word in found])
+    return [(at, shared) for at, word in found if (shared := stemmed[word].intersection(terms))][:_MOST_HITS]
 
 
 def exact_names(catalog: Catalog, query: Query, matches: Matches) -> dict[int, float]:

@@ -1,14 +1,15 @@
 """Adds up the signals of each note, and puts the notes in order."""
 
 import heapq
-import math
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kg2rdf.search.catalog import Catalog, read_chunks
-from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, Facts
+from kg2rdf.search.chunks import IDENTITY, Facts
+from kg2rdf.search.expansion import from_context, from_neighbours
 from kg2rdf.search.learning import Helped, helpfulness
 from kg2rdf.search.matching import Matches, exact_names, match
 from kg2rdf.search.weights import Weights
@@ -53,30 +54,25 @@ def _lift_successors(catalog: Catalog, scores: Scores) -> None:
                 scores[heir].via = note
 
 
-def _expand(catalog: Catalog, scores: Scores, weights: Weights) -> None:
-    """The best matches pass a share to their neighbours, thinned by how many they have."""
+def _expand(catalog: Catalog, scores: Scores, matches: Matches, weights: Weights) -> None:
     live = {note: scored for note, scored in scores.items() if not catalog.notes[note].deprecated}
-    gifts: dict[int, list[tuple[float, int]]] = defaultdict(list)
-    for seed in _best(catalog, live, weights.seeds):
-        shares: dict[int, float] = {}
-        for links, factor in ((catalog.links_from(seed), 1), (catalog.links_to(seed), weights.back)):
-            for note, typed in links.items():
-                share = weights.edge if typed else weights.link * factor
-                shares[note] = max(shares.get(note, 0), share)
-        for note, share in shares.items():
-            if share:
-                gifts[note].append((live[seed].score * share / math.sqrt(len(shares)), seed))
-    for note, received in gifts.items():
-        scored = scores[note]
-        scored.parts["graph"] = min(sum(gift for gift, _ in received), weights.edge)
-        if scored.via is None:
-            scored.via = max(received, key=lambda gift: gift[0])[1]
+    best = _best(catalog, live, 2 * weights.seeds)
+    seeds = {note: live[note].score for note in best[: weights.seeds]}
+    neighbours = from_neighbours(catalog, seeds, weights) if weights.edge or weights.link else {}
+    context = from_context(catalog, best, matches) if weights.context else {}
+    for note, gifts in neighbours.items():
+        scores[note].parts["graph"] = min(sum(gifts.values()), max(weights.edge, weights.link))
+    for note, gifts in context.items():
+        scores[note].parts["context"] = weights.context * (1 - 1 / (1 + sum(gifts.values())))
+    for note, gifts in (*context.items(), *neighbours.items()):
+        if scores[note].via is None:
+            scores[note].via = max(gifts, key=gifts.__getitem__)
 
 
 def _wording(catalog: Catalog, note: int) -> set[tuple[str, str]]:
     chunks = [chunk for chunk in read_chunks(catalog.db, note) if chunk.number != IDENTITY]
     words = _WORD.findall(" ".join([chunk.text for chunk in chunks])[:4000].lower())
-    return set(zip(words, words[1:], strict=False))
+    return set(itertools.pairwise(words))
 
 
 def _diversify(catalog: Catalog, scores: Mapping[int, Scored], weight: float) -> None:
@@ -107,17 +103,11 @@ def rank(
     unit = 1 / max(matches.text.values(), default=1)
     _add(scores, "text", matches.text, unit)
     _add(scores, "phrase", matches.phrase, unit * weights.phrase)
-    if weights.section:
-        best: dict[int, float] = {}
-        for chunk, value in matches.chunks.items():
-            best[chunk >> CHUNK_BITS] = max(value, best.get(chunk >> CHUNK_BITS, 0))
-        _add(scores, "section", best, unit * weights.section)
     _add(scores, "name", exact_names(catalog, query, matches), weights.name)
     close = {catalog.by_path[path]: value for path, value in closeness.items() if path in catalog.by_path}
     _add(scores, "semantic", close, weights.semantic)
     _lift_successors(catalog, scores)
-    if weights.edge or weights.link:
-        _expand(catalog, scores, weights)
+    _expand(catalog, scores, matches, weights)
     earned = {note: value for note, value in helpfulness(catalog, query, helped).items() if note in scores}
     _add(scores, "feedback", earned, weights.feedback * (1 + weights.semantic if close else 1))
     kept = {note: scored for note, scored in scores.items() if scored.parts and passes(catalog.notes[note])}

@@ -84,11 +84,12 @@ def compare_meanings(
     from kg2rdf.search.vectors import Meanings
 
     meanings = Meanings(vault, db, leave_out)
-    return [meanings.compare(query, weights.passage) for query in queries]
+    return [meanings.compare(query, weights.section) for query in queries]
 
 
 def _via(catalog: Catalog, scored: Scored) -> str | None:
-    borrowed = "successor" in scored.parts or scored.parts.get("graph", 0) > scored.score / 2
+    passed_on = scored.parts.get("graph", 0) + scored.parts.get("context", 0)
+    borrowed = "successor" in scored.parts or passed_on > scored.score / 2
     return catalog.notes[scored.via].path if borrowed and scored.via is not None else None
 
 

@@ -5,13 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, PROPERTIES, Chunk
-from kg2rdf.search.matching import Matches
-from kg2rdf.search.words import UNSPACED, prepared, stems, term_bytes, unaccented
+from kg2rdf.search.matching import Matches, find_terms
 
 WIDTH = 200
 _LEAD = 50
-_MOST_HITS = 2000
-_WORD = re.compile(rf"{UNSPACED.pattern[:-1]}{{1,20}}|(?:(?!{UNSPACED.pattern[:-1]})[^\s!-/:-@\[-`{{-~])+")
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
 _MARKUP = re.compile(r"\*\*|`+|^[ \t>]*+(?:[-*+] (?:\[.\] )?)?", re.MULTILINE)
@@ -20,18 +17,6 @@ _MARKUP = re.compile(r"\*\*|`+|^[ \t>]*+(?:[-*+] (?:\[.\] )?)?", re.MULTILINE)
 def plain(text: str) -> str:
     """Markdown as it reads, with the same line ends."""
     return _MARKUP.sub("", _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", text)))
-
-
-def _hits(catalog: Catalog, text: str, rarity: Mapping[str, float]) -> list[tuple[int, set[str]]]:
-    """Where the query's terms are. Only words that could have such a stem go to the stemmer."""
-    starts = tuple({term_bytes(term).decode(errors="ignore")[:2].rstrip("ie") or term[0] for term in rarity})
-    found = [
-        (word.start(), prepared(word[0]))
-        for word in _WORD.finditer(text)
-        if not word[0].isascii() or unaccented(word[0]).startswith(starts)
-    ]
-    terms = stems(catalog.db, [word for _, word in found])
-    return [(at, shared) for at, word in found if (shared := terms[word] & rarity.keys())][:_MOST_HITS]
 
 
 def _densest(text: str, hits: Sequence[tuple[int, set[str]]], rarity: Mapping[str, float]) -> int:
@@ -64,8 +49,10 @@ def _window(text: str, at: int) -> str:
 def _excerpt(catalog: Catalog, chunk: Chunk, rarity: Mapping[str, float]) -> tuple[str, int]:
     whole = f"{chunk.heading}\n{chunk.text}" if chunk.heading else chunk.text
     text = plain(whole)
-    hits = _hits(catalog, text, rarity) if rarity else []
-    if rarity and not hits and (hits := _hits(catalog, whole, rarity)):  # the match is in a link's target
+    hits = find_terms(catalog, text, rarity) if rarity else []
+    if (
+        rarity and not hits and (hits := find_terms(catalog, whole, rarity))
+    ):  # the match is in a link's target
         text = whole
     at = _densest(text, hits, rarity) if hits else len(text) - len(text.lstrip())
     row = text.count("\n", 0, at)

@@ -17,11 +17,12 @@ _ACCENTS = re.compile(
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _STROKED = re.compile(f"[{''.join(_UNDECOMPOSED)}]")
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han; and Hangul, whose particles are joined to their words.
-UNSPACED = re.compile(
-    "[\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3\u3005-\u3007"
+UNSPACED = (
+    "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3\u3005-\u3007"
     "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
-    "\uf900-\ufaff\U00020000-\U000323af]+"
+    "\uf900-\ufaff\U00020000-\U000323af"
 )
+_RUN = re.compile(f"[{UNSPACED}]+")
 _SURROGATES = re.compile("[\x00\ud800-\udfff]")
 _SMALL_WORDS = """
 a about an and are as at be been being but by can could d did do does doing for from had has have how i if in
@@ -59,7 +60,7 @@ def prepared(text: str) -> str:
     """What the tokenizer is given of a note. A run without spaces becomes its pairs, then its characters."""
     if text.isascii():
         return text
-    return UNSPACED.sub(lambda run: " ".join(["", *_pairs(run[0]), *run[0], ""]), unaccented(text))
+    return _RUN.sub(lambda run: " ".join(["", *_pairs(run[0]), *run[0], ""]), unaccented(text))
 
 
 def _split(text: str) -> list[str]:
@@ -75,7 +76,7 @@ def name_key(text: str) -> str:
 
 def query_words(text: str) -> list[str]:
     """The words to search for. English function words count only when there are no others."""
-    spaced = UNSPACED.sub(lambda run: " ".join(["", *(_pairs(run[0]) or run[0]), ""]), unaccented(text))
+    spaced = _RUN.sub(lambda run: " ".join(["", *(_pairs(run[0]) or run[0]), ""]), unaccented(text))
     words = _split(spaced)
     return ([word for word in words if word not in _STOP_WORDS] or words)[:MOST_WORDS]
 

@@ -1,0 +1,113 @@
+"""Reads a file of ranking cases, and the report of an earlier run."""
+
+import json
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+
+from kg2rdf.base import yamltree
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.text import read_text
+from kg2rdf.base.yamltree import Node
+
+LIMIT = 10
+REPORT_VERSION = 1
+_KINDS = ("target", "guard", "blocked")
+_KEYS = ("query", "path", "top", "kind", "before", "note", "id", "name")
+_EXAMPLE = "- {query: forgetting curve, path: notes/memory.md, top: 3, kind: guard}"
+
+
+@dataclass(frozen=True)
+class Case:
+    query: str
+    path: str
+    top: int
+    """The band: the worst rank that passes."""
+    kind: str
+    before: int | None
+    note: str | None
+    line: int
+
+
+@dataclass(frozen=True)
+class Earlier:
+    rank: int | None
+    top: int
+    kind: str
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Saved:
+    mrr: float
+    semantic: bool
+    cases: dict[tuple[str, str], Earlier]
+    """By query and path."""
+
+
+def _case(item: Node, file: Path) -> Case:
+    if not isinstance(fields := item.value, dict):
+        raise Kg2rdfError(f"A case must be a mapping, such as: {_EXAMPLE}", file, item.line)
+    texts = {}
+    for key, node in fields.items():
+        if key not in _KEYS:
+            hint = (
+                did_you_mean(key, _KEYS) or f" The keys are {', '.join(_KEYS)}; quote text that has a comma."
+            )
+            raise Kg2rdfError(f'Unknown key "{key}".{hint}', file, node.line)
+        if not isinstance(node.value, str):
+            raise Kg2rdfError(f'"{key}" must be one value. Put it in quotes.', file, node.line)
+        texts[key] = node.value.strip()
+
+    def wrong(key: str, message: str) -> Kg2rdfError:
+        return Kg2rdfError(message, file, fields.get(key, item).line)
+
+    def number(key: str, default: int) -> int:
+        text = texts.get(key, str(default))
+        return int(text) if text.isdecimal() and len(text) < 9 else -1
+
+    for key in ("query", "path"):
+        if not texts.get(key):
+            raise wrong(key, f'This case has no "{key}". Write it as: {_EXAMPLE}')
+    if (kind := texts.get("kind", "guard")) not in _KINDS:
+        raise wrong("kind", f'Unknown kind "{kind}". Choose from: {", ".join(_KINDS)}.')
+    if not 1 <= (top := number("top", LIMIT)) <= LIMIT:
+        raise wrong("top", f'"top" must be a whole number from 1 to {LIMIT}.')
+    if (before := number("before", 0)) < 0 and texts["before"].lower() not in ("none", "absent", "miss"):
+        raise wrong("before", '"before" must be the rank before the change, or none.')
+    path = posixpath.normpath(texts["path"].replace("\\", "/"))
+    return Case(texts["query"], path, top, kind, max(before, 0) or None, texts.get("note") or None, item.line)
+
+
+def read_cases(file: Path) -> list[Case]:
+    try:
+        document = yamltree.parse(read_text(file, "cases file"))
+    except yamltree.YamlError as error:
+        raise Kg2rdfError(f"This is not valid YAML: {error.reason}.", file, error.line) from None
+    for key, line in document.duplicate_keys:
+        raise Kg2rdfError(f'"{key}" is given twice. Keep one.', file, line)
+    listed = (
+        document.root.value.get("cases") if document.root and isinstance(document.root.value, dict) else None
+    )
+    if not (listed and isinstance(listed.value, list) and listed.value):
+        message = f'The file needs "cases:" with a list of cases below it, such as: {_EXAMPLE}'
+        raise Kg2rdfError(message, file, listed.line if listed else 1)
+    return [_case(item, file) for item in listed.value]
+
+
+def read_saved(file: Path) -> Saved:
+    text = read_text(file, "saved run")
+    try:
+        data = json.loads(text)
+        if data["version"] != REPORT_VERSION:
+            raise Kg2rdfError("A newer kg2rdf saved this run. Upgrade, or save it again with --save.", file)
+        cases: dict[tuple[str, str], Earlier] = {}
+        for row in data["cases"]:
+            rank = None if row["rank"] is None else int(row["rank"])
+            earlier = Earlier(rank, int(row["top"]), str(row["kind"]), row.get("note"))
+            key = row["query"], row["path"]
+            if key not in cases or earlier.top > cases[key].top:
+                cases[key] = earlier
+        return Saved(float(data["mrr"]), bool(data.get("semantic")), cases)
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        raise Kg2rdfError("This is not a saved run. Make one with `kg2rdf regress --save`.", file) from None
