@@ -22,6 +22,7 @@ T = TypeVar("T")
 CAN_FORK = hasattr(os, "fork")
 _MEGABYTE = 1024 * 1024
 _POLL_SECONDS = 0.02
+_STOPPING = "The server is stopping."
 _MOST_GROWTH = 64 * _MEGABYTE  # a worker that a job left larger by this is not used again
 
 
@@ -90,7 +91,7 @@ class Sandbox:
 
     def _start_keeper(self) -> Process:
         if self._closed:
-            raise Unavailable("The server is stopping.")
+            raise Unavailable(_STOPPING)
         if CAN_FORK:
             self._sockets, theirs = socket.socketpair()
             with theirs:
@@ -152,6 +153,8 @@ class Sandbox:
         worker = self._take()
         with self._pool:
             self._busy.add(worker)
+            if self._closed:
+                worker.kill()
         watch = _Watch(worker, budget, cancel)
         fit = False
         try:
@@ -163,7 +166,7 @@ class Sandbox:
             raise
         except (EOFError, MemoryError):
             crash = "The query crashed the process that ran it. It may be nested too deeply."
-            raise Stopped(watch.reason or crash) from None
+            raise Stopped(watch.reason or (_STOPPING if self._closed else crash)) from None
         finally:
             watch.end()
             fit = fit and not watch.reason and watch.growth() < _MOST_GROWTH

@@ -1,0 +1,76 @@
+"""Runs a request's job in the sandbox: a few at a time, and only while its client is still there."""
+
+import asyncio
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import anyio
+from starlette.requests import Request
+
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.isolation.sandbox import Budget, Sandbox
+from kg2rdf.server.confinement import confined, ways_out
+
+T = TypeVar("T")
+
+FRESH_SECONDS = 0.5
+"""An answer holds every edit made longer ago than this."""
+_PAGES_AT_ONCE = 4
+_PAGE_BUDGET = Budget(seconds=300, megabytes=4096)  # a report on a large vault is not a runaway
+
+
+class Backend:
+    def __init__(self, vault: Vault, budget: Budget, workers: int):
+        self.vault = vault
+        self._sandbox = Sandbox(functools.partial(confined, workspace_of(vault).settings))
+        self._budget = budget
+        # Apart, so that slow queries never hold up the explorer's pages.
+        self._queries = anyio.CapacityLimiter(workers)
+        self._pages = anyio.CapacityLimiter(_PAGES_AT_ONCE)
+
+    def start(self) -> None:
+        for path in sorted(ways_out(workspace_of(self.vault).settings())):
+            progress.notice(f"{path} is a symlink that leads out of the vault, so it is not served.")
+        self._sandbox.refresh()
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    async def version(self) -> str:
+        """Differs whenever the vault does."""
+        return await anyio.to_thread.run_sync(self._sandbox.refresh, FRESH_SECONDS)
+
+    async def query(self, request: Request, job: Callable[..., T], *arguments: Any) -> T:
+        """For a job that runs the client's own SPARQL."""
+        return await self._run(request, self._queries, self._budget, job, *arguments)
+
+    async def page(self, request: Request | None, job: Callable[..., T], *arguments: Any) -> T:
+        """For one of the explorer's own jobs. With no request it runs on, whoever leaves."""
+        return await self._run(request, self._pages, _PAGE_BUDGET, job, *arguments)
+
+    async def _run(
+        self,
+        request: Request | None,
+        lane: anyio.CapacityLimiter,
+        budget: Budget,
+        job: Callable[..., T],
+        *arguments: Any,
+    ) -> T:
+        left = threading.Event()
+        run = functools.partial(
+            self._sandbox.run, job, *arguments, budget=budget, max_age=FRESH_SECONDS, cancel=left
+        )
+
+        async def watch() -> None:
+            while request and not left.is_set():
+                if (await request.receive())["type"] == "http.disconnect":
+                    left.set()
+
+        watcher = asyncio.create_task(watch())
+        try:
+            return await anyio.to_thread.run_sync(run, limiter=lane)
+        finally:
+            watcher.cancel()

@@ -1,0 +1,45 @@
+"""Keeps what a symlink brings in from outside the vault out of everything that is served."""
+
+import contextlib
+import dataclasses
+import glob
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from kg2rdf.base.settings import Settings
+from kg2rdf.vault.scan import excluder, on_disk
+
+
+def is_inside(root: Path, path: str) -> bool:
+    top = os.path.join(os.path.realpath(os.fsencode(root)), b"")
+    return os.path.join(os.path.realpath(on_disk(root, path)), b"").startswith(top)
+
+
+def ways_out(settings: Settings) -> Iterator[str]:
+    """The paths of the symlinks that lead out of the vault."""
+    excluded = excluder(settings.exclude)
+    # Each folder comes with the real paths of those that led to it, so that a loop of links ends.
+    folders = [("", (os.path.realpath(os.fsencode(settings.root)),))]
+    for prefix, above in folders:
+        with contextlib.suppress(OSError), os.scandir(on_disk(settings.root, prefix)) as entries:
+            for entry in [entry for entry in entries if entry.is_symlink() or entry.is_dir()]:
+                name = entry.name.decode("utf-8", "surrogateescape")
+                path, is_folder = prefix + name, os.path.isdir(entry.path)
+                if (is_folder and (name[0] == "." or name == "node_modules")) or (
+                    excluded and excluded(path)
+                ):
+                    continue
+                if entry.is_symlink() and not is_inside(settings.root, path):
+                    yield path
+                elif is_folder and (real := os.path.realpath(entry.path)) not in above:
+                    # A link to a folder of the vault is followed only where the scan has no other way in.
+                    hidden = b"/." in real[len(above[0]) :].replace(os.fsencode(os.sep), b"/")
+                    if hidden or not entry.is_symlink():
+                        folders.append((path + "/", (*above, real)))
+
+
+def confined(load: Callable[[], Settings]) -> Settings:
+    settings = load()
+    patterns = ("/" + glob.escape(path).replace("\\", "?") for path in ways_out(settings))
+    return dataclasses.replace(settings, exclude=(*settings.exclude, *patterns))

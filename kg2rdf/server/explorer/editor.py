@@ -1,0 +1,56 @@
+"""What the query editor needs: the named queries, the vocabulary, and answers with titles."""
+
+import dataclasses
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.isolation.queries import answer
+from kg2rdf.server.explorer.lookup import Json, select
+from kg2rdf.store.named import named_query, query_names
+from kg2rdf.workspace.snapshot import Snapshot
+
+MOST_ROWS = 1000
+_NOT_FOR_A_VAULT = ("rules/", "paper/")
+
+
+def catalogue(snapshot: Snapshot) -> Json:
+    prefixes = snapshot.dataset(infer=False).prefixes
+    return {
+        "queries": [
+            dataclasses.asdict(named_query(n)) for n in query_names() if not n.startswith(_NOT_FOR_A_VAULT)
+        ],
+        "prefixes": prefixes,
+        "terms": sorted(
+            f"{name}:{iri[len(start) :]}"
+            for (iri,) in select(snapshot, "terms")
+            for name, start in prefixes.items()
+            if iri.startswith(start)
+        ),
+    }
+
+
+def table(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> Json:
+    result = answer(vault, query, parameters, infer, as_of)
+    iris = workspace_of(vault).read(lambda snapshot: snapshot.iris)
+
+    def cell(value: Any, shown: Any) -> Any:
+        if value != shown and isinstance(value, str) and (path := iris.path(value)):
+            return {"title": shown, "path": path}
+        # As text: JSON has no NaN, and JavaScript rounds a long integer.
+        return "" if shown is None else str(shown).lower() if isinstance(shown, bool) else str(shown)
+
+    rows = zip(islice(result, MOST_ROWS), result.titled(), strict=False)
+    return {
+        "kind": result.kind,
+        "holds": bool(result),
+        "count": len(result),
+        "variables": result.variables,
+        "rows": [list(map(cell, values.values(), shown.values())) for values, shown in rows],
+    }
+
+
+def download(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> str:
+    result = answer(vault, query, parameters, infer, as_of)
+    return result.serialize("turtle" if result.kind == "graph" else "csv")

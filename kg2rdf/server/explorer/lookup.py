@@ -1,0 +1,69 @@
+"""What the explorer asks of the graph: how to show a note, and the edges at it."""
+
+import functools
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import INFERRED, REL, key_of
+from kg2rdf.store.dataset import UNREASONED
+from kg2rdf.workspace.snapshot import Snapshot
+
+Json = dict[str, Any]
+_BATCH = 500  # given many more VALUES, Oxigraph scans the graph instead
+
+
+class Edge(NamedTuple):
+    source: str
+    type: str
+    """Empty for a plain link."""
+    target: str
+    inferred: bool
+
+
+@functools.cache
+def _text(name: str) -> str:
+    return (Path(__file__).parent / "queries" / f"{name}.rq").read_text(encoding="utf-8")
+
+
+def select(snapshot: Snapshot, name: str) -> list[tuple[Any, ...]]:
+    return snapshot.dataset(infer=False).select(_text(name), graphs=UNREASONED)
+
+
+def _about(
+    snapshot: Snapshot, name: str, variable: str, iris: Collection[str], infer: bool = False
+) -> list[tuple[Any, ...]]:
+    dataset, terms = snapshot.dataset(infer), list(map(ox.NamedNode, iris))
+    batches = (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
+    return [row for batch in batches for row in dataset.select(_text(name), {variable: batch})]
+
+
+def edge_name(iri: str) -> str:
+    return key_of(iri[len(REL) :]) if iri.startswith(REL) else ""
+
+
+def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
+    """By IRI: title, type and path. A missing note has no path."""
+    found = {
+        iri: (str(label), kind)
+        for iri, label, kind in sorted(_about(snapshot, "cards", "note", iris), key=str)
+    }
+    result = {}
+    for iri in iris:
+        path, (label, kind) = snapshot.iris.path(iri), found.get(iri, (iri, None))
+        result[iri] = {"title": snapshot.names.title(path) if path else label, "path": path, "type": kind}
+    return result
+
+
+def _edges(rows: list[tuple[Any, ...]]) -> set[Edge]:
+    return {Edge(source, edge_name(edge), target, graph == INFERRED) for source, edge, target, graph in rows}
+
+
+def edges_from(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
+    return _edges(_about(snapshot, "outgoing", "source", iris, infer=True))
+
+
+def edges_to(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
+    return _edges(_about(snapshot, "incoming", "target", iris, infer=True))

@@ -1,0 +1,77 @@
+"""The part of the graph that is drawn: some notes, and a bounded number of neighbours for each."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.text import fold
+from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
+from kg2rdf.workspace.snapshot import Snapshot
+
+MOST_NEIGHBOURS = 30
+MOST_CENTRES = 20
+_LINK = "(link)"
+_UNTYPED, _MISSING = "(no type)", "(missing)"
+
+
+def _kind(card: Json) -> str:
+    return card["type"] or (_UNTYPED if card["path"] else _MISSING)
+
+
+def _other(edge: Edge, end: str) -> str:
+    return edge.target if edge.source == end else edge.source
+
+
+def neighbourhood(
+    snapshot: Snapshot,
+    names: Sequence[str],
+    hidden_edges: Sequence[str],
+    hidden_types: Sequence[str],
+    infer: bool,
+) -> Json:
+    """Types are hidden before neighbours are chosen, so hiding one makes room for the rest."""
+    if not 0 < len(names) <= MOST_CENTRES:
+        raise Kg2rdfError(
+            f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
+        )
+    centres = list(dict.fromkeys(snapshot.iris.of(snapshot.names.find(name)) for name in names))
+    # An inferred edge into a centre is nearly always the inverse of one out of it.
+    near = {e for e in edges_from(snapshot, centres) if infer or not e.inferred}
+    near |= {e for e in edges_to(snapshot, centres) if not e.inferred}
+    typed = {frozenset((e.source, e.target)) for e in near if e.type}
+    near = {e for e in near if e.type or frozenset((e.source, e.target)) not in typed}
+    ends = {*centres, *(e.source for e in near), *(e.target for e in near)}
+    known = cards(snapshot, ends)
+    allowed = {iri for iri in ends if _kind(known[iri]) not in hidden_types}.union(centres)
+    kept = [e for e in near if (e.type or _LINK) not in hidden_edges and {e.source, e.target} <= allowed]
+
+    shown, wanted = dict.fromkeys(centres), set(centres)
+    for centre in centres:
+        own = [e for e in kept if centre in (e.source, e.target)]
+        own.sort(
+            key=lambda e: (
+                e.inferred,
+                not e.type,
+                e.source != centre,
+                fold(known[_other(e, centre)]["title"]),
+                e,
+            )
+        )
+        others = list(dict.fromkeys(_other(e, centre) for e in own))
+        shown |= dict.fromkeys(others[:MOST_NEIGHBOURS])
+        wanted.update(others)
+    between = {e for e in edges_from(snapshot, shown) if e.type and not e.inferred and e.target in shown}
+    drawn = {
+        e for e in (*kept, *between) if e.source in shown and e.target in shown and e.type not in hidden_edges
+    }
+    return {
+        "nodes": [
+            {**known[iri], "iri": iri, "kind": _kind(known[iri]), "centre": iri in centres} for iri in shown
+        ],
+        "edges": [edge._asdict() for edge in sorted(drawn)],
+        "omitted": len(wanted) - len(shown),
+        "edge_types": sorted(
+            (dict.fromkeys(hidden_edges, 0) | Counter(e.type or _LINK for e in near | between)).items()
+        ),
+        "note_types": sorted((dict.fromkeys(hidden_types, 0) | Counter(map(_kind, known.values()))).items()),
+    }

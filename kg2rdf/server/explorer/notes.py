@@ -1,0 +1,93 @@
+"""A note's page: its fields, text, edges and links, and why an inferred edge holds."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import quote
+
+from kg2rdf.api.explaining import explain_triple
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.terms import edge_iri
+from kg2rdf.base.text import decode, fold, unix_lines
+from kg2rdf.base.yamltree import Node
+from kg2rdf.server.confinement import is_inside
+from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
+from kg2rdf.vault.note import GRAPH_KEYS, Note, frontmatter_span
+from kg2rdf.vault.scan import on_disk
+from kg2rdf.workspace.snapshot import Snapshot
+
+_MOST_CHARACTERS = 200_000
+_MOST_ROWS = 500
+_DETAILS = ("confidence", "status", "start", "end", "evidence", "note")
+
+
+def _plain(node: Node) -> str:
+    values = (item.data() for item in node.items())
+    return ", ".join(v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values)[:2000]
+
+
+def _pieces(snapshot: Snapshot, note: Note, body: str) -> Iterator[str | Json]:
+    """The text, cut at each link to a note."""
+    done = 0
+    for link in note.body.links:
+        target = snapshot.names.resolve(link.name, note.path)
+        if done <= link.start and link.end <= len(body) and not target.attachment:
+            written = body[link.start : link.end]
+            label = written[2:-2].rpartition("|")[2] if link.wiki else written[1:].rpartition("](")[0]
+            yield body[done : link.start]
+            yield {"title": label or link.name, "path": target.path}
+            done = link.end
+    yield body[done:]
+
+
+def _listed(rows: Iterable[Json]) -> Json:
+    ordered = sorted(
+        rows, key=lambda row: (row["edge"], fold(row["note"]["title"]), row["note"]["path"] or "")
+    )
+    return {"rows": ordered[:_MOST_ROWS], "count": len(ordered)}
+
+
+def note_page(snapshot: Snapshot, name: str) -> Json:
+    path, root = snapshot.names.find(name), snapshot.settings.root
+    if not is_inside(root, path):  # it became a symlink since the last scan
+        raise Kg2rdfError("This leads out of the vault, so it is not served.", path)
+    iri = snapshot.iris.of(path)
+    note, mapped, data = snapshot.source(path)
+    text = unix_lines(decode(data).text)
+    body = text[span[2] :] if (span := frontmatter_span(text)) else text
+    outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
+    known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
+    written = {
+        (edge.edge_type, edge.target_path or snapshot.iris.missing(edge.target)): edge
+        for edge in reversed(mapped.edges)
+    }
+
+    def row(edge: Edge, other: str) -> Json:
+        shown: dict[str, Any] = {"edge": edge.type, "note": known[other], "iri": other}
+        if edge.source == iri and (own := written.get((edge.type, known[other]["path"] or other))):
+            shown["details"] = {key: _plain(own.entry[key]) for key in _DETAILS if key in own.entry}
+        return shown
+
+    fields = {key: node for key, node in note.frontmatter.items() if key not in GRAPH_KEYS} | {
+        key: node for key, node in note.kg.items() if key != "type"
+    }
+    return {
+        **known[iri],
+        "obsidian": "obsidian://open?path=" + quote(on_disk(root, path), safe=""),
+        "fields": [[key, value] for key, node in fields.items() if (value := _plain(node))],
+        "text": list(_pieces(snapshot, note, body[:_MOST_CHARACTERS])),
+        "cut": len(body) > _MOST_CHARACTERS,
+        "asserted": _listed(row(e, e.target) for e in outgoing if e.type and not e.inferred),
+        "inferred": _listed(row(e, e.target) for e in outgoing if e.type and e.inferred),
+        "incoming": _listed(row(e, e.source) for e in incoming if e.type and not e.inferred),
+        "links": _listed(row(e, e.target) for e in outgoing if not e.type),
+        "backlinks": _listed(row(e, e.source) for e in incoming if not e.type),
+    }
+
+
+def why(snapshot: Snapshot, name: str, edge: str, target: str) -> Json:
+    """`target` is an IRI, since a missing note has no other name."""
+    source = snapshot.iris.of(snapshot.names.find(name))
+    if not any((found.type, found.target) == (edge, target) for found in edges_from(snapshot, [source])):
+        raise Kg2rdfError("This edge does not hold any more.")
+    return explain_triple(snapshot, (source, edge_iri(edge), target)).to_json()

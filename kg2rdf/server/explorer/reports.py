@@ -1,0 +1,43 @@
+"""The reports that the commands also give: findings, conflicts, strength and search."""
+
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.server.confinement import is_inside
+from kg2rdf.server.explorer.lookup import Json
+
+_MOST_RESULTS = 30
+_MOST_CONFLICTS = 200
+
+
+def findings(vault: Vault) -> list[Json]:
+    notes = workspace_of(vault).read(lambda snapshot: snapshot.names.notes)
+    return [
+        {
+            **f.to_json(),
+            "remedy": f.remedy,
+            "text": f.text[:300],
+            "fixable": f.fixable,
+            "is_note": f.path in notes,
+        }
+        for f in vault.validate()
+    ]
+
+
+def conflicts(vault: Vault) -> Json:
+    from kg2rdf.analysis import analyze
+
+    found = analyze(vault).conflicts.to_json()
+    return {kind: {"count": len(items), "items": items[:_MOST_CONFLICTS]} for kind, items in found.items()}
+
+
+def strength(vault: Vault, a: str, b: str) -> Json:
+    from kg2rdf import analysis
+
+    return (analysis.strength(vault, a, b) if a and b else analysis.strength(vault, a or b)).to_json()
+
+
+def search(vault: Vault, words: str) -> Json:
+    from kg2rdf.search import search
+
+    # The index also holds what symlinks bring in from outside, and skills, which are not notes.
+    hits = (hit for hit in search(vault, words, limit=_MOST_RESULTS) if is_inside(vault.root, hit.path))
+    return {"results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")]}

@@ -1,0 +1,134 @@
+"""`/sparql`: the query operation of the SPARQL 1.1 Protocol, and the service description."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+import pyoxigraph as ox
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
+from kg2rdf.base.text import unix_lines
+from kg2rdf.export.rdf import dump
+from kg2rdf.server.backend import Backend
+from kg2rdf.server.negotiation import write_answer
+from kg2rdf.store.dataset import REASONED, Dataset, OxigraphDataset
+from kg2rdf.store.sparql import QueryError, refuse_update
+
+MOST_BODY_BYTES = 1024 * 1024
+_SD = "http://www.w3.org/ns/sparql-service-description#"
+_FORMATS = "http://www.w3.org/ns/formats/"
+_DESCRIPTION = f"""
+@prefix sd: <{_SD}> .
+@prefix format: <{_FORMATS}> .
+<> a sd:Service ;
+  sd:endpoint <> ;
+  sd:supportedLanguage sd:SPARQL11Query ;
+  sd:feature sd:UnionDefaultGraph ;
+  sd:resultFormat format:SPARQL_Results_JSON, format:SPARQL_Results_XML, format:SPARQL_Results_CSV,
+    format:SPARQL_Results_TSV, format:Turtle, format:N-Triples, format:JSON-LD, format:RDF_XML ;
+  sd:defaultDataset <#dataset> .
+<#dataset> a sd:Dataset ; sd:defaultGraph <#union> ; sd:namedGraph <#asserted>, <#inferred>, <#vocabulary> .
+<#union> a sd:Graph .
+<#asserted> a sd:NamedGraph ; sd:name <{ASSERTED}> .
+<#inferred> a sd:NamedGraph ; sd:name <{INFERRED}> .
+<#vocabulary> a sd:NamedGraph ; sd:name <{VOCABULARY}> .
+"""
+
+
+@dataclass(frozen=True)
+class _Scoped:
+    """Stands in for a store, and gives every query the request's dataset, which wins over FROM."""
+
+    store: ox.Store
+    default: list[ox.NamedNode]
+    named: list[ox.NamedNode]
+
+    def query(self, text: str, *, prefixes: dict[str, str], **_: object) -> Any:
+        return self.store.query(text, prefixes=prefixes, default_graph=self.default, named_graphs=self.named)
+
+
+def _graph_names(iris: Sequence[str]) -> list[ox.NamedNode]:
+    try:
+        return list(map(ox.NamedNode, dict.fromkeys(iris)))
+    except ValueError as error:
+        raise QueryError(
+            f"A graph's name must be an IRI ({error}). They are: {', '.join(REASONED)}."
+        ) from None
+
+
+def _narrowed(dataset: Dataset, default: Sequence[str], named: Sequence[str]) -> Dataset:
+    base = dataset.prefixes["note"]
+    if not isinstance(dataset, OxigraphDataset):
+        whole, dataset = dataset, OxigraphDataset(base)
+        for graph in REASONED:
+            dataset.load(dump(whole, graph), graph)
+    store: Any = _Scoped(dataset.store, _graph_names(default), _graph_names(named))
+    return OxigraphDataset(base, store)
+
+
+def _evaluate(
+    vault: Vault, query: str, default: Sequence[str], named: Sequence[str], accept: str
+) -> tuple[bytes, str]:
+    refuse_update(query)
+    dataset = workspace_of(vault).read(lambda snapshot: snapshot.dataset())
+    if default or named:
+        dataset = _narrowed(dataset, default, named)
+    return write_answer(dataset.query(query), dataset.prefixes, accept)
+
+
+async def read_body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BODY_BYTES:
+            raise HTTPException(413, f"A request may hold {MOST_BODY_BYTES:,} bytes at most.")
+    return bytes(body)
+
+
+async def _parameters(request: Request) -> list[tuple[str, str]]:
+    try:
+        pairs = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
+        if request.method != "POST":
+            return pairs
+        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if media_type == "application/x-www-form-urlencoded":
+            return pairs + parse_qsl(
+                (await read_body(request)).decode(), keep_blank_values=True, errors="strict"
+            )
+        if media_type in ("application/sparql-query", "application/sparql-update"):
+            return [*pairs, (media_type.rpartition("-")[2], (await read_body(request)).decode())]
+    except UnicodeError:
+        raise HTTPException(400, "The request must be in UTF-8.") from None
+    raise HTTPException(415, "POST application/sparql-query or application/x-www-form-urlencoded.")
+
+
+def _describe(request: Request, accept: str) -> Response:
+    if accept.startswith("text/html"):
+        return RedirectResponse("/query", 303, {"Vary": "Accept"})
+    quads = ox.parse(_DESCRIPTION, ox.RdfFormat.TURTLE, base_iri=f"{request.base_url}sparql", lenient=True)
+    body, media_type = write_answer([quad.triple for quad in quads], {"sd": _SD, "format": _FORMATS}, accept)
+    return Response(body, headers={"Vary": "Accept"}, media_type=media_type)
+
+
+async def sparql(backend: Backend, request: Request) -> Response:
+    pairs = await _parameters(request)
+    accept = ",".join(request.headers.getlist("accept"))
+    if not pairs and request.method != "POST":
+        return _describe(request, accept)
+    queries, updates, default, named = (
+        [value for key, value in pairs if key == name]
+        for name in ("query", "update", "default-graph-uri", "named-graph-uri")
+    )
+    if updates:
+        raise HTTPException(403, "Updates are refused: this endpoint only reads. Edit the notes instead.")
+    if len(queries) != 1:
+        raise HTTPException(400, f'Give exactly one "query" parameter, not {len(queries)}.')
+    query = unix_lines(queries[0]).lstrip("\ufeff")
+    graphs = [[iri for iri in iris if iri] for iris in (default, named)]  # a web form sends empty ones
+    body, media_type = await backend.query(request, _evaluate, query, *graphs, accept)
+    return Response(body, headers={"Vary": "Accept"}, media_type=media_type)

@@ -1,0 +1,76 @@
+// How strongly two notes are connected, or one note's strongest connections.
+
+import { count, failure, h, muted, noteLink, table, url } from "../page.js";
+import { notePicker } from "../picker.js";
+import { ask } from "../server.js";
+
+function bar(points, most) {
+  const filled = h("span");
+  filled.style.width = `${(100 * points) / most}%`;
+  return h("span.bar", {}, filled);
+}
+
+const links = (notes) => notes.map((note, index) => [index > 0 && ", ", noteLink(note)]);
+const lines = (...items) => items.filter(Boolean).map((item) => h("div", {}, item));
+
+function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
+  const mentions = (from, to, times) => times > 0 && `${from.title} mentions ${to.title} ${count(times, "time")}`;
+  const factor = (name, most, evidence) => {
+    const points = factors[name.toLowerCase()];
+    return [name, [bar(points, most), `${points} of ${most}`], evidence.length ? evidence : "Nothing"];
+  };
+  const rows = [
+    factor("Direct", 30, lines(mentions(a, b, seen.a_mentions_b), mentions(b, a, seen.b_mentions_a))),
+    factor("Shared", 25, lines(seen.both_link_to.length && ["Both link to ", links(seen.both_link_to)])),
+    factor(
+      "Structural",
+      25,
+      lines(
+        seen.distance && `${count(seen.distance, "link")} apart`,
+        seen.folder && `Both in the folder ${seen.folder}`,
+        seen.maps.length && ["Both on ", links(seen.maps)],
+      ),
+    ),
+    factor(
+      "Metadata",
+      20,
+      lines(seen.tags.length && `Tags: ${seen.tags.join(", ")}`, seen.types.length && `Type: ${seen.types.join(", ")}`),
+    ),
+  ];
+  return [
+    h("h2", {}, noteLink(a), " and ", noteLink(b)),
+    h("p.score", {}, `${score} of 100 · ${rating}`),
+    h("p", {}, reading),
+    table(["Factor", "Points", "Evidence"], rows),
+  ];
+}
+
+function strongest({ note, connections }) {
+  const rows = connections.map(({ b, score, rating, reading }) => [
+    [noteLink(b), h("small", {}, reading)],
+    [bar(score, 100), h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} · ${rating}`)],
+  ]);
+  const heading = h("h2", {}, "The strongest connections of ", noteLink(note));
+  return [heading, rows.length ? table(["Note", "Strength"], rows) : muted("It has none.")];
+}
+
+export async function strength({ parameters, signal, go }) {
+  const [a, b] = ["a", "b"].map((name) => parameters.get(name) ?? "");
+  const present = (data) => (data.connections ? strongest(data) : pair(data));
+  const result = (a || b) && (await ask("strength", { a, b }, { signal }).then(present, failure));
+  const field = (label, name, value, placeholder) =>
+    h("label.field", {}, label, notePicker({ name, value, placeholder, "data-key": name }).element);
+  function onsubmit(event) {
+    event.preventDefault();
+    go(url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))), false);
+  }
+  const form = h(
+    "form.actions",
+    { onsubmit },
+    field("Between", "a", a, "a note"),
+    field("and", "b", b, "any other"),
+    h("button.primary", { "data-key": "measure" }, "Measure"),
+  );
+  const help = muted("Give two notes for their score, or one for its strongest connections.");
+  return { title: "Connection strength", content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, result) };
+}
