@@ -13,6 +13,7 @@ import pyoxigraph as ox
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
+from kg2rdf.derived.source import Select, Source
 from kg2rdf.export.results import QueryResult
 from kg2rdf.ontology.model import Ontology, normalise_edge
 from kg2rdf.store.dataset import REASONED, UNREASONED, Answer, Dataset, Solutions
@@ -105,6 +106,18 @@ def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict
     return titles
 
 
+def final_text(
+    query: NamedQuery, parameters: Mapping[str, Any], select: Select, snapshot: Snapshot | None = None
+) -> str:
+    """The text to run: parameters bound, and what its header calls `@computed` worked out through `select`."""
+    bindings = bindings_of(snapshot, query, parameters)
+    if "@computed" not in query.text:
+        return bind(query.text, bindings)
+    from kg2rdf.derived.inputs import complete
+
+    return complete(query, bindings, Source(select, snapshot))
+
+
 def run_query(
     dataset: Dataset,
     query: NamedQuery,
@@ -113,9 +126,10 @@ def run_query(
     infer: bool = True,
     allow_service: bool = False,
 ) -> QueryResult:
-    text = bind(query.text, bindings_of(snapshot, query, parameters))
+    graphs = REASONED if infer else UNREASONED
+    text = final_text(query, parameters, lambda text: dataset.select(text, graphs=graphs), snapshot)
     try:
-        answer = dataset.query(text, graphs=REASONED if infer else UNREASONED, allow_service=allow_service)
+        answer = dataset.query(text, graphs=graphs, allow_service=allow_service)
     except QueryError as error:
         raise QueryError(error.message, query.name or None, error.line) from None
     return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))

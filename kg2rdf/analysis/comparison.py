@@ -1,0 +1,134 @@
+"""`compare`: two builds side by side, and what appeared or went."""
+
+import dataclasses
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from kg2rdf.analysis.git import check_out
+from kg2rdf.analysis.nodelink import read_node_link
+from kg2rdf.analysis.reading import Selection, narrowing, read
+from kg2rdf.analysis.report import Note, Report
+from kg2rdf.analysis.structure import Connectivity, measure, measure_notes
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import Settings, load_settings, user_file
+from kg2rdf.derived.network import Network, undirected
+from kg2rdf.derived.notegraph import NoteGraph
+from kg2rdf.workspace.workspace import Workspace
+
+Triple = tuple[str, str, str]
+"""Source, target and type."""
+
+
+@dataclass(frozen=True)
+class Side(Connectivity):
+    name: str
+    kind: str
+    """folder, revision or graph."""
+
+
+@dataclass(frozen=True)
+class Edge(Report):
+    source: Note
+    target: Note
+    edge: str
+
+
+@dataclass(frozen=True)
+class Changes(Report):
+    notes: tuple[Note, ...]
+    nodes: tuple[Note, ...]
+    """Between two graph files, whose nodes are parts of notes. Otherwise empty."""
+    edges: tuple[Edge, ...]
+
+
+@dataclass(frozen=True)
+class Comparison(Report):
+    a: Side
+    b: Side
+    added: Changes
+    removed: Changes
+
+
+@dataclass(frozen=True)
+class _Build:
+    figures: Connectivity
+    notes: dict[str, Note]
+    nodes: dict[str, Note]
+    edges: set[Triple]
+
+
+def _of_notes(graph: NoteGraph) -> _Build:
+    paths, types = graph.paths, graph.edge_types(range(len(graph)))
+    notes = {path: Note(path, title) for path, title in zip(paths, graph.titles, strict=True)}
+    edges = {(paths[a], paths[b], name) for a, b in graph.links for name in types.get((a, b), ("link",))}
+    return _Build(measure_notes(graph), notes, notes, edges)
+
+
+def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
+    chosen = narrowing(settings, selection)
+    if chosen.tags or chosen.types:
+        raise Kg2rdfError("A graph file has no tags or types to narrow by. Leave out --tag and --type.", path)
+    graph = read_node_link(path)
+    folders = tuple(folder and folder + "/" for folder in chosen.folders) or ("",)
+    ids = sorted((node.path, id_) for id_, node in graph.nodes.items() if node.path.startswith(folders))
+    number, nodes = {id_: n for n, (_, id_) in enumerate(ids)}, {id_: graph.nodes[id_] for _, id_ in ids}
+    edges = [edge for edge in graph.edges if edge[0] in nodes and edge[1] in nodes]
+    crossing = sum((nodes[a].path or [a]) != (nodes[b].path or [b]) for a, b, _ in edges)
+    network = Network(len(ids), undirected((number[a], number[b]) for a, b, _ in edges))
+    figures = measure(network, list(nodes.values()), crossing, len(edges) - crossing, {})
+    notes = {file: Note(file, file.rpartition("/")[2].removesuffix(".md")) for file, _ in ids if file}
+    return _Build(figures, notes, nodes, set(edges))
+
+
+def _build(vault: Vault, name: PathLike, selection: Selection) -> tuple[str, _Build]:
+    settings = workspace_of(vault).settings()
+    place = user_file(name, vault.root)
+    if os.path.isdir(place) and os.path.samefile(place, vault.root):
+        return "folder", read(workspace_of(vault), selection, _of_notes)
+    if os.path.isdir(place):
+        own = load_settings(place, engine=settings.engine, exclude=settings.exclude, cache=False)
+        own = dataclasses.replace(own, ontology=own.ontology or settings.ontology)
+        return "folder", read(Workspace(lambda: own), selection, _of_notes)
+    if os.path.exists(place):
+        return "graph", _of_file(place, settings, selection)
+    with tempfile.TemporaryDirectory(prefix="kg2rdf-") as folder:
+        then = dataclasses.replace(settings, root=Path(os.path.realpath(folder)), cache_dir=None)
+        if not check_out(vault.root, os.fspath(name), then.root):
+            raise Kg2rdfError(
+                f'"{name}" is not a folder, a file, or a git revision of {vault.root}. '
+                "Give a vault folder, a graph.json, or a revision such as HEAD~1."
+            )
+        return "revision", read(Workspace(lambda: then), selection, _of_notes)
+
+
+def _between_notes(build: _Build) -> _Build:
+    """All that a vault and a graph file both know: which notes are joined."""
+    pairs = (sorted((build.nodes[a].path, build.nodes[b].path)) for a, b, _ in build.edges)
+    return _Build(build.figures, build.notes, build.notes, {(a, b, "link") for a, b in pairs if a and a != b})
+
+
+def _only_in(build: _Build, other: _Build) -> Changes:
+    nodes = [] if build.nodes is build.notes else [key for key in build.nodes if key not in other.nodes]
+    return Changes(
+        tuple(build.notes[path] for path in sorted(build.notes.keys() - other.notes.keys())),
+        tuple(build.nodes[key] for key in nodes),
+        tuple(Edge(build.nodes[a], build.nodes[b], edge) for a, b, edge in sorted(build.edges - other.edges)),
+    )
+
+
+def compare(vault: Vault, a: PathLike, b: PathLike, **selection: Unpack[Selection]) -> Comparison:
+    """What changed from `a` to `b`. Each is a vault folder, a git revision of `vault`, or a graph.json."""
+    (a_kind, old), (b_kind, new) = _build(vault, a, selection), _build(vault, b, selection)
+    if (a_kind == "graph") != (b_kind == "graph"):
+        old, new = _between_notes(old), _between_notes(new)
+    return Comparison(
+        Side(**vars(old.figures), name=os.fspath(a), kind=a_kind),
+        Side(**vars(new.figures), name=os.fspath(b), kind=b_kind),
+        _only_in(new, old),
+        _only_in(old, new),
+    )

@@ -1,0 +1,162 @@
+"""`stats`, `orphans` and `density`: the vault in figures."""
+
+import datetime
+import re
+import statistics
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Unpack
+from urllib.parse import unquote
+
+from kg2rdf.analysis.git import first_commits
+from kg2rdf.analysis.reading import Selection, ask, read
+from kg2rdf.analysis.report import Note, Report, named, ratio
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base.terms import field_iri
+from kg2rdf.derived.notegraph import NoteGraph
+from kg2rdf.derived.subjects import labels
+
+_DAY = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?").fullmatch
+_TOP = 5
+
+
+@dataclass(frozen=True)
+class DatedNote(Note):
+    date: str | None
+
+
+@dataclass(frozen=True)
+class LinkedNote(Note):
+    incoming: int
+
+
+@dataclass(frozen=True)
+class Map(Note):
+    size: int
+
+
+@dataclass(frozen=True)
+class ClusterSize(Report):
+    label: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Stats(Report):
+    date: str
+    notes: int
+    folders: dict[str, int]
+    """The root is the empty name."""
+    links: int
+    mentions: int
+    mean_links: float
+    orphans: int
+    orphan_share: float
+    top_hubs: tuple[LinkedNote, ...]
+    maps: tuple[Map, ...]
+    mean_map_size: float
+    clusters: tuple[ClusterSize, ...]
+    oldest: DatedNote | None
+    newest: DatedNote | None
+
+
+@dataclass(frozen=True)
+class Orphans(Report):
+    orphans: tuple[DatedNote, ...]
+    notes: int
+
+
+@dataclass(frozen=True)
+class Density(Report):
+    notes: int
+    links: int
+    mean_out: float
+    mean_in: float
+    median_out: float
+    zero_out: int
+    zero_in: int
+    density: float
+
+
+def _date_in(text: str) -> str | None:
+    if not (found := _DAY.search(text)):
+        return text if _YEAR_OR_MONTH(text) else None
+    try:
+        return datetime.date(*map(int, found.groups())).isoformat()
+    except ValueError:
+        return None
+
+
+def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
+    """From the first date field that holds one, else from git."""
+    dates: dict[int, str] = {}
+    for field in graph.settings.date_fields:
+        for iri, text, is_link in graph.values(field_iri(field)):
+            if iri in graph.number and (
+                date := _date_in(unquote(text.rpartition("/")[2]) if is_link else text)
+            ):
+                dates.setdefault(graph.number[iri], date)
+    if graph.source.snapshot and (undated := [note for note in notes if note not in dates]):
+        commits = first_commits(graph.source.snapshot.settings.root)
+        dates |= {note: commits[graph.paths[note]] for note in undated if graph.paths[note] in commits}
+    return dates
+
+
+def _orphans(graph: NoteGraph) -> list[int]:
+    # No path starts with a slash, so that one leaves nothing out.
+    unlisted = [folder.strip("/") + "/" for folder in graph.settings.unlisted_folders] or ["/"]
+    return sorted(graph.number[iri] for iri, _ in ask(graph, "graph/orphans", {"unlisted": unlisted}))
+
+
+def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
+    """The notes that no other note links to."""
+
+    def job(graph: NoteGraph) -> Orphans:
+        dates = _dates(graph, found := _orphans(graph))
+        return Orphans(tuple(DatedNote(*named(graph, note), dates.get(note)) for note in found), len(graph))
+
+    return read(workspace_of(vault), selection, job)
+
+
+def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
+    """How many links there are, of all that there could be."""
+
+    def job(graph: NoteGraph) -> Density:
+        rows = ask(graph, "graph/density")
+        outgoing, incoming = [row[2] for row in rows], [row[3] for row in rows]
+        notes, links = len(rows), sum(outgoing)
+        mean, median = ratio(links, notes), statistics.median(outgoing or [0])
+        share = ratio(links, notes * (notes - 1))
+        return Density(notes, links, mean, mean, median, outgoing.count(0), incoming.count(0), share)
+
+    return read(workspace_of(vault), selection, job)
+
+
+def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
+    """The vault on one page."""
+
+    def job(graph: NoteGraph) -> Stats:
+        notes, lonely = range(len(graph)), len(_orphans(graph))
+        linked = sorted((-len(graph.incoming[note]), note) for note in notes if graph.incoming[note])
+        maps = sorted((-len(members), note) for note, members in graph.maps.items())
+        groups = [group for group in graph.communities if len(group) > 1]
+        dated = [DatedNote(*named(graph, note), date) for note, date in sorted(_dates(graph, notes).items())]
+        return Stats(
+            datetime.date.today().isoformat(),
+            len(notes),
+            dict(ask(graph, "graph/stats")),
+            len(graph.links),
+            sum(max(1, graph.mentions[link]) for link in graph.links),
+            ratio(len(graph.links), len(notes)),
+            lonely,
+            ratio(lonely, len(notes)),
+            tuple(LinkedNote(*named(graph, note), -count) for count, note in linked[:_TOP]),
+            tuple(Map(*named(graph, note), -size) for size, note in maps),
+            ratio(sum(map(len, graph.maps.values())), len(maps)),
+            tuple(map(ClusterSize, labels(graph, groups), map(len, groups))),
+            min(dated, key=lambda note: note.date or "", default=None),
+            max(dated, key=lambda note: note.date or "", default=None),
+        )
+
+    return read(workspace_of(vault), selection, job)

@@ -1,0 +1,170 @@
+"""`analyze`: the typed graph in figures, how it has drifted from the ontology, and its conflicts."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
+from kg2rdf.analysis.report import Report
+from kg2rdf.api.validating import PathLike, as_list, path_filter
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.terms import KG, OWL, RDFS, edge_iri, field_iri, type_iri
+from kg2rdf.derived.notegraph import edge_name
+from kg2rdf.derived.source import Source
+from kg2rdf.export.edges import Row, edge_rows
+from kg2rdf.validation.findings import Finding, code_prefixes, in_order
+from kg2rdf.vault.note import name_of
+from kg2rdf.workspace.findings import own_findings
+from kg2rdf.workspace.model import Model
+from kg2rdf.workspace.snapshot import Snapshot
+
+_TOP = 20
+_CORE = ("GraphNote", "MissingNote", "path", "type", "successor", "shorthand")
+_OF_EDGES = ("source", "predicate", "target", "status", "evidence", "line")
+_CHECKED = ("contradicts", "contradicted_by", "different_from", "supports", "opposes", "enables", "prevents")
+_RESTING = ("supported_by", "derived_from", "builds_on")
+
+Ranking = tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Drift(Report):
+    unknown_edge_types: dict[str, int]
+    unknown_node_types: dict[str, int]
+    unused_edge_types: tuple[str, ...]
+    unused_node_types: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Analysis(Report):
+    """A note is its kg.id, or its name if it has none."""
+
+    notes: int
+    graph_notes: int
+    edge_count: int
+    edge_types: dict[str, int]
+    node_types: dict[str, int]
+    top_degree: Ranking
+    top_outgoing: Ranking
+    top_incoming: Ranking
+    orphan_nodes: tuple[str, ...]
+    unresolved_targets: tuple[Row, ...]
+    legacy_edges: tuple[Row, ...]
+    scan_findings: tuple[Finding, ...]
+    drift: Drift
+    conflicts: Conflicts
+    titles: dict[str, str] = field(repr=False)
+    """Of the notes in the rankings and in `orphan_nodes`."""
+
+
+def _scope(model: Model) -> frozenset[str] | None:
+    if model.rules.needs_owlrl:
+        return None
+    edges = [*_CHECKED, *_RESTING, *(edge.name for edge in model.ontology.edges.values() if edge.acyclic)]
+    own = {
+        f"{RDFS}label",
+        f"{OWL}deprecated",
+        type_iri("mechanism"),
+        *(KG + name for name in _CORE + _OF_EDGES),
+    }
+    own |= {*map(edge_iri, edges), *map(field_iri, ("cause", "effect", "polarity"))}
+    return frozenset(own | model.rules.terms() | model.rulebook.terms(False))
+
+
+def _by_count(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _findings(snapshot: Snapshot, within: Callable[[str], bool]) -> tuple[Finding, ...]:
+    chosen = code_prefixes(snapshot.settings.select, None) or ("",)
+    ignored = code_prefixes(snapshot.settings.ignore, None)
+    codes = {"KG002", *(rule.code for rule in snapshot.model.rulebook.rules.values())}
+    skip = {code for code in codes if not code.startswith(chosen) or code.startswith(ignored)}
+    return tuple(in_order(own_findings(snapshot, False, skip, within)))
+
+
+def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
+    findings = _findings(snapshot, within)
+    source = Source(snapshot.dataset().select, snapshot)
+    progress.step("Analysing")
+    names, ontology = snapshot.names, snapshot.model.ontology
+    paths = {snapshot.iris.of(path): path for path in names.notes if within(path)}
+    every = source.rows("graph/typed-edges")
+    edges = [row for row in every if row[1] in paths]
+    outgoing = Counter(paths[row[1]] for row in edges)
+    incoming = Counter(paths[row[3]] for row in every if row[3] in paths)
+    edge_types = Counter({edge_name(iri): n for iri, n in Counter(row[2] for row in edges).items()})
+    kinds = source.rows("graph/values", {"property": ox.NamedNode(f"{KG}type")})
+    node_types = Counter(kind for iri, kind, _ in kinds if iri in paths)
+    graph_notes = sorted(paths[iri] for (iri,) in source.rows("graph/graph-notes") if iri in paths)
+    titles: dict[str, str] = {}
+
+    def named(path: str) -> str:
+        titles[name := names.notes[path].id or name_of(path)] = names.title(path)
+        return name
+
+    def top(counts: Counter[str]) -> Ranking:
+        best = heapq.nsmallest(_TOP, counts.items(), key=lambda item: (-item[1], item[0]))
+        return tuple((named(path), count) for path, count in best)
+
+    def rows(iris: Iterable[str]) -> Iterable[dict[str, Any]]:
+        return edge_rows(snapshot, sorted({paths[iri] for iri in iris if iri in paths}))
+
+    missing = {iri for iri, _ in source.rows("graph/missing")}
+    unresolved = (
+        row
+        for row in rows(edge[1] for edge in edges if edge[3] in missing)
+        if not row["target_path"] and not names.resolve(row["target"], row["source_path"]).attachment
+    )
+    withdrawn = {written for (written,) in source.rows("graph/withdrawn-edges")}
+    return Analysis(
+        len(paths),
+        len(graph_notes),
+        len(edges),
+        _by_count(edge_types),
+        _by_count(node_types),
+        top(outgoing + incoming),
+        top(outgoing),
+        top(incoming),
+        tuple(named(path) for path in graph_notes if path not in outgoing and path not in incoming),
+        tuple(unresolved),
+        tuple(row for row in rows(iri for (iri,) in source.rows("graph/legacy-notes")) if row["legacy"]),
+        findings,
+        Drift(
+            {name: n for name, n in _by_count(edge_types).items() if name not in ontology.edges},
+            {name: n for name, n in _by_count(node_types).items() if name not in ontology.node_types},
+            tuple(sorted(ontology.edges.keys() - edge_types.keys())),
+            tuple(sorted(ontology.node_types.keys() - node_types.keys())),
+        ),
+        find_conflicts(
+            snapshot, source, [row[1:] for row in every if row[0] not in withdrawn], within, thresholds
+        ),
+        titles,
+    )
+
+
+def analyze(
+    vault: Vault,
+    paths: PathLike | Sequence[PathLike] = (),
+    *,
+    cause_threshold: float | None = None,
+    effect_threshold: float | None = None,
+) -> Analysis:
+    """The report on the typed graph. `paths`, taken from the root, limit what is reported."""
+    within, absent = path_filter(vault.root, as_list(paths))
+    if absent:
+        raise Kg2rdfError("The path does not exist. Check its spelling.", absent[0])
+    given = {"cause_threshold": cause_threshold, "effect_threshold": effect_threshold}
+    thresholds = {name: value for name, value in given.items() if value is not None}
+    for name, value in thresholds.items():
+        if not 0 <= value <= 1:
+            raise Kg2rdfError(
+                f"--{name.replace('_', '-')} is a similarity, from 0 to 1. It cannot be {value}."
+            )
+    return workspace_of(vault).read(lambda snapshot: _analysis(snapshot, within, thresholds), _scope)

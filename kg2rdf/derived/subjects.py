@@ -1,0 +1,88 @@
+"""What notes are about, by their terms: pairs that share rare ones, and a label for a group."""
+
+import heapq
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from kg2rdf.derived.notegraph import NoteGraph
+from kg2rdf.derived.words import terms
+
+_LEAST_SHARED = 3
+_LABEL_TERMS = 3
+
+
+class Kinship(NamedTuple):
+    a: int
+    b: int
+    score: float
+    terms: tuple[str, ...]
+    """The rarest first."""
+
+
+def _most_notes(size: int) -> int:
+    """A term in more notes than this is the vault's own filler. The ceiling keeps the work linear."""
+    return max(20, min(size // 5, 200))
+
+
+def shared_terms(graph: NoteGraph, limit: int) -> list[Kinship]:
+    """The unlinked pairs whose shared terms weigh most."""
+    written = [
+        terms(text, graph.stop_words) | title
+        for title, text in zip(graph.title_terms, graph.descriptions, strict=True)
+    ]
+    postings: dict[str, list[int]] = {}
+    for note, found in enumerate(written):
+        for term in found:
+            postings.setdefault(term, []).append(note)
+    most = _most_notes(len(graph))
+    weight = {
+        term: math.log(1 + len(graph) / len(notes))
+        for term, notes in postings.items()
+        if 1 < len(notes) <= most
+    }
+    significant = [{term for term in found if term in weight} for found in written]
+
+    def pairs() -> Iterator[tuple[float, int, int]]:
+        for a, own in enumerate(significant):
+            if len(own) < _LEAST_SHARED:
+                continue
+            later = (postings[term][bisect_right(postings[term], a) :] for term in own)
+            for b, common in Counter(chain.from_iterable(later)).items():
+                if common >= _LEAST_SHARED and b not in graph.outgoing[a] and a not in graph.outgoing[b]:
+                    yield -round(math.fsum(weight[term] for term in own & significant[b]), 3), a, b
+
+    def shown(a: int, b: int) -> tuple[str, ...]:
+        common = sorted(significant[a] & significant[b], key=lambda term: (-weight[term], term))
+        return tuple(written[a][term] for term in common)
+
+    return [Kinship(a, b, -score, shown(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
+
+
+def centre(graph: NoteGraph, group: Sequence[int]) -> int:
+    """The member that most of the others link to."""
+    members = set(group)
+    return min(group, key=lambda note: (-len(graph.incoming[note] & members), note))
+
+
+def labels(graph: NoteGraph, groups: Sequence[Sequence[int]]) -> list[str]:
+    """For each group, the title terms that are common in it and rare outside. With none, its centre's title."""
+    everywhere = Counter(chain.from_iterable(graph.title_terms))
+
+    def label(group: Sequence[int]) -> str:
+        inside = Counter(term for note in group for term in graph.title_terms[note])
+        distinctive = sorted(
+            (-count * count / everywhere[term], term)
+            for term, count in inside.items()
+            if count > 1 and count / len(group) >= everywhere[term] / len(graph)
+        )
+        forms = (
+            Counter(graph.title_terms[note][term] for note in group if term in graph.title_terms[note])
+            for _, term in distinctive[:_LABEL_TERMS]
+        )
+        return ", ".join(form.most_common(1)[0][0] for form in forms) or graph.titles[centre(graph, group)]
+
+    return [label(group) for group in groups]
