@@ -1,0 +1,193 @@
+"""`doctor`: each part of the set-up, with the remedy for any that is wrong. Nothing is mended here."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kg2rdf.api.validating import PathLike
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import CONFIG_NAME, Settings
+from kg2rdf.base.text import count
+from kg2rdf.setup import hook_script
+from kg2rdf.setup.git import NoRepository
+from kg2rdf.setup.hooks import Site, read_script, site_of
+from kg2rdf.setup.tables import feature_tables
+from kg2rdf.validation.findings import beyond_baseline
+from kg2rdf.workspace.cache import cache_folder, locked
+from kg2rdf.workspace.findings import read_user_shapes
+from kg2rdf.workspace.homes import DiskHome
+from kg2rdf.workspace.model import compile_model, fingerprint
+
+OK, FAILED, SKIPPED = "ok", "failed", "skipped"
+Verdict = tuple[str, str, str]
+
+
+class Check(NamedTuple):
+    name: str
+    status: str
+    """ok, failed or skipped."""
+    message: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Checkup:
+    checks: tuple[Check, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.status != FAILED for check in self.checks)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, "checks": [check._asdict() for check in self.checks]}
+
+
+def _command(words: str, settings: Settings) -> str:
+    here = Path(os.path.realpath(os.getcwd())) == settings.root
+    return f"`kg2rdf {words}`" if here else f"`kg2rdf {words} --root {shlex.quote(str(settings.root))}`"
+
+
+def _configuration(vault: Vault, settings: Settings) -> Verdict:
+    for name, (_, defaults) in feature_tables().items():
+        settings.table(name, defaults)
+    read_user_shapes(settings.shapes)
+    if settings.baseline:
+        beyond_baseline([], settings.baseline)
+    if not os.path.lexists(settings.config.path):
+        return OK, f"{settings.root} has no {CONFIG_NAME}, so the defaults apply.", ""
+    return OK, str(settings.config.path), ""
+
+
+def _ontology(vault: Vault, settings: Settings) -> Verdict:
+    ontology = compile_model(settings).ontology
+    if ontology.problems:
+        first, number = ontology.problems[0], count(len(ontology.problems), "problem")
+        remedy = f"Mend the file. {_command('ontology check', settings)} lists its {number}."
+        return FAILED, f"{ontology.path}:{first.line}: {first.message}", remedy
+    size = f"{count(len(ontology.node_types), 'node type')} and {count(len(ontology.edges), 'edge type')}"
+    return OK, f"{settings.ontology or 'The shipped one'}, with {size}.", ""
+
+
+def _through_pre_commit(site: Site) -> Verdict | None:
+    """The verdict, if the repository has the pre-commit program run the check."""
+    config = read_script(site.repository.top / ".pre-commit-config.yaml")
+    if not any("kg2rdf" in line.partition("#")[0] for line in config.splitlines()):
+        return None
+    hook = site.folder / "pre-commit"
+    if "hook-impl" in read_script(hook) and os.access(hook, os.X_OK):
+        return OK, "Run by pre-commit, as .pre-commit-config.yaml says.", ""
+    return (
+        FAILED,
+        ".pre-commit-config.yaml names kg2rdf, but git does not run it.",
+        "Run `pre-commit install`.",
+    )
+
+
+def _hooks(vault: Vault, settings: Settings) -> Verdict:
+    try:
+        site = site_of(settings.root)
+    except NoRepository as error:
+        return SKIPPED, error.message.removesuffix(" Run `git init` first."), ""
+    if site.vault != "." and site.repository.ignores(site.vault[2:]):
+        return SKIPPED, f"The repository {site.repository.top} ignores the vault.", ""
+    remedy = f"Run {_command('hook install', settings)}."
+    for name in hook_script.NAMES:
+        path = site.folder / name
+        block = hook_script.find_block(read_script(path), site.vault)
+        if not block or (site.shared and not site.enrolled()):
+            return _through_pre_commit(site) or (FAILED, f"The {name} hook is not installed.", remedy)
+        if not os.access(path, os.X_OK):
+            return FAILED, f"{path} is not executable, so git passes it over.", remedy
+        python = hook_script.python_of(block) or ""
+        if not (os.access(python, os.X_OK) or shutil.which("kg2rdf")):
+            return FAILED, f"{path} runs {python}, which is gone.", remedy
+    return OK, f"pre-commit and post-checkout are in {site.folder}.", ""
+
+
+def _graph_cache(folder: Path, settings: Settings) -> Verdict:
+    tempfile.TemporaryFile(dir=folder).close()
+    state = folder / "state"
+    if not state.exists():
+        return OK, f"{folder} is empty. The next command fills it.", ""
+    mark = fingerprint(settings)
+    with locked(folder / "lock", 2), contextlib.closing(DiskHome(folder, settings, mark)) as home:
+        if home.state is not None:
+            return OK, f"{folder}, with {count(len(home.state.stamps), 'note')}.", ""
+        with open(state, "rb") as file:
+            header = file.read(256)
+    if header.startswith(b"kg2rdf cache ") and len(header) == 256 and mark not in header:
+        return OK, f"{folder} is out of date. The next command renews it.", ""
+    return FAILED, f"{folder} is damaged.", f"Run {_command('validate', settings)}, which rebuilds it."
+
+
+def _cache(vault: Vault, settings: Settings) -> Verdict:
+    try:
+        folder = cache_folder(settings)
+        return _graph_cache(folder, settings) if folder else (SKIPPED, "Caching is off.", "")
+    except TimeoutError:
+        return SKIPPED, "Another command is using it.", ""
+    except OSError as error:
+        remedy = f"Make it a writable folder, or set cache_dir in {CONFIG_NAME}."
+        return FAILED, f"{settings.cache_dir} cannot be used: {error.strerror}.", remedy
+
+
+def _index(vault: Vault, settings: Settings) -> Verdict:
+    from kg2rdf.search.database import index_path, index_problem
+
+    if settings.cache_dir is None:
+        return SKIPPED, "Caching is off.", ""
+    if problem := index_problem(vault):
+        message, _, remedy = problem.rpartition(". ")
+        return FAILED, message + ".", remedy
+    path = index_path(settings, None)
+    return OK, str(path) if path and path.exists() else "Not built yet. The first search builds it.", ""
+
+
+_CHECKS: dict[str, Callable[[Vault, Settings], Verdict]] = {
+    "configuration": _configuration,
+    "ontology": _ontology,
+    "hooks": _hooks,
+    "cache": _cache,
+    "index": _index,
+}
+
+
+def _failure(name: str, error: Kg2rdfError) -> Check:
+    return Check(name, FAILED, str(error), f"Mend {error.path}." if error.path else "")
+
+
+def examine(open_vault: Callable[[], Vault]) -> Checkup:
+    """A vault with a broken kg2rdf.toml cannot be opened, which is a verdict too."""
+    try:
+        vault = open_vault()
+        settings = workspace_of(vault).settings()
+    except Kg2rdfError as error:
+        if Path(error.path or "").name != CONFIG_NAME:
+            raise
+        rest = (Check(name, SKIPPED, "The configuration comes first.", "") for name in list(_CHECKS)[1:])
+        return Checkup((_failure("configuration", error), *rest))
+    checks: list[Check] = []
+    for name, check in _CHECKS.items():
+        try:
+            checks.append(Check(name, *check(vault, settings)))
+        except Kg2rdfError as error:
+            told = any(earlier.message == str(error) for earlier in checks)
+            checks.append(
+                Check(name, SKIPPED, "Mend the above first.", "") if told else _failure(name, error)
+            )
+    return Checkup(tuple(checks))
+
+
+def doctor(vault: Vault | PathLike | None = None) -> Checkup:
+    """Check the configuration, the ontology, the git hooks, the cache and the search index.
+
+    Give the vault's folder rather than a Vault to have a broken kg2rdf.toml reported rather than raised.
+    """
+    return examine(lambda: vault if isinstance(vault, Vault) else Vault(vault))

@@ -1,0 +1,140 @@
+"""Installs and removes a vault's git hooks."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kg2rdf.api.vault import Vault
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.files import replace_file
+from kg2rdf.setup import hook_script
+from kg2rdf.setup.git import Repository, repository_of
+from kg2rdf.setup.hook_script import CONFIG_KEY, NAMES, PREVIOUS, SHEBANG
+
+
+class Hook(NamedTuple):
+    name: str
+    path: str
+    action: str
+    """created, added, chained, updated, unchanged, removed or absent."""
+
+
+@dataclass(frozen=True)
+class HookResult:
+    hooks: tuple[Hook, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"hooks": [hook._asdict() for hook in self.hooks]}
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a vault's hooks go."""
+
+    repository: Repository
+    folder: Path
+    vault: str
+    """As the hooks name it: from the top of whichever worktree they run in."""
+    shared: bool
+    """Whether other repositories may use the folder too."""
+
+    def enrolled(self) -> bool:
+        listed = self.repository.git("config", "--local", "-z", "--get-all", CONFIG_KEY, fine=1)
+        return self.vault in listed.decode("utf-8", "surrogateescape").split("\0")
+
+
+def site_of(root: Path) -> Site:
+    repository = repository_of(root)
+    folder, path = repository.place("--git-path", "hooks"), repository.path_of(root)
+    named = repository.git("config", "--path", "core.hooksPath", fine=1).rstrip(b"\r\n")
+    absolute = os.path.isabs(named) and not repository.git("config", "--local", "core.hooksPath", fine=1)
+    own = any(map(folder.is_relative_to, (repository.top, repository.place("--git-common-dir"))))
+    return Site(repository, folder, f"./{path}" if path else ".", absolute or not own)
+
+
+def read_script(path: Path) -> str:
+    return path.read_bytes().decode("utf-8", "surrogateescape") if path.is_file() else ""
+
+
+def _write_script(path: Path, script: str) -> None:
+    replace_file(path, script.encode("utf-8", "surrogateescape"))
+    if not os.access(path, os.X_OK):
+        path.chmod(path.stat().st_mode | 0o111)
+
+
+def _plan(site: Site, name: str) -> tuple[Hook, str]:
+    path = site.folder / name
+    old, block = read_script(path), hook_script.block(name, site.vault, site.shared)
+    runs = os.access(path, os.X_OK)
+    if hook_script.find_block(old, site.vault):
+        action = "unchanged" if block in old and runs else "updated"
+    elif not os.path.lexists(path):
+        action, old = "created", SHEBANG
+    elif hook_script.is_shell(old) and runs and not path.is_symlink():
+        # In place, since hook managers tell which hook is running by the name of its file.
+        action = "added"
+    elif os.path.lexists(f"{path}{PREVIOUS}"):
+        raise Kg2rdfError(
+            f"This hook cannot be set aside: {name}{PREVIOUS} exists. Remove one of the two.", path
+        )
+    else:
+        action, old = "chained", hook_script.chained(name)
+    return Hook(name, str(path), action), hook_script.with_block(old, site.vault, block)
+
+
+def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
+    """Have git validate what is staged before a commit, and warm the caches after a checkout.
+
+    A hook that is there already goes on running.
+    """
+    site = site_of(vault.root)
+    if os.path.lexists(site.folder) and not site.folder.is_dir():
+        remedy = "Run `git config --unset core.hooksPath`, or point that setting at a folder."
+        raise Kg2rdfError(f"git looks for hooks here, and it is not a folder. {remedy}", site.folder)
+    if site.vault != "." and site.repository.ignores(site.vault[2:]):
+        remedy = "Take it out of .gitignore, or run `git init` in it."
+        raise Kg2rdfError(f"The repository {site.repository.top} ignores this folder. {remedy}", vault.root)
+    plans = [_plan(site, name) for name in NAMES]
+    if not dry_run:
+        try:
+            site.folder.mkdir(parents=True, exist_ok=True)
+            for hook, script in plans:
+                if hook.action == "chained":
+                    os.rename(hook.path, hook.path + PREVIOUS)
+                if hook.action != "unchanged":
+                    _write_script(Path(hook.path), script)
+        except OSError as error:
+            raise Kg2rdfError(
+                f"Cannot write a hook: {error.strerror}. Make this writable.", site.folder
+            ) from None
+        if site.shared and not site.enrolled():
+            site.repository.git("config", "--local", "--add", CONFIG_KEY, site.vault)
+    return HookResult(tuple(hook for hook, _ in plans))
+
+
+def _remove(site: Site, name: str) -> None:
+    path = site.folder / name
+    rest = hook_script.with_block(read_script(path), site.vault, "")
+    if rest == hook_script.chained(name) and os.path.lexists(f"{path}{PREVIOUS}"):
+        os.replace(f"{path}{PREVIOUS}", path)
+    elif rest in (SHEBANG, hook_script.chained(name)):
+        path.unlink()
+    else:
+        replace_file(path, rest.encode("utf-8", "surrogateescape"))
+
+
+def uninstall_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
+    """Undo `install_hooks`. Hooks that other repositories share stay, and no longer run for this vault."""
+    site, hooks = site_of(vault.root), []
+    active = not site.shared or site.enrolled()
+    for name in NAMES:
+        present = active and hook_script.find_block(read_script(site.folder / name), site.vault)
+        if present and not dry_run and not site.shared:
+            _remove(site, name)
+        hooks.append(Hook(name, str(site.folder / name), "removed" if present else "absent"))
+    if site.shared and active and not dry_run:
+        exactly = "^" + re.sub(r"[\\^$.|?*+()\[{]", r"\\\g<0>", site.vault) + "$"
+        site.repository.git("config", "--local", "--unset-all", CONFIG_KEY, exactly)
+    return HookResult(tuple(hooks))

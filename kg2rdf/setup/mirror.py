@@ -1,0 +1,164 @@
+"""A folder that holds the vault as git has it, kept between commits so that only changes cost anything."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import posixpath
+from pathlib import Path
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.files import replace_file
+from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
+from kg2rdf.setup.git import Repository, Tree
+from kg2rdf.vault.scan import on_disk
+from kg2rdf.workspace.cache import remove_tree
+
+_FORMAT = 1
+_SYMLINK, _SUBMODULE = "120000", "160000"
+_PLAIN_INDEX = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
+_EMPTY = ("empty", "")
+"""Stands for an attachment: only its name matters."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Overrides:
+    """The settings that the caller gave, which win over any kg2rdf.toml."""
+
+    ontology: Path | None = None
+    base: str | None = None
+    engine: str | None = None
+    exclude: tuple[str, ...] = ()
+
+
+class Mirror:
+    """Use it only while holding its folder's lock.
+
+    The manifest is removed before the files are touched and written after, so a run that dies leaves a
+    mirror that is made afresh.
+    """
+
+    def __init__(self, folder: Path, repository: Repository, root: Path):
+        self.folder, self.repository, self.real_root = folder, repository, root
+        self.top = folder / "tree"
+        self.root = self.top / root.relative_to(repository.top)
+        self.prefix = posixpath.join(repository.path_of(root) or "", "")
+        self.held = self._read_manifest()
+
+    def _read_manifest(self) -> Tree:
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            version, prefix, files = json.loads((self.folder / "manifest").read_bytes())
+            whole = all(os.path.lexists(on_disk(self.top, path)) for path in files)
+            if (version, prefix) == (_FORMAT, self.prefix) and whole:
+                return {path: tuple(entry) for path, entry in files.items()}
+        remove_tree(self.top)
+        return {}
+
+    def real(self, path: Path) -> Path:
+        """The working copy of a file that a setting names."""
+        if not path.is_relative_to(self.root):
+            return path
+        return Path(os.path.abspath(self.real_root / path.relative_to(self.root)))
+
+    def _check_out(self, files: Tree) -> None:
+        """Through git, so that line ends, encodings and filters such as git-crypt apply."""
+        index = self.folder / "index"
+        for path in (index, self.folder / "index.lock"):
+            path.unlink(missing_ok=True)
+        plain = [word for setting in _PLAIN_INDEX for word in ("-c", setting)]
+        listing = "".join(f"{mode} {name}\t{path}\0" for path, (mode, name) in files.items())
+        data = listing.encode("utf-8", "surrogateescape")
+        self.repository.git(*plain, "update-index", "-z", "--index-info", input=data, index=index)
+        self.repository.git(
+            *plain, "checkout-index", "-a", "-f", f"--prefix={self.top.as_posix()}/", index=index
+        )
+
+    def _make(self, path: str, kind: str, target: str) -> None:
+        place = on_disk(self.top, path)
+        os.makedirs(os.path.dirname(place), exist_ok=True)
+        if kind == "link":
+            with contextlib.suppress(FileExistsError):
+                os.symlink(os.fsencode(target), place)
+        elif kind == "copy":
+            replace_file(Path(os.fsdecode(place)), target.encode("latin-1"), durable=False)
+        else:
+            open(place, "ab").close()
+
+    def _hold(self, wanted: Tree) -> None:
+        if wanted != self.held:
+            (self.folder / "manifest").unlink(missing_ok=True)
+            for path in (path for path, entry in self.held.items() if wanted.get(path) != entry):
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(on_disk(self.top, path))
+                with contextlib.suppress(OSError):
+                    os.removedirs(os.path.dirname(on_disk(self.top, path)))
+            self.folder.mkdir(exist_ok=True)
+            new = {path: entry for path, entry in wanted.items() if self.held.get(path) != entry}
+            if blobs := {path: entry for path, entry in new.items() if entry[0].isdigit()}:
+                self._check_out(blobs)
+            for path, (kind, target) in sorted(new.items(), key=lambda item: item[1][0] == "link"):
+                if path not in blobs:
+                    self._make(path, kind, target)
+            self.held = wanted
+            manifest = json.dumps([_FORMAT, self.prefix, wanted]).encode()
+            replace_file(self.folder / "manifest", manifest, durable=False)
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    def _entry(self, path: str, mode: str, name: str, read: bool) -> tuple[str, str]:
+        real = os.fsdecode(on_disk(self.repository.top, path))
+        if mode == _SUBMODULE:
+            return ("link", real) if os.path.isdir(real) else _EMPTY
+        if mode == _SYMLINK:
+            text = os.fsdecode(self.repository.git("cat-file", "blob", name))
+            target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
+            if target.is_relative_to(self.real_root) and (not read or path[-3:].lower() == ".md"):
+                target = self.root / target.relative_to(self.real_root)
+            return "link", str(target)
+        return (mode, name) if read else _EMPTY
+
+    def show(self, tree: Tree, given: Overrides) -> Settings:
+        """Hold this version of the vault, and return its settings.
+
+        A configuration, ontology, shapes, axioms or baseline file that git does not track is read from the
+        working copy.
+        """
+        own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME)]
+        wanted = {
+            path: self._entry(path, *entry, read=path[-3:].lower() == ".md" or path in own)
+            for path, entry in tree.items()
+            if path.startswith(self.prefix)
+        }
+        for path in (path for path in own if path not in tree):
+            with contextlib.suppress(FileNotFoundError):
+                data = Path(os.fsdecode(on_disk(self.repository.top, path))).read_bytes()
+                wanted[path] = "copy", data.decode("latin-1")
+        # Which other files are needed is known only once the configuration is read. Last time's are a good guess.
+        kept = {
+            path: entry for path, entry in self.held.items() if entry[0].isdigit() and tree.get(path) == entry
+        }
+        self._hold(wanted | kept)
+        settings = load_settings(self.root, **dataclasses.asdict(given))
+
+        def staged(file: Path) -> Path:
+            path = self.repository.path_of(real := self.real(file))
+            if path not in tree or tree[path][0] in (_SYMLINK, _SUBMODULE):
+                return real
+            wanted[path] = tree[path]
+            return self.top / real.relative_to(self.repository.top)
+
+        settings = dataclasses.replace(
+            settings,
+            ontology=settings.ontology and staged(settings.ontology),
+            axioms=tuple(map(staged, settings.axioms)),
+            shapes=tuple(map(staged, settings.shapes)),
+            baseline=settings.baseline and staged(settings.baseline),
+        )
+        self._hold(wanted)
+        return settings
+
+    def in_working_terms(self, error: Kg2rdfError) -> Kg2rdfError:
+        """The error, naming the user's file rather than its copy here."""
+        if error.path is None or not Path(error.path).is_relative_to(self.top):
+            return error
+        path = self.repository.top / Path(error.path).relative_to(self.top)
+        return Kg2rdfError(f"{error.message} This is about the staged version.", path, error.line)

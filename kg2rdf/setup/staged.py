@@ -1,0 +1,149 @@
+"""What the hooks run: validating the vault as it would be committed, and warming the caches."""
+
+import contextlib
+import dataclasses
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kg2rdf.api import validating
+from kg2rdf.api.validating import PathLike, as_list
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import Settings, load_settings
+from kg2rdf.setup.git import Repository, Tree, repository_of
+from kg2rdf.setup.mirror import Mirror, Overrides
+from kg2rdf.validation.findings import Finding
+from kg2rdf.workspace.cache import cache_folder, locked
+from kg2rdf.workspace.workspace import Workspace
+
+_UNREADABLE = "KG002"
+
+
+@dataclass(frozen=True)
+class StagedResult:
+    notes: tuple[str, ...] = ()
+    """The staged notes, by path from the root."""
+    findings: tuple[Finding, ...] = ()
+    """Those in staged notes, and those elsewhere that the commit would cause and that block it."""
+    blocking: tuple[Finding, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.blocking
+
+    def to_json(self) -> dict[str, Any]:
+        blocking = set(self.blocking)
+        findings = [finding.to_json() | {"blocking": finding in blocking} for finding in self.findings]
+        return {"passed": self.passed, "notes": list(self.notes), "findings": findings}
+
+
+def _overrides(settings: Settings) -> Overrides:
+    """Whatever differs from the working copy's kg2rdf.toml was given by the caller."""
+    plain = load_settings(settings.root)
+    names = ("ontology", "base", "engine")
+    given = {
+        name: getattr(settings, name) for name in names if getattr(settings, name) != getattr(plain, name)
+    }
+    return Overrides(**given, exclude=settings.exclude[len(plain.exclude) :])
+
+
+@contextlib.contextmanager
+def _folder(settings: Settings) -> Iterator[tuple[Path, Path | None]]:
+    """A place for the mirror that no other run is using, and the cache folder for its graph."""
+    with contextlib.ExitStack() as stack:
+        try:
+            if cache := cache_folder(settings):
+                stack.enter_context(locked(cache / "staged.lock"))
+        except OSError as error:
+            progress.notice(f"The cache in {settings.cache_dir} cannot be used ({error.strerror or error}).")
+            cache = None
+        home = cache or stack.enter_context(tempfile.TemporaryDirectory(prefix="kg2rdf-"))
+        # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
+        (folder := Path(os.path.realpath(home), ".staged")).mkdir(exist_ok=True)
+        yield folder, cache and settings.cache_dir
+
+
+class _Versions:
+    """Validates any version of a vault."""
+
+    def __init__(self, mirror: Mirror, given: Overrides, cache_dir: Path | None):
+        self.mirror, self.given, self.cache_dir = mirror, given, cache_dir
+        self.settings: Settings
+        self.workspace = Workspace(lambda: self.settings)
+
+    def findings(self, tree: Tree) -> list[Finding]:
+        try:
+            self.settings = dataclasses.replace(self.mirror.show(tree, self.given), cache_dir=self.cache_dir)
+            if not any(path[-3:].lower() == ".md" for path in self.mirror.held):
+                return []
+            return validating.validate(self.workspace, (), (), None, (), (), None)
+        except Kg2rdfError as error:
+            raise self.mirror.in_working_terms(error) from None
+
+
+@contextlib.contextmanager
+def _versions(settings: Settings, repository: Repository) -> Iterator[_Versions]:
+    with _folder(settings) as (folder, cache_dir):
+        yield _Versions(Mirror(folder, repository, settings.root), _overrides(settings), cache_dir)
+
+
+def _caused(findings: list[Finding], versions: _Versions, repository: Repository) -> list[Finding]:
+    """Those that the last commit does not have."""
+    try:
+        earlier = versions.findings(repository.committed())
+    except Kg2rdfError:  # this commit mends the configuration or the ontology
+        return []
+    # These notes are the same in both versions, so a line says which finding it is.
+    known = {(old.code, old.path, old.line) for old in earlier}
+    return [finding for finding in findings if (finding.code, finding.path, finding.line) not in known]
+
+
+def validate_staged(
+    vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, strict: bool = False
+) -> StagedResult:
+    """Validate the vault as git's index has it, whatever the working copy says.
+
+    An error or KG002 in a staged note blocks, and so does an error that the commit would cause in another.
+    `paths`, taken from the root, count as staged even if they have not changed.
+    """
+    settings = workspace_of(vault).settings()
+    repository = repository_of(settings.root)
+    named = (repository.path_of(settings.root / path) for path in as_list(paths))
+    changed = {*repository.changed(), *filter(None, named)}
+    prefix = "".join(f"{part}/" for part in (repository.path_of(settings.root) or "").split("/") if part)
+    inside = {path[len(prefix) :] for path in changed if path.startswith(prefix)}
+    files = (settings.ontology, settings.baseline, *settings.shapes, *settings.axioms)
+    if not inside and changed.isdisjoint(repository.path_of(file) for file in files if file):
+        return StagedResult()
+
+    tree = repository.staged()
+    with _versions(settings, repository) as versions:
+        findings = versions.findings(tree)
+        strict = strict or versions.settings.strict
+        grave = [finding for finding in findings if strict or finding.severity == "ERROR"]
+        elsewhere = [finding for finding in grave if finding.path not in inside]
+        caused = set(_caused(elsewhere, versions, repository) if elsewhere else ())
+    shown = [finding for finding in findings if finding.path in inside or finding in caused]
+    return StagedResult(
+        tuple(sorted(path for path in inside if path[-3:].lower() == ".md" and prefix + path in tree)),
+        tuple(shown),
+        tuple(item for item in shown if strict or item.severity == "ERROR" or item.code == _UNREADABLE),
+    )
+
+
+def warm(vault: Vault) -> None:
+    """Bring the graph, the search index and the hook's copy of the vault up to date."""
+    from kg2rdf.search import index
+
+    settings = workspace_of(vault).settings()
+    if settings.cache_dir is not None:
+        workspace_of(vault).read(lambda snapshot: None)
+        index(vault)
+        repository = repository_of(settings.root)
+        with _versions(settings, repository) as versions:
+            versions.findings(repository.staged())
