@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import DEFAULT_BASE
-from kg2rdf.base.text import read_text
+from kg2rdf.base.text import read_text, system_name
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -21,6 +21,7 @@ ONTOLOGY_NAME = "edge-ontology.yaml"
 ENGINES = ("fast", "reference")
 _FEATURE_TABLES = ("analyze", "graph", "search", "paper", "serve")
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*')
+_PATH_HINT = "In a path, use / or 'single quotes'."
 
 Table = TypeVar("Table", bound="DataclassInstance")
 
@@ -81,11 +82,20 @@ class ConfigFile:
                 continue
             if key not in known:
                 hint = did_you_mean(key, [*known, *others]) or f" The settings are: {', '.join(known)}."
+                if (
+                    isinstance(value, str)
+                    and "edge_keys" in others
+                    and not did_you_mean(key, [*known, *others])
+                ):
+                    hint += " A field that stands for an edge type goes under [edge_keys]."
                 raise self.error(f'Unknown setting "{written}".{hint}', written)
             changes[key] = self._like(getattr(defaults, key), value, written)
         return dataclasses.replace(defaults, **changes)
 
     def _like(self, default: object, value: Any, key: str) -> object:
+        for text in value if isinstance(value, list) else [value]:
+            if isinstance(text, str) and re.search(r"[\x00-\x1f]", text):  # "notes\templates" holds a tab
+                raise self.error(f'"{key}" holds a backslash escape. {_PATH_HINT}', key)
         if isinstance(default, tuple):
             items = [value] if isinstance(value, str) else value
             if isinstance(items, list) and all(isinstance(item, str) for item in items):
@@ -152,11 +162,14 @@ def _read_config(path: Path) -> ConfigFile:
     text = read_text(path, "configuration")
     try:
         data = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         found = re.search(r" \(at line (\d+), column \d+\)", str(error))
         reason = str(error).replace(found[0], "") if found else str(error)
-        hint = "In a path, use / or 'single quotes'." if "\\" in text else "Mend that line."
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        written = "".join(text.split("\n")[line - 1 : line])
+        hint = _PATH_HINT if "\\" in written else "Mend that line."
+        if re.search("[“”‘’„]", written):
+            hint = 'Use straight quotes: ".'
         raise Kg2rdfError(f"This is not valid TOML: {reason}. {hint}", path, line) from None
     return ConfigFile(path, text, {key.replace("-", "_"): value for key, value in data.items()})
 
@@ -183,7 +196,8 @@ def load_settings(
     cache_dir: str | os.PathLike[str] | None = None,
 ) -> Settings:
     """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` adds to it."""
-    folder = Path(os.path.realpath(os.path.expanduser(root) if root is not None else find_root()))
+    given_root = find_root() if root is None else os.path.expanduser(system_name(os.fspath(root)))
+    folder = Path(os.path.realpath(given_root))
     if not os.path.isdir(folder):
         what = "is not a folder" if os.path.exists(folder) else "does not exist"
         raise Kg2rdfError(f"The vault root {what}. Give the folder that holds the notes.", root)
@@ -191,7 +205,7 @@ def load_settings(
     top = config.fill(_TopLevel(), config.data, (*_FEATURE_TABLES, "limits", "edge_keys"))
 
     def in_vault(name: str) -> Path:
-        return folder / os.path.expanduser(name.replace("\\", "/"))
+        return folder / os.path.expanduser(system_name(name.replace("\\", "/")))
 
     for key, given, problem in (
         ("base", base, _base_problem(top.base if base is None else base)),
@@ -214,7 +228,7 @@ def load_settings(
         base=base or top.base,
         engine=engine or top.engine,
         exclude=(*top.exclude, *([exclude] if isinstance(exclude, str) else exclude)),
-        cache_dir=Path(os.path.abspath(cache_dir or _system_cache())) if cached else None,
+        cache_dir=Path(os.path.abspath(os.path.expanduser(cache_dir or _system_cache()))) if cached else None,
         axioms=tuple(map(in_vault, top.axioms)),
         shapes=tuple(map(in_vault, top.shapes)),
         select=top.select,
@@ -229,5 +243,6 @@ def load_settings(
 
 def user_file(name: str | os.PathLike[str], root: Path) -> Path:
     """A file named by an option: from the working directory, or failing that from the root."""
+    name = system_name(os.fspath(name))
     path = Path(os.path.abspath(os.path.expanduser(name)))
     return root / name if not os.path.exists(path) and os.path.exists(root / name) else path

@@ -1,6 +1,7 @@
 """Bytes to text, the same way for notes, ontologies, queries and configuration."""
 
 import codecs
+import os
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_UNMARKED = {(True, False, True, False): "utf-16-le", (False, True, False, True): "utf-16-be"}
 # Python's codec rejects five bytes that Windows reads as the control characters of the same number.
 _CP1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 
@@ -37,6 +39,8 @@ def decode(data: bytes) -> Decoded:
     bom, encoding = b"", "utf-8"
     if data[:1] in b"\xef\xff\xfe\x00":
         bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (bom, encoding))
+    if not bom and b"\0" in data[:2] and len(data) % 2 == 0:  # UTF-16 that starts in ASCII, with no mark
+        encoding = _UNMARKED.get(tuple(map(bool, data[:4])), encoding)
     data = data[len(bom) :]
     try:
         return Decoded(data.decode(encoding), encoding, bom)
@@ -56,6 +60,11 @@ def read_text(path: Path, what: str) -> str:
         return unix_lines(decode(path.read_bytes()).text)
     except OSError as error:
         raise Kg2rdfError(f"Cannot read the {what}: {error.strerror}. Check the path.", path) from None
+
+
+def system_name(name: str) -> str:
+    """A file name from a text file, as the system takes it. Names are UTF-8 whatever the locale says."""
+    return os.fsdecode(name.encode("utf-8", "surrogateescape"))
 
 
 def fold(name: str) -> str:

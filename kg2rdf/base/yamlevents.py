@@ -11,15 +11,16 @@ from typing import Any
 import yaml
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.yamltree import NULLS, Document, Node, YamlError
+from kg2rdf.base.yamltree import DEEPEST, NULLS, Document, Node, PastLimit, YamlError
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+# Quoted strings, or several numbers, are a nested list that was meant as one.
+UNQUOTED_LINK = re.compile(r"""\[\[(?! *+["']|(?: *+-?[0-9.]++ *+,)++ *+-?[0-9.]++ *+\])[^\[\]{}\n]++\]\]""")
 _SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
-# libyaml follows YAML 1.1, where these end a line. In 1.2 they are text, so stand-ins carry them through.
-_BREAKS, _STAND_INS = "\x85\u2028\u2029", "\U0010fff0\U0010fff1\U0010fff2"
-_HIDE, _RESTORE = str.maketrans(_BREAKS, _STAND_INS), str.maketrans(_STAND_INS, _BREAKS)
-_BREAK = re.compile(f"[{_BREAKS}]")
+# libyaml follows YAML 1.1, where these end a line or are refused. JSON and YAML 1.2 allow them in a string.
+_MISREAD = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# Valid in YAML 1.2, where only indentation may not be a tab.
+_SEPARATING_TAB = re.compile(r"^[ \t]++$|^ *+-[ \t]++", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -29,14 +30,25 @@ class _Built:
     height: int = 0
 
 
+def _stand_ins(text: str) -> dict[int, int]:
+    """For each character that libyaml would misread, one that the text neither holds nor escapes."""
+    if text.isascii() and "\x7f" not in text:
+        return {}
+    misread = sorted(map(ord, set(_MISREAD.findall(text))))
+    taken = {*map(ord, set(text)), *(int(code, 16) for code in re.findall(r"\\U([0-9a-fA-F]{8})", text))}
+    free = (code for code in range(0x10FFFD, 0xFFFF, -1) if code not in taken)
+    return dict(zip(misread, free, strict=False))
+
+
 class _Composer:
     def __init__(self, text: str, first_line: int, limits: Limits, keep_nulls: bool):
         self.keep_nulls = keep_nulls
-        self.hidden = bool(_BREAK.search(text))
-        self.text = text.translate(_HIDE) if self.hidden else text
+        stand_ins = _stand_ins(text)
+        self.hidden = {stand_in: char for char, stand_in in stand_ins.items()}
+        self.text = text.translate(stand_ins) if stand_ins else text
         self.first_line = first_line
         self.limits = limits
-        self.nesting = min(limits.nesting, 200)  # later stages recurse over the tree
+        self.nesting = min(limits.nesting, DEEPEST)
         self.next = _Loader(self.text).get_event
         self.anchors: dict[str, _Built] = {}
         self.expanded = 0
@@ -55,11 +67,11 @@ class _Composer:
         return int(event.start_mark.line) + self.first_line
 
     def restore(self, text: str) -> str:
-        return text.translate(_RESTORE) if self.hidden else text
+        return text.translate(self.hidden) if self.hidden else text
 
     def check_depth(self, depth: int, line: int) -> None:
         if depth > self.nesting:
-            raise YamlError(f"it nests deeper than limits.nesting, {self.nesting} levels", line)
+            raise PastLimit(f"it nests deeper than limits.nesting, {self.nesting} levels", line)
 
     def build(self, event: Any, depth: int) -> _Built:
         kind, line = type(event), self.line(event)
@@ -67,8 +79,11 @@ class _Composer:
             return self.alias(event.anchor, depth, line)
         if kind is yaml.ScalarEvent:
             plain = not event.style and event.tag not in ("!", "tag:yaml.org,2002:str")
-            null = plain and event.value in NULLS
-            node = Node("" if null else self.restore(event.value), line, plain)
+            value = event.value
+            if plain and (event.tag or "").startswith("!"):  # "!important" is a word, not a type
+                value, plain = f"{event.tag} {value}".strip(), False
+            null = plain and value in NULLS
+            node = Node("" if null else self.restore(value), line, plain)
             built = _Built(None if null and not self.keep_nulls else node)
         else:
             self.check_depth(depth + 1, line)
@@ -84,14 +99,14 @@ class _Composer:
             raise YamlError(f"*{anchor} names no finished anchor; quote a value that starts with *", line)
         self.expanded += built.size
         if self.expanded > self.limits.alias_nodes:
-            raise YamlError(f"its aliases expand past limits.alias_nodes, {self.limits.alias_nodes:,}", line)
+            raise PastLimit(f"its aliases expand past limits.alias_nodes, {self.limits.alias_nodes:,}", line)
         self.check_depth(depth + built.height, line)
         node = built.node and Node(built.node.value, line, built.node.plain)
         return _Built(node, built.size, built.height)
 
     def sequence(self, start: Any, depth: int) -> _Built:
         line = self.line(start)
-        link = _UNQUOTED_LINK.match(self.text, start.start_mark.index) if start.flow_style else None
+        link = UNQUOTED_LINK.match(self.text, start.start_mark.index) if start.flow_style else None
         if link:
             while (
                 type(event := self.next()) is not yaml.SequenceEndEvent or event.end_mark.index < link.end()
@@ -118,7 +133,8 @@ class _Composer:
             if not isinstance(key, str):
                 raise YamlError("a key is a list or a mapping; quote a value such as {{template}}", key_line)
             node = self.child(built, self.next(), depth)
-            if key == "<<" and node and all(isinstance(item.value, dict) for item in node.items()):
+            merges = key == "<<" and key_node and key_node.plain
+            if merges and node and all(isinstance(item.value, dict) for item in node.items()):
                 for item in reversed(node.items()):
                     merged.update(item.value)  # type: ignore[arg-type]
                 continue
@@ -146,8 +162,12 @@ def _explain(problem: str, source_line: str) -> str:
         return "a value holds a colon and a space, or the line is indented too far; quote the value"
     if "{{" in source_line:
         return "a {{template}} placeholder is not quoted"
-    if re.search(r"[:-] +\[\[", source_line):
+    if re.search(r"[:-] ++(?:!?\[\[|!?\[[^\[\]]*+\]\()", source_line):
         return "a value that starts with a link needs quotes"
+    if "escape" in problem or "hexdecimal" in problem:
+        return "a backslash in double quotes starts an escape; use single quotes"
+    if re.search(r"[:-] ++[@`%*&!]", source_line):
+        return "a value that starts with @, `, %, *, & or ! needs quotes"
     return problem
 
 
@@ -161,12 +181,14 @@ def compose(text: str, first_line: int, limits: Limits, keep_nulls: bool = False
             # JSON writes an emoji as two escapes, which libyaml refuses.
             text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
             return compose(text, first_line, limits, keep_nulls)
+        if "\t" in text and (spaced := _SEPARATING_TAB.sub(lambda m: m[0].replace("\t", " "), text)) != text:
+            return compose(spaced, first_line, limits, keep_nulls)
         lines = text.rstrip("\n").split("\n")
         unclosed = "simple key" in (error.context or "") or "end of stream" in problem
         mark = error.context_mark if unclosed else error.problem_mark
         at = min(mark.line if mark else 0, len(lines) - 1)
         raise YamlError(_explain(problem, lines[at]), first_line + at) from None
     except (yaml.YAMLError, UnicodeError):
-        odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        odd = re.search("[\x00-\x08\x0b-\x1f\ud800-\udfff]", text)
         line = first_line + (text.count("\n", 0, odd.start()) if odd else 0)
         raise YamlError("it holds a control character; delete that", line) from None

@@ -8,6 +8,8 @@ from typing import Any
 from kg2rdf.base.settings import Limits
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+DEEPEST = 200
+"""The most that `limits.nesting` can allow, since later stages recurse over the tree."""
 
 
 class Node:
@@ -73,6 +75,10 @@ class YamlError(Exception):
         self.line = line
 
 
+class PastLimit(YamlError):
+    """The text may be valid, but is more than the limits allow."""
+
+
 @dataclass(slots=True)
 class Document:
     root: Node | None
@@ -82,7 +88,7 @@ class Document:
 
 def parse(text: str, first_line: int = 1, limits: Limits = Limits()) -> Document:  # noqa: B008
     """Read one document that has Unix line ends. Raises YamlError."""
-    simple = scan_simple(text, first_line, limits.nesting)
+    simple = scan_simple(text, first_line, min(limits.nesting, DEEPEST))
     if simple is not None:
         return Document(Node(simple, first_line))
     from kg2rdf.base.yamlevents import compose

@@ -64,11 +64,10 @@ def inferred_rows(snapshot: Snapshot) -> Iterator[Row]:
     for source, predicate, target in sorted(
         dataset.select("SELECT ?s ?p ?o { ?s ?p ?o }", graphs=[INFERRED]), key=str
     ):
-        if predicate.startswith(REL) and (path := iris.path(source)):
+        if predicate.startswith(REL) and isinstance(target, str) and (path := iris.path(source)):
             to = iris.path(target)
-            edge = WrittenEdge(
-                key_of(predicate[len(REL) :]), name_of(to) if to else labels[target], to, {}, False, 0
-            )
+            name = name_of(to) if to else labels.get(target, target)  # a user's axioms can infer any target
+            edge = WrittenEdge(key_of(predicate[len(REL) :]), name, to, {}, False, 0)
             yield _row(snapshot, path, types.get(source, ""), edge)
 
 

@@ -58,10 +58,11 @@ def _elements(snapshot: Snapshot, infer: bool) -> Iterator[str]:
         inferred = rows("SELECT ?s ?t ?p { ?s ?p ?t }", INFERRED)
         edges += [(s, t, key_of(p[len(REL) :]), *blank, True) for s, t, p in inferred if p.startswith(REL)]
     linked_from = {edge[1]: str(edge[0]) for edge in edges if owner(str(edge[0]))}
+    missing = {node for (node,) in rows("SELECT ?node { ?node a kg:MissingNote }")}
     for node, values in {row[0]: row[1:] for row in rows(_NODES)}.items():
         if values[1] or node in linked_from:
             yield _element(
-                "node", {"id": node}, (*values, not values[1]), values[1] or owner(linked_from[node])
+                "node", {"id": node}, (*values, node in missing), values[1] or owner(linked_from[node])
             )
     for source, target, *rest in edges:
         yield _element(

@@ -13,13 +13,16 @@ _SHORT_NAMES_FOR = (RDFS, SKOS, KG, REL, FIELD)  # where two properties want one
 
 
 class _Context:
-    def __init__(self, prefixes: Mapping[str, str], literal_valued: Mapping[str, bool]):
+    def __init__(self, prefixes: Mapping[str, str], literal_valued: Mapping[str, bool], schemes: set[str]):
         # JSON-LD only expands a prefix that ends in a delimiter.
-        self.prefixes = {name: iri for name, iri in prefixes.items() if iri[-1] in ":/?#[]@"}
+        # And it would take the scheme of an IRI that is written in full for a prefix of the same name.
+        self.prefixes = {
+            name: iri for name, iri in prefixes.items() if iri[-1] in ":/?#[]@" and name not in schemes
+        }
         self.entries: dict[str, Any] = dict(self.prefixes)
         self.keys: dict[str, str] = {}
         self.coerced = {iri for iri, literals in literal_valued.items() if not literals}
-        reserved = {"note", "type", "field", "urn", "http", "https"}
+        reserved = {"note", "type", "field", *schemes}
         for iri in sorted(literal_valued, key=lambda iri: (self._rank(iri), iri)):
             key = compact = self.compact(iri)
             short = iri.rpartition("#")[2]
@@ -75,7 +78,14 @@ def as_jsonld(triples: Iterable[ox.Quad], prefixes: Mapping[str, str]) -> bytes:
         else:
             literal_valued[predicate] = literal_valued.get(predicate, False) or isinstance(value, ox.Literal)
         subjects.setdefault(triple.subject, {}).setdefault(predicate, []).append(value)
-    context = _Context(prefixes, literal_valued)
+    iris = {term.value for term in subjects} | {*literal_valued, *prefixes.values()}
+    iris |= {
+        term.datatype.value if isinstance(term, ox.Literal) else term.value
+        for properties in subjects.values()
+        for terms in properties.values()
+        for term in terms
+    }
+    context = _Context(prefixes, literal_valued, {iri.partition(":")[0] for iri in iris})
     nodes = []
     for subject, properties in subjects.items():
         node = {"@id": context.node(subject)}

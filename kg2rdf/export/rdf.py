@@ -44,6 +44,30 @@ def refuse_non_xml(text: str, path: str | None) -> None:
         raise Kg2rdfError(f"XML cannot hold the character U+{ord(found[0]):04X}. {advice}", path)
 
 
+def _refuse_malformed(xml: bytes) -> None:
+    """Oxigraph writes any property or class as an element. A user's axioms or shapes can name one that is none."""
+    from xml.parsers import expat
+
+    try:
+        expat.ParserCreate(namespace_separator=" ").Parse(xml, True)
+    except expat.ExpatError as error:
+        line = xml.split(b"\n")[error.lineno - 1].decode().strip()[:200]
+        advice = "Rename it to end in a letter, or export as turtle or jsonld."
+        raise Kg2rdfError(f"RDF/XML cannot write the property or class in {line}. {advice}") from None
+
+
+def _without_final_dots(turtle: bytes, prefixes: Mapping[str, str]) -> bytes:
+    """A prefixed name that ends in a dot, as "Acme Inc." does, is valid but stops rdflib. It is written in full."""
+
+    def in_full(match: re.Match[bytes]) -> bytes:
+        if not (match[2] or b"").endswith(b"\\."):
+            return match[0]
+        return b"<" + prefixes[match[1].decode()].encode() + match[2].replace(b"\\", b"") + b">"
+
+    tokens = rb'"(?:[^"\\]++|\\.)*+"|<[^>]*+>|(\w++):(\S*+)'
+    return re.sub(tokens, in_full, turtle) if b"\\. " in turtle else turtle
+
+
 def serialise(
     graphs: Mapping[str, bytes], format: str, prefixes: Mapping[str, str], where: Where = str
 ) -> bytes:
@@ -69,6 +93,7 @@ def serialise(
                 refuse_non_xml(quad.object.value, where(quad.subject.value))  # type: ignore[union-attr]
         used.pop("note", None)
         text = ox.serialize(_parse(lines), format=ox.RdfFormat.RDF_XML, prefixes=used) or b""
+        _refuse_malformed(text)
         return text.replace(b"\r", b"&#13;") + b"\n"  # a parser would read a bare one as a line feed
     syntax = ox.RdfFormat.TRIG if format == "trig" else ox.RdfFormat.TURTLE
-    return ox.serialize(_parse(lines), format=syntax, prefixes=used) or b""
+    return _without_final_dots(ox.serialize(_parse(lines), format=syntax, prefixes=used) or b"", used)

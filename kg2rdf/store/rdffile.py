@@ -22,19 +22,44 @@ def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
     return [ox.Triple(rename(quad.subject), quad.predicate, rename(quad.object)) for quad in quads]  # type: ignore[arg-type]
 
 
+def _format_of(path: Path, text: str) -> ox.RdfFormat:
+    extension = path.suffix[1:].lower()
+    if extension in ("owl", "txt"):  # editors save any syntax under these
+        return ox.RdfFormat.RDF_XML if re.match(r"\s*<(?:\?xml|!|rdf:RDF)", text) else ox.RdfFormat.TURTLE
+    return ox.RdfFormat.from_extension(extension) or ox.RdfFormat.TURTLE
+
+
+def _refuse_entity_growth(text: str, path: Path, what: str) -> None:
+    """The parser expands XML entities without limit. Ontology editors use them only to shorten IRIs."""
+    sizes: dict[str, int] = {}
+
+    def expanded(part: str) -> int:
+        return len(part) + sum(sizes.get(name, 0) for name in re.findall(r"&([^\s&;]++);", part))
+
+    total = 0
+    for name, value in re.findall(r"<!ENTITY[\s%]*+([^\s<]++)([^<]*+)", text):
+        sizes[name] = size = expanded(value)
+        if (total := total + size) > 1_000_000:
+            break
+    if total > 1_000_000 or (sizes and expanded(text) > 1_000_000 + 100 * len(text)):
+        raise Kg2rdfError(f"The XML entities of the {what} expand too far. Write their text in place.", path)
+
+
 def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
     """The triples of a file in the format that its extension names, Turtle if it names none."""
-    extension = path.suffix[1:].lower()
-    rdf_format = (
-        ox.RdfFormat.from_extension("rdf" if extension == "owl" else extension) or ox.RdfFormat.TURTLE
-    )
     text = read_text(path, what)
+    rdf_format = _format_of(path, text)
     if rdf_format == ox.RdfFormat.RDF_XML:
         text = re.sub(r"\A<\?xml[^>]*\?>", "", text)  # it is decoded now, whatever it declared
+        _refuse_entity_growth(text, path, what)
     try:
         return stable_blank_nodes(ox.parse(text, rdf_format, base_iri=path.absolute().as_uri()), label)
     except SyntaxError as error:
         reason = re.sub(r"^Parser error[^:]*: ", "", error.msg)
+        if "LoadDocumentCallback" in reason:
+            reason = "its @context is elsewhere, and nothing is fetched. Put the context in the file"
         raise Kg2rdfError(
             f"The {what} is not valid {rdf_format.name}: {reason}.", path, error.lineno
         ) from None
+    except (OSError, ValueError) as error:
+        raise Kg2rdfError(f"The {what} cannot be read as {rdf_format.name}: {error}.", path) from None

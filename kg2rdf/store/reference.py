@@ -1,6 +1,9 @@
 """rdflib as a dataset, and terms carried between rdflib and pyoxigraph."""
 
+import contextlib
+import contextvars
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +11,7 @@ import pyoxigraph as ox
 import rdflib
 import rdflib.plugins.sparql
 from pyparsing import ParseBaseException, ParseResults
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
 from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 
@@ -20,6 +24,25 @@ from kg2rdf.store.sparql import QueryError, Term
 rdflib.plugins.sparql.SPARQL_LOAD_GRAPHS = False
 # It logs a traceback for each ill-formed literal, which is the validator's to report.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
+
+_OFFLINE = contextvars.ContextVar("offline", default=False)
+
+
+def _stop_service(_: object, part: CompValue) -> None:
+    if part.name == "ServiceGraphPattern" and _OFFLINE.get():
+        raise QueryError(sparql.NO_SERVICE)
+    raise NotImplementedError  # which tells rdflib to evaluate this part itself
+
+
+@contextlib.contextmanager
+def without_service() -> Iterator[None]:
+    """Within this, rdflib refuses SERVICE. For pySHACL, which puts its queries together from several texts."""
+    rdflib.plugins.sparql.CUSTOM_EVALS["kg2rdf"] = _stop_service
+    token = _OFFLINE.set(True)
+    try:
+        yield
+    finally:
+        _OFFLINE.reset(token)
 
 
 def to_rdflib(term: Any) -> Any:
@@ -68,17 +91,40 @@ def _clauses(tree: Any) -> Iterator[CompValue]:
             yield from _clauses(branch)
 
 
-def check_query(text: str, allow_service: bool = False) -> set[str]:
-    """Raise if rdflib cannot parse the query or would reach the network. Returns its clauses' names."""
+def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
     try:
-        names = {clause.name for clause in _clauses(parseQuery(text))}
+        tree = parseQuery(text)
+        names = {clause.name for clause in _clauses(tree)}
     except ParseBaseException as error:
         raise sparql.syntax_error(text, f"error at {error.lineno}:{error.col}: {error.msg}") from None
     except (ValueError, RecursionError) as error:
         raise QueryError(f"The query does not parse: {error}") from None
     if "ServiceGraphPattern" in names and not allow_service:
-        raise QueryError("SERVICE would reach the network, which only `query --allow-service` may do.")
-    return names
+        raise QueryError(sparql.NO_SERVICE)
+    return tree, names
+
+
+def check_query(text: str, allow_service: bool = False) -> set[str]:
+    """Raise if rdflib cannot parse the query or would reach the network. Returns its clauses' names."""
+    return _parse(text, allow_service)[1]
+
+
+def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:
+    """Names are expanded here, since rdflib keeps one prefix a namespace and leaves a name's escapes in."""
+    known = {
+        **prefixes,
+        **{line.prefix or "": str(line.iri) for line in tree[0] if line.name == "PrefixDecl"},
+    }
+
+    def expand(node: Any) -> rdflib.URIRef | None:
+        if not (isinstance(node, CompValue) and node.name == "pname"):
+            return None
+        if (prefix := node.prefix or "") not in known:
+            raise ValueError(f'the prefix "{prefix}:" is not declared.')
+        return rdflib.URIRef(known[prefix] + re.sub(r"\\(.)", r"\1", node.localname or ""))
+
+    tree[1] = traverse(tree[1], visitPost=expand)
+    return translateQuery(tree, initNs=prefixes)
 
 
 class RdflibDataset(Dataset):
@@ -115,10 +161,10 @@ class RdflibDataset(Dataset):
         return self._views[key]
 
     def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
-        clauses = check_query(text, allow_service)
+        tree, clauses = _parse(text, allow_service)
         view = self._view(graphs, not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause")))
         try:
-            result: Any = view.query(text, initNs=self.prefixes)
+            result: Any = view.query(_translate(tree, self.prefixes))
             if result.type == "ASK":
                 return bool(result.askAnswer)
             if result.type != "SELECT":
@@ -126,6 +172,8 @@ class RdflibDataset(Dataset):
             rows = [
                 tuple(None if (term := row.get(name)) is None else from_rdflib(term) for name in result.vars)
                 for row in result.bindings
+                # rdflib makes one empty row of a GROUP BY over no solutions, where SPARQL makes none.
+                if row or "GroupClause" not in clauses
             ]
         except Exception as error:  # rdflib raises bare Exception, for an unknown prefix among others
             raise QueryError(f"The query failed: {error}") from None

@@ -21,6 +21,7 @@ _OPAQUE = re.compile(
 _FORM = re.compile(r"(?:\s*+(?:PREFIX\s*+[^\s:]*+:|BASE\b|VERSION\b))*+\s*+([A-Za-z]*)", re.IGNORECASE)
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
 _POSITION = re.compile(r"(?:error|line) (?:at )?(\d+):(\d+):? ?")
+NO_SERVICE = "SERVICE would reach the network, which only `query --allow-service` may do."
 
 
 class QueryError(Kg2rdfError):
@@ -50,7 +51,12 @@ def as_sparql(value: Value) -> str:
         value = ox.Literal(value)
     # SPARQL 1.1 lets a parser expand \uXXXX before it reads strings, so no value may put a backslash
     # directly before a "u": the letter is written as an escape instead.
-    return re.sub(r"\\\\([uU]?)", lambda m: "\\\\" + (m[1] and f"\\U{ord(m[1]):08X}"), str(value))
+    # And rdflib reads eight digits after \u if there are eight, so every escape gets its long form.
+    return re.sub(r"\\\\([uU]?)|\\u([0-9A-F]{4})", _long_escape, str(value))
+
+
+def _long_escape(match: re.Match[str]) -> str:
+    return f"\\U0000{match[2]}" if match[2] else "\\\\" + (match[1] and f"\\U{ord(match[1]):08X}")
 
 
 _DECIMAL = ox.NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
@@ -99,7 +105,7 @@ def syntax_error(query: str, message: str) -> QueryError:
 
 def _spellings(word: str) -> re.Pattern[str]:
     escapes = (f"(?:{c}|\\\\u(?:0000)?00(?:{ord(c):x}|{ord(c.upper()):x}))" for c in word)
-    return re.compile("".join(escapes), re.IGNORECASE)
+    return re.compile("".join(escapes), re.IGNORECASE | re.ASCII)
 
 
 def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
@@ -112,11 +118,22 @@ def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
     return None
 
 
-def _disarm(query: str, *words: str) -> str:
-    """`query` with the last letter of each word changed: harmless in a name or a string, fatal in a keyword."""
-    for word in words:
-        query = _spellings(word).sub(lambda match: match[0][:-1] + "1", query)
-    return query
+def _disarm(query: str, word: str) -> tuple[str, str]:
+    """`query` with the word's last letter changed, harmless in a name and fatal in a keyword; and the new word.
+
+    The new word is not in the query and keeps the old one's case, so no two names become one.
+    """
+    unused = (c for c in "qzjkvwxyhgpuolnritsmdcbaf" if not _spellings(word[:-1] + c).search(query))
+    if (letter := next(unused, None)) is None:
+        raise QueryError(f'The query has too many words like "{word}" to be checked. Rename some.')
+
+    def respell(match: re.Match[str]) -> str:
+        text = match[0]
+        if text[-1].lower() == word[-1]:
+            return text[:-1] + (letter.upper() if text[-1].isupper() else letter)
+        return f"{text[:-2]}{ord(letter.upper() if chr(int(text[-2:], 16)).isupper() else letter):02X}"
+
+    return _spellings(word).sub(respell, query), word[:-1] + letter
 
 
 def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
@@ -125,11 +142,13 @@ def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
     Oxigraph gives no syntax tree and no switch. A query that still parses with the word misspelt
     everywhere cannot be using it as a keyword, however it is spaced or cased.
     """
-    harmless = _disarm(query, "service")
-    if harmless == query or (failure := _parse_failure(harmless, prefixes)) is None:
+    if not _spellings("service").search(query):
         return
-    if re.search(r"(?<![?$:])servic1", outline(harmless), re.IGNORECASE):
-        raise QueryError("SERVICE would reach the network, which only `query --allow-service` may do.")
+    harmless, word = _disarm(query, "service")
+    if (failure := _parse_failure(harmless, prefixes)) is None:
+        return
+    if re.search(rf"(?<![?$:]){word}", outline(harmless), re.IGNORECASE):
+        raise QueryError(NO_SERVICE)
     raise syntax_error(query, failure)
 
 
@@ -138,4 +157,4 @@ def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     if not re.search(r"(?<![\w:?$-])from", outline(query), re.IGNORECASE):
         return False
     as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
-    return _parse_failure(_disarm(as_graph, "from", "service"), prefixes) is not None
+    return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None

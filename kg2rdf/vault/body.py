@@ -16,8 +16,15 @@ _HEADING = re.compile(r"\n(?:[ >]*+(#{1,6})[ \t]++([^\n]*+)|([^\n]++)(?=\n(?:(=)
 _HASH_HEADING = re.compile(r"\n[ >]*+(#{1,6})[ \t]++([^\n]*+)")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$", re.M)
 _NOT_WORD = re.compile(r"[\W_]+")
-_KEY = r"[*_]{0,2}(?P<key>[^\s\[\]():*\x00][^\[\]():*\n\x00]{0,80}?)[*_]{0,2}[ \t]{0,9}::"
-_LINE_FIELD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++(?:\[.\] ++)?)?+" + _KEY)
+_KEY = (
+    r"(?P<style>[*_]{1,3}|~~|==)?(?P<key>[^\s\[\]():*\x00][^\[\]():*\n\x00]{0,80}?)"
+    r"(?:(?P=style)[ \t]{0,9}::|[ \t]{0,9}::(?P=style)|[*_]{0,2}[ \t]{0,9}::)"
+)
+_LINE_FIELD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)]|#{1,6})[ \t]++(?:\[.\] ++)?)?+(?:%%[ \t]*+)?+" + _KEY)
+_AFTER_VALUE = re.compile(r"(?:%%|\^(?<=\s\^)[A-Za-z0-9-]++)\s*+$")
+_HTML_TAG = re.compile(
+    r"""<[A-Za-z][\w-]*+(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)++\s*+/?>"""
+)
 _BRACKET_FIELD = re.compile(r"(?<!\[)[\[(]" + _KEY)
 _BRACKETS = {"[": re.compile(r"[\[\]]"), "(": re.compile(r"[()]")}
 
@@ -58,10 +65,12 @@ def _tag(text: str) -> str | None:
     if not text.isascii():
         for position, char in enumerate(text):
             category = unicodedata.category(char)
-            emoji = category in ("So", "Sk", "Cn") or char == "\u200d" or "\U000e0020" <= char <= "\U000e007f"
-            if not (char.isascii() or category[0] in "LMN" or emoji):
+            emoji = category in ("So", "Sk", "Cn") or "\U000e0020" <= char <= "\U000e007f"
+            joined = char in "\u200c\u200d" or text[position + 1 : position + 2] == "\ufe0f"
+            if not (char.isascii() or category[0] in "LMN" or emoji or joined):
                 text = text[:position]
                 break
+        text = unicodedata.normalize("NFC", text)
     return text if text and not text.isdigit() else None
 
 
@@ -84,10 +93,13 @@ def _field_spans(line: str) -> Iterator[tuple[re.Match[str], int]]:
                 break
         else:
             break
-        yield match, bracket.start()
-        position, found = bracket.end(), True
+        position = bracket.end()
+        if not (line.startswith("](", bracket.start()) and not _BRACKET_FIELD.match(line, position)):
+            found = True  # and not the label of a Markdown link
+            yield match, bracket.start()
     if not found and (match := _LINE_FIELD.match(line)):
-        yield match, len(line)
+        after = _AFTER_VALUE.search(line, match.end())
+        yield match, after.start() if after else len(line)
 
 
 def _inline_fields(text: str, masked: str, first_line: int, links: list[Link]) -> Iterator[InlineField]:
@@ -96,7 +108,10 @@ def _inline_fields(text: str, masked: str, first_line: int, links: list[Link]) -
     for number, line in enumerate(masked.split("\n"), first_line):
         for match, end in _field_spans(line) if "::" in line else ():
             start, end = offset + match.end(), offset + end
-            if value := text[start:end].strip():
+            value = text[start:end].strip()
+            if value.endswith("-->") and masked[start:end].rstrip().endswith(BLANK):
+                value = value.rpartition("<!--")[0].strip()
+            if value:
                 inside = links[bisect.bisect_left(starts, start) : bisect.bisect_left(starts, end)]
                 yield InlineField(match["key"].strip(), value, number, offset + match.start("key"), inside)
         offset += len(line) + 1
@@ -119,7 +134,9 @@ def parse_body(text: str, first_line: int = 1) -> Body:
     body = Body(find_links(text, first_line, masked))
     if "#" in masked:
         starts = [link.start for link in body.links]
-        for match, line in _numbered(_TAG, masked, first_line):
+        # A colour in a style attribute follows a space too.
+        prose = _HTML_TAG.sub(lambda tag: tag[0].replace("#", BLANK), masked) if "<" in masked else masked
+        for match, line in _numbered(_TAG, prose, first_line):
             before = bisect.bisect(starts, match.start())
             if not (before and body.links[before - 1].end > match.start()) and (tag := _tag(match[1])):
                 body.tags.append((tag, line))

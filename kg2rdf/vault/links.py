@@ -4,15 +4,19 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_WIKILINK = r"\[\[(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?=[^\]]|\]\]))++)\]\]"
+from kg2rdf.vault.mask import mask_value
+
+_WIKILINK = r"\[\[(?!\[[^\[\]\n]*+\]\]\])(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?=[^\]]|\]\]))++)\]\]"
 _MARKDOWN = (
-    r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\]\( *+(?P<to><[^<>\n]*+>|(?:[^\s()]++|\([^\s()]*+\))*+)"
-    r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'))? *+\)"""
+    r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\]|\n(?![ \t>]*+(?:\n|[-*+] )))*+\]"  # a label may be wrapped
+    r"\( *+(?P<to><[^<>\n]*+>|(?:[^\s()]++|\((?:[^\s()]++|\([^\s()]*+\))*+\))*+)"
+    r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\)))? *+\)"""
 )
 _LINK = re.compile(f"{_WIKILINK}|{_MARKDOWN}")
 _SIMPLE = re.compile(r"\[\[([^\[\]\n|#\\]+)\]\]").fullmatch
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ENTITY = re.compile(r"&(?:[a-zA-Z0-9]{2,32}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 
 class Link(NamedTuple):
@@ -27,13 +31,21 @@ class Link(NamedTuple):
     wiki: bool
 
 
+def _unescape(entity: re.Match[str]) -> str:
+    import html
+
+    return html.unescape(entity[0])
+
+
 def find_links(text: str, first_line: int = 1, masked: str | None = None) -> list[Link]:
-    """The links in `text`, in order. Those that `masked` blanks are left out."""
+    """The links in `text`, in order. Those that `masked` blanks are left out: by default, as in a value."""
     if "[" not in text:
         return []
+    if masked is None:
+        masked = mask_value(text)
     links = []
     line, counted, position = first_line, 0, 0
-    while match := _LINK.search(text if masked is None else masked, position):
+    while match := _LINK.search(masked, position):
         start, end = match.span()
         line += text.count("\n", counted, start)
         counted, position = start, end
@@ -46,6 +58,8 @@ def find_links(text: str, first_line: int = 1, masked: str | None = None) -> lis
             target = _ESCAPED.sub(r"\1", target[1:-1] if target[:1] == "<" else target)
             if _EXTERNAL(target):
                 continue
+            if "&" in target:
+                target = _ENTITY.sub(_unescape, target)
             name, _, anchor = map(unquote, target.partition("#"))
         if name.strip() or anchor.strip():
             links.append(Link(name.strip(), anchor.strip(), line, start, end, wiki))

@@ -11,69 +11,133 @@ RENDER_END = "<!-- kg2rdf:end -->"
 _INDENTED = re.compile(
     r"^[ >]*+(?:(?:[-*+]|\d++[.)]) [ >]*+)*+(?:(?<=    )|\t)|^ *+(?:[-*+]|\d++[.)])\t", re.M
 )
-_OPENER = re.compile(r"\[\[[^\[\]\n]*+\]\]|\\[!-/:-@\[-`{-~]|<!--|\$\$|\$(?=\S)")
+_OPENER = re.compile(
+    r"\[\[[^\[\]\n]*+\]\]|\\[!-/:-@\[-`{-~]|<!--|\$\$|\$(?=\S)"
+    r"|<(?i:(code|pre|script|style))(?:\s[^<>]*+)?>"
+)
+_MAY_OPEN = re.compile(r"<(?:!--|(?i:code|pre|script|style))").search
 _INLINE_MATH = re.compile(r"\$(?:[^$\\\n]|\\.)++(?<=\S)\$(?![0-9])")
-_PRICE = re.compile(r"\$[0-9][0-9.,]*+[kKmMbB]?[\s,;/)-][^$]*\[\[")
+_AMOUNT_AFTER = re.compile(r"\$ ?\.?[0-9]").match
+_PROSE = re.compile(r"[\s(]!?\[|\s#").search
+_LINE_START = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?").fullmatch
+_NEXT_BLOCK = re.compile(r"\n[ \t>]*+(?:\n|(?:[-*+]|\d++[.)]|#{1,6}) |\|)").search
 _NOT_NEWLINE = re.compile(r"[^\n]")
+# The parser's events take a hundred times the memory of their text, so a long note goes in pieces.
+_PIECE = 100_000
+_CUTS = [
+    re.compile(place) for place in (r"\n[ \t]*+\n(?=\S)", r"\n(?=\S)", r"[^\n`\\](?=[^\s\d`~>*+<-])", r"[^`]")
+]
 
 
 def _blank(text: str) -> str:
     return _NOT_NEWLINE.sub(BLANK, text) if "\n" in text else BLANK * len(text)
 
 
-def _code_ranges(body: str) -> Iterator[tuple[int, int]]:
+def _may_hold_code(text: str) -> bool:
+    return "`" in text or "~~~" in text or bool(("    " in text or "\t" in text) and _INDENTED.search(text))
+
+
+def _code_ranges(text: str) -> list[tuple[int, int]]:
+    """In bytes."""
     import pyromark
 
     events: Any = pyromark.events_with_range(
-        body, options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+        text, options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
     )
-    for event, where in events:
-        if type(event) is dict and ("Code" in event or "CodeBlock" in event.get("Start", ())):
-            yield where["start"], where["end"]
+    return [
+        (where["start"], where["end"])
+        for event, where in events
+        if type(event) is dict and ("Code" in event or "CodeBlock" in event.get("Start", ()))
+    ]
 
 
-def _without_code(body: str) -> str:
-    if (
-        "`" not in body
-        and "~~~" not in body
-        and not (("    " in body or "\t" in body) and _INDENTED.search(body))
-    ):
-        return body
-    data = body.encode()
+def _without_code(text: str) -> str:
+    if not _may_hold_code(text):
+        return text
+    data = text.encode("utf-8", "replace")
     parts, position = [], 0
-    for start, end in _code_ranges(body):
+    for start, end in _code_ranges(data.decode()):
         parts += [data[position:start].decode(), _blank(data[start:end].decode())]
         position = end
     return "".join([*parts, data[position:].decode()])
 
 
-def mask(body: str) -> str:
-    """`body`, the same length and with the same line ends, but with BLANK wherever nothing counts."""
-    text = _without_code(body)
-    if "$" not in text and "\\" not in text and "<!--" not in text:
+def _pieces_without_code(body: str) -> Iterator[str]:
+    """A piece ends at the safest place near, unless a probe put there turns out to be inside code or HTML."""
+    start, size = 0, _PIECE
+    while start + size + _PIECE < len(body):
+        near = (place.search(body, start + size, start + size + _PIECE) for place in _CUTS)
+        if (cut := next(filter(None, near), None)) is None:
+            size *= 2
+            continue
+        masked = _without_code(body[start : cut.end()] + "y `x` y")
+        if masked.endswith(f"y {BLANK * 3} y"):
+            yield masked[:-7]
+            start, size = cut.end(), _PIECE
+        else:
+            size = 2 * (cut.end() - start)
+    yield _without_code(body[start:])
+
+
+def _is_price(text: str, dollar: int) -> bool:
+    return text[dollar - 1 : dollar].isdigit() or bool(_AMOUNT_AFTER(text, dollar))
+
+
+def _inline_math_end(text: str, start: int) -> int:
+    """Where the math that starts here ends, or 0. Prose between two prices is not math."""
+    if (math := _INLINE_MATH.match(text, start)) is None:
+        return 0
+    prices = _is_price(text, start) and _is_price(text, math.end() - 1) and _PROSE(math[0])
+    return 0 if prices else math.end()
+
+
+def _starts_line(text: str, position: int) -> bool:
+    return bool(_LINE_START(text[max(0, position - 80) : position].rpartition("\n")[2]))
+
+
+def _without_spans(text: str) -> str:
+    if "$" not in text and "\\" not in text and not ("<" in text and _MAY_OPEN(text)):
         return text
     never_closed: set[str] = set()  # so that a run of openers does not search to the end once each
 
     def past(closer: str, start: int) -> int:
-        found = -1 if closer in never_closed else text.find(closer, start)
-        if found < 0:
+        found = None if closer in never_closed else re.compile(closer).search(text, start)
+        if found is None:
             never_closed.add(closer)
-            return 0
-        return found + len(closer)
+        return found.end() if found else 0
 
     parts, kept, position = [], 0, 0
     while opener := _OPENER.search(text, position):
         start, position = opener.span()
-        if opener[0] == "<!--":
+        if opener[1]:
+            end = past(rf"</(?i:{opener[1].lower()})\s*+>", position)
+        elif opener[0] == "<!--":
             end = (text.startswith(RENDER_BEGIN, start) and past(RENDER_END, start)) or past("-->", start + 2)
         elif opener[0] == "$$":
-            end = past("$$", position)
+            end = past(r"\$\$", position)
+            if end and not _starts_line(text, start) and _NEXT_BLOCK(text, position, end):
+                end = 0  # a price band, as in a list of restaurants
         elif opener[0] == "$":
-            math = _INLINE_MATH.match(text, start)
-            end = math.end() if math and not _PRICE.match(math[0]) else 0
+            end = _inline_math_end(text, start)
         else:
             end = position if opener[0][0] == "\\" else 0
         if end:
             parts += [text[kept:start], _blank(text[start:end])]
             kept = position = end
     return "".join([*parts, text[kept:]])
+
+
+def mask(body: str) -> str:
+    """`body`, the same length and with the same line ends, but with BLANK wherever nothing counts."""
+    if len(body) > _PIECE and _may_hold_code(body):
+        return _without_spans("".join(_pieces_without_code(body)))
+    return _without_spans(_without_code(body))
+
+
+def mask_value(text: str) -> str:
+    """The same for a field's value, where indenting does not make code."""
+    if "`" in text:
+        inline = "x" + text.replace("\n", " ").replace("\r", " ")
+        masked = _without_code(inline)[1:]
+        text = "".join(char if char in "\r\n" else kept for char, kept in zip(text, masked, strict=True))
+    return _without_spans(text)

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from kg2rdf.vault.note import Identity, name_of
 
 _ATTACHMENT = re.compile(
     r".\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|3gp|aac|flac|m4a|mp3|oga|ogg|opus|wav"
-    r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$"
+    r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$|(?:^|/)\.\.?$"
 ).search
 
 
@@ -62,12 +63,30 @@ def _pick(paths: Sequence[str]) -> Target:
     return Target(ordered[0], candidates=tuple(ordered) if len(ordered) > 1 else ())
 
 
+def _closest(paths: Sequence[str], wanted: str, spellings: Callable[[str], Iterable[str]]) -> Target:
+    """Among `paths`, which match but for case and normal form: an exact match, else one in the same case."""
+    if len(paths) == 1:
+        return Target(paths[0])
+    composed = unicodedata.normalize("NFC", wanted)
+    return _pick(
+        [path for path in paths if wanted in spellings(path)]
+        or [
+            path
+            for path in paths
+            if any(unicodedata.normalize("NFC", s) == composed for s in spellings(path))
+        ]
+        or paths
+    )
+
+
 class Names:
     """The notes and other files of a vault, by every name that they answer to."""
 
     def __init__(self, notes: Mapping[str, Identity], others: Sequence[str] = ()):
         self.notes = notes
         self.others = others
+        self._anywhere: dict[str, Target | None] = {}
+        self._labelled: dict[str, Target | None] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -120,7 +139,7 @@ class Names:
         if "." in folded or "/" in folded:
             is_file = self._is_other_file(folded)
             attachment = is_file or bool(_ATTACHMENT(folded))
-            if not (is_file and _ATTACHMENT(folded)):
+            if not (is_file and "." in folded[folded.rfind("/") + 1 :]):
                 for stem in dict.fromkeys((without_md(name), name)):
                     if found := self._as_file(stem, source):
                         return found
@@ -130,7 +149,9 @@ class Names:
             return Target(paths[0]) if len(paths) == 1 else self._as_file(name, source) or _pick(paths)
         elif self._is_other_file(folded):
             return Target(None, attachment=True)
-        return self._as_label(name) or Target(None)
+        if name not in self._labelled:
+            self._labelled[name] = self._as_label(name)
+        return self._labelled[name] or Target(None)
 
     def _is_other_file(self, folded: str) -> bool:
         same_name = self._other_files.get(folded[folded.rfind("/") + 1 :], ())
@@ -145,18 +166,26 @@ class Names:
         relative = stem.startswith(("./", "../"))
         for wanted in (beside,) if relative else (from_root, beside):
             if paths := self._by_path.get(fold(wanted)):
-                return _pick([path for path in paths if path[:-3] == wanted] or paths)
+                return _closest(paths, wanted, lambda path: [path[:-3]])
         if relative or stem[0] == "/":
             return None
-        paths = (self._by_tail if "/" in from_root else self._by_name).get(fold(from_root))
-        return _pick([p for p in paths if p[:-3].endswith("/" + from_root)] or paths) if paths else None
+        if from_root not in self._anywhere:  # kept, since a thousand notes may be called "index"
+            self._anywhere[from_root] = self._as_tail(from_root)
+        return self._anywhere[from_root]
+
+    def _as_tail(self, tail: str) -> Target | None:
+        paths = (self._by_tail if "/" in tail else self._by_name).get(fold(tail))
+        parts = tail.count("/") + 1
+        return (
+            _closest(paths, tail, lambda path: ["/".join(path[:-3].split("/")[-parts:])]) if paths else None
+        )
 
     def _as_label(self, name: str) -> Target | None:
         for label in dict.fromkeys((name, without_md(name))):
             if paths := self._by_title.get(fold(label)):
-                return _pick([path for path in paths if self.notes[path].title == label] or paths)
+                return _closest(paths, label, lambda path: [self.title(path)])
             if paths := self._by_alias.get(fold(label)):
-                return _pick([path for path in paths if label in self.notes[path].aliases] or paths)
+                return _closest(paths, label, lambda path: self.notes[path].aliases)
         return None
 
     @cached_property

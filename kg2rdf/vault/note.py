@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +16,8 @@ from kg2rdf.vault.links import Link, find_links
 from kg2rdf.vault.scan import on_disk
 
 GRAPH_KEYS = ("kg", "relationships", "related")
-TAG_KEYS = ("tags", "tag")
-ALIAS_KEYS = ("aliases", "alias")
+TAG_KEYS = ("tags", "tag", "Tags", "Tag")
+ALIAS_KEYS = ("aliases", "alias", "Aliases", "Alias")
 
 _OPENING = re.compile(r"---[ \t]*+(?:\r\n|\n|\r)")
 _CLOSING = re.compile(r"---(?<![^\r\n]---)[ \t]*+(?:\r\n|\n|\r|\Z)")
@@ -84,10 +85,10 @@ class Note:
     def tags(self) -> list[tuple[str, int]]:
         """Tags of the frontmatter and the body, as written less the `#`, each with its line."""
         return [
-            (tag, line)
+            (unicodedata.normalize("NFC", tag), line)
             for text, line in self._texts(TAG_KEYS)
             for part in text.replace(" #", ",").split(",")
-            if (tag := part.strip().lstrip("#"))
+            if (tag := part.strip().lstrip("# "))
         ] + self.body.tags
 
     def identity(self) -> Identity:
@@ -97,7 +98,7 @@ class Note:
             given.strip() or None if given else None,
             self._title(),
             tuple([alias for alias, _ in self.aliases()]),
-            not self.frontmatter.keys().isdisjoint(GRAPH_KEYS),
+            any(self.frontmatter[key].value != "" for key in GRAPH_KEYS if key in self.frontmatter),
             any(flaw.kind == "unreadable" for flaw in self.flaws),
             str(node.data()).lower() if node and given is None else self.salvaged_id,
         )
@@ -128,12 +129,17 @@ def parse_shorthand(text: str, line: int = 1) -> tuple[str | None, list[Link]]:
 def _read_frontmatter(note: Note, text: str, limits: Limits) -> None:
     try:
         if len(text) * 4 > limits.frontmatter_bytes and len(text.encode()) > limits.frontmatter_bytes:
-            raise yamltree.YamlError(f"it is over limits.frontmatter_bytes, {limits.frontmatter_bytes:,}", 1)
+            raise yamltree.PastLimit(f"it is over limits.frontmatter_bytes, {limits.frontmatter_bytes:,}", 1)
         document = yamltree.parse(text, 2, limits)
         if document.root and not isinstance(document.root.value, dict):
             raise yamltree.YamlError("it is not a mapping; write `key: value` lines", document.root.line)
     except yamltree.YamlError as error:
-        note.flaws.append(Flaw("unreadable", f"invalid YAML in the frontmatter: {error.reason}", error.line))
+        what = (
+            "the frontmatter is too big"
+            if isinstance(error, yamltree.PastLimit)
+            else "invalid YAML in the frontmatter"
+        )
+        note.flaws.append(Flaw("unreadable", f"{what}: {error.reason}", error.line))
         found = _ID_LINE.search(text)
         note.salvaged_id = found[1] if found else None
         return

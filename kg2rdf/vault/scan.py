@@ -4,6 +4,7 @@ import fnmatch
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ from kg2rdf.base.errors import Kg2rdfError
 
 Stamp = tuple[int, int, int, int]
 """Change time, modification time, size and inode."""
+
+_SKIPPED = re.compile(rb"[/\\](?:\.|node_modules[/\\])").search
 
 
 @dataclass
@@ -32,11 +35,14 @@ def excluder(patterns: Sequence[str]) -> Callable[[str], object] | None:
     """A test of paths against globs. One with no inner slash matches a name at any depth."""
     parts = []
     for pattern in patterns:
-        pattern = pattern.replace("\\", "/").removesuffix("/**").rstrip("/")
+        # In a C locale an argument arrives as escaped bytes.
+        pattern = pattern.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+        pattern = unicodedata.normalize("NFC", pattern).replace("\\", "/").removesuffix("/**").rstrip("/")
         anywhere = "/" not in pattern or pattern.startswith("**/")
         pattern = pattern.removeprefix("**/").removeprefix("./").lstrip("/")
         parts.append(("(?:.*/)?" if anywhere else "") + fnmatch.translate(pattern))
-    return re.compile("|".join(parts)).match if parts else None
+    match = re.compile("|".join(parts)).match
+    return (lambda path: match(unicodedata.normalize("NFC", path))) if parts else None
 
 
 def scan(root: Path, exclude: Sequence[str] = (), dot_folders: Sequence[str] = ()) -> Listing:
@@ -94,9 +100,7 @@ def _follow(path: str, link: bytes, entered: list[bytes], listing: Listing) -> b
     if any((folder + separator).startswith(target) for folder in above[:2]):
         listing.warnings.append((path, "the symlink leads back to a folder above it, a loop"))
         return False
-    if any(
-        target.startswith(folder + separator) and b"/." not in target[len(folder) :] for folder in entered
-    ):
+    if any(target.startswith(folder + separator) and not _SKIPPED(target, len(folder)) for folder in entered):
         return False
     entered.append(target[:-1])
     return True
