@@ -81,6 +81,15 @@ def query(
     paper: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Query a document's content graph.")
     ] = None,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Ask this SPARQL endpoint, not the notes.")
+    ] = None,
+    graph: Annotated[
+        list[str] | None, typer.Option(metavar="IRI", help="With --endpoint: the graph to ask. Repeatable.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="With --endpoint: how long to wait. Default: 300.")
+    ] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
     show: Annotated[
         bool, typer.Option("--show", help="Print the query's text instead of running it.")
@@ -95,6 +104,7 @@ def query(
       kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
       kg2rdf query edges --param note="Ada Lovelace"
       kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
+      kg2rdf query missing-notes --endpoint http://localhost:7878/query
     """
     from kg2rdf.api.querying import find_query, run_query
 
@@ -104,7 +114,27 @@ def query(
     text, parameters = _text_of(query), _parameters(param or [])
     if show:
         return console.emit(find_query(text).text)
-    if paper:
+    if endpoint is None and (graph or timeout is not None):
+        raise Kg2rdfError("--graph and --timeout are about a store, so they need --endpoint URL.")
+    if endpoint is not None:
+        from kg2rdf import remote
+
+        for flag, given in {"--no-infer": no_infer, "--as-of": as_of, "--paper": paper}.items():
+            if given:
+                raise Kg2rdfError(
+                    f"A store holds the reasoned graph as pushed, so {flag} cannot go with --endpoint."
+                )
+        waiting = {} if timeout is None else {"timeout": timeout}
+        result = remote.query(
+            options.open(),
+            endpoint,
+            text,
+            parameters,
+            graph=graph or (),
+            allow_service=allow_service,
+            **waiting,
+        )
+    elif paper:
         if as_of:
             raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
         result = run_query(options.paper(paper), find_query(text), parameters, allow_service=allow_service)

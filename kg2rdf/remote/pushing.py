@@ -1,0 +1,123 @@
+"""`push`: a vault's graph, inferences and vocabulary included, as one named graph of a store."""
+
+import dataclasses
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.export.exporter import graphs_of
+from kg2rdf.remote.addresses import checked_graph, default_graph, services_of
+from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
+from kg2rdf.remote.graphs import Checksum, Graphs, has_blank_node
+from kg2rdf.remote.record import LastPush, Record, open_record
+from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
+from kg2rdf.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Pushed:
+    url: str
+    graph: str
+    triples: int
+    """In the graph now."""
+    sent: str
+    """everything, changes or nothing."""
+    added: int = 0
+    removed: int = 0
+    reason: str | None = None
+    """Why everything was sent."""
+
+    def to_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+
+def _contents(snapshot: Snapshot) -> tuple[set[bytes], set[str]]:
+    texts = graphs_of(snapshot, infer=True, vocabulary=True).values()
+    return {line for text in texts for line in text.split(b"\n") if line}, set(snapshot.names.notes)
+
+
+def _why_everything(last: LastPush | None, before: Checksum, lines: Set[bytes]) -> str | None:
+    if not before.triples:
+        return "the store did not have the graph"
+    if last is None:
+        return "the cache has no record of an earlier push"
+    if last.checksum != before:
+        return "the graph in the store had changed since the last push"
+    changes = lines ^ last.lines
+    if any(map(has_blank_node, changes)):
+        return "blank nodes changed, which only a whole graph can carry"
+    return "most of the graph changed" if len(changes) > len(lines) else None
+
+
+def _refuse_anothers(graphs: Graphs, graph: str, paths: Set[str]) -> None:
+    """Two vaults in folders of one name get one default graph, and must not replace each other unasked."""
+    theirs = {path for (path,) in graphs.endpoint.select("some-paths", graphs=[graph])}
+    if theirs and len(theirs & paths) * 2 <= len(theirs):
+        raise Kg2rdfError(
+            f"<{graph}> holds other notes than this vault's, such as {min(theirs - paths)}. "
+            f"Choose another graph with --graph, or replace that one with --graph {graph}."
+        )
+
+
+def _send(
+    graphs: Graphs, graph: str, record: Record, lines: Set[bytes], before: Checksum, last: LastPush | None
+) -> Pushed:
+    reason = _why_everything(last, before, lines)
+    with Stage(graphs, graph, record) as stage:
+        if last and not reason:
+            added, removed = lines - last.lines, last.lines - lines
+            if not added and not removed:
+                return Pushed(graphs.url, graph, len(lines), "nothing")
+            try:
+                record.write(LastPush(lines, stage.amend(added, removed, before)))
+                return Pushed(graphs.url, graph, len(lines), "changes", len(added), len(removed))
+            except Mismatch:
+                reason = "the changes alone did not give the right graph"
+        record.write(LastPush(lines, stage.replace(lines, before)))
+    return Pushed(graphs.url, graph, len(lines), "everything", len(lines), before.triples, reason)
+
+
+def push(
+    vault: Vault,
+    url: str,
+    *,
+    graph: str | None = None,
+    query_url: str | None = None,
+    update_url: str | None = None,
+    timeout: float = TIMEOUT_SECONDS,
+) -> Pushed:
+    """Make `graph` in the store at `url`, its Graph Store Protocol address, hold what the vault does."""
+    services, workspace = services_of(url, query_url, update_url), workspace_of(vault)
+    name = default_graph(vault.root) if graph is None else checked_graph(graph)
+    with Connection(timeout) as connection, open_record(workspace.settings(), services.store, name) as record:
+        graphs = Graphs(connection, services)
+        try:
+            before = graphs.checksum(name)
+        except Refused as refusal:
+            if (
+                query_url
+                or refusal.status in (401, 403)
+                or refusal.status >= 500
+                or type(refusal) is not Refused
+            ):
+                raise
+            before = None
+        lines, paths = workspace.read(_contents)
+        if not paths:
+            raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)
+        last = record.read()
+        if graph is None and before and before.triples and not (last and last.checksum == before):
+            _refuse_anothers(graphs, name, paths)
+        try:
+            if before is not None:
+                return _send(graphs, name, record, lines, before, last)
+            with Stage(graphs, name, record) as stage:
+                stage.put(lines)
+        except InDoubt:
+            raise
+        except Kg2rdfError as error:
+            raise Kg2rdfError(f"{error} The graph <{name}> is as it was.") from None
+    reason = "no SPARQL endpoint was found beside the URL; name it with --query-url and --update-url"
+    return Pushed(graphs.url, name, len(lines), "everything", len(lines), reason=reason)
