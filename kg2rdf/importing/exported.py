@@ -131,20 +131,23 @@ class _Reader:
             entry["evidence"] = one_or_list(evidence) if f"{KG}malformedEvidence" in edge else evidence
         if remarks := self.values(edge, "note"):
             entry["note"] = one_or_list(remarks)
-        return entry | {key: one_or_list(v) for key, v in self.fields(edge) if key not in entry}
+        others = {key.value: [] for key in literals(edge, f"{KG}unknownKey")} | dict(self.fields(edge))
+        return entry | {key: one_or_list(values) for key, values in others.items() if key not in entry}
 
     def relationships(self, found: Properties, fields: dict[str, list[Any]]) -> list[Any]:
-        """Also adds to `fields` each repeat of an edge that a field makes."""
+        """Also arranges `fields` so that they make the edges that they made, and no others."""
         entries = [self.entry(*part) for part in self.parts(found, "relationship", "shorthand")]
-        seen = set()
+        made: dict[str, list[Ref]] = {}
         for _, edge in self.parts(found, "fieldEdge"):
             key, entry = first_text(edge, f"{KG}key"), self.entry("relationship", edge)
             if self.schema.edge_keys.get(field_key(key)) != self.edge_type(edge):
                 entries.append(entry)  # in this vault the key makes no such edge
             elif isinstance(target := entry.get("target"), Ref):
-                if (key, target) in seen or target not in fields.get(key, ()):
-                    fields.setdefault(key, []).append(target)
-                seen.add((key, target))
+                made.setdefault(key, []).append(target)
+        for key in (key for key in {**fields, **made} if field_key(key) in self.schema.edge_keys):
+            # Under an edge's name, an inner list is spread among the values, and a link in it makes no edge.
+            others = (value for value in fields.get(key, ()) if value not in made.get(key, ()))
+            fields[key] = made.get(key, []) + [[v] if isinstance(v, Ref | list) else v for v in others]
         return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
 
     def place_fields(self, draft: Draft, found: Properties, fields: dict[str, list[Any]]) -> None:
@@ -154,10 +157,12 @@ class _Reader:
             nested = [value for value in values if isinstance(value, dict | list)]
             if key in _RESERVED or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
                 draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
-                if nested and key == "kg" and isinstance(nested[0], dict):
-                    draft.frontmatter["kg"] = draft.frontmatter.get("kg", {}) | nested[0]
+                if key == "kg":
+                    for value in (value for value in nested if isinstance(value, dict)):
+                        draft.frontmatter["kg"] = draft.frontmatter.get("kg", {}) | value
                 elif nested:
-                    draft.frontmatter[key] = draft.frontmatter.get(key, []) + nested
+                    items = [[value] if isinstance(value, list) else value for value in nested]
+                    draft.frontmatter[key] = draft.frontmatter.get(key, []) + items
             elif (kind, key) in self.schema.governed:
                 draft.frontmatter[key] = kept = (nested or values)[0]
                 draft.inline += [(key, value) for value in values if value is not kept]

@@ -69,6 +69,7 @@ def _config_text(given: Mapping[str, object]) -> str:
     for name, (meaning, defaults) in tables.items():
         lines = "".join(f"# {_line(key, value)}\n" for key, value in dataclasses.asdict(defaults).items())
         parts.append(f"## {meaning}\n[{name}]\n{lines}")
+    parts.append("## The defaults of `kg2rdf serve`, such as:\n[serve]\n# port = 8080\n")
     return "\n".join([_HEADER, *parts])
 
 

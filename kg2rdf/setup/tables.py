@@ -5,10 +5,16 @@ from typing import Any
 
 def feature_tables() -> dict[str, tuple[str, Any]]:
     """By name: what the table is for, and a dataclass of its defaults."""
+    from kg2rdf.derived.source import AnalyzeSettings, GraphSettings
     from kg2rdf.paper.thresholds import Thresholds
     from kg2rdf.search.embedding import _Table
 
     return {
+        "graph": ("The folders and fields that `kg2rdf graph` goes by.", GraphSettings()),
+        "analyze": (
+            "How alike causes and effects must be for `kg2rdf analyze` to compare them.",
+            AnalyzeSettings(),
+        ),
         "search": (
             "`search --semantic`: a folder that holds a model to use in place of the usual one.",
             _Table(),

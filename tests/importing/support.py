@@ -5,7 +5,7 @@ from collections import Counter
 import pyoxigraph as ox
 
 from kg2rdf import Vault
-from kg2rdf.base.terms import KG
+from kg2rdf.base.terms import FIELD, KG
 
 # Where things stood in the files, and the prose, which an export does not hold.
 _LAYOUT = {KG + name for name in ("line", "kgLine", "relatedLine", "mention", "hasAnchor", "shorthandText")}
@@ -26,6 +26,7 @@ def meaning(root, **options):
         return Counter(
             (predicate, str(sorted(described(value).items())) if is_part(value) else str(value))
             for predicate, value in by_subject.get(term, ())
+            if predicate != FIELD + "kg" or value in by_subject
         )
 
     missing = ox.NamedNode(KG + "MissingNote"), ox.NamedNode(KG + "Attachment")
