@@ -2,7 +2,7 @@
 
 from kg2rdf.setup.checkup import Check, Checkup, doctor
 from kg2rdf.setup.hooks import Hook, HookResult, install_hooks, uninstall_hooks
-from kg2rdf.setup.staged import StagedResult, validate_staged
+from kg2rdf.setup.staged import StagedResult, validate_staged, warm
 from kg2rdf.setup.starter import InitResult, init
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "install_hooks",
     "uninstall_hooks",
     "validate_staged",
+    "warm",
 ]

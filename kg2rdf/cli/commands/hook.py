@@ -110,6 +110,6 @@ def post_checkout(options: VaultOptions) -> None:
     Example:
       kg2rdf hook post-checkout
     """
-    from kg2rdf.setup.staged import warm
+    from kg2rdf.setup import warm
 
     warm(options.open())
