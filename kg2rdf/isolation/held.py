@@ -31,9 +31,11 @@ class _Still(Workspace):
         return job(self._snapshot)
 
 
-class _StillVault(Vault):
-    def __init__(self, snapshot: Snapshot):
-        self.root, self._workspace = snapshot.settings.root, _Still(snapshot)
+class VaultOver(Vault):
+    """The Python API on a workspace that is already made."""
+
+    def __init__(self, workspace: Workspace):
+        self.root, self._workspace = workspace.settings().root, workspace
 
 
 def _version(snapshot: Snapshot) -> str:
@@ -63,5 +65,5 @@ class HeldGraph:
             time.sleep(_QUIET_SECONDS)
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
             snapshot.dataset()
-        self.vault = _StillVault(snapshot)
+        self.vault = VaultOver(_Still(snapshot))
         return self._version

@@ -11,8 +11,10 @@ from starlette.requests import Request
 
 from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
+from kg2rdf.isolation.held import VaultOver
 from kg2rdf.isolation.sandbox import Budget, Sandbox
 from kg2rdf.server.confinement import confined, ways_out
+from kg2rdf.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -24,15 +26,17 @@ _PAGE_BUDGET = Budget(seconds=300, megabytes=4096)  # a report on a large vault 
 
 class Backend:
     def __init__(self, vault: Vault, budget: Budget, workers: int):
-        self.vault = vault
-        self._sandbox = Sandbox(functools.partial(confined, workspace_of(vault).settings))
+        self._settings = workspace_of(vault).settings
+        settings = functools.partial(confined, self._settings)
+        self.vault = VaultOver(Workspace(settings))
+        self._sandbox = Sandbox(settings)
         self._budget = budget
         # Apart, so that slow queries never hold up the explorer's pages.
         self._queries = anyio.CapacityLimiter(workers)
         self._pages = anyio.CapacityLimiter(_PAGES_AT_ONCE)
 
     def start(self) -> None:
-        for path in sorted(ways_out(workspace_of(self.vault).settings())):
+        for path in sorted(ways_out(self._settings())):
             progress.notice(f"{path} is a symlink that leads out of the vault, so it is not served.")
         self._sandbox.refresh()
 

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from kg2rdf.api.querying import final_text
 from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
 from kg2rdf.base.text import unix_lines
@@ -17,9 +18,12 @@ from kg2rdf.export.rdf import dump
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.negotiation import write_answer
 from kg2rdf.store.dataset import REASONED, Dataset, OxigraphDataset
+from kg2rdf.store.named import describe
 from kg2rdf.store.sparql import QueryError, refuse_update
+from kg2rdf.workspace.snapshot import Snapshot
 
 MOST_BODY_BYTES = 1024 * 1024
+_NO_GRAPH = ("", "urn:x-rdflib:default")  # how a web form and rdflib say that they name none
 _SD = "http://www.w3.org/ns/sparql-service-description#"
 _FORMATS = "http://www.w3.org/ns/formats/"
 _DESCRIPTION = f"""
@@ -74,11 +78,15 @@ def _narrowed(dataset: Dataset, default: Sequence[str], named: Sequence[str]) ->
 def _evaluate(
     vault: Vault, query: str, default: Sequence[str], named: Sequence[str], accept: str
 ) -> tuple[bytes, str]:
+    def job(snapshot: Snapshot) -> tuple[bytes, str]:
+        dataset = snapshot.dataset()
+        if default or named:
+            dataset = _narrowed(dataset, default, named)
+        text = final_text(describe("", query), {}, dataset.select, snapshot)
+        return write_answer(dataset.query(text), dataset.prefixes, accept)
+
     refuse_update(query)
-    dataset = workspace_of(vault).read(lambda snapshot: snapshot.dataset())
-    if default or named:
-        dataset = _narrowed(dataset, default, named)
-    return write_answer(dataset.query(query), dataset.prefixes, accept)
+    return workspace_of(vault).read(job)
 
 
 async def read_body(request: Request) -> bytes:
@@ -129,6 +137,6 @@ async def sparql(backend: Backend, request: Request) -> Response:
     if len(queries) != 1:
         raise HTTPException(400, f'Give exactly one "query" parameter, not {len(queries)}.')
     query = unix_lines(queries[0]).lstrip("\ufeff")
-    graphs = [[iri for iri in iris if iri] for iris in (default, named)]  # a web form sends empty ones
+    graphs = [[iri for iri in iris if iri not in _NO_GRAPH] for iris in (default, named)]
     body, media_type = await backend.query(request, _evaluate, query, *graphs, accept)
     return Response(body, headers={"Vary": "Accept"}, media_type=media_type)

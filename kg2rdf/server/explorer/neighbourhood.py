@@ -8,7 +8,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
 from kg2rdf.workspace.snapshot import Snapshot
 
-MOST_NEIGHBOURS = 30
+MOST_NEIGHBOURS = 120
 MOST_CENTRES = 20
 _LINK = "(link)"
 _UNTYPED, _MISSING = "(no type)", "(missing)"
@@ -28,6 +28,7 @@ def neighbourhood(
     hidden_edges: Sequence[str],
     hidden_types: Sequence[str],
     infer: bool,
+    limit: int,
 ) -> Json:
     """Types are hidden before neighbours are chosen, so hiding one makes room for the rest."""
     if not 0 < len(names) <= MOST_CENTRES:
@@ -58,7 +59,7 @@ def neighbourhood(
             )
         )
         others = list(dict.fromkeys(_other(e, centre) for e in own))
-        shown |= dict.fromkeys(others[:MOST_NEIGHBOURS])
+        shown |= dict.fromkeys(others[: min(limit, MOST_NEIGHBOURS)])
         wanted.update(others)
     between = {e for e in edges_from(snapshot, shown) if e.type and not e.inferred and e.target in shown}
     drawn = {
@@ -70,6 +71,7 @@ def neighbourhood(
         ],
         "edges": [edge._asdict() for edge in sorted(drawn)],
         "omitted": len(wanted) - len(shown),
+        "next_limit": min(max(2 * limit, 30), MOST_NEIGHBOURS) if limit < MOST_NEIGHBOURS else None,
         "edge_types": sorted(
             (dict.fromkeys(hidden_edges, 0) | Counter(e.type or _LINK for e in near | between)).items()
         ),

@@ -38,6 +38,6 @@ def strength(vault: Vault, a: str, b: str) -> Json:
 def search(vault: Vault, words: str) -> Json:
     from kg2rdf.search import search
 
-    # The index also holds what symlinks bring in from outside, and skills, which are not notes.
+    # The index also holds skills, which are not notes, and a file can become a symlink after the scan.
     hits = (hit for hit in search(vault, words, limit=_MOST_RESULTS) if is_inside(vault.root, hit.path))
     return {"results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")]}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -55,9 +56,10 @@ class _Data:
 
     async def graph(self, request: Request) -> Any:
         lists = [request.query_params.getlist(name) for name in ("note", "hide-edge", "hide-type")]
-        return await self._backend.page(
-            request, _read, neighbourhood, *lists, "inferred" in request.query_params
-        )
+        infer, limit = "inferred" in request.query_params, request.query_params.get("limit", "30")
+        if not re.fullmatch("[0-9]{1,9}", limit):
+            raise Kg2rdfError(f'The limit is a number of neighbours, such as 30, not "{limit}".')
+        return await self._backend.page(request, _read, neighbourhood, *lists, infer, int(limit))
 
     async def findings(self, request: Request) -> Json:
         code, path = _texts(request, "code", "path")

@@ -81,7 +81,7 @@ function ring(graph) {
   graph.nodes("[?centre]").position({ x: 0, y: 0 });
   ordered.forEach((node, index) => {
     const angle = (2 * Math.PI * (index + 0.5)) / ordered.length;
-    const reach = crowded ? (index % 2 ? 0.8 : 1.25) : 1;
+    const reach = crowded ? (index % 2 ? 0.8 : 1.25) * Math.max(1, ordered.length / 36) : 1;
     node.position({ x: Math.sin(angle) * width * reach, y: -Math.cos(angle) * height * reach });
   });
 }
@@ -97,7 +97,7 @@ function springs(graph) {
   const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
   graph.nodes().positions((node) => {
     const { x, y } = node.position();
-    return { x: (x * cos + y * sin) * 1.15, y: (y * cos - x * sin) * 0.9 };
+    return { x: (x * cos + y * sin) * 0.85, y: (y * cos - x * sin) * 0.9 };
   });
 }
 

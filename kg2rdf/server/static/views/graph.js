@@ -31,7 +31,12 @@ export async function graph({ parameters, signal, go }) {
 
   const picture = await drawing(data, { signal, onTap: (node) => toggle("note", node.path), wheelZooms: true });
   const title = `Around ${centres[0].title}${centres.length > 1 ? ` and ${centres.length - 1} more` : ""}`;
-  const omitted = data.omitted > 0 && ` Not drawn: ${count(data.omitted, "more neighbour")}; hide a type to make room.`;
+  const more = new URLSearchParams(parameters);
+  more.set("limit", data.next_limit);
+  const omitted = data.omitted > 0 && [
+    ` Not drawn: ${count(data.omitted, "more neighbour")}. `,
+    data.next_limit ? h("a", { href: url("/graph", more) }, "Draw more") : "Hide a type to make room.",
+  ];
   const side = h(
     "div.side",
     {},

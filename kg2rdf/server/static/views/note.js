@@ -66,7 +66,7 @@ async function ownFindings(path, signal) {
 
 export async function note({ parameters, signal, go }) {
   const name = parameters.get("name") ?? "";
-  const [page, around] = await Promise.all([ask("note", { name }, { signal }), ask("graph", { note: name }, { signal })]);
+  const [page, around] = await Promise.all([ask("note", { name }, { signal }), ask("graph", { note: name, limit: 14 }, { signal })]);
   const onTap = (node) => go(url("/note", { name: node.path }));
   const picture = await drawing(around, { signal, onTap, wheelZooms: false });
   const linkRow = (row) => h("li", {}, noteLink(row.note));

@@ -14,7 +14,7 @@ const links = (notes) => notes.map((note, index) => [index > 0 && ", ", noteLink
 const lines = (...items) => items.filter(Boolean).map((item) => h("div", {}, item));
 
 function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
-  const mentions = (from, to, times) => times > 0 && `${from.title} mentions ${to.title} ${count(times, "time")}`;
+  const mentions = (from, to, times) => times > 0 && `${from.title} mentions ${to.title} ${times === 1 ? "once" : count(times, "time")}`;
   const factor = (name, most, evidence) => {
     const points = factors[name.toLowerCase()];
     return [name, [bar(points, most), `${points} of ${most}`], evidence.length ? evidence : "Nothing"];

@@ -1,0 +1,2 @@
+# The explorer's tests drive a real browser.
+debian chromium
