@@ -92,13 +92,13 @@ def _root(
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode:
+        # A strict C locale. Arguments and file names are UTF-8 all the same, which only a new start can say.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    if sys.getfilesystemencoding() == "ascii":  # a C locale: arguments are UTF-8 all the same
-        sys.argv[1:] = [
-            a if os.path.exists(a) else os.fsencode(a).decode(errors="replace") for a in sys.argv[1:]
-        ]
     gc.set_threshold(200_000, 50, 100)  # a run makes many objects and almost no cycles
     progress.listen(console.progress, lambda message: console.warn(f"kg2rdf: {message}"))
     app(prog_name="kg2rdf")

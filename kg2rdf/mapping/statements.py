@@ -1,6 +1,7 @@
 """Collects one note's statements: the values, links and fields that every part of the mapping writes."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class Mapped:
     lookups: set[str] = field(default_factory=set)
     """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
     edges: list[WrittenEdge] = field(default_factory=list)
+    parts: set[str] = field(default_factory=set)
+    """The edges, mentions and nested values that hang from the note."""
+
+    def within(self, scope: Collection[str] | None) -> list[Statement]:
+        """The statements of these properties and classes, and those by which an update finds the note's parts."""
+        every, parts = self.statements + self.shared, self.parts
+        if scope is None:
+            return every
+        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
 
 
 def integer(number: int) -> str:
@@ -86,7 +96,8 @@ class Statements:
     def part(self, kind: str) -> str:
         """A new resource that belongs to this note."""
         self._counts[kind] = number = self._counts.get(kind, 0) + 1
-        return f"{self.stem}{kind}-{number}>"
+        self.mapped.parts.add(part := f"{self.stem}{kind}-{number}>")
+        return part
 
     def resolve(self, name: str, line: int) -> tuple[str, Target]:
         if (known := self._resolved.get(name)) is None:

@@ -165,7 +165,7 @@ def _optional_keys(edge: EdgeType, ontology: Ontology, rules: Rules) -> Iterator
         code, message = "KG512", f"{name} runs in a cycle that leads back to this note"
     else:
         select = f"SELECT DISTINCT $this WHERE {{ $this {step} $this }}"
-        code, message = "KG513", f"The note has a {name} edge to itself"
+        code, message = "KG513", f"{name} joins the note to itself"
     if edge.acyclic or edge.irreflexive:
         test = f'kg:onCycleOf {path} ;\n    sh:sparql [ sh:select """{select}""" ]'
         yield _shape(

@@ -57,7 +57,7 @@ def lexical(term: str) -> str:
     if term[0] != '"':
         return term.strip("<>")
     (quad,) = ox.parse(f"<a:> <a:> {term} .", ox.RdfFormat.N_TRIPLES, lenient=True)
-    return quad.object.value  # type: ignore[union-attr]
+    return str(quad.object.value)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ import pickle
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.terms import A
 from kg2rdf.mapping.iris import Iris
 from kg2rdf.mapping.notes import Schema, map_note
 from kg2rdf.mapping.statements import Mapped, Statement
@@ -32,6 +31,10 @@ def ntriples(statements: Iterable[Statement]) -> str:
     return "".join([f"{s} {p} {o} .\n" for s, p, o, _ in statements])
 
 
+def as_terms(scope: frozenset[str] | None) -> set[str] | None:
+    return None if scope is None else {f"<{iri}>" for iri in scope}
+
+
 def record_of(content: bytes, mapped: Mapped) -> Record:
     return content, "\n".join(mapped.lookups), ntriples(mapped.shared)
 
@@ -50,11 +53,11 @@ class Order:
     """Whether to fill `Chunk.whole` as well."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Chunk:
-    scoped: bytes = b""
-    whole: bytes = b""
-    records: dict[str, Record] = field(default_factory=dict)
+    scoped: bytes
+    whole: bytes
+    records: dict[str, Record]
 
 
 class Batch:
@@ -76,22 +79,16 @@ class Batch:
 
     def map(self, order: Order) -> Iterator[Chunk]:
         iris = Iris(order.base, Names(order.identities, order.others))
-        scope = order.scope and {f"<{iri}>" for iri in order.scope}
+        scope = as_terms(order.scope)
         while self._notes:
-            chunk = Chunk()
-            statements: list[Statement] = []
+            records, scoped, whole = {}, [], []
             for note, content in self._notes[-CHUNK:]:
                 mapped = map_note(note, iris, order.schema)
-                chunk.records[note.path] = record_of(content, mapped)
-                statements += mapped.statements
-                statements += mapped.shared
+                records[note.path] = record_of(content, mapped)
+                scoped += mapped.within(scope)
+                whole += mapped.within(None) if order.whole else ()
             del self._notes[-CHUNK:]
-            if order.whole:
-                chunk.whole = ntriples(statements).encode()
-            if scope is not None:
-                statements = [s for s in statements if s[1] in scope or (s[1] is A and s[2] in scope)]
-            chunk.scoped = ntriples(statements).encode()
-            yield chunk
+            yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)
 
 
 def serve() -> None:

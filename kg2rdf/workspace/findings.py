@@ -50,7 +50,7 @@ def _word(
     source = Source(path)
     if path in snapshot.names.notes:
         _, mapped, data = snapshot.source(path)
-        source = Source(path, [*mapped.statements, *mapped.shared], unix_lines(decode(data).text).split("\n"))
+        source = Source(path, mapped.within(None), unix_lines(decode(data).text).split("\n"))
     wording = Wording(snapshot.home.readable(), graphs, snapshot.iris, snapshot.model.ontology)
     return [wording.finding(rules[result.shape], result, source) for result in results]
 

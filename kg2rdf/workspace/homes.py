@@ -1,11 +1,14 @@
 """Where a dataset and its state live: in memory, or in a cache folder."""
 
 import contextlib
+import dataclasses
+import io
 import os
 import pickle
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -16,6 +19,17 @@ from kg2rdf.workspace.cache import remove_tree
 from kg2rdf.workspace.state import State
 
 _FORMAT = b"kg2rdf cache 1\n"
+
+
+class _StateUnpickler(pickle.Unpickler):
+    """Builds only the product's own records: a vault from elsewhere can name a cache folder inside itself."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name) if module.startswith("kg2rdf.") and "." not in name else None
+        own = isinstance(found, type) and found.__module__ == module
+        if not (own and (dataclasses.is_dataclass(found) or hasattr(found, "_fields"))):
+            raise pickle.UnpicklingError(f"{module}.{name} has no place in a cache")
+        return found
 
 
 class MemoryHome:
@@ -66,9 +80,9 @@ class DiskHome:
             if not data.startswith(self._header + zlib.crc32(body).to_bytes(4)):
                 return None
             state: State
-            files, state = pickle.loads(body)
+            files, state = _StateUnpickler(io.BytesIO(body)).load()
             return state if files == self._store_files() else None
-        except OSError:
+        except (OSError, pickle.UnpicklingError):
             return None
 
     def readable(self) -> Dataset:

@@ -12,7 +12,7 @@ from kg2rdf.store.dataset import OxigraphDataset
 from kg2rdf.vault.names import Names, keys_of, lookup_key
 from kg2rdf.vault.note import Identity, Note, load, parse_note
 from kg2rdf.vault.scan import Listing
-from kg2rdf.workspace.batch import digest, ntriples, record_of
+from kg2rdf.workspace.batch import as_terms, digest, ntriples, record_of
 from kg2rdf.workspace.homes import Home
 from kg2rdf.workspace.parts import quads_of
 from kg2rdf.workspace.state import State, trusted
@@ -119,16 +119,16 @@ def _rewrite(
             old.update(quads_of(store, before.of(path)))
             released.update(state.records.pop(path)[2].split("\n"))
             state.checked.notes.add(before.of(path))
-    text = []
+    text, scope = [], as_terms(state.scope)
     for path, (note, content) in notes.items():
         mapped = map_note(note, after, state.model.schema)
         state.records[path] = record_of(content, mapped)
         state.checked.notes.add(after.of(path))
-        text.append(ntriples([*mapped.statements, *mapped.shared]))
+        text.append(ntriples(mapped.within(scope)))
     if released - {""}:
         released.difference_update(*(record[2].split("\n") for record in state.records.values() if record[2]))
     old.update(_parse("\n".join(released)))
-    new = {quad for quad in _parse("".join(text)) if state.scope is None or _term(quad) in state.scope}
+    new = set(_parse("".join(text)))
 
     removed, added = old - new, [quad for quad in new - old if quad not in store]
     for quad in removed:

@@ -41,7 +41,8 @@ def some_name(rng):
 
 
 def some_note(rng):
-    body = f"# {rng.choice(NAMES)}\n[[{some_name(rng)}#{rng.choice(NAMES)}]] up:: x\n{rng.choice([*EDGES, 'up'])}:: [[{some_name(rng)}]]"
+    body = f"# {rng.choice(NAMES)}\n[[{some_name(rng)}#{rng.choice(NAMES)}]]\n"
+    body += f"{rng.choice([*EDGES, 'up'])}:: [[{some_name(rng)}]]"
     if (roll := rng.random()) < 0.15:
         return body
     if roll < 0.25:
@@ -105,6 +106,14 @@ def test_random_changes_give_what_a_clean_build_gives(tmp_path, seed, on_disk):
         # Some steps ask for less, so that changes pile up between one answer and the next.
         for ask in rng.sample(ASKS, rng.choice([1, 3, 3]))[::-1]:
             assert ask(kept) == ask(clean), f"step {step}"
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_graph_that_holds_only_what_validation_reads_follows_changes(tmp_path, seed):
+    rng, kept = random.Random(seed), Vault(tmp_path, cache=False)
+    for step in range(40):
+        change(rng, tmp_path)
+        assert kept.validate(links=True) == Vault(tmp_path, cache=False).validate(links=True), f"step {step}"
 
 
 @pytest.mark.parametrize("pause", [0, 0.1])

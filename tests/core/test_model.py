@@ -40,7 +40,8 @@ def root(make_vault):
     "pattern",
     [
         '?ada a kg:Note, type:Person ; kg:id "person:ada" ; kg:path "people/Ada Lovelace.md"',
-        '?ada rdfs:label "Ada Lovelace" ; skos:altLabel "Countess of Lovelace" ; kg:tag "kg/person" ; kg:status "canonical"',
+        '?ada rdfs:label "Ada Lovelace" ; skos:altLabel "Countess of Lovelace"',
+        '?ada kg:tag "kg/person" ; kg:status "canonical"',
         '?ada field:born "1815-12-10"^^xsd:date ; field:version "1.10" ; field:agent "007" ; field:height 1.65',
         "?ada field:living false ; field:due_x0020_date note:org:royal-society",
         '?ada field:address [ field:city "London" ; field:rooms/kg:item 2 ] ; field:kg/field:origin "import"',

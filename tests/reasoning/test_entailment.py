@@ -87,7 +87,8 @@ def test_on_random_ontologies_the_engines_agree_and_every_edge_has_a_proof(make_
 
 
 def test_axioms_beyond_the_rules_go_to_owlrl(make_vault):
-    chain = "<urn:kg2rdf:edge#uses> <http://www.w3.org/2002/07/owl#propertyChainAxiom> (<urn:kg2rdf:edge#has_part> <urn:kg2rdf:edge#uses>) ."
+    chain = """@prefix rel: <urn:kg2rdf:edge#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        rel:uses owl:propertyChainAxiom (rel:has_part rel:uses) ."""
     root = make_vault(
         notes("b part_of a", "b uses c") | {"more.ttl": chain, "kg2rdf.toml": 'axioms = "more.ttl"'}
     )

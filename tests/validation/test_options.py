@@ -109,7 +109,8 @@ def test_a_baseline_outlives_moved_lines_and_new_hints(root, tmp_path):
         ),
         ("sh:property [ sh:path rel:has_part ; sh:minCount 1 ]", None),
         (
-            'sh:sparql [ sh:message "Born {?when}" ; sh:select "SELECT $this ?when { $this <urn:kg2rdf:field#born> ?when }" ]',
+            'sh:sparql [ sh:message "Born {?when}" ; '
+            'sh:select "SELECT $this ?when { $this <urn:kg2rdf:field#born> ?when }" ]',
             ("KG900", 1, "Born long ago."),
         ),
     ],

@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-import pyoxigraph as ox
-
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import SH
 from kg2rdf.store.rdffile import read_rdf

@@ -32,6 +32,8 @@ class Check(NamedTuple):
     """The same among the nodes that stand in for FOCUS."""
     reads: frozenset[str]
     """The properties and classes whose triples can change the answer."""
+    has_focus: str
+    """Asks whether there is a focus node at all, which is far quicker than `whole` when there is none."""
     select: str = ""
     """The query of a SPARQL constraint."""
     message: str = ""
@@ -54,7 +56,9 @@ def run_check(
     store: ox.Store, check: Check, graphs: Sequence[str], focus: Iterable[str] | None = None
 ) -> set[Result]:
     """The violations over the union of `graphs`, among `focus` if that is given."""
-    default = [ox.NamedNode(name) for name in graphs]
+    default: Any = [ox.NamedNode(name) for name in graphs]
+    if focus is None and not store.query(check.has_focus, default_graph=default):
+        return set()
     query = check.whole if focus is None else check.restricted.replace(FOCUS, " ".join(focus), 1)
     rows: Any = store.query(query, default_graph=default)
     if check.select:

@@ -7,7 +7,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH
-from kg2rdf.store.sparql import outline
+from kg2rdf.store.sparql import QueryError, outline, refuse_service
 from kg2rdf.validation.shacl.checks import FOCUS, Check
 from kg2rdf.validation.shacl.conditions import Conditions, constant, iri, is_true, one_of
 from kg2rdf.validation.shacl.graph import ShapesGraph, Unsupported
@@ -51,8 +51,9 @@ def _select(shapes: ShapesGraph, constraint: Any) -> str:
     )
     text: str = prologue + select.value
     try:
+        refuse_service(text, {})
         rows = ox.Store().query(text, substitutions={ox.Variable("this"): ox.NamedNode("urn:x")})
-    except (SyntaxError, RuntimeError):
+    except (SyntaxError, RuntimeError, QueryError):
         raise Unsupported("a query that Oxigraph cannot pre-bind") from None
     if not isinstance(rows, ox.QuerySolutions):
         raise Unsupported("not a SELECT")
@@ -64,7 +65,8 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
     for name, parameter in Conditions(shapes, subclasses).constraints(shape):
         build = Conditions(shapes, subclasses)
         patterns, is_focus = _targets(build, top)
-        nodes = "SELECT DISTINCT ?this { " + " UNION ".join(f"{{ {p} }}" for p in patterns) + " }"
+        union = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
+        nodes, has_focus = f"SELECT DISTINCT ?this {{ {union} }}", f"ASK {{ {union} }}"
         some = f"VALUES ?this {{ {FOCUS} }} FILTER ({is_focus})"
         path = build.path(shape)
         component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
@@ -79,14 +81,23 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
             message, chosen = shapes.text(parameter, f"{SH}message"), f"SELECT ?this {{ {some} }}"
             component = f"{SH}SPARQLConstraintComponent"
             yield Check(
-                str(shape), component, nodes, chosen, frozenset(build.reads), select, message, not path
+                str(shape),
+                component,
+                nodes,
+                chosen,
+                frozenset(build.reads),
+                has_focus,
+                select,
+                message,
+                not path,
             )
         elif (
             name in ("minCount", "maxCount")
             and path
             and build.count_limit(shape, name) > (name == "minCount")
         ):
-            having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {'<' if name == 'minCount' else '>'} {parameter.value})"
+            breach = f"{'<' if name == 'minCount' else '>'} {parameter.value}"
+            having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
             values = f"OPTIONAL {{ ?this {path} ?v }}" if name == "minCount" else f"?this {path} ?v"
             start = f"SELECT ?this {{ {{ {nodes} }} {values} }} {having}"
             forms.append((component, start, f"SELECT ?this {{ {some} {values} }} {having}"))
@@ -103,7 +114,7 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                     whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
                 forms.append((broken.component, whole, f"{head} {{ {some} {test} }}"))
         for component, whole, restricted in forms:
-            yield Check(str(shape), component, whole, restricted, frozenset(build.reads))
+            yield Check(str(shape), component, whole, restricted, frozenset(build.reads), has_focus)
 
 
 def _closed(build: Conditions, shape: Any, nodes: str, some: str) -> tuple[str, str]:

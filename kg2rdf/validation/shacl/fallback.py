@@ -11,7 +11,7 @@ import rdflib
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
-from kg2rdf.store.reference import check_query, from_rdflib, to_graph
+from kg2rdf.store.reference import check_query, from_rdflib, to_graph, without_service
 from kg2rdf.validation.shacl.checks import Result
 from kg2rdf.validation.shacl.graph import TARGETS, ShapesGraph
 
@@ -45,7 +45,7 @@ def run_pyshacl(data: Iterable[ox.Triple], shapes: ShapesGraph, only: Collection
     log = logging.getLogger("pyshacl-validate")
     was_disabled, log.disabled = log.disabled, True
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), without_service():
             warnings.simplefilter("ignore")
             _, report, text = pyshacl.validate(
                 to_graph(data, prefixes()),

@@ -1,0 +1,54 @@
+"""The manual matches the product."""
+
+import importlib
+import pkgutil
+import re
+import shlex
+
+import pytest
+
+import kg2rdf as package
+from scripts.reference_docs import pages
+from tests.support import REPO, kg2rdf
+
+PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
+
+
+def test_the_reference_pages_are_fresh():
+    for page, text in pages().items():
+        assert page.read_text(encoding="utf-8") == text, "Run: python scripts/reference_docs.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
+        assert (page.parent / target).exists(), target
+    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
+
+
+def test_the_readme_commands_print_what_it_shows():
+    blocks = "".join(re.findall(r"```console\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.S))
+    runs = re.findall(r"^\$ kg2rdf (.*)\n((?:(?!\$ ).*\n)*)", blocks, re.M)
+    assert runs
+    for command, shown in runs:
+        done = kg2rdf(*shlex.split(command), cwd=REPO)
+        assert done.returncode == 0, command
+        assert shown.strip() in done.stdout
+
+
+def test_the_python_example_runs(monkeypatch, capsys):
+    monkeypatch.chdir(REPO)
+    exec(
+        re.search(r"```python\n(.*?)```", (REPO / "docs/python.md").read_text(encoding="utf-8"), re.S)[1], {}
+    )
+    assert "Anticipating carriage" in capsys.readouterr().out
+
+
+def test_every_public_name_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    inner = [f"kg2rdf.{found.name}" for found in pkgutil.iter_modules(package.__path__) if found.ispkg]
+    for module in map(importlib.import_module, ["kg2rdf", *inner]):
+        for name in getattr(module, "__all__", ()):
+            assert getattr(module, name)
+            assert re.search(rf"\b{name}\b", manual), f"{module.__name__}.{name}"
