@@ -1,0 +1,117 @@
+"""Writes the reference pages that come from the product itself. A test fails when one is stale.
+
+python scripts/reference_docs.py
+"""
+
+import inspect
+import re
+import tempfile
+from pathlib import Path
+
+import typer
+
+from kg2rdf.base.settings import load_settings
+from kg2rdf.base.terms import SH
+from kg2rdf.cli.main import app
+from kg2rdf.cli.options import VaultOptions
+from kg2rdf.ontology.reader import read_ontology
+from kg2rdf.store.named import named_query, query_names
+from kg2rdf.validation.rulebook import compile_rulebook
+from kg2rdf.workspace.model import compile_model
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+NOTICE = "<!-- Written by scripts/reference_docs.py. -->\n"
+# One edge with every optional key, so that each generated shape has an example.
+SAMPLE = """
+node_types: [TYPE]
+edges:
+  EDGE: {aliases: [alias], domain: TYPE, range: TYPE, acyclic: true, max_count: 1}
+  EDGE_: {irreflexive: true}
+field_vocabularies: {TYPE: {FIELD: {required: true, values: [VALUES]}}}
+"""
+
+
+def cell(text):
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def findings():
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "edge-ontology.yaml")).write_text(SAMPLE)
+        rules = compile_rulebook(read_ontology(path), compile_model(load_settings(folder)).rules).rules
+    rows = {"KG001": ("error", "A PATH does not exist", "Check its spelling.", "")}
+    for rule in rules.values():
+        severity = "error" if rule.severity == f"{SH}Violation" else "warning"
+        if rule.code in ("KG120", "KG121", "KG122"):
+            severity = "as the vocabulary says"
+        elif rule.code in rows and rows[rule.code][0] != severity:
+            severity = "error; in shorthand, warning"
+        rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, "yes" * rule.fixable)
+    return [
+        "# Findings\n",
+        "What [`validate`](validate.md) can report. Each code but KG001 is a SHACL shape, in `shapes/` or generated",
+        "from the ontology; TYPE, EDGE, FIELD and VALUES stand for the ontology's own. KG520 and KG521 need `--links`.",
+        "A shape of your own that has no `kg:code` is KG900.\n",
+        "| code | severity | finding | remedy | `fix` mends it |",
+        "| --- | --- | --- | --- | --- |",
+        *(f"| {code} | " + " | ".join(map(cell, rows[code])) + " |" for code in sorted(rows)),
+    ]
+
+
+def queries():
+    lines = [
+        "# Named queries\n",
+        "`kg2rdf query NAME` runs one, and `kg2rdf query NAME --show` prints it to copy and change. Those under",
+        "`paper/` need `--paper FOLDER`.\n",
+        "| name | what it gives | parameters |",
+        "| --- | --- | --- |",
+    ]
+    for query in map(named_query, query_names()):
+        parameters = ", ".join(f"`{item.name}`" for item in query.parameters)
+        lines.append(
+            f"| [`{query.name}`](../queries/{query.name}.rq) | {cell(query.summary)} | {parameters} |"
+        )
+    return lines
+
+
+def leaves(command, name):
+    context = typer.Context(command)
+    children = command.list_commands(context) if hasattr(command, "list_commands") else []
+    if not children:
+        yield name, command
+    for child in children:
+        if not (found := command.get_command(context, child)).hidden:
+            yield from leaves(found, f"{name} {child}")
+
+
+def commands():
+    def options(parameters):
+        records = [item.get_help_record(typer.Context(root)) for item in parameters]
+        rows = [f"| `{record[0]}` | {cell(record[1])} |" for record in records if record]
+        return ["| | |", "| --- | --- |", *rows, ""] if rows else []
+
+    root = typer.main.get_command(app)
+    found = dict(leaves(root, "kg2rdf"))
+    shared = inspect.signature(VaultOptions).parameters
+    lines = [
+        "# Commands\n",
+        "Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input. Progress and warnings go to stderr.",
+        "`NO_COLOR` turns colour off, and `kg2rdf --install-completion` sets up your shell. A NOTE is an id, path,",
+        "file name, title or alias. `--help` on a command gives examples.\n",
+        "Commands that read a vault share these options, which [`kg2rdf.toml`](configuration.md) can also hold:\n",
+        *options(item for item in found["kg2rdf validate"].params if item.name in shared),
+    ]
+    for name, command in found.items():
+        lines += [f"## {name}\n", cell(re.split(r"\n\s*\n", command.help)[0]) + "\n"]
+        lines += options(item for item in command.params if item.name not in shared)
+    return lines
+
+
+def pages():
+    made = {"findings.md": findings(), "queries.md": queries(), "commands.md": commands()}
+    return {DOCS / name: NOTICE + "\n".join(lines).rstrip() + "\n" for name, lines in made.items()}
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")
