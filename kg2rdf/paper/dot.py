@@ -40,7 +40,7 @@ def swatch(colour: str, meaning: str) -> str:
 
 
 def stroke(colour: str, meaning: str, dashed: bool = False) -> str:
-    return f"<td>{small('<b>- - -</b>' if dashed else '<b>——</b>', 10, colour)}{small('&nbsp;' + meaning, 10, INK)}</td>"
+    return f"<td>{small('<b>- - -</b>' if dashed else '<b>——</b>', 10, colour)}</td><td>{small(meaning, 10, INK)}</td>"
 
 
 def drawing(title: str, legend: Iterable[Iterable[str]], settings: str, statements: Iterable[str]) -> str:

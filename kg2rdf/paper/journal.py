@@ -1,8 +1,6 @@
 """Makes a change to several files one that can be finished: its steps are recorded before the first is taken."""
 
 import base64
-import difflib
-import functools
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -11,7 +9,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
-from kg2rdf.base.text import decode
+from kg2rdf.editing import writer
 from kg2rdf.paper.sources import Sources
 
 NAME = ".kg2rdf-apply.json"
@@ -52,13 +50,7 @@ def diff(change: Change) -> str:
     if change.origin:
         header = f"diff --git a/{change.origin} b/{change.path}\nsimilarity index 100%\n"
         return f"{header}rename from {change.origin}\nrename to {change.path}\n"
-    old, new = (decode(data or b"").text.splitlines(keepends=True) for data in (change.old, change.new))
-    lines = difflib.unified_diff(
-        old, new, "/dev/null" if change.old is None else f"a/{change.path}", f"b/{change.path}"
-    )
-    return "".join(
-        line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+    return writer.Change(*change[:3]).diff()
 
 
 def _packed(data: bytes | None) -> str | None:
@@ -97,17 +89,14 @@ def _is_due(folder: Path, change: Change) -> bool:
 
 def _make(folder: Path, steps: list[Change]) -> None:
     for change in [change for change in steps if _is_due(folder, change)]:
-        target = folder / change.path
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if not change.origin:
-                replace_file(target, change.new, check=functools.partial(_is_due, folder, change))
-            elif _is_due(folder, change):
-                os.rename(folder / change.origin, target)
-        except OSError as error:
-            raise Kg2rdfError(
-                f"Cannot write: {error.strerror}. Mend that and run `paper apply` again to finish.", target
-            ) from None
+            if change.origin:
+                writer.move(folder, change.origin, change.path)
+            else:
+                writer.write(folder, writer.Change(*change[:3]))
+        except writer.Refused as error:
+            message = f"{error.message.rstrip('.')}. Then run `paper apply` again to finish."
+            raise Kg2rdfError(message, error.path) from None
     (folder / NAME).unlink(missing_ok=True)
 
 
@@ -117,7 +106,8 @@ def is_pending(folder: Path) -> bool:
 
 def write(folder: Path, steps: list[Change]) -> None:
     for change in steps:
-        _is_due(folder, change)
+        if _is_due(folder, change) and not change.origin:
+            writer.write(folder, writer.Change(*change[:3]), dry_run=True)
         for path in filter(None, (change.path, change.origin)):
             above = next(parent for parent in (folder / path).parents if parent.exists())
             if not above.is_dir() or not os.access(above, os.W_OK):

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kg2rdf.base.text import count
 from kg2rdf.paper import dot, layers
@@ -29,14 +29,19 @@ _CELLS = 8
 _ABREAST = 4
 
 
-def _short(block: Block) -> str:
-    """Lean-style labels lose their namespaces, which the tooltip keeps."""
+def _short(block: Block, keep: int) -> str:
     if not block.labels:
         return f"line {block.line}" if block.last_line else block.key.rpartition("/")[2]
     parts = block.key.split(".")
-    while len(parts) > 1 and len(".".join(parts)) > 32:
+    while len(parts) > keep and len(".".join(parts)) > 32:
         del parts[0]
     return ".".join(parts)
+
+
+def _captions(paper: Paper, keys: Collection[str]) -> dict[str, str]:
+    """Lean-style labels lose their namespaces, but for one where two would then read alike."""
+    uses = Counter(_short(paper.blocks[key], 1) for key in keys)
+    return {key: _short(paper.blocks[key], 1 + (uses[_short(paper.blocks[key], 1)] > 1)) for key in keys}
 
 
 def structure(checks: Checks) -> str:
@@ -101,6 +106,7 @@ def heat_map(checks: Checks) -> str:
     crossing = (e for e in paper.edges if paper.chapter_of[e.source] is not paper.chapter_of[e.target])
     heat |= {edge.source: "edge across chapters" for edge in crossing}
     heat |= {row[0]: "forward reference" for row in checks.rows("forward-references")}
+    captions = _captions(paper, paper.blocks)
     columns = min(_CELLS, max((len(section.blocks) for section in paper.sections()), default=1))
     rows = []
     for chapter in paper.chapters:
@@ -112,7 +118,7 @@ def heat_map(checks: Checks) -> str:
                 title = small(wrapped(section.title if start == 0 else "", 26), 10, dot.INK)
                 cells = [
                     f'<td bgcolor="{_HEAT[heat.get(key, "other")]}" width="104" height="28">'
-                    f"{small(wrapped(_short(paper.blocks[key]), 20), 9, dot.INK)}</td>"
+                    f"{small(wrapped(captions[key], 20), 9, dot.INK)}</td>"
                     for key in section.blocks[start : start + columns]
                 ]
                 rows.append(f'<td align="right" balign="right">{title}</td>{"".join(cells)}')
@@ -122,13 +128,13 @@ def heat_map(checks: Checks) -> str:
     return dot.drawing(paper.title, [legend], "rankdir=TB", [node])
 
 
-def _node(paper: Paper, key: str, width: int, stub: bool = False) -> str:
+def _node(paper: Paper, key: str, caption: str, width: int, stub: bool = False) -> str:
     block = paper.blocks[key]
     above = wrapped(f"in {paper.chapter_of[key].heading}", width + 4, 2) if stub else block.kind
     fill = "white" if stub else _STATUS.get(block.status or "", "white")
     style = "dashed" if stub else "filled" if block.kind == "definition" else "rounded,filled"
     return (
-        f"b{paper.position[key]} [label=<{small(above)}<br/>{wrapped(_short(block), width, 4)}>, "
+        f"b{paper.position[key]} [label=<{small(above)}<br/>{wrapped(caption, width, 4)}>, "
         f'tooltip="{dot.escaped(key)}", style="{style}", fillcolor="{fill}", margin="0.08,0.04"];'
     )
 
@@ -138,13 +144,15 @@ Links = list[tuple[str, str, str]]
 
 def chapter_diagram(paper: Paper, chapter: Chapter, links: Links, portrait: bool) -> str:
     width, statements = 18 if portrait else 24, []
+    stubs = {key for link in links for key in link[:2] if paper.chapter_of[key] is not chapter}
+    captions = _captions(paper, {*stubs, *chapter.blocks})
     for number, section in enumerate(chapter.sections):
         if section.blocks:
-            nodes = [_node(paper, key, width) for key in section.blocks]
+            nodes = [_node(paper, key, captions[key], width) for key in section.blocks]
             statements += dot.cluster(str(number), f"<b>{wrapped(section.title, 36)}</b>", nodes)
-    stubs = {key for link in links for key in link[:2] if paper.chapter_of[key] is not chapter}
     statements += [
-        _node(paper, key, width, stub=True) for key in sorted(stubs, key=paper.position.__getitem__)
+        _node(paper, key, captions[key], width, stub=True)
+        for key in sorted(stubs, key=paper.position.__getitem__)
     ]
     styles = {
         "editorial": 'color="#57606a"',
