@@ -38,7 +38,7 @@ class _Child:
         self.notices.clear()
 
     def keep(self, sockets: socket.socket | None) -> NoReturn:
-        """Starts no thread, which is what makes it safe to fork."""
+        """Leaves no thread running, which is what makes it safe to fork."""
         while True:
             order = self.channel.receive()
             if order == "work":
@@ -93,7 +93,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the notes
     try:
-        child = _Child(channel, HeldGraph(channel.receive()))
+        child = _Child(channel, HeldGraph(*channel.receive()))
         child.reply(os.getpid)
         child.keep(socket.socket(fileno=int(sys.argv[1])) if sys.argv[1:] else None)
     except EOFError:

@@ -55,7 +55,7 @@ class Process:
             self.started.wait()
 
 
-def start(settings: Callable[[], Settings], sockets: socket.socket | None = None) -> Process:
+def start(settings: Callable[[], Settings], validate: bool, sockets: socket.socket | None = None) -> Process:
     """A new interpreter with no graph yet. Each fork of it takes its connection from `sockets`."""
     passed = [sockets.fileno()] if sockets else []
     # Not multiprocessing, which would run the caller's script again. -P: the folder may be someone's vault.
@@ -69,7 +69,8 @@ def start(settings: Callable[[], Settings], sockets: socket.socket | None = None
     )
     assert started.stdout and started.stdin
     process = Process(Channel(started.stdout, started.stdin), psutil.Process(started.pid), started)
-    process.system = psutil.Process(process.ask(settings))  # on Windows the first is only a launcher
+    pid = process.ask((settings, validate))  # on Windows, `started` is only a launcher
+    process.system = psutil.Process(pid)
     return process
 
 

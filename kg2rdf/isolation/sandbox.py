@@ -44,9 +44,12 @@ class Unavailable(Kg2rdfError):
 class Sandbox:
     """Safe to use from many threads. It takes no cache lock. Each job running at once is a process."""
 
-    def __init__(self, settings: Callable[[], Settings]):
-        """`settings` is pickled: `workspace_of(vault).settings` will do."""
-        self._settings = settings
+    def __init__(self, settings: Callable[[], Settings], *, validate: bool = False):
+        """`settings` is pickled: `workspace_of(vault).settings` will do.
+
+        With `validate` each build is also checked, so that a job which asks for findings checks only what changed.
+        """
+        self._settings, self._validate = settings, validate
         self._keeping = threading.RLock()
         self._keeper: Process | None = None
         self._sockets: socket.socket | None = None
@@ -95,9 +98,9 @@ class Sandbox:
         if CAN_FORK:
             self._sockets, theirs = socket.socketpair()
             with theirs:
-                self._keeper = process.start(self._settings, theirs)
+                self._keeper = process.start(self._settings, self._validate, theirs)
         else:
-            self._keeper = process.start(self._settings)
+            self._keeper = process.start(self._settings, False)
         return self._keeper
 
     def _drop_keeper(self) -> None:
@@ -127,7 +130,7 @@ class Sandbox:
         if worker is None and CAN_FORK:
             return self._fork()
         if worker is None:
-            worker = process.start(self._settings)
+            worker = process.start(self._settings, False)
             worker.channel.send("work")
         if not CAN_FORK and worker.version != self._version:
             try:

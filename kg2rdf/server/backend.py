@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 FRESH_SECONDS = 0.5
 """An answer holds every edit made longer ago than this."""
+_PAGE_FRESH_SECONDS = 1.5  # an open page asks for the version more often, so a click seldom waits for a scan
 _PAGES_AT_ONCE = 4
 _PAGE_BUDGET = Budget(seconds=300, megabytes=4096)  # a report on a large vault is not a runaway
 
@@ -29,7 +30,7 @@ class Backend:
         self._settings = workspace_of(vault).settings
         settings = functools.partial(confined, self._settings)
         self.vault = VaultOver(Workspace(settings))
-        self._sandbox = Sandbox(settings)
+        self._sandbox = Sandbox(settings, validate=True)
         self._budget = budget
         # Apart, so that slow queries never hold up the explorer's pages.
         self._queries = anyio.CapacityLimiter(workers)
@@ -64,8 +65,9 @@ class Backend:
         *arguments: Any,
     ) -> T:
         left = threading.Event()
+        max_age = _PAGE_FRESH_SECONDS if lane is self._pages else FRESH_SECONDS
         run = functools.partial(
-            self._sandbox.run, job, *arguments, budget=budget, max_age=FRESH_SECONDS, cancel=left
+            self._sandbox.run, job, *arguments, budget=budget, max_age=max_age, cancel=left
         )
 
         async def watch() -> None:

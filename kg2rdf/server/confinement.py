@@ -20,7 +20,7 @@ def ways_out(settings: Settings) -> Iterator[str]:
     """The paths of the symlinks that lead out of the vault."""
     excluded = excluder(settings.exclude)
     # Each folder comes with the real paths of those that led to it, so that a loop of links ends.
-    folders = [("", (os.path.realpath(os.fsencode(settings.root)),))]
+    folders: list[tuple[str, tuple[bytes, ...]]] = [("", (os.path.realpath(os.fsencode(settings.root)),))]
     for prefix, above in folders:
         with contextlib.suppress(OSError), os.scandir(on_disk(settings.root, prefix)) as entries:
             for entry in [entry for entry in entries if entry.is_symlink() or entry.is_dir()]:

@@ -49,8 +49,8 @@ class _Scoped:
     """Stands in for a store, and gives every query the request's dataset, which wins over FROM."""
 
     store: ox.Store
-    default: list[ox.NamedNode]
-    named: list[ox.NamedNode]
+    default: list[Any]
+    named: list[Any]
 
     def query(self, text: str, *, prefixes: dict[str, str], **_: object) -> Any:
         return self.store.query(text, prefixes=prefixes, default_graph=self.default, named_graphs=self.named)

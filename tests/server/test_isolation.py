@@ -6,12 +6,14 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.api.vault import workspace_of
+from kg2rdf.isolation import held
 from kg2rdf.isolation import sandbox as module
 from kg2rdf.isolation.queries import answer
 from kg2rdf.isolation.sandbox import Budget, Sandbox, Stopped, Unavailable
@@ -58,6 +60,17 @@ def test_follows_edits_and_outlives_a_broken_configuration(root, sandbox):
         parts(sandbox)
     (root / "kg2rdf.toml").unlink()
     assert parts(sandbox) == ["A", "C"]
+
+
+def test_a_note_caught_between_emptied_and_filled_is_waited_for(root, monkeypatch):
+    graph, text = held.HeldGraph(workspace_of(Vault(root)).settings, False), (root / "A.md").read_text()
+    version, waits = graph.refresh(), iter(["", "", text])
+    clock = SimpleNamespace(
+        monotonic=lambda: 1, sleep=lambda _: (root / "A.md").write_text(next(waits, text))
+    )
+    monkeypatch.setattr(held, "time", clock)
+    (root / "A.md").write_text("")
+    assert graph.refresh() == version
 
 
 @pytest.mark.parametrize(

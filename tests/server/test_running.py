@@ -73,8 +73,7 @@ def test_32_clients_during_edits_see_only_whole_versions(make_vault):
         number = 0
         while len(seen) < 6 and not any(future.done() for future in clients):
             number += 1
-            (root / "hub.tmp").write_text(hub(number))
-            (root / "hub.tmp").replace(root / "Hub.md")
+            (root / "Hub.md").write_text(hub(number))
             time.sleep(0.03)
         done.set()
         for future in clients:

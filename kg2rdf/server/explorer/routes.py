@@ -81,7 +81,7 @@ class _Data:
     async def search(self, request: Request) -> Any:
         # In this process: the index is on disk, and is shared with `kg2rdf search`.
         return await anyio.to_thread.run_sync(
-            reports.search, self._backend.vault, *_texts(request, "q"), limiter=self._one_search
+            reports.search, self._backend.vault, request.query_params.get("q", ""), limiter=self._one_search
         )
 
     async def query(self, request: Request) -> Any:

@@ -3,7 +3,17 @@
 import { count, h } from "./page.js";
 import { library } from "./server.js";
 
-const PALETTE = ["#4a7de0", "#e08a2e", "#2fa37a", "#d45d79", "#9670dc", "#2aa5bd", "#b9a11f", "#a9724f", "#7aa83c"];
+const PALETTE = [
+  "#4a7de0",
+  "#e08a2e",
+  "#2fa37a",
+  "#d45d79",
+  "#9670dc",
+  "#2aa5bd",
+  "#b9a11f",
+  "#a9724f",
+  "#7aa83c",
+];
 const GREY = "#8b93a3";
 const given = [];
 
@@ -28,7 +38,11 @@ function styles(labelEdges) {
     "text-background-opacity": 0.9,
     "text-background-padding": 1,
   };
-  const ink = (colour) => ({ "line-color": colour, "source-arrow-color": colour, "target-arrow-color": colour });
+  const ink = (colour) => ({
+    "line-color": colour,
+    "source-arrow-color": colour,
+    "target-arrow-color": colour,
+  });
   return Object.entries({
     node: {
       ...text,
@@ -44,7 +58,12 @@ function styles(labelEdges) {
       height: 18,
     },
     "node[?centre]": { width: 30, height: 30, "font-weight": "bold", "font-size": 14 },
-    "node[!path]": { "background-opacity": 0, "border-width": 2, "border-style": "dashed", "border-color": GREY },
+    "node[!path]": {
+      "background-opacity": 0,
+      "border-width": 2,
+      "border-style": "dashed",
+      "border-color": GREY,
+    },
     edge: {
       ...text,
       ...ink(GREY),
@@ -91,7 +110,11 @@ function springs(graph) {
   const pairs = graph.edges().filter((edge) => !edge.isLoop() && edge.same(edge.parallelEdges()[0]));
   const forces = { idealEdgeLength: () => 130, nodeRepulsion: () => 400000, gravity: 0.25, numIter: 500 };
   graph.layout({ name: "circle", radius: 400 }).run();
-  graph.nodes().union(pairs).layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, ...forces }).run();
+  graph
+    .nodes()
+    .union(pairs)
+    .layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, ...forces })
+    .run();
   const [first, second] = graph.nodes("[?centre]").map((node) => ({ ...node.position() }));
   const turn = Math.atan2(second.y - first.y, second.x - first.x);
   const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
@@ -130,14 +153,17 @@ export async function drawing({ nodes, edges }, { signal, onTap, wheelZooms }) {
   await library("cytoscape.min.js");
   const label = `A graph of ${count(nodes.length, "note")}. Arrow keys move it, + and - zoom, 0 fits it.`;
   const element = h("div.drawing", { tabindex: 0, role: "img", "aria-label": label, "data-key": "drawing" });
-  const short = (title) => ([...title].length > 42 ? `${[...title].slice(0, 40).join("").trimEnd()}…` : title);
+  const short = (title) =>
+    [...title].length > 42 ? `${[...title].slice(0, 40).join("").trimEnd()}…` : title;
   const style = () => styles(edges.filter((edge) => edge.type).length <= 60);
 
   function draw() {
     const graph = cytoscape({
       container: element,
       elements: {
-        nodes: nodes.map((n) => ({ data: { ...n, id: n.iri, label: short(n.title), colour: colourOf(n.kind) } })),
+        nodes: nodes.map((n) => ({
+          data: { ...n, id: n.iri, label: short(n.title), colour: colourOf(n.kind) },
+        })),
         edges: lines(edges).map((data) => ({ data })),
       },
       style: style(),
@@ -151,7 +177,9 @@ export async function drawing({ nodes, edges }, { signal, onTap, wheelZooms }) {
     graph.on("tap", "node[?path]", (event) => onTap(event.target.data()));
     graph.on("mouseover", "node", ({ target }) => {
       graph.elements().difference(target.closedNeighborhood().addClass("near")).addClass("far");
-      Object.assign(element, { title: target.data("title") }).style.cursor = target.data("path") ? "pointer" : "";
+      Object.assign(element, { title: target.data("title") }).style.cursor = target.data("path")
+        ? "pointer"
+        : "";
     });
     graph.on("mouseout", "node", () => {
       graph.elements().removeClass("near far");

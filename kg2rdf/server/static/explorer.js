@@ -68,7 +68,8 @@ async function follow() {
     const now = await ask("version");
     byId("vault").textContent = now.vault;
     if (loading !== showing && version) return; // a slow view must get to finish, however often notes change
-    if ((version && version !== now.version) || !trouble.hidden) current?.changed ? current.changed() : show(false);
+    if ((version && version !== now.version) || !trouble.hidden)
+      current?.changed ? current.changed() : show(false);
     [version, trouble.hidden] = [now.version, true];
   } catch (error) {
     fill(trouble, error.message).hidden = false;
@@ -77,10 +78,13 @@ async function follow() {
   }
 }
 
-const finder = notePicker({ name: "q", "aria-label": "Search", placeholder: "Search notes  ( / )" }, (picked) => {
-  finder.input.value = "";
-  go(url("/note", { name: picked.path }));
-});
+const finder = notePicker(
+  { name: "q", "aria-label": "Search", placeholder: "Search notes  ( / )" },
+  (picked) => {
+    finder.input.value = "";
+    go(url("/note", { name: picked.path }));
+  },
+);
 byId("search").append(finder.element);
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -106,7 +110,8 @@ addEventListener("popstate", () => show(true));
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 function applyTheme() {
-  document.documentElement.dataset.theme = localStorage.kg2rdfTheme ?? (systemDark.matches ? "dark" : "light");
+  document.documentElement.dataset.theme =
+    localStorage.kg2rdfTheme ?? (systemDark.matches ? "dark" : "light");
   dispatchEvent(new Event("themechange"));
 }
 systemDark.addEventListener("change", applyTheme);

@@ -43,8 +43,26 @@ export function section(title, total, ...children) {
 }
 
 export function table(header, rows) {
-  const head = h("thead", {}, h("tr", {}, header.map((name) => h("th", { scope: "col" }, name))));
-  const body = h("tbody", {}, rows.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell)))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      header.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    {},
+    rows.map((row) =>
+      h(
+        "tr",
+        {},
+        row.map((cell) => h("td", {}, cell)),
+      ),
+    ),
+  );
   return h("div.scroll", { tabindex: 0 }, h("table", {}, head, body));
 }
 

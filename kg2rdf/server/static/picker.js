@@ -8,7 +8,12 @@ let made = 0;
 export function notePicker(attributes, onPick = (note, input) => (input.value = note.path)) {
   const id = `suggestions-${made++}`;
   const list = h("ul.suggestions", { id, role: "listbox", "aria-label": "Notes", hidden: true });
-  const combobox = { role: "combobox", "aria-controls": id, "aria-autocomplete": "list", "aria-expanded": "false" };
+  const combobox = {
+    role: "combobox",
+    "aria-controls": id,
+    "aria-autocomplete": "list",
+    "aria-expanded": "false",
+  };
   const input = h("input", { ...combobox, autocomplete: "off", spellcheck: "false", ...attributes });
   let notes = [];
   let active = -1;

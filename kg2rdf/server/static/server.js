@@ -8,7 +8,9 @@ export async function ask(route, parameters, options = {}) {
     // With the origin spelt out, since fetch refuses a URL that inherits a password from the page's.
     response = await fetch(location.origin + url(`/_/${route}`, parameters), options);
   } catch (error) {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer. Is kg2rdf serve running?");
+    throw error.name === "AbortError"
+      ? error
+      : new Error("The server does not answer. Is kg2rdf serve running?");
   }
   if (!response.ok) throw new Error((await response.text()).trimEnd());
   return response.json();

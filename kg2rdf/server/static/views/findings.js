@@ -9,7 +9,11 @@ export function findingRow(finding) {
   return h(
     "li.finding",
     {},
-    h(error ? "span.badge.error" : "span.badge.warning", {}, `${error ? "Error" : "Warning"} ${finding.code}`),
+    h(
+      error ? "span.badge.error" : "span.badge.warning",
+      {},
+      `${error ? "Error" : "Warning"} ${finding.code}`,
+    ),
     finding.is_note ? h("a", { href: url("/note", { name: finding.path }) }, place) : place,
     h("p", {}, finding.message),
     finding.text && h("pre", {}, finding.text.trim()),
@@ -20,19 +24,33 @@ export function findingRow(finding) {
 export async function findings({ parameters, signal }) {
   const code = parameters.get("code");
   const data = await ask("findings", { code }, { signal });
-  const total = (wanted) => data.codes.reduce((sum, [[, severity], n]) => sum + (severity === wanted ? n : 0), 0);
+  const total = (wanted) =>
+    data.codes.reduce((sum, [[, severity], n]) => sum + (severity === wanted ? n : 0), 0);
   const chip = (value, ...label) =>
-    h("a.button", { href: url("/findings", { code: value }), "aria-current": value === code && "true" }, label);
+    h(
+      "a.button",
+      { href: url("/findings", { code: value }), "aria-current": value === code && "true" },
+      label,
+    );
   const chips = data.codes.map(([[value], n]) => chip(value, value, " ", h("span.total", {}, number(n))));
   const cut = data.count > data.findings.length;
   const content = h(
     "div.narrow",
     {},
     h("h1", {}, "Findings"),
-    muted(chips.length ? `${count(total("ERROR"), "error")} and ${count(total("WARN"), "warning")}.` : "None. Every note passes its checks."),
+    muted(
+      chips.length
+        ? `${count(total("ERROR"), "error")} and ${count(total("WARN"), "warning")}.`
+        : "None. Every note passes its checks.",
+    ),
     chips.length > 0 && h("p.actions", {}, chip(null, "All"), chips),
     h("ul.rows", {}, data.findings.map(findingRow)),
-    cut && muted(`These are the first ${number(data.findings.length)} of ${number(data.count)}. `, h("code", {}, "kg2rdf validate"), " lists them all."),
+    cut &&
+      muted(
+        `These are the first ${number(data.findings.length)} of ${number(data.count)}. `,
+        h("code", {}, "kg2rdf validate"),
+        " lists them all.",
+      ),
   );
   return { title: "Findings", content };
 }

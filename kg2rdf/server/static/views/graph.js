@@ -24,12 +24,25 @@ export async function graph({ parameters, signal, go }) {
 
   function noteRow(node) {
     const verb = node.centre ? "Collapse" : "Expand";
-    const attributes = { "data-key": node.iri, "aria-label": `${verb} ${node.title}`, onclick: () => toggle("note", node.path) };
+    const attributes = {
+      "data-key": node.iri,
+      "aria-label": `${verb} ${node.title}`,
+      onclick: () => toggle("note", node.path),
+    };
     const movable = node.path && !(node.centre && centres.length === 1);
-    return h("li", {}, h("span", {}, dot(node.kind), noteLink(node)), movable && h("button.small", attributes, verb));
+    return h(
+      "li",
+      {},
+      h("span", {}, dot(node.kind), noteLink(node)),
+      movable && h("button.small", attributes, verb),
+    );
   }
 
-  const picture = await drawing(data, { signal, onTap: (node) => toggle("note", node.path), wheelZooms: true });
+  const picture = await drawing(data, {
+    signal,
+    onTap: (node) => toggle("note", node.path),
+    wheelZooms: true,
+  });
   const title = `Around ${centres[0].title}${centres.length > 1 ? ` and ${centres.length - 1} more` : ""}`;
   const more = new URLSearchParams(parameters);
   more.set("limit", data.next_limit);
@@ -40,7 +53,12 @@ export async function graph({ parameters, signal, go }) {
   const side = h(
     "div.side",
     {},
-    checkbox("inferred", parameters.has("inferred"), () => toggle("inferred", "1"), "Show inferred edges (dashed)"),
+    checkbox(
+      "inferred",
+      parameters.has("inferred"),
+      () => toggle("inferred", "1"),
+      "Show inferred edges (dashed)",
+    ),
     section("Note types", null, filters("hide-type", data.note_types, dot)),
     section("Edge types", null, filters("hide-edge", data.edge_types)),
     section("Notes", data.nodes.length, h("ul.rows.figures", {}, data.nodes.map(noteRow))),

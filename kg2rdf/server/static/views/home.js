@@ -20,8 +20,16 @@ export async function home({ signal }) {
     h(
       "div.columns.wide-first",
       {},
-      section("Most linked to", null, notes.length ? h("ul.rows.figures", {}, notes) : muted("No notes yet.")),
-      section("Most used edges", null, edges.length ? h("ul.rows.figures", {}, edges) : muted("No typed edges yet.")),
+      section(
+        "Most linked to",
+        null,
+        notes.length ? h("ul.rows.figures", {}, notes) : muted("No notes yet."),
+      ),
+      section(
+        "Most used edges",
+        null,
+        edges.length ? h("ul.rows.figures", {}, edges) : muted("No typed edges yet."),
+      ),
     ),
   );
   return { title: "Overview", content };

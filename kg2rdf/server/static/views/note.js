@@ -31,23 +31,34 @@ function inferredRow(page, row, signal) {
     return h("ol.proof", {}, why.reasons.map(reasonRow));
   }
   const ontoggle = () => proof.firstChild || fill(proof, later(reasons(), "Working it out…"));
-  const summary = h("summary", { "data-key": `ask ${key}`, "aria-label": `Why ${row.edge} ${row.note.title}` }, "Why");
+  const summary = h(
+    "summary",
+    { "data-key": `ask ${key}`, "aria-label": `Why ${row.edge} ${row.note.title}` },
+    "Why",
+  );
   const details = h("details.why", { "data-key": key, ontoggle }, summary, proof);
   return h("li.inferred", {}, edgeName(row.edge), noteLink(row.note), details);
 }
 
 function assertedRow(row) {
   const details = Object.entries(row.details ?? {}).map(([key, value]) => `${key}: ${value}`);
-  return h("li", {}, edgeName(row.edge), h("span", {}, noteLink(row.note), h("small", {}, details.join(" · "))));
+  return h(
+    "li",
+    {},
+    edgeName(row.edge),
+    h("span", {}, noteLink(row.note), h("small", {}, details.join(" · "))),
+  );
 }
 
 function list(title, kind, { rows, count: total }, row) {
-  const rest = total > rows.length && muted(`And ${number(total - rows.length)} more. A query lists them all.`);
+  const rest =
+    total > rows.length && muted(`And ${number(total - rows.length)} more. A query lists them all.`);
   return total > 0 && section(title, total, h(`ul.${kind}`, {}, rows.map(row)), rest);
 }
 
 function text(pieces) {
-  const plain = (piece) => piece.split(/(?<=\n)(#{1,6} [^\n]*)/).map((part, n) => (n % 2 ? h("b", {}, part) : part));
+  const plain = (piece) =>
+    piece.split(/(?<=\n)(#{1,6} [^\n]*)/).map((part, n) => (n % 2 ? h("b", {}, part) : part));
   const last = pieces.length - 1;
   const shown = pieces.map((piece, index) => {
     if (typeof piece !== "string") return noteLink(piece);
@@ -56,7 +67,9 @@ function text(pieces) {
     if (index === last) parts.push(parts.pop().trimEnd());
     return parts;
   });
-  return pieces.some((piece) => piece.title || piece.trim()) && h("div.text", { tabindex: 0, dir: "auto" }, shown);
+  return (
+    pieces.some((piece) => piece.title || piece.trim()) && h("div.text", { tabindex: 0, dir: "auto" }, shown)
+  );
 }
 
 async function ownFindings(path, signal) {
@@ -66,12 +79,17 @@ async function ownFindings(path, signal) {
 
 export async function note({ parameters, signal, go }) {
   const name = parameters.get("name") ?? "";
-  const [page, around] = await Promise.all([ask("note", { name }, { signal }), ask("graph", { note: name, limit: 14 }, { signal })]);
+  const [page, around] = await Promise.all([
+    ask("note", { name }, { signal }),
+    ask("graph", { note: name, limit: 14 }, { signal }),
+  ]);
   const onTap = (node) => go(url("/note", { name: node.path }));
   const picture = await drawing(around, { signal, onTap, wheelZooms: false });
   const linkRow = (row) => h("li", {}, noteLink(row.note));
   const incomingRow = (row) => h("li", {}, edgeName(row.edge), h("span", {}, "from ", noteLink(row.note)));
-  const legend = [...new Set(around.nodes.map((node) => node.kind))].map((kind) => h("span", {}, dot(kind), kind));
+  const legend = [...new Set(around.nodes.map((node) => node.kind))].map((kind) =>
+    h("span", {}, dot(kind), kind),
+  );
   const heading = h(
     "div.heading",
     {},

@@ -46,9 +46,15 @@ function openEditor(holder, text, { prefixes, terms }, run) {
 
 function parameterField(parameter, parameters) {
   const name = `p.${parameter.name}`;
-  const attributes = { name, value: parameters.get(name), placeholder: parameter.default ?? "any", title: parameter.description };
+  const attributes = {
+    name,
+    value: parameters.get(name),
+    placeholder: parameter.default ?? "any",
+    title: parameter.description,
+  };
   const type = parameter.kind === "date" ? "date" : "text";
-  const input = parameter.kind === "note" ? notePicker(attributes).element : h("input", { ...attributes, type });
+  const input =
+    parameter.kind === "note" ? notePicker(attributes).element : h("input", { ...attributes, type });
   return h("label.field", {}, parameter.name, input);
 }
 
@@ -75,7 +81,8 @@ export async function query({ parameters, signal }) {
   }
 
   function present(result, asked, text) {
-    if (result.kind === "ask") return [fill(status), fill(answer, h("p.score", {}, result.holds ? "Yes" : "No"))];
+    if (result.kind === "ask")
+      return [fill(status), fill(answer, h("p.score", {}, result.holds ? "Yes" : "No"))];
     const cut = result.count > result.rows.length && `; these are the first ${number(result.rows.length)}`;
     const onclick = () => download(asked, text, result.kind);
     const save = h("button.small", { onclick }, result.kind === "graph" ? "Download Turtle" : "Download CSV");
@@ -112,7 +119,12 @@ export async function query({ parameters, signal }) {
     { onsubmit: (event) => (event.preventDefault(), run()) },
     h("button.primary", { title: "Ctrl-Enter" }, "Run"),
     named?.parameters.map((parameter) => parameterField(parameter, parameters)),
-    h("label.field", {}, "As of", h("input", { type: "date", name: "as-of", value: parameters.get("as-of") })),
+    h(
+      "label.field",
+      {},
+      "As of",
+      h("input", { type: "date", name: "as-of", value: parameters.get("as-of") }),
+    ),
     unreasoned,
     stop,
   );
@@ -120,20 +132,34 @@ export async function query({ parameters, signal }) {
     h(
       "li",
       {},
-      h("a", { href: url("/query", { name: item.name }), "aria-current": item === named && "true" }, item.name),
+      h(
+        "a",
+        { href: url("/query", { name: item.name }), "aria-current": item === named && "true" },
+        item.name,
+      ),
       h("small", {}, item.summary),
     );
-  const list = h("nav.side", { "aria-label": "Named queries" }, h("h2", {}, "Named queries"), h("ul.rows", {}, catalogue.queries.map(entry)));
+  const list = h(
+    "nav.side",
+    { "aria-label": "Named queries" },
+    h("h2", {}, "Named queries"),
+    h("ul.rows", {}, catalogue.queries.map(entry)),
+  );
   const help = muted("Ctrl-Enter runs it. Prefixes such as kg:, rel:, type: and field: need no declaring.");
   return {
     title: named?.name ?? "Query",
-    content: [h("h1", {}, named?.name ?? "Query"), help, h("div.stage", {}, h("div", {}, holder, form, status, answer), list)],
+    content: [
+      h("h1", {}, named?.name ?? "Query"),
+      help,
+      h("div.stage", {}, h("div", {}, holder, form, status, answer), list),
+    ],
     shown() {
       editor = openEditor(holder, parameters.get("query") ?? named?.text ?? FIRST, catalogue, run);
       if (named || parameters.has("query")) run();
     },
     changed() {
-      if (answer.firstChild && stop.hidden) fill(status, "The notes have changed since this answer. Run it again.");
+      if (answer.firstChild && stop.hidden)
+        fill(status, "The notes have changed since this answer. Run it again.");
     },
   };
 }

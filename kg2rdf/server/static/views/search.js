@@ -11,5 +11,8 @@ export async function search({ parameters, signal }) {
   );
   const nothing = muted(words ? "No note matches." : "Type some words in the search box.");
   const title = words ? `Search: ${words}` : "Search";
-  return { title, content: h("div.narrow", {}, h("h1", {}, title), hits.length ? h("ol.rows.hits", {}, hits) : nothing) };
+  return {
+    title,
+    content: h("div.narrow", {}, h("h1", {}, title), hits.length ? h("ol.rows.hits", {}, hits) : nothing),
+  };
 }

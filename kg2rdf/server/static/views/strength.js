@@ -14,7 +14,8 @@ const links = (notes) => notes.map((note, index) => [index > 0 && ", ", noteLink
 const lines = (...items) => items.filter(Boolean).map((item) => h("div", {}, item));
 
 function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
-  const mentions = (from, to, times) => times > 0 && `${from.title} mentions ${to.title} ${times === 1 ? "once" : count(times, "time")}`;
+  const mentions = (from, to, times) =>
+    times > 0 && `${from.title} mentions ${to.title} ${times === 1 ? "once" : count(times, "time")}`;
   const factor = (name, most, evidence) => {
     const points = factors[name.toLowerCase()];
     return [name, [bar(points, most), `${points} of ${most}`], evidence.length ? evidence : "Nothing"];
@@ -34,7 +35,10 @@ function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
     factor(
       "Metadata",
       20,
-      lines(seen.tags.length && `Tags: ${seen.tags.join(", ")}`, seen.types.length && `Type: ${seen.types.join(", ")}`),
+      lines(
+        seen.tags.length && `Tags: ${seen.tags.join(", ")}`,
+        seen.types.length && `Type: ${seen.types.join(", ")}`,
+      ),
     ),
   ];
   return [
@@ -48,7 +52,10 @@ function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
 function strongest({ note, connections }) {
   const rows = connections.map(({ b, score, rating, reading }) => [
     [noteLink(b), h("small", {}, reading)],
-    [bar(score, 100), h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} · ${rating}`)],
+    [
+      bar(score, 100),
+      h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} · ${rating}`),
+    ],
   ]);
   const heading = h("h2", {}, "The strongest connections of ", noteLink(note));
   return [heading, rows.length ? table(["Note", "Strength"], rows) : muted("It has none.")];
@@ -62,7 +69,10 @@ export async function strength({ parameters, signal, go }) {
     h("label.field", {}, label, notePicker({ name, value, placeholder, "data-key": name }).element);
   function onsubmit(event) {
     event.preventDefault();
-    go(url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))), false);
+    go(
+      url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))),
+      false,
+    );
   }
   const form = h(
     "form.actions",
@@ -72,5 +82,8 @@ export async function strength({ parameters, signal, go }) {
     h("button.primary", { "data-key": "measure" }, "Measure"),
   );
   const help = muted("Give two notes for their score, or one for its strongest connections.");
-  return { title: "Connection strength", content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, result) };
+  return {
+    title: "Connection strength",
+    content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, result),
+  };
 }
