@@ -36,7 +36,8 @@ def show_placement(result: Placement) -> None:
                 f"{item.path}:{item.line}: {paint(word, colour)} [{item.rule}] {item.description}. {item.suggestion}"
             )
     if result.since:
-        scope = f"{count(len(result.changed), 'block')} new or changed and {len(result.moved):,} moved since {result.since}"
+        scope = f"{count(len(result.changed), 'block')} new or changed"
+        scope += f" and {len(result.moved):,} moved since {result.since}"
     else:
         scope = f"{count(len(result.changed), 'block')} taken as new, there being no Git history"
     say(f"{scope}: {count(len(result.breaches), 'breach', 'breaches') if result.breaches else 'no breach'}.")

@@ -53,7 +53,8 @@ def drawing(title: str, legend: Iterable[Iterable[str]], settings: str, statemen
     heading = f"<tr><td>{small(f'<b>{wrapped(title, 60)}</b>', 16, INK)}</td></tr>"
     lines = [
         f'graph [fontname="{FONT}", fontcolor="{INK}", bgcolor="white", pad=0.25, labelloc=t, {settings}];',
-        f'label=<<table border="0" cellspacing="0" cellpadding="1">{heading}{rows}<tr><td height="8"></td></tr></table>>;',
+        f'label=<<table border="0" cellspacing="0" cellpadding="1">{heading}{rows}'
+        '<tr><td height="8"></td></tr></table>>;',
         f'node [fontname="{FONT}", fontcolor="{INK}", fontsize=11, shape=box, color="#57606a", height=0.3];',
         f'edge [fontname="{FONT}", fontsize=10, color="{GREY}", arrowsize=0.7];',
         *statements,

@@ -97,6 +97,10 @@ def _make(folder: Path, steps: list[Change]) -> None:
         except writer.Refused as error:
             message = f"{error.message.rstrip('.')}. Then run `paper apply` again to finish."
             raise Kg2rdfError(message, error.path) from None
+    for change in steps:  # a move cut short leaves one file with both names
+        old = _inside(folder, change.origin) if change.origin else None
+        if old and old.exists() and old.stat().st_nlink > 1 and old.samefile(folder / change.path):
+            old.unlink()
     (folder / NAME).unlink(missing_ok=True)
 
 
@@ -108,6 +112,8 @@ def write(folder: Path, steps: list[Change]) -> None:
     for change in steps:
         if _is_due(folder, change) and not change.origin:
             writer.write(folder, writer.Change(*change[:3]), dry_run=True)
+        elif change.origin:
+            writer.move(folder, change.origin, change.path, dry_run=True)
         for path in filter(None, (change.path, change.origin)):
             above = next(parent for parent in (folder / path).parents if parent.exists())
             if not above.is_dir() or not os.access(above, os.W_OK):

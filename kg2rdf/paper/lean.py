@@ -33,12 +33,12 @@ def _dependencies(path: Path) -> dict[str, list[str]]:
     shape = '{"decls": {NAME: {"type_deps": [NAME], "value_deps": [NAME]}}}'
     dependencies = {}
     for name, entry in _load(path, "file of formal edges", "decls", dict, shape).items():
-        lists = (
+        lists: list[Any] = (
             [entry.get(key) or [] for key in ("type_deps", "value_deps")] if isinstance(entry, dict) else [0]
         )
         if not all(isinstance(names, list) and all(isinstance(n, str) for n in names) for names in lists):
             raise Kg2rdfError(f'The entry for "{name}" is malformed. The shape is {shape}.', path)
-        dependencies[name] = [used for names in lists for used in names]  # type: ignore[attr-defined,unused-ignore]
+        dependencies[name] = [used for names in lists for used in names]
     return dependencies
 
 

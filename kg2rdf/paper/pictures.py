@@ -62,7 +62,8 @@ def structure(checks: Checks) -> str:
     statements = []
     for number, chapter in enumerate(paper.chapters):
         nodes = [
-            f"{names[section.key]} [label=<{wrapped(section.title, 24)}<br/>{small(count(len(section.blocks), 'block'))}>,"
+            f"{names[section.key]} [label=<{wrapped(section.title, 24)}<br/>"
+            f"{small(count(len(section.blocks), 'block'))}>,"
             ' style="rounded,filled", fillcolor=white];'
             for section in chapter.sections
             if section.blocks
@@ -79,7 +80,8 @@ def structure(checks: Checks) -> str:
                 if frozenset((source, target)) in coupled
                 else GREY
             )
-            style = f'label=" {weight} ", penwidth={1 + math.log2(weight) * 0.7:.1f}, color="{colour}", fontcolor="{colour}"'
+            style = f'label=" {weight} ", penwidth={1 + math.log2(weight) * 0.7:.1f}, '
+            style += f'color="{colour}", fontcolor="{colour}"'
             statements.append(_arrow(names[source], names[target], order[target] < order[source], style))
     groups = [
         [names[section.key] for section in chapter.sections if section.blocks] or [f"c{number}"]
@@ -111,7 +113,8 @@ def heat_map(checks: Checks) -> str:
     rows = []
     for chapter in paper.chapters:
         rows.append(
-            f'<td colspan="{columns + 1}" align="left" height="30" valign="bottom"><b>{dot.escaped(chapter.heading)} </b></td>'
+            f'<td colspan="{columns + 1}" align="left" height="30" valign="bottom">'
+            f"<b>{dot.escaped(chapter.heading)} </b></td>"
         )
         for section in chapter.sections:
             for start in range(0, len(section.blocks), columns):

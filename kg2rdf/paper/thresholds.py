@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.settings import Settings
@@ -27,7 +28,7 @@ class Thresholds:
 
 def load_thresholds(settings: Settings, overrides: Overrides | None = None) -> Thresholds:
     """The defaults, under `[paper]` in `kg2rdf.toml`, under the caller's."""
-    values = dataclasses.asdict(settings.table("paper", Thresholds())) | {
+    values: dict[str, Any] = dataclasses.asdict(settings.table("paper", Thresholds())) | {
         name.replace("-", "_"): value for name, value in (overrides or {}).items()
     }
     defaults = dataclasses.asdict(Thresholds())

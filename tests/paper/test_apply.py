@@ -180,16 +180,16 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch, write
         folder, calls = write(tmp_path / str(stop), *outline), itertools.count()
 
         def dying(real, calls=calls, stop=stop):
-            def call(*arguments):
+            def call(*arguments, **options):
                 if next(calls) == stop:
                     raise KeyboardInterrupt
-                real(*arguments)
+                real(*arguments, **options)
 
             return call
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(os, "replace", dying(os.replace))
-            patch.setattr(os, "rename", dying(os.rename))
+            for name in ("replace", "rename", "link"):
+                patch.setattr(os, name, dying(getattr(os, name)))
             paper.apply(folder, ["P1"])
         assert paper.apply(folder, ["P1"]).resumed == (stop > 0)
         assert snapshot(folder) == snapshot(whole)

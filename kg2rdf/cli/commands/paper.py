@@ -150,7 +150,8 @@ def apply(
     if not ids:
         if as_json or not (sys.stdin and sys.stdin.isatty()):
             raise Kg2rdfError(
-                "Name a proposal, such as P1: `kg2rdf paper analyze FOLDER --proposals` lists them. The menu needs a terminal."
+                "Name a proposal, such as P1: `kg2rdf paper analyze FOLDER --proposals` lists them. "
+                "The menu needs a terminal."
             )
         paper_menu.run(folder, dry_run, {"thresholds": thresholds, "root": root, "cache_dir": cache_dir})
         return
