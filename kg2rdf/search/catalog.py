@@ -91,6 +91,8 @@ def note_filter(tags: Sequence[str], kind: str | None, include_deprecated: bool)
     def passes(facts: Facts) -> bool:
         if (facts.deprecated and not include_deprecated) or (kind and fold(facts.type or "") != fold(kind)):
             return False
-        return all(any((fold(tag) + "/").startswith(parent) for tag in facts.tags) for parent in wanted)
+        return not wanted or all(
+            any((fold(tag) + "/").startswith(parent) for tag in facts.tags) for parent in wanted
+        )
 
     return passes

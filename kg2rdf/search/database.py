@@ -31,7 +31,7 @@ _SCHEMA = f"""
 PRAGMA application_id = {int.from_bytes(_APPLICATION)};
 BEGIN;
 CREATE TABLE meta(mark BLOB, edge_keys TEXT);
-CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp TEXT, digest BLOB, facts TEXT);
+CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp INTEGER, digest BLOB, facts TEXT);
 CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
 CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
 CREATE INDEX links_by_key ON links(key);

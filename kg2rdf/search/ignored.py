@@ -32,7 +32,8 @@ def _ask(root: Path, in_repository: bool) -> list[str]:
             )
         except OSError:
             return []
-    if done.returncode and b"directory entry not superset of pathspec" not in done.stderr:
+    # That complaint is how git answers from deep inside an ignored folder.
+    if done.returncode and b"directory entry not superset of" not in done.stderr:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         progress.notice(f"git cannot say which files it ignores, so all are searched ({reason}).")
     return done.stdout.decode("utf-8", "surrogateescape").split("\0")[:-1]

@@ -110,7 +110,7 @@ def read_log(root: Path) -> tuple[list[Helped], str | None]:
     helped, unread = [], []
     for number, line in enumerate(lines, 1):
         try:
-            record = json.loads(line) if line.strip() else None
+            record = json.loads(line)
         except (ValueError, RecursionError):
             record = {}
         match record:
@@ -118,9 +118,7 @@ def read_log(root: Path) -> tuple[list[Helped], str | None]:
                 if record.get("success") is True:
                     note_id = record.get("id")
                     helped.append(Helped(query, path, note_id if isinstance(note_id, str) else None))
-            case None:
-                pass
-            case _:
+            case _ if line.strip():
                 unread.append(number)
     if not unread:
         return helped, None

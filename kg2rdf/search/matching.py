@@ -105,15 +105,15 @@ def find_terms(catalog: Catalog, text: str, terms: Collection[str]) -> list[tupl
     return [(at, shared) for at, word in found if (shared := stemmed[word].intersection(terms))][:_MOST_HITS]
 
 
-def exact_names(catalog: Catalog, query: Query, matches: Matches) -> dict[int, float]:
-    """The notes that the query names: 1 if letter for letter, less if accents or punctuation differ."""
+def named_notes(catalog: Catalog, query: Query, matches: Matches) -> dict[int, float]:
+    """Most for a note that the query names letter for letter, least if its names merely hold the words."""
     key, literal = name_key(query.text), fold(" ".join(query.text.split()))
-    found = {}
+    found = dict.fromkeys(matches.named or (), 0.5)
     for note in (catalog.notes if matches.named is None else matches.named) if literal else ():
         facts = catalog.notes[note]
         names = [n for n in (facts.title, name_of(facts.path), facts.id, *alias_names(facts.aliases)) if n]
         if literal in map(fold, names):
-            found[note] = 1.0
+            found[note] = 1.5
         elif key and key in map(name_key, names):
-            found[note] = 0.8
+            found[note] = 1.3
     return found

@@ -3,15 +3,14 @@
 import heapq
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import IDENTITY, Facts
 from kg2rdf.search.expansion import from_context, from_neighbours
 from kg2rdf.search.learning import Helped, helpfulness
-from kg2rdf.search.matching import Matches, exact_names, match
+from kg2rdf.search.matching import Matches, match, named_notes
 from kg2rdf.search.weights import Weights
 from kg2rdf.search.words import Query
 
@@ -21,71 +20,78 @@ _WORD = re.compile(r"\w+")
 
 
 @dataclass
-class Scored:
-    parts: dict[str, float] = field(default_factory=dict)
-    via: int | None = None
-    """The deprecated note or the neighbour that gave it most."""
+class Scores:
+    matches: Matches
+    total: dict[int, float] = field(default_factory=dict)
+    signals: dict[str, dict[int, float]] = field(default_factory=dict)
+    via: dict[int, int] = field(default_factory=dict)
+    """For each note, the deprecated note or the neighbour that gave it most."""
 
-    @property
-    def score(self) -> float:
-        return sum(self.parts.values())
+    def add(self, signal: str, values: Mapping[int, float], weight: float = 1.0) -> None:
+        self.signals[signal] = weighed = {note: value * weight for note, value in values.items() if weight}
+        for note, value in weighed.items():
+            self.total[note] = self.total.get(note, 0.0) + value
+
+    def parts(self, note: int) -> dict[str, float]:
+        return {signal: values[note] for signal, values in self.signals.items() if note in values}
 
 
-Scores = defaultdict[int, Scored]
-
-
-def _best(catalog: Catalog, scores: Mapping[int, Scored], how_many: int) -> list[int]:
-    return heapq.nsmallest(how_many, scores, lambda n: (-round(scores[n].score, 9), catalog.notes[n].path))
-
-
-def _add(scores: Scores, part: str, values: Mapping[int, float], weight: float) -> None:
-    for note, value in values.items() if weight else ():
-        scores[note].parts[part] = value * weight
+def _best(catalog: Catalog, scores: Scores, notes: Collection[int], how_many: int) -> list[int]:
+    """Ties go by path, so that the order does not depend on when a note was indexed."""
+    total = scores.total
+    floor = min(heapq.nlargest(how_many, map(total.__getitem__, notes)), default=0) - 1e-8
+    close = [note for note in notes if total[note] >= floor]
+    return sorted(close, key=lambda note: (-round(total[note], 9), catalog.notes[note].path))[:how_many]
 
 
 def _lift_successors(catalog: Catalog, scores: Scores) -> None:
     """A successor ranks at least as high as any note that it replaced."""
-    retired = {note: scored for note, scored in scores.items() if catalog.notes[note].deprecated}
-    for note in _best(catalog, retired, len(retired)):
-        if (heir := catalog.current(note)) is not None:
-            lift = retired[note].score - scores[heir].score
-            if lift > 0:
-                scores[heir].parts["successor"] = scores[heir].parts.get("successor", 0) + lift
-                scores[heir].via = note
+    retired = [note for note in scores.total if catalog.notes[note].deprecated]
+    lifts = {}
+    for note in _best(catalog, scores, retired, len(retired)):
+        heir = catalog.current(note)
+        if (
+            heir is not None
+            and heir not in lifts
+            and (lift := scores.total[note] - scores.total.get(heir, 0)) > 0
+        ):
+            lifts[heir], scores.via[heir] = lift, note
+    scores.add("successor", lifts)
 
 
-def _expand(catalog: Catalog, scores: Scores, matches: Matches, weights: Weights) -> None:
-    live = {note: scored for note, scored in scores.items() if not catalog.notes[note].deprecated}
-    best = _best(catalog, live, 2 * weights.seeds)
-    seeds = {note: live[note].score for note in best[: weights.seeds]}
-    neighbours = from_neighbours(catalog, seeds, weights) if weights.edge or weights.link else {}
-    context = from_context(catalog, best, matches) if weights.context else {}
-    for note, gifts in neighbours.items():
-        scores[note].parts["graph"] = min(sum(gifts.values()), max(weights.edge, weights.link))
-    for note, gifts in context.items():
-        scores[note].parts["context"] = weights.context * (1 - 1 / (1 + sum(gifts.values())))
+def _expand(catalog: Catalog, scores: Scores, weights: Weights) -> None:
+    live = [note for note in scores.total if not catalog.notes[note].deprecated]
+    best = _best(catalog, scores, live, 2 * weights.seeds)
+    seeds = {note: scores.total[note] for note in best[: weights.seeds]}
+    most = max(weights.edge, weights.link)
+    neighbours = from_neighbours(catalog, seeds, weights) if most else {}
+    context = from_context(catalog, best, scores.matches) if weights.context else {}
+    scores.add("graph", {note: min(sum(gifts.values()), most) for note, gifts in neighbours.items()})
+    scores.add(
+        "context", {n: 1 - 1 / (1 + sum(gifts.values())) for n, gifts in context.items()}, weights.context
+    )
     for note, gifts in (*context.items(), *neighbours.items()):
-        if scores[note].via is None:
-            scores[note].via = max(gifts, key=gifts.__getitem__)
+        scores.via.setdefault(note, max(gifts, key=gifts.__getitem__))
 
 
 def _wording(catalog: Catalog, note: int) -> set[tuple[str, str]]:
-    chunks = [chunk for chunk in read_chunks(catalog.db, note) if chunk.number != IDENTITY]
-    words = _WORD.findall(" ".join([chunk.text for chunk in chunks])[:4000].lower())
-    return set(itertools.pairwise(words))
+    texts = [chunk.text for chunk in read_chunks(catalog.db, note) if chunk.number != IDENTITY]
+    return set(itertools.pairwise(_WORD.findall(" ".join(texts)[:4000].lower())))
 
 
-def _diversify(catalog: Catalog, scores: Mapping[int, Scored], weight: float) -> None:
-    """A near copy of a better result gives way, unless the query names it or it has helped before."""
+def _copies(catalog: Catalog, scores: Scores, notes: Collection[int]) -> dict[int, float]:
+    """What each near copy of a better result has to lose. One that is there for its own sake is spared."""
+    found: dict[int, float] = {}
     above: list[set[tuple[str, str]]] = []
-    for note in _best(catalog, scores, _DIVERSE_PLACES):
-        wording, parts = _wording(catalog, note), scores[note].parts
-        if len(wording) < 8:
+    for note in _best(catalog, scores, notes, _DIVERSE_PLACES):
+        if len(wording := _wording(catalog, note)) < 8:
             continue
-        alike = max((len(wording & other) / len(wording | other) for other in above), default=0)
-        if alike >= _SAME_TEXT and parts.keys().isdisjoint(("name", "feedback", "successor")):
-            parts["diversity"] = -weight * alike * scores[note].score
+        shared = [(len(wording & other), len(other)) for other in above]
+        alike = max((both / (len(wording) + size - both) for both, size in shared), default=0)
+        if alike >= _SAME_TEXT and scores.parts(note).keys().isdisjoint(("feedback", "successor")):
+            found[note] = alike * scores.total[note]
         above.append(wording)
+    return found
 
 
 def rank(
@@ -96,21 +102,24 @@ def rank(
     passes: Callable[[Facts], bool],
     closeness: Mapping[str, float],
     helped: Sequence[Helped] = (),
-) -> tuple[dict[int, Scored], Matches]:
+) -> tuple[list[int], Scores]:
     """The best notes that pass, in order. `closeness` is the embedding model's view of each path."""
     matches = match(catalog, query, weights)
-    scores: Scores = defaultdict(Scored)
-    unit = 1 / max(matches.text.values(), default=1)
-    _add(scores, "text", matches.text, unit)
-    _add(scores, "phrase", matches.phrase, unit * weights.phrase)
-    _add(scores, "name", exact_names(catalog, query, matches), weights.name)
+    scores = Scores(matches)
+    unit = 1 / (max(matches.text.values(), default=0) or 1)
     close = {catalog.by_path[path]: value for path, value in closeness.items() if path in catalog.by_path}
-    _add(scores, "semantic", close, weights.semantic)
+    scale = 1 + weights.semantic if close else 1
+    scores.add("text", matches.text, unit)
+    scores.add("phrase", matches.phrase, unit * weights.phrase)
+    scores.add("name", named_notes(catalog, query, matches), weights.name * scale)
+    scores.add("semantic", close, weights.semantic)
     _lift_successors(catalog, scores)
-    _expand(catalog, scores, matches, weights)
-    earned = {note: value for note, value in helpfulness(catalog, query, helped).items() if note in scores}
-    _add(scores, "feedback", earned, weights.feedback * (1 + weights.semantic if close else 1))
-    kept = {note: scored for note, scored in scores.items() if scored.parts and passes(catalog.notes[note])}
+    _expand(catalog, scores, weights)
+    earned = {
+        note: value for note, value in helpfulness(catalog, query, helped).items() if note in scores.total
+    }
+    scores.add("feedback", earned, weights.feedback * scale)
+    kept = [note for note in scores.total if passes(catalog.notes[note])]
     if weights.diversity:
-        _diversify(catalog, kept, weights.diversity)
-    return {note: kept[note] for note in _best(catalog, kept, limit)}, matches
+        scores.add("diversity", _copies(catalog, scores, kept), -weights.diversity)
+    return _best(catalog, scores, kept, limit), scores

@@ -11,7 +11,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.search.catalog import Catalog, note_filter
 from kg2rdf.search.database import memory_of
 from kg2rdf.search.learning import read_log
-from kg2rdf.search.ranking import Scored, rank
+from kg2rdf.search.ranking import Scores, rank
 from kg2rdf.search.snippets import snippet
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.weights import WEIGHTS, Weights
@@ -87,10 +87,18 @@ def compare_meanings(
     return [meanings.compare(query, weights.section) for query in queries]
 
 
-def _via(catalog: Catalog, scored: Scored) -> str | None:
-    passed_on = scored.parts.get("graph", 0) + scored.parts.get("context", 0)
-    borrowed = "successor" in scored.parts or passed_on > scored.score / 2
-    return catalog.notes[scored.via].path if borrowed and scored.via is not None else None
+def _hit(catalog: Catalog, note: int, scores: Scores, nearest: Mapping[str, int], explain: bool) -> Hit:
+    facts, parts, score = catalog.notes[note], scores.parts(note), scores.total.get(note, 0.0)
+    borrowed = "successor" in parts or parts.get("graph", 0) + parts.get("context", 0) > score / 2
+    return Hit(
+        facts.path,
+        catalog.title(note),
+        round(score, 6),
+        *snippet(catalog, note, scores.matches, nearest.get(facts.path)),
+        facts.deprecated,
+        catalog.notes[scores.via[note]].path if borrowed else None,
+        {signal: round(value, 6) for signal, value in parts.items()} if explain else None,
+    )
 
 
 def search(
@@ -116,21 +124,16 @@ def search(
     if warning:
         memory_of(vault).tell(warning)
 
-    def job(catalog: Catalog) -> Iterator[Hit]:
-        ranked, matches = rank(
+    def job(catalog: Catalog) -> SearchResults:
+        ranked, scores = rank(
             catalog, read_query(catalog.db, text), WEIGHTS, limit, passes, closeness, helped
         )
         if not text.strip() and (tags or type):
             paths = sorted(facts.path for facts in catalog.notes.values() if passes(facts))
-            ranked = {catalog.by_path[path]: Scored() for path in paths[:limit]}
-        for note, scored in ranked.items():
-            facts = catalog.notes[note]
-            shown, line = snippet(catalog, note, matches, nearest.get(facts.path))
-            parts = {name: round(value, 6) for name, value in scored.parts.items()} if explain else None
-            score, via = round(float(scored.score), 6), _via(catalog, scored)
-            yield Hit(facts.path, catalog.title(note), score, shown, line, facts.deprecated, via, parts)
+            ranked = [catalog.by_path[path] for path in paths[:limit]]
+        return SearchResults(text, tuple(_hit(catalog, note, scores, nearest, explain) for note in ranked))
 
-    return SearchResults(text, with_index(vault, db, lambda catalog: tuple(job(catalog))))
+    return with_index(vault, db, job)
 
 
 def ranks(

@@ -39,7 +39,7 @@ def _remove(db: sqlite3.Connection, note: int) -> None:
     db.execute("DELETE FROM notes WHERE id = ?", (note,))
 
 
-def _add(db: sqlite3.Connection, batch: list[tuple[int, str, bytes, Entry]]) -> None:
+def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, Entry]]) -> None:
     db.executemany(
         "INSERT INTO notes VALUES (?, ?, ?, ?)",
         [(note, stamp, content, json.dumps(entry.facts)) for note, stamp, content, entry in batch],
@@ -68,13 +68,13 @@ def _sync(
         if not (ignored(path) or ignored(path + "/")):
             warn(f"{path} is not searched: {reason}.")
     stamps = {
-        path: "%d %d %d %d" % stamp if trusted(stamp, scanned_ns) else ""  # noqa: UP031 (twice as fast)
+        path: hash(stamp) if trusted(stamp, scanned_ns) else 0  # 64 bits, and for integers not salted
         for path, stamp in listing.notes.items()
         if not ignored(path) and path not in leave_out
     }
     rows = db.execute("SELECT id, stamp, digest, facts FROM notes").fetchall()
     stored = json.loads("[" + ",".join([row[3] for row in rows]) + "]")
-    notes = {row[0]: Facts(*facts) for row, facts in zip(rows, stored, strict=True)}
+    notes = {row[0]: Facts._make(facts) for row, facts in zip(rows, stored, strict=True)}
     known = {facts[0]: row for row, facts in zip(rows, stored, strict=True)}
     gone = [row[0] for path, row in known.items() if path not in stamps]
     doubtful = [p for p, stamp in stamps.items() if not stamp or p not in known or known[p][1] != stamp]
@@ -91,7 +91,7 @@ def _sync(
                 data = load(settings.root, path, settings.limits)
                 if isinstance(data, str):
                     warn(f"{path} is searched by its name only: {data}.")
-                content, stamp = digest(data), stamps[path] if isinstance(data, bytes) else ""
+                content, stamp = digest(data), stamps[path] if isinstance(data, bytes) else 0
                 if row := known.get(path):
                     note = row[0]
                     if row[2] == content:

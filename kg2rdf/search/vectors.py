@@ -22,7 +22,7 @@ from kg2rdf.workspace.readers import cores
 
 _BATCH = 64
 _CHARACTERS = 1200
-_UNRELATED = 0.15
+_UNRELATED = 0.2
 """The cosine that texts with nothing in common stay below."""
 
 

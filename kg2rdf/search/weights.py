@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Weights:
     identity: float = 1.0
-    summary: float = 0.5
+    summary: float = 0.6
     """Against the body's 1."""
     heading: float = 3.0
     """A word in a heading counts as this many in the text."""
@@ -21,7 +21,8 @@ class Weights:
     """How many words may stand between two that count as together."""
     name: float = 1.0
     edge: float = 0.2
-    link: float = 0.05
+    link: float = 0.01
+    """Enough to list a neighbour after the matches. More only promotes the notes that everything links to."""
     seeds: int = 5
     """How many of the best matches pass something on to their neighbours. Twice as many give context."""
     context: float = 0.5

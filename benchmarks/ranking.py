@@ -1,0 +1,84 @@
+"""Mean reciprocal rank at 10 on each query set, and what it is with each signal taken away.
+
+Run: python benchmarks/ranking.py [--data FOLDER] [--no-semantic]
+"""
+
+import argparse
+import dataclasses
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from kg2rdf import Vault
+from kg2rdf.search.cases import read_cases
+from kg2rdf.search.regression import mean_reciprocal_rank
+from kg2rdf.search.searching import ranks
+from kg2rdf.search.weights import WEIGHTS
+
+REPO = Path(__file__).resolve().parent.parent
+QUERIES = REPO / "tests" / "search" / "queries"
+NO_SIGNAL = {"phrase": 0, "name": 0, "context": 0, "edge": 0, "link": 0, "diversity": 0}
+ROWS = {
+    "`--semantic`": {},
+    "plain": {},
+    "without `phrase`": {"phrase": 0},
+    "without `name`": {"name": 0},
+    "without `context`": {"context": 0},
+    "without `graph`": {"edge": 0, "link": 0},
+    "without `diversity`": {"diversity": 0},
+    "`text` alone": NO_SIGNAL,
+    "`text` of the body alone": NO_SIGNAL | {"identity": 0, "summary": 0, "heading": 1},
+}
+
+
+def read_queries(file: Path) -> list[tuple[str, ...]]:
+    return [tuple(line.split("\t")) for line in file.read_text(encoding="utf-8").splitlines()[1:]]
+
+
+def with_copies(source: Path, target: Path) -> Path:
+    """The vault as a sync conflict leaves it: each note beside a copy that has one more line."""
+    for note in source.rglob("*.md"):
+        place = target / note.relative_to(source)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(note, place)
+        place.with_stem(f"{place.stem} (conflicted copy)").write_bytes(note.read_bytes() + b"\nEdited.\n")
+    return target
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=REPO.parent / "shared" / "data")
+    parser.add_argument("--no-semantic", action="store_true")
+    options = parser.parse_args()
+    essays, rocket = options.data / "vaults" / "methodology", options.data / "vaults" / "artemis-rocket"
+    if not (essays.is_dir() and rocket.is_dir()):
+        sys.exit("--data must hold vaults/methodology, vaults/artemis-rocket and methodology-queries.tsv.")
+    cases = read_cases(REPO / "tests" / "search" / "cases.yaml")
+    with tempfile.TemporaryDirectory() as scratch:
+        tuning = read_queries(QUERIES / "methodology-tuning.tsv")
+        sets = {
+            "essays A": (essays, read_queries(options.data / "methodology-queries.tsv")),
+            "essays B": (essays, tuning),
+            "essays C": (essays, read_queries(QUERIES / "methodology-held-out.tsv")),
+            "rocket": (rocket, read_queries(QUERIES / "artemis-rocket.tsv")),
+            "example": (REPO / "examples" / "vault", [(case.query, case.path) for case in cases]),
+            "copies": (with_copies(essays, Path(scratch, "copies")), tuning),
+        }
+        print("| | " + " | ".join(f"{name} ({len(queries)})" for name, (_, queries) in sets.items()) + " |")
+        print("|---" * (len(sets) + 1) + "|")
+        for row, changes in list(ROWS.items())[options.no_semantic :]:
+            weights, semantic = dataclasses.replace(WEIGHTS, **changes), "semantic" in row
+            figures = []
+            for name, (root, queries) in sets.items():
+                db = Path(scratch, "copies.db") if name == "copies" else None
+                if semantic and db:
+                    figures.append("")
+                    continue
+                found, _ = ranks(Vault(root), queries, weights=weights, semantic=semantic, db=db)
+                figures.append(f"{mean_reciprocal_rank(found):.3f}")
+            print(f"| {row} | {' | '.join(figures)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""`--semantic`: the model, its vectors, and what is said when there is no model."""
+
+import http.server
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from kg2rdf import Kg2rdfError
+from kg2rdf.search import embedding, index, search
+from tests.support import EXAMPLE, kg2rdf
+
+NOTES = {
+    "a.md": "## Weather\n\nRain fell all week.\n\n## Garage\n\nThe automobile needs new tyres and brakes.",
+    "b.md": "Knead the dough and let it rise before baking.",
+    "c.md": "The violin section rehearsed a symphony.",
+}
+
+
+def test_meaning_finds_what_words_do_not(model, vault_of, paths):
+    vault = vault_of(NOTES)
+    assert paths(vault, "car repair") == []
+    hit, *_ = search(vault, "car repair", semantic=True, explain=True)
+    assert (hit.path, hit.line, list(hit.explain)) == ("a.md", 5, ["semantic"])
+    assert paths(vault, "making bread", semantic=True)[0] == "b.md"
+    assert paths(vault, "making bread", semantic=True, tags="none") == paths(vault, " ", semantic=True) == []
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_only_new_chunks_are_embedded(model, vault_of, monkeypatch, cache):
+    vault, seen, embed = vault_of(NOTES, cache=cache), [], model.embed
+    assert index(vault, semantic=True).vectors == 7
+    monkeypatch.setattr(model, "embed", lambda text: seen.append(text) or embed(text))
+    (vault.root / "a.md").write_text(NOTES["a.md"].replace("Rain", "Snow"))
+    index(vault, rebuild=True)
+    index(vault, semantic=True)
+    assert list(filter(None, seen)) == ["Weather Snow fell all week."]
+
+
+def test_damaged_vectors_are_made_again(model, vault_of, paths, tmp_path, caplog):
+    vault, db = vault_of(NOTES), tmp_path / "index.db"
+    index(vault, semantic=True, db=db)
+    (tmp_path / "index.db.vectors").write_bytes(b"damaged" * 100)
+    assert paths(vault, "orchestra", semantic=True, db=db)[0] == "c.md"
+    assert "vectors were damaged" in caplog.text
+
+
+def test_an_empty_vault_has_no_results(model, vault_of, paths):
+    assert paths(vault_of({}), "car", semantic=True) == []
+
+
+def test_the_model_can_come_from_a_folder(model, vault_of, paths):
+    vault = vault_of({**NOTES, "kg2rdf.toml": '[search]\nmodel = ".model"', ".model/tokenizer.json": "{"})
+    with pytest.raises(Kg2rdfError, match=r"kg2rdf\.toml:2: .* must be a folder that holds"):
+        paths(vault, "orchestra", semantic=True)
+    tokenizer, network = embedding._from_hub()
+    (vault.root / ".model/model.onnx").write_bytes(network.read_bytes())
+    with pytest.raises(Kg2rdfError, match="Cannot load the model"):
+        paths(vault, "orchestra", semantic=True)
+    (vault.root / ".model/tokenizer.json").write_bytes(tokenizer.read_bytes())
+    assert paths(vault, "orchestra", semantic=True)[0] == "c.md"
+
+
+def test_without_the_extra_the_error_says_what_to_install(vault_of, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(Kg2rdfError, match=r"pip install 'kg2rdf\[semantic\]'"):
+        search(vault_of(NOTES), "car", semantic=True)
+
+
+def test_without_the_model_the_error_says_how_to_get_it(tmp_path):
+    pytest.importorskip("huggingface_hub")
+
+    class EmptyHub(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(404)
+
+        do_GET = do_HEAD
+
+    with http.server.HTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        places = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "NO_PROXY": "127.0.0.1"}
+        places["HF_ENDPOINT"] = f"http://127.0.0.1:{hub.server_port}"
+        done = kg2rdf("search", "car", "--semantic", "--root", EXAMPLE, env=places)
+        hub.shutdown()
+    assert done.returncode == 2
+    assert "Cannot download the model" in done.stderr
+    assert 'model = "FOLDER" under [search]' in done.stderr
+
+
+def test_plain_search_loads_nothing_that_could_download():
+    code = "import sys, kg2rdf.search as s, kg2rdf; s.search(kg2rdf.Vault(sys.argv[1]), 'ada'); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code, EXAMPLE], capture_output=True, text=True
+    ).stdout.split()
+    assert "kg2rdf.search.ranking" in loaded
+    assert {"huggingface_hub", "onnxruntime", "numpy", "http.client"}.isdisjoint(loaded)
