@@ -81,13 +81,10 @@ class ConfigFile:
             if key in others:
                 continue
             if key not in known:
-                hint = did_you_mean(key, [*known, *others]) or f" The settings are: {', '.join(known)}."
-                if (
-                    isinstance(value, str)
-                    and "edge_keys" in others
-                    and not did_you_mean(key, [*known, *others])
-                ):
-                    hint += " A field that stands for an edge type goes under [edge_keys]."
+                listed = f" The settings are: {', '.join(known)}."
+                if isinstance(value, str) and "edge_keys" in others:
+                    listed += " A field that stands for an edge type goes under [edge_keys]."
+                hint = did_you_mean(key, [*known, *others]) or listed
                 raise self.error(f'Unknown setting "{written}".{hint}', written)
             changes[key] = self._like(getattr(defaults, key), value, written)
         return dataclasses.replace(defaults, **changes)
@@ -100,9 +97,9 @@ class ConfigFile:
             items = [value] if isinstance(value, str) else value
             if isinstance(items, list) and all(isinstance(item, str) for item in items):
                 return tuple(items)
-        elif type(value) is type(default) or (type(default) is float and type(value) is int):
-            if isinstance(value, str) or value >= 0:
-                return value
+        fits = type(value) is type(default) or (type(default) is float and type(value) is int)
+        if fits and (isinstance(value, str) or value >= 0):
+            return value
         kinds = {tuple: "a list of strings", str: "a string", bool: "true or false", int: "a whole number"}
         kind = kinds.get(type(default), "a number") + (", 0 or more" if type(default) in (int, float) else "")
         raise self.error(f'"{key}" must be {kind}.', key)

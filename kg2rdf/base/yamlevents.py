@@ -27,7 +27,12 @@ _SEPARATING_TAB = re.compile(r"^[ \t]++$|^ *+-[ \t]++", re.MULTILINE)
 class _Built:
     node: Node | None
     size: int = 1
+    """In nodes, where each hundred characters of a scalar count as one more."""
     height: int = 0
+
+
+def _too_deep(nesting: int, line: int) -> PastLimit:
+    return PastLimit(f"it nests deeper than limits.nesting, {nesting} levels", line)
 
 
 def _stand_ins(text: str) -> dict[int, int]:
@@ -71,7 +76,7 @@ class _Composer:
 
     def check_depth(self, depth: int, line: int) -> None:
         if depth > self.nesting:
-            raise PastLimit(f"it nests deeper than limits.nesting, {self.nesting} levels", line)
+            raise _too_deep(self.nesting, line)
 
     def build(self, event: Any, depth: int) -> _Built:
         kind, line = type(event), self.line(event)
@@ -84,7 +89,7 @@ class _Composer:
                 value, plain = f"{event.tag} {value}".strip(), False
             null = plain and value in NULLS
             node = Node("" if null else self.restore(value), line, plain)
-            built = _Built(None if null and not self.keep_nulls else node)
+            built = _Built(None if null and not self.keep_nulls else node, 1 + len(value) // 100)
         else:
             self.check_depth(depth + 1, line)
             built = (
@@ -149,8 +154,6 @@ class _Composer:
     def child(self, parent: _Built, event: Any, depth: int) -> Node | None:
         built = self.build(event, depth + 1)
         parent.size += built.size
-        if built.node and isinstance(built.node.value, str):
-            parent.size += len(built.node.value) // 1000
         parent.height = max(parent.height, built.height + 1)
         return built.node
 
@@ -183,6 +186,9 @@ def compose(text: str, first_line: int, limits: Limits, keep_nulls: bool = False
             return compose(text, first_line, limits, keep_nulls)
         if "\t" in text and (spaced := _SEPARATING_TAB.sub(lambda m: m[0].replace("\t", " "), text)) != text:
             return compose(spaced, first_line, limits, keep_nulls)
+        if "nesting depth" in problem:  # libyaml's own limit, met while it looks ahead
+            line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+            raise _too_deep(min(limits.nesting, DEEPEST), line) from None
         lines = text.rstrip("\n").split("\n")
         unclosed = "simple key" in (error.context or "") or "end of stream" in problem
         mark = error.context_mark if unclosed else error.problem_mark

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ _ATTACHMENT = re.compile(
     r".\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|3gp|aac|flac|m4a|mp3|oga|ogg|opus|wav"
     r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$|(?:^|/)\.\.?$"
 ).search
+_COMPARE_ALL = 5000
 
 
 class Target(NamedTuple):
@@ -193,9 +194,22 @@ class Names:
         indexes = (self._by_alias, self._by_title, self._by_name)
         return dict(sorted({key: min(paths) for index in indexes for key, paths in index.items()}.items()))
 
+    @cached_property
+    def _by_end(self) -> dict[tuple[str, str], list[str]]:
+        ends: dict[tuple[str, str], list[str]] = {}
+        for key in self._spellings:
+            ends.setdefault((key[:2], ""), []).append(key)
+            ends.setdefault(("", key[-2:]), []).append(key)
+        return ends
+
     def nearest(self, name: str, limit: int = 1, cutoff: int = 75) -> list[str]:
         """The paths of the notes whose name, title or alias is most like `name`."""
-        found = nearest(lookup_key(name), self._spellings, limit * 3, cutoff)
+        wanted = lookup_key(name)
+        choices: Collection[str] = self._spellings
+        if len(choices) > _COMPARE_ALL:  # a slip seldom changes both ends of a name
+            ends = self._by_end
+            choices = [*ends.get((wanted[:2], ""), ()), *ends.get(("", wanted[-2:]), ())]
+        found = nearest(wanted, choices, limit * 6, cutoff)
         return list(dict.fromkeys(self._spellings[key] for key in found))[:limit]
 
     def find(self, name: str) -> str:
