@@ -1,0 +1,63 @@
+"""Tools that say what is wrong in a vault, and why an edge holds."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from kg2rdf.api.vault import Vault
+from kg2rdf.assistant.arguments import Edge, Limit, Note, Offset, Paths
+from kg2rdf.assistant.bounds import Json, bounded
+
+
+def check_tools(vault: Vault) -> list[Callable[..., Json]]:
+    def validate(
+        paths: Paths = (),
+        select: Annotated[
+            tuple[str, ...], Field(description="Only these codes, or starts of codes: KG3.")
+        ] = (),
+        links: Annotated[bool, Field(description="Also check the plain links in note bodies.")] = False,
+        limit: Limit = 50,
+        offset: Offset = 0,
+    ) -> Json:
+        """Check notes against the ontology. Each finding has its file, line, remedy, and whether fix can mend it."""
+        findings = vault.validate(paths, select=select, links=links or None)
+        errors = sum(finding.severity == "ERROR" for finding in findings)
+        return {
+            "errors": errors,
+            "warnings": len(findings) - errors,
+            "by_code": dict(Counter(finding.code for finding in findings).most_common()),
+            "findings": [
+                finding.to_json() | {"remedy": finding.remedy, "fixable": finding.fixable}
+                for finding in findings[offset : offset + limit]
+            ],
+        }
+
+    def conflicts(paths: Paths = (), limit: Limit = 20, offset: Offset = 0) -> Json:
+        """What a person must settle: opposed mechanisms, contradictions, loops and chains of supersession, disputed
+        edges without evidence, and notes that rest on deprecated ones. Report them; do not decide them."""
+        from kg2rdf import analysis
+
+        found = analysis.analyze(vault, paths).conflicts.to_json()
+        return {
+            "counts": {kind: len(items) for kind, items in found.items()},
+            "conflicts": {kind: items[offset : offset + limit] for kind, items in found.items()},
+        }
+
+    def analyze(paths: Paths = (), limit: Limit = 20) -> Json:
+        """A summary of the typed graph: edge and node types in use, the best connected notes, targets that do not
+        exist, and drift from the ontology."""
+        from kg2rdf import analysis
+
+        report = analysis.analyze(vault, paths).to_json()
+        counts = {kind: len(items) for kind, items in report["conflicts"].items()}
+        return bounded(
+            {key: value for key, value in report.items() if key != "titles"} | {"conflicts": counts}, limit
+        )
+
+    def explain(source: Note, edge: Edge, target: Note) -> Json:
+        """Whether `source edge target` holds, and why: each rule used, down to the file and line of each edge."""
+        return vault.explain(source, edge, target).to_json()
+
+    return [validate, conflicts, analyze, explain]

@@ -1,0 +1,88 @@
+"""Tools that find and read notes."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import pyoxigraph as ox
+from pydantic import Field
+
+import kg2rdf.search
+from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.assistant.arguments import Limit, Note, under
+from kg2rdf.assistant.bounds import LONGEST_TEXT, Json
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.terms import REL, key_of
+from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.vault.note import load
+from kg2rdf.workspace.snapshot import Snapshot
+
+
+def _connections(snapshot: Snapshot, path: str) -> Json:
+    note = {"note": ox.NamedNode(snapshot.iris.of(path))}
+    edges = [
+        {
+            "edge": key_of(edge.removeprefix(REL)),
+            "target": snapshot.iris.path(target) or target,
+            "inferred": inferred,
+        }
+        for _, edge, target, inferred in snapshot.select("edges", note)
+    ]
+    return {"edges": edges, "backlinks": [source for *_, source in snapshot.select("backlinks", note)]}
+
+
+def _page(snapshot: Snapshot, name: str, offset: int) -> Json:
+    settings, path = snapshot.settings, snapshot.names.find(name)
+    under(settings.root, path)
+    if isinstance(data := load(settings.root, path, settings.limits), str):
+        raise Kg2rdfError(f"This note is not read: {data}.", path)
+    text = unix_lines(decode(data).text)
+    if offset > len(text):
+        raise Kg2rdfError(f"The note has {len(text):,} characters. Give a smaller offset.", path)
+    end = offset + LONGEST_TEXT
+    page = {
+        "path": path,
+        "title": snapshot.names.title(path),
+        "iri": snapshot.iris.of(path),
+        "first_line": text.count("\n", 0, offset) + 1,
+        "text": text[offset:end],
+        "next_offset": end if end < len(text) else None,
+    }
+    return page if offset else page | _connections(snapshot, path)
+
+
+def note_tools(vault: Vault) -> list[Callable[..., Json]]:
+    def search(
+        query: Annotated[str, Field(description="Plain words. Nothing in them is syntax.")],
+        limit: Limit = 10,
+        tags: Annotated[tuple[str, ...], Field(description="Only notes with all of these tags.")] = (),
+        type: Annotated[str, Field(description="Only notes of this type.")] = "",
+        include_deprecated: bool = False,
+    ) -> Json:
+        """Find notes by their words, best first, each with its path, title and a snippet."""
+        return kg2rdf.search.search(
+            vault, query, limit=limit, tags=tags, type=type or None, include_deprecated=include_deprecated
+        ).to_json()
+
+    def read_note(
+        note: Note,
+        offset: Annotated[int, Field(ge=0, description="The next_offset of the page before.")] = 0,
+    ) -> Json:
+        """A note's Markdown, its IRI, its typed edges (asserted and inferred) and the notes that link to it.
+        A long note comes in pages."""
+        return workspace_of(vault).read(lambda snapshot: _page(snapshot, note, offset))
+
+    return [search, read_note]
+
+
+def feedback_tool(vault: Vault) -> Callable[..., Json]:
+    def feedback(
+        query: Annotated[str, Field(description="The words that were searched for.")],
+        path: Annotated[str, Field(description="The result's path, as search gave it.")],
+        success: Annotated[bool, Field(description="Whether the note answered the question.")],
+        event: Literal["read", "open", "cite", "edit"] = "read",
+    ) -> Json:
+        """Record what became of a search result. One that helped ranks higher for similar queries.
+        This adds a line to the vault's feedback log and changes no note."""
+        return kg2rdf.search.feedback(vault, query, path, event=event, success=success).to_json()
+
+    return feedback

@@ -1,0 +1,90 @@
+"""A vault's vocabulary, described for someone who is about to write a query."""
+
+import dataclasses
+from pathlib import Path
+from typing import Literal
+
+from kg2rdf.assistant.bounds import Json
+from kg2rdf.base.terms import (
+    ASSERTED,
+    FIELD,
+    INFERRED,
+    KG,
+    REL,
+    TYPE,
+    VOCABULARY,
+    compact,
+    edge_iri,
+    prefixes,
+)
+from kg2rdf.store.named import named_query, query_names
+from kg2rdf.workspace.snapshot import Snapshot
+
+Part = Literal["overview", "edges", "core", "queries"]
+
+_MODEL = (
+    "Every note is a kg:Note with kg:path and rdfs:label (its title), and may have kg:id, skos:altLabel and kg:tag.",
+    "?a kg:linksTo ?b is any link. A link to nothing points at a kg:MissingNote, which has an rdfs:label.",
+    "A typed edge is a rel: property. Inverse, symmetric and transitive edges are inferred already: no + is needed.",
+    "What is said about an edge is on a kg:Edge, with kg:source, kg:predicate, kg:target, kg:evidence and kg:line.",
+    "kg.type in the frontmatter gives a type: class. Every other key is a field: property.",
+    "A replaced note has owl:deprecated true and a kg:successor.",
+    "The text of notes is not in the graph: use search for it.",
+)
+_EXAMPLES = (
+    "SELECT ?title (COUNT(?from) AS ?links) { ?from kg:linksTo ?note . ?note rdfs:label ?title } "
+    "GROUP BY ?note ?title ORDER BY DESC(?links) LIMIT 10",
+    "SELECT ?part ?whole { ?a rel:part_of ?b . ?a rdfs:label ?part . ?b rdfs:label ?whole }",
+    "SELECT ?source ?edge ?target ?evidence { ?e kg:source ?source ; kg:predicate ?edge ; kg:target ?target "
+    "OPTIONAL { ?e kg:evidence ?evidence } }",
+)
+
+
+def _query(name: str) -> str:
+    return (Path(__file__).parent / "sparql" / f"{name}.rq").read_text(encoding="utf-8")
+
+
+def _overview(snapshot: Snapshot) -> Json:
+    usage = snapshot.dataset().select(_query("usage"), graphs=[ASSERTED, INFERRED])
+    groups = {"classes": TYPE, "edges": REL, "fields": FIELD, "core": KG}
+    used = {
+        name: {compact(term): uses for term, uses in usage if term.startswith(start)}
+        for name, start in groups.items()
+    }
+    return {"prefixes": prefixes(snapshot.settings.base), "model": _MODEL, "examples": _EXAMPLES, **used}
+
+
+def _edges(snapshot: Snapshot) -> Json:
+    edges = [
+        {"term": compact(edge_iri(edge.name))}
+        | {key: value for key, value in dataclasses.asdict(edge).items() if value}
+        for edge in snapshot.model.ontology.edges.values()
+    ]
+    return {"edges": edges}
+
+
+def _terms(snapshot: Snapshot) -> Json:
+    comments = snapshot.dataset(infer=False).select(_query("comments"), graphs=[VOCABULARY])
+    groups = {"core": KG, "classes": TYPE, "fields": FIELD}
+    return {
+        name: {compact(term): comment for term, comment in comments if term.startswith(start)}
+        for name, start in groups.items()
+    }
+
+
+def _queries(_: Snapshot) -> Json:
+    queries = [named_query(name) for name in query_names() if not name.startswith(("paper/", "rules/"))]
+    return {
+        "queries": [
+            {
+                "name": query.name,
+                "summary": query.summary,
+                "parameters": {item.name: f"({item.kind}) {item.description}" for item in query.parameters},
+            }
+            for query in queries
+        ]
+    }
+
+
+def vocabulary(snapshot: Snapshot, part: Part) -> Json:
+    return {"overview": _overview, "edges": _edges, "core": _terms, "queries": _queries}[part](snapshot)
