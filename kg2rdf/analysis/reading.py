@@ -21,7 +21,7 @@ from kg2rdf.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
-_CORE = ("path", "linksTo", "tag", "type", "MissingNote", "mention", "mentions")
+_CORE = ("path", "linksTo", "tag", "type", "MissingNote", "mention", "mentions", "hasAnchor")
 _EDGES = ("source", "predicate", "target", "status", "line")
 
 
@@ -52,13 +52,17 @@ def narrowing(settings: Settings, selection: Selection, keep: Sequence[str] = ()
     )
 
 
+def terms_read(settings: Settings) -> frozenset[str]:
+    """One scope for all the analyses, so that a second finds the graph in memory as it needs it."""
+    own = settings.table("graph", GraphSettings())
+    fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields)
+    return frozenset([f"{RDFS}label", *(KG + name for name in _CORE + _EDGES), *map(field_iri, fields)])
+
+
 def read(workspace: Workspace, selection: Selection, job: Callable[..., T], *notes: str) -> T:
     """`job(graph, *numbers)`, with the number of each of the NOTE arguments."""
     settings = workspace.settings()
-    own = settings.table("graph", GraphSettings())
-    fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields)
-    # One scope for them all, so that a second analysis finds the graph in memory as it needs it.
-    terms = frozenset([f"{RDFS}label", *(KG + name for name in _CORE + _EDGES), *map(field_iri, fields)])
+    terms = terms_read(settings)
 
     def run(snapshot: Snapshot) -> T:
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]

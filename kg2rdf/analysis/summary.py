@@ -63,7 +63,7 @@ class Analysis(Report):
     """Of the notes in the rankings and in `orphan_nodes`."""
 
 
-def _scope(model: Model) -> frozenset[str] | None:
+def scope(model: Model) -> frozenset[str] | None:
     if model.rules.needs_owlrl:
         return None
     edges = [*_CHECKED, *_RESTING, *(edge.name for edge in model.ontology.edges.values() if edge.acyclic)]
@@ -167,4 +167,4 @@ def analyze(
             raise Kg2rdfError(
                 f"--{name.replace('_', '-')} is a similarity, from 0 to 1. It cannot be {value}."
             )
-    return workspace_of(vault).read(lambda snapshot: _analysis(snapshot, within, thresholds), _scope)
+    return workspace_of(vault).read(lambda snapshot: _analysis(snapshot, within, thresholds), scope)

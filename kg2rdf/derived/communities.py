@@ -14,6 +14,7 @@ Weights = list[dict[int, int]]
 """Each node's neighbours, with the weight of the edge. A loop counts twice."""
 
 _SEED = 1
+_MOST_TRIES, _EDGES_TO_TRY = 10, 40_000
 
 
 def _move_nodes(weights: Weights, home: list[int], rng: random.Random) -> None:
@@ -71,9 +72,18 @@ def communities(network: Network) -> list[list[int]]:
     weights: Weights = [{} for _ in range(size)]
     for a, b in edges:
         weights[a][b] = weights[b][a] = weights[a].get(b, 0) + 1
-    home = _louvain(weights, random.Random(_SEED))
-    pieces = Network(size, undirected((a, b) for a, b in edges if home[a] == home[b])).components()
-    return largest_first(filter(None, ([node for node in piece if node < network.size] for piece in pieces)))
+    rng = random.Random(_SEED)
+
+    def attempt() -> list[list[int]]:
+        home = _louvain(weights, rng)
+        pieces = Network(size, undirected((a, b) for a, b in edges if home[a] == home[b])).components()
+        return largest_first(
+            filter(None, ([node for node in piece if node < network.size] for piece in pieces))
+        )
+
+    # The smaller the graph, the more the result hangs on the order of visits, and the less a retry costs.
+    tries = min(_MOST_TRIES, 1 + _EDGES_TO_TRY // (size + len(edges) + 1))
+    return max((attempt() for _ in range(tries)), key=lambda groups: modularity(network, groups))
 
 
 def modularity(network: Network, groups: Sequence[Sequence[int]]) -> float:

@@ -12,6 +12,7 @@ since some someone something sometimes still such than that the their theirs the
 therefore these they this those though three through throughout thus together too toward towards two four five
 six under unless unlike until upon versus very via was wasn were weren what whatever when whenever where whereas
 whether which while who whom whose why will with within without won would wouldn yes yet you your yours etc
+a an as at be by do if in is it my no of on or so to up we
 """
 _ALL_PURPOSE = """
 actual actually add adds allow allows based became become becomes becoming best better big called come comes
@@ -21,6 +22,7 @@ includes including keep keeps kind kinds large last like likely made make makes 
 need needed needs new next note notes old part parts produce produces provide provided provides providing put
 remain remains require required requires requiring reveal reveals said say says second see seem seems serve serves
 show showing shown shows simple simply small specific take taken takes taking thing things third turn turns
+high low top bottom complete completed result results step steps total item items list current previous full main
 untitled use used uses using various want wants way ways well readme misc todo
 """
 _OTHER_LANGUAGES = """

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from kg2rdf.base.terms import KG, field_iri
+from kg2rdf.derived.fillers import FILLERS
 from kg2rdf.derived.network import numbering
 from kg2rdf.derived.notegraph import NoteGraph, with_parents
-from kg2rdf.derived.words import singular, term_runs, words
+from kg2rdf.derived.words import phrases, singular, words
+from kg2rdf.vault.body import anchor_key
 
 MISSING, TAG, PHRASE = "missing note", "tag", "title phrase"
 _LEAST_MEMBERS = 3
-_LONGEST_PHRASE = 3
 _COVERED = 0.75
 """A note that links to this share of a topic's notes is its hub already."""
-_WEIGHTS = {MISSING: 1.0, TAG: 1.0, PHRASE: 0.5}
-"""The owner chose a link or a tag on purpose. Titles can share words by chance."""
+_LEAST_TO_BE_GENERIC = 20
 
 
 class Topic(NamedTuple):
@@ -42,13 +43,8 @@ def topic_key(name: str) -> str:
 def _phrases(graph: NoteGraph) -> Iterator[Topic]:
     found: dict[tuple[str, ...], tuple[str, list[int]]] = {}
     for note, title in enumerate(graph.titles):
-        for run in term_runs(title, graph.stop_words):
-            keys = tuple(map(singular, run))
-            for start in range(len(run)):
-                for end in range(start + 1, min(start + _LONGEST_PHRASE, len(run)) + 1):
-                    notes = found.setdefault(keys[start:end], (" ".join(run[start:end]), []))[1]
-                    if note not in notes[-1:]:
-                        notes.append(note)
+        for key, written in phrases(title, graph.stop_words).items():
+            found.setdefault(key, (written, []))[1].append(note)
     for _, (name, notes) in sorted(found.items(), key=lambda item: -len(item[0])):
         yield Topic(name, PHRASE, notes)
 
@@ -71,6 +67,37 @@ def _best_linker(graph: NoteGraph, members: Sequence[int]) -> tuple[int, int]:
     return min(note for note, count in counts.items() if count == most), most
 
 
+class _Judge:
+    """How likely it is that a name is a subject, from 0 to 2."""
+
+    def __init__(self, graph: NoteGraph):
+        self.graph = graph
+        linked = graph.values(field_iri(graph.settings.topics_field))
+        self.declared = {graph.missing.get(value) for _, value, is_link in linked if is_link}
+        self.headings = {row[:2] for row in graph.values(f"{KG}hasAnchor")} if graph.wanted else set()
+
+    def weight(self, topic: Topic) -> float:
+        name, kind, members = topic
+        if kind == MISSING and name in self.declared:
+            return 2
+        spelt = words(name)
+        if spelt and all(word in FILLERS or word in self.graph.stop_words for word in spelt):
+            return 0
+        if kind == MISSING:
+            # A link in a heading that the notes share is a part of their template.
+            key = anchor_key(name)
+            if 2 * sum((self.graph.iris[note], key) in self.headings for note in members) > len(members):
+                return 0
+        # The owner chose a tag or a link on purpose, but titles share words by chance, and plug-ins link lone
+        # words. What most of a vault has in common tells no part of it from another.
+        doubts = (
+            kind == PHRASE,
+            kind != TAG and len(spelt) == 1,
+            len(members) > max(_LEAST_TO_BE_GENERIC, len(self.graph) * 2 / 3),
+        )
+        return 0.5 ** sum(doubts)
+
+
 def gaps(graph: NoteGraph) -> list[Gap]:
     """By what a hub would join: a point for each note outside the topic's main community, and two more if no
     route leads there. One name, and one set of notes, is listed once.
@@ -78,22 +105,26 @@ def gaps(graph: NoteGraph) -> list[Gap]:
     component, community = numbering(graph.network.components()), numbering(graph.communities)
     found: list[Gap] = []
     taken: set[object] = set()
+    judge = _Judge(graph)
     for topic in topics(graph):
         name, kind, members = topic
         if len(members) < _LEAST_MEMBERS:
             continue
         components, communities = (Counter(home[note] for note in members) for home in (component, community))
-        # One word in common is weak evidence, worth showing only where no route joins the notes at all.
-        weak = kind == PHRASE and " " not in name
-        if len(components) == 1 and (weak or len(communities) == 1):
+        weight = judge.weight(topic)
+        # One word in common is worth showing only where no route joins the notes at all. A topic that notes
+        # declare lacks its map wherever they lie.
+        lone_word = kind == PHRASE and " " not in name
+        if not weight or (len(components) == 1 and weight <= 1 and (lone_word or len(communities) == 1)):
             continue
         nearest, linked = _best_linker(graph, members)
         marks = {topic_key(name), tuple(members)}
-        if linked >= _COVERED * len(members) or not taken.isdisjoint(marks):
+        if (weight <= 1 and linked >= _COVERED * len(members)) or not taken.isdisjoint(marks):
             continue
         taken |= marks
         strays, cut_off = (len(members) - max(counts.values()) for counts in (communities, components))
-        score = (min(strays, len(members) - linked) + 2 * cut_off) * _WEIGHTS[kind] / (2 if weak else 1)
+        unjoined = len(members) - linked
+        score = ((max(1, unjoined) if weight > 1 else min(strays, unjoined)) + 2 * cut_off) * weight
         found.append(
             Gap(topic, score, len(components), len(communities), nearest if linked > 1 else None, linked)
         )

@@ -84,10 +84,11 @@ class NoteGraph:
 
     @cached_property
     def _link_names(self) -> dict[str, str]:
-        return {iri: str(title) for iri, _, title in self.source.rows("graph/notes")} | self._missing
+        return {iri: str(title) for iri, _, title in self.source.rows("graph/notes")} | self.missing
 
     @cached_property
-    def _missing(self) -> dict[str, str]:
+    def missing(self) -> dict[str, str]:
+        """The name of each missing note, by IRI."""
         return dict(sorted(self.source.rows("graph/missing"), reverse=True))
 
     @cached_property
@@ -169,8 +170,8 @@ class NoteGraph:
         """The notes that link to each missing note, by its name."""
         found: dict[str, set[int]] = {}
         for source, target in self._pointers:
-            if target in self._missing and source in self.number:
-                found.setdefault(self._missing[target], set()).add(self.number[source])
+            if target in self.missing and source in self.number:
+                found.setdefault(self.missing[target], set()).add(self.number[source])
         return found
 
     def edge_types(self, notes: Collection[int]) -> dict[Pair, tuple[str, ...]]:

@@ -9,10 +9,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.derived.words import terms
+from kg2rdf.derived.words import phrases, terms, words
 
 _LEAST_SHARED = 3
 _LABEL_TERMS = 3
+_TEMPLATE_WORDS = _TEMPLATE_NOTES = 5
 
 
 class Kinship(NamedTuple):
@@ -28,11 +29,29 @@ def _most_notes(size: int) -> int:
     return max(20, min(size // 5, 200))
 
 
+def _without_templates(texts: Sequence[str]) -> Iterator[str]:
+    """Wording that many descriptions repeat word for word came from a template, and joins nothing."""
+    split = [words(text) for text in texts]
+    spans = [
+        [hash(tuple(text[i : i + _TEMPLATE_WORDS])) for i in range(len(text) - _TEMPLATE_WORDS + 1)]
+        for text in split
+    ]
+    uses = Counter(chain.from_iterable(map(set, spans)))
+    for text, own in zip(split, spans, strict=True):
+        copied = {
+            i + n
+            for i, span in enumerate(own)
+            if uses[span] >= _TEMPLATE_NOTES
+            for n in range(_TEMPLATE_WORDS)
+        }
+        yield " ".join([word for i, word in enumerate(text) if i not in copied])
+
+
 def shared_terms(graph: NoteGraph, limit: int) -> list[Kinship]:
     """The unlinked pairs whose shared terms weigh most."""
     written = [
         terms(text, graph.stop_words) | title
-        for title, text in zip(graph.title_terms, graph.descriptions, strict=True)
+        for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
     ]
     postings: dict[str, list[int]] = {}
     for note, found in enumerate(written):
@@ -79,10 +98,15 @@ def labels(graph: NoteGraph, groups: Sequence[Sequence[int]]) -> list[str]:
             for term, count in inside.items()
             if count > 1 and count / len(group) >= everywhere[term] / len(graph)
         )
-        forms = (
-            Counter(graph.title_terms[note][term] for note in group if term in graph.title_terms[note])
-            for _, term in distinctive[:_LABEL_TERMS]
-        )
+        written = [phrases(graph.titles[note], graph.stop_words) for note in group] if distinctive else []
+        counts = Counter(chain.from_iterable(written))
+        chosen: list[tuple[str, ...]] = []
+        for _, term in distinctive:
+            if len(chosen) < _LABEL_TERMS and not any(term in phrase for phrase in chosen):
+                # "single cell" rather than "single", where most titles that have the one have the other.
+                usual = (p for p, n in counts.items() if term in p and n > 1 and n * 3 >= inside[term] * 2)
+                chosen.append(max(usual, key=lambda phrase: (len(phrase), counts[phrase])))
+        forms = (Counter(own[phrase] for own in written if phrase in own) for phrase in chosen)
         return ", ".join(form.most_common(1)[0][0] for form in forms) or graph.titles[centre(graph, group)]
 
     return [label(group) for group in groups]

@@ -10,6 +10,7 @@ from kg2rdf.derived.fillers import FILLERS
 _STOP_WORDS = frozenset(
     ("the", "for", "and", "are", "with", "from", "not", "does", "that", "this", "its", "than", "more", "less")
 )
+_LONGEST_PHRASE = 3
 _PLAIN = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("([\u3400-\u9fff\uf900-\ufaff]+)|([\u30a1-\u30fa\u30fc]+)|[\u3040-\u309f]+")
 _HANGUL = re.compile("[\uac00-\ud7af]").match
@@ -78,4 +79,16 @@ def terms(text: str, stop_words: Collection[str] = ()) -> dict[str, str]:
     for run in term_runs(text, stop_words):
         for word in run:
             found.setdefault(singular(word), word)
+    return found
+
+
+def phrases(text: str, stop_words: Collection[str] = ()) -> dict[tuple[str, ...], str]:
+    """Each run of one to three significant terms, with the form in which the text first has it."""
+    found: dict[tuple[str, ...], str] = {}
+    for run in term_runs(text, stop_words):
+        keys = tuple(map(singular, run))
+        for start in range(len(run)):
+            for end in range(start + 1, min(start + _LONGEST_PHRASE, len(run)) + 1):
+                if end == start + 1 or not _UNSPACED.match(run[start]):  # pairs of characters overlap
+                    found.setdefault(keys[start:end], " ".join(run[start:end]))
     return found
