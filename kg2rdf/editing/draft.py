@@ -70,7 +70,7 @@ class Draft:
         if not self._span and self.text.partition("\n")[0].rstrip() in ("---", "+++"):
             return Flaw("unreadable", "its frontmatter is not closed with ---, or is not YAML", 1)
         if not self._span and "\0" in self.text:
-            return Flaw("unreadable", "it is not text, or is UTF-16 without a byte order mark", 1)
+            return Flaw("unreadable", "it is not text", 1)
         return next(iter(_flaws(self.head, "unreadable")), None)
 
     def edit_body(self, splices: list[Splice], as_meant: Callable[[str], bool]) -> None:

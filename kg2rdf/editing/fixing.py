@@ -11,30 +11,34 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.edge_renaming import EdgeRenaming
 from kg2rdf.editing.migration import Migration
-from kg2rdf.editing.repairs import repair_edges, repair_related, repair_tag
+from kg2rdf.editing.repairs import CODES, repair_edges, repair_related, repair_tag
 from kg2rdf.editing.result import EditResult
 from kg2rdf.editing.run import Run, chosen_by
 from kg2rdf.editing.supersession import Chains
+from kg2rdf.validation.findings import code_prefixes
 
 Edit = Callable[[Draft], None]
 
 
 def _repairs(run: Run, migration: Migration | None) -> Edit:
     canonical = run.ontology.canonical
+    chosen, ignored = (code_prefixes(given, None) for given in (run.settings.select, run.settings.ignore))
+    codes = {code for code in CODES if code.startswith(chosen or "") and not code.startswith(ignored)}
 
     def edit(draft: Draft) -> None:
-        draft.quote_links = True
+        draft.quote_links = "KG504" in codes
         if migration:
             migration.adopt(draft, canonical)
-        for unknown in repair_edges(draft.fields, canonical):
+        for unknown in repair_edges(draft.fields, canonical, codes):
             run.notices.append(
                 f'Shorthand with the unknown edge type "{unknown}" stays as it is. '
                 "Add the type to the ontology, or change it with `kg2rdf fix --rename-edge`."
             )
         if migration:
             migration.add_target_ids(draft)
-        repair_tag(draft)
-        repair_related(draft, run.names)
+        if "KG110" in codes:
+            repair_tag(draft)
+        repair_related(draft, run.names, codes)
 
     return edit
 

@@ -100,7 +100,7 @@ class _Reconciler:
         items = [
             self.manner.scalar(i, True, quote) if isinstance(i, str) else self.manner.flow(i) for i in new
         ]
-        if new[0] == old and (quote or span.kind == "alias" or can_be_plain(old, True)):
+        if new[0] == old and (quote or span.kind == "alias" or (not span.style and can_be_plain(old, True))):
             items[0] = self.text[span.start : span.end]
         self.replace(span, f"[{', '.join(items)}]")
 

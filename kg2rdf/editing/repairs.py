@@ -1,7 +1,7 @@
 """The repairs that leave a note's edges as they are: shorthand, spellings, `related` and the type's tag."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from kg2rdf.base.text import fold
@@ -13,6 +13,8 @@ from kg2rdf.vault.links import Link, sole_link
 from kg2rdf.vault.names import Names, without_md
 from kg2rdf.vault.note import TAG_KEYS, parse_shorthand
 
+CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504")
+"""The findings that have a repair. KG344 goes with KG342."""
 _LOOSE_SNAKE_CASE = re.compile(r"#*[a-z][a-z0-9]*(?:[_-][a-z0-9]+)*").fullmatch
 _FILLER = re.compile(r"(?:[\s,;:!&]|\band\b|->)*+").fullmatch
 _TAG = re.compile(r"[^\s,#\[\]]+").fullmatch
@@ -58,16 +60,17 @@ def target_of(entry: Any) -> Link | None:
     return link if link and link.wiki else None
 
 
-def repair_edges(fields: Fields, canonical: Mapping[str, str]) -> Iterator[str]:
+def repair_edges(fields: Fields, canonical: Mapping[str, str], codes: Collection[str]) -> Iterator[str]:
     """Make shorthand into objects and types canonical. Yields the unknown type of each string left."""
     entries = entries_of(fields)
     for index, entry in enumerate(entries):
         if isinstance(entry, dict) and is_text(entry.get("type")):
             written = entry["type"].strip()
             spelt = normalise_edge(written) if _LOOSE_SNAKE_CASE(written) else written
-            if (edge := canonical_edge(canonical, written) or spelt) != written:
+            edge = canonical_edge(canonical, written) or spelt
+            if edge != written and ("KG322" if edge == spelt else "KG321") in codes:
                 entry["type"] = edge
-        elif is_text(entry):
+        elif is_text(entry) and "KG342" in codes:
             written, links = parse_shorthand(entry)
             if not (written and links):
                 continue
@@ -118,8 +121,9 @@ def can_list_related(fields: Fields) -> bool:
     return isinstance(related, list) or is_blank(related) or bool(is_text(related) and sole_link(related))
 
 
-def repair_related(draft: Draft, names: Names) -> None:
-    if can_list_related(draft.fields):
+def repair_related(draft: Draft, names: Names, codes: Collection[str]) -> None:
+    code = "KG400" if is_blank(draft.fields.get("related")) else "KG401"
+    if code in codes and can_list_related(draft.fields):
         add_related(draft, names, list(_targets(draft.fields)))
 
 

@@ -6,14 +6,15 @@ from typing import Any
 
 import yaml
 
+from kg2rdf.base.yamlevents import UNQUOTED_LINK
 from kg2rdf.base.yamltree import NULLS
 from kg2rdf.editing.splices import Unsafe
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _PROPERTIES = re.compile(r"(?:(?:&[\w-]*+|!\S*+)(?:\s++|#[^\n]*+)*+)*+")
 # What YAML 1.2 and JSON allow and libyaml does not. Only positions matter here, so filler will do.
-_FOREIGN = re.compile(r"[\x85\u2028\u2029]|(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
+_FOREIGN = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
+_SEPARATING_TAB = re.compile(r"^[ \t]++$|^ *+-[ \t]++", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -58,10 +59,16 @@ def _read(layout: Layout, event: Any, following: Any) -> Span:
         named = layout.anchors[event.anchor]
         return Span("alias", start, end, anchor=event.anchor, null=named.null, key=named.key)
     last: Any = yaml.SequenceEndEvent if kind is yaml.SequenceStartEvent else yaml.MappingEndEvent
-    if marked := bool(event.anchor or event.tag):
+    # To the note reader, `!important` is a word and not a tag.
+    word = kind is yaml.ScalarEvent and not event.style and (event.tag or "")[:1] == "!" != event.tag
+    if marked := bool(event.anchor or (event.tag and not word)):
         start = _PROPERTIES.match(layout.text, start).end()  # type: ignore[union-attr]
     if kind is yaml.ScalarEvent:
-        null = not event.style and event.value in NULLS and event.tag not in ("!", "tag:yaml.org,2002:str")
+        null = (
+            not (event.style or word)
+            and event.value in NULLS
+            and event.tag not in ("!", "tag:yaml.org,2002:str")
+        )
         span = Span(
             "scalar", min(start, end), end, event.style or "", event.anchor, marked, null, event.value
         )
@@ -86,7 +93,11 @@ def _read(layout: Layout, event: Any, following: Any) -> Span:
 def layout_of(text: str) -> Layout:
     """`text` is frontmatter that the note reader has accepted, with Unix line ends."""
     layout = Layout(text)
-    following = _Loader(text if text.isascii() and "\\u" not in text else _FOREIGN.sub("0", text)).get_event
+    if not text.isascii() or "\\u" in text or "\x7f" in text:
+        text = _FOREIGN.sub("0", text)
+    if "\t" in text:
+        text = _SEPARATING_TAB.sub(lambda found: found[0].replace("\t", " "), text)
+    following = _Loader(text).get_event
     try:
         following()
         if type(following()) is yaml.DocumentStartEvent:
