@@ -1,7 +1,7 @@
 """Times `analyze` and each `graph` subcommand against a cold `validate`, or their growth with the vault.
 
-python -m benchmarks.analyses [--notes 10000] [--unit-p]
-python -m benchmarks.analyses --growth --notes 100000
+python benchmarks/analyses.py [--notes 10000] [--unit-p]
+python benchmarks/analyses.py --growth --notes 100000
 """
 
 import argparse
@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.harness import KG2RDF, make_vault, timed, unit_p
+from harness import KG2RDF, make_vault, timed, unit_p
+
 from kg2rdf import Vault, analysis
 from kg2rdf.analysis import reading, summary
 from kg2rdf.api.vault import workspace_of
