@@ -131,7 +131,8 @@ class _Reader:
             entry["evidence"] = one_or_list(evidence) if f"{KG}malformedEvidence" in edge else evidence
         if remarks := self.values(edge, "note"):
             entry["note"] = one_or_list(remarks)
-        others = {key.value: [] for key in literals(edge, f"{KG}unknownKey")} | dict(self.fields(edge))
+        others: dict[str, list[Any]] = {key.value: [] for key in literals(edge, f"{KG}unknownKey")}
+        others.update(self.fields(edge))
         return entry | {key: one_or_list(values) for key, values in others.items() if key not in entry}
 
     def relationships(self, found: Properties, fields: dict[str, list[Any]]) -> list[Any]:

@@ -40,6 +40,10 @@ def _local_name(term: Term) -> str:
     return unquote(re.split(r"[/#:]", term.value.rstrip("/#:"))[-1]) if named else ""
 
 
+def _one_line(label: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", label).split())
+
+
 def _slug(text: str) -> str:
     kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(text))
     return "-".join("".join(kept).split())[:80].rstrip("-")
@@ -97,7 +101,7 @@ class _Reader:
     def start(self, subject: Term, found: Properties, kind: str) -> None:
         texts = next((texts for name in LABELS if (texts := self.labels(found, name))), [])
         chosen = [text.value for text in _in_language(texts, self.language)]
-        title = " ".join((chosen[0] if chosen else _local_name(subject)).split()) or "Untitled"
+        title = _one_line(chosen[0] if chosen else _local_name(subject)) or "Untitled"
         iri = subject.value if isinstance(subject, ox.NamedNode) else ""
         earlier = self.known.imported.get(iri)
         note_id = (earlier and self.known.names.notes[earlier].id) or first_text(found, f"{KG}id").strip()
@@ -105,8 +109,8 @@ class _Reader:
             note_id = self.new_id(subject, kind, title)
         self.ids.add(note_id)
         draft = self.drafts[subject] = Draft(subject, title, note_id, iri=iri)
-        others = (" ".join(t.value.split()) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
-        if aliases := [alias for alias in dict.fromkeys(others) if alias != title]:
+        others = (_one_line(t.value) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
+        if aliases := [alias for alias in dict.fromkeys(others) if alias not in ("", title)]:
             draft.frontmatter["aliases"] = aliases
         draft.frontmatter |= {"tags": [f"kg/{kind}"], "kg": {"id": note_id, "type": kind}}
         if iri:

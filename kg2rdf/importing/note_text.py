@@ -13,16 +13,18 @@ from kg2rdf.editing.writer import Refused
 from kg2rdf.importing.drafts import Draft, Plain, Ref
 from kg2rdf.vault.note import name_of, parse_note
 
-# PyYAML quotes what YAML 1.1 would misread. This is the rest: links, numbers to 1.2, and line breaks.
-_NEEDS_QUOTES = re.compile(
-    r"\[|^#|^[-+.]?[0-9][\w.+-]*$|^[yYnN]$|[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]"
-).search
+# PyYAML quotes what YAML 1.1 would misread. This is the rest: links, and what 1.2 reads as a number.
+_NEEDS_QUOTES = re.compile(r"\[|^#|^[-+.]?[0-9][\w.+-]*$|^[yYnN]$").search
+_NEEDS_ESCAPES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]").search
 _RESOLVER: Any = yaml.resolver.Resolver()
 
 
 def _dumper(base: Any) -> Any:
     def string(dumper: Any, text: str) -> Any:
-        return dumper.represent_scalar("tag:yaml.org,2002:str", text, '"' if _NEEDS_QUOTES(text) else None)
+        style = '"' if _NEEDS_ESCAPES(text) else None
+        if not style and _NEEDS_QUOTES(text):
+            style = "'" if max(text) > "\uffff" else '"'  # double quotes would make an emoji an escape
+        return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def plain(dumper: Any, value: Plain) -> Any:
         return dumper.represent_scalar(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from kg2rdf import Vault
 from kg2rdf.importing import import_rdf
-from kg2rdf.importing.meanings import NAMESPACES
+from kg2rdf.importing.meanings import _EDGES, _TYPES, NAMESPACES, short
 from kg2rdf.importing.naming import safe_name
 from kg2rdf.vault.links import sole_link
 from tests.importing.support import files_of
@@ -143,3 +143,15 @@ def test_any_label_gives_a_portable_name_that_a_link_can_hold(label):
     assert not re.search(r'[<>:"/\\|?*\x00-\x1f]', name)
     assert name.partition(".")[0].rstrip().upper() not in ("CON", "NUL", "COM1")
     assert sole_link(f"[[{name}]]").name == name
+
+
+def test_an_emoji_in_a_link_is_written_as_itself(run):
+    vault, _ = run(':a a skos:Concept ; skos:prefLabel "Owl 🦉" . :b skos:broader :a .')
+    assert "target: '[[Owl 🦉]]'" in (vault.root / "in/b.md").read_text(encoding="utf-8")
+
+
+def test_the_manual_names_every_class_and_edge_of_the_table():
+    rows = (REPO / "docs/import.md").read_text(encoding="utf-8").splitlines()
+    for kind, table in (("type", _TYPES), ("edge", _EDGES)):
+        for iri, name in table.items():
+            assert any(f"`{short(iri)}`" in row and f"{kind} `{name}`" in row for row in rows), iri
