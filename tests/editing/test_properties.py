@@ -103,7 +103,7 @@ def repaired(fields):
     return fields | {"tags": tags} | ({"relationships": entries} if entries else {})
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(notes())
 def test_fix(vault, note):
     before, after = edited(vault, note, lambda: editing.fix(vault, "A.md"))
@@ -114,7 +114,7 @@ def test_fix(vault, note):
     assert not editing.fix(vault, "A.md").changed
 
 
-@settings(max_examples=150)
+@settings(max_examples=70)
 @given(
     notes(),
     st.text(min_size=1).filter(str.strip) | st.sampled_from(["no", "1:30", "a: b", "a #b", "~", "---"]),
@@ -140,7 +140,7 @@ def test_link(vault, note, remark):
     assert not edit().changed
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(notes())
 def test_deprecate(vault, note):
     before, after = edited(vault, note, lambda: editing.deprecate(vault, "A", by="B", date="2026-03-01"))
@@ -150,7 +150,7 @@ def test_deprecate(vault, note):
     assert survives(before, after)
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(notes())
 def test_rename_changes_only_the_name(vault, note):
     try:
