@@ -50,6 +50,10 @@ class Memory:
     vectors: dict[bytes, bytes] = field(default_factory=dict)
     told: set[str] = field(default_factory=set)
 
+    def __del__(self) -> None:
+        if self.db:
+            self.db.close()
+
     def tell(self, message: str) -> None:
         if message not in self.told:
             self.told.add(message)
@@ -164,7 +168,9 @@ def _in_memory(
     mark = _mark(settings)
     with memory.turn:
         if memory.db is None or rebuild or not _is_current(memory.db, mark):
-            memory.db = _create(":memory:", settings, mark)
+            old, memory.db = memory.db, _create(":memory:", settings, mark)
+            if old:
+                old.close()
         return job(memory.db)
 
 

@@ -11,6 +11,7 @@ WIDTH = 200
 _LEAD = 50
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
+_BULLET = re.compile(r"^[ \t>]*+[-*+] (?:\[.\] )?", re.MULTILINE)
 _MARKUP = re.compile(r"\*\*|`+|^[ \t>]*+(?:[-*+] (?:\[.\] )?)?", re.MULTILINE)
 
 
@@ -43,12 +44,12 @@ def _window(text: str, at: int) -> str:
     if len(shown) > WIDTH:
         space = shown.rfind(" ", WIDTH - 30, WIDTH)
         shown = shown[: space if space > 0 else WIDTH] + "…"
-    return ("…" if start > line_start else "") + shown
+    return ("…" if start > line_start else "") + shown.removeprefix("• ")
 
 
 def _excerpt(catalog: Catalog, chunk: Chunk, rarity: Mapping[str, float]) -> tuple[str, int]:
     whole = f"{chunk.heading}\n{chunk.text}" if chunk.heading else chunk.text
-    text = plain(whole)
+    text = plain(_BULLET.sub("• ", whole))
     hits = find_terms(catalog, text, rarity) if rarity else []
     if (
         rarity and not hits and (hits := find_terms(catalog, whole, rarity))
@@ -58,7 +59,7 @@ def _excerpt(catalog: Catalog, chunk: Chunk, rarity: Mapping[str, float]) -> tup
     row = text.count("\n", 0, at)
     if chunk.lines:
         return _window(text.replace("\n", "\n\n"), at + row), int(chunk.lines.split()[row])
-    if chunk.heading and row == 0 and (rest := plain(chunk.text).strip()):
+    if chunk.heading and row == 0 and (rest := text.partition("\n")[2].strip().removeprefix("• ")):
         text = f"{plain(chunk.heading)}: {rest}"
     return _window(text, at), chunk.line + row
 
