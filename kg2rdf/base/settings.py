@@ -167,6 +167,8 @@ def _read_config(path: Path) -> ConfigFile:
         hint = _PATH_HINT if "\\" in written else "Mend that line."
         if re.search("[“”‘’„]", written):
             hint = 'Use straight quotes: ".'
+        elif "\xa0" in written:
+            hint = "The line has a no-break space. Type an ordinary one."
         raise Kg2rdfError(f"This is not valid TOML: {reason}. {hint}", path, line) from None
     return ConfigFile(path, text, {key.replace("-", "_"): value for key, value in data.items()})
 

@@ -15,7 +15,11 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_UNMARKED = {(True, False, True, False): "utf-16-le", (False, True, False, True): "utf-16-be"}
+_SPACES = {0xA0: " ", 0x202F: " "}
+_UNMARKED: dict[tuple[bool, ...], str] = {
+    (True, False, True, False): "utf-16-le",
+    (False, True, False, True): "utf-16-be",
+}
 # Python's codec rejects five bytes that Windows reads as the control characters of the same number.
 _CP1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 
@@ -68,10 +72,10 @@ def system_name(name: str) -> str:
 
 
 def fold(name: str) -> str:
-    """The form in which names compare: no case, one Unicode normal form."""
+    """The form in which names compare: no case, one Unicode normal form, and no no-break space."""
     if name.isascii():
         return name.lower()
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold()).translate(_SPACES)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -31,6 +31,10 @@ class _Built:
     height: int = 0
 
 
+def _end(event: Any) -> int:
+    return int(event.end_mark.index)
+
+
 def _too_deep(nesting: int, line: int) -> PastLimit:
     return PastLimit(f"it nests deeper than limits.nesting, {nesting} levels", line)
 
@@ -113,9 +117,9 @@ class _Composer:
         line = self.line(start)
         link = UNQUOTED_LINK.match(self.text, start.start_mark.index) if start.flow_style else None
         if link:
-            while (
-                type(event := self.next()) is not yaml.SequenceEndEvent or event.end_mark.index < link.end()
-            ):
+            event: Any = None
+            while type(event) is not yaml.SequenceEndEvent or _end(event) < link.end():
+                event = self.next()
                 if type(event) is yaml.StreamEndEvent:
                     raise YamlError("a link is not quoted", line)
             self.document.unquoted_links.append((self.restore(link[0]), line))
@@ -161,6 +165,10 @@ class _Composer:
 def _explain(problem: str, source_line: str) -> str:
     if source_line.lstrip(" ").startswith("\t"):
         return "a tab indents this line; use spaces"
+    if re.search(r"^ *+\xa0|[:-]\xa0", source_line):
+        return "a no-break space stands where YAML needs an ordinary one; type it again"
+    if source_line.startswith("```"):
+        return "this line is a Markdown fence; delete it"
     if "mapping values are not allowed" in problem:
         return "a value holds a colon and a space, or the line is indented too far; quote the value"
     if "{{" in source_line:
@@ -193,6 +201,8 @@ def compose(text: str, first_line: int, limits: Limits, keep_nulls: bool = False
         unclosed = "simple key" in (error.context or "") or "end of stream" in problem
         mark = error.context_mark if unclosed else error.problem_mark
         at = min(mark.line if mark else 0, len(lines) - 1)
+        if at and re.search(r"^ *+[\w-]++:\xa0", lines[at - 1]):  # read as text that runs on into this line
+            at -= 1
         raise YamlError(_explain(problem, lines[at]), first_line + at) from None
     except (yaml.YAMLError, UnicodeError):
         odd = re.search("[\x00-\x08\x0b-\x1f\ud800-\udfff]", text)

@@ -48,6 +48,10 @@ class QueryResult:
             )
             answer = Solutions(["subject", "predicate", "object"], triples)
         self._table = Solutions([], []) if isinstance(answer, bool) else answer
+        if any(ox.Triple in map(type, row) for row in self._table.rows):
+            raise Kg2rdfError(
+                "The answer holds a triple term, which SPARQL 1.1 results cannot. Select its parts."
+            )
 
     @property
     def kind(self) -> str:

@@ -136,9 +136,10 @@ class _Reader:
             and known.inverse == self.text(keys, "inverse")
             and keys.keys().isdisjoint(_OPTIONAL_EDGE_KEYS)
         ):
+            own["description"] = own["description"] or known.description
             return dataclasses.replace(
                 known,
-                **own | {"description": own["description"] or known.description},
+                **own,
                 subproperty_of=tuple(parent for parent in known.subproperty_of if parent in edges),
                 domain=tuple(kind for kind in known.domain if kind in types),
                 range=tuple(kind for kind in known.range if kind in types),

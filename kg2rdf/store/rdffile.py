@@ -15,6 +15,8 @@ def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
     numbered: dict[ox.BlankNode, ox.BlankNode] = {}
 
     def rename(term: object) -> object:
+        if isinstance(term, ox.Triple):
+            raise ValueError("it holds a triple term, from RDF 1.2. Write it in RDF 1.1")
         if not isinstance(term, ox.BlankNode):
             return term
         return numbered.setdefault(term, ox.BlankNode(f"{label}{len(numbered)}"))

@@ -28,7 +28,7 @@ edges:
   above: {inverse: below, transitive: true, irreflexive: true, acyclic: true, max_count: 1, aliases: [over]}
   below: {inverse: above, equivalent: "skos:narrowerTransitive"}
   leads: {inverse: below, subproperty_of: above, domain: person, range: agent, broader: "dcterms:relation"}
-  beside: {inverse: beside}
+  beside: {inverse: beside, symmetric: true}
 field_vocabularies:
   person:
     mood: {values: [up, down], opposes: {up: down}}

@@ -48,6 +48,7 @@ def test_an_ontology_and_configuration_saved_on_windows(make_vault, bom, encodin
         ("kg2rdf.toml", '\r\nexclude = ["notes\\templates"]', "single quotes"),
         ("kg2rdf.toml", "\r\nengine = “fast”", "straight quotes"),
         ("kg2rdf.toml", "[limits]\r\nnesting = '64'", "whole number"),
+        ("kg2rdf.toml", "\r\nlinks =\xa0true", "no-break space"),
         ("edge-ontology.yaml", "edges:\r\n\tnear: {}", "tab"),
     ],
 )
@@ -124,3 +125,11 @@ def test_a_read_only_vault_and_cache(tmp_path):
     finally:
         for path in paths:
             os.chmod(path, 0o755)
+
+
+def test_triple_terms_are_refused_plainly(make_vault):
+    with pytest.raises(Kg2rdfError, match="triple term"):
+        Vault(make_vault({})).query("SELECT * { BIND(<<( <a:a> <a:b> <a:c> )>> AS ?t) }")
+    root = make_vault({"x.ttl": "<a:a> <a:b> <a:c> {| <a:d> 1 |} .", "kg2rdf.toml": 'axioms = "x.ttl"'})
+    with pytest.raises(Kg2rdfError, match=r"x\.ttl: .*triple term"):
+        Vault(root).validate()

@@ -157,6 +157,7 @@ def test_valid_yaml_loses_nothing(yaml, expected):
         ("a: b\nup: [[A]], [[B]]", 3, "link needs quotes"),
         ("cover: ![[a.png]]", 2, "link needs quotes"),
         ("see: [text](a.md)", 2, "link needs quotes"),
+        ("a:\xa0b\nc: d", 2, "no-break space"),
         ("by: @ada", 2, "needs quotes"),
         ("by: *ada", 2, "quote"),
         ('at: "C:\\Users\\me"', 2, "backslash"),

@@ -99,11 +99,11 @@ def test_a_chain_whose_closure_will_not_fit_is_refused(make_vault):
 
 
 def test_no_run_of_one_thing_takes_quadratic_time():
-    """Each takes under a second; were one quadratic, it alone would pass the cap."""
+    """Together they take a few seconds. A run that is quadratic in Python takes minutes."""
     done = subprocess.run(
-        [sys.executable, "-m", "tests.reading.runs", "200000"],
+        [sys.executable, "-m", "tests.reading.runs", "100000"],
         cwd=REPO,
-        preexec_fn=caps(60),
+        preexec_fn=caps(20),
         capture_output=True,
         text=True,
     )

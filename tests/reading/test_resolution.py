@@ -66,7 +66,8 @@ def test_an_exact_name_or_label_wins_over_a_shorter_path():
 
 
 @pytest.mark.parametrize(
-    ("name", "file"), [("STRASSE", "Straße"), ("οδοσ", "ΟΔΟΣ"), ("한", "\u1112\u1161\u11ab")]
+    ("name", "file"),
+    [("STRASSE", "Straße"), ("a\xa0b", "a b"), ("οδοσ", "ΟΔΟΣ"), ("한", "\u1112\u1161\u11ab")],
 )
 def test_case_and_normal_form_in_other_scripts(name, file):
     assert resolve(name, [f"x/{file}.md"]) == f"x/{file}.md"
