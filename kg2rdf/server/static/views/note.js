@@ -53,7 +53,7 @@ function assertedRow(row) {
 function list(title, kind, { rows, count: total }, row) {
   const rest =
     total > rows.length && muted(`And ${number(total - rows.length)} more. A query lists them all.`);
-  return total > 0 && section(title, total, h(`ul.${kind}`, {}, rows.map(row)), rest);
+  return total > 0 && section(title, total, h(`ul.${kind}${total > 15 ? ".long" : ""}`, {}, rows.map(row)), rest);
 }
 
 function text(pieces) {
