@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from kg2rdf.base.terms import A, edge_iri, literal
 from kg2rdf.base.yamltree import Node
-from kg2rdf.mapping.statements import Statements, WrittenEdge, as_written, integer, is_blank, kg
+from kg2rdf.mapping.statements import MOST_LISTED, Statements, WrittenEdge, as_written, integer, is_blank, kg
 from kg2rdf.ontology.model import normalise_edge
 from kg2rdf.vault.links import Link, sole_link
 from kg2rdf.vault.names import lookup_key
@@ -48,7 +48,7 @@ class Edges:
                 add((edge, kg.writtenType, literal(written), type_line))
         if link and term and target:
             add((edge, kg.target, term, link.line))
-            for candidate in target.candidates:
+            for candidate in target.candidates[: MOST_LISTED + 1]:
                 add((edge, kg.candidate, f"<{out.iris.of(candidate)}>", link.line))
             if form != kg.fieldEdge:
                 self.targets.add(term)

@@ -25,6 +25,8 @@ class _Core:
 
 
 kg = _Core()
+MOST_LISTED = 10
+"""How many notes a finding names. An ambiguous target records one more than that, to show that there are more."""
 LABEL = f"<{RDFS}label>"
 _INTEGER = f"^^<{XSD}integer>"
 

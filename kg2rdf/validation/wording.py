@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from urllib.parse import unquote
 
 import pyoxigraph as ox
@@ -11,7 +12,7 @@ from kg2rdf.base.errors import nearest
 from kg2rdf.base.terms import FIELD, KG, REL, SH, compact, key_of, literal
 from kg2rdf.base.text import shorten
 from kg2rdf.mapping.iris import Iris
-from kg2rdf.mapping.statements import LABEL, Statement
+from kg2rdf.mapping.statements import LABEL, MOST_LISTED, Statement
 from kg2rdf.ontology.model import Ontology, normalise_edge
 from kg2rdf.store.dataset import Dataset
 from kg2rdf.validation.findings import Finding
@@ -21,35 +22,38 @@ from kg2rdf.vault.names import Names
 from kg2rdf.vault.note import name_of
 
 
+# Subject, predicate and object are places 0, 1 and 2.
+_BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
+
+
 class Source:
     """The statements and lines of the note that a result is about."""
 
     def __init__(self, path: str, statements: Sequence[Statement] = (), lines: Sequence[str] = ()):
         self.path = path
         self.lines = lines
-        self._about: dict[str, list[Statement]] = {}
-        self._towards: dict[str, list[Statement]] = {}
-        for statement in statements:
-            self._about.setdefault(statement[0], []).append(statement)
-            self._towards.setdefault(statement[2], []).append(statement)
+        self._statements = statements
+        self._indexes: dict[tuple[int, ...], dict[object, Statement]] = {}
+
+    def _first(self, places: tuple[int, ...], triple: tuple[str, str, str]) -> Statement | None:
+        """The first statement that agrees with `triple` in these places."""
+        key = itemgetter(*places)
+        if places not in self._indexes:
+            self._indexes[places] = {key(statement): statement for statement in reversed(self._statements)}
+        return self._indexes[places].get(key(triple))
 
     def locate(self, focus: str, predicates: frozenset[str], value: str) -> int | None:
         """The line of the statement that has most in common with a result."""
-
-        def likeness(statement: Statement) -> int:
-            return (
-                4 * (statement[1] in predicates)
-                + 2 * (statement[2] == value != focus)
-                + (statement[0] == focus)
-            )
-
-        towards = self._towards.get(value, []) if value != focus else []
-        exact = next((s for s in towards if likeness(s) == 7), None)
-        best = exact or max([*self._about.get(focus, ()), *towards], key=likeness, default=None)
-        return best and best[3]
+        for places in _BY_LIKENESS:
+            if 2 not in places or value not in ("", focus):
+                found = [self._first(places, (focus, predicate, value)) for predicate in predicates or [""]]
+                if lines := [statement[3] for statement in found if statement]:
+                    return min(lines)
+        return None
 
     def label(self, term: str) -> str | None:
-        return next((lexical(s[2]) for s in self._about.get(term, ()) if s[1] == LABEL), None)
+        statement = self._first((0, 1), (term, LABEL, ""))
+        return statement and lexical(statement[2])
 
 
 def lexical(term: str) -> str:
@@ -83,8 +87,8 @@ class Wording:
     def _follow(self, focus: str, path: str) -> list[str]:
         if not path or focus[0] != "<":
             return []
-        answer = self.dataset.query(f"SELECT DISTINCT ?v {{ {focus} {path} ?v }}", graphs=self.graphs)
-        return sorted(str(value) for (value,) in answer.rows)  # type: ignore[union-attr]
+        query = f"SELECT DISTINCT ?v {{ {focus} {path} ?v }} ORDER BY STR(?v) LIMIT {MOST_LISTED + 1}"
+        return [str(value) for (value,) in self.dataset.query(query, graphs=self.graphs).rows]  # type: ignore[union-attr]
 
     def _suggestion(self, kind: str, written: str, names: Names) -> str | None:
         if kind == "note":
@@ -110,14 +114,16 @@ class Wording:
         message = message.rstrip(". ")
         if names:
             own_words = f"<{KG}unreadable>" in rule.at
-            message += ": " + ", ".join(name if own_words else f'"{shorten(name)}"' for name in names[:10])
+            message += ": " + ", ".join(
+                name if own_words else f'"{shorten(name)}"' for name in names[:MOST_LISTED]
+            )
         message += "."
         if expected := self._follow(result.focus, rule.expects):
             message += f' Expected "{shorten(self._name(expected[0], source))}".'
         if among := sorted(
             self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among)
         ):
-            message += f" Among: {', '.join(among[:10])}{f' and {len(among) - 10} more' * (len(among) > 10)}."
+            message += f" Among: {', '.join(among[:MOST_LISTED])}{' and more' * (len(among) > MOST_LISTED)}."
         if rule.suggests and names and (meant := self._suggestion(rule.suggests, names[0], self.iris.names)):
             message += f' Did you mean "{meant}"?'
         return message

@@ -177,10 +177,13 @@ class Conditions:
             yield Violation(component, "", has(constant(parameter)), None)
         elif name in ("equals", "disjoint"):
             other, second = self.read(iri(parameter)), self.variable()
-            test = f"{'NOT ' * (name == 'disjoint')}EXISTS {{ {focus} {other} {value} }}"
-            yield Violation(component, values, test, value)
+            others = f"{focus} {other} {second} ."
             if name == "equals":
-                yield Violation(component, f"{focus} {other} {second} .", has(second), second)
+                yield Violation(component, values, f"EXISTS {{ {focus} {other} {value} }}", value)
+            # From the plain property's side: a path may have many values, but is quick to test for one.
+            yield Violation(
+                component, others, has(second) if name == "equals" else f"!({has(second)})", second
+            )
         else:
             yield Violation(component, values, self._test(shape, name, parameter, value), value)
 
