@@ -91,6 +91,8 @@ class Wording:
         return [str(value) for (value,) in self.dataset.query(query, graphs=self.graphs).rows]  # type: ignore[union-attr]
 
     def _suggestion(self, kind: str, written: str, names: Names) -> str | None:
+        if kind == "id":
+            return None
         if kind == "note":
             return next(map(name_of, names.nearest(written)), None)
         if kind == "type":
@@ -120,9 +122,12 @@ class Wording:
         message += "."
         if expected := self._follow(result.focus, rule.expects):
             message += f' Expected "{shorten(self._name(expected[0], source))}".'
-        if among := sorted(
-            self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among)
-        ):
+        among = sorted(self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among))
+        if (
+            rule.suggests == "id" and names
+        ):  # following a path would walk all the notes with this id from each
+            among = self.iris.names.with_id(names[0])
+        if among:
             message += f" Among: {', '.join(among[:MOST_LISTED])}{' and more' * (len(among) > MOST_LISTED)}."
         if rule.suggests and names and (meant := self._suggestion(rule.suggests, names[0], self.iris.names)):
             message += f' Did you mean "{meant}"?'
