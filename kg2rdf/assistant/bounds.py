@@ -38,10 +38,12 @@ def _cut(value: Any, items: int, characters: int, place: str, cuts: dict[str, Js
 
 def bounded(document: Json, items: int = 200) -> Json:
     """With no list longer than `items`, and shorter ones if that is what it takes to fit."""
-    characters = LONGEST_TEXT
+    characters, earlier = LONGEST_TEXT, document.get("truncated", {})
+    document = {key: value for key, value in document.items() if key != "truncated"}
     while True:
         cuts: dict[str, Json] = {}
         result: Json = _cut(document, items, characters, "", cuts)
+        cuts |= {place: cuts.get(place, cut) | {"total": cut["total"]} for place, cut in earlier.items()}
         if cuts:
             result |= {"truncated": dict(list(cuts.items())[:_MOST_REPORTED]), "advice": _ADVICE}
         if len(as_text(result)) <= MOST_CHARACTERS or (items, characters) == (0, _SHORTEST_TEXT):

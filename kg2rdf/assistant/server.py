@@ -11,6 +11,7 @@ import anyio.to_thread
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.assistant.bounds import as_text, bounded, encodable
@@ -88,7 +89,15 @@ class _Server(MCPServer[Any]):
             raise ToolError(
                 f'{name} has no argument "{min(unknown)[:80]}". It takes: {", ".join(self._takes[name])}.'
             )
-        return await super().call_tool(name, arguments, *rest, **options)
+        try:
+            return await super().call_tool(name, arguments, *rest, **options)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            faults = (
+                f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}" for fault in cause.errors()[:10]
+            )
+            raise ToolError(f"Check the arguments of {name}. {'; '.join(faults)}.") from None
 
 
 def run(vault: Vault, allow_edits: bool, paper: Path, budget: Budget) -> None:

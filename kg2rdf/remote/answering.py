@@ -1,5 +1,6 @@
 """Gets a query answered on a store's graph: by the store, or here on its triples when the store cannot."""
 
+import re
 from typing import Any
 
 import pyoxigraph as ox
@@ -11,6 +12,11 @@ from kg2rdf.remote.connection import Refused
 from kg2rdf.remote.endpoint import Endpoint, Truncated
 from kg2rdf.remote.scope import Scope
 from kg2rdf.store.dataset import Answer, OxigraphDataset, Solutions, python_value
+from kg2rdf.store.sparql import outline
+
+# Virtuoso accepts these and can get them wrong. Without STR(), it compares long strings by their place in
+# its tables; and its paths with + or * are not the standard's.
+_UNSOUND_IN_VIRTUOSO = re.compile(r"\b(?:MIN|MAX)\(\?|\?\w+ [<>]=? \?|[\w)][+*]")
 
 
 class RemoteGraph:
@@ -34,6 +40,8 @@ class RemoteGraph:
             ) from None
 
     def shipped(self, query: str) -> Answer:
+        if self._endpoint.is_virtuoso and _UNSOUND_IN_VIRTUOSO.search(outline(query)):
+            return self._here(query)
         try:
             return self._endpoint.answer(query, self._scope.default)
         except Refused as refusal:

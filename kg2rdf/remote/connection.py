@@ -1,6 +1,7 @@
 """HTTP to a store: credentials from the environment, and every failure as a plain error without them."""
 
 import base64
+import functools
 import ipaddress
 import os
 import re
@@ -19,6 +20,7 @@ from kg2rdf.remote.addresses import shown
 USER, PASSWORD, TOKEN = "KG2RDF_STORE_USER", "KG2RDF_STORE_PASSWORD", "KG2RDF_STORE_TOKEN"
 TIMEOUT_SECONDS = 300.0
 _CONNECT_SECONDS = 10.0
+_trust = functools.cache(httpx.create_ssl_context)  # reading the certificates takes longer than most queries
 
 
 class NoReply(Kg2rdfError):
@@ -53,7 +55,9 @@ class Connection:
             headers["Authorization"] = f"Bearer {self._token}"
         self._timeout, self._warned = timeout, False
         self._client = httpx.Client(
-            headers=headers, timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
+            headers=headers,
+            verify=_trust(),
+            timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
         )
 
     def __enter__(self) -> Self:

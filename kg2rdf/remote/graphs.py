@@ -67,13 +67,18 @@ class Graphs:
         raise Refused(f"{self.endpoint.url} cannot work out a graph's checksum, which takes SPARQL 1.1.")
 
     def send(self, method: str, graph: str, lines: list[bytes]) -> None:
-        self._connection.send(
-            method,
-            self._services.store,
-            params={"graph": graph},
-            body=b"".join(line + b"\n" for line in lines),
-            headers={"Content-Type": "application/n-triples"},
-        )
+        try:
+            self._connection.send(
+                method,
+                self._services.store,
+                params={"graph": graph},
+                body=b"".join(line + b"\n" for line in lines),
+                headers={"Content-Type": "application/n-triples"},
+            )
+        except Refused as refusal:
+            if refusal.status in (404, 405):
+                raise Refused(f"{refusal} {EXPECTED}") from None
+            raise
 
     def fill(self, graph: str, lines: Set[bytes]) -> Checksum:
         """Make a new graph of these triples, and see that they all arrived."""

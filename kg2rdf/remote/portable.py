@@ -18,7 +18,7 @@ _TEST = re.compile(
     r"|langMatches|is(?:IRI|URI|Blank|Literal|Numeric))(?![\w:])",
     re.IGNORECASE,
 )
-_TRUTHS = {ox.Literal(number): ox.Literal(bool(number)) for number in (0, 1)}
+_TRUTHS: dict[object, ox.Literal] = {ox.Literal(number): ox.Literal(bool(number)) for number in (0, 1)}
 _PLAIN = ox.NamedNode(f"{XSD}string")
 
 
@@ -75,7 +75,7 @@ def _canonical(terms: Iterable[object]) -> dict[object, ox.Literal]:
     typed = list({term for term in terms if type(term) is ox.Literal and term.datatype != _PLAIN})
     store = ox.Store()
     store.extend(ox.Quad(ox.NamedNode(f"urn:{n}"), _PLAIN, term) for n, term in enumerate(typed))
-    return {typed[int(quad.subject.value[4:])]: quad.object for quad in store}  # type: ignore[misc,union-attr]
+    return {typed[int(quad.subject.value[4:])]: quad.object for quad in store}
 
 
 def standard(answer: Answer, query: str) -> Answer:

@@ -8,7 +8,7 @@ from typing import Any
 from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.export.exporter import graphs_of
-from kg2rdf.remote.addresses import checked_graph, default_graph, services_of
+from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, services_of
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
 from kg2rdf.remote.graphs import Checksum, Graphs, has_blank_node
 from kg2rdf.remote.record import LastPush, Record, open_record
@@ -104,6 +104,9 @@ def push(
             ):
                 raise
             before = None
+        # Virtuoso never answers a PUT to its query endpoint.
+        if graphs.endpoint.is_virtuoso and graphs.url == graphs.endpoint.url:
+            raise Kg2rdfError(f"{graphs.url} takes queries, not graphs. {EXPECTED}")
         lines, paths = workspace.read(_contents)
         if not paths:
             raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)

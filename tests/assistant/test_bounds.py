@@ -27,3 +27,4 @@ def test_a_cut_names_its_place_and_size():
     assert result["clusters"] == [{"members": [0, 1, 2, 3]}]
     assert result["truncated"] == {"clusters[].members": {"shown": 4, "total": 9}}
     assert result["name"] == "?"
+    assert bounded(result, 2)["truncated"] == {"clusters[].members": {"shown": 2, "total": 9}}

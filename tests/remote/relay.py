@@ -40,7 +40,7 @@ class Relay:
     def __init__(self, server):
         self.handle, self.requests, self._server = self.forward, [], server
         auth = httpx.DigestAuth(*server.env.values()) if server.env else None
-        self._client = httpx.Client(auth=auth, trust_env=False, timeout=60)
+        self._client = httpx.Client(auth=auth, trust_env=False, verify=False, timeout=60)
         relay = self
 
         class Handler(BaseHTTPRequestHandler):

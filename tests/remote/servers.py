@@ -58,7 +58,13 @@ class Server:
         auth = httpx.DigestAuth(*self.env.values()) if self.env else None
         accept = {"Accept": "application/sparql-results+json"}
         reply = httpx.post(
-            self.origin + path, data=form, auth=auth, headers=accept, timeout=60, trust_env=False
+            self.origin + path,
+            data=form,
+            auth=auth,
+            headers=accept,
+            timeout=60,
+            trust_env=False,
+            verify=False,
         )
         assert reply.is_success, reply.text
         return reply
@@ -93,7 +99,9 @@ def _running(command, folder, server):
         while True:
             assert process.poll() is None and time.monotonic() < deadline, (folder / "output").read_text()
             with contextlib.suppress(httpx.TransportError):
-                if httpx.get(server.endpoint, params={"query": "ASK {}"}, trust_env=False).is_success:
+                if httpx.get(
+                    server.endpoint, params={"query": "ASK {}"}, trust_env=False, verify=False
+                ).is_success:
                     break
             time.sleep(0.2)
         yield server

@@ -228,7 +228,7 @@ def test_a_store_without_sparql_gets_whole_graphs(server, relay, root, graph):
 
 def test_the_query_endpoint_is_not_taken_for_the_graph_store(server, root, graph):
     with pytest.raises(Kg2rdfError, match="Graph Store Protocol address"):
-        remote.push(Vault(root), server.endpoint, graph=graph)
+        remote.push(Vault(root), server.endpoint, graph=graph, timeout=20)
 
 
 @only_virtuoso

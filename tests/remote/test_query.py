@@ -28,7 +28,7 @@ REQUIRED = {
 @pytest.fixture(scope="session")
 def _troubled(tmp_path_factory):
     root = write_files(copy_vault(EXAMPLE, tmp_path_factory.mktemp("remote") / "troubled"), NOTES)
-    return Vault(root), set()
+    return Vault(root, cache=False), set()
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_the_command_needs_no_notes(server, vault, tmp_path):
     arguments = ["query", "edges", "-p", "note=ada lovelace"]
     there = kg2rdf(*arguments, "--endpoint", server.endpoint, "--graph", GRAPH, cwd=tmp_path)
     assert there.stdout == kg2rdf(*arguments, "--root", vault.root).stdout
-    assert "Charles Babbage" in there.stdout
+    assert "Lord Byron" in there.stdout
 
 
 def test_without_a_graph_a_vault_sees_its_own(server, vault, root):

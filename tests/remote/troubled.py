@@ -26,5 +26,12 @@ NOTES = {
     ),
     "Shorthand.md": "---\nkg: {id: 'claim:short', type: claim}\nrelationships:\n  - '#supports [[Up]]'\n---\n",
     "self/Diary.md": "",
+    # Long paths, in the opposite order to their ids: Virtuoso compares such strings as it happened to store them.
+    **{
+        f"pairs/{name} has a long name.md": typed_note(
+            f"concept:n{9 - number}", body=" ".join(f"[[{other} has a long name]]" for other in "ABCDE")
+        )
+        for number, name in enumerate("ABCDE")
+    },
     **{f"islands/Brass cog polishing {n}.md": "---\ntags: [brass]\n---\n[[Polish]]" for n in range(4)},
 }
