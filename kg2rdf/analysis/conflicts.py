@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import pyoxigraph as ox
@@ -19,7 +19,6 @@ from kg2rdf.vault.note import name_of
 from kg2rdf.workspace.snapshot import Snapshot
 
 _SUCCESSOR = f"{KG}successor"
-_BATCH = 500  # Oxigraph plans a query from its VALUES only while they are few
 
 
 @dataclass(frozen=True)
@@ -125,7 +124,9 @@ class _Checks:
     def __init__(
         self, snapshot: Snapshot, source: Source, written: Iterable[Triple], thresholds: Mapping[str, float]
     ):
-        self.snapshot, self.source, self.thresholds = snapshot, source, thresholds
+        # A check's input is read again for its report.
+        self.source = Source(cache(source.select), snapshot)
+        self.snapshot, self.thresholds = snapshot, thresholds
         self.successors: dict[str, str] = dict(source.rows("graph/successors"))
         pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
         self.grounds = Grounds(snapshot.model.rules, [*written, *pointers])
@@ -164,12 +165,10 @@ class _Checks:
 
     def opposing_polarity(self) -> Iterator[OpposingPolarity]:
         rows = self.rows("opposing_polarity", self.thresholds)
-        iris = sorted({iri for row in rows for iri in (row[0], row[2])})
-        texts: dict[str, tuple[dict[str, None], dict[str, None]]] = {iri: ({}, {}) for iri in iris}
-        for start in range(0, len(iris), _BATCH):
-            chosen = {"note": list(map(ox.NamedNode, iris[start : start + _BATCH]))}
-            for iri, _, _, cause, effect in sorted(self.source.rows("graph/mechanisms", chosen)):
-                texts[iri][0][cause] = texts[iri][1][effect] = None
+        texts: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
+        for iri, _, _, cause, effect in sorted(self.source.rows("graph/mechanisms")):
+            causes, effects = texts.setdefault(iri, ({}, {}))
+            causes[cause] = effects[effect] = None
         for left, left_polarity, right, right_polarity, cause, effect in rows:
             a, b = notes = self.notes(left, right)
             a_cause, a_effect, b_cause, b_effect = ("; ".join(parts) for parts in texts[left] + texts[right])

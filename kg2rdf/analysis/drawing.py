@@ -83,7 +83,7 @@ def _dot(found: Traversal) -> str:
         lines.append(f'n{number} [label={text(note.title)}, fillcolor="{_FILLS[min(hop, 2)]}"];')
     styles = {"out": "dir=forward", "in": "dir=back", "both": "dir=both", "tag": "dir=none, style=dashed"}
     for near, far, direction, label in _arrows(found):
-        lines.append(f"n{near} -> n{far}:w [{styles[direction]}{f', label={text(label)}' if label else ''}];")
+        lines.append(f"n{near} -> n{far} [{styles[direction]}{f', label={text(label)}' if label else ''}];")
     return "digraph traversal {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 

@@ -122,7 +122,7 @@ def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
             for group, label in zip(groups, labels(graph, groups), strict=True)
         )
         alone = notes_of(graph, (group[0] for group in graph.communities[len(groups) :]))
-        return Clusters(modularity(graph.network, graph.communities), tuple(found), alone)
+        return Clusters(modularity(graph.network.pairs, graph.communities), tuple(found), alone)
 
     return read(workspace_of(vault), selection, job)
 

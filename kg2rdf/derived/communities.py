@@ -8,7 +8,7 @@ import random
 from collections import Counter, deque
 from collections.abc import Sequence
 
-from kg2rdf.derived.network import Network, largest_first, numbering, undirected
+from kg2rdf.derived.network import Network, Pair, largest_first, numbering, undirected
 
 Weights = list[dict[int, int]]
 """Each node's neighbours, with the weight of the edge. A loop counts twice."""
@@ -76,21 +76,19 @@ def communities(network: Network) -> list[list[int]]:
 
     def attempt() -> list[list[int]]:
         home = _louvain(weights, rng)
-        pieces = Network(size, undirected((a, b) for a, b in edges if home[a] == home[b])).components()
-        return largest_first(
-            filter(None, ([node for node in piece if node < network.size] for piece in pieces))
-        )
+        return Network(size, undirected((a, b) for a, b in edges if home[a] == home[b])).components()
 
     # The smaller the graph, the more the result hangs on the order of visits, and the less a retry costs.
     tries = min(_MOST_TRIES, 1 + _EDGES_TO_TRY // (size + len(edges) + 1))
-    return max((attempt() for _ in range(tries)), key=lambda groups: modularity(network, groups))
+    best = max((attempt() for _ in range(tries)), key=lambda groups: modularity(edges, groups))
+    return largest_first(filter(None, ([node for node in group if node < network.size] for group in best)))
 
 
-def modularity(network: Network, groups: Sequence[Sequence[int]]) -> float:
-    """Over the plain edges, each of weight 1."""
-    if not (edges := len(network.pairs)):
+def modularity(pairs: Sequence[Pair], groups: Sequence[Sequence[int]]) -> float:
+    """Each pair is an undirected edge of weight 1."""
+    if not (edges := len(pairs)):
         return 0.0
     home = numbering(groups)
-    inside = sum(home[a] == home[b] for a, b in network.pairs)
-    ends = Counter(home[node] for pair in network.pairs for node in pair)
+    inside = sum(home[a] == home[b] for a, b in pairs)
+    ends = Counter(home[node] for pair in pairs for node in pair)
     return inside / edges - sum(count * count for count in ends.values()) / (2 * edges) ** 2

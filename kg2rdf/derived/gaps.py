@@ -75,21 +75,25 @@ class _Judge:
         linked = graph.values(field_iri(graph.settings.topics_field))
         self.declared = {graph.missing.get(value) for _, value, is_link in linked if is_link}
         self.headings = {row[:2] for row in graph.values(f"{KG}hasAnchor")} if graph.wanted else set()
+        lone_words = sum(len(words(name)) == 1 for name in graph.wanted)
+        self.auto_linked = lone_words > max(_LEAST_TO_BE_GENERIC, len(graph))
 
     def weight(self, topic: Topic) -> float:
         name, kind, members = topic
         if kind == MISSING and name in self.declared:
             return 2
-        spelt = words(name)
+        spelt = [word for word in words(name) if not word.isdigit()]
         if spelt and all(word in FILLERS or word in self.graph.stop_words for word in spelt):
             return 0
         if kind == MISSING:
+            if self.auto_linked and len(spelt) == 1:
+                return 0
             # A link in a heading that the notes share is a part of their template.
             key = anchor_key(name)
             if 2 * sum((self.graph.iris[note], key) in self.headings for note in members) > len(members):
                 return 0
-        # The owner chose a tag or a link on purpose, but titles share words by chance, and plug-ins link lone
-        # words. What most of a vault has in common tells no part of it from another.
+        # The owner chose a tag or a link on purpose, but titles share words by chance, and plug-ins link
+        # lone words. What most of a vault has in common tells no part of it from another.
         doubts = (
             kind == PHRASE,
             kind != TAG and len(spelt) == 1,

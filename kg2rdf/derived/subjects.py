@@ -105,7 +105,8 @@ def labels(graph: NoteGraph, groups: Sequence[Sequence[int]]) -> list[str]:
             if len(chosen) < _LABEL_TERMS and not any(term in phrase for phrase in chosen):
                 # "single cell" rather than "single", where most titles that have the one have the other.
                 usual = (p for p, n in counts.items() if term in p and n > 1 and n * 3 >= inside[term] * 2)
-                chosen.append(max(usual, key=lambda phrase: (len(phrase), counts[phrase])))
+                said = set(chain.from_iterable(chosen))
+                chosen.append(max(filter(said.isdisjoint, usual), key=lambda p: (len(p), counts[p])))
         forms = (Counter(own[phrase] for own in written if phrase in own) for phrase in chosen)
         return ", ".join(form.most_common(1)[0][0] for form in forms) or graph.titles[centre(graph, group)]
 

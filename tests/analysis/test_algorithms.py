@@ -82,7 +82,7 @@ def test_communities_are_a_connected_partition_with_the_modularity_that_networkx
     assert nx.community.is_partition(graph, groups)
     assert all(nx.is_connected(graph.subgraph(group)) for group in groups)
     expected = nx.community.modularity(graph, groups) if network.pairs else 0
-    assert modularity(network, groups) == pytest.approx(expected)
+    assert modularity(network.pairs, groups) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,6 @@ def test_communities_are_as_good_as_those_of_networkx(graph):
     network = Network(len(graph), undirected(graph.edges))
     theirs = nx.community.louvain_communities(graph, weight=None, seed=1)
     assert (
-        modularity(network, communities(network))
+        modularity(network.pairs, communities(network))
         >= nx.community.modularity(graph, theirs, weight=None) - 0.01
     )

@@ -316,6 +316,12 @@ def test_missing_hubs_and_their_drafts(vault):
         analysis.write_hub(notes, "astrology")
 
 
+def test_lone_words_that_a_plug_in_linked_are_no_topics(vault):
+    text = "[[Hot Fire]] " + " ".join(f"[[word{letter}]]" for letter in "abcdefghijklmnopqrstuvwxyz")
+    notes = vault({f"n{number}.md": text for number in range(3)})
+    assert [hub.topic for hub in analysis.hubs(notes).missing] == ["Hot Fire"]
+
+
 def test_a_draft_stays_inside_the_vault(vault):
     notes = vault({f"n{number}.md": "[[../../out]]" for number in range(3)})
     assert analysis.write_hub(notes, "../../out").path == "out.md"
