@@ -274,26 +274,28 @@ def blocks(depth=0):
 
 
 def test_the_quick_scanner_and_libyaml_give_the_same_tree():
-    scanned = []
+    scanned = set()
 
-    @settings(max_examples=500)
-    @given(
-        blocks(),
-        st.lists(st.tuples(st.integers(0, 9), LINES), max_size=2),
-        st.sampled_from([2, 3, 4, 5, 64, 64]),
-    )
-    def check(lines, extras, nesting):
-        lines = list(lines)
-        for place, line in extras:
-            lines.insert(place, line)
+    def compare(lines, nesting=64):
         text = "\n".join(lines) + "\n"
         if (simple := yamltree.scan_simple(text, 2, nesting)) is not None:
-            scanned.append(text)
+            scanned.add(text)
             full = yamlevents.compose(text, 2, Limits(nesting=nesting))
-            assert (repr(simple), [], []) == (repr(full.root.value), full.duplicate_keys, full.unquoted_links)
+            assert repr(simple) == repr(full.root.value)
+            assert full.duplicate_keys == full.unquoted_links == []
+
+    @settings(max_examples=300)
+    @given(blocks(), st.lists(LINES, min_size=3, max_size=3))
+    def check(lines, extras):
+        for nesting in (1, 2, 3, 4, 5, 6, 64):
+            compare(lines, nesting)
+        for place in range(len(lines) + 1):
+            compare(lines[:place] + lines[place + 1 :])
+            for extra in extras:
+                compare([*lines[:place], extra, *lines[place:]])
 
     check()
-    assert len(scanned) > 100
+    assert len(scanned) > 300
 
 
 WORDS = joined(*YAML, *"ab ", size=5).filter(lambda text: "\x85" not in text and "---" not in text)
