@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 Words = frozenset[str]
 
+_IN_COMMON = 3
+"""Each word more that two prefixes must share makes both a word longer, and chance meetings far rarer."""
+_FEW = 64
+
 
 class Claim(NamedTuple):
     polarity: str
@@ -17,7 +21,7 @@ class Claim(NamedTuple):
 
 
 class _Index:
-    """Two sets that overlap enough must share one of their rarest words, so only those are filed."""
+    """Two sets that overlap enough must share a few of their rarest words, so only those are filed."""
 
     def __init__(self, sets: Sequence[Words], threshold: Fraction, smallest_first: bool):
         frequency = Counter(chain.from_iterable(sets))
@@ -26,8 +30,9 @@ class _Index:
         # A set that is only ever met by larger ones needs more of its words in common, so files fewer.
         filed = 2 * threshold / (1 + threshold) if smallest_first else threshold
         sizes = set(map(len, sets))
-        self._probed = {size: size - math.ceil(threshold * size) + 1 for size in sizes}
-        self._filed = {size: size - math.ceil(filed * size) + 1 for size in sizes}
+        self._probed = {size: size - math.ceil(threshold * size) + _IN_COMMON for size in sizes}
+        self._needed = {size: min(_IN_COMMON, math.ceil(threshold * size)) for size in sizes}
+        self._filed = {size: size - math.ceil(filed * size) + _IN_COMMON for size in sizes}
         self._anything = threshold == 0
         self._postings: dict[str, dict[int, list[int]]] = {}
 
@@ -40,10 +45,12 @@ class _Index:
         for word in self._prefix(number, self._filed):
             postings.setdefault(word, []).append(number)
 
-    def met(self, number: int, polarities: Collection[str]) -> Iterator[int]:
+    def met(self, number: int, polarities: Collection[str]) -> set[int]:
         prefix = self._prefix(number, self._probed)
         tables = [self._postings[polarity] for polarity in polarities if polarity in self._postings]
-        return chain.from_iterable([table[word] for table in tables for word in prefix if word in table])
+        shared = Counter(chain.from_iterable([t[word] for t in tables for word in prefix if word in t]))
+        needed = self._needed[len(self._ranked[number])]
+        return {other for other, count in shared.items() if count >= needed}
 
 
 def candidates(
@@ -55,9 +62,10 @@ def candidates(
     for number in sorted(range(len(claims)), key=lambda n: len(claims[n].cause)):
         polarity = claims[number].polarity
         if against := opposed.get(polarity):
-            if near := set(causes.met(number, against)):
-                for other in near.intersection(effects.met(number, against)):
-                    yield (number, other) if number < other else (other, number)
+            near = causes.met(number, against)
+            if len(near) > _FEW:  # a few are quicker to compare than to look up
+                near &= effects.met(number, against)
+            yield from ((number, other) if number < other else (other, number) for other in near)
             causes.add(number, polarity)
             effects.add(number, polarity)
 

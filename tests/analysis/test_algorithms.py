@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from unittest import mock
 
 import networkx as nx
 import pytest
@@ -45,6 +46,8 @@ def test_the_join_equals_brute_force(claims, cause, effect):
         if jaccard(a.cause, b.cause) >= cause and jaccard(a.effect, b.effect) >= effect
     ]
     assert similar_claims(claims, OPPOSED, cause, effect) == expected
+    with mock.patch("kg2rdf.derived.similarity._FEW", 0):  # so that the effects' index is always asked
+        assert similar_claims(claims, OPPOSED, cause, effect) == expected
 
 
 def test_the_join_compares_few_pairs_even_when_all_share_a_word():
