@@ -11,7 +11,6 @@ from tests.support import typed_note, write_files
 # Small, since Virtuoso takes its time over each row. father_of gives the vocabulary a blank node.
 SMALL = {
     "edge-ontology.yaml": """
-version: 2
 node_types:
   artifact: {description: A made thing.}
 edges:
