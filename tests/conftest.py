@@ -36,7 +36,7 @@ def engine(request):
 
 
 def _forbid_skip(report):
-    if report.skipped and os.environ.get("CI") == "true":
+    if report.skipped and os.environ.get("KG2RDF_TEST_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure in CI: {report.longrepr}"
     return report

@@ -40,7 +40,8 @@ def _search(
     starts: list[int], clashes: Sequence[int], partner: dict[int, int], taken: int
 ) -> tuple[int | None, dict[int, int]]:
     """Follow alternating paths: the first free item reached, and whence each was reached."""
-    came_from, seen, queue = {}, 0, list(starts)
+    came_from: dict[int, int] = {}
+    seen, queue = 0, list(starts)
     for left in queue:
         fresh = clashes[left] & ~seen
         seen |= fresh

@@ -80,7 +80,7 @@ class FolioEditor:
         quote = module.text(call.fields.get("title", entry)).encode()
         fields = {"title": _quoted(titles[1], quote)}
         if section.label:
-            labels = {other.label for chapter in self.paper.chapters for other in chapter.sections}
+            labels = {other.label or "" for chapter in self.paper.chapters for other in chapter.sections}
             fields["label"] = _quoted(unique(section.label, labels | self.paper.blocks.keys()), quote)
         fields["blocks"], splices = b"[]", []
         if entry.parent == call.fields.get("blocks"):

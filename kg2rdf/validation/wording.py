@@ -21,7 +21,6 @@ from kg2rdf.validation.shacl.checks import Result
 from kg2rdf.vault.names import Names
 from kg2rdf.vault.note import name_of
 
-
 # Subject, predicate and object are places 0, 1 and 2.
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
 

@@ -81,7 +81,9 @@ class Batch:
         iris = Iris(order.base, Names(order.identities, order.others))
         scope = as_terms(order.scope)
         while self._notes:
-            records, scoped, whole = {}, [], []
+            records = {}
+            scoped: list[Statement] = []
+            whole: list[Statement] = []
             for note, content in self._notes[-CHUNK:]:
                 mapped = map_note(note, iris, order.schema)
                 records[note.path] = record_of(content, mapped)
