@@ -22,7 +22,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON documen
 
 
 def new_app(help: str | None = None) -> typer.Typer:
-    return typer.Typer(help=help, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    given: dict[str, Any] = (
+        {"help": help} if help else {}
+    )  # an explicit None would hide a callback's docstring
+    return typer.Typer(**given, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 def _option(flag: str, metavar: str | None, text: str) -> Any:
