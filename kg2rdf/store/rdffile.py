@@ -15,8 +15,6 @@ def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
     numbered: dict[ox.BlankNode, ox.BlankNode] = {}
 
     def rename(term: object) -> object:
-        if isinstance(term, ox.Triple):
-            raise ValueError("it holds a triple term, from RDF 1.2. Write it in RDF 1.1")
         if not isinstance(term, ox.BlankNode):
             return term
         return numbered.setdefault(term, ox.BlankNode(f"{label}{len(numbered)}"))
@@ -55,7 +53,10 @@ def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
         text = re.sub(r"\A<\?xml[^>]*\?>", "", text)  # it is decoded now, whatever it declared
         _refuse_entity_growth(text, path, what)
     try:
-        return stable_blank_nodes(ox.parse(text, rdf_format, base_iri=path.absolute().as_uri()), label)
+        triples = stable_blank_nodes(ox.parse(text, rdf_format, base_iri=path.absolute().as_uri()), label)
+        if any(isinstance(triple.object, ox.Triple) for triple in triples):
+            raise ValueError("it holds a triple term, from RDF 1.2. Write it in RDF 1.1")
+        return triples
     except SyntaxError as error:
         reason = re.sub(r"^Parser error[^:]*: ", "", error.msg)
         if "LoadDocumentCallback" in reason:

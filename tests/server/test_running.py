@@ -3,12 +3,12 @@
 import os
 import queue
 import signal
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import pytest
 
 from kg2rdf import Vault
 from kg2rdf.api.vault import workspace_of
@@ -94,8 +94,11 @@ def test_runaways_are_stopped_at_their_limits():
 
 def test_a_runaway_blocks_nobody_and_ends_when_its_client_leaves():
     with serving(EXAMPLE, "--time-limit", "600") as served:
-        with pytest.raises(httpx.ReadTimeout), httpx.Client(trust_env=False) as impatient:
-            impatient.get(f"{served.url}/sparql", params={"query": ENDLESS}, timeout=0.5)
+        url = httpx.URL(f"{served.url}/sparql", params={"query": ENDLESS})
+        with socket.create_connection((url.host, url.port)) as impatient:
+            impatient.sendall(b"GET %s HTTP/1.1\r\nHost: %s\r\n\r\n" % (url.raw_path, url.netloc))
+            eventually(served.runaways)
+        eventually(lambda: not served.runaways())
         with ThreadPoolExecutor() as pool:
             runaway = pool.submit(served.get, ENDLESS)
             eventually(served.runaways)
