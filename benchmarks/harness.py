@@ -1,5 +1,6 @@
 """What the benchmarks share: generated vaults, the unit P, and timing a whole process."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -25,6 +26,8 @@ class Run(NamedTuple):
 
 
 def make_vault(folder: Path, notes: int, *options: str) -> Path:
+    # As pip does on install. An editable checkout under PYTHONDONTWRITEBYTECODE would compile at every start.
+    compileall.compile_dir(Path(__file__).resolve().parents[1] / "kg2rdf", quiet=1)
     tool = Path(os.environ.get("MAKE_VAULT", MAKE_VAULT))
     if not tool.exists():
         sys.exit(f"The benchmarks need the vault generator. Put it at {tool}, or name it in MAKE_VAULT.")

@@ -96,7 +96,9 @@ def parse(text: str, first_line: int = 1, limits: Limits = Limits()) -> Document
     return compose(text, first_line, limits)
 
 
-_ODD_CHARACTER = re.compile("[^\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]").search
+_ODD_CHARACTER = re.compile(
+    "[\x00-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
+).search
 _LINES = re.compile(
     r"^( *+)(- ++)?(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$))?"
     r"""(?:("[^"\\\n]*+") *+|([^-?:,\[\]{}#&*!|>'"%@`. \n].*+)|(.*+))$""",

@@ -1,5 +1,7 @@
 """The entry point: finds the command, runs it, and turns errors into messages and exit codes."""
 
+import atexit
+import contextlib
 import gc
 import importlib
 import io
@@ -91,6 +93,15 @@ def _root(
     """
 
 
+def _leave(ending: list[SystemExit]) -> None:
+    """Skip freeing the graph, which the exception's frames keep alive: that takes a twentieth of a cold run."""
+    if ending and isinstance(code := ending[0].code or 0, int):
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(code)
+
+
 def main() -> None:
     if sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode:
         # A strict C locale. Arguments and file names are UTF-8 all the same, which only a new start can say.
@@ -101,4 +112,10 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(200_000, 50, 100)  # a run makes many objects and almost no cycles
     progress.listen(console.progress, lambda message: console.warn(f"kg2rdf: {message}"))
-    app(prog_name="kg2rdf")
+    ending: list[SystemExit] = []
+    atexit.register(_leave, ending)  # first, so that it runs after every other handler
+    try:
+        app(prog_name="kg2rdf")
+    except SystemExit as leaving:
+        ending.append(leaving)
+        raise

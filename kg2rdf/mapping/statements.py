@@ -1,5 +1,6 @@
 """Collects one note's statements: the values, links and fields that every part of the mapping writes."""
 
+import functools
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -61,6 +62,7 @@ class Mapped:
         return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
 
 
+@functools.lru_cache(maxsize=1024)
 def integer(number: int) -> str:
     return f'"{number}"{_INTEGER}'
 
@@ -70,7 +72,13 @@ def as_written(node: Node) -> str:
     text = node.value
     if not isinstance(text, str):
         return typed(json.dumps(node.data(), ensure_ascii=False), f"{RDF}JSON")
-    if not node.plain or (datatype := node.datatype) is None:
+    return _scalar(text, node.plain) if len(text) < 100 else literal(text)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _scalar(text: str, plain: bool) -> str:
+    """Cached, since ids, statuses and confidences repeat. Nothing typed is as long as 100 characters."""
+    if (datatype := Node(text, 0, plain).datatype) is None:
         return literal(text)
     if datatype == "boolean":
         text = text.lower()

@@ -1,8 +1,8 @@
 """Builds a dataset from every note."""
 
 import contextlib
-from collections.abc import Callable
-from typing import BinaryIO
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO
 
 import pyoxigraph as ox
 
@@ -17,8 +17,10 @@ from kg2rdf.workspace.batch import Order
 from kg2rdf.workspace.checking import refresh_results
 from kg2rdf.workspace.homes import DiskHome
 from kg2rdf.workspace.model import Model, compile_model
-from kg2rdf.workspace.readers import Readers
+from kg2rdf.workspace.readers import Readers, cores
 from kg2rdf.workspace.state import State, trusted
+
+_N_TRIPLES = ox.RdfFormat.N_TRIPLES
 
 Scope = Callable[[Model], frozenset[str] | None]
 """The properties and classes that a job reads, or None for all."""
@@ -30,9 +32,9 @@ def build(
     listing: Listing,
     scanned_ns: int,
     scope: Scope,
-    whole: BinaryIO | None = None,
+    whole: Sequence[BinaryIO] = (),
 ) -> tuple[Dataset, State]:
-    """The asserted triples in `scope`, in memory. All of them are written to `whole`, if that is given."""
+    """The asserted triples in `scope`, in memory. All of them are dealt out to the files `whole`."""
     with contextlib.closing(Readers(settings, sorted(listing.notes))) as readers:
         model = compile_model(settings)
         terms = scope(model)
@@ -40,11 +42,11 @@ def build(
         state = State(fingerprint, model, terms, stamps, readers.identities(), {}, listing.others)
         dataset = new_dataset(settings.engine, settings.base)
         dataset.load(model.vocabulary, VOCABULARY)
-        order = Order(settings.base, state.identities, state.others, model.schema, terms, whole is not None)
-        for chunk in readers.chunks(order):
+        order = Order(settings.base, state.identities, state.others, model.schema, terms, bool(whole))
+        for number, chunk in enumerate(readers.chunks(order)):
             dataset.load(chunk.scoped, ASSERTED)
             if whole:
-                whole.write(chunk.whole)
+                whole[number % len(whole)].write(chunk.whole)
             state.records |= chunk.records
             progress.step("Building the graph", len(state.records), len(stamps))
     return dataset, state
@@ -58,25 +60,33 @@ def build_on_disk(
     def scope(model: Model) -> frozenset[str]:
         return frozenset(model.rulebook.terms(settings.links) | model.rules.terms())
 
+    from concurrent.futures import ThreadPoolExecutor
+
     home.wipe()
-    text = home.folder / "load.nt"
-    with open(text, "wb") as whole:
+    # One bulk load keeps one core busy, so the triples go to several files that load side by side.
+    files = [home.folder / f"load-{number}.nt" for number in range(min(cores(), 4))]
+    with contextlib.ExitStack() as stack:
+        whole = [stack.enter_context(open(file, "wb")) for file in files]
         scratch, state = build(settings, fingerprint, listing, scanned_ns, scope, whole)
-    refresh_results(scratch, state, settings, settings.links, tolerant=True)
-    inferred = b""
-    if not state.model.rules.needs_owlrl:
-        progress.step("Reasoning")
-        with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
-            inferred = entail(scratch, state.model.rules, settings.limits.transitive_pairs)
-            state.unreasoned = set()
-    del scratch
-    progress.step("Writing the cache")
-    state.scope = None
     home.state = state
-    with home.writing() as dataset:
+    with home.writing() as dataset, ThreadPoolExecutor(len(files)) as pool:
         assert isinstance(dataset, OxigraphDataset)
-        load, triples = dataset.store.bulk_load, ox.RdfFormat.N_TRIPLES
-        load(path=text, format=triples, to_graph=ox.NamedNode(ASSERTED), lenient=True)
-        load(inferred, triples, to_graph=ox.NamedNode(INFERRED), lenient=True)
+
+        def load(graph: str, **source: Any) -> None:
+            dataset.store.bulk_load(**source, format=_N_TRIPLES, to_graph=ox.NamedNode(graph), lenient=True)
+
+        loads = [pool.submit(load, ASSERTED, path=file) for file in files if file.stat().st_size]
+        refresh_results(scratch, state, settings, settings.links, tolerant=True)
+        if not state.model.rules.needs_owlrl:
+            progress.step("Reasoning")
+            with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
+                load(INFERRED, input=entail(scratch, state.model.rules, settings.limits.transitive_pairs))
+                state.unreasoned = set()
+        del scratch
+        progress.step("Writing the cache")
+        for done in loads:
+            done.result()
         dataset.load(state.model.vocabulary, VOCABULARY)
-    text.unlink()
+        state.scope = None
+    for file in files:
+        file.unlink()

@@ -17,6 +17,7 @@ from kg2rdf.base.settings import Settings
 from kg2rdf.store.dataset import Dataset, OxigraphDataset
 from kg2rdf.workspace.cache import remove_tree
 from kg2rdf.workspace.state import State
+from kg2rdf.workspace.tables import NoteTables
 
 _FORMAT = b"kg2rdf cache 1\n"
 
@@ -65,6 +66,7 @@ class DiskHome:
         self._header = _FORMAT + fingerprint
         self._dataset = OxigraphDataset(settings.base)
         self._open = False
+        self._tables = NoteTables(folder / "notes")
         self.state = self._load()
 
     def _store_files(self) -> list[tuple[str, int, int]]:
@@ -79,9 +81,8 @@ class DiskHome:
             body = memoryview(data)[len(self._header) + 4 :]
             if not data.startswith(self._header + zlib.crc32(body).to_bytes(4)):
                 return None
-            state: State
-            files, state = _StateUnpickler(io.BytesIO(body)).load()
-            return state if files == self._store_files() else None
+            files, reduced = _StateUnpickler(io.BytesIO(body)).load()
+            return self._tables.restore(*reduced) if files == self._store_files() else None
         except (OSError, pickle.UnpicklingError):
             return None
 
@@ -108,7 +109,9 @@ class DiskHome:
     def save(self) -> None:
         if self.state and self.state.unsaved:
             self.state.unsaved = False
-            body = pickle.dumps((self._store_files(), self.state), pickle.HIGHEST_PROTOCOL)
+            body = pickle.dumps(
+                (self._store_files(), self._tables.reduce(self.state)), pickle.HIGHEST_PROTOCOL
+            )
             replace_file(
                 self.folder / "state", self._header + zlib.crc32(body).to_bytes(4) + body, durable=False
             )
@@ -117,9 +120,13 @@ class DiskHome:
         self._dataset.store, self._open = ox.Store(), False  # a store closes when its last reference goes
 
     def wipe(self) -> None:
-        self.state = None
+        self.state, self._tables = None, NoteTables(self._tables.path)
         self.close()
-        for path in (self.folder / "state", self.folder / "load.nt", *self.folder.glob(".kg2rdf-*.tmp")):
+        for path in (
+            self.folder / "state",
+            *self.folder.glob("load-*.nt"),
+            *self.folder.glob(".kg2rdf-*.tmp"),
+        ):
             path.unlink(missing_ok=True)
         remove_tree(self.folder / "store")
 

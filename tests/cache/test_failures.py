@@ -89,6 +89,8 @@ def flip(path):
     ("files", "damage"),
     [
         ("state", flip),
+        ("notes", flip),
+        ("notes", os.unlink),
         ("state", lambda path: path.write_bytes(path.read_bytes()[:-20])),
         ("state", lambda path: path.write_bytes(path.read_bytes().replace(b"cache 1", b"cache 0", 1))),
         ("store/*.sst", flip),
