@@ -73,8 +73,12 @@ def scope(model: Model) -> frozenset[str] | None:
         type_iri("mechanism"),
         *(KG + name for name in _CORE + _OF_EDGES),
     }
-    own |= {*map(edge_iri, edges), *map(field_iri, ("cause", "effect", "polarity"))}
-    return frozenset(own | model.rules.terms() | model.rulebook.terms(False))
+    own |= {iri for edge in edges for iri, _ in model.rules.feeders(edge_iri(edge))}
+    own |= {
+        *model.rules.subclasses.get(type_iri("mechanism"), ()),
+        *map(field_iri, ("cause", "effect", "polarity")),
+    }
+    return frozenset(own | model.rulebook.terms(False))
 
 
 def _by_count(counts: Counter[str]) -> dict[str, int]:

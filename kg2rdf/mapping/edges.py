@@ -1,12 +1,22 @@
 """Maps typed edges in each of their written forms, and the `related` list that mirrors them."""
 
+import functools
 import re
 import zlib
 from collections.abc import Mapping
 
 from kg2rdf.base.terms import A, edge_iri, literal
 from kg2rdf.base.yamltree import Node
-from kg2rdf.mapping.statements import MOST_LISTED, Statements, WrittenEdge, as_written, integer, is_blank, kg
+from kg2rdf.mapping.statements import (
+    MOST_LISTED,
+    Statements,
+    WrittenEdge,
+    as_written,
+    integer,
+    is_blank,
+    kg,
+    plain_scalar,
+)
 from kg2rdf.ontology.model import normalise_edge
 from kg2rdf.vault.links import Link, sole_link
 from kg2rdf.vault.names import lookup_key
@@ -22,6 +32,11 @@ _METADATA = {
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
 
 
+@functools.lru_cache(maxsize=1024)
+def _property(name: str) -> tuple[str | None, bool]:
+    return f"<{edge_iri(name)}>" if name else None, bool(_SNAKE_CASE(name))
+
+
 class Edges:
     def __init__(self, out: Statements, canonical: Mapping[str, str]):
         self.out = out
@@ -34,7 +49,7 @@ class Edges:
         out, add = self.out, self.out.add
         name = self.canonical.get(written) or self.canonical.get(spelt := normalise_edge(written)) or spelt
         name = name or written
-        predicate = f"<{edge_iri(name)}>" if written else None
+        predicate, snake_case = _property(name)
         term, target = out.link(link) if link else (None, None)
         # Named by what it joins, so that moving or annotating it leaves its IRI alone.
         digest = zlib.crc32(f"{name} {term and term[len(out.iris.base) :]}".encode("utf-8", "replace"))
@@ -44,7 +59,7 @@ class Edges:
         if predicate:
             type_line = entry["type"].line if entry else line
             add((edge, kg.predicate, predicate, type_line))
-            if written != name or not _SNAKE_CASE(name):
+            if written != name or not snake_case:
                 add((edge, kg.writtenType, literal(written), type_line))
         if link and term and target:
             add((edge, kg.target, term, link.line))
@@ -62,8 +77,9 @@ class Edges:
                     WrittenEdge(name, link.name, target.path, entry, form == kg.shorthand, line)
                 )
                 if form != kg.fieldEdge:
-                    when = [as_written(entry[key]) if key in entry else None for key in ("start", "end")]
-                    first = self._first.setdefault((name, term, status == "deprecated", *when), edge)
+                    start, end = entry.get("start"), entry.get("end")
+                    when = start and as_written(start), end and as_written(end)
+                    first = self._first.setdefault((name, term, status == "deprecated", when), edge)
                     if first != edge:
                         add((edge, kg.repeats, first, line))
         return edge
@@ -89,9 +105,13 @@ class Edges:
             link = None
         edge = self.add(kg.relationship, str(kind.data()).strip() if kind else "", link, line, entry)
         for key, node in entry.items():
-            if key == "type" or (key == "target" and link) or is_blank(node):
+            if key == "type" or (key == "target" and link):
                 continue
-            if key in _METADATA:
+            if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
+                out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
+            elif is_blank(node):
+                continue
+            elif key in _METADATA:
                 out.verbatim(edge, _METADATA[key], node)
             elif key == "target":
                 out.verbatim(edge, kg.malformedTarget, node)

@@ -20,6 +20,8 @@ _DEPRECATED = f"<{OWL}deprecated>"
 _TRUE = f'"true"^^<{XSD}boolean>'
 _VALIDITY = {"valid_from": kg.validFrom, "valid_until": kg.validUntil}
 _KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, "superseded_at": kg.supersededAt, **_VALIDITY}
+LINK_TERMS = {kg.linksTo, kg.attaches, kg.Mention, kg.mention, kg.mentions, kg.anchor, kg.hasAnchor}
+"""What a body's plain links and headings give. Its tags and inline fields give more."""
 _SEPARATORS = re.compile(r"[\s,;!\[\]\"']*(?:and\s+)?").fullmatch
 
 

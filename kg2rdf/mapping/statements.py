@@ -72,13 +72,13 @@ def as_written(node: Node) -> str:
     text = node.value
     if not isinstance(text, str):
         return typed(json.dumps(node.data(), ensure_ascii=False), f"{RDF}JSON")
-    return _scalar(text, node.plain) if len(text) < 100 else literal(text)
+    return plain_scalar(text) if node.plain else literal(text)
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _scalar(text: str, plain: bool) -> str:
-    """Cached, since ids, statuses and confidences repeat. Nothing typed is as long as 100 characters."""
-    if (datatype := Node(text, 0, plain).datatype) is None:
+def plain_scalar(text: str) -> str:
+    """Cached, since ids, statuses and confidences repeat."""
+    if (datatype := Node(text, 0, True).datatype) is None:
         return literal(text)
     if datatype == "boolean":
         text = text.lower()

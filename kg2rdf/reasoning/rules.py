@@ -76,6 +76,17 @@ class Rules:
             flip(self.feeders(p), backwards) for p, backwards in self.feeders(iri) if p in self.transitive
         }
 
+    def within(self, scope: frozenset[str] | None) -> "Rules":
+        """Only the rules that give a property or class in `scope`, which must hold all that feeds it."""
+        if scope is None or self.needs_owlrl:
+            return self
+        return Rules(
+            tuple(step for step in self.implications if step.target in scope),
+            self.transitive & scope,
+            {wide: narrow for wide, narrow in self.subclasses.items() if wide in scope},
+            False,
+        )
+
     def terms(self) -> set[str]:
         """The properties and classes whose triples inference reads."""
         properties = {iri for feeders in self._feeders.values() for iri, _ in feeders}

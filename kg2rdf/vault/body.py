@@ -128,6 +128,10 @@ def _headings(text: str, masked: str, first_line: int) -> Iterator[Heading]:
             yield Heading(level, bare.strip() if bare.endswith(" ") else title, line)
 
 
+def may_have_tags_or_fields(text: str) -> bool:
+    return "::" in text or bool(_TAG.search(text))
+
+
 def parse_body(text: str, first_line: int = 1) -> Body:
     """`text` has Unix line ends, and its first line is line `first_line` of the file."""
     masked = mask(text)

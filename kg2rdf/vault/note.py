@@ -11,7 +11,7 @@ from kg2rdf.base import yamltree
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.base.yamltree import Node
-from kg2rdf.vault.body import Body, parse_body
+from kg2rdf.vault.body import Body, may_have_tags_or_fields, parse_body
 from kg2rdf.vault.links import Link, find_links
 from kg2rdf.vault.scan import on_disk
 
@@ -49,9 +49,21 @@ class Flaw(NamedTuple):
 class Note:
     path: str
     frontmatter: dict[str, Node] = field(default_factory=dict)
-    body: Body = field(default_factory=Body)
     flaws: list[Flaw] = field(default_factory=list)
     salvaged_id: str | None = None
+    _body: Body | tuple[str, int] = ("", 1)
+    """Its text and first line, until somebody asks for it."""
+
+    @property
+    def body(self) -> Body:
+        if isinstance(self._body, tuple):
+            self._body = parse_body(*self._body)
+        return self._body
+
+    def forget_plain_body(self) -> None:
+        """For a caller that wants no links or anchors: a body that can hold no tag or field is never parsed."""
+        if isinstance(self._body, tuple) and not may_have_tags_or_fields(self._body[0]):
+            self._body = Body()
 
     @property
     def name(self) -> str:
@@ -167,7 +179,7 @@ def parse_note(path: str, data: bytes | str, limits: Limits = Limits()) -> Note:
         _read_frontmatter(note, text[span[0] : span[1]], limits)
         first_line += text.count("\n", 0, span[2])
         text = text[span[2] :]
-    note.body = parse_body(text, first_line)
+    note._body = (text, first_line)
     return note
 
 

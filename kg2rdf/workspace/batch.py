@@ -12,12 +12,12 @@ from pathlib import Path
 
 from kg2rdf.base.settings import Limits
 from kg2rdf.mapping.iris import Iris
-from kg2rdf.mapping.notes import Schema, map_note
+from kg2rdf.mapping.notes import LINK_TERMS, Schema, map_note
 from kg2rdf.mapping.statements import Mapped, Statement
 from kg2rdf.vault.names import Names
 from kg2rdf.vault.note import Identity, Note, load, parse_note
 
-CHUNK = 200
+CHUNK = 100
 
 Record = tuple[bytes, str, str]
 """Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
@@ -80,11 +80,14 @@ class Batch:
     def map(self, order: Order) -> Iterator[Chunk]:
         iris = Iris(order.base, Names(order.identities, order.others))
         scope = as_terms(order.scope)
+        wants_links = scope is None or order.whole or not scope.isdisjoint(LINK_TERMS)
         while self._notes:
             records = {}
             scoped: list[Statement] = []
             whole: list[Statement] = []
             for note, content in self._notes[-CHUNK:]:
+                if not wants_links:
+                    note.forget_plain_body()
                 mapped = map_note(note, iris, order.schema)
                 records[note.path] = record_of(content, mapped)
                 scoped += mapped.within(scope)

@@ -22,6 +22,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _widen(pipe: int) -> None:
+    """Room for a whole chunk, so that a worker maps the next while this process loads the last."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 class Readers:
     """Workers start at once, so that the caller can do other work before it asks for `identities`.
 
@@ -42,6 +51,7 @@ class Readers:
                     subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
                 )
             for number, worker in enumerate(self._workers):
+                _widen(worker.stdout.fileno())
                 self._send(worker, pickle.dumps((settings.root, settings.limits, paths[number::count])))
         except (OSError, Kg2rdfError):
             self.close()

@@ -50,7 +50,11 @@ class Snapshot:
 
     def _reason(self) -> None:
         progress.step("Reasoning")
-        state, rules, limit = self.state, self.model.rules, self.settings.limits.transitive_pairs
+        state, rules, limit = (
+            self.state,
+            self.model.rules.within(self.state.scope),
+            self.settings.limits.transitive_pairs,
+        )
         changes, refusal = state.unreasoned, None
         if changes and len(changes) < _MOST_CHANGES:
             with self.home.writing() as dataset:

@@ -36,6 +36,7 @@ _WELL_FORMED = {
     f"{XSD}string": "true",
     f"{RDF}langString": "true",
 }
+_NO_PROPERTY = "<urn:kg2rdf:no-property>"
 _RANGES = {"minExclusive": ">", "minInclusive": ">=", "maxExclusive": "<", "maxInclusive": "<="}
 _ORDERED = {f"{XSD}{name}" for name in ("integer", "decimal", "double", "date")}
 
@@ -142,7 +143,7 @@ class Conditions:
         path = self.read(self.shapes.path(node)[0])
         # The parser splits a bare sequence into patterns, and inside EXISTS Oxigraph joins those by scanning
         # one of them for every row. As one side of an alternative it stays a path, walked from its start.
-        return path if isinstance(node, ox.NamedNode) else f"({path}|<urn:kg2rdf:no-property>)"
+        return path if isinstance(node, ox.NamedNode) else f"({path}|{_NO_PROPERTY})"
 
     def conforms(self, shape: Any, focus: str) -> str:
         if shape in self._open or len(self._open) > 16:
@@ -175,6 +176,10 @@ class Conditions:
                 yield Violation(component, "", enough if name == "minCount" else f"!({enough})", None)
         elif name == "hasValue":
             yield Violation(component, "", has(constant(parameter)), None)
+        elif name == "equals" and (rest := self._other_alternatives(shape, parameter)):
+            # The property's own values are the path's too, so only the other alternatives can differ.
+            test = f"EXISTS {{ {focus} {parameter} {value} }}"
+            yield Violation(component, f"{focus} ({rest}|{_NO_PROPERTY}) {value} .", test, value)
         elif name in ("equals", "disjoint"):
             other, second = self.read(iri(parameter)), self.variable()
             others = f"{focus} {other} {second} ."
@@ -186,6 +191,14 @@ class Conditions:
             )
         else:
             yield Violation(component, values, self._test(shape, name, parameter, value), value)
+
+    def _other_alternatives(self, shape: Any, predicate: Any) -> str:
+        """If the shape's path is a choice with `predicate` among it, the rest of that choice."""
+        choice = self.shapes.one(self.shapes.one(shape, f"{SH}path"), f"{SH}alternativePath")
+        members = self.shapes.members(choice) if choice else []
+        if not isinstance(predicate, ox.NamedNode) or predicate not in members:
+            return ""
+        return "|".join(self.shapes.path(member)[0] for member in members if member != predicate)
 
     def _at_least(self, focus: str, path: str, least: int) -> str:
         if least > 3:
