@@ -10,7 +10,6 @@ from kg2rdf.base.settings import user_file
 from kg2rdf.base.text import fold
 from kg2rdf.validation.findings import Finding, beyond_baseline, code_prefixes, in_order
 from kg2rdf.validation.rulebook import LINK_CODES, USER_CODE
-from kg2rdf.workspace.findings import own_findings, read_user_shapes, user_findings
 from kg2rdf.workspace.model import Model
 from kg2rdf.workspace.snapshot import Snapshot
 from kg2rdf.workspace.workspace import Workspace
@@ -62,6 +61,8 @@ def validate(
     ignore: Sequence[str],
     baseline: PathLike | None,
 ) -> list[Finding]:
+    from kg2rdf.workspace.findings import own_findings, read_user_shapes, user_findings
+
     settings = workspace.settings()
     within, absent = path_filter(settings.root, paths)
     files = dict.fromkeys([*settings.shapes, *(user_file(path, settings.root) for path in shapes)])

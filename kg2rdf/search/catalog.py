@@ -36,7 +36,8 @@ class Catalog:
     @cached_property
     def names(self) -> Names:
         notes = {
-            f.path: Identity(f.id, f.title, (*f.aliases,), False, False, None) for f in self.notes.values()
+            f.path: tuple.__new__(Identity, (f.id, f.title, (*f.aliases,), False, False, None))
+            for f in self.notes.values()
         }
         return Names(notes, self.others)
 

@@ -19,8 +19,8 @@ from kg2rdf.search.words import UNSPACED, Query, name_key, prepared, stems, term
 from kg2rdf.vault.note import name_of
 
 _MOST_HITS = 2000
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
-_WORD = re.compile(rf"[{UNSPACED}]{{1,20}}|[^\s\x00-/:-@\[-`{{-\xa9\u2010-\u206f\u3000-\u3004{UNSPACED}]+")
+_ASCII_WORD = "[A-Za-z0-9]+"
+_WORD = rf"[{UNSPACED}]{{1,20}}|[^\s\x00-/:-@\[-`{{-\xa9\u2010-\u206f\u3000-\u3004{UNSPACED}]+"
 _COUNTS = """
 SELECT doc, sum(col = 'heading'), sum(col = 'text') FROM terms WHERE term = CAST(? AS TEXT) GROUP BY doc
 """
@@ -98,7 +98,7 @@ def find_terms(catalog: Catalog, text: str, terms: Collection[str]) -> list[tupl
     starts = tuple({term[: max(1, min(len(term) - 1, 3))] for term in terms})
     found = [
         (word.start(), prepared(word[0]))
-        for word in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)
+        for word in re.finditer(_ASCII_WORD if text.isascii() else _WORD, text)
         if not word[0].isascii() or word[0].lower().startswith(starts)
     ]
     stemmed = stems(catalog.db, [word for _, word in found])

@@ -1,10 +1,11 @@
 """Brings the index up to date with the vault's files, reading only those that changed."""
 
+import contextlib
 import json
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from kg2rdf.api.validating import PathLike
 from kg2rdf.api.vault import Vault, workspace_of
@@ -20,6 +21,9 @@ from kg2rdf.vault.note import load
 from kg2rdf.vault.scan import scan
 from kg2rdf.workspace.batch import digest
 from kg2rdf.workspace.state import trusted
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 T = TypeVar("T")
 _BATCH = 500
@@ -52,10 +56,45 @@ def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, Entry]]) -> 
         "INSERT INTO links VALUES (?, ?, ?, ?)",
         [(note, name, lookup_key(name), typed) for note, _, _, e in batch for name, typed in e.links.items()],
     )
-    db.executemany(
-        "INSERT INTO words(rowid, heading, text) VALUES (?, ?, ?)",
-        [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)],
-    )
+
+
+def _add_words(db: sqlite3.Connection, rows: list[tuple[int, str, str]]) -> None:
+    """Many rows a statement: SQLite tokenises them without the GIL, which executemany takes back for each."""
+    most = db.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // 3
+    for start in range(0, len(rows), most):
+        some = rows[start : start + most]
+        places = ", ".join(["(?, ?, ?)"] * len(some))
+        db.execute(
+            f"INSERT INTO words(rowid, heading, text) VALUES {places}", [v for row in some for v in row]
+        )
+
+
+class _WordWriter(contextlib.AbstractContextManager["_WordWriter"]):
+    """Indexes one batch's words on another core while the next batch is read. `wait` before using the database."""
+
+    def __init__(self, db: sqlite3.Connection):
+        self._db = db
+        self._pool: ThreadPoolExecutor | None = None
+        self._pending: Future[None] | None = None
+
+    def add(self, batch: list[tuple[int, int, bytes, Entry]]) -> None:
+        rows = [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)]
+        if len(batch) < _BATCH:
+            _add_words(self._db, rows)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._pool = self._pool or ThreadPoolExecutor(1)
+        self._pending = self._pool.submit(_add_words, self._db, rows)
+
+    def wait(self) -> None:
+        if self._pending:
+            self._pending.result()
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown()
+        self.wait()
 
 
 def _sync(
@@ -74,13 +113,13 @@ def _sync(
     }
     rows = db.execute("SELECT id, stamp, digest, facts FROM notes").fetchall()
     stored = json.loads("[" + ",".join([row[3] for row in rows]) + "]")
-    notes = {row[0]: Facts._make(facts) for row, facts in zip(rows, stored, strict=True)}
+    notes = {row[0]: tuple.__new__(Facts, facts) for row, facts in zip(rows, stored, strict=True)}
     known = {facts[0]: row for row, facts in zip(rows, stored, strict=True)}
     gone = [row[0] for path, row in known.items() if path not in stamps]
     doubtful = [p for p, stamp in stamps.items() if not stamp or p not in known or known[p][1] != stamp]
     edge_keys = frozenset(json.loads(db.execute("SELECT edge_keys FROM meta").fetchone()[0]))
     last, changed = max(notes, default=0), 0
-    with db:
+    with db, _WordWriter(db) as words:
         for note in gone:
             _remove(db, note)
             del notes[note]
@@ -93,6 +132,7 @@ def _sync(
                     warn(f"{path} is searched by its name only: {data}.")
                 content, stamp = digest(data), stamps[path] if isinstance(data, bytes) else 0
                 if row := known.get(path):
+                    words.wait()
                     note = row[0]
                     if row[2] == content:
                         if row[1] != stamp:
@@ -104,7 +144,9 @@ def _sync(
                 entry = read_entry(path, data, settings.limits, edge_keys)
                 notes[note] = entry.facts
                 batch.append((note, stamp, content, entry))
+            words.wait()
             _add(db, batch)
+            words.add(batch)
             changed += len(batch)
     return Catalog(db, notes, listing.others, changed, len(gone))
 

@@ -22,7 +22,7 @@ UNSPACED = (
     "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
     "\uf900-\ufaff\U00020000-\U000323af"
 )
-_RUN = re.compile(f"[{UNSPACED}]+")
+_RUN = f"[{UNSPACED}]+"  # compiled on first use: its ranges take milliseconds, and ASCII never needs it
 _SURROGATES = re.compile("[\x00\ud800-\udfff]")
 _SMALL_WORDS = """
 a about an and are as at be been being but by can could d did do does doing for from had has have how i if in
@@ -60,7 +60,7 @@ def prepared(text: str) -> str:
     """What the tokenizer is given of a note. A run without spaces becomes its pairs, then its characters."""
     if text.isascii():
         return text
-    return _RUN.sub(lambda run: " ".join(["", *_pairs(run[0]), *run[0], ""]), unaccented(text))
+    return re.sub(_RUN, lambda run: " ".join(["", *_pairs(run[0]), *run[0], ""]), unaccented(text))
 
 
 def _split(text: str) -> list[str]:
@@ -76,7 +76,7 @@ def name_key(text: str) -> str:
 
 def query_words(text: str) -> list[str]:
     """The words to search for. English function words count only when there are no others."""
-    spaced = _RUN.sub(lambda run: " ".join(["", *(_pairs(run[0]) or run[0]), ""]), unaccented(text))
+    spaced = re.sub(_RUN, lambda run: " ".join(["", *(_pairs(run[0]) or run[0]), ""]), unaccented(text))
     words = _split(spaced)
     return ([word for word in words if word not in _STOP_WORDS] or words)[:MOST_WORDS]
 

@@ -1,7 +1,7 @@
 """Builds a dataset from every note."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 import pyoxigraph as ox
@@ -16,14 +16,11 @@ from kg2rdf.vault.scan import Listing
 from kg2rdf.workspace.batch import Order
 from kg2rdf.workspace.checking import refresh_results
 from kg2rdf.workspace.homes import DiskHome
-from kg2rdf.workspace.model import Model, compile_model
+from kg2rdf.workspace.model import Model, Scope, compile_model
 from kg2rdf.workspace.readers import Readers, cores
 from kg2rdf.workspace.state import State, trusted
 
 _N_TRIPLES = ox.RdfFormat.N_TRIPLES
-
-Scope = Callable[[Model], frozenset[str] | None]
-"""The properties and classes that a job reads, or None for all."""
 
 
 def build(

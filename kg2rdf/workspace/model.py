@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pyoxigraph as ox
@@ -41,6 +42,10 @@ class Model:
     @functools.cached_property
     def rulebook(self) -> Rulebook:
         return compile_rulebook(self.ontology, self.rules)
+
+
+Scope = Callable[[Model], frozenset[str] | None]
+"""The properties and classes that a job reads, or None for all."""
 
 
 def compile_model(settings: Settings) -> Model:

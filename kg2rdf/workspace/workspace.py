@@ -14,10 +14,9 @@ from kg2rdf.mapping.iris import Iris
 from kg2rdf.store.dataset import is_storage_failure
 from kg2rdf.vault.names import Names
 from kg2rdf.vault.scan import scan
-from kg2rdf.workspace.build import Scope, build, build_on_disk
 from kg2rdf.workspace.cache import cache_folder, drop_orphans, locked
 from kg2rdf.workspace.homes import DiskHome, Home, MemoryHome
-from kg2rdf.workspace.model import fingerprint
+from kg2rdf.workspace.model import Scope, fingerprint
 from kg2rdf.workspace.snapshot import Snapshot
 from kg2rdf.workspace.update import update
 
@@ -90,6 +89,8 @@ class Workspace:
             else:
                 scope = everything  # a second kind of job: more are likely to follow
         if iris is None:
+            from kg2rdf.workspace.build import build, build_on_disk
+
             del state
             if isinstance(home, DiskHome):
                 drop_orphans(home.folder.parent)

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.workspace import update, workspace
+from kg2rdf.workspace import build, update
 from tests.support import typed_note
 
 NAMES = ["a", "b", "c", "d", "e", "A", "Éa"]
@@ -132,7 +132,7 @@ def test_only_the_changed_note_and_those_that_name_it_are_read(make_vault, monke
     Vault(root).validate()
     read, parse = [], update.parse_note
     monkeypatch.setattr(update, "parse_note", lambda path, *rest: read.append(path) or parse(path, *rest))
-    monkeypatch.setattr(workspace, "build_on_disk", None)
+    monkeypatch.setattr(build, "build_on_disk", None)
     (root / "b.md").write_text("[[c]]")
     Vault(root).validate()
     assert read == ["b.md"]
