@@ -3,22 +3,23 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import user_file
 from kg2rdf.base.text import fold
 from kg2rdf.validation.findings import Finding, beyond_baseline, code_prefixes, in_order
-from kg2rdf.validation.rulebook import LINK_CODES, USER_CODE
-from kg2rdf.workspace.model import Model
-from kg2rdf.workspace.snapshot import Snapshot
-from kg2rdf.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kg2rdf.workspace.model import Model
+    from kg2rdf.workspace.snapshot import Snapshot
+    from kg2rdf.workspace.workspace import Workspace
 
 PathLike = str | os.PathLike[str]
 # Codes that an ontology may give no shape to, and that stay valid in --select and --ignore all the same.
 _OTHER_CODES = (
     "KG001",
-    USER_CODE,
     *(f"KG{n}" for n in (107, 108, 110, 120, 121, 122, 321, *range(510, 515))),
 )
 
@@ -53,7 +54,7 @@ def path_filter(root: Path, paths: Sequence[PathLike]) -> tuple[Callable[[str], 
 
 
 def validate(
-    workspace: Workspace,
+    workspace: "Workspace",
     paths: Sequence[PathLike],
     shapes: Sequence[PathLike],
     links: bool | None,
@@ -61,6 +62,7 @@ def validate(
     ignore: Sequence[str],
     baseline: PathLike | None,
 ) -> list[Finding]:
+    from kg2rdf.validation.rulebook import LINK_CODES, USER_CODE
     from kg2rdf.workspace.findings import own_findings, read_user_shapes, user_findings
 
     settings = workspace.settings()
@@ -70,12 +72,12 @@ def validate(
     select = code_prefixes(select or settings.select, None)
     with_links = settings.links or any(code in select for code in LINK_CODES) if links is None else links
 
-    def scope(model: Model) -> frozenset[str] | None:
+    def scope(model: "Model") -> frozenset[str] | None:
         return None if users or settings.engine != "fast" else frozenset(model.rulebook.terms(with_links))
 
-    def job(snapshot: Snapshot) -> list[Finding]:
+    def job(snapshot: "Snapshot") -> list[Finding]:
         books = [snapshot.model.rulebook.rules, *(user.rules for user in users)]
-        codes = {*_OTHER_CODES, *(rule.code for rules in books for rule in rules.values())}
+        codes = {USER_CODE, *_OTHER_CODES, *(rule.code for rules in books for rule in rules.values())}
         chosen = code_prefixes(select, codes) or ("",)
         ignored = code_prefixes(settings.ignore, codes) + code_prefixes(ignore, codes)
         skip = {

@@ -3,24 +3,28 @@
 import datetime
 import functools
 import os
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.api import validating
 from kg2rdf.api.validating import PathLike, as_list
 from kg2rdf.base.files import write_output
-from kg2rdf.base.settings import load_settings, user_file
+from kg2rdf.base.settings import Settings, load_settings, user_file
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY, edge_iri
 from kg2rdf.validation.findings import Finding
-from kg2rdf.workspace.snapshot import Snapshot
-from kg2rdf.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import rdflib
 
     from kg2rdf.api.explaining import Explanation
     from kg2rdf.export.results import QueryResult
+    from kg2rdf.workspace.snapshot import Snapshot
+    from kg2rdf.workspace.workspace import Workspace
+
+
+_MAKING = threading.Lock()
 
 
 class Vault:
@@ -44,11 +48,23 @@ class Vault:
         settings = functools.partial(load_settings, base=base, engine=engine, exclude=exclude, cache=cache)
         self.root: Path = settings(root).root
         own = ontology and user_file(ontology, self.root)
-        self._workspace = Workspace(
-            functools.partial(
-                settings, self.root, ontology=own, cache_dir=cache_dir and os.path.abspath(cache_dir)
-            )
+        self._settings: Callable[[], Settings] = functools.partial(
+            settings, self.root, ontology=own, cache_dir=cache_dir and os.path.abspath(cache_dir)
         )
+        self._made: Workspace | None = None
+
+    @property
+    def _workspace(self) -> "Workspace":
+        """Made on first use: a search needs the settings and none of the graph's code."""
+        from kg2rdf.workspace.workspace import Workspace
+
+        with _MAKING:
+            self._made = self._made or Workspace(self._settings)
+        return self._made
+
+    @_workspace.setter
+    def _workspace(self, workspace: "Workspace") -> None:
+        self._made, self._settings = workspace, workspace.settings
 
     def __repr__(self) -> str:
         return f"Vault({str(self.root)!r})"
@@ -83,7 +99,7 @@ class Vault:
 
         found, day = find_query(query), None if as_of is None else to_day(as_of)
 
-        def job(snapshot: Snapshot) -> "QueryResult":
+        def job(snapshot: "Snapshot") -> "QueryResult":
             dataset = history.as_of(snapshot, day, infer) if day else snapshot.dataset(infer)
             return run_query(dataset, found, parameters or {}, snapshot, infer, allow_service)
 
@@ -94,7 +110,7 @@ class Vault:
         from kg2rdf.api.explaining import explain_triple
         from kg2rdf.api.querying import edge_named
 
-        def job(snapshot: Snapshot) -> "Explanation":
+        def job(snapshot: "Snapshot") -> "Explanation":
             start, end = (snapshot.iris.of(snapshot.names.find(name)) for name in (source, target))
             return explain_triple(snapshot, (start, edge_iri(edge_named(snapshot.model.ontology, edge)), end))
 
@@ -124,13 +140,18 @@ class Vault:
 
         names = [ASSERTED] + [INFERRED] * infer + [VOCABULARY] * vocabulary
 
-        def job(snapshot: Snapshot) -> "rdflib.Graph":
+        def job(snapshot: "Snapshot") -> "rdflib.Graph":
             dataset = snapshot.dataset(infer)
             return to_graph((triple for name in names for triple in dataset.triples(name)), dataset.prefixes)
 
         return self._workspace.read(job)
 
 
-def workspace_of(vault: Vault) -> Workspace:
+def workspace_of(vault: Vault) -> "Workspace":
     """For the product's own packages, which build on the graph. Not public."""
     return vault._workspace
+
+
+def settings_of(vault: Vault) -> Settings:
+    """The settings as they are now. Not public."""
+    return vault._settings()

@@ -110,7 +110,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(200_000, 50, 100)  # a run makes many objects and almost no cycles
+    gc.set_threshold(1_000_000, 50, 100)  # a run makes many objects and almost no cycles
     progress.listen(console.progress, lambda message: console.warn(f"kg2rdf: {message}"))
     ending: list[SystemExit] = []
     atexit.register(_leave, ending)  # first, so that it runs after every other handler

@@ -10,8 +10,8 @@ from typing import TypeVar
 from kg2rdf.api.vault import Vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.reasoning.reach import ClosureTooLarge
-from kg2rdf.workspace.batch import digest
 from kg2rdf.workspace.checking import refresh_results
+from kg2rdf.workspace.freshness import digest
 from kg2rdf.workspace.model import Scope
 from kg2rdf.workspace.snapshot import Snapshot
 from kg2rdf.workspace.workspace import Workspace, everything

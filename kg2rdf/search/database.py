@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
 from kg2rdf.search.words import TOKENIZER
 from kg2rdf.workspace.cache import cache_folder, locked
-from kg2rdf.workspace.model import fingerprint
+from kg2rdf.workspace.freshness import fingerprint
 
 T = TypeVar("T")
 
@@ -203,7 +203,7 @@ def index_problem(vault: Vault) -> str | None:
     The index is only read.
     """
     try:
-        path = index_path(workspace_of(vault).settings(), None)
+        path = index_path(settings_of(vault), None)
         if path is None or not path.exists():
             return None
         with locked(beside(path, ".lock")):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, TypeVar
 
 from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
 from kg2rdf.search.catalog import Catalog, read_chunks
@@ -19,8 +19,7 @@ from kg2rdf.search.words import prepared
 from kg2rdf.vault.names import lookup_key
 from kg2rdf.vault.note import load
 from kg2rdf.vault.scan import scan
-from kg2rdf.workspace.batch import digest
-from kg2rdf.workspace.state import trusted
+from kg2rdf.workspace.freshness import digest, trusted
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -160,5 +159,5 @@ def with_index(
     leave_out: Collection[str] = (),
 ) -> T:
     """The result of `job` on the vault as it is now. It may run twice, so it must write nothing."""
-    settings, warn = workspace_of(vault).settings(), memory_of(vault).tell
+    settings, warn = settings_of(vault), memory_of(vault).tell
     return with_database(vault, settings, db, lambda db: job(_sync(db, settings, leave_out, warn)), rebuild)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
+from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import IDENTITY, SECTIONS, SUMMARY, alias_names
@@ -90,7 +90,7 @@ def _vectors(
 ) -> dict[bytes, bytes]:
     """Vectors have a file of their own, keyed by text, since they cost far more to make than the index."""
     with contextlib.suppress(OSError, sqlite3.OperationalError):
-        if index := index_path(workspace_of(vault).settings(), db):
+        if index := index_path(settings_of(vault), db):
             path = beside(index, ".vectors")
             try:
                 if not rebuild:
@@ -116,7 +116,7 @@ class Meanings:
     ):
         import numpy
 
-        self._model = model = load_model(workspace_of(vault).settings())
+        self._model = model = load_model(settings_of(vault))
         self.passages = with_index(vault, db, _passages, leave_out=leave_out)
         keys = [hashlib.sha256(model.mark + p.text.encode()).digest()[:16] for p in self.passages]
         texts = {key: passage.text for key, passage in zip(keys, self.passages, strict=True)}

@@ -22,8 +22,9 @@ from kg2rdf.setup.tables import feature_tables
 from kg2rdf.validation.findings import beyond_baseline
 from kg2rdf.workspace.cache import cache_folder, locked
 from kg2rdf.workspace.findings import read_user_shapes
+from kg2rdf.workspace.freshness import fingerprint
 from kg2rdf.workspace.homes import DiskHome
-from kg2rdf.workspace.model import compile_model, fingerprint
+from kg2rdf.workspace.model import compile_model
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
 Verdict = tuple[str, str, str]

@@ -1,7 +1,6 @@
 """Reads and maps a set of notes, in this process or as a worker for another."""
 
 import gc
-import hashlib
 import os
 import pickle
 import signal
@@ -16,15 +15,12 @@ from kg2rdf.mapping.notes import LINK_TERMS, Schema, map_note
 from kg2rdf.mapping.statements import Mapped, Statement
 from kg2rdf.vault.names import Names
 from kg2rdf.vault.note import Identity, Note, load, parse_note
+from kg2rdf.workspace.freshness import digest
 
 CHUNK = 100
 
 Record = tuple[bytes, str, str]
 """Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
-
-
-def digest(data: bytes | str) -> bytes:
-    return hashlib.blake2b(data if isinstance(data, bytes) else data.encode(), digest_size=16).digest()
 
 
 def ntriples(statements: Iterable[Statement]) -> str:

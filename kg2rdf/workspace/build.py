@@ -15,10 +15,11 @@ from kg2rdf.store.dataset import Dataset, OxigraphDataset, new_dataset
 from kg2rdf.vault.scan import Listing
 from kg2rdf.workspace.batch import Order
 from kg2rdf.workspace.checking import refresh_results
+from kg2rdf.workspace.freshness import trusted
 from kg2rdf.workspace.homes import DiskHome
 from kg2rdf.workspace.model import Model, Scope, compile_model
 from kg2rdf.workspace.readers import Readers, cores
-from kg2rdf.workspace.state import State, trusted
+from kg2rdf.workspace.state import State
 
 _N_TRIPLES = ox.RdfFormat.N_TRIPLES
 

@@ -1,34 +1,15 @@
 """Everything that follows from the ontology and the settings, and that no note can change."""
 
 import functools
-import hashlib
-import os
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import pyoxigraph as ox
-
 from kg2rdf.base.errors import did_you_mean
-from kg2rdf.base.files import shipped
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.text import read_text
 from kg2rdf.mapping.notes import Schema, schema_of
 from kg2rdf.ontology.model import Ontology
 from kg2rdf.reasoning.rules import Rules, read_rules
 from kg2rdf.validation.rulebook import Rulebook, compile_rulebook
-
-_CODE = (
-    "base",
-    "vault",
-    "ontology",
-    "mapping",
-    "store",
-    "reasoning",
-    "validation",
-    "validation/shacl",
-    "workspace",
-)
 
 
 @dataclass(frozen=True)
@@ -64,28 +45,3 @@ def compile_model(settings: Settings) -> Model:
     ]
     text = "".join(f"{triple} .\n" for triple in dict.fromkeys([*vocabulary, *axioms]))
     return Model(ontology, schema_of(ontology, settings.edge_keys), text, read_rules(vocabulary, axioms))
-
-
-@functools.cache
-def _installation() -> list[object]:
-    """Differs between any two builds of the product, so that a cache never outlives the code that wrote it."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    folders = [f"{package}/{name}" for name in _CODE] + [
-        str(shipped(n)) for n in ("ontology", "shapes", "queries/rules")
-    ]
-    files = [
-        (entry.name, entry.stat()) for folder in folders for entry in os.scandir(folder) if entry.is_file()
-    ]
-    return [
-        sys.version,
-        ox.__version__,
-        sorted((name, info.st_size, info.st_mtime_ns) for name, info in files),
-    ]
-
-
-def fingerprint(settings: Settings) -> bytes:
-    """Equal only where the same files would give the same triples and findings."""
-    own = settings.ontology and read_text(settings.ontology, "ontology")
-    axioms = [(str(path), read_text(path, "axioms file")) for path in settings.axioms]
-    chosen = (str(settings.root), str(settings.ontology), settings.base, settings.engine, settings.limits)
-    return hashlib.sha256(ascii((_installation(), own, axioms, chosen, settings.edge_keys)).encode()).digest()

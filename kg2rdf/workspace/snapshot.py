@@ -15,7 +15,7 @@ from kg2rdf.store.dataset import REASONED, UNREASONED, Dataset, OxigraphDataset
 from kg2rdf.store.named import named_query
 from kg2rdf.store.sparql import Bindings
 from kg2rdf.vault.note import Note, load, parse_note
-from kg2rdf.workspace.batch import digest
+from kg2rdf.workspace.freshness import digest
 from kg2rdf.workspace.homes import Home
 
 _MOST_CHANGES = 2000  # past this, Oxigraph no longer plans a query from its VALUES

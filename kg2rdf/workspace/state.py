@@ -1,6 +1,5 @@
 """What is remembered beside a dataset so that the next change costs only what it touches."""
 
-import os
 from dataclasses import dataclass, field
 
 from kg2rdf.reasoning.entail import Change
@@ -40,13 +39,3 @@ class State:
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: Checked = field(default_factory=Checked)
     unsaved: bool = True
-
-
-def trusted(stamp: Stamp, scanned_ns: int) -> Stamp | None:
-    """The stamp, if any later write must change it. Otherwise the file is hashed again next time.
-
-    A program can restore a modification time but not a change time. A write in the same clock tick
-    would keep even that, and Windows has none to give.
-    """
-    tick = 50_000_000 if stamp[0] % 10_000_000 else 2_100_000_000
-    return stamp if os.name != "nt" and stamp[0] < scanned_ns - tick else None

@@ -12,10 +12,11 @@ from kg2rdf.store.dataset import OxigraphDataset
 from kg2rdf.vault.names import Names, keys_of, lookup_key
 from kg2rdf.vault.note import Identity, Note, load, parse_note
 from kg2rdf.vault.scan import Listing
-from kg2rdf.workspace.batch import as_terms, digest, ntriples, record_of
+from kg2rdf.workspace.batch import as_terms, ntriples, record_of
+from kg2rdf.workspace.freshness import digest, trusted
 from kg2rdf.workspace.homes import Home
 from kg2rdf.workspace.parts import quads_of
-from kg2rdf.workspace.state import State, trusted
+from kg2rdf.workspace.state import State
 
 _TYPE = f"{RDF}type"
 

@@ -15,8 +15,9 @@ from kg2rdf.store.dataset import is_storage_failure
 from kg2rdf.vault.names import Names
 from kg2rdf.vault.scan import scan
 from kg2rdf.workspace.cache import cache_folder, drop_orphans, locked
+from kg2rdf.workspace.freshness import fingerprint
 from kg2rdf.workspace.homes import DiskHome, Home, MemoryHome
-from kg2rdf.workspace.model import Scope, fingerprint
+from kg2rdf.workspace.model import Scope
 from kg2rdf.workspace.snapshot import Snapshot
 from kg2rdf.workspace.update import update
 
