@@ -46,9 +46,27 @@ def test_the_python_example_runs(monkeypatch, capsys):
 
 
 def test_every_public_name_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    """As code, in the Python section of a page that docs/python.md gives for the name's package."""
+    index = (REPO / "docs/python.md").read_text(encoding="utf-8")
+
+    def reference(name):
+        if name == "kg2rdf":
+            return index
+        rows = "".join(re.findall(rf"^\|[^|\n]*`{re.escape(name)}`.*", index, re.M))
+        texts = [
+            (REPO / "docs" / page).read_text(encoding="utf-8") for page in re.findall(r"\]\((\S+?\.md)", rows)
+        ]
+        section = re.compile(r"^## (?:From )?Python\n.*?(?=^## |\Z)", re.M | re.S)
+        return "".join(found for text in texts for found in section.findall(text))
+
     inner = [f"kg2rdf.{found.name}" for found in pkgutil.iter_modules(package.__path__) if found.ispkg]
+    undocumented = []
     for module in map(importlib.import_module, ["kg2rdf", *inner]):
+        spans = re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", reference(module.__name__), flags=re.S))
+        # The whole span or the call that it starts with, so an argument of the same name does not count.
+        documented = {span.removeprefix(f"{module.__name__}.").partition("(")[0] for span in spans}
         for name in getattr(module, "__all__", ()):
             assert getattr(module, name)
-            assert re.search(rf"\b{name}\b", manual), f"{module.__name__}.{name}"
+            if name not in documented:
+                undocumented.append(f"{module.__name__}.{name}")
+    assert not undocumented

@@ -33,7 +33,7 @@ def breaks(released, today):
     for name, traits in released.items():
         if name not in today:
             found.append(f"{name} is gone")
-        elif lost := traits - today[name] - {REQUIRED}:
+        elif lost := traits - today[name] - {REQUIRED, "null"}:  # A value may be filled in.
             found.append(f"{name} had {sorted(lost)} and now has {sorted(today[name])}")
     for name, traits in today.items():
         # An argument is written `owner(argument)`. A new owner may require what it likes.

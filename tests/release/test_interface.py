@@ -70,13 +70,14 @@ def test_a_signature_may_only_grow(after, broken):
     ("after", "broken"),
     [
         ({"rows": [{"line": 2, "new": True}], "more": None}, None),
+        ({"rows": [{"line": None}]}, "$.rows[].line had ['number']"),
         ({"rows": [{"row": 1}]}, "$.rows[].line is gone"),
         ({"rows": [{"line": "1"}]}, "$.rows[].line had ['number']"),
         ({"rows": {"line": 1}}, "$.rows[] is gone"),
     ],
 )
 def test_json_may_only_grow(after, broken):
-    add_value(released := new_facts(), "$", {"rows": [{"line": 1}]})
+    add_value(released := new_facts(), "$", {"rows": [{"line": 1}, {"line": None}]})
     add_value(today := new_facts(), "$", after)
     found = breaks(from_text(to_text(released)), today)
     assert broken in "\n".join(found) if broken else not found
