@@ -16,7 +16,6 @@ from harness import KG2RDF, make_vault, timed, unit_p
 
 from kg2rdf import Vault, analysis
 from kg2rdf.analysis import reading, summary
-from kg2rdf.api.vault import workspace_of
 
 MOST_VALIDATES = 3
 MOST_EXPONENT = 1.5
@@ -63,10 +62,8 @@ def against_validate(folder: Path, notes: int, with_p: bool) -> bool:
 def cpu_seconds(root: Path) -> dict[str, float]:
     """Of each Python call, on one graph that is in memory already."""
     vault = Vault(root, cache=False)
-    workspace = workspace_of(vault)
-    workspace.read(
-        lambda _: None, lambda model: summary.scope(model) | reading.terms_read(workspace.settings())
-    )
+    session = vault.session
+    session.read(lambda _: None, lambda model: summary.scope(model) | reading.terms_read(session.settings()))
     seconds = {}
     for name, arguments in calls(root, root).items():
         start = time.process_time()

@@ -18,8 +18,8 @@ from harness import KG2RDF, make_vault, timed, unit_p
 SMALL_QUERY = "SELECT ?part ?whole { ?part rel:part_of ?whole } LIMIT 10"
 FLOOR = """
 import gc, pathlib, sys
-from kg2rdf.vault.note import read_note
-from kg2rdf.vault.scan import scan
+from kg2rdf.core.notes.note import read_note
+from kg2rdf.core.notes.scan import scan
 gc.disable()
 for path in scan(pathlib.Path(sys.argv[1])).notes:
     read_note(sys.argv[1], path)

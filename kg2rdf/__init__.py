@@ -3,31 +3,31 @@
 The public API is what `__all__` names here and in the feature packages; docs/python.md describes it.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from kg2rdf.base import lazy
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.version import __version__
 
 if TYPE_CHECKING:
-    from kg2rdf.api.explaining import Explanation, Reason
-    from kg2rdf.api.vault import Vault
-    from kg2rdf.export.results import QueryResult
-    from kg2rdf.validation.findings import Finding
+    from kg2rdf.core.export.results import QueryResult
+    from kg2rdf.core.validation.findings import Finding
+    from kg2rdf.session.explaining import Explanation, Reason
+    from kg2rdf.session.vault import Vault
 
 __all__ = ["Explanation", "Finding", "Kg2rdfError", "QueryResult", "Reason", "Vault", "__version__"]
 
-# Imported on first use: worker processes and `--help` import this package too.
-_HOMES = {
-    "Explanation": "api.explaining",
-    "Finding": "validation.findings",
-    "QueryResult": "export.results",
-    "Reason": "api.explaining",
-    "Vault": "api.vault",
-}
+# Worker processes and `--help` import this package too, and need none of these.
+__getattr__ = lazy.lazy_exports(
+    __name__,
+    {
+        "Explanation": "session.explaining",
+        "Finding": "core.validation.findings",
+        "QueryResult": "core.export.results",
+        "Reason": "session.explaining",
+        "Vault": "session.vault",
+    },
+)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'kg2rdf' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"kg2rdf.{_HOMES[name]}"), name)
+# The session runs a query, and the analyses compute the rows that its header asks for with `@computed`.
+lazy.provide("complete", "kg2rdf.analysis.computed.inputs")

@@ -14,10 +14,10 @@ from kg2rdf.base.settings import load_settings
 from kg2rdf.base.terms import SH
 from kg2rdf.cli.main import app
 from kg2rdf.cli.options import VaultOptions
-from kg2rdf.ontology.reader import read_ontology
-from kg2rdf.store.named import named_query, query_names
-from kg2rdf.validation.rulebook import compile_rulebook
-from kg2rdf.workspace.model import compile_model
+from kg2rdf.core.model import compile_model
+from kg2rdf.core.ontology.reader import read_ontology
+from kg2rdf.core.store.named import named_query, query_names
+from kg2rdf.core.validation.rulebook import compile_rulebook
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "<!-- Written by scripts/reference_docs.py. -->\n"

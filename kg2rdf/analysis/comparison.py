@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
+from kg2rdf.analysis.computed.network import Network, undirected
+from kg2rdf.analysis.computed.notegraph import NoteGraph
 from kg2rdf.analysis.git import check_out
 from kg2rdf.analysis.nodelink import read_node_link
 from kg2rdf.analysis.reading import Selection, narrowing, read
 from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.structure import Connectivity, measure, measure_notes
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings, load_settings, user_file
-from kg2rdf.derived.network import Network, undirected
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.workspace.workspace import Workspace
+from kg2rdf.session.session import Session
+from kg2rdf.session.vault import Vault
 
 Triple = tuple[str, str, str]
 """Source, target and type."""
@@ -86,14 +86,14 @@ def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
 
 
 def _build(vault: Vault, name: PathLike, selection: Selection) -> tuple[str, _Build]:
-    settings = workspace_of(vault).settings()
+    settings = vault.session.settings()
     place = user_file(name, vault.root)
     if os.path.isdir(place) and os.path.samefile(place, vault.root):
-        return "folder", read(workspace_of(vault), selection, _of_notes)
+        return "folder", read(vault.session, selection, _of_notes)
     if os.path.isdir(place):
         own = load_settings(place, engine=settings.engine, exclude=settings.exclude, cache=False)
         own = dataclasses.replace(own, ontology=own.ontology or settings.ontology)
-        return "folder", read(Workspace(lambda: own), selection, _of_notes)
+        return "folder", read(Session(lambda: own), selection, _of_notes)
     if os.path.exists(place):
         return "graph", _of_file(place, settings, selection)
     with tempfile.TemporaryDirectory(prefix="kg2rdf-") as folder:
@@ -103,7 +103,7 @@ def _build(vault: Vault, name: PathLike, selection: Selection) -> tuple[str, _Bu
                 f'"{name}" is not a folder, a file, or a git revision of {vault.root}. '
                 "Give a vault folder, a graph.json, or a revision such as HEAD~1."
             )
-        return "revision", read(Workspace(lambda: then), selection, _of_notes)
+        return "revision", read(Session(lambda: then), selection, _of_notes)
 
 
 def _between_notes(build: _Build) -> _Build:

@@ -8,15 +8,16 @@ from typing import TypeVar
 
 import pyoxigraph as ox
 
+from kg2rdf.analysis.computed.inputs import complete
+from kg2rdf.analysis.computed.notegraph import edge_name
+from kg2rdf.analysis.computed.source import Source
 from kg2rdf.analysis.evidence import Grounds, Triple
 from kg2rdf.analysis.report import Report
 from kg2rdf.base.terms import KG, edge_iri
-from kg2rdf.derived.inputs import complete
-from kg2rdf.derived.notegraph import edge_name
-from kg2rdf.derived.source import Rows, Source
-from kg2rdf.store.named import named_query
-from kg2rdf.vault.note import name_of
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.store.dataset import Rows
+from kg2rdf.core.store.named import named_query
+from kg2rdf.session.snapshot import Snapshot
 
 _SUCCESSOR = f"{KG}successor"
 
@@ -133,7 +134,9 @@ class _Checks:
         self._lines: dict[str, dict[tuple[str, str], int]] = {}
 
     def rows(self, name: str, bindings: Mapping[str, float] | None = None) -> Rows:
-        return self.source.select(complete(named_query(name), bindings or {}, self.source))
+        return self.source.select(
+            complete(named_query(name), bindings or {}, self.source.select, self.snapshot)
+        )
 
     @cached_property
     def _missing(self) -> dict[str, str]:

@@ -6,12 +6,12 @@ from typing import Unpack
 
 import pyoxigraph as ox
 
+from kg2rdf.analysis.computed.network import Pair
+from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.computed.walks import Arrival, route, walk
 from kg2rdf.analysis.reading import Selection, ask, read, require_count, require_two
 from kg2rdf.analysis.report import Note, Report, named, note_of, notes_of
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.derived.network import Pair
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.derived.walks import Arrival, route, walk
+from kg2rdf.session.vault import Vault
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def traverse(
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals[:limit])
         return Traversal(note_of(graph, start), hops, steps, len(arrivals) - len(steps), tuple(links))
 
-    return read(workspace_of(vault), selection, job, note)
+    return read(vault.session, selection, job, note)
 
 
 def path(vault: Vault, a: str, b: str, *, directed: bool = False, **selection: Unpack[Selection]) -> Route:
@@ -113,7 +113,7 @@ def path(vault: Vault, a: str, b: str, *, directed: bool = False, **selection: U
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals)
         return Route(note_of(graph, start), note_of(graph, goal), directed, steps)
 
-    return read(workspace_of(vault), selection, job, a, b)
+    return read(vault.session, selection, job, a, b)
 
 
 def common(vault: Vault, a: str, b: str, **selection: Unpack[Selection]) -> Common:
@@ -130,7 +130,7 @@ def common(vault: Vault, a: str, b: str, **selection: Unpack[Selection]) -> Comm
         )
         return Common(note_of(graph, one), note_of(graph, other), outgoing, incoming)
 
-    return read(workspace_of(vault), selection, job, a, b)
+    return read(vault.session, selection, job, a, b)
 
 
 def bidirectional(vault: Vault, note: str | None = None, **selection: Unpack[Selection]) -> Bidirectional:
@@ -146,4 +146,4 @@ def bidirectional(vault: Vault, note: str | None = None, **selection: Unpack[Sel
             tuple(Mutual(note_of(graph, a), note_of(graph, b)) for a, b in pairs),
         )
 
-    return read(workspace_of(vault), selection, job, *([] if note is None else [note]))
+    return read(vault.session, selection, job, *([] if note is None else [note]))

@@ -7,7 +7,7 @@ written edge at hand already.
 from collections import deque
 from collections.abc import Collection, Iterable
 
-from kg2rdf.reasoning.rules import Directed, Rules
+from kg2rdf.core.reasoning.rules import Directed, Rules
 
 Triple = tuple[str, str, str]
 _Steps = dict[str, dict[str, Triple]]

@@ -6,20 +6,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Unpack
-from urllib.parse import quote
 
+from kg2rdf.analysis.computed.gaps import MISSING, Topic, gaps, topic_key, topics
+from kg2rdf.analysis.computed.notegraph import NoteGraph
 from kg2rdf.analysis.reading import Selection, read, require_count
 from kg2rdf.analysis.report import Note, Report, note_of, notes_of
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import fold
-from kg2rdf.derived.gaps import MISSING, Topic, gaps, topic_key, topics
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.editing.writer import Change, write
-from kg2rdf.vault.names import Names, without_md
-from kg2rdf.vault.note import name_of
+from kg2rdf.core.notes.names import Names, lookup_key, without_md
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.notes.spelling import link_name, markdown_link, relative_path, safe_name, wikilink
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.writer import Change, write
 
-_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]+')
 _NOT_IN_A_WIKILINK = re.compile(r"[\x00-\x1f#|^\[\]`]|%%").search
 _MARKUP = re.compile(r"[\\`*_\[\]<>#$%]")
 _LONGEST_NAME = 200
@@ -71,7 +70,7 @@ def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Mi
         )
         return MissingHubs(missing, len(found) - len(missing))
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def _find_topic(graph: NoteGraph, name: str) -> Topic:
@@ -89,8 +88,7 @@ def _find_topic(graph: NoteGraph, name: str) -> Topic:
 def _place(topic: Topic, folder: str) -> str:
     """A missing note keeps the name that links give it, folders included, so that they then resolve."""
     parts = without_md(topic.name).split("/") if topic.kind == MISSING else [topic.name]
-    names = [name for part in parts if (name := " ".join(_NOT_IN_A_NAME.sub(" ", part).split()).strip(". "))]
-    names = [name.encode()[:_LONGEST_NAME].decode(errors="ignore") for name in names or ["Map"]]
+    names = [name for part in parts if (name := safe_name(part, _LONGEST_NAME))] or ["Map"]
     return posixpath.join(folder.strip("/") if len(names) == 1 else "", *names) + ".md"
 
 
@@ -99,20 +97,22 @@ def _escaped(text: str) -> str:
 
 
 def _link(names: Names, path: str, source: str) -> str:
-    name, title = name_of(path), names.title(path)
-    if names.resolve(name, source) != (path, False, ()) or fold(name) == fold(name_of(source)):
+    name, title = link_name(names, path, source, by_label=False), names.title(path)
+    if name and fold(name) == fold(name_of(source)):  # it would mean the hub, once that exists
         name = without_md(path)
-    if _NOT_IN_A_WIKILINK(name):
-        return f"[{_escaped(title)}]({quote(posixpath.relpath(path, posixpath.dirname(source) or '.'))})"
-    return f"[[{name}]]" if title == name or _NOT_IN_A_WIKILINK(title) else f"[[{name}|{title}]]"
+    if not name or _NOT_IN_A_WIKILINK(name):
+        return markdown_link(_escaped(title), relative_path(path, source))
+    return wikilink(name, None if _NOT_IN_A_WIKILINK(title) else title)
 
 
 def _lines(graph: NoteGraph, topic: Topic, names: Names, place: str) -> Iterator[str]:
     def scalar(text: str) -> str:
         return text if re.fullmatch(r"[A-Za-z][\w-]*", text) else json.dumps(text, ensure_ascii=False)
 
-    yield from ("---", f"{scalar(graph.settings.type_field)}: {scalar(graph.settings.map_type)}", "---", "")
-    yield from (f"# {_escaped(topic.name)}", "")
+    yield from ("---", f"{scalar(graph.settings.type_field)}: {scalar(graph.settings.map_type)}")
+    if topic.kind == MISSING and lookup_key(topic.name) != lookup_key(place):  # so that its links find it
+        yield f"aliases: [{json.dumps(topic.name, ensure_ascii=False)}]"
+    yield from ("---", "", f"# {_escaped(topic.name)}", "")
     yield from (f"- {_link(names, graph.paths[note], place)}" for note in topic.members)
 
 
@@ -131,6 +131,6 @@ def write_hub(vault: Vault, topic: str, *, dry_run: bool = False, **selection: U
         text = "\n".join(_lines(graph, found, names, place)) + "\n"
         return Draft(place, found.name, notes_of(graph, found.members), text, not dry_run)
 
-    draft = read(workspace_of(vault), selection, job)
+    draft = read(vault.session, selection, job)
     write(vault.root, Change(draft.path, None, draft.text.encode("utf-8", "replace")), dry_run=dry_run)
     return draft

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Unpack
 from urllib.parse import unquote
 
+from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.computed.subjects import labels
 from kg2rdf.analysis.git import first_commits
 from kg2rdf.analysis.reading import Selection, ask, read
 from kg2rdf.analysis.report import Note, Report, named, ratio
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.terms import field_iri
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.derived.subjects import labels
+from kg2rdf.session.vault import Vault
 
 _DAY = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?").fullmatch
@@ -116,7 +116,7 @@ def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
         dates = _dates(graph, found := _orphans(graph))
         return Orphans(tuple(DatedNote(*named(graph, note), dates.get(note)) for note in found), len(graph))
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
@@ -130,7 +130,7 @@ def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
         share = ratio(links, notes * (notes - 1))
         return Density(notes, links, mean, mean, median, outgoing.count(0), incoming.count(0), share)
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
@@ -159,4 +159,4 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             max(dated, key=lambda note: note.date or "", default=None),
         )
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)

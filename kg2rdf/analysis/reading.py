@@ -5,19 +5,19 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypedDict, TypeVar
 
-from kg2rdf.api.validating import in_vault
+from kg2rdf.analysis.computed.notegraph import Narrowing, NoteGraph
+from kg2rdf.analysis.computed.source import GraphSettings, Source
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.paths import in_vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDFS, field_iri, literal
 from kg2rdf.base.text import fold
-from kg2rdf.derived.notegraph import Narrowing, NoteGraph
-from kg2rdf.derived.source import GraphSettings, Rows, Source
-from kg2rdf.store.dataset import new_dataset
-from kg2rdf.store.named import named_query
-from kg2rdf.store.sparql import Bindings
-from kg2rdf.workspace.snapshot import Snapshot
-from kg2rdf.workspace.workspace import Workspace
+from kg2rdf.core.store.dataset import Rows, new_dataset
+from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.sparql import Bindings
+from kg2rdf.session.session import Session
+from kg2rdf.session.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -59,9 +59,9 @@ def terms_read(settings: Settings) -> frozenset[str]:
     return frozenset([f"{RDFS}label", *(KG + name for name in _CORE + _EDGES), *map(field_iri, fields)])
 
 
-def read(workspace: Workspace, selection: Selection, job: Callable[..., T], *notes: str) -> T:
+def read(session: Session, selection: Selection, job: Callable[..., T], *notes: str) -> T:
     """`job(graph, *numbers)`, with the number of each of the NOTE arguments."""
-    settings = workspace.settings()
+    settings = session.settings()
     terms = terms_read(settings)
 
     def run(snapshot: Snapshot) -> T:
@@ -73,7 +73,7 @@ def read(workspace: Workspace, selection: Selection, job: Callable[..., T], *not
         progress.step("Analysing")
         return job(graph, *(graph.number[snapshot.iris.of(path)] for path in paths))
 
-    return workspace.read(run, lambda _: terms)
+    return session.read(run, lambda _: terms)
 
 
 def ask(graph: NoteGraph, name: str, bindings: Bindings | None = None) -> Rows:

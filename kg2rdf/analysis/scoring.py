@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Unpack, overload
 
+from kg2rdf.analysis.computed import ties
+from kg2rdf.analysis.computed.notegraph import NoteGraph
 from kg2rdf.analysis.reading import Selection, read, require_count, require_two
 from kg2rdf.analysis.report import Note, Report, note_of, notes_of
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.derived import ties
-from kg2rdf.derived.notegraph import NoteGraph
+from kg2rdf.session.vault import Vault
 
 _RATINGS = ((80, "Very Strong"), (60, "Strong"), (40, "Moderate"), (20, "Weak"), (0, "Minimal"))
 
@@ -123,4 +123,4 @@ def strength(
         require_two(graph, note, other)
         return _strength(graph, note, next(ties.ties(graph, note, [other])))
 
-    return read(workspace_of(vault), selection, job, *([a] if b is None else [a, b]))
+    return read(vault.session, selection, job, *([a] if b is None else [a, b]))

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
+from kg2rdf.analysis.computed.betweenness import betweenness, cut_nodes
+from kg2rdf.analysis.computed.communities import communities, modularity
+from kg2rdf.analysis.computed.network import Network
+from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.computed.subjects import centre, labels, shared_terms
 from kg2rdf.analysis.reading import Selection, read, require_count
 from kg2rdf.analysis.report import Note, Report, named, note_of, notes_of, ratio
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.derived.betweenness import betweenness, cut_nodes
-from kg2rdf.derived.communities import communities, modularity
-from kg2rdf.derived.network import Network
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.derived.subjects import centre, labels, shared_terms
+from kg2rdf.session.vault import Vault
 
 _HUBS = 5
 
@@ -103,7 +103,7 @@ def bridges(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) ->
         best = sorted((-score, note) for note, score in enumerate(scores) if score)[:limit]
         return Bridges(tuple(bridge(note) for _, note in best), bool(sample), sample, len(graph))
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
@@ -124,7 +124,7 @@ def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
         alone = notes_of(graph, (group[0] for group in graph.communities[len(groups) :]))
         return Clusters(modularity(graph.network.pairs, graph.communities), tuple(found), alone)
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Synthesis:
@@ -138,7 +138,7 @@ def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) 
         )
         return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)))
 
-    return read(workspace_of(vault), selection, job)
+    return read(vault.session, selection, job)
 
 
 def measure(
@@ -173,4 +173,4 @@ def measure_notes(graph: NoteGraph) -> Connectivity:
 
 def connectivity(vault: Vault, **selection: Unpack[Selection]) -> Connectivity:
     """How much of the vault can be reached from the rest."""
-    return read(workspace_of(vault), selection, measure_notes)
+    return read(vault.session, selection, measure_notes)

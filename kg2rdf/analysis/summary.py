@@ -8,21 +8,22 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.analysis.computed.notegraph import edge_name
+from kg2rdf.analysis.computed.source import Source
 from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
 from kg2rdf.analysis.report import Report
-from kg2rdf.api.validating import PathLike, as_list, path_filter
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike, existing_path_filter
 from kg2rdf.base.terms import KG, OWL, RDFS, edge_iri, field_iri, type_iri
-from kg2rdf.derived.notegraph import edge_name
-from kg2rdf.derived.source import Source
-from kg2rdf.export.edges import Row, edge_rows
-from kg2rdf.validation.findings import Finding, code_prefixes, in_order
-from kg2rdf.vault.note import name_of
-from kg2rdf.workspace.findings import own_findings
-from kg2rdf.workspace.model import Model
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.export.edges import Row
+from kg2rdf.core.model import Model
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.validation.findings import Finding
+from kg2rdf.session.exporting import edge_rows
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.validating import configured_findings
+from kg2rdf.session.vault import Vault
 
 _TOP = 20
 _CORE = ("GraphNote", "MissingNote", "path", "type", "successor", "shorthand")
@@ -85,16 +86,8 @@ def _by_count(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
-def _findings(snapshot: Snapshot, within: Callable[[str], bool]) -> tuple[Finding, ...]:
-    chosen = code_prefixes(snapshot.settings.select, None) or ("",)
-    ignored = code_prefixes(snapshot.settings.ignore, None)
-    codes = {"KG002", *(rule.code for rule in snapshot.model.rulebook.rules.values())}
-    skip = {code for code in codes if not code.startswith(chosen) or code.startswith(ignored)}
-    return tuple(in_order(own_findings(snapshot, False, skip, within)))
-
-
 def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
-    findings = _findings(snapshot, within)
+    findings = tuple(configured_findings(snapshot, within))
     source = Source(snapshot.dataset().select, snapshot)
     progress.step("Analysing")
     names, ontology = snapshot.names, snapshot.model.ontology
@@ -161,9 +154,7 @@ def analyze(
     effect_threshold: float | None = None,
 ) -> Analysis:
     """The report on the typed graph. `paths`, taken from the root, limit what is reported."""
-    within, absent = path_filter(vault.root, as_list(paths))
-    if absent:
-        raise Kg2rdfError("The path does not exist. Check its spelling.", absent[0])
+    within = existing_path_filter(vault.root, paths)
     given = {"cause_threshold": cause_threshold, "effect_threshold": effect_threshold}
     thresholds = {name: value for name, value in given.items() if value is not None}
     for name, value in thresholds.items():
@@ -171,4 +162,4 @@ def analyze(
             raise Kg2rdfError(
                 f"--{name.replace('_', '-')} is a similarity, from 0 to 1. It cannot be {value}."
             )
-    return workspace_of(vault).read(lambda snapshot: _analysis(snapshot, within, thresholds), scope)
+    return vault.session.read(lambda snapshot: _analysis(snapshot, within, thresholds), scope)

@@ -4,8 +4,8 @@ import importlib.util
 import os
 from pathlib import Path
 
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.session.vault import Vault
 
 __all__ = ["serve"]
 
@@ -26,7 +26,7 @@ def serve(
     if paper is not None and not os.path.isdir(paper):
         raise Kg2rdfError("There is no such folder. Give the one that holds the paper.", paper)
     from kg2rdf.assistant.server import run
-    from kg2rdf.isolation.sandbox import Budget
+    from kg2rdf.session.sandbox.pool import Budget
 
     folder = vault.root if paper is None else Path(os.path.realpath(paper))
     run(vault, allow_edits, folder, Budget(query_seconds, query_megabytes))

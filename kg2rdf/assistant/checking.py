@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kg2rdf.api.vault import Vault
 from kg2rdf.assistant.arguments import Edge, Limit, Note, Offset, Paths
 from kg2rdf.assistant.bounds import Json, bounded
+from kg2rdf.session.vault import Vault
 
 
 def check_tools(vault: Vault) -> list[Callable[..., Json]]:

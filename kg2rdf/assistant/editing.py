@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 import kg2rdf.editing
-from kg2rdf.api.vault import Vault
 from kg2rdf.assistant.arguments import DryRun, Edge, Note, Paths
 from kg2rdf.assistant.bounds import Json
+from kg2rdf.session.vault import Vault
 
 
 def edit_tools(vault: Vault) -> list[Callable[..., Json]]:

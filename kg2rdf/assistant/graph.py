@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 import kg2rdf.search
 from kg2rdf import analysis
 from kg2rdf.analysis.reading import Selection
-from kg2rdf.api.vault import Vault
 from kg2rdf.assistant.arguments import Limit, Note, under
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.base.settings import user_file
+from kg2rdf.session.vault import Vault
 
 Hops = Annotated[int, Field(ge=1, le=10)]
 Build = Annotated[

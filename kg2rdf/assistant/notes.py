@@ -7,14 +7,14 @@ import pyoxigraph as ox
 from pydantic import Field
 
 import kg2rdf.search
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.assistant.arguments import Limit, Note, under
 from kg2rdf.assistant.bounds import LONGEST_TEXT, Json
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import REL, key_of
 from kg2rdf.base.text import decode, unix_lines
-from kg2rdf.vault.note import load
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.notes.note import load
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
 
 
 def _connections(snapshot: Snapshot, path: str) -> Json:
@@ -69,7 +69,7 @@ def note_tools(vault: Vault) -> list[Callable[..., Json]]:
     ) -> Json:
         """A note's Markdown, its IRI, its typed edges (asserted and inferred) and the notes that link to it.
         A long note comes in pages."""
-        return workspace_of(vault).read(lambda snapshot: _page(snapshot, note, offset))
+        return vault.session.read(lambda snapshot: _page(snapshot, note, offset))
 
     return [search, read_note]
 

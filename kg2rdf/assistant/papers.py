@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.assistant.arguments import Limit, Offset, under
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.session.vault import Vault
 
 Folder = Annotated[str, Field(description='The folder that holds the paper. "." is the server\'s own.')]
 
@@ -24,7 +24,7 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
             ) from None
 
     def options() -> dict[str, Any]:
-        return {"engine": workspace_of(vault).settings().engine}
+        return {"engine": vault.session.settings().engine}
 
     def paper_analyze(
         folder: Folder = ".",
@@ -37,7 +37,7 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
         unbalanced or coupled sections, and isolated blocks."""
         from kg2rdf import paper
 
-        cache_dir = workspace_of(vault).settings().cache_dir
+        cache_dir = vault.session.settings().cache_dir
         report = paper.analyze(
             located(folder), chapter=chapter or None, proposals=proposals, cache_dir=cache_dir, **options()
         ).to_json()

@@ -9,13 +9,13 @@ import anyio
 import anyio.to_thread
 from pydantic import Field
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.assistant.arguments import Limit, Offset
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.assistant.vocabulary import Part, vocabulary
-from kg2rdf.isolation.queries import answer
-from kg2rdf.isolation.sandbox import Budget, Sandbox
-from kg2rdf.store.named import named_query
+from kg2rdf.core.store.named import named_query
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
+from kg2rdf.session.sandbox.queries import answer
+from kg2rdf.session.vault import Vault
 
 _AT_ONCE = 2
 
@@ -31,7 +31,7 @@ def _page(
         return {"kind": "ask", "answer": bool(result)}
     rows = list(itertools.islice(result, offset, offset + limit))
     values = {value for row in rows for value in row.values() if isinstance(value, str)}
-    notes = workspace_of(vault).read(
+    notes = vault.session.read(
         lambda snapshot: {iri: path for iri in values if (path := snapshot.iris.path(iri))}
     )
     while True:
@@ -83,6 +83,6 @@ def query_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable
     ) -> Json:
         """What to write SPARQL from: prefixes, how a note is modelled, example queries, and the classes, edge types
         and fields in use, with counts. Other parts describe every edge type, core term and named query."""
-        return workspace_of(vault).read(lambda snapshot: vocabulary(snapshot, part))
+        return vault.session.read(lambda snapshot: vocabulary(snapshot, part))
 
     return [get_vocabulary, sparql]

@@ -13,7 +13,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.assistant.bounds import as_text, bounded, encodable
 from kg2rdf.assistant.checking import check_tools
 from kg2rdf.assistant.editing import edit_tools
@@ -23,7 +22,8 @@ from kg2rdf.assistant.papers import paper_tools
 from kg2rdf.assistant.querying import query_tools
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.version import __version__
-from kg2rdf.isolation.sandbox import Budget, Sandbox
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
+from kg2rdf.session.vault import Vault
 
 _INSTRUCTIONS = """\
 A vault of Markdown notes, as an RDF graph that follows the files. Find notes with search and open them with
@@ -102,7 +102,7 @@ class _Server(MCPServer[Any]):
 
 def run(vault: Vault, allow_edits: bool, paper: Path, budget: Budget) -> None:
     server = _Server()
-    with Sandbox(workspace_of(vault).settings) as sandbox:
+    with Sandbox(vault.session.load_settings) as sandbox:
         for tool in (
             *note_tools(vault),
             *query_tools(vault, sandbox, budget),

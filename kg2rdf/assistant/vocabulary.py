@@ -17,8 +17,8 @@ from kg2rdf.base.terms import (
     edge_iri,
     prefixes,
 )
-from kg2rdf.store.named import named_query, query_names
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.store.named import named_query, query_names
+from kg2rdf.session.snapshot import Snapshot
 
 Part = Literal["overview", "edges", "core", "queries"]
 

@@ -125,6 +125,13 @@ class Settings:
     edge_keys: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = Limits()
 
+    @property
+    def type_field(self) -> str:
+        """It stands under `[graph]`, whose commands report a bad value, but every command goes by it."""
+        table = self.config.data.get("graph")
+        name = table.get("type_field", table.get("type-field")) if isinstance(table, dict) else None
+        return name if isinstance(name, str) else "type"
+
     def table(self, name: str, defaults: Table) -> Table:
         """A feature's own table, such as `[graph]`, laid over a dataclass of its defaults."""
         return self.config.fill(defaults, self.config.section(name))

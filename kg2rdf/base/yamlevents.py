@@ -92,7 +92,7 @@ class _Composer:
             if plain and (event.tag or "").startswith("!"):  # "!important" is a word, not a type
                 value, plain = f"{event.tag} {value}".strip(), False
             null = plain and value in NULLS
-            node = Node("" if null else self.restore(value), line, plain)
+            node = Node("" if null else self.restore(value), line, plain, (line, event.start_mark.column))
             built = _Built(None if null and not self.keep_nulls else node, 1 + len(value) // 100)
         else:
             self.check_depth(depth + 1, line)
@@ -110,7 +110,7 @@ class _Composer:
         if self.expanded > self.limits.alias_nodes:
             raise PastLimit(f"its aliases expand past limits.alias_nodes, {self.limits.alias_nodes:,}", line)
         self.check_depth(depth + built.height, line)
-        node = built.node and Node(built.node.value, line, built.node.plain)
+        node = built.node and Node(built.node.value, line, built.node.plain, built.node.start)
         return _Built(node, built.size, built.height)
 
     def sequence(self, start: Any, depth: int) -> _Built:
@@ -123,7 +123,7 @@ class _Composer:
                 if type(event) is yaml.StreamEndEvent:
                     raise YamlError("a link is not quoted", line)
             self.document.unquoted_links.append((self.restore(link[0]), line))
-            return _Built(Node(self.restore(link[0]), line))
+            return _Built(Node(self.restore(link[0]), line, False, (line, start.start_mark.column)))
         items: list[Node] = []
         built = _Built(Node(items, line), height=1)
         while type(event := self.next()) is not yaml.SequenceEndEvent:
@@ -150,7 +150,7 @@ class _Composer:
             if pairs.pop(key, None):
                 self.document.duplicate_keys.append((key, key_line))
             if node:
-                pairs[key] = Node(node.value, key_line, node.plain)
+                pairs[key] = Node(node.value, key_line, node.plain, node.start)
         for key, node in merged.items():
             pairs.setdefault(key, node)
         return built

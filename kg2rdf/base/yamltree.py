@@ -5,8 +5,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from kg2rdf.base.settings import Limits
-
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 DEEPEST = 200
 """The most that `limits.nesting` can allow, since later stages recurse over the tree."""
@@ -16,18 +14,25 @@ class Node:
     """A scalar's text as written, a list, or a mapping. Nulls are left out of lists and mappings.
 
     Under a key, `line` is the key's line. `plain` is false for a quoted or block scalar, which is
-    text whatever it looks like.
+    text whatever it looks like. `start` is the line and the column, from 0, at which a scalar itself starts.
     """
 
-    __slots__ = ("line", "plain", "value")
+    __slots__ = ("line", "plain", "start", "value")
 
-    def __init__(self, value: "str | list[Node] | dict[str, Node]", line: int, plain: bool = False):
+    def __init__(
+        self,
+        value: "str | list[Node] | dict[str, Node]",
+        line: int,
+        plain: bool = False,
+        start: tuple[int, int] | None = None,
+    ):
         self.value = value
         self.line = line
         self.plain = plain
+        self.start = start
 
     def __repr__(self) -> str:
-        return f"Node({self.value!r}, {self.line}, {self.plain})"
+        return f"Node({self.value!r}, {self.line}, {self.plain}, {self.start})"
 
     def items(self) -> "list[Node]":
         """The items of a list, or else this node alone."""
@@ -84,90 +89,3 @@ class Document:
     root: Node | None
     duplicate_keys: list[tuple[str, int]] = field(default_factory=list)
     unquoted_links: list[tuple[str, int]] = field(default_factory=list)
-
-
-def parse(text: str, first_line: int = 1, limits: Limits = Limits()) -> Document:  # noqa: B008
-    """Read one document that has Unix line ends. Raises YamlError."""
-    simple = scan_simple(text, first_line, min(limits.nesting, DEEPEST))
-    if simple is not None:
-        return Document(Node(simple, first_line))
-    from kg2rdf.base.yamlevents import compose
-
-    return compose(text, first_line, limits)
-
-
-_ODD_CHARACTER = re.compile(
-    "[\x00-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
-).search
-_LINES = re.compile(
-    r"^( *+)(- ++)?(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$))?"
-    r"""(?:("[^"\\\n]*+") *+|([^-?:,\[\]{}#&*!|>'"%@`. \n].*+)|(.*+))$""",
-    re.MULTILINE,
-).findall
-
-
-def scan_simple(text: str, first_line: int, nesting: int) -> dict[str, Node] | None:
-    """The mapping, if `text` is only block mappings, block lists and one-line scalars; else None.
-
-    Most frontmatter is that simple, and this reads it several times faster than libyaml's events
-    can be turned into nodes. A property test holds the two to the same tree.
-    """
-    if _ODD_CHARACTER(text):
-        return None
-    root: dict[str, Node] = {}
-    current: Any = root
-    indent = 0
-    stack: list[tuple[int, Any]] = []
-    waiting = ""  # a key whose value, if it has one, starts on a later line
-    waiting_line = 0
-    for line, (spaces, dash, key, quoted, plain, other) in enumerate(_LINES(text), first_line):
-        if quoted:
-            node = Node(quoted[1:-1], line)
-        elif plain:
-            plain = plain.rstrip(" ")
-            if ": " in plain or " #" in plain or plain[-1] == ":" or plain in NULLS:
-                return None
-            node = Node(plain, line, True)
-        elif other:
-            if other != "[]" or len(stack) + 4 >= nesting:
-                return None
-            node = Node([], line)
-        elif key:
-            node = None
-        elif dash:
-            return None
-        else:
-            continue
-
-        depth = len(spaces)
-        if waiting:
-            if depth > indent or (dash and depth == indent):
-                inner: Any = [] if dash else {}
-                current[waiting] = Node(inner, waiting_line)
-                stack.append((indent, current))
-                if len(stack) + 2 >= nesting:
-                    return None
-                indent, current = depth, inner
-            waiting = ""
-        while depth < indent or (depth == indent and not dash and type(current) is list):
-            indent, current = stack.pop()
-        if depth != indent:
-            return None
-
-        if dash:
-            if type(current) is not list:
-                return None
-            if not key:
-                current.append(node)
-                continue
-            inner = {}
-            current.append(Node(inner, line))
-            stack.append((indent, current))
-            indent, current = depth + len(dash), inner
-        if not key or key in current:
-            return None
-        if node is None:
-            waiting, waiting_line = key, line
-        else:
-            current[key] = node
-    return root if root and nesting > 2 else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kg2rdf.base.text import count
 from kg2rdf.cli.console import paint, say
-from kg2rdf.validation.findings import Finding
+from kg2rdf.core.validation.findings import Finding
 
 
 def summary(findings: Sequence[Finding]) -> str:

@@ -15,8 +15,8 @@ from kg2rdf.base.settings import ENGINES, find_root
 from kg2rdf.base.terms import DEFAULT_BASE
 
 if TYPE_CHECKING:
-    from kg2rdf.api.vault import Vault
-    from kg2rdf.store.dataset import Dataset
+    from kg2rdf.core.store.dataset import Dataset
+    from kg2rdf.session.vault import Vault
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
@@ -44,7 +44,7 @@ class VaultOptions:
 
     def open(self, near: Sequence[Path] | None = None) -> "Vault":
         """The vault. Without --root, it is the one that holds the first of the paths `near`."""
-        from kg2rdf.api.vault import Vault
+        from kg2rdf.session.vault import Vault
 
         return Vault(
             self.root or find_root(near[0] if near else None),

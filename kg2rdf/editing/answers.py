@@ -7,10 +7,10 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.editing.wikilinks import UNLINKABLE, link_name
-from kg2rdf.store.dataset import REASONED, Solutions
-from kg2rdf.store.sparql import bind, outline, refuse_update
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
+from kg2rdf.core.store.dataset import REASONED, Solutions
+from kg2rdf.core.store.sparql import bind, outline, refuse_update
+from kg2rdf.session.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$#~&]|(?<![^\W_])_|_(?![^\W_])|(?<=([%=:]))\1|^[-+]|(?<=\d)[.)](?= )")
 _ACTIVE_IN_LINK = re.compile(r"[`<>$]")
@@ -58,8 +58,8 @@ class Answers:
         name, title = link_name(names, path, source), names.title(path)
         if not name or _ACTIVE_IN_LINK.search(name):
             return _escaped(title)
-        plain = title == name or UNLINKABLE.search(title) or _ACTIVE_IN_LINK.search(title)
-        return f"[[{name}]]" if plain else f"[[{name}{bar}{title}]]"
+        plain = UNLINKABLE.search(title) or _ACTIVE_IN_LINK.search(title)
+        return wikilink(name, None if plain else title, bar)
 
     def _cell(self, term: Any, source: str, bar: str) -> str:
         if not isinstance(term, ox.NamedNode):
@@ -70,7 +70,7 @@ class Answers:
         if iri.startswith(iris.missing("")):
             for (label,) in self._dataset.select(_LABEL, {"x": term}, graphs=REASONED)[:1]:
                 odd = UNLINKABLE.search(label) or _ACTIVE_IN_LINK.search(label)
-                return _escaped(label) if odd else f"[[{label}]]"
+                return _escaped(label) if odd else wikilink(label)
         prefixes = self._dataset.prefixes.items()
         return _escaped(
             next((f"{name}:{iri[len(ns) :]}" for name, ns in prefixes if iri.startswith(ns)), iri)

@@ -6,12 +6,11 @@ from functools import cached_property
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.notes.note import Flaw, Note, frontmatter_span, parse_text
 from kg2rdf.editing.reconcile import SHARED, reconcile
 from kg2rdf.editing.splices import Splice, Unsafe, apply, apply_as_written
 from kg2rdf.editing.values import Fields, copied, data_of
-from kg2rdf.editing.writer import Change, recode
-from kg2rdf.vault.body import Body, parse_body
-from kg2rdf.vault.note import Flaw, Note, frontmatter_span, parse_note
+from kg2rdf.session.writer import Change, recode
 
 _DIFFERS = "The edit would not read back as it was meant. Make the change by hand."
 
@@ -36,25 +35,18 @@ class Draft:
         self.body_text = self.text[self._body_start :]
         self._body_splices: list[Splice] = []
 
-    def _read_head(self, head: str) -> Note:
-        return parse_note(self.path, head.encode("utf-8", "replace"), self._limits)
-
     @cached_property
-    def head(self) -> Note:
-        """The note as it was, less its body."""
-        return self._read_head(self.text[: self._body_start])
+    def note(self) -> Note:
+        """The note as it was."""
+        return parse_text(self.path, self.text, self._limits)
 
     @cached_property
     def _old(self) -> Fields:
-        return data_of(Node(self.head.frontmatter, 1))  # type: ignore[no-any-return]
+        return data_of(Node(self.note.frontmatter, 1))  # type: ignore[no-any-return]
 
     @cached_property
     def fields(self) -> Fields:
         return copied(self._old)  # type: ignore[no-any-return]
-
-    @cached_property
-    def body(self) -> Body:
-        return parse_body(self.body_text, self.line_of(0))
 
     @property
     def yaml_text(self) -> str:
@@ -71,7 +63,7 @@ class Draft:
             return Flaw("unreadable", "its frontmatter is not closed with ---, or is not YAML", 1)
         if not self._span and "\0" in self.text:
             return Flaw("unreadable", "it is not text", 1)
-        return next(iter(_flaws(self.head, "unreadable")), None)
+        return next(iter(_flaws(self.note, "unreadable")), None)
 
     def edit_body(self, splices: list[Splice], as_meant: Callable[[str], bool]) -> None:
         """Splice `body_text`, if the result passes `as_meant`."""
@@ -80,7 +72,7 @@ class Draft:
         self._body_splices = splices
 
     def _head_splices(self) -> list[Splice]:
-        quote = self.quote_links and bool(_flaws(self.head, "unquotedLink"))
+        quote = self.quote_links and bool(_flaws(self.note, "unquotedLink"))
         if "fields" not in vars(self) or (self.fields == self._old and not quote):
             return []
         if flaw := self.unreadable:
@@ -91,12 +83,12 @@ class Draft:
         else:
             splices = [Splice(0, 0, f"---\n{apply('', found)}---\n")]
         head = apply(self.text[: self._body_start], splices)
-        again, span = self._read_head(head), frontmatter_span(head)
+        again, span = parse_text(self.path, head, self._limits), frontmatter_span(head)
         if (
             not span
             or span[2] != len(head)
             or Node(again.frontmatter, 1).data() != copied(self.fields)
-            or len(_flaws(again, "duplicateKey")) > len(_flaws(self.head, "duplicateKey"))
+            or len(_flaws(again, "duplicateKey")) > len(_flaws(self.note, "duplicateKey"))
             or _flaws(again, "unreadable")
             or (quote and _flaws(again, "unquotedLink"))
         ):

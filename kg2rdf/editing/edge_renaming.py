@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
+from kg2rdf.core.mapping.facts import NEVER_EDGES
+from kg2rdf.core.mapping.schema import field_key
+from kg2rdf.core.notes.body import parse_body
+from kg2rdf.core.notes.links import only_links
+from kg2rdf.core.notes.note import parse_shorthand
+from kg2rdf.core.ontology.model import normalise_edge
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.repairs import canonical_edge, entries_of, type_place
 from kg2rdf.editing.splices import Splice, Unsafe
 from kg2rdf.editing.values import Patched, Rekeyed, as_items, is_text
-from kg2rdf.mapping.notes import field_key, only_links
-from kg2rdf.ontology.model import normalise_edge
-from kg2rdf.vault.body import parse_body
-from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, parse_shorthand
-
-_NEVER_EDGES = (*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title")
 
 
 class EdgeRenaming:
@@ -43,14 +43,14 @@ class EdgeRenaming:
                     entries[index] = Patched(entry, [Splice(*type_place(entry, written, links), self.new)])
                     self.seen = True
         for key in list(fields):
-            if key not in _NEVER_EDGES and self._is_old_key(key, as_items(fields[key])):
+            if key not in NEVER_EDGES and self._is_old_key(key, as_items(fields[key])):
                 self.seen = True
                 if self.new in fields:
                     raise Unsafe(f"It has both {key} and {self.new} as keys. Merge them by hand.")
                 fields[Rekeyed(key, self.new)] = fields.pop(key)
 
     def _body(self, draft: Draft) -> None:
-        fields = draft.body.fields if "::" in draft.body_text else []
+        fields = draft.note.body.fields if "::" in draft.body_text else []
         old = {field.start for field in fields if self._is_old_key(field.key, [field.value])}
         meant = [(self.new if field.start in old else field.key, field.value) for field in fields]
         self.seen |= bool(old)

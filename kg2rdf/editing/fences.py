@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END, mask
 from kg2rdf.editing.splices import Splice, Unsafe
-from kg2rdf.vault.mask import RENDER_BEGIN, RENDER_END, mask
 
 _BEGIN = re.compile(r"[\s>]*+" + re.escape(RENDER_BEGIN))
 _FENCE = re.compile(r"`{3,}|~{3,}")

@@ -4,26 +4,25 @@ import dataclasses
 import re
 from collections.abc import Callable, Sequence
 
-from kg2rdf.api.querying import edge_named
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.paths import PathLike, existing_path_filter
+from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.edge_renaming import EdgeRenaming
 from kg2rdf.editing.migration import Migration
 from kg2rdf.editing.repairs import CODES, repair_edges, repair_related, repair_tag
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run, chosen_by
+from kg2rdf.editing.run import Run
 from kg2rdf.editing.supersession import Chains
-from kg2rdf.validation.findings import code_prefixes
+from kg2rdf.session.querying import edge_named
+from kg2rdf.session.vault import Vault
 
 Edit = Callable[[Draft], None]
 
 
 def _repairs(run: Run, migration: Migration | None) -> Edit:
     canonical = run.ontology.canonical
-    chosen, ignored = (code_prefixes(given, None) for given in (run.settings.select, run.settings.ignore))
-    codes = {code for code in CODES if code.startswith(chosen or "") and not code.startswith(ignored)}
+    codes = set(filter(CodeSelection(run.settings).keeps, CODES))
 
     def edit(draft: Draft) -> None:
         draft.quote_links = "KG504" in codes
@@ -48,7 +47,7 @@ def _migration(run: Run, kind: str | None) -> Migration:
     if kind is not None and (kind not in types if types else not re.fullmatch(r"[\w-]+", kind)):
         hint = did_you_mean(kind, types) or " `kg2rdf ontology show` lists them."
         raise Kg2rdfError(f'The ontology has no node type "{kind}".{hint}')
-    return Migration(run.names, types, kind)
+    return Migration(run, kind)
 
 
 def _migrate(run: Run, paths: list[str], migration: Migration, edit: Edit) -> None:
@@ -91,7 +90,7 @@ def fix(
         raise Kg2rdfError("--type is the type of the notes that --migrate adopts. Give both.")
     if rename_edge and migrate:
         raise Kg2rdfError("--rename-edge and --migrate are separate jobs. Run one after the other.")
-    within = chosen_by(vault, paths)
+    within = existing_path_filter(vault.root, paths)
     before = vault.validate(paths)
     run = Run(vault, dry_run)
     migration = _migration(run, type) if migrate else None

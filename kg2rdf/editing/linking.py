@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from kg2rdf.api.querying import edge_named
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.core.notes.note import parse_shorthand
+from kg2rdf.core.notes.spelling import link_name, wikilink
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.repairs import add_related, can_list_related, canonical_edge, objects_for, target_of
 from kg2rdf.editing.result import EditResult
 from kg2rdf.editing.run import Run, check_text
 from kg2rdf.editing.splices import Unsafe
 from kg2rdf.editing.values import Fields, as_items, is_blank, is_text
-from kg2rdf.editing.wikilinks import link_name
-from kg2rdf.vault.note import parse_shorthand
+from kg2rdf.session.querying import edge_named
+from kg2rdf.session.vault import Vault
 
 _CONFIDENCES = ("high", "medium", "low")
 
@@ -67,7 +67,7 @@ def link(
         fields = draft.fields
         if not can_list_related(fields):
             raise Unsafe("related is not a list. Write each link on its own line, after a dash.")
-        add_related(draft, run.names, [(name, f"[[{name}]]")])
+        add_related(draft, run.names, [(name, wikilink(name))])
         if is_blank(fields.get("relationships")):
             fields["relationships"] = []
         if not isinstance(fields["relationships"], list):
@@ -75,7 +75,7 @@ def link(
         entry = _written_already(run, draft, kind, end, bool(note or proofs or confidence))
         if entry is None:
             note_id = run.names.notes[end].id
-            entry = {"type": kind, "target": f"[[{name}]]"} | ({"target_id": note_id} if note_id else {})
+            entry = {"type": kind, "target": wikilink(name)} | ({"target_id": note_id} if note_id else {})
             fields["relationships"].append(entry)
         if confidence:
             entry["confidence"] = confidence

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.facts import NoteFacts, type_names
+from kg2rdf.core.notes.links import only_links
+from kg2rdf.core.notes.note import name_of, parse_shorthand
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.repairs import entries_of, objects_for, target_of
+from kg2rdf.editing.run import Run
 from kg2rdf.editing.splices import Splice, apply
-from kg2rdf.editing.values import Fields, Spread, as_items, is_blank, is_text
-from kg2rdf.mapping.notes import only_links
-from kg2rdf.vault.links import sole_link
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import name_of, parse_shorthand
+from kg2rdf.editing.values import Fields, Spread, is_blank, is_text
 
 WEAKEST_EDGE = "related_to"
 _OTHER_WORDS = {"people": "person", "organization": "org", "organisation": "org", "company": "org"}
@@ -40,22 +40,25 @@ def _known_type(word: str, types: Collection[str]) -> str | None:
 class Migration:
     """Ids follow from paths and the ids in use, so a run that was cut short gives the same ones again."""
 
-    def __init__(self, names: Names, types: Collection[str], fallback: str | None):
-        self.names = names
-        self.types = types
+    def __init__(self, run: Run, fallback: str | None):
+        self._run = run
+        self.names = run.names
+        self.types = types = run.ontology.node_types
         self.fallback = fallback or ("concept" if "concept" in types else "note")
         self.additions: dict[str, Fields] = {}
         """What each note's kg block gains."""
         self._folder_types: dict[str, str | None] = {}
 
-    def _type(self, draft: Draft, note_id: object) -> str:
+    def _type(self, facts: NoteFacts, note_id: object) -> str:
+        """The kg.type that a note without one is given."""
         if is_text(note_id) and (namespace := note_id.strip().rpartition(":")[0].partition(":")[0]):
             return namespace
-        for own in filter(is_text, as_items(draft.fields.get("type"))):
-            word = link.name.rpartition("/")[2] if (link := sole_link(own)) else own
-            if kind := _known_type(word, self.types) or slug(word):
+        for name, linked in facts.types:
+            word = type_names(name.text, linked)[-1]
+            is_word = name.node is None or name.node.string  # and not a number or a date
+            if is_word and (kind := _known_type(word, self.types) or slug(word)):
                 return kind
-        for folder in reversed(draft.path.split("/")[:-1]):
+        for folder in reversed(facts.path.split("/")[:-1]):
             if folder not in self._folder_types:
                 self._folder_types[folder] = _known_type(folder, self.types)
             if found := self._folder_types[folder]:
@@ -85,7 +88,9 @@ class Migration:
                 continue
             kind, new = block.get("type"), {}
             if is_blank(kind):
-                kind = new["type"] = self._type(draft, block.get("id") or expected.get(draft.path))
+                kind = new["type"] = self._type(
+                    self._run.facts(draft), block.get("id") or expected.get(draft.path)
+                )
             if is_blank(block.get("id")) and is_text(kind):
                 if not (note_id := expected.get(draft.path, "")):
                     note_id = stem = f"{kind.strip()}:{slug(name_of(draft.path)) or 'note'}"

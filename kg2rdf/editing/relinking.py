@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.mask import RENDER_BEGIN, mask
+from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.notes.spelling import UNLINKABLE, relative_path
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.splices import Splice, Unsafe
 from kg2rdf.editing.values import Patched
-from kg2rdf.editing.wikilinks import UNLINKABLE
-from kg2rdf.vault.links import Link, find_links
-from kg2rdf.vault.mask import RENDER_BEGIN, mask
-from kg2rdf.vault.names import Names, Target, lookup_key, without_md
-from kg2rdf.vault.note import name_of
 
 _WIKI_NAME = re.compile(r"\[\[\s*+(.*?)\s*(?:#|\\?\||\]\]$)")
 _DESTINATION = re.compile(
@@ -29,7 +29,7 @@ def _body_links(text: str) -> list[Link]:
 
 
 def _relative(path: str, source: str, like: str) -> str:
-    name = posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
+    name = relative_path(path, source)
     return "./" + name if like.startswith("./") and not name.startswith("../") else name
 
 

@@ -3,19 +3,17 @@
 import dataclasses
 import os
 import posixpath
-from pathlib import PurePosixPath
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike, is_left_out, is_note
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.spelling import UNLINKABLE
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.run import Run, check_text
-from kg2rdf.editing.wikilinks import UNLINKABLE
-from kg2rdf.editing.writer import Refused, inside, move
-from kg2rdf.vault.scan import excluder
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.writer import Refused, inside, move
 
 _LONGEST_NAME = 255
 
@@ -27,7 +25,7 @@ def _destination(run: Run, old: str, given: str) -> str:
         raise Kg2rdfError("The new path is empty. Give one such as people/Ada.md.")
     if given.endswith(("/", os.sep)) or os.path.isdir(run.root / given):
         given = posixpath.join(given, posixpath.basename(old))
-    elif given[-3:].lower() != ".md":
+    elif not is_note(given):
         given += ".md"
     if os.path.islink(run.root / given):
         raise Refused("It exists already, and is not overwritten.", given)
@@ -39,10 +37,7 @@ def _destination(run: Run, old: str, given: str) -> str:
         raise Kg2rdfError("A link cannot hold this name. Leave out # | [ ] \\ and spaces at its ends.", new)
     if any(len(part.encode()) > _LONGEST_NAME for part in parts):
         raise Kg2rdfError(f"A name can have at most {_LONGEST_NAME} bytes. Choose a shorter one.", new)
-    excluded = excluder(run.settings.exclude)
-    if any(folder[0] == "." or folder == "node_modules" for folder in folders) or (
-        excluded and any(excluded(str(path)) for path in (new, *PurePosixPath(new).parents[:-1]))
-    ):
+    if is_left_out(new, run.settings.exclude):
         raise Kg2rdfError("The vault leaves this place out, so every link to the note would break.", new)
     for other in run.names.notes:
         if other != old and fold(other) == fold(new):

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike, existing_path_filter
+from kg2rdf.core.notes.body import parse_body
+from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.editing.answers import Answers
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.fences import Block, marked_blocks
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run, chosen_by
+from kg2rdf.editing.run import Run
 from kg2rdf.editing.splices import Splice
-from kg2rdf.store.sparql import QueryError
-from kg2rdf.vault.body import parse_body
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
 
 
 def _meaning(text: str) -> list[object]:
@@ -21,7 +21,7 @@ def _meaning(text: str) -> list[object]:
     body = parse_body(text)
     return [
         [link[:2] for link in body.links],
-        [tag for tag, _ in body.tags],
+        [tag for tag, *_ in body.tags],
         [field[:2] for field in body.fields],
         [heading.text for heading in body.headings],
         [block.query for block in marked_blocks(text)],
@@ -38,7 +38,7 @@ def _answered(answers: Answers, draft: Draft, block: Block) -> Splice:
 
 def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: bool = False) -> EditResult:
     """Bring the answers in the notes at or under `paths` up to date."""
-    within = chosen_by(vault, paths)
+    within = existing_path_filter(vault.root, paths)
     run = Run(vault, dry_run)
     drafts = [d for d in run.drafts(filter(within, run.names.notes)) if "sparql" in d.body_text.lower()]
 
@@ -54,5 +54,5 @@ def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: 
                 run.edit(draft, edit)
 
     if drafts:
-        workspace_of(vault).read(job)
+        vault.session.read(job)
     return run.finish()

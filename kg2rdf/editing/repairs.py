@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.links import Link, sole_link
+from kg2rdf.core.notes.names import Names, without_md
+from kg2rdf.core.notes.note import TAG_KEYS, parse_shorthand
+from kg2rdf.core.ontology.model import normalise_edge
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.splices import Splice, Unsafe, apply
 from kg2rdf.editing.values import Fields, Patched, Spread, as_items, is_blank, is_text, spread
-from kg2rdf.ontology.model import normalise_edge
-from kg2rdf.vault.links import Link, sole_link
-from kg2rdf.vault.names import Names, without_md
-from kg2rdf.vault.note import TAG_KEYS, parse_shorthand
 
 CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504")
 """The findings that have a repair. KG344 goes with KG342."""
@@ -132,9 +132,8 @@ def repair_tag(draft: Draft) -> None:
     kind = fields["kg"].get("type") if isinstance(fields.get("kg"), dict) else None
     if not is_text(kind) or not _TAG(tag := f"kg/{kind.strip()}"):
         return
-    if any(written.lower() == tag.lower() for written, _ in draft.head.tags()):
-        return
-    if "#kg/" in draft.body_text.lower() and any(t.lower() == tag.lower() for t, _ in draft.body.tags):
+    tagged = draft.note.tags() if "#kg/" in draft.body_text.lower() else draft.note.frontmatter_tags()
+    if any(written.text.lower() == tag.lower() for written in tagged):
         return
     key = next((key for key in TAG_KEYS if key in fields), TAG_KEYS[0])
     tags = fields.get(key)

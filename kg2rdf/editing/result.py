@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from kg2rdf.editing.writer import Change
+from kg2rdf.session.writer import Change
 
 if TYPE_CHECKING:
-    from kg2rdf.validation.findings import Finding
+    from kg2rdf.core.validation.findings import Finding
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """One run of an editing command: it drafts notes, sets aside those it cannot edit, and writes the rest."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
-from kg2rdf.api.validating import PathLike, as_list, path_filter
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import on_disk
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.notes.note import load
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.splices import Unsafe
-from kg2rdf.editing.writer import Change, Refused, write, write_all
-from kg2rdf.vault.note import load
-from kg2rdf.vault.scan import on_disk
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.writer import Change, Refused, write, write_all
 
 
 def check_text(*texts: str | None) -> None:
@@ -21,19 +21,11 @@ def check_text(*texts: str | None) -> None:
             raise Kg2rdfError(f"{text!a} is not valid Unicode. Check the terminal's encoding.")
 
 
-def chosen_by(vault: Vault, paths: PathLike | Sequence[PathLike]) -> Callable[[str], bool]:
-    """A test of whether PATH arguments take in a note."""
-    within, absent = path_filter(vault.root, as_list(paths))
-    if absent:
-        raise Kg2rdfError("The path does not exist. Check its spelling.", absent[0])
-    return within
-
-
 class Run:
     def __init__(self, vault: Vault, dry_run: bool):
         self.root = vault.root
         self.dry_run = dry_run
-        self.settings, self.names, self.ontology, self.schema = workspace_of(vault).read(
+        self.settings, self.names, self.ontology, self.schema = vault.session.read(
             lambda now: (now.settings, now.names, now.model.ontology, now.model.schema), lambda _: frozenset()
         )
         self.changes: dict[str, Change] = {}
@@ -45,6 +37,10 @@ class Run:
         if isinstance(data, str):
             raise Refused(f"It cannot be read: {data}.", path)
         return Draft(path, data, self.settings.limits)
+
+    def facts(self, draft: Draft) -> NoteFacts:
+        """What the note said before the edit."""
+        return NoteFacts(draft.note, self.schema)
 
     def _is_second_name(self, path: str) -> bool:
         """Whether this is a symlink to another note, which gets the edit under its own name."""

@@ -3,20 +3,20 @@
 import datetime
 from collections.abc import Iterator
 
-from kg2rdf.api.querying import to_day
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.editing.draft import Draft
 from kg2rdf.editing.result import EditResult
 from kg2rdf.editing.run import Run
 from kg2rdf.editing.splices import Unsafe
-from kg2rdf.editing.values import Typed, is_blank, is_text
-from kg2rdf.editing.writer import Refused
+from kg2rdf.editing.values import Typed, is_blank
+from kg2rdf.session.querying import to_day
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.writer import Refused
 
 
-def _successor_id(draft: Draft) -> str | None:
-    node = draft.head.kg.get("deprecated_by")
-    return node.string.strip() if node and is_text(node.string) else None
+def _successor_id(run: Run, draft: Draft) -> str | None:
+    successor = run.facts(draft).successor
+    return successor.text if successor else None
 
 
 class Chains:
@@ -27,7 +27,7 @@ class Chains:
     def _successor(self, path: str) -> str | None:
         if path not in self._next:
             try:
-                note_id = _successor_id(self._run.draft(path))
+                note_id = _successor_id(self._run, self._run.draft(path))
             except Refused:
                 note_id = None
             self._next[path] = next(iter(self._run.names.with_id(note_id or "")), None)
@@ -46,7 +46,7 @@ class Chains:
 
     def collapse(self, draft: Draft) -> None:
         """Point a deprecated note at the last note of its chain."""
-        if not _successor_id(draft):
+        if not _successor_id(self._run, draft):
             return
         chain = list(self.walk(draft.path))
         if len(set(chain)) < len(chain):
@@ -82,7 +82,7 @@ def deprecate(
             draft.fields["kg"] = {}
         if not isinstance(block := draft.fields["kg"], dict):
             raise Unsafe("kg is not a mapping. Write id and type on indented lines under it.")
-        dated = _successor_id(draft) == note_id and not is_blank(block.get("superseded_at"))
+        dated = _successor_id(run, draft) == note_id and not is_blank(block.get("superseded_at"))
         block |= {"status": "deprecated", "deprecated_by": note_id}
         if day or not dated:
             block["superseded_at"] = Typed((day or datetime.date.today()).isoformat())

@@ -1,4 +1,4 @@
-"""Drafts the notes of a vault's own export: the reverse of kg2rdf.mapping.
+"""Drafts the notes of a vault's own export: the reverse of kg2rdf.core.mapping.
 
 Edges come from the kg:Edge resources, which only written edges have, so that no inference is written down.
 No IRI is taken apart, so any base will do.
@@ -11,12 +11,12 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
+from kg2rdf.core.mapping.schema import Schema, field_key
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
+from kg2rdf.core.ontology.model import normalise_edge
 from kg2rdf.importing.drafts import Draft, Ref, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
-from kg2rdf.mapping.notes import Schema, field_key
-from kg2rdf.ontology.model import normalise_edge
-from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
 
 _TYPE, _LABEL, _ALIAS = f"{RDF}type", f"{RDFS}label", f"{SKOS}altLabel"
 _WRITTEN = (_TYPE, _LABEL, _ALIAS, f"{OWL}deprecated")

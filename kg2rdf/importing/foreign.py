@@ -12,13 +12,13 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, SKOS, key_of
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
+from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.importing.drafts import Draft, Plain, Ref, one_or_list, value_of
 from kg2rdf.importing.meanings import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, expand, meanings_of, usual
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
-from kg2rdf.ontology.model import Ontology
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
 
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", expand("skosxl:literalForm")
 _RESERVED = {"title", "iri", "<<", *GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS}

@@ -5,13 +5,13 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from kg2rdf.api.validating import PathLike, in_vault
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.paths import PathLike, excluder, in_vault
 from kg2rdf.base.settings import Settings, user_file
 from kg2rdf.base.terms import FIELD, KG
-from kg2rdf.editing.writer import Change, Refused, inside, write_all
+from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.notes.names import Names
 from kg2rdf.importing.exported import exported_drafts
 from kg2rdf.importing.foreign import Known, foreign_drafts
 from kg2rdf.importing.meanings import short
@@ -19,10 +19,9 @@ from kg2rdf.importing.naming import Linker, place
 from kg2rdf.importing.note_text import note_text
 from kg2rdf.importing.reading import read_resources
 from kg2rdf.importing.report import ImportResult, Left, Mapped, Tally, Unmapped
-from kg2rdf.mapping.notes import Schema
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.scan import excluder
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.writer import Change, Refused, inside, write_all
 
 _UNSEEN = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
 
@@ -73,12 +72,12 @@ def import_rdf(
     `language` chooses among labels and texts. `type` is the node type of each labelled resource whose
     class maps to none. Nothing is overwritten.
     """
-    workspace = workspace_of(vault)
-    settings = workspace.settings()
+    session = vault.session
+    settings = session.settings()
     folder = _folder(into, settings)
     progress.step("Reading the file")
     resources = read_resources(user_file(Path(file), vault.root), format)
-    known, schema = workspace.read(_known, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
+    known, schema = session.read(_known, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
     if type is not None and type not in known.ontology.node_types:
         hint = did_you_mean(type, known.ontology.node_types) or " `kg2rdf ontology show` lists them."
         raise Kg2rdfError(f'"{type}" is not a node type of the ontology.{hint}')

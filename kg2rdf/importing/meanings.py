@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import OWL, RDFS, edge_iri, prefixes, type_iri
+from kg2rdf.core.ontology.model import EdgeType, NodeType, Ontology
 from kg2rdf.importing.reading import Resources
-from kg2rdf.ontology.model import EdgeType, NodeType, Ontology
 
 NAMESPACES = prefixes() | {
     "dc": "http://purl.org/dc/elements/1.1/",

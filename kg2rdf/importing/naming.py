@@ -3,41 +3,29 @@
 import itertools
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import quote
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.links import sole_link
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import Identity, name_of
+from kg2rdf.core.notes.spelling import lasting_link_name, markdown_link, safe_name, wikilink
 from kg2rdf.importing.drafts import Draft, Ref
 from kg2rdf.importing.reading import Term
-from kg2rdf.vault.links import sole_link
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import Identity, name_of
 
-# What Windows forbids, what ends a wikilink, and what shows as nothing or reorders the text around it.
-_UNSAFE = re.compile(
-    r'[<>:"/\\|?*\[\]#^\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]'
-)
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
 LABEL_BYTES, NAME_BYTES = 120, 240
 
 
-def safe_name(text: str, size: int = LABEL_BYTES) -> str:
-    """`text` as the name of a file or folder that no system refuses and no scan passes over."""
-    name = " ".join(_UNSAFE.sub(" ", unicodedata.normalize("NFC", text)).split()).lstrip(". ")
-    name = name.encode()[:size].decode(errors="ignore").rstrip(". ")
-    name = "".join("_" if unicodedata.category(c) == "Cn" else c for c in name)  # APFS refuses these
-    if found := _DEVICE.match(name):
-        return f"{found[1]}_{name[found.end() :]}"
-    return name + "_" if name == "node_modules" else name or "Untitled"
+def file_name(text: str, size: int = LABEL_BYTES) -> str:
+    return safe_name(text, size) or "Untitled"
 
 
 def _wanted(draft: Draft) -> list[str]:
     if not draft.path:
-        return [safe_name(draft.title)]
+        return [file_name(draft.title)]
     *folders, name = re.sub(r"\.md\Z", "", draft.path, flags=re.IGNORECASE).split("/")
-    return [safe_name(part, NAME_BYTES) for part in (*(f for f in folders if f.strip(".")), name)]
+    return [file_name(part, NAME_BYTES) for part in (*(f for f in folders if f.strip(".")), name)]
 
 
 @dataclass
@@ -125,18 +113,9 @@ class Linker:
         }
         self.names = Names({**names.notes, **new}, names.others)
 
-    def _name(self, path: str, source: str) -> str:
-        parts = path[:-3].split("/")
-        for start in reversed(range(len(parts))):
-            for name in (tail := "/".join(parts[start:]), tail + ".md"):
-                # A name that only the folder of the source settles would break if either note moved.
-                if all(self.names.resolve(name, place) == (path, False, ()) for place in ("", source)):
-                    return name
-        return "./" + posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
-
     def link(self, ref: Ref, source: str) -> str:
         path = self.paths.get(ref.target) or self.imported.get(ref.target.value)
-        name = self._name(path, source) if path else ref.name
-        if (read := sole_link(text := f"[[{name}]]")) is None or read.name != name:
-            text = f"[link]({quote(name, errors='surrogateescape')})"
+        name = lasting_link_name(self.names, path, source) if path else ref.name
+        if (read := sole_link(text := wikilink(name))) is None or read.name != name:
+            text = markdown_link("link", name)
         return ref.prefix + text

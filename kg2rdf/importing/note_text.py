@@ -9,9 +9,9 @@ import yaml
 
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.yamltree import Node
-from kg2rdf.editing.writer import Refused
+from kg2rdf.core.notes.note import name_of, parse_note
 from kg2rdf.importing.drafts import Draft, Plain, Ref
-from kg2rdf.vault.note import name_of, parse_note
+from kg2rdf.session.writer import Refused
 
 # PyYAML quotes what YAML 1.1 would misread. This is the rest: links, and what 1.2 reads as a number.
 _NEEDS_QUOTES = re.compile(r"\[|^#|^[-+.]?[0-9][\w.+-]*$|^[yYnN]$").search

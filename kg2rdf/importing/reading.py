@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.text import read_text
-from kg2rdf.store.rdffile import stable_blank_nodes
+from kg2rdf.core.store.rdffile import stable_blank_nodes
 
 Term = Any
 """An IRI, a blank node, a literal or a quoted triple."""

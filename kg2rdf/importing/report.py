@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kg2rdf.editing.writer import Change
+from kg2rdf.session.writer import Change
 
 
 class Left(NamedTuple):

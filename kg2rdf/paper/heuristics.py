@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kg2rdf.base.text import count
+from kg2rdf.core.store.dataset import UNREASONED
+from kg2rdf.core.store.named import named_query
 from kg2rdf.paper.mapping import iri, to_dataset
 from kg2rdf.paper.model import Paper, Section
 from kg2rdf.paper.thresholds import Thresholds
-from kg2rdf.store.dataset import UNREASONED
-from kg2rdf.store.named import named_query
 
 HEURISTICS = {
     "H1": ("HIGH", "Forward references"),

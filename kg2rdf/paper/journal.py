@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
-from kg2rdf.editing import writer
 from kg2rdf.paper.sources import Sources
+from kg2rdf.session import writer
 
 NAME = ".kg2rdf-apply.json"
 _VERSION = 1

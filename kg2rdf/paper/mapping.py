@@ -9,12 +9,12 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, RDFS, VOCABULARY, XSD, A, literal, segment
+from kg2rdf.core.store.dataset import Dataset, new_dataset
+from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.paper.cycles import cycles
 from kg2rdf.paper.model import Block, Chapter, Paper, Problem, Section
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.tables import largest_table
-from kg2rdf.store.dataset import Dataset, new_dataset
-from kg2rdf.store.rdffile import read_rdf
 
 PAPER = "urn:kg2rdf:paper#"
 

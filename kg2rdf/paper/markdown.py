@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.core.notes.body import Heading
+from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import Note, frontmatter_span, parse_note
 from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention, slug
 from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
 from kg2rdf.paper.sources import Sources
-from kg2rdf.vault.body import Heading
-from kg2rdf.vault.links import Link, find_links
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import Note, frontmatter_span, parse_note
 
 MANIFEST_KEY = "paper-manifest"
 _VERSION = "1"

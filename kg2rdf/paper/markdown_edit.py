@@ -3,10 +3,10 @@
 import re
 
 from kg2rdf.base.text import decode
+from kg2rdf.core.notes.body import Heading
 from kg2rdf.paper.markdown import Entry, heading_parts, outline
 from kg2rdf.paper.model import Paper, Section
 from kg2rdf.paper.simulation import Move
-from kg2rdf.vault.body import Heading
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)")
 _UNDERLINE = re.compile(r"(?:=+|--+) *[\r\n]*").fullmatch

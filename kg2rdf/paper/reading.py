@@ -8,12 +8,12 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import CONFIG_NAME, Settings, load_settings
 from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.core.notes.note import frontmatter_span
 from kg2rdf.paper import lean
 from kg2rdf.paper.blueprint import read_blueprint
 from kg2rdf.paper.markdown import MANIFEST_KEY, read_markdown
 from kg2rdf.paper.model import Paper
 from kg2rdf.paper.sources import Sources
-from kg2rdf.vault.note import frontmatter_span
 
 AnyPath = str | os.PathLike[str]
 

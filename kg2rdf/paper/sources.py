@@ -7,9 +7,10 @@ import stat
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from kg2rdf.base.paths import is_left_out, is_note, on_disk
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
-from kg2rdf.vault.scan import excluder, on_disk, scan
+from kg2rdf.core.notes.scan import scan
 
 
 class Sources:
@@ -87,18 +88,9 @@ class Sources:
 
     def notes(self) -> list[str]:
         """Every Markdown note, as a vault has them."""
-        excluded = excluder(self.exclude)
-
-        def in_vault(path: str) -> bool:
-            parts = path.split("/")
-            hidden = any(part.startswith(".") or part == "node_modules" for part in parts[:-1])
-            above = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
-            return (
-                path.lower().endswith(".md") and not hidden and not (excluded and any(map(excluded, above)))
-            )
-
         found = [] if self.detached else list(scan(self.folder, self.exclude).notes)
-        return self._laid_over(found, list(filter(in_vault, self.overlay)))
+        added = [path for path in self.overlay if is_note(path) and not is_left_out(path, self.exclude)]
+        return self._laid_over(found, added)
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256()

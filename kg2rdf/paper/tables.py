@@ -2,7 +2,7 @@
 
 import re
 
-from kg2rdf.vault.mask import BLANK, mask
+from kg2rdf.core.notes.mask import BLANK, mask
 
 _RULE = re.compile(r"[ \t>]*+\|?(?:[ \t]*+:?-++:?[ \t]*+\|)++(?:[ \t]*+:?-++:?)?[ \t]*+|[ \t>]*+\|[ \t:-]++")
 _TABULAR = re.compile(r"\\begin\{(tabular[x*]?|longtable)\}(.*?)\\end\{\1\}", re.DOTALL)

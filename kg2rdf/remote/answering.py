@@ -8,11 +8,11 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED
+from kg2rdf.core.store.dataset import Answer, OxigraphDataset, Solutions, python_value
+from kg2rdf.core.store.sparql import outline
 from kg2rdf.remote.connection import Refused
 from kg2rdf.remote.endpoint import Endpoint, Truncated
 from kg2rdf.remote.scope import Scope
-from kg2rdf.store.dataset import Answer, OxigraphDataset, Solutions, python_value
-from kg2rdf.store.sparql import outline
 
 # Virtuoso accepts these and can get them wrong. Without STR(), it compares long strings by their place in
 # its tables; and its paths with + or * are not the standard's.

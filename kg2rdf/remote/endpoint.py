@@ -11,12 +11,12 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.terms import prefixes
 from kg2rdf.base.text import count
+from kg2rdf.core.store.dataset import Answer, Solutions, python_value
+from kg2rdf.core.store.sparql import Bindings, bind, form_of, outline
 from kg2rdf.remote.addresses import shown
 from kg2rdf.remote.connection import Connection, Refused
 from kg2rdf.remote.portable import portable, standard
 from kg2rdf.remote.replies import ACCEPT_ROWS, ACCEPT_TRIPLES, read_answer
-from kg2rdf.store.dataset import Answer, Solutions, python_value
-from kg2rdf.store.sparql import Bindings, bind, form_of, outline
 
 _LIMIT = re.compile(r"\bLIMIT\s*(\d+)\s*(?:OFFSET\s*\d+\s*)?$", re.IGNORECASE)
 _PAGE_ROWS = 100_000

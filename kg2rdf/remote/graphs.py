@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
+from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.remote.addresses import EXPECTED, Services, shown
 from kg2rdf.remote.connection import Connection, Refused
 from kg2rdf.remote.endpoint import Endpoint
 from kg2rdf.remote.replies import ACCEPT_TRIPLES, read_answer
-from kg2rdf.store.sparql import as_sparql
 
 REQUEST_BYTES = 4_000_000
 _TYPED = re.compile(rb'(\S+ \S+) ".*"\^\^<[^<>]*> \.')

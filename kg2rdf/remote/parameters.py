@@ -8,12 +8,12 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import KG, RDFS, SKOS
-from kg2rdf.ontology.model import normalise_edge
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import Identity
+from kg2rdf.core.ontology.model import normalise_edge
+from kg2rdf.core.store.named import NamedQuery
+from kg2rdf.core.store.sparql import Term
 from kg2rdf.remote.endpoint import Endpoint
-from kg2rdf.store.named import NamedQuery
-from kg2rdf.store.sparql import Term
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import Identity
 
 
 def _note(endpoint: Endpoint, graphs: Sequence[str], name: str) -> ox.NamedNode:

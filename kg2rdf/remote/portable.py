@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import XSD
-from kg2rdf.store.dataset import Answer, Solutions
-from kg2rdf.store.sparql import outline
+from kg2rdf.core.store.dataset import Answer, Solutions
+from kg2rdf.core.store.sparql import outline
 
 _UNDEF = re.compile(r"(?<![\w?$:])VALUES\s*[?$]\w+\s*\{\s*UNDEF\s*\}(\s*\.)?", re.IGNORECASE)
 _DECLARED = re.compile(r"(?<![\w?$:])(?i:PREFIX)\s*([\w.-]*):\s*<([^<>\s]*)>")

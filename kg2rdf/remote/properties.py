@@ -7,7 +7,7 @@ from rdflib import URIRef, Variable
 from rdflib.paths import NegatedPath, Path
 from rdflib.plugins.sparql import prepareQuery
 
-from kg2rdf.store.sparql import outline
+from kg2rdf.core.store.sparql import outline
 
 _TABLE = re.compile(r"\bVALUES\s*\([^()]*\)\s*\{[^{}]*\}")
 

@@ -5,15 +5,15 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.export.exporter import graphs_of
 from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, services_of
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
 from kg2rdf.remote.graphs import Checksum, Graphs, has_blank_node
 from kg2rdf.remote.record import LastPush, Record, open_record
 from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.exporting import graphs_of
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ def push(
     timeout: float = TIMEOUT_SECONDS,
 ) -> Pushed:
     """Make `graph` in the store at `url`, its Graph Store Protocol address, hold what the vault does."""
-    services, workspace = services_of(url, query_url, update_url), workspace_of(vault)
+    services, session = services_of(url, query_url, update_url), vault.session
     name = default_graph(vault.root) if graph is None else checked_graph(graph)
-    with Connection(timeout) as connection, open_record(workspace.settings(), services.store, name) as record:
+    with Connection(timeout) as connection, open_record(session.settings(), services.store, name) as record:
         graphs = Graphs(connection, services)
         try:
             before = graphs.checksum(name)
@@ -107,7 +107,7 @@ def push(
         # Virtuoso never answers a PUT to its query endpoint.
         if graphs.endpoint.is_virtuoso and graphs.url == graphs.endpoint.url:
             raise Kg2rdfError(f"{graphs.url} takes queries, not graphs. {EXPECTED}")
-        lines, paths = workspace.read(_contents)
+        lines, paths = session.read(_contents)
         if not paths:
             raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)
         last = record.read()

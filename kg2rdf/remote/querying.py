@@ -7,19 +7,19 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.api.querying import final_text, find_query
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.terms import prefixes as prefixes_of
-from kg2rdf.export.results import QueryResult
+from kg2rdf.core.export.results import QueryResult
+from kg2rdf.core.store.dataset import Answer, Solutions
+from kg2rdf.core.store.named import find_name
+from kg2rdf.core.store.sparql import QueryError, outline, refuse_service, syntax_error
 from kg2rdf.remote.addresses import checked_graph, checked_url, default_graph
 from kg2rdf.remote.answering import RemoteGraph
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection
 from kg2rdf.remote.endpoint import Endpoint
 from kg2rdf.remote.parameters import resolved
 from kg2rdf.remote.scope import Scope, scope_of
-from kg2rdf.store.dataset import Answer, Solutions
-from kg2rdf.store.named import find_name
-from kg2rdf.store.sparql import QueryError, outline, refuse_service, syntax_error
+from kg2rdf.session.querying import final_text, find_query
+from kg2rdf.session.vault import Vault
 
 _TITLES_A_REQUEST = 1000
 
@@ -73,7 +73,7 @@ def query(
     timeout: float = TIMEOUT_SECONDS,
 ) -> QueryResult:
     """Like `Vault.query`, on the SPARQL endpoint at `url`. No note is read: the vault gives only defaults."""
-    found, prefixes = find_query(query), prefixes_of(workspace_of(vault).settings().base)
+    found, prefixes = find_query(query), prefixes_of(vault.session.settings().base)
     graphs = list(dict.fromkeys(map(checked_graph, [graph] if isinstance(graph, str) else graph)))
     shipped = find_name(found.name) == found.name
     try:

@@ -13,7 +13,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.settings import Settings
 from kg2rdf.remote.graphs import Checksum
-from kg2rdf.workspace.cache import cache_folder, locked
+from kg2rdf.session.cache.folder import cache_folder, locked
 
 _VERSION = 1
 

@@ -7,8 +7,8 @@ from typing import Any
 import httpx
 import pyoxigraph as ox
 
-from kg2rdf.store.dataset import Answer, Solutions
-from kg2rdf.store.sparql import Term
+from kg2rdf.core.store.dataset import Answer, Solutions
+from kg2rdf.core.store.sparql import Term
 
 ACCEPT_ROWS = "application/sparql-results+json, application/sparql-results+xml;q=0.5"
 ACCEPT_TRIPLES = "application/n-triples, text/turtle;q=0.8, application/rdf+xml;q=0.5"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.core.store.sparql import has_dataset_clause, outline
 from kg2rdf.remote.addresses import LOCAL_GRAPHS, STAGING
 from kg2rdf.remote.connection import Refused
 from kg2rdf.remote.endpoint import Endpoint
-from kg2rdf.store.sparql import has_dataset_clause, outline
 
 _GRAPH = re.compile(r"(?<![\w?$:])GRAPH(?![\w:-])", re.IGNORECASE)
 _NAME = re.compile(r"\s*(?:<([^<>\s]*)>|([\w-]*):([^\s{]*))")

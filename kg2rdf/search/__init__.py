@@ -1,8 +1,8 @@
 """Search that knows the graph, learns from feedback and guards its ranking. See docs/search.md."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from kg2rdf.base.lazy import lazy_exports
 from kg2rdf.search.learning import Feedback, feedback
 from kg2rdf.search.searching import Hit, IndexReport, SearchResults, index, search
 
@@ -25,10 +25,9 @@ __all__ = [
     "search",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    # These load the graph analyses and the cases reader, which a search has no time for.
-    if name not in __all__:
-        raise AttributeError(f"module 'kg2rdf.search' has no attribute {name!r}")
-    module = "reaching" if name in ("Reach", "reach") else "regression"
-    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+# These load the graph analyses and the cases reader, which a search has no time for.
+__getattr__ = lazy_exports(
+    __name__,
+    dict.fromkeys(("Reach", "reach"), "reaching")
+    | dict.fromkeys(("CaseResult", "Regression", "regress"), "regression"),
+)

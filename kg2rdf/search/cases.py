@@ -5,7 +5,7 @@ import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 
-from kg2rdf.base import yamltree
+from kg2rdf.base import yamlreader, yamltree
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamltree import Node
@@ -81,7 +81,7 @@ def _case(item: Node, file: Path) -> Case:
 
 def read_cases(file: Path) -> list[Case]:
     try:
-        document = yamltree.parse(read_text(file, "cases file"))
+        document = yamlreader.parse(read_text(file, "cases file"))
     except yamltree.YamlError as error:
         raise Kg2rdfError(f"This is not valid YAML: {error.reason}.", file, error.line) from None
     for key, line in document.duplicate_keys:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kg2rdf.base.text import fold
-from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, Facts
+from kg2rdf.core.mapping.facts import type_names
+from kg2rdf.core.notes.names import Names, keys_of
+from kg2rdf.core.notes.note import Identity, name_of
+from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
 from kg2rdf.search.words import storable
-from kg2rdf.vault.names import Names, keys_of
-from kg2rdf.vault.note import Identity, name_of
 
 
 def read_chunks(db: sqlite3.Connection, note: int) -> list[Chunk]:
@@ -23,7 +24,7 @@ class Catalog:
     """Links are stored as written and resolved when asked for, so that a rename leaves none stale."""
 
     db: sqlite3.Connection
-    notes: dict[int, Facts]
+    notes: dict[int, IndexedNote]
     others: Sequence[str]
     changed: int
     removed: int
@@ -49,6 +50,13 @@ class Catalog:
 
     def title(self, note: int) -> str:
         return self.notes[note].title or name_of(self.notes[note].path)
+
+    def has_type(self, note: IndexedNote, kind: str) -> bool:
+        for name, linked in note.types:
+            path = self.names.resolve(name, note.path).path if linked else None
+            if type_names(kind)[0] in type_names(path or name, linked, path and self.names.title(path)):
+                return True
+        return False
 
     def links_from(self, note: int) -> dict[int, bool]:
         """The notes that this one links to, and whether by a typed edge."""
@@ -85,12 +93,14 @@ class Catalog:
             yield row[0] >> CHUNK_BITS, Chunk(row[0] & LAST_CHUNK, *row[1:])
 
 
-def note_filter(tags: Sequence[str], kind: str | None, include_deprecated: bool) -> Callable[[Facts], bool]:
+def note_filter(
+    catalog: Catalog, tags: Sequence[str] = (), kind: str | None = None, include_deprecated: bool = False
+) -> Callable[[IndexedNote], bool]:
     """A test of whether a note has all these tags, or tags below them, and this type."""
     wanted = [fold(tag.strip().lstrip("#").rstrip("/")) + "/" for tag in tags]
 
-    def passes(facts: Facts) -> bool:
-        if (facts.deprecated and not include_deprecated) or (kind and fold(facts.type or "") != fold(kind)):
+    def passes(facts: IndexedNote) -> bool:
+        if (facts.deprecated and not include_deprecated) or (kind and not catalog.has_type(facts, kind)):
             return False
         return not wanted or all(
             any((fold(tag) + "/").startswith(parent) for tag in facts.tags) for parent in wanted

@@ -13,14 +13,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
+from kg2rdf.core.mapping.schema import Schema, schema_of
 from kg2rdf.search.words import TOKENIZER
-from kg2rdf.workspace.cache import cache_folder, locked
-from kg2rdf.workspace.freshness import fingerprint
+from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.cache.freshness import fingerprint
+from kg2rdf.session.vault import Vault
 
 T = TypeVar("T")
 
@@ -30,7 +31,7 @@ _APPLICATION = b"kg2s"
 _SCHEMA = f"""
 PRAGMA application_id = {int.from_bytes(_APPLICATION)};
 BEGIN;
-CREATE TABLE meta(mark BLOB, edge_keys TEXT);
+CREATE TABLE meta(mark BLOB, schema TEXT);
 CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp INTEGER, digest BLOB, facts TEXT);
 CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
 CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
@@ -48,16 +49,10 @@ class Memory:
     turn: threading.Lock = field(default_factory=threading.Lock)
     db: sqlite3.Connection | None = None
     vectors: dict[bytes, bytes] = field(default_factory=dict)
-    told: set[str] = field(default_factory=set)
 
     def __del__(self) -> None:
         if self.db:
             self.db.close()
-
-    def tell(self, message: str) -> None:
-        if message not in self.told:
-            self.told.add(message)
-            progress.notice(message)
 
 
 _memories: "weakref.WeakKeyDictionary[Vault, Memory]" = weakref.WeakKeyDictionary()
@@ -87,14 +82,13 @@ def connect(path: Path | str) -> sqlite3.Connection:
 
 
 def _create(path: Path | str, settings: Settings, mark: bytes) -> sqlite3.Connection:
-    from kg2rdf.mapping.notes import field_key
-    from kg2rdf.ontology.reader import read_ontology
+    from kg2rdf.core.ontology.reader import read_ontology
 
-    keys = [*read_ontology(settings.ontology).canonical, *map(field_key, settings.edge_keys)]
+    schema = vars(schema_of(read_ontology(settings.ontology), settings))
     db = connect(path)
     try:
         db.executescript(_SCHEMA)
-        db.execute("INSERT INTO meta VALUES (?, ?)", (mark, json.dumps(keys)))
+        db.execute("INSERT INTO meta VALUES (?, ?)", (mark, json.dumps(schema, default=sorted)))
         db.commit()
     except sqlite3.Error as error:
         db.close()
@@ -104,6 +98,12 @@ def _create(path: Path | str, settings: Settings, mark: bytes) -> sqlite3.Connec
             ) from None
         raise
     return db
+
+
+def stored_schema(db: sqlite3.Connection) -> Schema:
+    """It is kept with the index, since reading the ontology would slow every search."""
+    stored = json.loads(db.execute("SELECT schema FROM meta").fetchone()[0])
+    return Schema(**stored | {"governed": frozenset(map(tuple, stored["governed"]))})
 
 
 def _is_current(db: sqlite3.Connection, mark: bytes) -> bool:
@@ -190,10 +190,10 @@ def with_database(
             with locked(beside(path, ".lock")):
                 return _on_disk(path, settings, job, rebuild)
     except (OSError, sqlite3.OperationalError) as error:
-        reason = getattr(error, "strerror", None) or error
         if db is not None:
+            reason = getattr(error, "strerror", None) or error
             raise Kg2rdfError(f"Cannot keep the index here: {reason}. Give --db another place.", db) from None
-        memory.tell(f"The cache in {settings.cache_dir} cannot be used ({reason}). Working in memory.")
+        vault.session.tell_cache_unusable(settings, error)
     return _in_memory(memory, settings, job, rebuild)
 
 
@@ -203,7 +203,7 @@ def index_problem(vault: Vault) -> str | None:
     The index is only read.
     """
     try:
-        path = index_path(settings_of(vault), None)
+        path = index_path(vault.session.settings(), None)
         if path is None or not path.exists():
             return None
         with locked(beside(path, ".lock")):

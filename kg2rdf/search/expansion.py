@@ -5,12 +5,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from kg2rdf.core.notes.links import find_links
+from kg2rdf.core.notes.mask import mask
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import CHUNK_BITS, Chunk
 from kg2rdf.search.matching import Matches, find_terms
 from kg2rdf.search.weights import Weights
-from kg2rdf.vault.links import find_links
-from kg2rdf.vault.mask import mask
 
 Gifts = dict[int, dict[int, float]]
 """For each note, what it gets from each of the best matches."""

@@ -12,16 +12,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg2rdf.api.validating import PathLike, in_vault
-from kg2rdf.api.vault import Vault
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose, did_you_mean
+from kg2rdf.base.paths import PathLike, in_vault
 from kg2rdf.base.text import count
 from kg2rdf.search.catalog import Catalog
-from kg2rdf.search.chunks import Facts
+from kg2rdf.search.chunks import IndexedNote
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.words import Query, query_words, stems, storable
-from kg2rdf.workspace.cache import locked
+from kg2rdf.session.cache.folder import locked
+from kg2rdf.session.vault import Vault
 
 LOG = ".kg/kg2rdf-feedback.jsonl"
 EVENTS = ("read", "open", "cite", "edit")
@@ -79,7 +79,7 @@ def feedback(
         raise Kg2rdfError("The query is empty. Give the words that were searched for.")
     wanted = in_vault(vault.root, path)
 
-    def find(catalog: Catalog) -> Facts:
+    def find(catalog: Catalog) -> IndexedNote:
         for spelling in (wanted, wanted.replace("\\", "/")):
             if spelling in catalog.by_path:
                 return catalog.notes[catalog.by_path[spelling]]

@@ -12,11 +12,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.note import name_of
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, LAST_CHUNK, PROPERTIES, SUMMARY, alias_names
 from kg2rdf.search.weights import Weights
 from kg2rdf.search.words import UNSPACED, Query, name_key, prepared, stems, term_bytes
-from kg2rdf.vault.note import name_of
 
 _MOST_HITS = 2000
 _ASCII_WORD = "[A-Za-z0-9]+"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kg2rdf.search.catalog import Catalog, read_chunks
-from kg2rdf.search.chunks import IDENTITY, Facts
+from kg2rdf.search.chunks import IDENTITY, IndexedNote
 from kg2rdf.search.expansion import from_context, from_neighbours
 from kg2rdf.search.learning import Helped, helpfulness
 from kg2rdf.search.matching import Matches, match, named_notes
@@ -99,7 +99,7 @@ def rank(
     query: Query,
     weights: Weights,
     limit: int,
-    passes: Callable[[Facts], bool],
+    passes: Callable[[IndexedNote], bool],
     closeness: Mapping[str, float],
     helped: Sequence[Helped] = (),
 ) -> tuple[list[int], Scores]:

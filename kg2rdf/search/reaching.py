@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
+from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.computed.walks import walk
 from kg2rdf.analysis.reading import Selection, read, require_count
 from kg2rdf.analysis.report import Note, Report, named, note_of
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.derived.notegraph import NoteGraph
-from kg2rdf.derived.walks import walk
+from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog, note_filter
 from kg2rdf.search.ranking import rank
 from kg2rdf.search.searching import as_text, compare_meanings
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.weights import WEIGHTS
 from kg2rdf.search.words import read_query
+from kg2rdf.session.vault import Vault
 
 # A start that was itself found along a link would hide a hop.
 _OWN_WORDS = dataclasses.replace(WEIGHTS, edge=0, link=0, context=0)
@@ -82,7 +82,7 @@ def reach(
     [(closeness, _)] = compare_meanings(vault, [text], semantic, db)
 
     def matching(catalog: Catalog) -> list[str]:
-        live = note_filter((), None, False)
+        live = note_filter(catalog)
         found, _ = rank(
             catalog, read_query(catalog.db, text), _OWN_WORDS, len(catalog.notes), live, closeness
         )
@@ -118,4 +118,4 @@ def reach(
             not missed,
         )
 
-    return read(workspace_of(vault), selection, job, *([expect] if isinstance(expect, str) else expect))
+    return read(vault.session, selection, job, *([expect] if isinstance(expect, str) else expect))

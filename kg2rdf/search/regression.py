@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.files import write_output
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import user_file
 from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, Earlier, read_cases, read_saved
 from kg2rdf.search.searching import ranks
+from kg2rdf.session.vault import Vault
 
 
 @dataclass(frozen=True)

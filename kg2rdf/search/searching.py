@@ -5,17 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog, note_filter
-from kg2rdf.search.database import memory_of
 from kg2rdf.search.learning import read_log
 from kg2rdf.search.ranking import Scores, rank
 from kg2rdf.search.snippets import snippet
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.weights import WEIGHTS, Weights
 from kg2rdf.search.words import read_query
+from kg2rdf.session.vault import Vault
 
 Comparison = tuple[dict[str, float], dict[str, int]]
 
@@ -118,13 +117,13 @@ def search(
     if limit < 1:
         raise Kg2rdfError("The limit must be 1 or more.")
     text = as_text(words)
-    passes = note_filter([tags] if isinstance(tags, str) else tags, type, include_deprecated)
     [(closeness, nearest)] = compare_meanings(vault, [text], semantic, db)
     helped, warning = read_log(vault.root) if feedback else ([], None)
     if warning:
-        memory_of(vault).tell(warning)
+        vault.session.tell(warning)
 
     def job(catalog: Catalog) -> SearchResults:
+        passes = note_filter(catalog, [tags] if isinstance(tags, str) else tags, type, include_deprecated)
         ranked, scores = rank(
             catalog, read_query(catalog.db, text), WEIGHTS, limit, passes, closeness, helped
         )
@@ -147,10 +146,9 @@ def ranks(
 ) -> tuple[list[int | None], set[str]]:
     """For each query and path, the path's place in the first ten, feedback off; and the indexed paths."""
     compared = compare_meanings(vault, [query for query, _ in cases], semantic, db, weights, leave_out)
-    live = note_filter((), None, False)
 
     def job(catalog: Catalog) -> tuple[list[int | None], set[str]]:
-        found = []
+        found, live = [], note_filter(catalog)
         for (text, path), (closeness, _) in zip(cases, compared, strict=True):
             ranked, _ = rank(catalog, read_query(catalog.db, text), weights, 10, live, closeness)
             found.append({catalog.notes[note].path: n for n, note in enumerate(ranked, 1)}.get(path))

@@ -7,19 +7,20 @@ import time
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, TypeVar
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.notes.names import lookup_key
+from kg2rdf.core.notes.note import load, parse_note
+from kg2rdf.core.notes.scan import scan
 from kg2rdf.search.catalog import Catalog, read_chunks
-from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, Entry, Facts, read_entry
-from kg2rdf.search.database import memory_of, with_database
+from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, Entry, IndexedNote, index_entry
+from kg2rdf.search.database import stored_schema, with_database
 from kg2rdf.search.ignored import git_ignores
 from kg2rdf.search.words import prepared
-from kg2rdf.vault.names import lookup_key
-from kg2rdf.vault.note import load
-from kg2rdf.vault.scan import scan
-from kg2rdf.workspace.freshness import digest, trusted
+from kg2rdf.session.cache.freshness import digest, trusted
+from kg2rdf.session.vault import Vault
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -45,7 +46,7 @@ def _remove(db: sqlite3.Connection, note: int) -> None:
 def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, Entry]]) -> None:
     db.executemany(
         "INSERT INTO notes VALUES (?, ?, ?, ?)",
-        [(note, stamp, content, json.dumps(entry.facts)) for note, stamp, content, entry in batch],
+        [(note, stamp, content, json.dumps(entry.note)) for note, stamp, content, entry in batch],
     )
     db.executemany(
         "INSERT INTO chunks VALUES (?, ?, ?, ?, ?)",
@@ -112,11 +113,11 @@ def _sync(
     }
     rows = db.execute("SELECT id, stamp, digest, facts FROM notes").fetchall()
     stored = json.loads("[" + ",".join([row[3] for row in rows]) + "]")
-    notes = {row[0]: tuple.__new__(Facts, facts) for row, facts in zip(rows, stored, strict=True)}
+    notes = {row[0]: tuple.__new__(IndexedNote, facts) for row, facts in zip(rows, stored, strict=True)}
     known = {facts[0]: row for row, facts in zip(rows, stored, strict=True)}
     gone = [row[0] for path, row in known.items() if path not in stamps]
     doubtful = [p for p, stamp in stamps.items() if not stamp or p not in known or known[p][1] != stamp]
-    edge_keys = frozenset(json.loads(db.execute("SELECT edge_keys FROM meta").fetchone()[0]))
+    schema = stored_schema(db)
     last, changed = max(notes, default=0), 0
     with db, _WordWriter(db) as words:
         for note in gone:
@@ -140,8 +141,8 @@ def _sync(
                     _remove(db, note)
                 else:
                     note = last = last + 1
-                entry = read_entry(path, data, settings.limits, edge_keys)
-                notes[note] = entry.facts
+                entry = index_entry(NoteFacts(parse_note(path, data, settings.limits), schema))
+                notes[note] = entry.note
                 batch.append((note, stamp, content, entry))
             words.wait()
             _add(db, batch)
@@ -159,5 +160,5 @@ def with_index(
     leave_out: Collection[str] = (),
 ) -> T:
     """The result of `job` on the vault as it is now. It may run twice, so it must write nothing."""
-    settings, warn = settings_of(vault), memory_of(vault).tell
+    settings, warn = vault.session.settings(), vault.session.tell
     return with_database(vault, settings, db, lambda db: job(_sync(db, settings, leave_out, warn)), rebuild)

@@ -8,9 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, settings_of
 from kg2rdf.base import progress
+from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import IDENTITY, SECTIONS, SUMMARY, alias_names
 from kg2rdf.search.database import beside, connect, discard, index_path, memory_of
@@ -18,7 +17,8 @@ from kg2rdf.search.embedding import Model, load_model
 from kg2rdf.search.snippets import plain
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.words import storable
-from kg2rdf.workspace.readers import cores
+from kg2rdf.session.building.workers import cores
+from kg2rdf.session.vault import Vault
 
 _BATCH = 64
 _CHARACTERS = 1200
@@ -90,7 +90,7 @@ def _vectors(
 ) -> dict[bytes, bytes]:
     """Vectors have a file of their own, keyed by text, since they cost far more to make than the index."""
     with contextlib.suppress(OSError, sqlite3.OperationalError):
-        if index := index_path(settings_of(vault), db):
+        if index := index_path(vault.session.settings(), db):
             path = beside(index, ".vectors")
             try:
                 if not rebuild:
@@ -116,7 +116,7 @@ class Meanings:
     ):
         import numpy
 
-        self._model = model = load_model(settings_of(vault))
+        self._model = model = load_model(vault.session.settings())
         self.passages = with_index(vault, db, _passages, leave_out=leave_out)
         keys = [hashlib.sha256(model.mark + p.text.encode()).digest()[:16] for p in self.passages]
         texts = {key: passage.text for key, passage in zip(keys, self.passages, strict=True)}

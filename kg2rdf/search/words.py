@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kg2rdf.base.stopwords import QUERY_STOP_WORDS
+
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
 MOST_WORDS = 64
 
@@ -24,12 +26,6 @@ UNSPACED = (
 )
 _RUN = f"[{UNSPACED}]+"  # compiled on first use: its ranges take milliseconds, and ASCII never needs it
 _SURROGATES = re.compile("[\x00\ud800-\udfff]")
-_SMALL_WORDS = """
-a about an and are as at be been being but by can could d did do does doing for from had has have how i if in
-into is it its ll m me my of on or our re s should so t than that the their them then there these they this
-those to ve was we were what when where which who whom why will with would you your vs versus
-"""
-_STOP_WORDS = frozenset(_SMALL_WORDS.split())
 
 
 class Query(NamedTuple):
@@ -78,7 +74,7 @@ def query_words(text: str) -> list[str]:
     """The words to search for. English function words count only when there are no others."""
     spaced = re.sub(_RUN, lambda run: " ".join(["", *(_pairs(run[0]) or run[0]), ""]), unaccented(text))
     words = _split(spaced)
-    return ([word for word in words if word not in _STOP_WORDS] or words)[:MOST_WORDS]
+    return ([word for word in words if word not in QUERY_STOP_WORDS] or words)[:MOST_WORDS]
 
 
 def stems(db: sqlite3.Connection, words: Iterable[str]) -> dict[str, set[str]]:

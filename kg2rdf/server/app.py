@@ -11,12 +11,12 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.isolation.sandbox import Stopped, Unavailable
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.routes import data_routes
 from kg2rdf.server.guards import Access, guarded
 from kg2rdf.server.negotiation import NotAcceptable
 from kg2rdf.server.protocol import sparql
+from kg2rdf.session.sandbox.pool import Stopped, Unavailable
 
 VIEWS = ("/", "/search", "/note", "/graph", "/findings", "/conflicts", "/strength", "/query")
 _STATIC = Path(__file__).parent / "static"

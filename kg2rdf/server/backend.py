@@ -9,12 +9,11 @@ from typing import Any, TypeVar
 import anyio
 from starlette.requests import Request
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
-from kg2rdf.isolation.held import VaultOver
-from kg2rdf.isolation.sandbox import Budget, Sandbox
 from kg2rdf.server.confinement import confined, ways_out
-from kg2rdf.workspace.workspace import Workspace
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
+from kg2rdf.session.session import Session
+from kg2rdf.session.vault import Vault, vault_over
 
 T = TypeVar("T")
 
@@ -27,9 +26,9 @@ _PAGE_BUDGET = Budget(seconds=300, megabytes=4096)  # a report on a large vault 
 
 class Backend:
     def __init__(self, vault: Vault, budget: Budget, workers: int):
-        self._settings = workspace_of(vault).settings
+        self._settings = vault.session.load_settings
         settings = functools.partial(confined, self._settings)
-        self.vault = VaultOver(Workspace(settings))
+        self.vault = vault_over(Session(settings))
         self._sandbox = Sandbox(settings, validate=True)
         self._budget = budget
         # Apart, so that slow queries never hold up the explorer's pages.

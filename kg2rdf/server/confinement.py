@@ -5,15 +5,9 @@ import dataclasses
 import glob
 import os
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
+from kg2rdf.base.paths import excluder, is_skipped_folder, on_disk, real_path_inside
 from kg2rdf.base.settings import Settings
-from kg2rdf.vault.scan import excluder, on_disk
-
-
-def is_inside(root: Path, path: str) -> bool:
-    top = os.path.join(os.path.realpath(os.fsencode(root)), b"")
-    return os.path.join(os.path.realpath(on_disk(root, path)), b"").startswith(top)
 
 
 def ways_out(settings: Settings) -> Iterator[str]:
@@ -26,11 +20,9 @@ def ways_out(settings: Settings) -> Iterator[str]:
             for entry in [entry for entry in entries if entry.is_symlink() or entry.is_dir()]:
                 name = entry.name.decode("utf-8", "surrogateescape")
                 path, is_folder = prefix + name, os.path.isdir(entry.path)
-                if (is_folder and (name[0] == "." or name == "node_modules")) or (
-                    excluded and excluded(path)
-                ):
+                if (is_folder and is_skipped_folder(name)) or (excluded and excluded(path)):
                     continue
-                if entry.is_symlink() and not is_inside(settings.root, path):
+                if entry.is_symlink() and not real_path_inside(settings.root, path):
                     yield path
                 elif is_folder and (real := os.path.realpath(entry.path)) not in above:
                     # A link to a folder of the vault is followed only where the scan has no other way in.

@@ -10,17 +10,17 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from kg2rdf.api.querying import final_text
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
 from kg2rdf.base.text import unix_lines
-from kg2rdf.export.rdf import dump
+from kg2rdf.core.export.rdf import dump
+from kg2rdf.core.store.dataset import REASONED, Dataset, OxigraphDataset
+from kg2rdf.core.store.named import describe
+from kg2rdf.core.store.sparql import QueryError, refuse_update
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.negotiation import write_answer
-from kg2rdf.store.dataset import REASONED, Dataset, OxigraphDataset
-from kg2rdf.store.named import describe
-from kg2rdf.store.sparql import QueryError, refuse_update
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.querying import final_text
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
 
 MOST_BODY_BYTES = 1024 * 1024
 _NO_GRAPH = ("", "urn:x-rdflib:default")  # how a web form and rdflib say that they name none
@@ -86,7 +86,7 @@ def _evaluate(
         return write_answer(dataset.query(text), dataset.prefixes, accept)
 
     refuse_update(query)
-    return workspace_of(vault).read(job)
+    return vault.session.read(job)
 
 
 async def read_body(request: Request) -> bytes:

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 import uvicorn
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.isolation.sandbox import Budget
 from kg2rdf.server.app import build_app
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.guards import TOKEN_VARIABLE, access_for
+from kg2rdf.session.sandbox.pool import Budget
+from kg2rdf.session.vault import Vault
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ServeSettings:
 
 
 def _settings(vault: Vault, **given: float | None) -> ServeSettings:
-    chosen = workspace_of(vault).settings().table("serve", ServeSettings())
+    chosen = vault.session.settings().table("serve", ServeSettings())
     chosen = dataclasses.replace(chosen, **{k: v for k, v in given.items() if v is not None})  # type: ignore[arg-type]
     if not 0 <= chosen.port <= 65535:
         raise Kg2rdfError(f"The port must be from 1 to 65535, or 0 for any free one, not {chosen.port}.")

@@ -10,21 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg2rdf.api.validating import PathLike
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
+from kg2rdf.core.model import compile_model
+from kg2rdf.core.validation.findings import beyond_baseline
+from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.cache.stores import CacheStore
+from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
 from kg2rdf.setup.git import NoRepository
 from kg2rdf.setup.hooks import Site, read_script, site_of
 from kg2rdf.setup.tables import feature_tables
-from kg2rdf.validation.findings import beyond_baseline
-from kg2rdf.workspace.cache import cache_folder, locked
-from kg2rdf.workspace.findings import read_user_shapes
-from kg2rdf.workspace.freshness import fingerprint
-from kg2rdf.workspace.homes import DiskHome
-from kg2rdf.workspace.model import compile_model
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
 Verdict = tuple[str, str, str]
@@ -117,13 +116,12 @@ def _graph_cache(folder: Path, settings: Settings) -> Verdict:
     state = folder / "state"
     if not state.exists():
         return OK, f"{folder} is empty. The next command fills it.", ""
-    mark = fingerprint(settings)
-    with locked(folder / "lock", 2), contextlib.closing(DiskHome(folder, settings, mark)) as home:
-        if home.state is not None:
-            return OK, f"{folder}, with {count(len(home.state.stamps), 'note')}.", ""
+    with locked(folder / "lock", 2), contextlib.closing(CacheStore(folder, settings)) as store:
+        if store.state is not None:
+            return OK, f"{folder}, with {count(len(store.state.stamps), 'note')}.", ""
         with open(state, "rb") as file:
             header = file.read(256)
-    if header.startswith(b"kg2rdf cache ") and len(header) == 256 and mark not in header:
+    if header.startswith(b"kg2rdf cache ") and len(header) == 256 and store.fingerprint not in header:
         return OK, f"{folder} is out of date. The next command renews it.", ""
     return FAILED, f"{folder} is damaged.", f"Run {_command('validate', settings)}, which rebuilds it."
 
@@ -168,7 +166,7 @@ def examine(open_vault: Callable[[], Vault]) -> Checkup:
     """A vault with a broken kg2rdf.toml cannot be opened, which is a verdict too."""
     try:
         vault = open_vault()
-        settings = workspace_of(vault).settings()
+        settings = vault.session.settings()
     except Kg2rdfError as error:
         if Path(error.path or "").name != CONFIG_NAME:
             raise

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg2rdf.api.vault import Vault
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
+from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
 from kg2rdf.setup.git import Repository, repository_of
 from kg2rdf.setup.hook_script import CONFIG_KEY, NAMES, PREVIOUS, SHEBANG

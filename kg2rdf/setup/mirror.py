@@ -9,10 +9,10 @@ from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
+from kg2rdf.base.paths import on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
+from kg2rdf.session.cache.folder import remove_tree
 from kg2rdf.setup.git import Repository, Tree
-from kg2rdf.vault.scan import on_disk
-from kg2rdf.workspace.cache import remove_tree
 
 _FORMAT = 1
 _SYMLINK, _SUBMODULE = "120000", "160000"

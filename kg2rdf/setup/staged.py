@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kg2rdf.api import validating
-from kg2rdf.api.validating import PathLike, as_list
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike, as_list
 from kg2rdf.base.settings import Settings, load_settings
+from kg2rdf.core.validation.findings import Finding
+from kg2rdf.session import validating
+from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.session import Session
+from kg2rdf.session.vault import Vault
 from kg2rdf.setup.git import Repository, Tree, repository_of
 from kg2rdf.setup.mirror import Mirror, Overrides
-from kg2rdf.validation.findings import Finding
-from kg2rdf.workspace.cache import cache_folder, locked
-from kg2rdf.workspace.workspace import Workspace
 
 _UNREADABLE = "KG002"
 
@@ -74,14 +74,14 @@ class _Versions:
     def __init__(self, mirror: Mirror, given: Overrides, cache_dir: Path | None):
         self.mirror, self.given, self.cache_dir = mirror, given, cache_dir
         self.settings: Settings
-        self.workspace = Workspace(lambda: self.settings)
+        self.session = Session(lambda: self.settings)
 
     def findings(self, tree: Tree) -> list[Finding]:
         try:
             self.settings = dataclasses.replace(self.mirror.show(tree, self.given), cache_dir=self.cache_dir)
             if not any(path[-3:].lower() == ".md" for path in self.mirror.held):
                 return []
-            return validating.validate(self.workspace, (), (), None, (), (), None)
+            return validating.validate(self.session, (), (), None, (), (), None)
         except Kg2rdfError as error:
             raise self.mirror.in_working_terms(error) from None
 
@@ -111,7 +111,7 @@ def validate_staged(
     An error or KG002 in a staged note blocks, and so does an error that the commit would cause in another.
     `paths`, taken from the root, count as staged even if they have not changed.
     """
-    settings = workspace_of(vault).settings()
+    settings = vault.session.settings()
     repository = repository_of(settings.root)
     named = (repository.path_of(settings.root / path) for path in as_list(paths))
     changed = {*repository.changed(), *filter(None, named)}
@@ -140,9 +140,9 @@ def warm(vault: Vault) -> None:
     """Bring the graph, the search index and the hook's copy of the vault up to date."""
     from kg2rdf.search import index
 
-    settings = workspace_of(vault).settings()
+    settings = vault.session.settings()
     if settings.cache_dir is not None:
-        workspace_of(vault).read(lambda snapshot: None)
+        vault.session.read(lambda snapshot: None)
         index(vault)
         repository = repository_of(settings.root)
         with _versions(settings, repository) as versions:

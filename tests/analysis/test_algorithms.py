@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg2rdf.derived.betweenness import SAMPLE, betweenness, cut_nodes, from_sources
-from kg2rdf.derived.communities import communities, modularity
-from kg2rdf.derived.network import Network, undirected
-from kg2rdf.derived.similarity import Claim, candidates, similar_claims
+from kg2rdf.analysis.computed.betweenness import SAMPLE, betweenness, cut_nodes, from_sources
+from kg2rdf.analysis.computed.communities import communities, modularity
+from kg2rdf.analysis.computed.network import Network, undirected
+from kg2rdf.analysis.computed.similarity import Claim, candidates, similar_claims
 
 OPPOSED = {"up": {"down", "none"}, "down": {"up", "none"}, "none": {"up", "down"}}
 word_sets = st.frozensets(st.sampled_from("abcdefghijklmn"))
@@ -46,7 +46,9 @@ def test_the_join_equals_brute_force(claims, cause, effect):
         if jaccard(a.cause, b.cause) >= cause and jaccard(a.effect, b.effect) >= effect
     ]
     assert similar_claims(claims, OPPOSED, cause, effect) == expected
-    with mock.patch("kg2rdf.derived.similarity._FEW", 0):  # so that the effects' index is always asked
+    with mock.patch(
+        "kg2rdf.analysis.computed.similarity._FEW", 0
+    ):  # so that the effects' index is always asked
         assert similar_claims(claims, OPPOSED, cause, effect) == expected
 
 

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault, analysis
-from kg2rdf.store.named import query_names
+from kg2rdf.core.store.named import query_names
 from tests.support import EXAMPLE, shared, typed_note
 
 WHOLE = (

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.workspace import cache
+from kg2rdf.session.cache import folder as cache
 from tests.support import COMMAND, kg2rdf, typed_note, write_files
 
 resource = pytest.importorskip("resource")

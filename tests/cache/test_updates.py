@@ -7,7 +7,7 @@ import time
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.workspace import build, update
+from kg2rdf.session.building import build, update
 from tests.support import typed_note
 
 NAMES = ["a", "b", "c", "d", "e", "A", "Éa"]

@@ -6,7 +6,7 @@ import pytest
 import rdflib
 
 from kg2rdf import Vault
-from kg2rdf.ontology.reader import read_ontology
+from kg2rdf.core.ontology.reader import read_ontology
 from tests.support import REPO, kg2rdf, shared
 
 FAULTY = """version: 3

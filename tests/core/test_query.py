@@ -7,7 +7,7 @@ import pytest
 import rdflib
 
 from kg2rdf import Vault
-from kg2rdf.store.named import named_query, query_names
+from kg2rdf.core.store.named import named_query, query_names
 from tests.support import EXAMPLE, kg2rdf
 
 PARTS = "SELECT ?part ?edge { ?part ?edge note:artifact:mill VALUES ?edge { rel:part_of } }"

@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 from kg2rdf import Kg2rdfError, editing
-from kg2rdf.api.vault import workspace_of
 from kg2rdf.editing.repairs import CODES
 from tests.editing.vaults import contents, note, opened, text
 from tests.support import EXAMPLE, kg2rdf, program, typed_note
@@ -128,7 +127,7 @@ def test_a_finding_that_the_configuration_ignores_is_not_repaired(make_vault):
 
 
 def test_every_finding_that_validate_calls_fixable_has_a_repair():
-    rules = workspace_of(opened(EXAMPLE)).read(lambda snapshot: snapshot.model.rulebook.rules.values())
+    rules = opened(EXAMPLE).session.read(lambda snapshot: snapshot.model.rulebook.rules.values())
     assert {rule.code for rule in rules if rule.fixable} == {*CODES, "KG344"}
 
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from kg2rdf.editing.writer import Change, Refused, recode, write, write_all
+from kg2rdf.session.writer import Change, Refused, recode, write, write_all
 from tests.editing.vaults import contents, note
 from tests.support import COMMAND, kg2rdf
 

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg2rdf import Vault
+from kg2rdf.core.notes.links import sole_link
 from kg2rdf.importing import import_rdf
 from kg2rdf.importing.meanings import _EDGES, _TYPES, NAMESPACES, short
-from kg2rdf.importing.naming import safe_name
-from kg2rdf.vault.links import sole_link
+from kg2rdf.importing.naming import file_name
 from tests.importing.support import files_of
 from tests.support import REPO, kg2rdf, typed_note
 
@@ -138,7 +138,7 @@ def test_hostile_labels_become_distinct_files_inside_the_folder(run):
 
 @given(st.text() | st.text(". /\\:CONnul1 ") | st.text(min_size=100))
 def test_any_label_gives_a_portable_name_that_a_link_can_hold(label):
-    name = safe_name(label)
+    name = file_name(label)
     assert 0 < len(name.encode()) <= 130 and name == name.strip(". ")
     assert not re.search(r'[<>:"/\\|?*\x00-\x1f]', name)
     assert name.partition(".")[0].rstrip().upper() not in ("CON", "NUL", "COM1")

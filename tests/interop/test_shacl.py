@@ -6,7 +6,7 @@ from rdflib import SH
 
 from kg2rdf import Vault
 from kg2rdf.base.terms import SHAPE
-from kg2rdf.validation.reports import as_turtle
+from kg2rdf.core.validation.reports import as_turtle
 from tests.support import generated_vault
 from tests.validation.test_codes import CASES, ONTOLOGY
 

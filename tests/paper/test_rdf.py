@@ -4,9 +4,9 @@ import json
 
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import ASSERTED
+from kg2rdf.core.shacl.validator import ShapesGraph, validate_dataset
+from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.paper.mapping import PAPER, paper_dataset
-from kg2rdf.store.rdffile import read_rdf
-from kg2rdf.validation.shacl.validator import ShapesGraph, validate_dataset
 from tests.paper.books import FOLIO, write_folio
 from tests.support import kg2rdf
 

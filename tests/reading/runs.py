@@ -7,10 +7,12 @@ import sys
 import time
 
 from kg2rdf.base.terms import DEFAULT_BASE
-from kg2rdf.mapping.iris import Iris
-from kg2rdf.mapping.notes import Schema, map_note
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import parse_note
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.mapping.notes import map_note
+from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import parse_note
 
 BODY = [
     *(
@@ -82,11 +84,8 @@ def seconds(start, piece, end, size):
     data = (start + piece * (size // len(piece.encode())) + end).encode()
     began = time.process_time()
     note = parse_note("a.md", data)
-    map_note(
-        note,
-        Iris(DEFAULT_BASE, Names({"a.md": note.identity()})),
-        Schema({}, {"part_of": "part_of"}, frozenset()),
-    )
+    facts = NoteFacts(note, Schema({}, {"part_of": "part_of"}, frozenset()))
+    map_note(facts, Iris(DEFAULT_BASE, Names({"a.md": note.identity()})))
     return time.process_time() - began
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kg2rdf.vault.body import parse_body
-from kg2rdf.vault.links import find_links
+from kg2rdf.core.notes.body import parse_body
+from kg2rdf.core.notes.links import find_links
 from tests.reading.support import read
 
 
@@ -98,7 +98,7 @@ def test_what_is_no_link(text):
 def test_where_things_count(place):
     body = parse_body(place.replace("@", "[[A]] [t](B) #c"))
     assert [link.name for link in body.links] == ["A", "B"]
-    assert [tag for tag, _ in body.tags] == ["c"]
+    assert [tag for tag, *_ in body.tags] == ["c"]
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ relationships:
 )
 @pytest.mark.parametrize("form", ["#%s", "a #%s.", "a\t#%s, b", "a\u3000#%s。b", "a\n#%s’s", "> #%s—b"])
 def test_tags(tag, form):
-    assert [found for found, _ in parse_body(form % tag).tags] == [tag]
+    assert [found for found, *_ in parse_body(form % tag).tags] == [tag]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault
-from kg2rdf.vault.body import parse_body
+from kg2rdf.core.notes.body import parse_body
 from tests.reading.support import findings, read
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from kg2rdf import Vault
 from kg2rdf.base.text import decode
-from kg2rdf.vault.note import parse_note
+from kg2rdf.core.notes.note import parse_note
 from tests.reading.support import findings, read, run_unprivileged
 from tests.support import kg2rdf, write_files
 

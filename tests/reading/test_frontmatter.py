@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.vault.note import parse_note
+from kg2rdf.core.notes.note import parse_note
 from tests.reading.support import findings, read
 
 
@@ -40,7 +40,7 @@ def test_fences(text, title):
 
 def test_unclosed_frontmatter_is_body():
     parsed = parse_note("a.md", b"---\ntitle: [[T]] #tag\n")
-    assert (parsed.frontmatter, parsed.flaws, parsed.tags()) == ({}, [], [("tag", 2)])
+    assert (parsed.frontmatter, parsed.flaws, [tag[:2] for tag in parsed.tags()]) == ({}, [], [("tag", 2)])
     assert [link.name for link in parsed.body.links] == ["T"]
 
 
@@ -81,7 +81,7 @@ def test_scalars(written, datatype):
 @pytest.mark.parametrize("text", ["1984", "1.10", "007", "1e3", "0x1F", "2031-02-28", "true", "No", ".inf"])
 def test_a_title_or_alias_is_its_text(text):
     parsed = note(f"title: {text}\naliases: [{text}]")
-    assert (parsed.title, parsed.aliases()) == (text, [(text, 3)])
+    assert (parsed.title, [alias[:2] for alias in parsed.aliases()]) == (text, [(text, 3)])
 
 
 def test_a_numeric_title_is_a_string_that_resolves(make_vault):
@@ -119,12 +119,12 @@ def test_empty_values_and_null_items_are_absent(make_vault):
     ],
 )
 def test_tag_forms(yaml):
-    assert [tag for tag, _ in note(yaml).tags()] == ["a", "b/c"]
+    assert [tag.text for tag in note(yaml).tags()] == ["a", "b/c"]
 
 
 @pytest.mark.parametrize("yaml", ["aliases: A, b", "alias: A, b", 'aliases: ["A, b"]', "Aliases:\n- A, b"])
 def test_alias_forms(yaml):
-    assert [alias for alias, _ in note(yaml).aliases()] == ["A, b"]
+    assert [alias.text for alias in note(yaml).aliases()] == ["A, b"]
 
 
 @pytest.mark.parametrize(

@@ -16,14 +16,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kg2rdf import Kg2rdfError, Vault
-from kg2rdf.base import yamlevents, yamltree
+from kg2rdf.base import yamlevents, yamlreader, yamltree
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import DEFAULT_BASE, KG, field_iri, key_of, xml_name
-from kg2rdf.export.rdf import NOT_XML
-from kg2rdf.store.dataset import new_dataset
-from kg2rdf.store.reference import from_graph
-from kg2rdf.vault import mask
-from kg2rdf.vault.note import parse_note
+from kg2rdf.core.export.rdf import NOT_XML
+from kg2rdf.core.notes import mask
+from kg2rdf.core.notes.note import parse_note
+from kg2rdf.core.store.dataset import new_dataset
+from kg2rdf.core.store.reference import from_graph
 from tests.support import EXAMPLE, shared, write_files
 
 
@@ -278,7 +278,7 @@ def test_the_quick_scanner_and_libyaml_give_the_same_tree():
 
     def compare(lines, nesting=64):
         text = "\n".join(lines) + "\n"
-        if (simple := yamltree.scan_simple(text, 2, nesting)) is not None:
+        if (simple := yamlreader.scan_simple(text, 2, nesting)) is not None:
             scanned.add(text)
             full = yamlevents.compose(text, 2, Limits(nesting=nesting))
             assert repr(simple) == repr(full.root.value)

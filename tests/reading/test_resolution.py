@@ -2,8 +2,8 @@
 
 import pytest
 
-from kg2rdf.vault.names import Names
-from kg2rdf.vault.note import parse_note
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import parse_note
 
 ATTACHMENT = "an attachment"
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg2rdf.base.terms import prefixes
+from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.remote.portable import boolean_variables, portable
-from kg2rdf.store.sparql import as_sparql
 
 PIECES = [
     "VALUES ?x { UNDEF }",

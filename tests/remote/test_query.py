@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault, remote
-from kg2rdf.store.named import named_query, query_names
+from kg2rdf.core.store.named import named_query, query_names
 from tests.remote import servers
 from tests.remote.relay import Reply, only_oxigraph, only_virtuoso
 from tests.remote.troubled import NOTES

@@ -14,14 +14,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg2rdf import Kg2rdfError, Vault
-from kg2rdf.api.vault import workspace_of
 from kg2rdf.search import database, index, search, sync
 from kg2rdf.search.database import index_path, index_problem
 from tests.support import EXAMPLE, program, shared, typed_note, write_files
 
 
 def file_of(vault):
-    return index_path(workspace_of(vault).settings(), None)
+    return index_path(vault.session.settings(), None)
 
 
 def test_dot_folders_are_skipped_except_skills(vault_of, paths):

@@ -5,8 +5,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kg2rdf import Kg2rdfError, Vault
+from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
 from kg2rdf.search import search
-from kg2rdf.vault.mask import RENDER_BEGIN, RENDER_END
 from tests.support import EXAMPLE, typed_note
 
 FILLER = "Other matters take up the rest of this note. " * 3

@@ -12,11 +12,10 @@ import psutil
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault
-from kg2rdf.api.vault import workspace_of
-from kg2rdf.isolation import held
-from kg2rdf.isolation import sandbox as module
-from kg2rdf.isolation.queries import answer
-from kg2rdf.isolation.sandbox import Budget, Sandbox, Stopped, Unavailable
+from kg2rdf.session.sandbox import held
+from kg2rdf.session.sandbox import pool as module
+from kg2rdf.session.sandbox.pool import Budget, Sandbox, Stopped, Unavailable
+from kg2rdf.session.sandbox.queries import answer
 from tests.server.support import ENDLESS, GREEDY, eventually, gone
 from tests.support import typed_note
 
@@ -40,7 +39,7 @@ def root(make_vault):
 @pytest.fixture(params=["forking", "spawning"])
 def sandbox(root, request, monkeypatch):
     monkeypatch.setattr(module, "CAN_FORK", request.param == "forking")
-    with Sandbox(workspace_of(Vault(root)).settings) as sandbox:
+    with Sandbox(Vault(root).session.load_settings) as sandbox:
         yield sandbox
 
 
@@ -63,7 +62,7 @@ def test_follows_edits_and_outlives_a_broken_configuration(root, sandbox):
 
 
 def test_a_note_caught_between_emptied_and_filled_is_waited_for(root, monkeypatch):
-    graph, text = held.HeldGraph(workspace_of(Vault(root)).settings, False), (root / "A.md").read_text()
+    graph, text = held.HeldGraph(Vault(root).session.load_settings, False), (root / "A.md").read_text()
     version, waits = graph.refresh(), iter(["", "", text])
     clock = SimpleNamespace(
         monotonic=lambda: 1, sleep=lambda _: (root / "A.md").write_text(next(waits, text))
@@ -116,7 +115,7 @@ def test_a_query_is_never_a_file_name(root, sandbox):
 
 def test_forks_do_not_repeat_each_others_random_numbers(root):
     seen = set()
-    with Sandbox(workspace_of(Vault(root)).settings) as sandbox:
+    with Sandbox(Vault(root).session.load_settings) as sandbox:
         for _ in range(3):
             seen |= {row["u"] for row in sandbox.run(answer, "SELECT (UUID() AS ?u) {}", budget=AMPLE)}
             with pytest.raises(Stopped):
@@ -126,10 +125,10 @@ def test_forks_do_not_repeat_each_others_random_numbers(root):
 
 def test_a_runaway_does_not_outlive_a_killed_server(root):
     script = f"""
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.isolation.queries import answer
-from kg2rdf.isolation.sandbox import Budget, Sandbox
-sandbox = Sandbox(workspace_of(Vault({str(root)!r})).settings)
+from kg2rdf.session.vault import Vault
+from kg2rdf.session.sandbox.queries import answer
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
+sandbox = Sandbox(Vault({str(root)!r}).session.load_settings)
 sandbox.run(answer, "ASK {{}}", budget=Budget(60))
 print(flush=True)
 sandbox.run(answer, {ENDLESS!r}, budget=Budget(60))

@@ -13,8 +13,8 @@ from SPARQLWrapper.SPARQLExceptions import QueryBadFormed
 
 from kg2rdf import Vault
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
+from kg2rdf.core.store.named import named_query
 from kg2rdf.server.negotiation import RESULT_TYPES, NotAcceptable, negotiate
-from kg2rdf.store.named import named_query
 from tests.server.support import serving
 from tests.support import EXAMPLE
 

@@ -11,10 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from kg2rdf import Vault
-from kg2rdf.api.vault import workspace_of
 from kg2rdf.server import serve
 from kg2rdf.server.backend import FRESH_SECONDS
-from kg2rdf.workspace.cache import cache_folder, locked
+from kg2rdf.session.cache.folder import cache_folder, locked
 from tests.server.support import ENDLESS, GREEDY, eventually, gone, serving
 from tests.support import EXAMPLE, typed_note
 
@@ -104,7 +103,7 @@ def test_a_runaway_blocks_nobody_and_ends_when_its_client_leaves():
             eventually(served.runaways)
             assert "people/Ada Lovelace.md" in served.values(PATHS)
             assert served.data("search", q="loom")["results"]
-            with locked(cache_folder(workspace_of(Vault(EXAMPLE)).settings()) / "lock", 0):
+            with locked(cache_folder(Vault(EXAMPLE).session.settings()) / "lock", 0):
                 assert len(served.runaways()) == 1 and not runaway.done()
             family = served.family()
             served.process.send_signal(signal.SIGINT)

@@ -3,7 +3,6 @@
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.api.vault import workspace_of
 from tests.support import write_files
 
 ONTOLOGY = """
@@ -179,7 +178,7 @@ def test_case(findings, name):
 
 
 def test_every_shape_has_a_case(root, findings):
-    codes = workspace_of(Vault(root)).read(lambda s: {rule.code for rule in s.model.rulebook.rules.values()})
+    codes = Vault(root).session.read(lambda s: {rule.code for rule in s.model.rulebook.rules.values()})
     assert codes == {finding.code for finding in findings}
 
 

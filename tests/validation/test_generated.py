@@ -8,7 +8,7 @@ import pytest
 import rdflib
 
 from kg2rdf import Vault
-from kg2rdf.workspace import readers
+from kg2rdf.session.building import workers
 from tests.support import generated_vault, kg2rdf, shared
 
 SH = rdflib.SH
@@ -35,9 +35,9 @@ def test_a_clean_vault_has_none_under_either_ontology(tmp_path):
 def test_workers_give_what_one_process_gives(tmp_path, monkeypatch):
     generated_vault(tmp_path, 450)
     alone = Vault(tmp_path, cache=False).export("nt")
-    monkeypatch.setattr(readers, "NOTES_PER_WORKER", 100)
-    monkeypatch.setattr(readers, "cores", lambda: 3)
-    monkeypatch.setattr(readers.Batch, "read", None)  # only a worker can have read them
+    monkeypatch.setattr(workers, "NOTES_PER_WORKER", 100)
+    monkeypatch.setattr(workers, "cores", lambda: 3)
+    monkeypatch.setattr(workers.NoteBatch, "read", None)  # only a worker can have read them
     assert Vault(tmp_path, cache=False).export("nt") == alone
 
 

@@ -6,10 +6,10 @@ from urllib.parse import unquote, urlparse
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import SH
-from kg2rdf.store.rdffile import read_rdf
-from kg2rdf.validation.shacl.fallback import run_pyshacl
-from kg2rdf.validation.shacl.graph import ShapesGraph
-from kg2rdf.validation.shacl.validator import validate_triples
+from kg2rdf.core.shacl.fallback import run_pyshacl
+from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.shacl.validator import validate_triples
+from kg2rdf.core.store.rdffile import read_rdf
 from tests.support import REPO, shared
 
 MF = "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#"

@@ -48,8 +48,8 @@ def export(
     """
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "turtle")
     if paper:
-        from kg2rdf.export.exporter import export_dataset
-        from kg2rdf.export.rdf import RDF_FORMATS
+        from kg2rdf.core.export.rdf import RDF_FORMATS
+        from kg2rdf.session.exporting import export_dataset
 
         files = sorted(shipped("shapes", "paper").glob("*.ttl")) if shapes else []
         data = export_dataset(options.paper(paper), choose("format", format, RDF_FORMATS), vocabulary, files)

@@ -13,19 +13,18 @@ from kg2rdf.cli import console
 from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
 
 if TYPE_CHECKING:
-    from kg2rdf.ontology.model import EdgeType
-    from kg2rdf.workspace.model import Model
+    from kg2rdf.core.model import Model
+    from kg2rdf.core.ontology.model import EdgeType
 
 app = new_app("Check, show or compile the ontology in use.")
 FileArgument = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as --ontology.")]
 
 
 def _model(options: VaultOptions, file: Path | None = None) -> "Model":
-    from kg2rdf.api.vault import workspace_of
-    from kg2rdf.workspace.model import compile_model
+    from kg2rdf.core.model import compile_model
 
     return compile_model(
-        workspace_of(dataclasses.replace(options, ontology=file or options.ontology).open()).settings()
+        dataclasses.replace(options, ontology=file or options.ontology).open().session.settings()
     )
 
 
@@ -81,7 +80,7 @@ def show(
     Example:
       kg2rdf ontology show part_of
     """
-    from kg2rdf.api.querying import edge_named
+    from kg2rdf.session.querying import edge_named
 
     ontology = _model(options).ontology
     chosen = ontology.edges[edge_named(ontology, edge)] if edge else None
@@ -126,7 +125,7 @@ def compile_(
     Example:
       kg2rdf ontology compile --output build/
     """
-    from kg2rdf.export.exporter import compiled_ontology
+    from kg2rdf.session.exporting import compiled_ontology
 
     files = compiled_ontology(_model(options, file))
     if output is None:

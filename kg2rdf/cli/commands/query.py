@@ -13,14 +13,14 @@ from kg2rdf.cli import console
 from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
 
 if TYPE_CHECKING:
-    from kg2rdf.export.results import QueryResult
+    from kg2rdf.core.export.results import QueryResult
 
 app = new_app()
 _FORMATS = ("table", "json", "csv", "tsv", "turtle")
 
 
 def _list(as_json: bool) -> None:
-    from kg2rdf.store.named import named_query, query_names
+    from kg2rdf.core.store.named import named_query, query_names
 
     queries = [named_query(name) for name in query_names()]
     if as_json:
@@ -106,7 +106,7 @@ def query(
       kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
       kg2rdf query missing-notes --endpoint http://localhost:7878/query
     """
-    from kg2rdf.api.querying import find_query, run_query
+    from kg2rdf.session.querying import find_query, run_query
 
     format = "json" if as_json else format and choose("format", format, _FORMATS)
     if list_:

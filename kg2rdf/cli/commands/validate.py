@@ -1,6 +1,5 @@
 """`kg2rdf validate`."""
 
-import dataclasses
 import sys
 import time
 from collections.abc import Callable
@@ -14,8 +13,8 @@ from kg2rdf.cli import console
 from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
 
 if TYPE_CHECKING:
-    from kg2rdf.base.settings import Settings
-    from kg2rdf.validation.findings import Finding
+    from kg2rdf.core.validation.findings import Finding
+    from kg2rdf.session.session import Session
 
 app = new_app()
 _FORMATS = ("text", "json", "sarif", "github", "turtle")
@@ -23,7 +22,7 @@ _FORMATS = ("text", "json", "sarif", "github", "turtle")
 
 def _show(findings: "list[Finding]", format: str, root: Path) -> None:
     from kg2rdf.cli.findings_text import show_findings
-    from kg2rdf.validation import reports
+    from kg2rdf.core.validation import reports
 
     if format == "text":
         show_findings(findings)
@@ -33,12 +32,14 @@ def _show(findings: "list[Finding]", format: str, root: Path) -> None:
         console.emit((reports.as_sarif if format == "sarif" else reports.as_github)(findings, root))
 
 
-def _watch(run: "Callable[[], list[Finding]]", format: str, settings: "Settings") -> None:
-    from kg2rdf.workspace.watch import changes
+def _watch(run: "Callable[[], list[Finding]]", format: str, session: "Session") -> None:
+    from kg2rdf.session.watch import changes
 
+    settings = session.settings()
     last: object = None
-    for _ in changes(settings):
+    for paths in changes(settings):
         try:
+            session.refresh(paths)
             now: list[Finding] | str = run()
         except Kg2rdfError as error:  # the ontology or the configuration, caught half edited
             if last is None:
@@ -90,12 +91,10 @@ def validate(
       kg2rdf validate people/ --strict
       kg2rdf validate --json > known.json && kg2rdf validate --baseline known.json
     """
-    from kg2rdf.api.vault import workspace_of
 
     format = choose("format", "json" if as_json else format, _FORMATS)
-    # A watcher keeps its graph in memory: an update is quicker there, and it locks nobody out.
-    vault = dataclasses.replace(options, no_cache=options.no_cache or watch).open(paths)
-    settings = workspace_of(vault).settings()
+    vault = options.open(paths)
+    settings = vault.session.settings()
 
     def run() -> "list[Finding]":
         return vault.validate(
@@ -109,7 +108,7 @@ def validate(
 
     if watch:
         try:
-            return _watch(run, format, settings)
+            return _watch(run, format, vault.session)
         except KeyboardInterrupt:
             return None
     findings = run()

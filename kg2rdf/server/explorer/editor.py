@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.isolation.queries import answer
+from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.server.explorer.lookup import Json, select
-from kg2rdf.store.named import named_query, query_names
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.sandbox.queries import answer
+from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.vault import Vault
 
 MOST_ROWS = 1000
 _NOT_FOR_A_VAULT = ("rules/", "paper/")
@@ -33,7 +33,7 @@ def catalogue(snapshot: Snapshot) -> Json:
 
 def table(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> Json:
     result = answer(vault, query, parameters, infer, as_of)
-    iris = workspace_of(vault).read(lambda snapshot: snapshot.iris)
+    iris = vault.session.read(lambda snapshot: snapshot.iris)
 
     def cell(value: Any, shown: Any) -> Any:
         if value != shown and isinstance(value, str) and (path := iris.path(value)):

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import INFERRED, REL, key_of
-from kg2rdf.store.dataset import UNREASONED
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.core.store.dataset import UNREASONED
+from kg2rdf.session.snapshot import Snapshot
 
 Json = dict[str, Any]
 _BATCH = 500  # given many more VALUES, Oxigraph scans the graph instead

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import fold
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.snapshot import Snapshot
 
 MOST_NEIGHBOURS = 120
 MOST_CENTRES = 20

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
-from kg2rdf.api.explaining import explain_triple
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import on_disk, real_path_inside
 from kg2rdf.base.terms import edge_iri
-from kg2rdf.base.text import decode, fold, unix_lines
+from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
-from kg2rdf.server.confinement import is_inside
+from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
-from kg2rdf.vault.note import GRAPH_KEYS, Note, frontmatter_span
-from kg2rdf.vault.scan import on_disk
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.explaining import explain_triple
+from kg2rdf.session.snapshot import Snapshot
 
 _MOST_CHARACTERS = 200_000
 _MOST_ROWS = 500
@@ -49,17 +48,17 @@ def _listed(rows: Iterable[Json]) -> Json:
 
 def note_page(snapshot: Snapshot, name: str) -> Json:
     path, root = snapshot.names.find(name), snapshot.settings.root
-    if not is_inside(root, path):  # it became a symlink since the last scan
+    if not real_path_inside(root, path):  # it became a symlink since the last scan
         raise Kg2rdfError("This leads out of the vault, so it is not served.", path)
     iri = snapshot.iris.of(path)
-    note, mapped, data = snapshot.source(path)
-    text = unix_lines(decode(data).text)
-    body = text[span[2] :] if (span := frontmatter_span(text)) else text
+    facts = snapshot.facts(path)
+    note, body = facts.note, facts.note.body_text
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
     known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
     written = {
-        (edge.edge_type, edge.target_path or snapshot.iris.missing(edge.target)): edge
-        for edge in reversed(mapped.edges)
+        (edge.type, snapshot.names.resolve(target, path).path or snapshot.iris.missing(target)): edge
+        for edge in reversed(facts.edges)
+        for target in [edge.target.text]
     }
 
     def row(edge: Edge, other: str) -> Json:

@@ -3,9 +3,9 @@
 import heapq
 
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.note import name_of
 from kg2rdf.server.explorer.lookup import Json, cards, edge_name, select
-from kg2rdf.vault.note import name_of
-from kg2rdf.workspace.snapshot import Snapshot
+from kg2rdf.session.snapshot import Snapshot
 
 _MOST = 12
 

@@ -1,15 +1,15 @@
 """The reports that the commands also give: findings, conflicts, strength and search."""
 
-from kg2rdf.api.vault import Vault, workspace_of
-from kg2rdf.server.confinement import is_inside
+from kg2rdf.base.paths import real_path_inside
 from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.session.vault import Vault
 
 _MOST_RESULTS = 30
 _MOST_CONFLICTS = 200
 
 
 def findings(vault: Vault) -> list[Json]:
-    notes = workspace_of(vault).read(lambda snapshot: snapshot.names.notes)
+    notes = vault.session.read(lambda snapshot: snapshot.names.notes)
     return [
         {
             **f.to_json(),
@@ -39,5 +39,7 @@ def search(vault: Vault, words: str) -> Json:
     from kg2rdf.search import search
 
     # The index also holds skills, which are not notes, and a file can become a symlink after the scan.
-    hits = (hit for hit in search(vault, words, limit=_MOST_RESULTS) if is_inside(vault.root, hit.path))
+    hits = (
+        hit for hit in search(vault, words, limit=_MOST_RESULTS) if real_path_inside(vault.root, hit.path)
+    )
     return {"results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")]}

@@ -12,20 +12,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kg2rdf.api.vault import Vault, workspace_of
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer import editor, notes, overview, reports
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.server.explorer.neighbourhood import neighbourhood
 from kg2rdf.server.protocol import read_body
+from kg2rdf.session.vault import Vault
 
 _MOST_FINDINGS = 500
 Handler = Callable[[Request], Awaitable[Any]]
 
 
 def _read(vault: Vault, job: Callable[..., Any], *arguments: Any) -> Any:
-    return workspace_of(vault).read(lambda snapshot: job(snapshot, *arguments))
+    return vault.session.read(lambda snapshot: job(snapshot, *arguments))
 
 
 def _texts(request: Request, *names: str) -> list[str]:

@@ -1,0 +1,135 @@
+"""Finds missing hubs: topics whose notes lie apart, with no note that links them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from kg2rdf.analysis.computed.network import numbering
+from kg2rdf.analysis.computed.notegraph import NoteGraph, with_parents
+from kg2rdf.base.stopwords import FILLERS
+from kg2rdf.base.terms import KG, field_iri
+from kg2rdf.base.words import phrases, singular, words
+from kg2rdf.core.notes.body import anchor_key
+
+MISSING, TAG, PHRASE = "missing note", "tag", "title phrase"
+_LEAST_MEMBERS = 3
+_COVERED = 0.75
+"""A note that links to this share of a topic's notes is its hub already."""
+_LEAST_TO_BE_GENERIC = 20
+
+
+class Topic(NamedTuple):
+    name: str
+    kind: str
+    members: Sequence[int]
+
+
+class Gap(NamedTuple):
+    topic: Topic
+    score: float
+    components: int
+    communities: int
+    nearest: int | None
+    """The note that links most of the members, if one links two."""
+    linked: int
+
+
+def topic_key(name: str) -> str:
+    """Equal for `#Graph-Structure`, `graph structures` and the like."""
+    return " ".join(map(singular, words(name))) or name
+
+
+def _phrases(graph: NoteGraph) -> Iterator[Topic]:
+    found: dict[tuple[str, ...], tuple[str, list[int]]] = {}
+    for note, title in enumerate(graph.titles):
+        for key, written in phrases(title, graph.stop_words).items():
+            found.setdefault(key, (written, []))[1].append(note)
+    for _, (name, notes) in sorted(found.items(), key=lambda item: -len(item[0])):
+        yield Topic(name, PHRASE, notes)
+
+
+def topics(graph: NoteGraph) -> Iterator[Topic]:
+    """Everything that could be a hub's subject. Of two names for the same notes, the better comes first."""
+    yield from (Topic(name, MISSING, sorted(notes)) for name, notes in sorted(graph.wanted.items()))
+    tagged: dict[str, list[int]] = {}
+    for note in range(len(graph)):
+        for tag in with_parents(graph.tags(note)):
+            tagged.setdefault(tag, []).append(note)
+    yield from (Topic(tag, TAG, tagged[tag]) for tag in sorted(tagged, key=lambda t: (-t.count("/"), t)))
+    yield from _phrases(graph)
+
+
+def _best_linker(graph: NoteGraph, members: Sequence[int]) -> tuple[int, int]:
+    """The note that links most of them, and how many. A member counts as linking itself."""
+    counts = Counter(chain(members, *(graph.incoming[note] for note in members)))
+    most = max(counts.values())
+    return min(note for note, count in counts.items() if count == most), most
+
+
+class _Judge:
+    """How likely it is that a name is a subject, from 0 to 2."""
+
+    def __init__(self, graph: NoteGraph):
+        self.graph = graph
+        linked = graph.values(field_iri(graph.settings.topics_field))
+        self.declared = {graph.missing.get(value) for _, value, is_link in linked if is_link}
+        self.headings = {row[:2] for row in graph.values(f"{KG}hasAnchor")} if graph.wanted else set()
+        lone_words = sum(len(words(name)) == 1 for name in graph.wanted)
+        self.auto_linked = lone_words > max(_LEAST_TO_BE_GENERIC, len(graph))
+
+    def weight(self, topic: Topic) -> float:
+        name, kind, members = topic
+        if kind == MISSING and name in self.declared:
+            return 2
+        spelt = [word for word in words(name) if not word.isdigit()]
+        if spelt and all(word in FILLERS or word in self.graph.stop_words for word in spelt):
+            return 0
+        if kind == MISSING:
+            if self.auto_linked and len(spelt) == 1:
+                return 0
+            # A link in a heading that the notes share is a part of their template.
+            key = anchor_key(name)
+            if 2 * sum((self.graph.iris[note], key) in self.headings for note in members) > len(members):
+                return 0
+        # The owner chose a tag or a link on purpose, but titles share words by chance, and plug-ins link
+        # lone words. What most of a vault has in common tells no part of it from another.
+        doubts = (
+            kind == PHRASE,
+            kind != TAG and len(spelt) == 1,
+            len(members) > max(_LEAST_TO_BE_GENERIC, len(self.graph) * 2 / 3),
+        )
+        return 0.5 ** sum(doubts)
+
+
+def gaps(graph: NoteGraph) -> list[Gap]:
+    """By what a hub would join: a point for each note outside the topic's main community, and two more if no
+    route leads there. One name, and one set of notes, is listed once.
+    """
+    component, community = numbering(graph.network.components()), numbering(graph.communities)
+    found: list[Gap] = []
+    taken: set[object] = set()
+    judge = _Judge(graph)
+    for topic in topics(graph):
+        name, kind, members = topic
+        if len(members) < _LEAST_MEMBERS:
+            continue
+        components, communities = (Counter(home[note] for note in members) for home in (component, community))
+        weight = judge.weight(topic)
+        # One word in common is worth showing only where no route joins the notes at all. A topic that notes
+        # declare lacks its map wherever they lie.
+        lone_word = kind == PHRASE and " " not in name
+        if not weight or (len(components) == 1 and weight <= 1 and (lone_word or len(communities) == 1)):
+            continue
+        nearest, linked = _best_linker(graph, members)
+        marks = {topic_key(name), tuple(members)}
+        if (weight <= 1 and linked >= _COVERED * len(members)) or not taken.isdisjoint(marks):
+            continue
+        taken |= marks
+        strays, cut_off = (len(members) - max(counts.values()) for counts in (communities, components))
+        unjoined = len(members) - linked
+        score = ((max(1, unjoined) if weight > 1 else min(strays, unjoined)) + 2 * cut_off) * weight
+        found.append(
+            Gap(topic, score, len(components), len(communities), nearest if linked > 1 else None, linked)
+        )
+    return sorted(found, key=lambda gap: (-gap.score, -len(gap.topic.members), gap.topic.name))

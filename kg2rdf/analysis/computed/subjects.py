@@ -1,0 +1,113 @@
+"""What notes are about, by their terms: pairs that share rare ones, and a label for a group."""
+
+import heapq
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.base.words import phrases, terms, words
+
+_LEAST_SHARED = 3
+_LABEL_TERMS = 3
+_TEMPLATE_WORDS = _TEMPLATE_NOTES = 5
+
+
+class Kinship(NamedTuple):
+    a: int
+    b: int
+    score: float
+    terms: tuple[str, ...]
+    """The rarest first."""
+
+
+def _most_notes(size: int) -> int:
+    """A term in more notes than this is the vault's own filler. The ceiling keeps the work linear."""
+    return max(20, min(size // 5, 200))
+
+
+def _without_templates(texts: Sequence[str]) -> Iterator[str]:
+    """Wording that many descriptions repeat word for word came from a template, and joins nothing."""
+    split = [words(text) for text in texts]
+    spans = [
+        [hash(tuple(text[i : i + _TEMPLATE_WORDS])) for i in range(len(text) - _TEMPLATE_WORDS + 1)]
+        for text in split
+    ]
+    uses = Counter(chain.from_iterable(map(set, spans)))
+    for text, own in zip(split, spans, strict=True):
+        copied = {
+            i + n
+            for i, span in enumerate(own)
+            if uses[span] >= _TEMPLATE_NOTES
+            for n in range(_TEMPLATE_WORDS)
+        }
+        yield " ".join([word for i, word in enumerate(text) if i not in copied])
+
+
+def shared_terms(graph: NoteGraph, limit: int) -> list[Kinship]:
+    """The unlinked pairs whose shared terms weigh most."""
+    written = [
+        terms(text, graph.stop_words) | title
+        for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
+    ]
+    postings: dict[str, list[int]] = {}
+    for note, found in enumerate(written):
+        for term in found:
+            postings.setdefault(term, []).append(note)
+    most = _most_notes(len(graph))
+    weight = {
+        term: math.log(1 + len(graph) / len(notes))
+        for term, notes in postings.items()
+        if 1 < len(notes) <= most
+    }
+    significant = [{term for term in found if term in weight} for found in written]
+
+    def pairs() -> Iterator[tuple[float, int, int]]:
+        for a, own in enumerate(significant):
+            if len(own) < _LEAST_SHARED:
+                continue
+            later = (postings[term][bisect_right(postings[term], a) :] for term in own)
+            for b, common in Counter(chain.from_iterable(later)).items():
+                if common >= _LEAST_SHARED and b not in graph.outgoing[a] and a not in graph.outgoing[b]:
+                    yield -round(math.fsum(weight[term] for term in own & significant[b]), 3), a, b
+
+    def shown(a: int, b: int) -> tuple[str, ...]:
+        common = sorted(significant[a] & significant[b], key=lambda term: (-weight[term], term))
+        return tuple(written[a][term] for term in common)
+
+    return [Kinship(a, b, -score, shown(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
+
+
+def centre(graph: NoteGraph, group: Sequence[int]) -> int:
+    """The member that most of the others link to."""
+    members = set(group)
+    return min(group, key=lambda note: (-len(graph.incoming[note] & members), note))
+
+
+def labels(graph: NoteGraph, groups: Sequence[Sequence[int]]) -> list[str]:
+    """For each group, the title terms that are common in it and rare outside. With none, its centre's title."""
+    everywhere = Counter(chain.from_iterable(graph.title_terms))
+
+    def label(group: Sequence[int]) -> str:
+        inside = Counter(term for note in group for term in graph.title_terms[note])
+        distinctive = sorted(
+            (-count * count / everywhere[term], term)
+            for term, count in inside.items()
+            if count > 1 and count / len(group) >= everywhere[term] / len(graph)
+        )
+        written = [phrases(graph.titles[note], graph.stop_words) for note in group] if distinctive else []
+        counts = Counter(chain.from_iterable(written))
+        chosen: list[tuple[str, ...]] = []
+        for _, term in distinctive:
+            if len(chosen) < _LABEL_TERMS and not any(term in phrase for phrase in chosen):
+                # "single cell" rather than "single", where most titles that have the one have the other.
+                usual = (p for p, n in counts.items() if term in p and n > 1 and n * 3 >= inside[term] * 2)
+                said = set(chain.from_iterable(chosen))
+                chosen.append(max(filter(said.isdisjoint, usual), key=lambda p: (len(p), counts[p])))
+        forms = (Counter(own[phrase] for own in written if phrase in own) for phrase in chosen)
+        return ", ".join(form.most_common(1)[0][0] for form in forms) or graph.titles[centre(graph, group)]
+
+    return [label(group) for group in groups]

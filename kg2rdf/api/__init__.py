@@ -1,1 +1,0 @@
-"""The Vault class and what its methods return."""

@@ -1,0 +1,81 @@
+"""The edge list: a row per typed edge as written."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from kg2rdf.base.terms import INFERRED, REL, key_of
+from kg2rdf.base.yamltree import Node
+from kg2rdf.core.export.spreadsheet import as_csv
+from kg2rdf.core.mapping.facts import SHORTHAND, Edge, NoteFacts
+from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.store.dataset import Dataset
+
+EDGE_FORMATS = ("csv", "json", "jsonl")
+COLUMNS = (
+    *("source_path", "source", "source_id", "source_type", "edge_type", "target", "target_id", "target_path"),
+    *("confidence", "status", "start", "end", "evidence", "legacy"),
+)
+
+Row = dict[str, Any]
+
+
+def _text(node: Node | None) -> str:
+    if node is None:
+        return ""
+    return node.value if isinstance(node.value, str) else json.dumps(node.data(), ensure_ascii=False)
+
+
+def _row(names: Names, path: str, kind: str, edge: Edge, target: str, target_path: str | None) -> Row:
+    notes, entry = names.notes, edge.entry
+    values = (
+        *(path, name_of(path), notes[path].id or "", kind, edge.type, target or name_of(path)),
+        _text(entry.get("target_id")) or (target_path and notes[target_path].id) or "",
+        target_path or "",
+        *(_text(entry.get(key)) for key in ("confidence", "status", "start", "end")),
+        [_text(item) for item in entry["evidence"].items()] if "evidence" in entry else [],
+        edge.form == SHORTHAND,
+    )
+    return dict(zip(COLUMNS, values, strict=True))
+
+
+def written_rows(facts: NoteFacts, names: Names) -> Iterator[Row]:
+    """From the note itself, since a graph keeps neither a link's spelling nor the order of evidence."""
+    for edge in facts.edges:
+        target, kind = edge.target.text, _text(facts.note.kg.get("type"))
+        yield _row(names, facts.path, kind, edge, target, names.resolve(target, facts.path).path)
+
+
+def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:
+    """The inferred edges that start at a note."""
+    types = dict(dataset.select("SELECT ?note (STR(?type) AS ?name) { ?note kg:type ?type }"))
+    labels = dict(dataset.select("SELECT ?x (MIN(?label) AS ?name) { ?x rdfs:label ?label } GROUP BY ?x"))
+    for source, predicate, target in sorted(
+        dataset.select("SELECT ?s ?p ?o { ?s ?p ?o }", graphs=[INFERRED]), key=str
+    ):
+        if predicate.startswith(REL) and isinstance(target, str) and (path := iris.path(source)):
+            to = iris.path(target)
+            name = name_of(to) if to else labels.get(target, target)  # a user's axioms can infer any target
+            edge = Edge("", key_of(predicate[len(REL) :]), "", None, 0, {}, None)
+            yield _row(iris.names, path, types.get(source, ""), edge, name, to)
+
+
+def serialise_rows(rows: Iterable[Row], format: str, columns: Sequence[str] = COLUMNS) -> bytes:
+    if format == "csv":
+
+        def cell(value: Any) -> str:
+            return (
+                "; ".join(value)
+                if isinstance(value, list)
+                else json.dumps(value)
+                if isinstance(value, bool)
+                else value
+            )
+
+        return as_csv(columns, ([cell(row[key]) for key in columns] for row in rows))
+    if format == "jsonl":
+        # Escaped, so that a reader which also splits lines at U+2028 still sees one row a line.
+        return "".join(json.dumps(row) + "\n" for row in rows).encode()
+    return (json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")

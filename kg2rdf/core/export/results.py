@@ -1,0 +1,148 @@
+"""The answer to a query, and the formats that it can be written in."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.terms import XSD
+from kg2rdf.core.store.dataset import Answer, Solutions, python_value
+
+if TYPE_CHECKING:
+    import rdflib
+
+RESULT_FORMATS = ("json", "csv", "tsv", "turtle")
+
+
+def _binding(term: Any) -> dict[str, str]:
+    if not isinstance(term, ox.Literal):
+        return {
+            "type": "uri" if isinstance(term, ox.NamedNode) else "bnode",
+            "value": getattr(term, "value", str(term)),
+        }
+    binding = {"type": "literal", "value": term.value}
+    if term.language:
+        binding["xml:lang"] = term.language
+    elif term.datatype.value != f"{XSD}string":
+        binding["datatype"] = term.datatype.value
+    return binding
+
+
+class QueryResult:
+    """What `Vault.query` returns.
+
+    Iterating gives a dict per row. Numbers and booleans are Python's, other literals and IRIs are
+    strings, and an unbound variable is None. The triples of a CONSTRUCT or DESCRIBE are rows of
+    `subject`, `predicate` and `object`. It is true if it has rows, or if an ASK holds.
+    """
+
+    def __init__(self, answer: Answer, prefixes: Mapping[str, str], titles: Mapping[str, str]):
+        self._answer = answer
+        self._prefixes = prefixes
+        self._titles = titles
+        if isinstance(answer, list):
+            triples: list[Any] = sorted(
+                ((t.subject, t.predicate, t.object) for t in answer), key=lambda t: tuple(map(str, t))
+            )
+            answer = Solutions(["subject", "predicate", "object"], triples)
+        self._table = Solutions([], []) if isinstance(answer, bool) else answer
+        if any(ox.Triple in map(type, row) for row in self._table.rows):
+            raise Kg2rdfError(
+                "The answer holds a triple term, which SPARQL 1.1 results cannot. Select its parts."
+            )
+
+    @property
+    def kind(self) -> str:
+        """`select`, `ask` or `graph`."""
+        return (
+            "ask"
+            if isinstance(self._answer, bool)
+            else "graph"
+            if isinstance(self._answer, list)
+            else "select"
+        )
+
+    @property
+    def variables(self) -> list[str]:
+        return list(self._table.variables)
+
+    def __len__(self) -> int:
+        return len(self._table.rows)
+
+    def __bool__(self) -> bool:
+        return self._answer is True or len(self) > 0
+
+    def _rows(self, convert: Callable[[Any], Any]) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self._table.variables, map(convert, row), strict=True)) for row in self._table.rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return self._rows(python_value)
+
+    def titled(self) -> list[dict[str, Any]]:
+        """The rows for people: a note is its title, and any other IRI has its prefix."""
+
+        def show(term: Any) -> Any:
+            if not isinstance(term, ox.NamedNode):
+                return str(term) if isinstance(term, ox.BlankNode) else python_value(term)
+            iri = term.value
+            short = (
+                f"{name}:{iri[len(start) :]}"
+                for name, start in self._prefixes.items()
+                if iri.startswith(start)
+            )
+            return self._titles.get(iri) or next(short, iri)
+
+        return list(self._rows(show))
+
+    def graph(self) -> "rdflib.Graph":
+        """The triples of a CONSTRUCT or DESCRIBE."""
+        from kg2rdf.core.store.reference import to_graph
+
+        return to_graph(self._triples(), self._prefixes)
+
+    def _triples(self) -> list[ox.Triple]:
+        if not isinstance(self._answer, list):
+            raise Kg2rdfError(
+                "Only CONSTRUCT and DESCRIBE give a graph. Use table, json, csv or tsv for this query."
+            )
+        return self._answer
+
+    def serialize(self, format: str = "json") -> str:
+        """json, csv and tsv are the SPARQL 1.1 results formats; for a graph, json is JSON-LD."""
+        choose("format", format, RESULT_FORMATS)
+        variables, rows = self._table.variables, self._table.rows
+        if format == "turtle" or (format == "json" and self.kind == "graph"):
+            from kg2rdf.core.export.rdf import as_ntriples, serialise
+
+            syntax = "jsonld" if format == "json" else format
+            return serialise({"": as_ntriples(self._triples())}, syntax, self._prefixes).decode()
+        if self.kind == "ask":
+            return (
+                json.dumps({"head": {}, "boolean": self._answer} if format == "json" else self._answer) + "\n"
+            )
+        if format == "json":
+            bindings = [
+                {name: _binding(t) for name, t in row.items() if t is not None}
+                for row in self._rows(lambda t: t)
+            ]
+            return (
+                json.dumps(
+                    {"head": {"vars": variables}, "results": {"bindings": bindings}}, ensure_ascii=False
+                )
+                + "\n"
+            )
+        if format == "tsv":
+            lines = [
+                [f"?{name}" for name in variables],
+                *(["" if t is None else str(t) for t in row] for row in rows),
+            ]
+            return "".join("\t".join(line) + "\n" for line in lines)
+        from kg2rdf.core.export.spreadsheet import as_csv
+
+        cells = (
+            ["" if t is None else str(t) if isinstance(t, ox.BlankNode) else t.value for t in row]
+            for row in rows
+        )
+        return as_csv(variables, cells).decode()

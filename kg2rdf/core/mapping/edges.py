@@ -1,0 +1,150 @@
+"""Maps typed edges in each of their written forms, and the `related` list that mirrors them."""
+
+import functools
+import re
+import zlib
+
+from kg2rdf.base.terms import A, edge_iri, literal
+from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.facts import FIELD, Edge
+from kg2rdf.core.mapping.statements import (
+    MOST_LISTED,
+    Statements,
+    as_written,
+    integer,
+    is_blank,
+    kg,
+    plain_scalar,
+)
+from kg2rdf.core.notes.links import sole_link
+from kg2rdf.core.notes.names import lookup_key
+from kg2rdf.core.notes.note import parse_shorthand
+
+_METADATA = {
+    "target_id": kg.targetId,
+    "confidence": kg.confidence,
+    "status": kg.status,
+    "start": kg.start,
+    "end": kg.end,
+}
+_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
+
+
+@functools.lru_cache(maxsize=1024)
+def _property(name: str) -> tuple[str | None, bool]:
+    return f"<{edge_iri(name)}>" if name else None, bool(_SNAKE_CASE(name))
+
+
+class Edges:
+    def __init__(self, out: Statements):
+        self.out = out
+        self.targets: set[str] = set()
+        self._first: dict[tuple[object, ...], str] = {}
+
+    def add(self, stated: Edge) -> str:
+        """The resource of one entry, which is a kg:Edge if it has a type and a link."""
+        out, add = self.out, self.out.add
+        form, name, written, link, line, entry, _ = stated
+        predicate, snake_case = _property(name)
+        term, target = out.link(link) if link else (None, None)
+        # Named by what it joins, so that moving or annotating it leaves its IRI alone.
+        digest = zlib.crc32(f"{name} {term and term[len(out.iris.base) :]}".encode("utf-8", "replace"))
+        edge = out.part(f"edge-{digest:08x}")
+        add((edge, kg.line, integer(line), line))
+        add((out.note, getattr(kg, form), edge, line))
+        if predicate:
+            type_line = entry["type"].line if entry else line
+            add((edge, kg.predicate, predicate, type_line))
+            if written != name or not snake_case:
+                add((edge, kg.writtenType, literal(written), type_line))
+        if link and term and target:
+            add((edge, kg.target, term, link.line))
+            for candidate in target.candidates[: MOST_LISTED + 1]:
+                add((edge, kg.candidate, f"<{out.iris.of(candidate)}>", link.line))
+            if form != FIELD:
+                self.targets.add(term)
+            if predicate:
+                add((edge, A, kg.Edge, line))
+                add((edge, kg.source, out.note, line))
+                if not (withdrawn := stated.withdrawn):
+                    add((out.note, predicate, term, line))
+                if form != FIELD:
+                    start, end = entry.get("start"), entry.get("end")
+                    when = start and as_written(start), end and as_written(end)
+                    first = self._first.setdefault((name, term, withdrawn, when), edge)
+                    if first != edge:
+                        add((edge, kg.repeats, first, line))
+        return edge
+
+    def relationships(self, node: Node) -> None:
+        out = self.out
+        if not isinstance(node.value, list):
+            out.verbatim(out.note, kg.malformedRelationships, node)
+            return
+        for item in node.value:
+            if isinstance(item.value, dict):
+                self._object(*out.facts.entry_edges(item))
+            elif (text := item.string) is None:
+                out.verbatim(out.note, kg.malformedEntry, item)
+            elif text.strip():
+                self._shorthand(text, item)
+
+    def _object(self, stated: Edge) -> None:
+        out, entry, link, edge = self.out, stated.entry, stated.link, self.add(stated)
+        for key, node in entry.items():
+            if key == "type" or (key == "target" and link):
+                continue
+            if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
+                out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
+            elif is_blank(node):
+                continue
+            elif key in _METADATA:
+                out.verbatim(edge, _METADATA[key], node)
+            elif key == "target":
+                out.verbatim(edge, kg.malformedTarget, node)
+            elif key == "note":
+                out.values(edge, kg.note, node)
+            elif key == "evidence":
+                out.values(edge, kg.evidence, node)
+                if not isinstance(node.value, list):
+                    out.add((edge, kg.malformedEvidence, as_written(node), node.line))
+            else:
+                out.add((edge, kg.unknownKey, literal(key), node.line))
+                out.field(edge, key, node)
+
+    def _shorthand(self, text: str, node: Node) -> None:
+        out = self.out
+        if not (stated := out.facts.entry_edges(node)):
+            written, links = parse_shorthand(text, node.line)
+            flaw = "shorthandWithoutTarget" if written else f"shorthandWithout{'Type' if links else 'Either'}"
+            out.verbatim(out.note, getattr(kg, flaw), node)
+            return
+        out.add((out.note, kg.shorthandText, literal(text), node.line))
+        if len(stated) > 1:
+            out.add((out.note, kg.shorthandWithSeveral, literal(text), node.line))
+        for edge in stated:
+            self.add(edge)
+
+    def related(self, node: Node) -> None:
+        """Call after `relationships`: an item that mirrors one of them is not a mention of its own."""
+        out = self.out
+        if not isinstance(node.value, list):
+            out.verbatim(out.note, kg.malformedRelated, node)
+            return
+        out.add((out.note, kg.relatedLine, integer(node.line), node.line))
+        for item in node.value:
+            text = item.value if isinstance(item.value, str) else None
+            link = sole_link(text, item.line) if text else None
+            if link:
+                term = out.link(link)[0]
+                out.add((out.note, kg.related, term, item.line))
+                if term not in self.targets:
+                    out.mention(link)
+                if not link.wiki:
+                    out.add((out.note, kg.relatedText, as_written(item), item.line))
+            elif not is_blank(item):
+                out.verbatim(out.note, kg.relatedText, item)
+                if text:  # a name without its brackets is one fault, not also a target left out
+                    out.mapped.lookups.add(lookup_key(text.strip()))
+                    if meant := out.iris.names.resolve(text.strip(), out.path).path:
+                        out.add((out.note, kg.related, f"<{out.iris.of(meant)}>", item.line))

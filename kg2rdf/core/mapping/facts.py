@@ -1,0 +1,229 @@
+"""The one record of what a note says: its names, types, status, fields, links and edges.
+
+The triples are made from it, and search, the analyses and the edits read it. It depends on no other
+note, so its links are names as written, which `Names.resolve` turns into notes.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg2rdf.base.text import fold
+from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.schema import Schema, field_key
+from kg2rdf.core.notes.body import InlineField
+from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
+from kg2rdf.core.notes.mask import mask
+from kg2rdf.core.notes.names import without_md
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note, parse_shorthand
+
+RELATIONSHIP, SHORTHAND, FIELD = "relationship", "shorthand", "fieldEdge"
+"""The forms in which an edge is written, each named as the kg: property that leads to such an edge."""
+NEVER_EDGES = frozenset((*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title"))
+
+
+class Edge(NamedTuple):
+    """A typed edge as written. An entry of `relationships` may lack its type or its link."""
+
+    form: str
+    type: str
+    """By the ontology's name for it."""
+    written_type: str
+    link: Link | None
+    line: int
+    entry: dict[str, Node]
+    """Every key of an object in `relationships`."""
+    node: Node | None
+    """The frontmatter value that holds the link, or None for the body."""
+
+    @property
+    def withdrawn(self) -> bool:
+        return "status" in self.entry and self.entry["status"].value == "deprecated"
+
+    @property
+    def target(self) -> Fact:
+        return (
+            _as_fact(self.link, self.node)
+            if self.link
+            else Fact("", self.line, self.node or Node("", self.line))
+        )
+
+
+class NoteType(NamedTuple):
+    name: Fact
+    linked: bool
+    """Whether it is written as a link, as in `type: "[[Person]]"`."""
+
+
+def type_names(written: str, linked: bool = False, title: str | None = None) -> tuple[str, ...]:
+    """The names that a type answers to, folded, and first the one to show.
+
+    For a link, `written` is its target, and `title` that of the note that it leads to.
+    """
+    names = (title or written, without_md(written.rpartition("/")[2])) if linked else (written,)
+    return tuple(dict.fromkeys(fold(name.strip()) for name in names))
+
+
+def _as_fact(link: Link, node: Node | None) -> Fact:
+    return Fact(link.name, link.line, node, link.start, link.end)
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if isinstance(node.value, str):
+        yield node
+    else:
+        for inner in node.value.values() if isinstance(node.value, dict) else node.value:
+            yield from _scalars(inner)
+
+
+def _stripped(node: Node | None, text: object) -> Fact | None:
+    return Fact(text.strip(), node.line, node) if node and isinstance(text, str) and text.strip() else None
+
+
+class NoteFacts:
+    """Each part is worked out when it is asked for. `position` gives any fact's line and column."""
+
+    def __init__(self, note: Note, schema: Schema):
+        self.note = note
+        self.schema = schema
+        self.path = note.path
+
+    def position(self, fact: Fact) -> tuple[int, int]:
+        return self.note.position(fact)
+
+    def _kg_string(self, key: str) -> Fact | None:
+        node = self.note.kg.get(key)
+        return _stripped(node, node and node.string)
+
+    @property
+    def id(self) -> Fact | None:
+        return self._kg_string("id")
+
+    @property
+    def title(self) -> Fact:
+        """Its `title`, or else its file's name."""
+        node = self.note.frontmatter.get("title")
+        return Fact(self.note.title, node.line if node else 1, node or Node("", 1))
+
+    @property
+    def aliases(self) -> list[Fact]:
+        return self.note.aliases()
+
+    @property
+    def tags(self) -> list[Fact]:
+        return self.note.tags()
+
+    @property
+    def status(self) -> Fact | None:
+        return self._kg_string("status")
+
+    @property
+    def successor(self) -> Fact | None:
+        """The id of the note that replaces it."""
+        return self._kg_string("deprecated_by")
+
+    @property
+    def deprecation(self) -> Fact | None:
+        """What says that the note is deprecated, if anything does."""
+        status = self.status
+        return status if status and status.text == "deprecated" else self.successor
+
+    @property
+    def types(self) -> list[NoteType]:
+        """Its `kg.type`, or else each value of the type field, in the frontmatter or inline."""
+        declared = self.note.kg.get("type")
+        if name := _stripped(declared, declared and declared.value):
+            return [NoteType(name, False)]
+        found, node = [], self.note.frontmatter.get(self.schema.type_field)
+        for item in node.items() if node else ():
+            if isinstance(item.value, str) and (link := sole_link(item.value, item.line)):
+                found.append(NoteType(_as_fact(link, item), True))
+            elif name := _stripped(item, item.value):
+                found.append(NoteType(name, False))
+        for field in self.note.body.fields if "::" in self.note.text else ():
+            if field.key == self.schema.type_field:
+                links = field.links if only_links(field.value) else []
+                found += [NoteType(_as_fact(link, None), True) for link in links]
+                found += (
+                    [] if links else [NoteType(Fact(field.value, field.line, None, field.value_start), False)]
+                )
+        return found
+
+    @property
+    def fields(self) -> dict[str, list[Fact]]:
+        """By frontmatter key, every scalar under it, however deep. Inline fields are in `note.body.fields`."""
+        return {
+            key: [Fact(str(item.value), item.line, item) for item in _scalars(node)]
+            for key, node in self.note.frontmatter.items()
+        }
+
+    @property
+    def links(self) -> list[Fact]:
+        """The target of every link, those of the edges included."""
+        values = (item for node in self.note.frontmatter.values() for item in _scalars(node))
+        return [
+            *(_as_fact(link, item) for item in values for link in find_links(str(item.value), item.line)),
+            *(_as_fact(link, None) for link in self.note.body.links),
+        ]
+
+    def closing_links(self, label: str) -> list[Link]:
+        """Those on or under a last line such as `Topics:`, unless a heading follows it."""
+        text, line = self.note.text, re.compile(rf"^[*_]*{re.escape(label)}[*_]*:", re.I | re.M)
+        if not line.search(text) or not (found := list(line.finditer(masked := mask(text)))):
+            return []
+        start = found[-1].end()
+        block = re.match(r".*(?:\n[ \t]*(?:[-*+] .*|\[.*)?$)*", masked[start:], re.M)
+        end = start + (block.end() if block else 0)
+        if re.search(r"^#{1,6} ", masked[end:], re.M):
+            return []
+        return find_links(text[start:end], 1 + text.count("\n", 0, start))
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Those that have a type and a link, in the order written."""
+        found: list[Edge] = []
+        for key, node in self.note.frontmatter.items():
+            if key == "relationships" and isinstance(node.value, list):
+                found += (edge for item in node.value for edge in self.entry_edges(item))
+            elif edge_type := self.edge_type_of(key):
+                found += (edge for item in node.items() for edge in self.value_edges(edge_type, item))
+        for field in self.note.body.fields if "::" in self.note.text else ():
+            found += self.inline_edges(field)
+        return [edge for edge in found if edge.type and edge.link]
+
+    def entry_edges(self, item: Node) -> list[Edge]:
+        """Of one entry of `relationships`: an object gives one, and shorthand one for each link."""
+        if isinstance(entry := item.value, dict):
+            kind, target = entry.get("type"), entry.get("target")
+            link = sole_link(target.value, target.line) if target and isinstance(target.value, str) else None
+            written, link = str(kind.data()).strip() if kind else "", link if link and link.wiki else None
+            return [
+                Edge(RELATIONSHIP, self.schema.edge_type(written), written, link, item.line, entry, target)
+            ]
+        name, links = parse_shorthand(item.string or "", item.line)
+        return [
+            Edge(SHORTHAND, self.schema.edge_type(name), name, link, item.line, {}, item)
+            for link in links
+            if name
+        ]
+
+    def is_governed(self, key: str) -> bool:
+        """Whether the ontology lists the values that this field may have in a note of this `kg.type`."""
+        kind = self.note.kg.get("type")
+        return kind is not None and (kind.string, key) in self.schema.governed
+
+    def edge_type_of(self, key: str) -> str | None:
+        """The type of the edges that links under this frontmatter key make."""
+        edge_type = self.schema.edge_keys.get(field_key(key))
+        return edge_type if edge_type and key not in NEVER_EDGES and not self.is_governed(key) else None
+
+    def value_edges(self, edge_type: str, item: Node) -> list[Edge]:
+        """Of one value under such a key. It gives none unless it is nothing but links."""
+        links = only_links(item.value, item.line) if isinstance(item.value, str) else []
+        return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, item) for link in links]
+
+    def inline_edges(self, field: InlineField) -> list[Edge]:
+        edge_type = self.schema.edge_keys.get(field_key(field.key))
+        if not (edge_type and field.links and only_links(field.value)):
+            return []
+        return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, None) for link in field.links]

@@ -1,0 +1,38 @@
+"""What the ontology and the settings say about how a note's fields are to be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kg2rdf.base.settings import Settings
+from kg2rdf.core.ontology.model import Ontology, normalise_edge
+
+
+@dataclass(frozen=True)
+class Schema:
+    canonical: Mapping[str, str]
+    """The edge type that each name and alias means."""
+    edge_keys: Mapping[str, str]
+    """The edge type of each field key that makes one, by `field_key`."""
+    governed: frozenset[tuple[str, str]]
+    """Each node type and field that has a vocabulary."""
+    type_field: str = "type"
+    """The field that gives a note's type where `kg.type` does not."""
+
+    def edge_type(self, written: str) -> str:
+        """The ontology's name for an edge type, or the plainest spelling of one that it lacks."""
+        canonical = self.canonical
+        return canonical.get(written) or canonical.get(spelt := normalise_edge(written)) or spelt or written
+
+
+def field_key(key: str) -> str:
+    """`Part of` and `part-of` are the key `part_of`."""
+    return key.lower().replace(" ", "_").replace("-", "_")
+
+
+def schema_of(ontology: Ontology, settings: Settings) -> Schema:
+    canonical = ontology.canonical
+    own = {field_key(key): canonical[edge] for key, edge in settings.edge_keys.items() if edge in canonical}
+    governed = (
+        (kind, v.field) for v in ontology.vocabularies for kind in ontology.with_subtypes(v.node_type)
+    )
+    return Schema(canonical, canonical | own, frozenset(governed), settings.type_field)

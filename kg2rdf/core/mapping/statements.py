@@ -1,0 +1,170 @@
+"""Collects one note's statements: the values, links and fields that every part of the mapping writes."""
+
+import functools
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from kg2rdf.base.terms import KG, RDF, RDFS, XSD, A, field_iri, literal, typed
+from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.notes.body import anchor_key
+from kg2rdf.core.notes.links import Link, find_links, sole_link
+from kg2rdf.core.notes.names import Target, lookup_key
+
+Statement = tuple[str, str, str, int]
+"""Subject, predicate and object in N-Triples syntax, and the line that says so."""
+
+
+class _Core:
+    """`kg.line` is the term kg:line."""
+
+    def __getattr__(self, name: str) -> str:
+        setattr(self, name, term := f"<{KG}{name}>")
+        return term
+
+
+kg = _Core()
+MOST_LISTED = 10
+"""How many notes a finding names. An ambiguous target records one more than that, to show that there are more."""
+LABEL = f"<{RDFS}label>"
+_INTEGER = f"^^<{XSD}integer>"
+
+
+@dataclass(slots=True)
+class Mapped:
+    facts: NoteFacts
+    statements: list[Statement] = field(default_factory=list)
+    shared: list[Statement] = field(default_factory=list)
+    """About missing notes and attachments, which other notes may state too."""
+    lookups: set[str] = field(default_factory=set)
+    """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
+    parts: set[str] = field(default_factory=set)
+    """The edges, mentions and nested values that hang from the note."""
+
+    def within(self, scope: Collection[str] | None) -> list[Statement]:
+        """The statements of these properties and classes, and those by which an update finds the note's parts."""
+        every, parts = self.statements + self.shared, self.parts
+        if scope is None:
+            return every
+        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
+
+
+@functools.lru_cache(maxsize=1024)
+def integer(number: int) -> str:
+    return f'"{number}"{_INTEGER}'
+
+
+def as_written(node: Node) -> str:
+    """A value as one literal: a scalar with its type, and a list or a mapping as JSON."""
+    text = node.value
+    if not isinstance(text, str):
+        return typed(json.dumps(node.data(), ensure_ascii=False), f"{RDF}JSON")
+    return plain_scalar(text) if node.plain else literal(text)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def plain_scalar(text: str) -> str:
+    """Cached, since ids, statuses and confidences repeat."""
+    if (datatype := Node(text, 0, True).datatype) is None:
+        return literal(text)
+    if datatype == "boolean":
+        text = text.lower()
+    elif datatype == "dateTime" and text[-6:] in ("+00:00", "-00:00"):
+        text = text[:-6] + "Z"  # as the store would write it
+    return f'"{text}"^^<{XSD}{datatype}>'
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node.value, str) and not node.value.strip()
+
+
+class Statements:
+    def __init__(self, facts: NoteFacts, iris: Iris):
+        self.facts = facts
+        self.path = facts.path
+        self.iris = iris
+        self.stem = f"<{iris.of(facts.path)};"
+        self.note = self.stem[:-1] + ">"
+        self.mapped = Mapped(facts)
+        self.add = self.mapped.statements.append
+        self._resolved: dict[str, tuple[str, Target]] = {}
+        self._linked = {self.note}
+        self._counts: dict[str, int] = {}
+
+    def part(self, kind: str) -> str:
+        """A new resource that belongs to this note."""
+        self._counts[kind] = number = self._counts.get(kind, 0) + 1
+        self.mapped.parts.add(part := f"{self.stem}{kind}-{number}>")
+        return part
+
+    def resolve(self, name: str, line: int) -> tuple[str, Target]:
+        if (known := self._resolved.get(name)) is None:
+            self.mapped.lookups.add(lookup_key(name))
+            target = self.iris.names.resolve(name, self.path)
+            if target.path:
+                term = f"<{self.iris.of(target.path)}>"
+            else:
+                term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
+                kind = kg.Attachment if target.attachment else kg.MissingNote
+                self.mapped.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
+            self._resolved[name] = known = (term, target)
+        return known
+
+    def link(self, link: Link) -> tuple[str, Target]:
+        """Record that this note links there."""
+        term, target = known = self.resolve(link.name, link.line)
+        if term not in self._linked:
+            self._linked.add(term)
+            self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
+        return known
+
+    def mention(self, link: Link) -> str:
+        """Record the link and this occurrence of it."""
+        term, target = self.link(link)
+        if not target.attachment:
+            add, line, mention = self.add, link.line, self.part("mention")
+            add((mention, A, kg.Mention, line))
+            add((self.note, kg.mention, mention, line))
+            add((mention, kg.mentions, term, line))
+            add((mention, kg.line, integer(line), line))
+            if anchor := link.anchor.rpartition("#")[2]:
+                add((mention, kg.anchor, literal(anchor_key(anchor)), line))
+        return term
+
+    def mentions_in(self, node: Node) -> None:
+        value = node.value
+        if isinstance(value, str):
+            for link in find_links(value, node.line):
+                self.mention(link)
+        else:
+            for inner in value.values() if isinstance(value, dict) else value:
+                self.mentions_in(inner)
+
+    def verbatim(self, subject: str, predicate: str, node: Node) -> None:
+        """One literal whatever the value's form, so that a shape can judge it."""
+        self.add((subject, predicate, as_written(node), node.line))
+        if not isinstance(node.value, str) or "[" in node.value:
+            self.mentions_in(node)
+
+    def values(self, subject: str, predicate: str, node: Node) -> None:
+        """A statement per item. A link becomes its note, and what is nested becomes a resource."""
+        for item in node.items():
+            value = item.value
+            if isinstance(value, str):
+                if "[" in value and (link := sole_link(value, item.line)):
+                    self.add((subject, predicate, self.mention(link), item.line))
+                elif value.strip():
+                    self.verbatim(subject, predicate, item)
+            elif value:
+                inner = self.part("value")
+                self.add((subject, predicate, inner, item.line))
+                if isinstance(value, list):
+                    self.values(inner, kg.item, item)
+                else:
+                    for key, child in value.items():
+                        self.field(inner, key, child)
+
+    def field(self, subject: str, key: str, node: Node) -> None:
+        self.values(subject, f"<{field_iri(key)}>", node)

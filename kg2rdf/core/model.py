@@ -1,0 +1,47 @@
+"""Everything that follows from the ontology and the settings, and that no note can change."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.settings import Settings
+from kg2rdf.core.mapping.schema import Schema, schema_of
+from kg2rdf.core.ontology.model import Ontology
+from kg2rdf.core.reasoning.rules import Rules, read_rules
+from kg2rdf.core.validation.rulebook import Rulebook, compile_rulebook
+
+
+@dataclass(frozen=True)
+class Model:
+    ontology: Ontology
+    schema: Schema
+    vocabulary: str
+    """In N-Triples."""
+    rules: Rules
+
+    @functools.cached_property
+    def rulebook(self) -> Rulebook:
+        return compile_rulebook(self.ontology, self.rules)
+
+
+Scope = Callable[[Model], frozenset[str] | None]
+"""The properties and classes that a job reads, or None for all."""
+
+
+def compile_model(settings: Settings) -> Model:
+    from kg2rdf.core.ontology.owl import compile_vocabulary
+    from kg2rdf.core.ontology.reader import read_ontology
+    from kg2rdf.core.store.rdffile import read_rdf
+
+    ontology = read_ontology(settings.ontology)
+    for key, edge in settings.edge_keys.items():
+        if edge not in ontology.canonical:
+            hint = did_you_mean(edge, ontology.canonical) or " `kg2rdf ontology show` lists them."
+            raise settings.config.error(f'"{edge}" is not an edge type of the ontology.{hint}', key)
+    vocabulary = compile_vocabulary(ontology)
+    axioms = [
+        t for n, path in enumerate(settings.axioms) for t in read_rdf(path, "axioms file", f"axiom{n}n")
+    ]
+    text = "".join(f"{triple} .\n" for triple in dict.fromkeys([*vocabulary, *axioms]))
+    return Model(ontology, schema_of(ontology, settings), text, read_rules(vocabulary, axioms))

@@ -1,0 +1,89 @@
+"""Finds wikilinks and Markdown links in text."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from kg2rdf.core.notes.mask import mask_value
+
+_WIKILINK = r"\[\[(?!\[[^\[\]\n]*+\]\]\])(?P<wiki>(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?=[^\]]|\]\]))++)\]\]"
+_MARKDOWN = (
+    r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\]|\n(?![ \t>]*+(?:\n|[-*+] )))*+\]"  # a label may be wrapped
+    r"\( *+(?P<to><[^<>\n]*+>|(?:[^\s()]++|\((?:[^\s()]++|\([^\s()]*+\))*+\))*+)"
+    r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\)))? *+\)"""
+)
+_LINK = re.compile(f"{_WIKILINK}|{_MARKDOWN}")
+_SIMPLE = re.compile(r"\[\[([^\[\]\n|#\\]+)\]\]").fullmatch
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
+_SEPARATORS = re.compile(r"[\s,;!\[\]\"']*(?:and\s+)?").fullmatch
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ENTITY = re.compile(r"&(?:[a-zA-Z0-9]{2,32}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+
+
+class Link(NamedTuple):
+    name: str
+    """The note or file as written, decoded. Empty for a place in the same note."""
+    anchor: str
+    """The heading, or `^block`, after the first `#`."""
+    line: int
+    start: int
+    end: int
+    """`text[start:end]` is the whole link, less the `!` of an embed."""
+    wiki: bool
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    import html
+
+    return html.unescape(entity[0])
+
+
+def find_links(text: str, first_line: int = 1, masked: str | None = None) -> list[Link]:
+    """The links in `text`, in order. Those that `masked` blanks are left out: by default, as in a value."""
+    if "[" not in text:
+        return []
+    if masked is None:
+        masked = mask_value(text)
+    links = []
+    line, counted, position = first_line, 0, 0
+    while match := _LINK.search(masked, position):
+        start, end = match.span()
+        line += text.count("\n", counted, start)
+        counted, position = start, end
+        if wiki := match.start("wiki") >= 0:
+            target, bar, _ = text[match.start("wiki") : match.end("wiki")].partition("|")
+            name, _, anchor = (target.removesuffix("\\") if bar else target).partition("#")
+        else:
+            position = start + 1 if "[" in text[start + 1 : match.start("to")] else end  # a link in the label
+            target = text[match.start("to") : match.end("to")]
+            target = _ESCAPED.sub(r"\1", target[1:-1] if target[:1] == "<" else target)
+            if _EXTERNAL(target):
+                continue
+            if "&" in target:
+                target = _ENTITY.sub(_unescape, target)
+            name, _, anchor = map(unquote, target.partition("#"))
+        if name.strip() or anchor.strip():
+            links.append(Link(name.strip(), anchor.strip(), line, start, end, wiki))
+    return links
+
+
+def sole_link(text: str, line: int = 1) -> Link | None:
+    """The link, if `text` is one link and nothing else."""
+    if (simple := _SIMPLE(text)) and (name := simple[1].strip()):
+        return Link(name, "", line, 0, len(text), True)
+    links = find_links(text, line)
+    if len(links) == 1 and text[: links[0].start].strip() in ("", "!") and not text[links[0].end :].strip():
+        return links[0]
+    return None
+
+
+def only_links(text: str, line: int = 1) -> list[Link]:
+    """The links, if `text` is nothing but a list of them."""
+    links = find_links(text, line)
+    return links if links and all(map(_SEPARATORS, between(text, links))) else []
+
+
+def between(text: str, links: list[Link]) -> list[str]:
+    """The stretches of `text` before, between and after its links."""
+    bounds = [0, *(edge for link in links for edge in (link.start, link.end)), len(text)]
+    return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]

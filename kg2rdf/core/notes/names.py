@@ -1,0 +1,232 @@
+"""The one resolver of names: which note a link, an id or a NOTE argument means."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from kg2rdf.base.errors import Kg2rdfError, nearest
+from kg2rdf.base.text import fold
+from kg2rdf.core.notes.note import Identity, name_of
+
+_ATTACHMENT = re.compile(
+    r".\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|3gp|aac|flac|m4a|mp3|oga|ogg|opus|wav"
+    r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$|(?:^|/)\.\.?$"
+).search
+_COMPARE_ALL = 5000
+
+
+class Target(NamedTuple):
+    path: str | None
+    """The note meant, or None for an attachment or a name that means nothing."""
+    attachment: bool = False
+    candidates: tuple[str, ...] = ()
+    """Every note that the name could mean, when there are several. `path` is the first."""
+
+
+def without_md(name: str) -> str:
+    return name[:-3] if name[-3:].lower() == ".md" else name
+
+
+def lookup_key(name: str) -> str:
+    """What `name` is filed under. Resolving it depends only on notes and files with the same key."""
+    return without_md(fold(name[name.rfind("/") + 1 :]))
+
+
+def id_key(note_id: str) -> str:
+    return "/" + note_id  # no name's key holds a slash
+
+
+def keys_of(path: str, identity: Identity) -> set[str]:
+    """Every key under which this note can be found."""
+    keys = {lookup_key(name) for name in (path, name_of(path), identity.title, *identity.aliases) if name}
+    return keys | {id_key(value) for value in (identity.id, identity.claimed_id) if value}
+
+
+def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for key, path in pairs:
+        if key not in index:
+            index[key] = [path]
+        elif index[key][-1] != path:
+            index[key].append(path)
+    return index
+
+
+def _shortest_first(path: str) -> tuple[int, int, str]:
+    return path.count("/"), len(path), path
+
+
+def _pick(paths: Sequence[str]) -> Target:
+    ordered = sorted(paths, key=_shortest_first)
+    return Target(ordered[0], candidates=tuple(ordered) if len(ordered) > 1 else ())
+
+
+def _closest(paths: Sequence[str], wanted: str, spellings: Callable[[str], Iterable[str]]) -> Target:
+    """Among `paths`, which match but for case and normal form: an exact match, else one in the same case."""
+    if len(paths) == 1:
+        return Target(paths[0])
+    composed = unicodedata.normalize("NFC", wanted)
+    return _pick(
+        [path for path in paths if wanted in spellings(path)]
+        or [
+            path
+            for path in paths
+            if any(unicodedata.normalize("NFC", s) == composed for s in spellings(path))
+        ]
+        or paths
+    )
+
+
+class Names:
+    """The notes and other files of a vault, by every name that they answer to."""
+
+    def __init__(self, notes: Mapping[str, Identity], others: Sequence[str] = ()):
+        self.notes = notes
+        self.others = others
+        self._anywhere: dict[str, Target | None] = {}
+        self._labelled: dict[str, Target | None] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _index((fold(path[path.rfind("/") + 1 : -3]), path) for path in self.notes)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[str]]:
+        return _index((fold(path[:-3]), path) for path in self.notes)
+
+    @cached_property
+    def _by_tail(self) -> dict[str, list[str]]:
+        split = ((fold(path[:-3]).split("/"), path) for path in self.notes)
+        return _index(("/".join(parts[i:]), path) for parts, path in split for i in range(1, len(parts) - 1))
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[str]]:
+        return _index((fold(note.title), path) for path, note in self.notes.items() if note.title)
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[str]]:
+        return _index((fold(alias), path) for path, note in self.notes.items() for alias in note.aliases)
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[str]]:
+        return _index((note.id, path) for path, note in self.notes.items() if note.id)
+
+    @cached_property
+    def _other_files(self) -> dict[str, list[str]]:
+        return _index((fold(path[path.rfind("/") + 1 :]), "/" + fold(path)) for path in self.others)
+
+    def title(self, path: str) -> str:
+        return self.notes[path].title or name_of(path)
+
+    def with_id(self, note_id: str) -> list[str]:
+        """The notes that have this id, by path."""
+        paths = self._by_id.get(note_id, [])
+        return sorted(paths) if len(paths) > 1 else paths
+
+    def claiming(self, note_id: str) -> list[str]:
+        """The notes that seem to have this id, in frontmatter that does not parse."""
+        return sorted(
+            path for path, note in self.notes.items() if note.unreadable and note.claimed_id == note_id
+        )
+
+    def resolve(self, name: str, source: str = "") -> Target:
+        """What a link to `name` in the note at `source` means."""
+        if not name:
+            return Target(source or None)
+        folded = fold(name)
+        if "." in folded or "/" in folded:
+            is_file = self._is_other_file(folded)
+            attachment = is_file or bool(_ATTACHMENT(folded))
+            if not (is_file and "." in folded[folded.rfind("/") + 1 :]):
+                for stem in dict.fromkeys((without_md(name), name)):
+                    if found := self._as_file(stem, source):
+                        return found
+            if attachment:
+                return Target(None, attachment=True)
+        elif paths := self._by_name.get(folded):
+            return Target(paths[0]) if len(paths) == 1 else self._as_file(name, source) or _pick(paths)
+        elif self._is_other_file(folded):
+            return Target(None, attachment=True)
+        if name not in self._labelled:
+            self._labelled[name] = self._as_label(name)
+        return self._labelled[name] or Target(None)
+
+    def _is_other_file(self, folded: str) -> bool:
+        same_name = self._other_files.get(folded[folded.rfind("/") + 1 :], ())
+        tail = "/" + "/".join(part for part in folded.split("/") if part not in ("", ".", ".."))
+        return any(path.endswith(tail) for path in same_name)
+
+    def _as_file(self, stem: str, source: str) -> Target | None:
+        if not stem or stem.rpartition("/")[2] in ("", ".", ".."):
+            return None
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), stem))
+        from_root = posixpath.normpath(stem).lstrip("/")
+        relative = stem.startswith(("./", "../"))
+        for wanted in (beside,) if relative else (from_root, beside):
+            if paths := self._by_path.get(fold(wanted)):
+                return _closest(paths, wanted, lambda path: [path[:-3]])
+        if relative or stem[0] == "/":
+            return None
+        if from_root not in self._anywhere:  # kept, since a thousand notes may be called "index"
+            self._anywhere[from_root] = self._as_tail(from_root)
+        return self._anywhere[from_root]
+
+    def _as_tail(self, tail: str) -> Target | None:
+        paths = (self._by_tail if "/" in tail else self._by_name).get(fold(tail))
+        parts = tail.count("/") + 1
+        return (
+            _closest(paths, tail, lambda path: ["/".join(path[:-3].split("/")[-parts:])]) if paths else None
+        )
+
+    def _as_label(self, name: str) -> Target | None:
+        for label in dict.fromkeys((name, without_md(name))):
+            if paths := self._by_title.get(fold(label)):
+                return _closest(paths, label, lambda path: [self.title(path)])
+            if paths := self._by_alias.get(fold(label)):
+                return _closest(paths, label, lambda path: self.notes[path].aliases)
+        return None
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        indexes = (self._by_alias, self._by_title, self._by_name)
+        return dict(sorted({key: min(paths) for index in indexes for key, paths in index.items()}.items()))
+
+    @cached_property
+    def _by_end(self) -> dict[tuple[str, str], list[str]]:
+        ends: dict[tuple[str, str], list[str]] = {}
+        for key in self._spellings:
+            ends.setdefault((key[:2], ""), []).append(key)
+            ends.setdefault(("", key[-2:]), []).append(key)
+        return ends
+
+    def nearest(self, name: str, limit: int = 1, cutoff: int = 75) -> list[str]:
+        """The paths of the notes whose name, title or alias is most like `name`."""
+        wanted = lookup_key(name)
+        choices: Collection[str] = self._spellings
+        if len(choices) > _COMPARE_ALL:  # a slip seldom changes both ends of a name
+            ends = self._by_end
+            choices = [*ends.get((wanted[:2], ""), ()), *ends.get(("", wanted[-2:]), ())]
+        found = nearest(wanted, choices, limit * 6, cutoff)
+        return list(dict.fromkeys(self._spellings[key] for key in found))[:limit]
+
+    def find(self, name: str) -> str:
+        """The path of a NOTE argument: an id, path, file name, title or alias."""
+        name = name.strip()
+        if name.startswith("[[") and name.endswith("]]"):
+            name = name[2:-2].partition("|")[0]
+        if name in self.notes:
+            return name
+        paths = self.with_id(name)
+        target = _pick(paths) if paths else self.resolve(name.replace("\\", "/"))
+        if target.candidates:
+            listed = "".join(f"\n  {path}" for path in target.candidates)
+            raise Kg2rdfError(f'"{name}" could be several notes. Give one of these paths:{listed}')
+        if target.path is None:
+            near = self.nearest(name.rpartition(":")[2], 3, 50)
+            listed = "".join(f"\n  {self.title(path)} ({path})" for path in near)
+            hint = f" The nearest:{listed}" if near else " Give an id, path, file name, title or alias."
+            raise Kg2rdfError(f'No note is called "{name}".{hint}')
+        return target.path

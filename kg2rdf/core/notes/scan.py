@@ -1,0 +1,124 @@
+"""Lists a vault's files."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import excluder, is_left_out, is_note, is_skipped_folder, on_disk
+
+Stamp = tuple[int, int, int, int]
+"""Change time, modification time, size and inode."""
+
+
+@dataclass
+class Listing:
+    notes: dict[str, Stamp] = field(default_factory=dict)
+    """By path from the root, with forward slashes."""
+    others: list[str] = field(default_factory=list)
+    warnings: list[tuple[str, str]] = field(default_factory=list)
+    """A path that could not be listed, and why."""
+
+
+def _stamp(info: os.stat_result) -> Stamp:
+    return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
+
+
+def scan(root: Path, exclude: Sequence[str] = (), dot_folders: Sequence[str] = ()) -> Listing:
+    """Every file but those in dot-folders, `node_modules` and `exclude`. `dot_folders` are let in."""
+    listing = Listing()
+    excluded = excluder(tuple(exclude))
+    top = os.path.realpath(os.fsencode(root))
+    entered = [top]
+    folders = [("", top)]
+    while folders:
+        prefix, folder = folders.pop()
+        try:
+            with os.scandir(folder) as found:
+                entries = list(found)
+        except OSError as error:
+            if not prefix:
+                raise Kg2rdfError(f"Cannot list the vault: {error.strerror}.", root) from None
+            listing.warnings.append((prefix[:-1], f"the folder cannot be read: {error.strerror}"))
+            continue
+        inner = []
+        for entry in entries:
+            name = entry.name.decode("utf-8", "surrogateescape")
+            path = prefix + name
+            if excluded and excluded(path):
+                continue
+            try:
+                if entry.is_dir():
+                    if not is_skipped_folder(name) or name in dot_folders:
+                        inner.append((path, entry))
+                elif not is_note(name):
+                    listing.others.append(path)
+                elif stat.S_ISREG((info := entry.stat()).st_mode):
+                    listing.notes[path] = _stamp(info)
+                else:
+                    listing.warnings.append((path, "it is not an ordinary file"))
+            except OSError as error:
+                if entry.is_symlink():
+                    listing.warnings.append((path, f"the symlink leads nowhere: {error.strerror}"))
+                elif not isinstance(error, FileNotFoundError):
+                    listing.warnings.append((path, f"it cannot be read: {error.strerror}"))
+        for path, entry in sorted(inner, key=lambda pair: pair[0]):
+            if not entry.is_symlink() or _follow(path, entry.path, entered, listing):
+                folders.append((path + "/", entry.path))
+    listing.others.sort()
+    listing.warnings.sort()
+    return listing
+
+
+def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[str] = ()) -> Listing:
+    """`before`, with only these paths looked at again. For a folder or a symlink, the vault is scanned."""
+    notes, others = dict(before.notes), set(before.others)
+    for path in paths:
+        if is_left_out(path, exclude):
+            continue
+        place, info = on_disk(root, path), None
+        with contextlib.suppress(OSError, ValueError):
+            info = os.lstat(place)
+        if (info and not stat.S_ISREG(info.st_mode)) or not (
+            path in notes or path in others or _is_plain_place(root, path, before, bool(info))
+        ):
+            return scan(root, exclude)
+        if info is None:
+            notes.pop(path, None)
+            others.discard(path)
+        elif is_note(path):
+            notes[path] = _stamp(info)
+        else:
+            others.add(path)
+    return Listing(notes, sorted(others), before.warnings)
+
+
+def _is_plain_place(root: Path, path: str, before: Listing, exists: bool) -> bool:
+    """Whether a path that is not listed was no folder either, and is spelt as a scan would find it."""
+    known = (*before.notes, *before.others, *(f"{warned}/" for warned, _ in before.warnings))
+    if any(other.startswith(path + "/") for other in known):
+        return False
+    folder, name = os.path.split(os.path.normpath(on_disk(root, path)))
+    try:
+        return not exists or (os.path.realpath(folder) == folder and name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def _follow(path: str, link: bytes, entered: list[bytes], listing: Listing) -> bool:
+    """Whether a symlinked folder holds notes that the scan does not reach another way."""
+    separator = os.fsencode(os.sep)
+    target = os.path.realpath(link).rstrip(separator) + separator
+    above = [os.path.realpath(os.path.dirname(link)), *entered]
+    if any((folder + separator).startswith(target) for folder in above[:2]):
+        listing.warnings.append((path, "the symlink leads back to a folder above it, a loop"))
+        return False
+    for folder in entered:
+        way_in = os.fsdecode(target[len(folder) :]).split(os.sep)
+        if target.startswith(folder + separator) and not any(map(is_skipped_folder, way_in)):
+            return False
+    entered.append(target[:-1])
+    return True

@@ -1,0 +1,82 @@
+"""Compiles an ontology to OWL 2, inside both the DL and the RL profile."""
+
+from collections.abc import Iterator
+
+import pyoxigraph as ox
+
+from kg2rdf.base.files import shipped
+from kg2rdf.base.terms import edge_iri, field_iri, literal, prefixes, type_iri, xml_name
+from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, NodeType, Ontology
+
+
+def _about(subject: str, kind: str, item: EdgeType | NodeType, narrower: str, same: str) -> Iterator[str]:
+    yield f"{subject} a {kind} ; rdfs:label {literal(item.name)} ."
+    if item.description:
+        yield f"{subject} rdfs:comment {literal(item.description)} ."
+    for relation, iris in ((same, item.equivalent), (narrower, item.broader)):
+        yield from (f"{subject} {relation} <{iri}> . <{iri}> a {kind} ." for iri in iris)
+
+
+def _node_type(kind: NodeType) -> Iterator[str]:
+    subject = f"<{type_iri(kind.name)}>"
+    yield from _about(subject, "owl:Class", kind, "rdfs:subClassOf", "owl:equivalentClass")
+    yield from (f"{subject} rdfs:subClassOf <{type_iri(parent)}> ." for parent in kind.parents)
+
+
+def _edge(edge: EdgeType, ontology: Ontology, number: int) -> Iterator[str]:
+    subject = f"<{edge_iri(edge.name)}>"
+    yield from _about(subject, "owl:ObjectProperty", edge, "rdfs:subPropertyOf", "owl:equivalentProperty")
+    if edge.inverse and edge.inverse != edge.name:
+        inverse = f"<{edge_iri(edge.inverse)}>"
+        if ontology.edges[edge.inverse].inverse == edge.name:
+            yield f"{subject} owl:inverseOf {inverse} ."
+        else:  # father_of names child_of, but not every parent is a father
+            yield f"{subject} rdfs:subPropertyOf _:inverse{number} . _:inverse{number} owl:inverseOf {inverse} ."
+    yield from (f"{subject} skos:altLabel {literal(alias)} ." for alias in edge.aliases)
+    yield from (f"{subject} rdfs:subPropertyOf <{edge_iri(parent)}> ." for parent in edge.subproperty_of)
+    yield from (f"{subject} kg:domain <{type_iri(kind)}> ." for kind in edge.domain)
+    yield from (f"{subject} kg:range <{type_iri(kind)}> ." for kind in edge.range)
+    for holds, statement in (
+        (edge.transitive, "a owl:TransitiveProperty"),
+        (edge.symmetric, "a owl:SymmetricProperty"),
+        (edge.acyclic, "kg:acyclic true"),
+        (edge.irreflexive, "kg:irreflexive true"),
+        (edge.max_count is not None, f"kg:maxCount {edge.max_count}"),
+    ):
+        if holds:
+            yield f"{subject} {statement} ."
+
+
+def _values(vocabulary: FieldVocabulary) -> Iterator[str]:
+    def iri(value: str) -> str:
+        return f"<urn:kg2rdf:value:{xml_name(vocabulary.node_type)}:{xml_name(vocabulary.field)}#{xml_name(value)}>"
+
+    field = f"<{field_iri(vocabulary.field)}>"
+    yield f"{field} a owl:DatatypeProperty ."
+    for value, description in vocabulary.values.items():
+        yield f"{iri(value)} a owl:NamedIndividual, kg:FieldValue ; kg:text {literal(value)} ; kg:field {field} ;"
+        yield f"  kg:nodeType <{type_iri(vocabulary.node_type)}> ."
+        if description:
+            yield f"{iri(value)} rdfs:comment {literal(description)} ."
+    yield from (f"{iri(a)} kg:opposes {iri(b)} ." for a, b in vocabulary.opposed)
+
+
+def turtle_prologue() -> str:
+    return "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes().items())
+
+
+def compile_vocabulary(ontology: Ontology) -> list[ox.Triple]:
+    """The core vocabulary and this ontology's classes, properties and values."""
+    lines = [turtle_prologue(), shipped("ontology", "core.ttl").read_text(encoding="utf-8")]
+    lines.append(
+        "kg:successor rdfs:subPropertyOf rel:superseded_by . rel:superseded_by a owl:ObjectProperty ."
+    )
+    if ontology.version:
+        lines.append(f"<urn:kg2rdf:vocabulary> owl:versionInfo {literal(ontology.version)} .")
+    for kind in ontology.node_types.values():
+        lines += _node_type(kind)
+    for number, edge in enumerate(ontology.edges.values()):
+        lines += _edge(edge, ontology, number)
+    for vocabulary in ontology.vocabularies:
+        lines += _values(vocabulary)
+    return list(dict.fromkeys(quad.triple for quad in ox.parse("\n".join(lines), ox.RdfFormat.TURTLE)))

@@ -1,0 +1,83 @@
+"""Finds the shortest reason why a triple holds."""
+
+from collections import deque
+from collections.abc import Collection
+from itertools import pairwise
+from typing import NamedTuple
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import ASSERTED
+from kg2rdf.core.reasoning.rules import Directed, Implication, Rules, any_of
+from kg2rdf.core.store.dataset import Dataset
+
+Triple = tuple[str, str, str]
+
+
+class Step(NamedTuple):
+    """A triple, the rule that gives it ("asserted" for none), and the triples that the rule uses."""
+
+    triple: Triple
+    rule: str
+    premises: tuple[Triple, ...] = ()
+
+
+def _neighbours(dataset: Dataset, node: str, directed: Collection[Directed]) -> list[str]:
+    query = f"SELECT DISTINCT ?y {{ {ox.NamedNode(node)} {any_of(directed)} ?y FILTER isIRI(?y) }}"
+    return sorted(y for (y,) in dataset.select(query, graphs=[ASSERTED]))
+
+
+def _route(dataset: Dataset, start: str, goal: str, directed: Collection[Directed]) -> list[str] | None:
+    came_from = {start: start}
+    waiting = deque([start])
+    while waiting:
+        node = waiting.popleft()
+        for neighbour in _neighbours(dataset, node, directed):
+            if neighbour == goal:
+                route = [goal, node]
+                while route[-1] != start:
+                    route.append(came_from[route[-1]])
+                return route[::-1]
+            if neighbour not in came_from:
+                came_from[neighbour] = node
+                waiting.append(neighbour)
+    return None
+
+
+def _ways(rules: Rules, goal: Triple) -> dict[Triple, list[Step]]:
+    """Each single triple that gives `goal`, nearest first, with the steps from it to the goal."""
+    into: dict[str, list[Implication]] = {}
+    for implication in rules.implications:
+        into.setdefault(implication.target, []).append(implication)
+    ways: dict[Triple, list[Step]] = {goal: []}
+    order = [goal]
+    for triple in order:
+        x, predicate, y = triple
+        for step in into.get(predicate, ()):
+            premise = (y, step.source, x) if step.reversed else (x, step.source, y)
+            if premise not in ways:
+                ways[premise] = [Step(triple, step.rule, (premise,)), *ways[triple]]
+                order.append(premise)
+    return ways
+
+
+def _from_one(dataset: Dataset, rules: Rules, goal: Triple) -> list[Step]:
+    for triple, steps in _ways(rules, goal).items():
+        if dataset.query(
+            "ASK { " + " ".join(str(ox.NamedNode(iri)) for iri in triple) + " }", graphs=[ASSERTED]
+        ):
+            return [Step(triple, "asserted"), *steps]
+    return []
+
+
+def prove(dataset: Dataset, rules: Rules, goal: Triple) -> list[Step]:
+    """Steps that end in `goal`, each after its premises. Empty if the rules do not give it."""
+    if proof := _from_one(dataset, rules, goal):
+        return proof
+    for (x, predicate, y), steps in _ways(rules, goal).items():
+        route = _route(dataset, x, y, rules.feeders(predicate)) if predicate in rules.transitive else None
+        if route:
+            hops = tuple((a, predicate, b) for a, b in pairwise(route))
+            before = [step for hop in hops for step in _from_one(dataset, rules, hop)]
+            return [*before, Step((x, predicate, y), "transitive", hops), *steps]
+    return []

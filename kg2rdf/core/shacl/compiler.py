@@ -1,0 +1,151 @@
+"""Compiles a shapes graph to SPARQL, a query per constraint. A shape that it cannot do whole is left out."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import RDF, SH
+from kg2rdf.core.shacl.checks import FOCUS, Check
+from kg2rdf.core.shacl.conditions import Conditions, constant, iri, is_true, one_of
+from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
+from kg2rdf.core.store.sparql import QueryError, outline, refuse_service
+
+Subclasses = Callable[[str], Sequence[str]]
+
+# What SHACL forbids under pre-binding, and the variables that it gives a meaning.
+_NEEDS_PYSHACL = re.compile(
+    r"\b(?:MINUS|VALUES|SERVICE|GRAPH|FROM|GROUP|BOUND)\b|SELECT.*SELECT|\bAS\s*[?$]this\b"
+    r"|[?$](?:PATH|shapesGraph|currentShape|failure)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
+    """Patterns that bind ?this to the focus nodes, and a test of whether ?this is one."""
+    shapes = build.shapes
+    classes = [*shapes.all(shape, f"{SH}targetClass"), *([shape] if shapes.is_class(shape) else [])]
+    patterns = [f"?this a {name}" for kind in classes for name in build.classes(kind)]
+    patterns += [f"?this {build.read(iri(p))} []" for p in shapes.all(shape, f"{SH}targetSubjectsOf")]
+    patterns += [f"[] {build.read(iri(p))} ?this" for p in shapes.all(shape, f"{SH}targetObjectsOf")]
+    tests = [f"EXISTS {{ {pattern} }}" for pattern in patterns]
+    if nodes := [constant(node) for node in shapes.all(shape, f"{SH}targetNode")]:
+        patterns.append(f"VALUES ?this {{ {' '.join(nodes)} }}")
+        tests += [f"sameTerm(?this, {node})" for node in nodes]
+    return patterns, one_of(tests)
+
+
+def _select(shapes: ShapesGraph, constraint: Any) -> str:
+    select = shapes.one(constraint, f"{SH}select")
+    if (
+        select is None
+        or shapes.all(constraint, f"{SH}deactivated")
+        or _NEEDS_PYSHACL.search(outline(select.value))
+    ):
+        raise Unsupported("this SPARQL constraint")
+    prologue = "".join(
+        f"PREFIX {shapes.text(declared, f'{SH}prefix')}: <{shapes.text(declared, f'{SH}namespace')}>\n"
+        for owner in shapes.all(constraint, f"{SH}prefixes")
+        for declared in shapes.all(owner, f"{SH}declare")
+    )
+    text: str = prologue + select.value
+    try:
+        refuse_service(text, {})
+        rows = ox.Store().query(text, substitutions={ox.Variable("this"): ox.NamedNode("urn:x")})
+    except (SyntaxError, RuntimeError, QueryError):
+        raise Unsupported("a query that Oxigraph cannot pre-bind") from None
+    if not isinstance(rows, ox.QuerySolutions):
+        raise Unsupported("not a SELECT")
+    return text
+
+
+def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -> Iterator[Check]:
+    """The checks of `shape`, at the focus nodes of `top`."""
+    for name, parameter in Conditions(shapes, subclasses).constraints(shape):
+        build = Conditions(shapes, subclasses)
+        patterns, is_focus = _targets(build, top)
+        union = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
+        nodes, has_focus = f"SELECT DISTINCT ?this {{ {union} }}", f"ASK {{ {union} }}"
+        some = f"VALUES ?this {{ {FOCUS} }} FILTER ({is_focus})"
+        path = build.path(shape)
+        component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
+        forms: list[tuple[str, str, str]] = []
+        if name == "property":
+            if path or not shapes.all(parameter, f"{SH}path"):
+                raise Unsupported("a property shape inside a property shape")
+            yield from _checks(shapes, subclasses, top, parameter)
+        elif name == "sparql":
+            select = _select(shapes, parameter)
+            build.read(" ".join(re.findall(r"<[^<>\s]*>", select)))
+            message, chosen = shapes.text(parameter, f"{SH}message"), f"SELECT ?this {{ {some} }}"
+            component = f"{SH}SPARQLConstraintComponent"
+            yield Check(
+                str(shape),
+                component,
+                nodes,
+                chosen,
+                frozenset(build.reads),
+                has_focus,
+                select,
+                message,
+                not path,
+            )
+        elif (
+            name in ("minCount", "maxCount")
+            and path
+            and build.count_limit(shape, name) > (name == "minCount")
+        ):
+            breach = f"{'<' if name == 'minCount' else '>'} {parameter.value}"
+            having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
+            values = f"OPTIONAL {{ ?this {path} ?v }}" if name == "minCount" else f"?this {path} ?v"
+            start = f"SELECT ?this {{ {{ {nodes} }} {values} }} {having}"
+            forms.append((component, start, f"SELECT ?this {{ {some} {values} }} {having}"))
+        elif name == "closed" and not path:
+            if is_true(parameter):
+                forms.append((component, *_closed(build, shape, nodes, some)))
+        else:
+            for broken in build.violations(shape, name, parameter, "?this"):
+                head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
+                test = f"{broken.pattern} FILTER (!({broken.ok}))"
+                whole = f"{head} {{ {{ {nodes} }} {test} }}"
+                if re.fullmatch(r"\?this <[^>]*> \?v\d+ \.", broken.pattern):
+                    # One scan of the property costs less than a look-up per focus node.
+                    whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
+                forms.append((broken.component, whole, f"{head} {{ {some} {test} }}"))
+        for component, whole, restricted in forms:
+            yield Check(str(shape), component, whole, restricted, frozenset(build.reads), has_focus)
+
+
+def _closed(build: Conditions, shape: Any, nodes: str, some: str) -> tuple[str, str]:
+    shapes = build.shapes
+    ignored = shapes.one(shape, f"{SH}ignoredProperties")
+    allowed = [shapes.one(child, f"{SH}path") for child in shapes.all(shape, f"{SH}property")]
+    allowed += shapes.members(ignored) if ignored else []
+    names = ", ".join(str(term) for term in allowed if isinstance(term, ox.NamedNode))
+    rest = f"?this ?path ?value FILTER (?path NOT IN ({names}))"
+    return (
+        f"SELECT ?this ?value ?path {{ {{ {nodes} }} {rest} }}",
+        f"SELECT ?this ?value ?path {{ {some} {rest} }}",
+    )
+
+
+def compile_shapes(shapes: ShapesGraph, subclasses: Subclasses) -> tuple[list[Check], list[Any]]:
+    """The checks, and the targeted shapes that are left for pySHACL."""
+    custom = any(
+        triple.predicate.value in (f"{SH}parameter", f"{SH}entailment")
+        or (
+            triple.predicate.value == f"{RDF}type"
+            and triple.object == ox.NamedNode(f"{SH}ConstraintComponent")
+        )
+        for triple in shapes.triples
+    )
+    checks, left = [], []
+    for shape in shapes.targeted():
+        try:
+            if custom:
+                raise Unsupported("the graph declares components of its own")
+            checks += list(_checks(shapes, subclasses, shape, shape))
+        except Unsupported:
+            left.append(shape)
+    return checks, left

@@ -1,0 +1,83 @@
+"""The queries in `queries/`: one a file, each with a header that documents it.
+
+    # One line that says what it finds.
+    #
+    # As much more as it takes.
+    #
+    # @param name (note|edge|text|number|date) What it is.
+
+A parameter is a variable with a `VALUES ?name { default }` block, so the file runs as it stands in
+any SPARQL tool. A query in a folder is named `folder/name`.
+"""
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.files import shipped
+from kg2rdf.base.text import read_text
+from kg2rdf.core.store.sparql import QueryError, outline
+
+_PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: str
+    description: str
+    default: str | None
+    """As the file writes it. None when it is UNDEF, which matches anything."""
+
+
+@dataclass(frozen=True)
+class NamedQuery:
+    name: str
+    text: str
+    summary: str
+    description: str
+    parameters: tuple[Parameter, ...]
+
+
+def describe(name: str, text: str) -> NamedQuery:
+    """Read the header of any query."""
+    prose, parameters = [], []
+    for line in text.split("\n"):
+        if not line.startswith("#"):
+            break
+        if found := _PARAMETER.fullmatch(line[1:].strip()):
+            block = re.search(rf"VALUES\s*[?$]{found[1]}\s*\{{([^{{}}]*)\}}", outline(text))
+            default = text[block.start(1) : block.end(1)].strip() if block else "UNDEF"
+            parameters.append(
+                Parameter(found[1], found[2], found[3], None if default == "UNDEF" else default)
+            )
+        else:
+            prose.append(line[1:].strip())
+    summary, _, description = "\n".join(prose).strip().partition("\n\n")
+    return NamedQuery(name, text, " ".join(summary.split()), description.strip(), tuple(parameters))
+
+
+@functools.cache
+def _files() -> dict[str, Path]:
+    folder = shipped("queries")
+    return {path.relative_to(folder).as_posix()[:-3]: path for path in folder.rglob("*.rq")}
+
+
+def query_names() -> list[str]:
+    return sorted(_files(), key=lambda name: ("/" in name, name))
+
+
+def find_name(name: str) -> str | None:
+    """The shipped query that `name` means. `-` and `_` are alike."""
+    wanted = name.removesuffix(".rq").replace("_", "-")
+    return next((known for known in _files() if known.replace("_", "-") == wanted), None)
+
+
+@functools.cache
+def named_query(name: str) -> NamedQuery:
+    if (known := find_name(name)) is None:
+        hint = did_you_mean(name, _files(), 2) or " `kg2rdf query --list` shows the names."
+        raise QueryError(f'No query is called "{name}".{hint}')
+    return describe(known, read_text(_files()[known], "query"))

@@ -1,0 +1,180 @@
+"""rdflib as a dataset, and terms carried between rdflib and pyoxigraph."""
+
+import contextlib
+import contextvars
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import pyoxigraph as ox
+import rdflib
+import rdflib.plugins.sparql
+from pyparsing import ParseBaseException, ParseResults
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
+from rdflib.plugins.sparql.parser import parseQuery
+from rdflib.plugins.sparql.parserutils import CompValue
+
+from kg2rdf.base.terms import XSD
+from kg2rdf.core.store import sparql
+from kg2rdf.core.store.dataset import Answer, Dataset, Solutions
+from kg2rdf.core.store.sparql import QueryError, Term
+
+# Otherwise FROM <url> fetches, and FROM <file:…> opens.
+rdflib.plugins.sparql.SPARQL_LOAD_GRAPHS = False
+# It logs a traceback for each ill-formed literal, which is the validator's to report.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
+
+_OFFLINE = contextvars.ContextVar("offline", default=False)
+
+
+def _stop_service(_: object, part: CompValue) -> None:
+    if part.name == "ServiceGraphPattern" and _OFFLINE.get():
+        raise QueryError(sparql.NO_SERVICE)
+    raise NotImplementedError  # which tells rdflib to evaluate this part itself
+
+
+@contextlib.contextmanager
+def without_service() -> Iterator[None]:
+    """Within this, rdflib refuses SERVICE. For pySHACL, which puts its queries together from several texts."""
+    rdflib.plugins.sparql.CUSTOM_EVALS["kg2rdf"] = _stop_service
+    token = _OFFLINE.set(True)
+    try:
+        yield
+    finally:
+        _OFFLINE.reset(token)
+
+
+def to_rdflib(term: Any) -> Any:
+    if isinstance(term, ox.NamedNode):
+        return rdflib.URIRef(term.value)
+    if isinstance(term, ox.BlankNode):
+        return rdflib.BNode(term.value)
+    if term.language or term.datatype.value == f"{XSD}string":
+        return rdflib.Literal(term.value, lang=term.language)
+    return rdflib.Literal(term.value, datatype=rdflib.URIRef(term.datatype.value), normalize=False)
+
+
+def from_rdflib(term: Any) -> Term:
+    if isinstance(term, rdflib.URIRef):
+        return ox.NamedNode(str(term))
+    if isinstance(term, rdflib.BNode):
+        return ox.BlankNode(str(term))
+    if term.datatype:
+        return ox.Literal(str(term), datatype=ox.NamedNode(str(term.datatype)))
+    return ox.Literal(str(term), language=term.language)
+
+
+def to_graph(triples: Iterable[ox.Triple | ox.Quad], prefixes: Mapping[str, str]) -> rdflib.Graph:
+    graph = rdflib.Graph()
+    for name, namespace in prefixes.items():
+        graph.bind(name, namespace, replace=True)
+    _add(graph, triples)
+    return graph
+
+
+def _add(graph: rdflib.Graph, triples: Iterable[ox.Triple | ox.Quad]) -> None:
+    for triple in triples:
+        graph.add((to_rdflib(triple.subject), to_rdflib(triple.predicate), to_rdflib(triple.object)))
+
+
+def from_graph(triples: Iterable[Any]) -> Iterator[ox.Triple]:
+    return (ox.Triple(*map(from_rdflib, triple)) for triple in triples)  # type: ignore[arg-type]
+
+
+def _clauses(tree: Any) -> Iterator[CompValue]:
+    if isinstance(tree, CompValue):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list | ParseResults):
+        for branch in tree:
+            yield from _clauses(branch)
+
+
+def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
+    try:
+        tree = parseQuery(text)
+        names = {clause.name for clause in _clauses(tree)}
+    except ParseBaseException as error:
+        raise sparql.syntax_error(text, f"error at {error.lineno}:{error.col}: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise QueryError(f"The query does not parse: {error}") from None
+    if "ServiceGraphPattern" in names and not allow_service:
+        raise QueryError(sparql.NO_SERVICE)
+    return tree, names
+
+
+def check_query(text: str, allow_service: bool = False) -> set[str]:
+    """Raise if rdflib cannot parse the query or would reach the network. Returns its clauses' names."""
+    return _parse(text, allow_service)[1]
+
+
+def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:
+    """Names are expanded here, since rdflib keeps one prefix a namespace and leaves a name's escapes in."""
+    known = {
+        **prefixes,
+        **{line.prefix or "": str(line.iri) for line in tree[0] if line.name == "PrefixDecl"},
+    }
+
+    def expand(node: Any) -> rdflib.URIRef | None:
+        if not (isinstance(node, CompValue) and node.name == "pname"):
+            return None
+        if (prefix := node.prefix or "") not in known:
+            raise ValueError(f'the prefix "{prefix}:" is not declared.')
+        return rdflib.URIRef(known[prefix] + re.sub(r"\\(.)", r"\1", node.localname or ""))
+
+    tree[1] = traverse(tree[1], visitPost=expand)
+    return translateQuery(tree, initNs=prefixes)
+
+
+class RdflibDataset(Dataset):
+    def __init__(self, base: str):
+        super().__init__(base)
+        self.dataset = rdflib.Dataset(default_union=True)
+        self._views: dict[tuple[tuple[str, ...], bool], rdflib.Graph] = {}
+
+    def _graph(self, name: str) -> rdflib.Graph:
+        return self.dataset.graph(rdflib.URIRef(name))
+
+    def load(self, ntriples: str | bytes, graph: str) -> None:
+        self._views.clear()
+        _add(self._graph(graph), ox.parse(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True))
+
+    def clear(self, graph: str) -> None:
+        self._views.clear()
+        self._graph(graph).remove((None, None, None))
+
+    def triples(self, graph: str) -> Iterator[ox.Triple]:
+        return from_graph(self._graph(graph))
+
+    def _view(self, graphs: Sequence[str], named: bool) -> rdflib.Graph:
+        """Something to query whose default graph is the union of `graphs`."""
+        if len(graphs) == 1 and not named:
+            return self._graph(graphs[0])
+        if {str(graph.identifier) for graph in self.dataset.graphs() if len(graph)} <= set(graphs):
+            return self.dataset
+        if (key := (tuple(graphs), named)) not in self._views:
+            self._views[key] = view = rdflib.Dataset(default_union=True)
+            for name in graphs:
+                copy = view.graph(rdflib.URIRef(name))
+                copy += self._graph(name)
+        return self._views[key]
+
+    def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
+        tree, clauses = _parse(text, allow_service)
+        view = self._view(graphs, not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause")))
+        try:
+            result: Any = view.query(_translate(tree, self.prefixes))
+            if result.type == "ASK":
+                return bool(result.askAnswer)
+            if result.type != "SELECT":
+                return list(from_graph(result.graph))
+            rows = [
+                tuple(None if (term := row.get(name)) is None else from_rdflib(term) for name in result.vars)
+                for row in result.bindings
+                # rdflib makes one empty row of a GROUP BY over no solutions, where SPARQL makes none.
+                if row or "GroupClause" not in clauses
+            ]
+        except Exception as error:  # rdflib raises bare Exception, for an unknown prefix among others
+            raise QueryError(f"The query failed: {error}") from None
+        return Solutions([str(name) for name in result.vars], rows)

@@ -1,0 +1,66 @@
+"""A finding, and the baseline of those that are known already."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.text import read_text
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: str
+    """ERROR or WARN."""
+    code: str
+    path: str
+    """From the root, with forward slashes."""
+    message: str
+    line: int | None
+    remedy: str = ""
+    text: str = ""
+    """The line as it stands in the file."""
+    fixable: bool = False
+    _shacl: str = field(default="", repr=False, compare=False)
+    """The properties of its sh:ValidationResult, in Turtle."""
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("severity", "code", "path", "message", "line")
+        return {key: getattr(self, key) for key in keys}
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(
+        findings, key=lambda item: (item.path, item.line or 0, item.code, item.message, item._shacl)
+    )
+
+
+def _baseline_key(code: str, path: str, message: str) -> tuple[str, str, str]:
+    # Neither the line nor the hints: both move when other lines and other notes change.
+    return code, path, re.split(r"\. (?:Did you mean|Expected|Among:) ", message)[0].rstrip(".")
+
+
+def beyond_baseline(findings: Iterable[Finding], baseline: Path) -> list[Finding]:
+    """The findings that the baseline, which is earlier `validate --json` output, does not hold."""
+    remedy = "Write one with `kg2rdf validate --json > FILE`."
+    try:
+        items = json.loads(read_text(baseline, "baseline"))
+        if not isinstance(items, list):
+            raise TypeError
+        known = Counter(_baseline_key(item["code"], item["path"], item["message"]) for item in items)
+    except json.JSONDecodeError as error:
+        raise Kg2rdfError(
+            f"The baseline is not JSON: {error.msg}. {remedy}", baseline, error.lineno
+        ) from None
+    except (TypeError, KeyError, RecursionError):
+        raise Kg2rdfError(f"The baseline is not a list of findings. {remedy}", baseline) from None
+    new = []
+    for finding in findings:
+        known[key := _baseline_key(finding.code, finding.path, finding.message)] -= 1
+        if known[key] < 0:
+            new.append(finding)
+    return new

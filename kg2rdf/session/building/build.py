@@ -1,0 +1,84 @@
+"""Builds a dataset from every note."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import pyoxigraph as ox
+
+from kg2rdf.base import progress
+from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
+from kg2rdf.core.model import Model, Scope, compile_model
+from kg2rdf.core.reasoning.entail import entail
+from kg2rdf.core.reasoning.reach import ClosureTooLarge
+from kg2rdf.core.store.dataset import Dataset, OxigraphDataset, new_dataset
+from kg2rdf.session.building.batch import MappingRequest
+from kg2rdf.session.building.checking import refresh_results
+from kg2rdf.session.building.workers import Workers, cores
+from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.stores import CacheStore
+from kg2rdf.session.files import Files
+
+_N_TRIPLES = ox.RdfFormat.N_TRIPLES
+
+
+def build(
+    files: Files, fingerprint: bytes, scope: Scope | None, whole: Sequence[BinaryIO] = ()
+) -> tuple[Dataset, State]:
+    """The asserted triples in `scope`, in memory. All of them are dealt out to the files `whole`."""
+    settings, stamps = files.settings, {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
+    with contextlib.closing(Workers(files, sorted(stamps))) as workers:
+        model = compile_model(settings)
+        terms = scope(model) if scope else None
+        state = State(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
+        dataset = new_dataset(settings.engine, settings.base)
+        dataset.load(model.vocabulary, VOCABULARY)
+        request = MappingRequest(
+            settings.base, state.identities, state.others, model.schema, terms, bool(whole)
+        )
+        for number, chunk in enumerate(workers.chunks(request)):
+            dataset.load(chunk.scoped, ASSERTED)
+            if whole:
+                whole[number % len(whole)].write(chunk.whole)
+            state.records |= chunk.records
+            progress.step("Building the graph", len(state.records), len(stamps))
+    return dataset, state
+
+
+def build_on_disk(store: CacheStore, files: Files) -> None:
+    """Joins are several times faster in memory, so the first inferences and findings are worked out there."""
+    settings = files.settings
+
+    def scope(model: Model) -> frozenset[str]:
+        return frozenset(model.rulebook.terms(settings.links) | model.rules.terms())
+
+    from concurrent.futures import ThreadPoolExecutor
+
+    store.wipe()
+    # One bulk load keeps one core busy, so the triples go to several files that load side by side.
+    parts = [store.folder / f"load-{number}.nt" for number in range(min(cores(), 4))]
+    with contextlib.ExitStack() as stack:
+        whole = [stack.enter_context(open(file, "wb")) for file in parts]
+        scratch, state = build(files, store.fingerprint, scope, whole)
+    store.state = state
+    with store.writing() as dataset, ThreadPoolExecutor(len(parts)) as pool:
+        assert isinstance(dataset, OxigraphDataset)
+
+        def load(graph: str, **source: Any) -> None:
+            dataset.store.bulk_load(**source, format=_N_TRIPLES, to_graph=ox.NamedNode(graph), lenient=True)
+
+        loads = [pool.submit(load, ASSERTED, path=file) for file in parts if file.stat().st_size]
+        refresh_results(scratch, state, settings, settings.links, tolerant=True)
+        if not state.model.rules.needs_owlrl:
+            progress.step("Reasoning")
+            with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
+                load(INFERRED, input=entail(scratch, state.model.rules, settings.limits.transitive_pairs))
+                state.unreasoned = set()
+        del scratch
+        progress.step("Writing the cache")
+        for done in loads:
+            done.result()
+        dataset.load(state.model.vocabulary, VOCABULARY)
+        state.scope = None
+    for file in parts:
+        file.unlink()

@@ -1,0 +1,91 @@
+"""Keeps the results of the product's own shapes current, running only what a change can affect."""
+
+import re
+from collections.abc import Collection
+
+from kg2rdf.base import progress
+from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import ASSERTED
+from kg2rdf.core.reasoning.reach import ClosureTooLarge, cyclic_core, refuse_past, successors
+from kg2rdf.core.shacl.checks import Result, run_check
+from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
+from kg2rdf.core.validation.rulebook import LINK_CODES, Rule, own_shapes
+from kg2rdf.session.building.parts import quads_of
+from kg2rdf.session.building.workers import cores
+from kg2rdf.session.cache.state import State
+
+
+def _on_cycles(dataset: Dataset, rule: Rule, limit: int) -> list[str]:
+    """The only focus nodes that can break a shape about cycles. Its query would walk a long chain from every note."""
+    steps = [(iri, bool(reverse)) for reverse, iri in re.findall(r"(\^?)<([^>]*)>", rule.on_cycle_of)]
+    edges = successors(dataset, steps)
+    if rule.code == "KG513":
+        return [f"<{node}>" for node, targets in edges.items() if node in targets]
+    core = cyclic_core(edges)
+    refuse_past(limit, core, "edges in a cycle", f"Break the cycle, pass --ignore {rule.code}")
+    return [f"<{node}>" for node in core]
+
+
+def _with_pyshacl(dataset: Dataset, state: State, links: bool) -> set[Result]:
+    from kg2rdf.core.shacl.validator import validate_dataset
+
+    shapes = ShapesGraph(own_shapes(state.model.ontology, state.model.rules, links))
+    return validate_dataset(dataset, shapes, [ASSERTED]).results
+
+
+def refresh_results(
+    dataset: Dataset,
+    state: State,
+    settings: Settings,
+    links: bool,
+    skip: Collection[str] = (),
+    tolerant: bool = False,
+) -> set[Result]:
+    """The results of every check but those with a code in `skip`. With `tolerant`, one that is refused waits."""
+    progress.step("Validating")
+    if not isinstance(dataset, OxigraphDataset):
+        return _with_pyshacl(dataset, state, links)
+    book, checked, store = state.model.rulebook, state.checked, dataset.store
+    skip = {*skip, *(() if links else LINK_CODES)}
+    wanted = [n for n, check in enumerate(book.checks) if book.rules[check.shape].code not in skip]
+    stale = {n for n in checked.results if not book.checks[n].reads.isdisjoint(checked.terms)}
+    local = [
+        n
+        for n in wanted
+        if n in stale and book.rules[book.checks[n].shape].local and len(checked.notes) < 2000
+    ]
+    if local:
+        focus = {str(quad.subject) for note in checked.notes for quad in quads_of(store, note)}
+        start = len(settings.base) + 1
+        for n in local:
+            kept = {
+                r
+                for r in checked.results[n]
+                if settings.base + r.focus[start:-1].split(";")[0] not in checked.notes
+            }
+            checked.results[n] = kept | run_check(store, book.checks[n], [ASSERTED], focus)
+    for n in stale.difference(local):
+        del checked.results[n]
+    whole = [n for n in wanted if n not in checked.results]
+    state.dirty |= bool(whole or checked.notes)
+    checked.notes, checked.terms = set(), set()
+
+    def run(n: int) -> None:
+        rule = book.rules[book.checks[n].shape]
+        try:
+            nodes = _on_cycles(dataset, rule, settings.limits.transitive_pairs) if rule.on_cycle_of else None
+            checked.results[n] = run_check(store, book.checks[n], [ASSERTED], nodes)
+        except ClosureTooLarge:
+            if not tolerant:
+                raise
+
+    if len(whole) > 20 and len(state.stamps) > 500:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(cores()) as pool:  # Oxigraph releases the GIL
+            list(pool.map(run, whole))
+    else:
+        for n in whole:
+            run(n)
+    return {result for n in wanted for result in checked.results.get(n, ())}

@@ -1,0 +1,138 @@
+"""Brings a dataset up to date by reading only the files that changed and the notes that link to them."""
+
+from collections.abc import Iterable, Iterator
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import ASSERTED, RDF
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.mapping.notes import map_note
+from kg2rdf.core.notes.names import Names, keys_of, lookup_key
+from kg2rdf.core.notes.note import Identity, Note, parse_note
+from kg2rdf.core.store.dataset import OxigraphDataset
+from kg2rdf.session.building.batch import as_terms, ntriples, record_of
+from kg2rdf.session.building.parts import quads_of
+from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.stores import GraphStore
+from kg2rdf.session.files import Files
+
+_TYPE = f"{RDF}type"
+
+
+def _too_many(count: int, state: State) -> bool:
+    """Whether building afresh, with workers and a bulk load, is the quicker way."""
+    return count > max(500, len(state.stamps) // 6)
+
+
+def _parse(text: str) -> Iterator[ox.Quad]:
+    graph = ox.NamedNode(ASSERTED)
+    quads = ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True)
+    return (ox.Quad(quad.subject, quad.predicate, quad.object, graph) for quad in quads)
+
+
+def _term(quad: ox.Quad) -> str:
+    return quad.object.value if quad.predicate.value == _TYPE else quad.predicate.value  # type: ignore[union-attr]
+
+
+def _changed_keys(state: State, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
+    """The names and ids whose meaning may differ."""
+    keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
+    for path in paths:
+        old, new = state.identities.get(path), after.names.notes.get(path)
+        for identity in (old, new) if old != new else ():
+            if identity:
+                keys |= keys_of(path, identity)
+                # The first of the notes that share an id has its IRI, so theirs can change too.
+                for twin in after.names.with_id(identity.id or ""):
+                    keys |= keys_of(twin, after.names.notes[twin])
+    return keys
+
+
+def update(store: GraphStore, files: Files) -> Iris | None:
+    """The vault's names once the dataset is current, or None if it has to be built afresh."""
+    state, settings, listed, others = store.state, files.settings, files.stamps(), files.on_disk.others
+    assert state is not None
+    before = Iris(settings.base, Names(state.identities, state.others))
+    if state.stamps == listed and state.others == others:
+        return before
+    gone = state.stamps.keys() - listed.keys()
+    notes: dict[str, tuple[Note, bytes]] = {}
+
+    def read(path: str, unless: bytes | None = None) -> None:
+        data = files.load(path)
+        if (content := digest(data)) != unless:
+            notes[path] = parse_note(path, data, settings.limits), content
+
+    stamps = {p: files.trusted(stamp) for p, stamp in listed.items() if state.stamps.get(p) != stamp}
+    for path in stamps:
+        read(path, unless=state.records[path][0] if path in state.records else None)
+        if _too_many(len(notes) + len(gone), state):
+            return None
+
+    after, keys = before, set()
+    read_now: dict[str, Identity] = {path: note.identity() for path, (note, _) in notes.items()}
+    if gone or state.others != others or any(state.identities.get(p) != new for p, new in read_now.items()):
+        identities = {path: read_now.get(path) or state.identities[path] for path in sorted(listed)}
+        after = Iris(settings.base, Names(identities, others))
+        keys = {
+            line for key in _changed_keys(state, before, after, [*gone, *notes]) for line in key.split("\n")
+        }
+        linking = [p for p, record in state.records.items() if not keys.isdisjoint(record[1].split("\n"))]
+        if _too_many(len(linking), state):
+            return None
+        for path in set(linking).difference(gone, notes):
+            read(path)
+            if notes[path][1] != state.records[path][0]:
+                return None  # edited since the scan
+    if notes or gone:
+        with store.writing() as dataset:
+            if not isinstance(dataset, OxigraphDataset):
+                return None
+            _rewrite(dataset.store, state, before, after, notes, gone)
+    worded = state.checked.worded
+    for path in [*notes, *gone, *(p for p, (_, _, suggests) in worded.items() if suggests and keys)]:
+        worded.pop(path, None)
+    state.stamps = {path: stamp for path, stamp in (state.stamps | stamps).items() if path not in gone}
+    state.identities, state.others, state.dirty = dict(after.names.notes), others, True
+    return after
+
+
+def _rewrite(
+    store: ox.Store,
+    state: State,
+    before: Iris,
+    after: Iris,
+    notes: dict[str, tuple[Note, bytes]],
+    gone: set[str],
+) -> None:
+    old: set[ox.Quad] = set()
+    released: set[str] = set()
+    for path in (*gone, *notes):
+        if path in state.records:
+            old.update(quads_of(store, before.of(path)))
+            released.update(state.records.pop(path)[2].split("\n"))
+            state.checked.notes.add(before.of(path))
+    text, scope = [], as_terms(state.scope)
+    for path, (note, content) in notes.items():
+        mapped = map_note(NoteFacts(note, state.model.schema), after)
+        state.records[path] = record_of(content, mapped)
+        state.checked.notes.add(after.of(path))
+        text.append(ntriples(mapped.within(scope)))
+    if released - {""}:
+        released.difference_update(*(record[2].split("\n") for record in state.records.values() if record[2]))
+    old.update(_parse("\n".join(released)))
+    new = set(_parse("".join(text)))
+
+    removed, added = old - new, [quad for quad in new - old if quad not in store]
+    for quad in removed:
+        store.remove(quad)
+    store.extend(added)
+    reasoned = state.model.rules.terms()
+    for quad in (*removed, *added):
+        state.checked.terms.add(term := _term(quad))
+        if state.model.rules.needs_owlrl or (term in reasoned and not isinstance(quad.object, ox.NamedNode)):
+            state.unreasoned = None
+        elif term in reasoned and state.unreasoned is not None:
+            state.unreasoned.add((quad.subject.value, quad.predicate.value, quad.object.value))  # type: ignore[union-attr]

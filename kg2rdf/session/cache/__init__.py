@@ -1,0 +1,1 @@
+"""What is kept between jobs and between runs, and how it is known to be current."""

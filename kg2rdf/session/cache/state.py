@@ -1,0 +1,49 @@
+"""What is remembered beside a dataset so that the next change costs only what it touches."""
+
+from dataclasses import dataclass, field
+
+from kg2rdf.core.model import Model, Scope
+from kg2rdf.core.notes.note import Identity
+from kg2rdf.core.notes.scan import Stamp
+from kg2rdf.core.reasoning.entail import Change
+from kg2rdf.core.shacl.checks import Result
+from kg2rdf.core.validation.findings import Finding
+from kg2rdf.session.building.batch import NoteRecord
+
+
+@dataclass
+class Checked:
+    """Validation so far, and what has changed since."""
+
+    results: dict[int, set[Result]] = field(default_factory=dict)
+    """By the index of the check. One that is absent has to be run on the whole graph."""
+    notes: set[str] = field(default_factory=set)
+    """The IRIs of the notes that were mapped again, before and after."""
+    terms: set[str] = field(default_factory=set)
+    """The properties and classes that gained or lost a triple."""
+    worded: dict[str, tuple[set[Result], list[Finding], bool]] = field(default_factory=dict)
+    """By path: results, their findings, and whether those suggest another note's name."""
+
+
+@dataclass
+class State:
+    fingerprint: bytes
+    model: Model
+    scope: frozenset[str] | None
+    """The properties and classes that the dataset holds. None is all."""
+    stamps: dict[str, Stamp | None]
+    identities: dict[str, Identity]
+    records: dict[str, NoteRecord]
+    others: list[str]
+    unreasoned: set[Change] | None = None
+    """Changes since the inferred graph was right. None: it has to be worked out afresh."""
+    checked: Checked = field(default_factory=Checked)
+    dirty: bool = True
+    """Whether it differs from what the cache holds."""
+
+    def holds(self, scope: Scope | None) -> bool:
+        """Whether the dataset has all that a job with this scope reads."""
+        if self.scope is None:
+            return True
+        needed = scope(self.model) if scope else None
+        return needed is not None and needed <= self.scope

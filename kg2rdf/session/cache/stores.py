@@ -1,0 +1,136 @@
+"""Where a dataset and its state live: in memory, or in a cache folder."""
+
+import contextlib
+import dataclasses
+import io
+import os
+import pickle
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.files import replace_file
+from kg2rdf.base.settings import Settings
+from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
+from kg2rdf.session.cache.folder import remove_tree
+from kg2rdf.session.cache.freshness import fingerprint
+from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.tables import NoteTables
+
+_FORMAT = b"kg2rdf cache 1\n"
+
+
+class _StateUnpickler(pickle.Unpickler):
+    """Builds only the product's own records: a vault from elsewhere can name a cache folder inside itself."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name) if module.startswith("kg2rdf.") and "." not in name else None
+        own = isinstance(found, type) and found.__module__ == module
+        if not (own and (dataclasses.is_dataclass(found) or hasattr(found, "_fields"))):
+            raise pickle.UnpicklingError(f"{module}.{name} has no place in a cache")
+        return found
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self.state: State | None = None
+        self.dataset: Dataset | None = None
+
+    def readable(self) -> Dataset:
+        assert self.dataset is not None
+        return self.dataset
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[Dataset]:
+        """A write that fails half way leaves no state, so the next reader builds afresh."""
+        state, self.state = self.state, None
+        yield self.readable()
+        self.state = state
+
+    def save(self) -> None:
+        pass
+
+
+class CacheStore:
+    """Use it only while holding the folder's lock.
+
+    The state file is the commit record: it is removed before the store is touched and written after
+    the store is closed, with the name, size and time of each of the store's files. A run that dies
+    in between, or damage to either, leaves a cache that is seen to be unusable.
+    """
+
+    def __init__(self, folder: Path, settings: Settings):
+        self.folder = folder
+        self.fingerprint = fingerprint(settings)
+        self._header = _FORMAT + self.fingerprint
+        self._dataset = OxigraphDataset(settings.base)
+        self._open = False
+        self._tables = NoteTables(folder / "notes")
+        self.state = self._load()
+
+    def _store_files(self) -> list[tuple[str, int, int]]:
+        files = ((entry.name, entry.stat()) for entry in os.scandir(self.folder / "store"))
+        return sorted(
+            (name, info.st_size, info.st_mtime_ns) for name, info in files if not name.startswith("LOG")
+        )
+
+    def _load(self) -> State | None:
+        try:
+            data = (self.folder / "state").read_bytes()
+            body = memoryview(data)[len(self._header) + 4 :]
+            if not data.startswith(self._header + zlib.crc32(body).to_bytes(4)):
+                return None
+            files, reduced = _StateUnpickler(io.BytesIO(body)).load()
+            return self._tables.restore(*reduced) if files == self._store_files() else None
+        except (OSError, pickle.UnpicklingError):
+            return None
+
+    def readable(self) -> Dataset:
+        if not self._open:
+            self._dataset.store, self._open = ox.Store.read_only(str(self.folder / "store")), True
+        return self._dataset
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[Dataset]:
+        state, self.state = self.state, None
+        self.close()
+        (self.folder / "state").unlink(missing_ok=True)
+        self._dataset.store, self._open = ox.Store(self.folder / "store"), True
+        try:
+            yield self._dataset
+            self._dataset.store.flush()
+        finally:
+            self.close()
+        self.state = state
+        if state:
+            state.dirty = True
+
+    def save(self) -> None:
+        if self.state and self.state.dirty:
+            self.state.dirty = False
+            body = pickle.dumps(
+                (self._store_files(), self._tables.reduce(self.state)), pickle.HIGHEST_PROTOCOL
+            )
+            replace_file(
+                self.folder / "state", self._header + zlib.crc32(body).to_bytes(4) + body, durable=False
+            )
+
+    def close(self) -> None:
+        self._dataset.store, self._open = ox.Store(), False  # a store closes when its last reference goes
+
+    def wipe(self) -> None:
+        self.state, self._tables = None, NoteTables(self._tables.path)
+        self.close()
+        for path in (
+            self.folder / "state",
+            *self.folder.glob("load-*.nt"),
+            *self.folder.glob(".kg2rdf-*.tmp"),
+        ):
+            path.unlink(missing_ok=True)
+        remove_tree(self.folder / "store")
+
+
+GraphStore = MemoryStore | CacheStore

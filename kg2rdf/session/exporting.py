@@ -1,0 +1,78 @@
+"""A whole vault in any export format."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.terms import ASSERTED, INFERRED, SHAPE, SHAPES, VOCABULARY, prefixes
+from kg2rdf.core.export.edges import COLUMNS, EDGE_FORMATS, Row, inferred_rows, serialise_rows, written_rows
+from kg2rdf.core.export.rdf import RDF_FORMATS, as_ntriples, dump, serialise
+from kg2rdf.core.model import Model
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.validation.rulebook import own_shapes
+from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.snapshot import Snapshot
+
+FORMATS = (*RDF_FORMATS, *EDGE_FORMATS, "graphml")
+
+
+def check_format(format: str, extras: bool) -> None:
+    if choose("format", format, FORMATS) not in RDF_FORMATS and extras:
+        raise Kg2rdfError(
+            f"{format} cannot hold the vocabulary or shapes. Use one of: {', '.join(RDF_FORMATS)}."
+        )
+
+
+def graphs_of(
+    snapshot: Snapshot, infer: bool, vocabulary: bool = False, shapes: bool = False
+) -> dict[str, bytes]:
+    """N-Triples by graph name."""
+    dataset, settings, model = snapshot.dataset(infer), snapshot.settings, snapshot.model
+    graphs = {name: dump(dataset, name) for name in [ASSERTED, INFERRED][: 1 + infer]}
+    if vocabulary:
+        graphs[VOCABULARY] = model.vocabulary.encode()
+    if shapes:
+        users = [triple for user in read_user_shapes(settings.shapes) for triple in user.graph.triples]
+        graphs[SHAPES] = as_ntriples([*own_shapes(model.ontology, model.rules, settings.links), *users])
+    return graphs
+
+
+def edge_rows(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Row]:
+    for number, path in enumerate(paths):
+        progress.step("Listing edges", number, len(paths))
+        yield from written_rows(snapshot.facts(path), snapshot.names)
+
+
+def export(snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shapes: bool) -> bytes:
+    if format in RDF_FORMATS:
+        names = prefixes(snapshot.settings.base) | {"shape": SHAPE}
+        return serialise(graphs_of(snapshot, infer, vocabulary, shapes), format, names, snapshot.iris.owner)
+    if format == "graphml":
+        from kg2rdf.core.export.graphml import as_graphml
+
+        return as_graphml(snapshot.dataset(infer), snapshot.iris, infer)
+    rows = edge_rows(snapshot, sorted(snapshot.names.notes))
+    if not infer:
+        return serialise_rows(rows, format)
+    marked = [
+        *(row | {"inferred": False} for row in rows),
+        *(row | {"inferred": True} for row in inferred_rows(snapshot.dataset(), snapshot.iris)),
+    ]
+    return serialise_rows(marked, format, (*COLUMNS, "inferred"))
+
+
+def compiled_ontology(model: Model) -> dict[str, bytes]:
+    """The OWL vocabulary and every shape, as Turtle, by file name."""
+    shapes = as_ntriples(own_shapes(model.ontology, model.rules))
+    return {
+        "vocabulary.ttl": serialise({"": model.vocabulary.encode()}, "turtle", prefixes()),
+        "shapes.ttl": serialise({"": shapes}, "turtle", prefixes() | {"shape": SHAPE}),
+    }
+
+
+def export_dataset(dataset: Dataset, format: str, vocabulary: bool, shapes: Sequence[Path]) -> bytes:
+    """A dataset that is not a vault's, in an RDF format."""
+    graphs = {name: dump(dataset, name) for name in [ASSERTED, VOCABULARY][: 1 + vocabulary]}
+    graphs[SHAPES] = as_ntriples(triple for user in read_user_shapes(shapes) for triple in user.graph.triples)
+    return serialise(graphs, format, dataset.prefixes)

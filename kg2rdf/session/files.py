@@ -1,0 +1,48 @@
+"""A vault's files at one moment: which there are, and what each note holds."""
+
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from kg2rdf.base.paths import is_left_out
+from kg2rdf.base.settings import Settings
+from kg2rdf.core.notes.note import load
+from kg2rdf.core.notes.scan import Listing, Stamp, rescan, scan
+from kg2rdf.session.cache.freshness import trusted
+
+# A change time in the future is never trusted, so unsaved text is always compared by its content.
+_UNSAVED: Stamp = (1 << 63, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Files:
+    settings: Settings
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)
+    """By path: text that stands in for a note's file, which need not exist."""
+    on_disk: Listing = field(default_factory=Listing)
+    listed_ns: int = 0
+
+    def stamps(self) -> dict[str, Stamp]:
+        """Of every note."""
+        laid_over = {path: _UNSAVED for path in self.unsaved if not is_left_out(path, self.settings.exclude)}
+        return self.on_disk.notes | laid_over if laid_over else self.on_disk.notes
+
+    def trusted(self, stamp: Stamp) -> Stamp | None:
+        return trusted(stamp, self.listed_ns)
+
+    def load(self, path: str) -> bytes | str:
+        """A note's bytes, or the reason that they cannot be had."""
+        data = self.unsaved.get(path)
+        return load(self.settings.root, path, self.settings.limits) if data is None else data
+
+
+def list_files(
+    settings: Settings, unsaved: Mapping[str, bytes], before: Files | None = None, paths: Iterable[str] = ()
+) -> Files:
+    """The files as they are now. Given those from `before`, only `paths` are looked at again."""
+    listed_ns = time.time_ns()
+    if before and before.settings.exclude == settings.exclude:
+        listing = rescan(settings.root, before.on_disk, paths, settings.exclude)
+    else:
+        listing = scan(settings.root, settings.exclude)
+    return Files(settings, dict(unsaved), listing, listed_ns)

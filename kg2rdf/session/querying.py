@@ -1,0 +1,133 @@
+"""`Vault.query`: finding the query, binding its parameters, and titling its answer."""
+
+import datetime
+import os
+import re
+from collections.abc import Mapping
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.lazy import provided
+from kg2rdf.base.terms import XSD, edge_iri
+from kg2rdf.base.text import read_text, unix_lines
+from kg2rdf.core.export.results import QueryResult
+from kg2rdf.core.ontology.model import Ontology, normalise_edge
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, Solutions
+from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
+from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, outline, refuse_update
+from kg2rdf.session.snapshot import Snapshot
+
+_LABELS = "SELECT ?x (MIN(STR(?label)) AS ?name) { VALUES ?x {} ?x rdfs:label ?label } GROUP BY ?x"
+
+
+def find_query(query: str | os.PathLike[str]) -> NamedQuery:
+    """SPARQL text, a shipped query's name, or a file. Its `name` is the file's path, or empty for text."""
+    if isinstance(query, str):
+        if not query.strip():
+            raise QueryError("The query is empty. Give SPARQL, a file, or a name from `kg2rdf query --list`.")
+        if "{" in query or (
+            re.search(r"\s", query) and not query.endswith(".rq") and not os.path.isfile(query)
+        ):
+            query = unix_lines(query).lstrip("\ufeff")
+            refuse_update(query)
+            return describe("", query)
+        if not os.path.isfile(query) and (find_name(query) or not re.search(r"[./\\]", query)):
+            return named_query(query)
+    text = read_text(Path(query), "query")
+    refuse_update(text)
+    return describe(str(query), text)
+
+
+def to_day(value: str | datetime.date) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(str(value)[:10] if isinstance(value, datetime.date) else value)
+    except ValueError:
+        raise Kg2rdfError(f'"{value}" is not a date. Write it as YYYY-MM-DD, such as 2026-03-01.') from None
+
+
+def edge_named(ontology: Ontology, name: str) -> str:
+    """The canonical name of an EDGE argument."""
+    spelt = normalise_edge(name.removeprefix("rel:"))
+    if (edge := ontology.canonical.get(spelt)) is None:
+        hint = did_you_mean(spelt, ontology.canonical, 2) or " `kg2rdf ontology show` lists them."
+        raise Kg2rdfError(f'The ontology has no edge type "{name}".{hint}')
+    return edge
+
+
+def _term(snapshot: Snapshot | None, kind: str, name: str, value: Any) -> Value:
+    if kind in ("note", "edge"):
+        if snapshot is None:
+            raise QueryError(f'The parameter "{name}" names a {kind}, which needs a vault.')
+        if kind == "edge":
+            return ox.NamedNode(edge_iri(edge_named(snapshot.model.ontology, str(value))))
+        return ox.NamedNode(snapshot.iris.of(snapshot.names.find(str(value))))
+    if kind == "date" or isinstance(value, datetime.date):
+        return ox.Literal(to_day(value).isoformat(), datatype=ox.NamedNode(f"{XSD}date"))
+    if kind != "number" and not isinstance(value, float):
+        return value if isinstance(value, int) and not kind else str(value)
+    try:
+        number = Decimal(str(value))
+        return int(number) if number == int(number) else float(number)
+    except (InvalidOperation, ValueError, OverflowError):
+        raise QueryError(f'The parameter "{name}" must be a number, not "{value}".') from None
+
+
+def bindings_of(
+    snapshot: Snapshot | None, query: NamedQuery, parameters: Mapping[str, Any]
+) -> dict[str, Value]:
+    kinds = {parameter.name: parameter.kind for parameter in query.parameters}
+    for name in parameters:
+        if name not in kinds and (kinds or not re.search(rf"[?$]{re.escape(name)}\b", outline(query.text))):
+            takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
+            raise QueryError(f'The query has no parameter "{name}". {takes}')
+    return {
+        name: value if isinstance(value, Term) else _term(snapshot, kinds.get(name, ""), name, value)
+        for name, value in parameters.items()
+    }
+
+
+def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict[str, str]:
+    rows: Any = answer.rows if isinstance(answer, Solutions) else answer if isinstance(answer, list) else ()
+    iris = {term.value for row in rows for term in row if type(term) is ox.NamedNode}
+    titles = {}
+    if snapshot:
+        iris = {
+            iri
+            for iri in iris
+            if iri.startswith(snapshot.iris.base) and ";" not in iri[len(snapshot.iris.base) :]
+        }
+        titles = {iri: snapshot.names.title(path) for iri in iris if (path := snapshot.iris.path(iri))}
+    if rest := iris - titles.keys():
+        titles |= dict(dataset.select(_LABELS, {"x": list(map(ox.NamedNode, rest))}, graphs=UNREASONED[:1]))
+    return titles
+
+
+def final_text(
+    query: NamedQuery, parameters: Mapping[str, Any], select: Select, snapshot: Snapshot | None = None
+) -> str:
+    """The text to run: parameters bound, and what its header calls `@computed` worked out through `select`."""
+    bindings = bindings_of(snapshot, query, parameters)
+    if "@computed" not in query.text:
+        return bind(query.text, bindings)
+    return str(provided("complete")(query, bindings, select, snapshot))
+
+
+def run_query(
+    dataset: Dataset,
+    query: NamedQuery,
+    parameters: Mapping[str, Any],
+    snapshot: Snapshot | None = None,
+    infer: bool = True,
+    allow_service: bool = False,
+) -> QueryResult:
+    graphs = REASONED if infer else UNREASONED
+    text = final_text(query, parameters, lambda text: dataset.select(text, graphs=graphs), snapshot)
+    try:
+        answer = dataset.query(text, graphs=graphs, allow_service=allow_service)
+    except QueryError as error:
+        raise QueryError(error.message, query.name or None, error.line) from None
+    return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))

@@ -1,0 +1,127 @@
+"""The session: the one way in which every command and server reaches a vault's graph."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import is_note
+from kg2rdf.base.settings import Settings
+from kg2rdf.base.text import count
+from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.files import Files, list_files
+
+if TYPE_CHECKING:  # a search has a session too, and needs none of the graph's code
+    from kg2rdf.core.model import Scope
+    from kg2rdf.session.cache.stores import CacheStore, GraphStore, MemoryStore
+    from kg2rdf.session.snapshot import Snapshot
+
+T = TypeVar("T")
+
+
+class Session:
+    """Gives jobs a snapshot of one vault. Threads may share it.
+
+    At first it looks at every file for each job, and keeps the graph in the cache. A program that follows
+    the files itself, such as a watcher, a server or an editor, calls `refresh`. From then on the graph is
+    in memory, and stands still between one `refresh` or `lay_over` and the next.
+    """
+
+    def __init__(self, load_settings: Callable[[], Settings]):
+        self.load_settings = load_settings
+        """Called again for each look at the files, so that an edit to kg2rdf.toml counts."""
+        self._turn = threading.RLock()
+        self._told: set[str] = set()
+        self._unsaved: dict[str, bytes] = {}
+        self._memory: MemoryStore | None = None
+        self._held_files: Files | None = None
+        self._held: Snapshot | None = None
+
+    def settings(self) -> Settings:
+        return self._held_files.settings if self._held_files else self.load_settings()
+
+    def tell(self, message: str) -> None:
+        """Give a notice, once in the session's life."""
+        if message not in self._told:
+            self._told.add(message)
+            progress.notice(message)
+
+    def tell_cache_unusable(self, settings: Settings, error: Exception) -> None:
+        reason = getattr(error, "strerror", None) or error
+        self.tell(f"The cache in {settings.cache_dir} cannot be used ({reason}). Working in memory.")
+
+    def refresh(self, paths: Iterable[str] | None = None) -> None:
+        """Catch up with these paths, which are taken from the root, or else with every file."""
+        with self._turn:
+            before, self._held_files, self._held = self._held_files, None, None
+            before = None if paths is None else before
+            self._held_files = list_files(self.load_settings(), self._unsaved, before, paths or ())
+
+    def lay_over(self, path: str, text: str | None) -> None:
+        """Let the graph take `text` for the note at `path`, or its file again if that is None.
+
+        The text is written nowhere, not even to the cache. Edits and search still read the file.
+        """
+        if not is_note(path):
+            raise Kg2rdfError("Only a note can have unsaved text. Give a path that ends in .md.", path)
+        with self._turn:
+            self._unsaved.pop(path, None)
+            if text is not None:
+                self._unsaved[path] = text.encode("utf-8", "replace")
+            self.refresh([path])
+
+    def read(self, job: "Callable[[Snapshot], T]", scope: "Scope | None" = None) -> T:
+        """The result of `job` on a snapshot.
+
+        The job may hold the cache's lock, and runs again if the cache turns out to be damaged: it must
+        not write anything, wait for anyone, or return something lazy. `scope` names the properties
+        and classes that it reads, so that a first build in memory can leave the rest out.
+        """
+        from kg2rdf.session.cache.stores import CacheStore, MemoryStore
+
+        with self._turn:
+            settings, memory = self.settings(), self._memory or MemoryStore()
+            self._memory = memory
+            if self._held_files:
+                if not (self._held and self._held.state is memory.state and self._held.state.holds(scope)):
+                    self._held = None  # so that its graph can be freed before another is built
+                    self._held = self._snapshot(memory, self._held_files, scope)
+                return job(self._held)
+            try:
+                if settings.engine == "fast" and not self._unsaved and (folder := cache_folder(settings)):
+                    with locked(folder / "lock"), contextlib.closing(CacheStore(folder, settings)) as cache:
+                        return self._read_cache(cache, settings, job)
+            except OSError as error:
+                self.tell_cache_unusable(settings, error)
+            return job(self._snapshot(memory, list_files(settings, self._unsaved), scope))
+
+    def _read_cache(self, cache: "CacheStore", settings: Settings, job: "Callable[[Snapshot], T]") -> T:
+        """Raises OSError if even a new cache fails."""
+        from kg2rdf.core.store.dataset import is_storage_failure
+
+        while True:
+            reused = cache.state is not None
+            try:
+                try:
+                    return job(self._snapshot(cache, list_files(settings, {}), None))
+                finally:
+                    cache.save()
+            except (OSError, RuntimeError) as error:
+                if not is_storage_failure(error):
+                    raise
+                failure = OSError(getattr(error, "strerror", None) or str(error))
+            cache.wipe()  # outside the handler, whose traceback keeps the store open
+            if not reused:
+                raise failure
+            self.tell("The cache was damaged, and is being rebuilt.")
+
+    def _snapshot(self, store: "GraphStore", files: Files, scope: "Scope | None") -> "Snapshot":
+        from kg2rdf.session.snapshot import take_snapshot
+
+        snapshot = take_snapshot(store, files, scope)
+        if problems := snapshot.model.ontology.problems:
+            where = f"{snapshot.model.ontology.path} has {count(len(problems), 'problem')}"
+            self.tell(f"{where}. `kg2rdf ontology check` says what to mend.")
+        return snapshot

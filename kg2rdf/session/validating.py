@@ -1,0 +1,65 @@
+"""`Vault.validate`: which paths and codes are reported."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from kg2rdf.base import progress
+from kg2rdf.base.paths import PathLike, path_filter
+from kg2rdf.base.settings import user_file
+from kg2rdf.core.model import Model
+from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
+from kg2rdf.core.validation.rulebook import LINK_CODES
+from kg2rdf.core.validation.selection import CodeSelection
+from kg2rdf.session.findings import UserShapes, own_findings, read_user_shapes, user_findings
+from kg2rdf.session.session import Session
+from kg2rdf.session.snapshot import Snapshot
+
+
+def _codes(model: Model, users: Iterable[UserShapes] = ()) -> set[str]:
+    books = [model.rulebook.rules, *(user.rules for user in users)]
+    return {rule.code for rules in books for rule in rules.values()}
+
+
+def configured_findings(snapshot: Snapshot, within: Callable[[str], bool]) -> list[Finding]:
+    """Those of the product's own shapes that kg2rdf.toml selects, for a report that lists them."""
+    selection, codes = CodeSelection(snapshot.settings), _codes(snapshot.model)
+    if selection.unknown(codes):  # it may be a code of the user's own shapes
+        codes = _codes(snapshot.model, read_user_shapes(snapshot.settings.shapes))
+    return in_order(own_findings(snapshot, False, selection.skipped(codes), within))
+
+
+def validate(
+    session: Session,
+    paths: Sequence[PathLike],
+    shapes: Sequence[PathLike],
+    links: bool | None,
+    select: Sequence[str],
+    ignore: Sequence[str],
+    baseline: PathLike | None,
+) -> list[Finding]:
+    settings = session.settings()
+    within, absent = path_filter(settings.root, paths)
+    files = dict.fromkeys([*settings.shapes, *(user_file(path, settings.root) for path in shapes)])
+    users = read_user_shapes(list(files))
+    selection = CodeSelection(settings, select, ignore)
+    with_links = (
+        settings.links or any(c in selection.selected for c in LINK_CODES) if links is None else links
+    )
+
+    def scope(model: Model) -> frozenset[str] | None:
+        return None if users or settings.engine != "fast" else frozenset(model.rulebook.terms(with_links))
+
+    def job(snapshot: Snapshot) -> list[Finding]:
+        skip = selection.skipped(_codes(snapshot.model, users))
+        if not absent and not any(map(within, snapshot.names.notes)):
+            progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
+        found = [
+            Finding("ERROR", "KG001", path, "The path does not exist.", None, "Check its spelling.")
+            for path in absent
+        ]
+        found += own_findings(snapshot, with_links, skip, within)
+        found += (finding for user in users for finding in user_findings(snapshot, user, within))
+        return in_order(finding for finding in found if finding.code not in skip)
+
+    findings = session.read(job, scope)
+    known = user_file(baseline, settings.root) if baseline else settings.baseline
+    return beyond_baseline(findings, known) if known else findings

@@ -1,1 +1,0 @@
-"""Keeps a dataset, its inferences and its findings in step with the files of a vault."""
