@@ -12,7 +12,8 @@ any SPARQL tool. A query in a folder is named `folder/name`.
 
 import functools
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kg2rdf.base.errors import did_you_mean
@@ -20,6 +21,7 @@ from kg2rdf.base.files import shipped
 from kg2rdf.base.text import read_text
 from kg2rdf.core.store.sparql import QueryError, outline
 
+_DIRECTIVE = re.compile(r"@([\w-]+)\s*(.*)")
 _PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
 
 
@@ -39,24 +41,31 @@ class NamedQuery:
     summary: str
     description: str
     parameters: tuple[Parameter, ...]
+    directives: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """For each `# @word rest` of the header, the rests by word. Only `@computed` is in the description too."""
 
 
 def describe(name: str, text: str) -> NamedQuery:
     """Read the header of any query."""
     prose, parameters = [], []
+    directives: dict[str, tuple[str, ...]] = {}
     for line in text.split("\n"):
         if not line.startswith("#"):
             break
+        if directive := _DIRECTIVE.fullmatch(line[1:].strip()):
+            directives[directive[1]] = (*directives.get(directive[1], ()), directive[2])
         if found := _PARAMETER.fullmatch(line[1:].strip()):
             block = re.search(rf"VALUES\s*[?$]{found[1]}\s*\{{([^{{}}]*)\}}", outline(text))
             default = text[block.start(1) : block.end(1)].strip() if block else "UNDEF"
             parameters.append(
                 Parameter(found[1], found[2], found[3], None if default == "UNDEF" else default)
             )
-        else:
+        elif not directive or directive[1] == "computed":
             prose.append(line[1:].strip())
     summary, _, description = "\n".join(prose).strip().partition("\n\n")
-    return NamedQuery(name, text, " ".join(summary.split()), description.strip(), tuple(parameters))
+    return NamedQuery(
+        name, text, " ".join(summary.split()), description.strip(), tuple(parameters), directives
+    )
 
 
 @functools.cache

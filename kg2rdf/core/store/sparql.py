@@ -1,11 +1,12 @@
 """What can be done to a query's text safely: binding values, and finding out what it would do."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.terms import DEFAULT_BASE, prefixes
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal
 Value = Term | str | int | float | bool
@@ -81,6 +82,27 @@ def bind(query: str, bindings: Bindings | None) -> str:
             at = where.end() if where else len(query)
             query = f"{query[:at]} VALUES ?{name} {{ {terms} }} {query[at:]}"
     return query
+
+
+def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
+    """`query` with these rows in its `VALUES (?a ?b) { }` block, in place of any that it has."""
+    names = [name.lstrip("?$") for name in variables]
+    header = r"\s*".join(rf"[?$]{name}" for name in names)
+    if not (block := re.search(rf"(?i:\bVALUES)\s*\(\s*{header}\s*\)\s*\{{([^{{}}]*)\}}", outline(query))):
+        raise QueryError(f"The query needs the block VALUES (?{' ?'.join(names)}) {{ }}.")
+    table = " ".join(f"({' '.join(map(as_sparql, row))})" for row in rows)
+    # rdflib fails on a block with no rows, so it gets one that is then thrown away.
+    filled = f"{table} }}" if table else f"({'<urn:none> ' * len(names)}) }} FILTER (1 = 0)"
+    return f"{query[: block.start(1)]} {filled} {query[block.end() :]}"
+
+
+def iris_in(query: str, base: str = DEFAULT_BASE) -> set[str]:
+    """Every IRI that the query names. Its own prefixes and the standard ones are expanded."""
+    declaration = re.compile(r"(?im)^\s*PREFIX\s*([\w-]*):\s*<([^>]*)>")
+    known, body = prefixes(base) | dict(declaration.findall(query)), declaration.sub("", query)
+    names = re.findall(r"([\w-]*):([\w-]*)", outline(body))
+    written = {found[1:-1] for found in _OPAQUE.findall(body) if found[0] == "<"}
+    return written | {known[prefix] + local for prefix, local in names if prefix in known}
 
 
 def refuse_update(query: str) -> None:
