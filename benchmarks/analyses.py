@@ -1,6 +1,6 @@
 """Times `analyze` and each `graph` subcommand against a cold `validate`, or their growth with the vault.
 
-python benchmarks/analyses.py [--notes 10000] [--unit-p]
+python benchmarks/analyses.py [--notes 10000] [--yaml-pass]
 python benchmarks/analyses.py --growth --notes 100000
 """
 
@@ -12,12 +12,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import KG2RDF, make_vault, timed, unit_p
+from harness import KG2RDF, make_vault, timed, yaml_pass
 
 from kg2rdf import Vault, analysis
 from kg2rdf.analysis import reading, summary
 
 MOST_VALIDATES = 3
+LEAST_SPEED_UP = 4
+"""Of `analyze` over the YAML pass."""
 MOST_EXPONENT = 1.5
 """Of time against notes: 1 is linear and 2 quadratic."""
 
@@ -35,8 +37,8 @@ def calls(vault: Path, other: Path) -> dict[str, list[str]]:
     }
 
 
-def against_validate(folder: Path, notes: int, with_p: bool) -> bool:
-    vault, other = make_vault(folder / "vault", notes), make_vault(folder / "other", notes, "--clean")
+def against_validate(folder: Path, notes: int, with_yaml_pass: bool) -> bool:
+    vault, other = make_vault(folder / "vault", notes), make_vault(folder / "other", notes, clean=True)
     cold, warm = ("--root", vault, "--no-cache"), ("--root", vault, "--cache-dir", folder / "cache")
     validate = min(timed(*KG2RDF, "validate", *cold).seconds for _ in range(2))
     timed(*KG2RDF, "validate", *warm)
@@ -50,12 +52,11 @@ def against_validate(folder: Path, notes: int, with_p: bool) -> bool:
             f"| `{name}` | {seconds[name]:.1f} | {seconds[name] / validate:.2f} | {cached:.1f} |", flush=True
         )
     met = max(seconds.values()) <= MOST_VALIDATES * validate
-    if with_p:
-        p = unit_p(vault)
-        print(
-            f"\nP: {p:.1f} s. analyze --no-cache: P/{p / seconds['analyze']:.1f}, and at most P/4 is wanted."
-        )
-        met &= seconds["analyze"] <= p / 4
+    if with_yaml_pass:
+        baseline = yaml_pass(vault)
+        speed_up = baseline / seconds["analyze"]
+        print(f"\nPyYAML alone: {baseline:.1f} s. analyze --no-cache is {speed_up:.1f} times as fast.")
+        met &= speed_up >= LEAST_SPEED_UP
     return met
 
 
@@ -87,11 +88,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--notes", type=int, default=10_000)
     parser.add_argument("--growth", action="store_true", help="compare with a vault a tenth of the size")
-    parser.add_argument("--unit-p", action="store_true", help="also hold analyze to P/4")
+    parser.add_argument("--yaml-pass", action="store_true", help="also compare analyze with PyYAML alone")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        met = growth(folder, args.notes) if args.growth else against_validate(folder, args.notes, args.unit_p)
+        met = (
+            growth(folder, args.notes)
+            if args.growth
+            else against_validate(folder, args.notes, args.yaml_pass)
+        )
     print("\nEvery target is met." if met else "\nA target is missed.")
     sys.exit(not met)
 

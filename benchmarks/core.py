@@ -1,4 +1,4 @@
-"""How fast validate, analyze and query are, in units of P. Prints Markdown tables.
+"""Times validate, analyze and query as whole processes. Prints Markdown tables of seconds and ratios.
 
 python benchmarks/core.py [--notes 10000] [--large 100000] [--compare 2000] [--peers VENV]
 """
@@ -13,26 +13,18 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import KG2RDF, make_vault, timed, unit_p
+from harness import KG2RDF, Table, make_vault, row, timed
 
 SMALL_QUERY = "SELECT ?part ?whole { ?part rel:part_of ?whole } LIMIT 10"
 FLOOR = """
 import gc, pathlib, sys
-from kg2rdf.core.notes.note import read_note
+from kg2rdf.core.notes.note import load, parse_note
 from kg2rdf.core.notes.scan import scan
 gc.disable()
 for path in scan(pathlib.Path(sys.argv[1])).notes:
-    read_note(sys.argv[1], path)
+    parse_note(path, load(sys.argv[1], path))
 """
 OBSIDIANTOOLS = "import pathlib, sys, obsidiantools.api as o; o.Vault(pathlib.Path(sys.argv[1])).connect()"
-
-
-def row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def in_p(seconds, p):
-    return f"P/{p / seconds:.1f}" if seconds < p else f"{seconds / p:.1f} P"
 
 
 def edit(vault, number):
@@ -59,21 +51,17 @@ def watch_delays(vault, first, times):
         watcher.terminate()
 
 
-def targets(work, notes, large, repeat):
+def everyday_commands(work, notes, large, repeat):
     vault, cache = make_vault(work / "vault", notes), work / "cache"
-    p = unit_p(vault)
-    print(f"{notes:,} notes. P = {p:.1f} s.\n")
-    row("", "seconds", "measured", "at most", "met")
-    row(*["---"] * 5)
+    table = Table(vault, notes)
 
-    def measure(label, divisor, *command, before=lambda _: None, times=repeat):
+    def measure(label, *command, before=lambda _: None, times=repeat):
         def once(number):
             before(number)
             return timed(*command).seconds
 
         seconds = statistics.median(map(once, range(times)))
-        verdict = [f"P/{divisor}", "yes" if seconds <= p / divisor else "no"] if divisor else ["", ""]
-        row(label, f"{seconds:.2f}", in_p(seconds, p), *verdict)
+        table.add(label, seconds)
         return seconds
 
     def ours(*arguments):
@@ -82,41 +70,30 @@ def targets(work, notes, large, repeat):
     def no_cache(_):
         shutil.rmtree(cache, ignore_errors=True)
 
-    measure("floor: read and parse, one process", 0, sys.executable, "-c", FLOOR, vault, times=1)
-    cold = measure("`validate --no-cache`", 6, *ours("validate", "--no-cache"))
-    measure("`analyze --no-cache`", 4, *ours("analyze", "--no-cache"))
-    measure("first `validate`, building the cache", 2, *ours("validate"), before=no_cache, times=1)
-    measure("a small `query`, nothing changed", 60, *ours("query", SMALL_QUERY), times=7)
+    measure("only reading and parsing, in one process", sys.executable, "-c", FLOOR, vault, times=1)
+    cold = measure("`validate --no-cache`", *ours("validate", "--no-cache"))
+    measure("`analyze --no-cache`", *ours("analyze", "--no-cache"))
+    measure("first `validate`, building the cache", *ours("validate"), before=no_cache, times=1)
+    measure("a small `query`, nothing changed", *ours("query", SMALL_QUERY), times=7)
     measure(
-        "`validate` after one note is edited", 60, *ours("validate"), before=lambda n: edit(vault, n), times=7
+        "`validate` after one note is edited", *ours("validate"), before=lambda n: edit(vault, n), times=7
     )
-    measure(
-        "a small `query` after an edit", 0, *ours("query", SMALL_QUERY), before=lambda n: edit(vault, 7 + n)
-    )
+    measure("a small `query` after an edit", *ours("query", SMALL_QUERY), before=lambda n: edit(vault, 7 + n))
     delay = statistics.median(watch_delays(vault, 7 + repeat, 7))
-    row("`validate --watch`, from an edit to its findings", f"{delay:.2f}", in_p(delay, p), "", "")
+    table.add("`validate --watch`, from an edit to its findings", delay)
     if large:
-        run = timed(
-            *KG2RDF, "validate", "--no-cache", "--root", make_vault(work / "large", large), memory=True
-        )
-        growth, memory, most = run.seconds / cold, run.peak_bytes / 2**30, 1.2 * large / notes
-        verdict = "yes" if growth <= most and memory <= 4 else "no"
-        label = f"`validate --no-cache`, {large:,} notes"
-        row(
-            label,
-            f"{run.seconds:.1f}",
-            f"{growth:.1f} times, {memory:.1f} GiB",
-            f"{most:g} times, 4 GiB",
-            verdict,
+        vault = make_vault(work / "large", large)
+        run = timed(*KG2RDF, "validate", "--no-cache", "--root", vault, memory=True)
+        print(
+            f"\nAt {large:,} notes, `validate --no-cache` takes {run.seconds:.1f} s, which is "
+            f"{run.seconds / cold:.1f} times as long, and {run.peak_bytes / 2**30:.2f} GiB of memory."
         )
 
 
 def comparison(work, notes, peers, limit):
     vault = make_vault(work / "peers" / "wiki", notes)
-    p = unit_p(vault)
-    print(f"\n{notes:,} notes. P = {p:.1f} s. One run each, stopped at {limit:g} P.\n")
-    row("", "seconds", "measured")
-    row(*["---"] * 3)
+    print("\nOne run each.", end=" ")
+    table = Table(vault, notes)
     validate = [*KG2RDF, "validate", "--no-cache", "--root", vault]
     commands = {
         "`validate --no-cache`": validate,
@@ -134,16 +111,16 @@ def comparison(work, notes, peers, limit):
         commands["wazootech-wiki `check`"] = [wiki, "check"]
         commands["obsidiantools `connect()`"] = [peers / "bin" / "python", "-c", OBSIDIANTOOLS, vault]
     for label, command in commands.items():
-        seconds = timed(*command, limit=limit * p, cwd=vault.parent).seconds
-        row(
-            label,
-            *(("", f"over {limit:g} P") if math.isinf(seconds) else (f"{seconds:.2f}", in_p(seconds, p))),
-        )
+        seconds = timed(*command, limit=limit * table.baseline, cwd=vault.parent).seconds
+        if math.isinf(seconds):
+            row(label, f"stopped at {limit * table.baseline:.0f}", f"over {limit:g} times as long")
+        else:
+            table.add(label, seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--notes", type=int, default=10_000, help="the size for the targets; 0 skips them")
+    parser.add_argument("--notes", type=int, default=10_000, help="the size for the first table; 0 skips it")
     parser.add_argument("--large", type=int, default=100_000, help="the size for growth; 0 skips it")
     parser.add_argument(
         "--compare", type=int, default=2_000, help="the size for slower programs; 0 skips them"
@@ -151,12 +128,14 @@ def main():
     parser.add_argument(
         "--peers", type=Path, help="a virtual environment with wazootech-wiki and obsidiantools"
     )
-    parser.add_argument("--limit", type=float, default=6, help="stop a slower program after this many P")
+    parser.add_argument(
+        "--limit", type=float, default=6, help="stop a program that takes this many times as long as PyYAML"
+    )
     parser.add_argument("--repeat", type=int, default=3, help="runs to take the median of")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         if args.notes:
-            targets(Path(work), args.notes, args.large, args.repeat)
+            everyday_commands(Path(work), args.notes, args.large, args.repeat)
         if args.compare:
             comparison(Path(work), args.compare, args.peers and args.peers.absolute(), args.limit)
 

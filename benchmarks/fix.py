@@ -35,7 +35,7 @@ def main() -> None:
     notes = int(sys.argv[1]) if sys.argv[1:] else 10_000
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        clean = make_vault(folder / "clean", notes, "--clean")
+        clean = make_vault(folder / "clean", notes, clean=True)
         damaged = shutil.copytree(clean, folder / "damaged")
         paths = list(damaged.rglob("*.md"))
         for path in paths:

@@ -1,4 +1,4 @@
-"""What the benchmarks share: generated vaults, the unit P, and timing a whole process."""
+"""What the benchmarks share: generated vaults, timing a whole process, and a baseline to compare with."""
 
 import compileall
 import os
@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-MAKE_VAULT = Path(__file__).resolve().parents[2] / "shared" / "tools" / "make_vault.py"
+from make_vault import write_vault
+
 KG2RDF = [sys.executable, "-m", "kg2rdf"]
 
 _YAML_PASS = """
@@ -25,13 +26,10 @@ class Run(NamedTuple):
     peak_bytes: int = 0
 
 
-def make_vault(folder: Path, notes: int, *options: str) -> Path:
+def make_vault(folder: Path, notes: int, clean: bool = False) -> Path:
     # As pip does on install. An editable checkout under PYTHONDONTWRITEBYTECODE would compile at every start.
     compileall.compile_dir(Path(__file__).resolve().parents[1] / "kg2rdf", quiet=1)
-    tool = Path(os.environ.get("MAKE_VAULT", MAKE_VAULT))
-    if not tool.exists():
-        sys.exit(f"The benchmarks need the vault generator. Put it at {tool}, or name it in MAKE_VAULT.")
-    subprocess.run([sys.executable, tool, str(notes), folder, *options], check=True)
+    write_vault(folder, notes, clean=clean)
     return folder
 
 
@@ -69,6 +67,31 @@ def timed(*command: object, limit: float | None = None, memory: bool = False, cw
     return Run(time.perf_counter() - start, peak[0])
 
 
-def unit_p(vault: Path) -> float:
-    """P: one Python process running pure-Python `yaml.safe_load` over every note's frontmatter once."""
+def yaml_pass(vault: Path) -> float:
+    """The baseline: one Python process running pure-Python `yaml.safe_load` over every note's frontmatter.
+
+    A ratio to it carries over to another machine better than seconds do.
+    """
     return timed(sys.executable, "-c", _YAML_PASS, vault).seconds
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+class Table:
+    """Prints timings as Markdown, each beside its ratio to the YAML pass over the same vault."""
+
+    def __init__(self, vault: Path, notes: int):
+        self.baseline = yaml_pass(vault)
+        print(f"{notes:,} notes. Parsing their frontmatter with PyYAML alone takes {self.baseline:.1f} s.\n")
+        row("", "seconds", "against PyYAML alone")
+        row("---", "--:", "---")
+
+    def add(self, label: str, seconds: float) -> None:
+        ratio = self.baseline / seconds
+        row(
+            label,
+            f"{seconds:.2f}",
+            f"{ratio:.1f} times as fast" if ratio >= 1 else f"{1 / ratio:.1f} times as long",
+        )

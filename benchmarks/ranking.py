@@ -1,6 +1,11 @@
 """Mean reciprocal rank at 10 on each query set, and what it is with each signal taken away.
 
 Run: python benchmarks/ranking.py [--data FOLDER] [--no-semantic]
+
+Only the example vault is in this repository. The other sets need other people's vaults, in FOLDER:
+  vaults/methodology       the methodology folder of agenticnotetaking/arscontexta
+  vaults/artemis-rocket    the artemis-rocket vault of velvetmonkey/flywheel
+  methodology-queries.tsv  under a header line, a query, a tab and the right note's path
 """
 
 import argparse
@@ -46,25 +51,31 @@ def with_copies(source: Path, target: Path) -> Path:
     return target
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=REPO.parent / "shared" / "data")
-    parser.add_argument("--no-semantic", action="store_true")
-    options = parser.parse_args()
-    essays, rocket = options.data / "vaults" / "methodology", options.data / "vaults" / "artemis-rocket"
-    if not (essays.is_dir() and rocket.is_dir()):
+def third_party_sets(data: Path, scratch: str) -> dict[str, tuple[Path, list[tuple[str, ...]]]]:
+    essays, rocket = data / "vaults" / "methodology", data / "vaults" / "artemis-rocket"
+    if not (essays.is_dir() and rocket.is_dir() and (data / "methodology-queries.tsv").is_file()):
         sys.exit("--data must hold vaults/methodology, vaults/artemis-rocket and methodology-queries.tsv.")
+    tuning = read_queries(QUERIES / "methodology-tuning.tsv")
+    return {
+        "essays A": (essays, read_queries(data / "methodology-queries.tsv")),
+        "essays B": (essays, tuning),
+        "essays C": (essays, read_queries(QUERIES / "methodology-held-out.tsv")),
+        "rocket": (rocket, read_queries(QUERIES / "artemis-rocket.tsv")),
+        "copies": (with_copies(essays, Path(scratch, "copies")), tuning),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="where the other vaults are")
+    parser.add_argument("--no-semantic", action="store_true", help="leave out the row that downloads a model")
+    options = parser.parse_args()
+    if not options.data:
+        print("Only the example vault is measured. The other sets need third-party vaults: see --help.\n")
     cases = read_cases(REPO / "tests" / "search" / "cases.yaml")
     with tempfile.TemporaryDirectory() as scratch:
-        tuning = read_queries(QUERIES / "methodology-tuning.tsv")
-        sets = {
-            "essays A": (essays, read_queries(options.data / "methodology-queries.tsv")),
-            "essays B": (essays, tuning),
-            "essays C": (essays, read_queries(QUERIES / "methodology-held-out.tsv")),
-            "rocket": (rocket, read_queries(QUERIES / "artemis-rocket.tsv")),
-            "example": (REPO / "examples" / "vault", [(case.query, case.path) for case in cases]),
-            "copies": (with_copies(essays, Path(scratch, "copies")), tuning),
-        }
+        sets = third_party_sets(options.data, scratch) if options.data else {}
+        sets["example"] = REPO / "examples" / "vault", [(case.query, case.path) for case in cases]
         print("| | " + " | ".join(f"{name} ({len(queries)})" for name, (_, queries) in sets.items()) + " |")
         print("|---" * (len(sets) + 1) + "|")
         for row, changes in list(ROWS.items())[options.no_semantic :]:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.make_vault import write_vault
+
 REPO = Path(__file__).resolve().parent.parent
 EXAMPLE = REPO / "examples" / "vault"
 COMMAND = [sys.executable, "-m", "kg2rdf"]
@@ -73,10 +75,8 @@ def copy_vault(source, target):
 
 
 def generated_vault(folder, notes=100, seed=1, clean=False):
-    """Write a vault with ../shared/tools/make_vault.py and return its answer key."""
-    tool = [sys.executable, shared("tools", "make_vault.py"), str(notes), folder, "--seed", str(seed)]
-    subprocess.run(tool + ["--clean"] * clean, check=True)
-    return json.loads((folder / ".answers.json").read_text())
+    """Write a vault with planted faults, and return its answer key."""
+    return write_vault(folder, notes, seed, clean)
 
 
 def program(name):
