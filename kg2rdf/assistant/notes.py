@@ -12,7 +12,6 @@ from kg2rdf.assistant.bounds import LONGEST_TEXT, Json
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import REL, key_of
 from kg2rdf.base.text import decode, unix_lines
-from kg2rdf.core.notes.note import load
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 
@@ -33,7 +32,7 @@ def _connections(snapshot: Snapshot, path: str) -> Json:
 def _page(snapshot: Snapshot, name: str, offset: int) -> Json:
     settings, path = snapshot.settings, snapshot.names.find(name)
     under(settings.root, path)
-    if isinstance(data := load(settings.root, path, settings.limits), str):
+    if isinstance(data := snapshot.files.load(path), str):
         raise Kg2rdfError(f"This note is not read: {data}.", path)
     text = unix_lines(decode(data).text)
     if offset > len(text):

@@ -18,6 +18,11 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def is_vault_path(path: str) -> bool:
+    """Whether this is spelt as a vault spells its paths."""
+    return "\0" not in path and not {"", ".", ".."}.intersection(path.split("/"))
+
+
 def is_skipped_folder(name: str) -> bool:
     """Whether a vault leaves out every folder of this name."""
     return name.startswith(".") or name == "node_modules"

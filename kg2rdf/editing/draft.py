@@ -8,7 +8,7 @@ from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import Flaw, Note, frontmatter_span, parse_text
 from kg2rdf.editing.reconcile import SHARED, reconcile
-from kg2rdf.editing.splices import Splice, Unsafe, apply, apply_as_written
+from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, apply_as_written
 from kg2rdf.editing.values import Fields, copied, data_of
 from kg2rdf.session.writer import Change, recode
 
@@ -19,7 +19,7 @@ def _flaws(note: Note, kind: str) -> list[Flaw]:
     return [flaw for flaw in note.flaws if flaw.kind == kind]
 
 
-class Draft:
+class NoteDraft:
     """Change `fields` in place, or call `edit_body`. Then ask for the `change`."""
 
     def __init__(self, path: str, data: bytes, limits: Limits):
@@ -68,7 +68,7 @@ class Draft:
     def edit_body(self, splices: list[Splice], as_meant: Callable[[str], bool]) -> None:
         """Splice `body_text`, if the result passes `as_meant`."""
         if splices and not as_meant(apply(self.body_text, splices)):
-            raise Unsafe(_DIFFERS)
+            raise UnsafeEdit(_DIFFERS)
         self._body_splices = splices
 
     def _head_splices(self) -> list[Splice]:
@@ -76,7 +76,7 @@ class Draft:
         if "fields" not in vars(self) or (self.fields == self._old and not quote):
             return []
         if flaw := self.unreadable:
-            raise Unsafe(f"Line {flaw.line}: {flaw.text}.")
+            raise UnsafeEdit(f"Line {flaw.line}: {flaw.text}.")
         found = reconcile(self.yaml_text, self._old, self.fields, quote)
         if self._span:
             splices = [Splice(a + self._span[0], b + self._span[0], text) for a, b, text in found]
@@ -92,19 +92,19 @@ class Draft:
             or _flaws(again, "unreadable")
             or (quote and _flaws(again, "unquotedLink"))
         ):
-            raise Unsafe(SHARED if "&" in self.yaml_text and "*" in self.yaml_text else _DIFFERS)
+            raise UnsafeEdit(SHARED if "&" in self.yaml_text and "*" in self.yaml_text else _DIFFERS)
         return splices
 
     def change(self) -> Change | None:
-        """What to write, or None if nothing differs. Raises Unsafe or Refused."""
+        """What to write, or None if nothing differs. Raises UnsafeEdit or Refused."""
         shift = self._body_start
         splices = self._head_splices() + [Splice(a + shift, b + shift, t) for a, b, t in self._body_splices]
         written = apply_as_written(self._written, splices) if splices else self._written
         if written == self._written:
             return None
         if "\r" in written and unix_lines(written) != apply(self.text, splices):
-            raise Unsafe("Its line ends are too mixed to edit. Save it with one kind.")
+            raise UnsafeEdit("Its line ends are too mixed to edit. Save it with one kind.")
         change = recode(self.path, self.data, written)
         if len(change.after) > self._limits.note_bytes:
-            raise Unsafe(f"It would grow past limits.note_bytes, {self._limits.note_bytes:,}.")
+            raise UnsafeEdit(f"It would grow past limits.note_bytes, {self._limits.note_bytes:,}.")
         return change

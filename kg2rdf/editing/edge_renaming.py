@@ -7,10 +7,10 @@ from kg2rdf.core.mapping.schema import field_key
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.note import parse_shorthand
-from kg2rdf.core.ontology.model import normalise_edge
-from kg2rdf.editing.draft import Draft
-from kg2rdf.editing.repairs import canonical_edge, entries_of, type_place
-from kg2rdf.editing.splices import Splice, Unsafe
+from kg2rdf.core.ontology.model import canonical_edge, normalise_edge
+from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.repairs import entries_of, type_place
+from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.editing.values import Patched, Rekeyed, as_items, is_text
 
 
@@ -31,7 +31,7 @@ class EdgeRenaming:
             return False
         return any(is_text(value) and only_links(value) for value in values)
 
-    def _frontmatter(self, draft: Draft) -> None:
+    def _frontmatter(self, draft: NoteDraft) -> None:
         fields = draft.fields
         entries = entries_of(fields)
         for index, entry in enumerate(entries):
@@ -46,10 +46,10 @@ class EdgeRenaming:
             if key not in NEVER_EDGES and self._is_old_key(key, as_items(fields[key])):
                 self.seen = True
                 if self.new in fields:
-                    raise Unsafe(f"It has both {key} and {self.new} as keys. Merge them by hand.")
+                    raise UnsafeEdit(f"It has both {key} and {self.new} as keys. Merge them by hand.")
                 fields[Rekeyed(key, self.new)] = fields.pop(key)
 
-    def _body(self, draft: Draft) -> None:
+    def _body(self, draft: NoteDraft) -> None:
         fields = draft.note.body.fields if "::" in draft.body_text else []
         old = {field.start for field in fields if self._is_old_key(field.key, [field.value])}
         meant = [(self.new if field.start in old else field.key, field.value) for field in fields]
@@ -63,6 +63,6 @@ class EdgeRenaming:
             lambda text: [(field.key, field.value) for field in parse_body(text).fields] == meant,
         )
 
-    def edit(self, draft: Draft) -> None:
+    def edit(self, draft: NoteDraft) -> None:
         self._frontmatter(draft)
         self._body(draft)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END, mask
-from kg2rdf.editing.splices import Splice, Unsafe
+from kg2rdf.editing.splices import Splice, UnsafeEdit
 
 _BEGIN = re.compile(r"[\s>]*+" + re.escape(RENDER_BEGIN))
 _FENCE = re.compile(r"`{3,}|~{3,}")
@@ -58,7 +58,7 @@ def _commented_out(body: str, position: int) -> bool:
 
 
 def marked_blocks(body: str) -> Iterator[Block]:
-    """Those whose fence says `sparql render`, or that have the two comments after them. Raises Unsafe."""
+    """Those whose fence says `sparql render`, or that have the two comments after them. Raises UnsafeEdit."""
     for words, query, position, end in _fenced(body):
         begin = _BEGIN.match(body, end)
         if words[:1] != ["sparql"] or not (begin or "render" in words) or _commented_out(body, position):
@@ -66,11 +66,13 @@ def marked_blocks(body: str) -> Iterator[Block]:
         opening, *rest = body[position:end].rstrip("\n").split("\n")
         fence = _FENCE.search(opening)
         if not (fence and rest and rest[-1].strip(" \t>").startswith(fence[0])):
-            raise Unsafe("A sparql block has no closing fence. Add one.")
+            raise UnsafeEdit("A sparql block has no closing fence. Add one.")
         margin = re.sub(r"[^>\s]", " ", body[body.rfind("\n", 0, position) + 1 : position])
         start = end = position + len(body[position:end].rstrip("\n"))
         if begin:
             start, end = begin.end(), body.find(RENDER_END, begin.end())
             if end < 0 or _ANOTHER.search(body, start, end):
-                raise Unsafe(f"{RENDER_BEGIN} has no {RENDER_END} after it. Add that, or delete the first.")
+                raise UnsafeEdit(
+                    f"{RENDER_BEGIN} has no {RENDER_END} after it. Add that, or delete the first."
+                )
         yield Block(query, frozenset(words[1:]), position, margin, bool(begin), start, end)

@@ -7,24 +7,24 @@ from collections.abc import Callable, Sequence
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.paths import PathLike, existing_path_filter
 from kg2rdf.core.validation.selection import CodeSelection
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.edge_renaming import EdgeRenaming
 from kg2rdf.editing.migration import Migration
 from kg2rdf.editing.repairs import CODES, repair_edges, repair_related, repair_tag
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run
-from kg2rdf.editing.supersession import Chains
+from kg2rdf.editing.run import EditRun
+from kg2rdf.editing.supersession import SuccessorChains
 from kg2rdf.session.querying import edge_named
 from kg2rdf.session.vault import Vault
 
-Edit = Callable[[Draft], None]
+Edit = Callable[[NoteDraft], None]
 
 
-def _repairs(run: Run, migration: Migration | None) -> Edit:
+def _repairs(run: EditRun, migration: Migration | None) -> Edit:
     canonical = run.ontology.canonical
     codes = set(filter(CodeSelection(run.settings).keeps, CODES))
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: NoteDraft) -> None:
         draft.quote_links = "KG504" in codes
         if migration:
             migration.adopt(draft, canonical)
@@ -42,7 +42,7 @@ def _repairs(run: Run, migration: Migration | None) -> Edit:
     return edit
 
 
-def _migration(run: Run, kind: str | None) -> Migration:
+def _migration(run: EditRun, kind: str | None) -> Migration:
     types = run.ontology.node_types
     if kind is not None and (kind not in types if types else not re.fullmatch(r"[\w-]+", kind)):
         hint = did_you_mean(kind, types) or " `kg2rdf ontology show` lists them."
@@ -50,7 +50,7 @@ def _migration(run: Run, kind: str | None) -> Migration:
     return Migration(run, kind)
 
 
-def _migrate(run: Run, paths: list[str], migration: Migration, edit: Edit) -> None:
+def _migrate(run: EditRun, paths: list[str], migration: Migration, edit: Edit) -> None:
     drafts = list(filter(run.readable, run.drafts(paths)))
     migration.plan(drafts)
     while True:
@@ -60,10 +60,10 @@ def _migrate(run: Run, paths: list[str], migration: Migration, edit: Edit) -> No
         # A note that is skipped gets no id, so no other note may be given that id as a target_id.
         if not [migration.additions.pop(path) for path in run.skipped if path in migration.additions]:
             return
-        drafts = [Draft(d.path, d.data, run.settings.limits) for d in drafts if d.path not in run.skipped]
+        drafts = [NoteDraft(d.path, d.data, run.settings.limits) for d in drafts if d.path not in run.skipped]
 
 
-def _check_renaming(run: Run, renaming: EdgeRenaming, given: str) -> None:
+def _check_renaming(run: EditRun, renaming: EdgeRenaming, given: str) -> None:
     if not renaming.seen:
         edge_named(run.ontology, given)
     for key, edge in run.settings.edge_keys.items():
@@ -92,7 +92,7 @@ def fix(
         raise Kg2rdfError("--rename-edge and --migrate are separate jobs. Run one after the other.")
     within = existing_path_filter(vault.root, paths)
     before = vault.validate(paths)
-    run = Run(vault, dry_run)
+    run = EditRun(vault, dry_run)
     migration = _migration(run, type) if migrate else None
     edits: list[Edit] = []
     if rename_edge:
@@ -101,11 +101,11 @@ def fix(
         )
         edits.append(renaming.edit)
     if collapse_chains:
-        edits.append(Chains(run).collapse)
+        edits.append(SuccessorChains(run).collapse)
     if migrate or not edits:
         edits.append(_repairs(run, migration))
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: NoteDraft) -> None:
         for step in edits:
             step(draft)
 

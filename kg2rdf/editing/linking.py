@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.core.notes.note import parse_shorthand
 from kg2rdf.core.notes.spelling import link_name, wikilink
-from kg2rdf.editing.draft import Draft
-from kg2rdf.editing.repairs import add_related, can_list_related, canonical_edge, objects_for, target_of
+from kg2rdf.core.ontology.model import canonical_edge
+from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.repairs import add_related, can_list_related, objects_for, target_of
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run, check_text
-from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.run import EditRun, check_text
+from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.editing.values import Fields, as_items, is_blank, is_text
 from kg2rdf.session.querying import edge_named
 from kg2rdf.session.vault import Vault
@@ -17,7 +18,7 @@ from kg2rdf.session.vault import Vault
 _CONFIDENCES = ("high", "medium", "low")
 
 
-def _written_already(run: Run, draft: Draft, edge: str, target: str, annotate: bool) -> Fields | None:
+def _written_already(run: EditRun, draft: NoteDraft, edge: str, target: str, annotate: bool) -> Fields | None:
     """The entry that has this edge. With `annotate`, shorthand that has it becomes objects."""
     entries = draft.fields["relationships"]
     for index, entry in enumerate(entries):
@@ -56,22 +57,22 @@ def link(
     check_text(note, *proofs)
     if confidence is not None:
         choose("confidence", confidence, _CONFIDENCES)
-    run = Run(vault, dry_run)
+    run = EditRun(vault, dry_run)
     start, kind, end = run.names.find(source), edge_named(run.ontology, edge), run.names.find(target)
     if start == end and (run.ontology.edges[kind].irreflexive or run.ontology.edges[kind].acyclic):
         raise Kg2rdfError(f"{kind} cannot lead from a note to itself. Name another target.", start)
     if not (name := link_name(run.names, end, start)):
         raise Kg2rdfError("No wikilink can name this note. Rename it, or give it an alias.", end)
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: NoteDraft) -> None:
         fields = draft.fields
         if not can_list_related(fields):
-            raise Unsafe("related is not a list. Write each link on its own line, after a dash.")
+            raise UnsafeEdit("related is not a list. Write each link on its own line, after a dash.")
         add_related(draft, run.names, [(name, wikilink(name))])
         if is_blank(fields.get("relationships")):
             fields["relationships"] = []
         if not isinstance(fields["relationships"], list):
-            raise Unsafe("relationships is not a list. Start each entry with a dash.")
+            raise UnsafeEdit("relationships is not a list. Start each entry with a dash.")
         entry = _written_already(run, draft, kind, end, bool(note or proofs or confidence))
         if entry is None:
             note_id = run.names.notes[end].id

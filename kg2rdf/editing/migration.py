@@ -8,9 +8,9 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import NoteFacts, type_names
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.note import name_of, parse_shorthand
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.repairs import entries_of, objects_for, target_of
-from kg2rdf.editing.run import Run
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import Splice, apply
 from kg2rdf.editing.values import Fields, Spread, is_blank, is_text
 
@@ -40,7 +40,7 @@ def _known_type(word: str, types: Collection[str]) -> str | None:
 class Migration:
     """Ids follow from paths and the ids in use, so a run that was cut short gives the same ones again."""
 
-    def __init__(self, run: Run, fallback: str | None):
+    def __init__(self, run: EditRun, fallback: str | None):
         self._run = run
         self.names = run.names
         self.types = types = run.ontology.node_types
@@ -65,7 +65,7 @@ class Migration:
                 return found
         return self.fallback
 
-    def _expected_ids(self, drafts: Sequence[Draft]) -> Iterator[tuple[str, str]]:
+    def _expected_ids(self, drafts: Sequence[NoteDraft]) -> Iterator[tuple[str, str]]:
         """Each note without an id, with the `target_id` that a relationship gives it."""
         for draft in drafts:
             for entry in entries_of(draft.fields):
@@ -74,7 +74,7 @@ class Migration:
                     if target.path and not target.candidates and not self.names.notes[target.path].id:
                         yield target.path, expected.strip()
 
-    def plan(self, drafts: Sequence[Draft]) -> None:
+    def plan(self, drafts: Sequence[NoteDraft]) -> None:
         taken = {fold(i) for note in self.names.notes.values() for i in (note.id, note.claimed_id) if i}
         expected: dict[str, str] = {}
         for path, note_id in self._expected_ids(drafts):
@@ -102,7 +102,7 @@ class Migration:
             if new:
                 self.additions[draft.path] = new
 
-    def adopt(self, draft: Draft, canonical: Mapping[str, str]) -> None:
+    def adopt(self, draft: NoteDraft, canonical: Mapping[str, str]) -> None:
         fields = draft.fields
         if new := self.additions.get(draft.path):
             fields["kg"] = (fields["kg"] if isinstance(fields.get("kg"), dict) else {}) | new
@@ -120,7 +120,7 @@ class Migration:
                 if links and not written and words not in canonical:
                     entries[index] = objects_for(entry, canonical[WEAKEST_EDGE])
 
-    def add_target_ids(self, draft: Draft) -> None:
+    def add_target_ids(self, draft: NoteDraft) -> None:
         """To the objects that this run has made, where the link means one note and that has an id."""
         for made in entries_of(draft.fields):
             for entry in made if type(made) is Spread else ():

@@ -8,9 +8,9 @@ import re
 from typing import Any
 
 from kg2rdf.editing.spans import Layout, Span, layout_of
-from kg2rdf.editing.splices import Splice, Unsafe
+from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.editing.values import Fields, Patched, Rekeyed, Spread, is_blank
-from kg2rdf.editing.yamltext import Manner, can_be_plain, is_json, patch_scalar, quoted
+from kg2rdf.editing.yamltext import YamlStyle, can_be_plain, is_json, patch_scalar, quoted
 
 SHARED = "A YAML anchor shares the value that must change with another key. Write it out, or edit it by hand."
 _QUOTES = ("'", '"')
@@ -24,7 +24,7 @@ class _Reconciler:
     def __init__(self, layout: Layout):
         self.layout = layout
         self.text = layout.text
-        self.manner = Manner(layout)
+        self.yaml_style = YamlStyle(layout)
         self.splices: list[Splice] = []
         self.anchored: dict[str, Any] = {}
         """The new value of each anchor that changes."""
@@ -35,7 +35,7 @@ class _Reconciler:
     def replace(self, span: Span, text: str, start: int | None = None) -> None:
         source = self.text[span.start : span.end]
         if span.style in ("|", ">") and "#" in source.partition("\n")[0]:
-            raise Unsafe("A comment stands inside a value that must change. Edit it by hand.")
+            raise UnsafeEdit("A comment stands inside a value that must change. Edit it by hand.")
         self.splices.append(Splice(start or span.start, span.start + len(source.rstrip()), text))
 
     def value(self, span: Span, old: Any, new: Any, parent: Span) -> None:
@@ -43,7 +43,7 @@ class _Reconciler:
             if self.anchored.get(span.anchor or "") == new:
                 return
             if not isinstance(old, str):
-                raise Unsafe(SHARED)
+                raise UnsafeEdit(SHARED)
         elif span.anchor:
             self.anchored[span.anchor] = new
         if span.kind == "map" and isinstance(new, dict):
@@ -51,7 +51,7 @@ class _Reconciler:
         elif span.kind == "list" and isinstance(new, list):
             self.sequence(span, old, new)
         elif span.kind in ("map", "list"):
-            raise Unsafe("A list or mapping stands where a single value belongs. Edit it by hand.")
+            raise UnsafeEdit("A list or mapping stands where a single value belongs. Edit it by hand.")
         elif is_blank(old) and parent.kind == "map":
             self.fill(span, new, parent)
         elif isinstance(new, str):
@@ -71,13 +71,13 @@ class _Reconciler:
         ):
             self.splices += patches
         else:
-            self.replace(span, self.manner.scalar(new, flow, span.style if span.style in _QUOTES else ""))
+            self.replace(span, self.yaml_style.scalar(new, flow, span.style if span.style in _QUOTES else ""))
 
     def fill(self, span: Span, new: Any, parent: Span) -> None:
         """A key that is there, with nothing or a null after it."""
         flow = parent.style == "flow"
         if isinstance(new, str) or flow:
-            text = self.manner.flow(new, is_json(parent)) if flow else self.manner.scalar(new, False)
+            text = self.yaml_style.flow(new, is_json(parent)) if flow else self.yaml_style.scalar(new, False)
             self.replace(span, text if span.start < span.end else " " + text)
             return
         self.into_block(span, new, parent)
@@ -86,19 +86,20 @@ class _Reconciler:
         """A key's scalar gives way to lines below it. A comment after it stays on the key's line."""
         if span.start < span.end:
             self.replace(span, "", start=len(self.text[: span.start].rstrip(" ")))
-        lines = self.manner.nested(new, self.layout.column(parent.start))
+        lines = self.yaml_style.nested(new, self.layout.column(parent.start))
         self.insert(self.layout.next_line(span.end), "".join(lines))
 
     def into_list(self, span: Span, old: str, new: list[Any], parent: Span) -> None:
         """`key: a` becomes `key: [a, b]`, or a block if it is to hold objects."""
         if span.marked:
-            raise Unsafe(SHARED)
+            raise UnsafeEdit(SHARED)
         if parent.style != "flow" and not all(isinstance(item, str) for item in new):
             self.into_block(span, new, parent)
             return
         quote = span.style if span.style in _QUOTES else ""
         items = [
-            self.manner.scalar(i, True, quote) if isinstance(i, str) else self.manner.flow(i) for i in new
+            self.yaml_style.scalar(i, True, quote) if isinstance(i, str) else self.yaml_style.flow(i)
+            for i in new
         ]
         if new[0] == old and (quote or span.kind == "alias" or (not span.style and can_be_plain(old, True))):
             items[0] = self.text[span.start : span.end]
@@ -107,12 +108,12 @@ class _Reconciler:
     def into_objects(self, span: Span, new: Spread, parent: Span) -> None:
         """A string in a list becomes one mapping or several."""
         if span.marked or parent.kind != "list":
-            raise Unsafe(SHARED)
+            raise UnsafeEdit(SHARED)
         if parent.style == "flow":
-            self.replace(span, ", ".join(self.manner.flow(item, is_json(parent)) for item in new))
+            self.replace(span, ", ".join(self.yaml_style.flow(item, is_json(parent)) for item in new))
             return
-        first = "".join(self.manner.block(new[0], self.layout.column(span.start))).lstrip(" ")
-        rest = self.manner.block(new[1:], self.layout.column(parent.start), self.dash(parent))
+        first = "".join(self.yaml_style.block(new[0], self.layout.column(span.start))).lstrip(" ")
+        rest = self.yaml_style.block(new[1:], self.layout.column(parent.start), self.dash(parent))
         self.replace(span, (first + "".join(rest))[:-1])
 
     def dash(self, span: Span) -> str:
@@ -148,16 +149,20 @@ class _Reconciler:
             return
         flow, last = span.style == "flow", items[-1].style if items else ""
         texts = [
-            self.manner.scalar(item, flow, last if last in _QUOTES else "") if isinstance(item, str) else None
+            self.yaml_style.scalar(item, flow, last if last in _QUOTES else "")
+            if isinstance(item, str)
+            else None
             for item in added
         ]
         pairs = zip(texts, added, strict=True)
         if flow:
-            self.extend_flow(span, [text or self.manner.flow(item, is_json(span)) for text, item in pairs])
+            self.extend_flow(
+                span, [text or self.yaml_style.flow(item, is_json(span)) for text, item in pairs]
+            )
             return
         column, dash = self.layout.column(span.start), self.dash(span)
         lines = (
-            f"{' ' * column}{dash}{text}\n" if text else "".join(self.manner.block([item], column, dash))
+            f"{' ' * column}{dash}{text}\n" if text else "".join(self.yaml_style.block([item], column, dash))
             for text, item in pairs
         )
         self.insert(self.below(span), "".join(lines))
@@ -170,7 +175,7 @@ class _Reconciler:
             written = key.old if isinstance(key, Rekeyed) else key
             if written not in pairs:
                 if written != key:
-                    raise Unsafe(SHARED)
+                    raise UnsafeEdit(SHARED)
                 if old.get(key) != value and not self.merges(pairs, key, value, old):
                     added[key] = value
                 continue
@@ -181,9 +186,11 @@ class _Reconciler:
         for child, before, after in sorted(edits, key=lambda edit: edit[0].start):  # anchors before aliases
             self.value(child, before, after, span)
         if added and span.style == "flow":
-            self.extend_flow(span, [self.manner.pair(*pair, is_json(span)) for pair in added.items()])
+            self.extend_flow(span, [self.yaml_style.pair(*pair, is_json(span)) for pair in added.items()])
         elif added:
-            self.insert(self.below(span), "".join(self.manner.block(added, self.layout.column(span.start))))
+            self.insert(
+                self.below(span), "".join(self.yaml_style.block(added, self.layout.column(span.start)))
+            )
 
     def merges(self, pairs: dict[str, tuple[Span, Span]], key: str, value: Any, old: Fields) -> bool:
         """Whether `<<` brings the new value along, because its anchor is edited too."""
@@ -194,22 +201,22 @@ class _Reconciler:
             if self.anchored.get(source.anchor or "", {}).get(key) == value:
                 return True
         if not isinstance(old.get(key, ""), str):
-            raise Unsafe(SHARED)
+            raise UnsafeEdit(SHARED)
         return False
 
 
 def reconcile(text: str, old: Fields, new: Fields, quote_links: bool = False) -> list[Splice]:
-    """`text` is frontmatter that means `old`, with Unix line ends. Raises Unsafe."""
+    """`text` is frontmatter that means `old`, with Unix line ends. Raises UnsafeEdit."""
     work = _Reconciler(layout := layout_of(text))
     if layout.root and layout.root.kind == "map":
         work.mapping(layout.root, old, new)
     else:
-        work.insert(len(text), "".join(work.manner.block(new, 0)))
+        work.insert(len(text), "".join(work.yaml_style.block(new, 0)))
     if not quote_links or not layout.links:
         return work.splices
     rewritten = {splice.end for splice in work.splices if splice.start < splice.end}
     return work.splices + [
-        Splice(link.start, link.end, quoted(text[link.start : link.end], work.manner.quote))
+        Splice(link.start, link.end, quoted(text[link.start : link.end], work.yaml_style.quote))
         for link in layout.links
         if link.end not in rewritten
     ]

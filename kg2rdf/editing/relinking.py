@@ -12,8 +12,8 @@ from kg2rdf.core.notes.mask import RENDER_BEGIN, mask
 from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.notes.spelling import UNLINKABLE, relative_path
-from kg2rdf.editing.draft import Draft
-from kg2rdf.editing.splices import Splice, Unsafe
+from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.editing.values import Patched
 
 _WIKI_NAME = re.compile(r"\[\[\s*+(.*?)\s*(?:#|\\?\||\]\]$)")
@@ -37,7 +37,7 @@ def _splice(text: str, link: Link, name: str) -> Splice:
     """Puts `name` in a link, and leaves its heading, display text and manner of encoding."""
     found = (_WIKI_NAME if link.wiki else _DESTINATION).match(text, link.start, link.end)
     if not found:
-        raise Unsafe(f"The link {text[link.start : link.end]} cannot be rewritten. Change it by hand.")
+        raise UnsafeEdit(f"The link {text[link.start : link.end]} cannot be rewritten. Change it by hand.")
     if found.lastgroup:
         if re.search("%[89a-fA-F][0-9a-fA-F]", found[found.lastgroup]):
             name = quote(name)
@@ -59,7 +59,7 @@ class Relinking:
     def _moved(self, path: str) -> str:
         return self.new if path == self.old else path
 
-    def may_concern(self, draft: Draft) -> bool:
+    def may_concern(self, draft: NoteDraft) -> bool:
         """A quick test that passes every note with a link to rewrite, and few others."""
         text = fold(unquote(draft.text) if "%" in draft.text else draft.text)
         return draft.path == self.old or "\\" in draft.yaml_text or any(clue in text for clue in self._clues)
@@ -118,7 +118,7 @@ class Relinking:
                 and not (link.wiki and UNLINKABLE.search(name))
             ):
                 return name
-        raise Unsafe(f'No link could go on meaning what "{link.name}" does. Change it by hand.')
+        raise UnsafeEdit(f'No link could go on meaning what "{link.name}" does. Change it by hand.')
 
     def _rewrite(
         self, text: str, links: list[Link], source: str
@@ -138,14 +138,16 @@ class Relinking:
             return value
         new = Patched(value, splices)
         if [link[:2] for link in find_links(new)] != meant:
-            raise Unsafe("A link in its frontmatter would not read back as it was meant. Change it by hand.")
+            raise UnsafeEdit(
+                "A link in its frontmatter would not read back as it was meant. Change it by hand."
+            )
         return new
 
-    def misses_frontmatter(self, draft: Draft) -> bool:
+    def misses_frontmatter(self, draft: NoteDraft) -> bool:
         """Whether frontmatter that does not parse seems to have a link to rewrite."""
         return any(self._new_name(link, draft.path) for link in find_links(draft.yaml_text))
 
-    def edit(self, draft: Draft) -> None:
+    def edit(self, draft: NoteDraft) -> None:
         draft.fields.update(self._value(draft.fields, draft.path))
         splices, meant = self._rewrite(draft.body_text, _body_links(draft.body_text), draft.path)
         draft.edit_body(splices, lambda text: [link[:2] for link in _body_links(text)] == meant)

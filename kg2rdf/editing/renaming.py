@@ -8,17 +8,17 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, is_left_out, is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.spelling import UNLINKABLE
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.result import EditResult, Skipped
-from kg2rdf.editing.run import Run, check_text
+from kg2rdf.editing.run import EditRun, check_text
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Refused, inside, move
 
 _LONGEST_NAME = 255
 
 
-def _destination(run: Run, old: str, given: str) -> str:
+def _destination(run: EditRun, old: str, given: str) -> str:
     """NEW_PATH as a note's path from the root."""
     check_text(given)
     if not given.strip():
@@ -47,7 +47,7 @@ def _destination(run: Run, old: str, given: str) -> str:
 
 def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
     """Move `note` to `new_path`, which is taken from the root, and rewrite every link to it."""
-    run = Run(vault, dry_run)
+    run = EditRun(vault, dry_run)
     old = run.names.find(note)
     new = _destination(run, old, os.fspath(new_path))
     if new == old:
@@ -55,7 +55,7 @@ def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False
     move(run.root, old, new, dry_run=True)
     relinking = Relinking(run.names, old, new)
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: NoteDraft) -> None:
         relinking.edit(draft)
         if (flaw := draft.unreadable) and relinking.misses_frontmatter(draft):
             reason = f"A link in its frontmatter is left as it was, because of {flaw.text}."

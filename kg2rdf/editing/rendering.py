@@ -7,10 +7,10 @@ from kg2rdf.base.paths import PathLike, existing_path_filter
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.editing.answers import Answers
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.fences import Block, marked_blocks
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import Splice
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
@@ -28,7 +28,7 @@ def _meaning(text: str) -> list[object]:
     ]
 
 
-def _answered(answers: Answers, draft: Draft, block: Block) -> Splice:
+def _answered(answers: Answers, draft: NoteDraft, block: Block) -> Splice:
     try:
         return block.answered(answers.lines(block.query, draft.path, block.words))
     except QueryError as error:
@@ -39,13 +39,13 @@ def _answered(answers: Answers, draft: Draft, block: Block) -> Splice:
 def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: bool = False) -> EditResult:
     """Bring the answers in the notes at or under `paths` up to date."""
     within = existing_path_filter(vault.root, paths)
-    run = Run(vault, dry_run)
+    run = EditRun(vault, dry_run)
     drafts = [d for d in run.drafts(filter(within, run.names.notes)) if "sparql" in d.body_text.lower()]
 
     def job(snapshot: Snapshot) -> None:
         answers = Answers(snapshot)
 
-        def edit(draft: Draft) -> None:
+        def edit(draft: NoteDraft) -> None:
             splices = [_answered(answers, draft, block) for block in marked_blocks(draft.body_text)]
             draft.edit_body(splices, lambda text: _meaning(text) == _meaning(draft.body_text))
 

@@ -8,9 +8,9 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import Link, sole_link
 from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import TAG_KEYS, parse_shorthand
-from kg2rdf.core.ontology.model import normalise_edge
-from kg2rdf.editing.draft import Draft
-from kg2rdf.editing.splices import Splice, Unsafe, apply
+from kg2rdf.core.ontology.model import canonical_edge, normalise_edge
+from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.splices import Splice, UnsafeEdit, apply
 from kg2rdf.editing.values import Fields, Patched, Spread, as_items, is_blank, is_text, spread
 
 CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504")
@@ -18,11 +18,6 @@ CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504")
 _LOOSE_SNAKE_CASE = re.compile(r"#*[a-z][a-z0-9]*(?:[_-][a-z0-9]+)*").fullmatch
 _FILLER = re.compile(r"(?:[\s,;:!&]|\band\b|->)*+").fullmatch
 _TAG = re.compile(r"[^\s,#\[\]]+").fullmatch
-
-
-def canonical_edge(canonical: Mapping[str, str], written: str) -> str | None:
-    """The ontology's name for an edge type as written, just as the graph reads it."""
-    return canonical.get(written) or canonical.get(normalise_edge(written))
 
 
 def type_place(text: str, written: str, links: list[Link]) -> tuple[int, int]:
@@ -94,7 +89,7 @@ def _targets(fields: Fields) -> Iterator[tuple[str, str]]:
             yield from ((link.name, entry[link.start : link.end]) for link in links if written)
 
 
-def add_related(draft: Draft, names: Names, targets: list[tuple[str, str]]) -> None:
+def add_related(draft: NoteDraft, names: Names, targets: list[tuple[str, str]]) -> None:
     """List each of these names' links under `related`, unless a link there means the same note."""
 
     def meaning(name: str) -> str:
@@ -121,13 +116,13 @@ def can_list_related(fields: Fields) -> bool:
     return isinstance(related, list) or is_blank(related) or bool(is_text(related) and sole_link(related))
 
 
-def repair_related(draft: Draft, names: Names, codes: Collection[str]) -> None:
+def repair_related(draft: NoteDraft, names: Names, codes: Collection[str]) -> None:
     code = "KG400" if is_blank(draft.fields.get("related")) else "KG401"
     if code in codes and can_list_related(draft.fields):
         add_related(draft, names, list(_targets(draft.fields)))
 
 
-def repair_tag(draft: Draft) -> None:
+def repair_tag(draft: NoteDraft) -> None:
     fields = draft.fields
     kind = fields["kg"].get("type") if isinstance(fields.get("kg"), dict) else None
     if not is_text(kind) or not _TAG(tag := f"kg/{kind.strip()}"):
@@ -138,7 +133,7 @@ def repair_tag(draft: Draft) -> None:
     key = next((key for key in TAG_KEYS if key in fields), TAG_KEYS[0])
     tags = fields.get(key)
     if isinstance(tags, dict):
-        raise Unsafe(f"{key} is a mapping, so {tag} cannot join it. Make it a list.")
+        raise UnsafeEdit(f"{key} is a mapping, so {tag} cannot join it. Make it a list.")
     if is_text(tags) and ("," in tags or " #" in tags):
         last = len(tags.rstrip()) - 1
         joint = " " if tags[last] == "," else ", " if "," in tags else " #"

@@ -8,9 +8,9 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import on_disk
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.notes.note import load
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.result import EditResult, Skipped
-from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Change, Refused, write, write_all
 
@@ -21,7 +21,7 @@ def check_text(*texts: str | None) -> None:
             raise Kg2rdfError(f"{text!a} is not valid Unicode. Check the terminal's encoding.")
 
 
-class Run:
+class EditRun:
     def __init__(self, vault: Vault, dry_run: bool):
         self.root = vault.root
         self.dry_run = dry_run
@@ -32,13 +32,13 @@ class Run:
         self.skipped: dict[str, Skipped] = {}
         self.notices: list[str] = []
 
-    def draft(self, path: str) -> Draft:
+    def draft(self, path: str) -> NoteDraft:
         data = load(self.root, path, self.settings.limits)
         if isinstance(data, str):
             raise Refused(f"It cannot be read: {data}.", path)
-        return Draft(path, data, self.settings.limits)
+        return NoteDraft(path, data, self.settings.limits)
 
-    def facts(self, draft: Draft) -> NoteFacts:
+    def facts(self, draft: NoteDraft) -> NoteFacts:
         """What the note said before the edit."""
         return NoteFacts(draft.note, self.schema)
 
@@ -49,7 +49,7 @@ class Run:
         real = os.path.relpath(os.path.realpath(place), os.fsencode(self.root))
         return real.decode("utf-8", "surrogateescape").replace(os.sep, "/") in self.names.notes
 
-    def drafts(self, paths: Iterable[str]) -> Iterator[Draft]:
+    def drafts(self, paths: Iterable[str]) -> Iterator[NoteDraft]:
         """The notes that can be opened. The others are skipped."""
         paths = sorted(paths)
         for done, path in enumerate(paths):
@@ -60,21 +60,21 @@ class Run:
             except Refused as refusal:
                 self.skipped[path] = Skipped(path, refusal.message, unreadable=True)
 
-    def readable(self, draft: Draft) -> bool:
+    def readable(self, draft: NoteDraft) -> bool:
         """Whether its frontmatter can be edited. If not, the note is skipped."""
         if flaw := draft.unreadable:
             reason = f"{flaw.text[0].upper()}{flaw.text[1:]}."
             self.skipped[draft.path] = Skipped(draft.path, reason, flaw.line, unreadable=True)
         return not flaw
 
-    def edit(self, draft: Draft, edit: Callable[[Draft], None]) -> None:
+    def edit(self, draft: NoteDraft, edit: Callable[[NoteDraft], None]) -> None:
         """Keep the change that `edit` makes for `finish`, or skip the note."""
         self.changes.pop(draft.path, None)
         try:
             edit(draft)
             if change := draft.change():
                 self.changes[draft.path] = change
-        except Unsafe as error:
+        except UnsafeEdit as error:
             self.skipped[draft.path] = Skipped(draft.path, str(error))
         except Kg2rdfError as error:
             self.skipped[draft.path] = Skipped(draft.path, error.message, error.line)
@@ -96,7 +96,7 @@ class Run:
         self.write(self.dry_run)
         return self.result()
 
-    def finish_one(self, path: str, edit: Callable[[Draft], None]) -> EditResult:
+    def finish_one(self, path: str, edit: Callable[[NoteDraft], None]) -> EditResult:
         """Edit one note. With nothing else to go on with, a failure is an error."""
         for attempts_left in (2, 1, 0):
             draft = self.draft(path)

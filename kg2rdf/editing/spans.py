@@ -8,7 +8,7 @@ import yaml
 
 from kg2rdf.base.yamlevents import UNQUOTED_LINK
 from kg2rdf.base.yamltree import NULLS
-from kg2rdf.editing.splices import Unsafe
+from kg2rdf.editing.splices import UnsafeEdit
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PROPERTIES = re.compile(r"(?:(?:&[\w-]*+|!\S*+)(?:\s++|#[^\n]*+)*+)*+")
@@ -103,5 +103,7 @@ def layout_of(text: str) -> Layout:
         if type(following()) is yaml.DocumentStartEvent:
             layout.root = _read(layout, following(), following)
     except yaml.YAMLError:
-        raise Unsafe("Its frontmatter is laid out in a way that cannot be edited. Edit it by hand.") from None
+        raise UnsafeEdit(
+            "Its frontmatter is laid out in a way that cannot be edited. Edit it by hand."
+        ) from None
     return layout

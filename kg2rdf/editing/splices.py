@@ -8,7 +8,7 @@ from typing import NamedTuple
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-class Unsafe(Exception):
+class UnsafeEdit(Exception):
     """An edit that cannot be made without changing more than was meant. Its text says why."""
 
 
@@ -27,7 +27,7 @@ def apply(text: str, splices: Iterable[Splice]) -> str:
     parts, position = [], 0
     for start, end, new in in_order(splices):
         if start < position:
-            raise Unsafe("Two edits overlap. Make the change by hand.")
+            raise UnsafeEdit("Two edits overlap. Make the change by hand.")
         parts += [text[position:start], new]
         position = end
     return "".join([*parts, text[position:]])

@@ -4,23 +4,23 @@ import datetime
 from collections.abc import Iterator
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.editing.draft import Draft
+from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.result import EditResult
-from kg2rdf.editing.run import Run
-from kg2rdf.editing.splices import Unsafe
-from kg2rdf.editing.values import Typed, is_blank
+from kg2rdf.editing.run import EditRun
+from kg2rdf.editing.splices import UnsafeEdit
+from kg2rdf.editing.values import Unquoted, is_blank
 from kg2rdf.session.querying import to_day
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Refused
 
 
-def _successor_id(run: Run, draft: Draft) -> str | None:
+def _successor_id(run: EditRun, draft: NoteDraft) -> str | None:
     successor = run.facts(draft).successor
     return successor.text if successor else None
 
 
-class Chains:
-    def __init__(self, run: Run):
+class SuccessorChains:
+    def __init__(self, run: EditRun):
         self._run = run
         self._next: dict[str, str | None] = {}
 
@@ -44,7 +44,7 @@ class Chains:
             seen.add(step)
             step = self._successor(step)
 
-    def collapse(self, draft: Draft) -> None:
+    def collapse(self, draft: NoteDraft) -> None:
         """Point a deprecated note at the last note of its chain."""
         if not _successor_id(self._run, draft):
             return
@@ -60,9 +60,9 @@ def deprecate(
 ) -> EditResult:
     """Mark the note `old` as replaced by the note `by`, on `date` or today."""
     day = None if date is None else to_day(date)
-    run = Run(vault, dry_run)
+    run = EditRun(vault, dry_run)
     path, successor = run.names.find(old), run.names.find(by)
-    chain = list(Chains(run).walk(successor))
+    chain = list(SuccessorChains(run).walk(successor))
     if path == successor:
         raise Kg2rdfError("A note cannot replace itself. Name another with --by.", path)
     if path in chain:
@@ -77,14 +77,14 @@ def deprecate(
     if chain[1:]:
         run.notices.append(f"{successor} is deprecated too. `kg2rdf fix --collapse-chains` skips past it.")
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: NoteDraft) -> None:
         if is_blank(draft.fields.get("kg")):
             draft.fields["kg"] = {}
         if not isinstance(block := draft.fields["kg"], dict):
-            raise Unsafe("kg is not a mapping. Write id and type on indented lines under it.")
+            raise UnsafeEdit("kg is not a mapping. Write id and type on indented lines under it.")
         dated = _successor_id(run, draft) == note_id and not is_blank(block.get("superseded_at"))
         block |= {"status": "deprecated", "deprecated_by": note_id}
         if day or not dated:
-            block["superseded_at"] = Typed((day or datetime.date.today()).isoformat())
+            block["superseded_at"] = Unquoted((day or datetime.date.today()).isoformat())
 
     return run.finish_one(path, edit)

@@ -9,7 +9,7 @@ from kg2rdf.editing.splices import Splice, apply
 Fields = dict[str, Any]
 
 
-class Typed(str):
+class Unquoted(str):
     """A number, boolean or date, which stands without quotes."""
 
 
@@ -42,7 +42,7 @@ class Spread(tuple[Any, ...]):
 def data_of(node: Node) -> Any:
     value = node.value
     if isinstance(value, str):
-        return Typed(value) if node.plain and node.datatype else value
+        return Unquoted(value) if node.plain and node.datatype else value
     if isinstance(value, list):
         return [data_of(item) for item in value]
     return {key: data_of(item) for key, item in value.items()}
@@ -63,7 +63,7 @@ def spread(items: Sequence[Any]) -> list[Any]:
 
 def is_text(value: object) -> TypeGuard[str]:
     """Whether YAML makes this a string, and one that says something."""
-    return isinstance(value, str) and type(value) is not Typed and bool(value.strip())
+    return isinstance(value, str) and type(value) is not Unquoted and bool(value.strip())
 
 
 def is_blank(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""Writes new YAML in the manner of the YAML around it."""
+"""Writes new YAML in the style of the YAML around it."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 from kg2rdf.editing.spans import Layout, Span
 from kg2rdf.editing.splices import Splice
-from kg2rdf.editing.values import Patched, Typed, spread
+from kg2rdf.editing.values import Patched, Unquoted, spread
 
 _UNPRINTABLE = re.compile("[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd\U00010000-\U0010ffff]")
 # Starts with a letter, and is no word that YAML 1.1 takes for a boolean or null: other tools read notes too.
@@ -69,7 +69,7 @@ def patch_scalar(text: str, span: Span, old: str, new: Patched, flow: bool) -> l
     ]
 
 
-class Manner:
+class YamlStyle:
     """How one frontmatter quotes and indents."""
 
     def __init__(self, layout: Layout):
@@ -102,7 +102,7 @@ class Manner:
         """In `quote` if one is given, and else in quotes only if it needs them."""
         if self.json:
             return quoted(text, '"')
-        if type(text) is Typed or (not quote and can_be_plain(text, flow)):
+        if type(text) is Unquoted or (not quote and can_be_plain(text, flow)):
             return text
         return quoted(text, quote or self.quote)
 

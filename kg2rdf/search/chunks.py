@@ -52,7 +52,7 @@ class IndexedNote(NamedTuple):
     """In characters: of the identity chunk, the summary and the rest."""
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     note: IndexedNote
     chunks: list[Chunk]
     links: dict[str, bool]
@@ -140,7 +140,7 @@ def _sections(note: Note) -> Iterator[Chunk]:
         yield Chunk(number, storable(heading.text), text, heading.line)
 
 
-def index_entry(facts: NoteFacts) -> Entry:
+def index_entry(facts: NoteFacts) -> IndexEntry:
     note, identity = facts.note, facts.note.identity()
     chunks = [*_frontmatter_chunks(facts, note.yaml_text if identity.unreadable else ""), *_sections(note)]
     sizes = [0, 0, 0]
@@ -159,4 +159,4 @@ def index_entry(facts: NoteFacts) -> Entry:
     )
     links = {link.text: False for link in facts.links}
     links |= {edge.target.text: True for edge in facts.edges if not edge.withdrawn}
-    return Entry(indexed, chunks, {storable(name): typed for name, typed in links.items() if name})
+    return IndexEntry(indexed, chunks, {storable(name): typed for name, typed in links.items() if name})

@@ -43,7 +43,7 @@ INSERT INTO words(words, rank) VALUES ('hashsize', 16777216);
 
 
 @dataclass
-class Memory:
+class MemoryIndex:
     """What a Vault keeps between calls when it has no cache folder to keep it in."""
 
     turn: threading.Lock = field(default_factory=threading.Lock)
@@ -55,13 +55,13 @@ class Memory:
             self.db.close()
 
 
-_memories: "weakref.WeakKeyDictionary[Vault, Memory]" = weakref.WeakKeyDictionary()
+_memories: "weakref.WeakKeyDictionary[Vault, MemoryIndex]" = weakref.WeakKeyDictionary()
 _memories_turn = threading.Lock()
 
 
-def memory_of(vault: Vault) -> Memory:
+def memory_of(vault: Vault) -> MemoryIndex:
     with _memories_turn:
-        return _memories.setdefault(vault, Memory())
+        return _memories.setdefault(vault, MemoryIndex())
 
 
 @functools.cache
@@ -163,7 +163,7 @@ def _on_disk(path: Path, settings: Settings, job: Callable[[sqlite3.Connection],
 
 
 def _in_memory(
-    memory: Memory, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool
+    memory: MemoryIndex, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool
 ) -> T:
     mark = _mark(settings)
     with memory.turn:

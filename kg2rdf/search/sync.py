@@ -15,7 +15,7 @@ from kg2rdf.core.notes.names import lookup_key
 from kg2rdf.core.notes.note import load, parse_note
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.search.catalog import Catalog, read_chunks
-from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, Entry, IndexedNote, index_entry
+from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote, IndexEntry, index_entry
 from kg2rdf.search.database import stored_schema, with_database
 from kg2rdf.search.ignored import git_ignores
 from kg2rdf.search.words import prepared
@@ -43,7 +43,7 @@ def _remove(db: sqlite3.Connection, note: int) -> None:
     db.execute("DELETE FROM notes WHERE id = ?", (note,))
 
 
-def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, Entry]]) -> None:
+def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, IndexEntry]]) -> None:
     db.executemany(
         "INSERT INTO notes VALUES (?, ?, ?, ?)",
         [(note, stamp, content, json.dumps(entry.note)) for note, stamp, content, entry in batch],
@@ -77,7 +77,7 @@ class _WordWriter(contextlib.AbstractContextManager["_WordWriter"]):
         self._pool: ThreadPoolExecutor | None = None
         self._pending: Future[None] | None = None
 
-    def add(self, batch: list[tuple[int, int, bytes, Entry]]) -> None:
+    def add(self, batch: list[tuple[int, int, bytes, IndexEntry]]) -> None:
         rows = [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)]
         if len(batch) < _BATCH:
             _add_words(self._db, rows)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import pyoxigraph as ox
+
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
-from kg2rdf.base.terms import ASSERTED, INFERRED, SHAPE, SHAPES, VOCABULARY, prefixes
+from kg2rdf.base.terms import ASSERTED, INFERRED, SH, SHAPE, SHAPES, VOCABULARY, prefixes
 from kg2rdf.core.export.edges import COLUMNS, EDGE_FORMATS, Row, inferred_rows, serialise_rows, written_rows
 from kg2rdf.core.export.rdf import RDF_FORMATS, as_ntriples, dump, serialise
 from kg2rdf.core.model import Model
 from kg2rdf.core.store.dataset import Dataset
-from kg2rdf.core.validation.rulebook import own_shapes
+from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.snapshot import Snapshot
 
@@ -62,9 +64,15 @@ def export(snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shape
     return serialise_rows(marked, format, (*COLUMNS, "inferred"))
 
 
-def compiled_ontology(model: Model) -> dict[str, bytes]:
-    """The OWL vocabulary and every shape, as Turtle, by file name."""
-    shapes = as_ntriples(own_shapes(model.ontology, model.rules))
+def compiled_ontology(model: Model, links: bool) -> dict[str, bytes]:
+    """The OWL vocabulary and every shape, as Turtle, by file name.
+
+    Without `links` the shapes about plain links are deactivated, so that any engine reports what `validate` does.
+    """
+    triples = own_shapes(model.ontology, model.rules)
+    codes = [] if links else [ox.Literal(code) for code in LINK_CODES]
+    off = ox.NamedNode(f"{SH}deactivated"), ox.Literal(True)
+    shapes = as_ntriples([*triples, *(ox.Triple(t.subject, *off) for t in triples if t.object in codes)])
     return {
         "vocabulary.ttl": serialise({"": model.vocabulary.encode()}, "turtle", prefixes()),
         "shapes.ttl": serialise({"": shapes}, "turtle", prefixes() | {"shape": SHAPE}),

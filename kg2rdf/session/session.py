@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import is_note
+from kg2rdf.base.paths import is_note, is_vault_path
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.text import count
 from kg2rdf.session.cache.folder import cache_folder, locked
@@ -64,8 +64,8 @@ class Session:
 
         The text is written nowhere, not even to the cache. Edits and search still read the file.
         """
-        if not is_note(path):
-            raise Kg2rdfError("Only a note can have unsaved text. Give a path that ends in .md.", path)
+        if not (is_note(path) and is_vault_path(path)):
+            raise Kg2rdfError("Only a note can have unsaved text. Give its path from the root.", path)
         with self._turn:
             self._unsaved.pop(path, None)
             if text is not None:

@@ -2,6 +2,7 @@
 
 import json
 
+import pyshacl
 import pytest
 import rdflib
 
@@ -90,3 +91,16 @@ def test_show(tmp_path):
         == "used_by"
     )
     assert 'Did you mean "part_of"' in kg2rdf("ontology", "show", "prat_of", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("links", [False, True])
+def test_compile_writes_every_shape_and_they_report_what_validate_does(make_vault, links):
+    root = make_vault({"a.md": "[[gone]]", "kg2rdf.toml": f"links = {str(links).lower()}"})
+    shapes = json.loads(kg2rdf("ontology", "compile", "--json", cwd=root).stdout)["shapes.ttl"]
+    vault = Vault(root)
+    codes = vault.session.read(lambda now: {rule.code for rule in now.model.rulebook.rules.values()})
+    assert {"KG520", "KG521"} <= codes
+    assert [code for code in codes if f'"{code}"' not in shapes] == []
+    conforms, _, report = pyshacl.validate(vault.graph(), shacl_graph=rdflib.Graph().parse(data=shapes))
+    assert [finding.code for finding in vault.validate()] == ["KG520"] * links
+    assert (conforms, "KG520" in report) == (not links, links)

@@ -59,11 +59,11 @@ def test_types_and_ids(make_vault):
 
 
 def test_bare_links_become_related_to_with_an_id_only_where_there_is_one(make_vault):
-    entries = 'relationships:\n  - [[Plain]]\n  - "[[Typed]]"\n  - "[[Broken]] [[Nowhere]] [[Stuck]]"\n'
+    entries = 'relationships:\n  - [[Plain]]\n  - "[[Unquoted]]"\n  - "[[Broken]] [[Nowhere]] [[Stuck]]"\n'
     files = {
         "A.md": note(entries),
         "Plain.md": "",
-        "Typed.md": typed_note("org:t"),
+        "Unquoted.md": typed_note("org:t"),
         "Broken.md": note("a: b: c\n"),
         "Stuck.md": note("tags: &t [a]\nkeywords: *t\n"),
     }

@@ -139,3 +139,12 @@ def test_bad_shapes_exit_2(root, tmp_path, text, words):
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
     assert "mine.ttl" in done.stderr
+
+
+@pytest.mark.parametrize("key", ["select", "ignore"])
+def test_an_unknown_code_in_the_configuration_is_named_with_its_line(make_vault, key):
+    root = make_vault({"a.md": "", "kg2rdf.toml": f'links = false\n{key} = ["kg3", "KG999"]'})
+    for command in ("validate", "analyze", "fix"):
+        done = kg2rdf(command, cwd=root)
+        assert done.returncode == 2
+        assert 'kg2rdf.toml:2: No finding has the code "KG999"' in done.stderr

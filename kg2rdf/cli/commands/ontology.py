@@ -13,6 +13,7 @@ from kg2rdf.cli import console
 from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
 
 if TYPE_CHECKING:
+    from kg2rdf.base.settings import Settings
     from kg2rdf.core.model import Model
     from kg2rdf.core.ontology.model import EdgeType
 
@@ -20,12 +21,14 @@ app = new_app("Check, show or compile the ontology in use.")
 FileArgument = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as --ontology.")]
 
 
-def _model(options: VaultOptions, file: Path | None = None) -> "Model":
+def _settings(options: VaultOptions, file: Path | None = None) -> "Settings":
+    return dataclasses.replace(options, ontology=file or options.ontology).open().session.settings()
+
+
+def _model(settings: "Settings") -> "Model":
     from kg2rdf.core.model import compile_model
 
-    return compile_model(
-        dataclasses.replace(options, ontology=file or options.ontology).open().session.settings()
-    )
+    return compile_model(settings)
 
 
 def _facts(edge: "EdgeType", *left_out: str) -> list[tuple[str, str]]:
@@ -52,7 +55,7 @@ def check(options: VaultOptions, file: FileArgument = None, as_json: JsonOption 
     Example:
       kg2rdf ontology check --ontology edge-ontology.yaml
     """
-    ontology = _model(options, file).ontology
+    ontology = _model(_settings(options, file)).ontology
     if as_json:
         console.emit_json(
             [{"path": ontology.path, "line": p.line, "message": p.message} for p in ontology.problems]
@@ -82,7 +85,7 @@ def show(
     """
     from kg2rdf.session.querying import edge_named
 
-    ontology = _model(options).ontology
+    ontology = _model(_settings(options)).ontology
     chosen = ontology.edges[edge_named(ontology, edge)] if edge else None
     if as_json:
         whole = {
@@ -127,7 +130,8 @@ def compile_(
     """
     from kg2rdf.session.exporting import compiled_ontology
 
-    files = compiled_ontology(_model(options, file))
+    settings = _settings(options, file)
+    files = compiled_ontology(_model(settings), settings.links)
     if output is None:
         texts = {name: data.decode() for name, data in files.items()}
         return console.emit_json(texts) if as_json else console.emit(files["vocabulary.ttl"])

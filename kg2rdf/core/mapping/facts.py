@@ -42,11 +42,8 @@ class Edge(NamedTuple):
 
     @property
     def target(self) -> Fact:
-        return (
-            _as_fact(self.link, self.node)
-            if self.link
-            else Fact("", self.line, self.node or Node("", self.line))
-        )
+        assert self.link
+        return _as_fact(self.link, self.node)
 
 
 class NoteType(NamedTuple):
@@ -103,7 +100,8 @@ class NoteFacts:
     def title(self) -> Fact:
         """Its `title`, or else its file's name."""
         node = self.note.frontmatter.get("title")
-        return Fact(self.note.title, node.line if node else 1, node or Node("", 1))
+        line = node.line if node else 1
+        return _stripped(node, node and node.value) or Fact(self.note.name, line, Node("", line))
 
     @property
     def aliases(self) -> list[Fact]:

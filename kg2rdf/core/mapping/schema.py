@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kg2rdf.base.settings import Settings
-from kg2rdf.core.ontology.model import Ontology, normalise_edge
+from kg2rdf.core.ontology.model import Ontology, canonical_edge, normalise_edge
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,7 @@ class Schema:
 
     def edge_type(self, written: str) -> str:
         """The ontology's name for an edge type, or the plainest spelling of one that it lacks."""
-        canonical = self.canonical
-        return canonical.get(written) or canonical.get(spelt := normalise_edge(written)) or spelt or written
+        return canonical_edge(self.canonical, written) or normalise_edge(written) or written
 
 
 def field_key(key: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, nearest
+from kg2rdf.base.paths import is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import Identity, name_of
 
@@ -27,7 +28,7 @@ class Target(NamedTuple):
 
 
 def without_md(name: str) -> str:
-    return name[:-3] if name[-3:].lower() == ".md" else name
+    return name[:-3] if is_note(name) else name
 
 
 def lookup_key(name: str) -> str:

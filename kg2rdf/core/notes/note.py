@@ -1,5 +1,6 @@
 """Reads one note. Nothing here looks at another note, and no content raises."""
 
+import itertools
 import os
 import re
 import unicodedata
@@ -102,20 +103,21 @@ class Note:
 
     def position(self, fact: Fact) -> tuple[int, int]:
         """The line and the column, both from 1, at which a fact is written."""
-        offset = self.body_start + fact.start
-        if fact.node:
-            line, column = fact.node.start or (fact.line, 0)
-            offset = len(self.text) - len(self.text.split("\n", line - 1)[-1]) + column
-            # Quotes and folded lines shift a value's text, so it is looked for. With an escape in it,
-            # it is not found, and the value's start has to do.
-            value, found = str(fact.node.value), offset - 1
-            wanted = value[fact.start : fact.end].strip()
-            pattern = re.compile(r"\s+".join(map(re.escape, wanted.split())))
-            for _ in range(1 + value.count(wanted, 0, fact.start)):
-                match = pattern.search(self.text, found + 1, self.body_start)
-                found = match.start() if match else self.body_start
-            offset = found if found < self.body_start else offset
+        offset = self._in_frontmatter(fact, fact.node) if fact.node else self.body_start + fact.start
         return 1 + self.text.count("\n", 0, offset), offset - self.text.rfind("\n", 0, offset)
+
+    def _in_frontmatter(self, fact: Fact, node: Node) -> int:
+        """Quotes and folded lines shift a value's text, so it is looked for from where the value starts.
+
+        Text with an escape in it is not found, and then that start has to do.
+        """
+        line, column = node.start or (fact.line, 0)
+        start = len(self.text) - len(self.text.split("\n", line - 1)[-1]) + column
+        value = str(node.value)
+        pattern = re.compile(r"\s+".join(map(re.escape, value[fact.start : fact.end].split())))
+        earlier = len(pattern.findall(value, 0, fact.start))
+        found = itertools.islice(pattern.finditer(self.text, start, self.body_start), earlier, None)
+        return next((match.start() for match in found), start)
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import excluder, is_left_out, is_note, is_skipped_folder, on_disk
+from kg2rdf.base.paths import excluder, is_left_out, is_note, is_skipped_folder, is_vault_path, on_disk
 
 Stamp = tuple[int, int, int, int]
 """Change time, modification time, size and inode."""
@@ -77,10 +77,12 @@ def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[
     """`before`, with only these paths looked at again. For a folder or a symlink, the vault is scanned."""
     notes, others = dict(before.notes), set(before.others)
     for path in paths:
+        if not is_vault_path(path):
+            return scan(root, exclude)
         if is_left_out(path, exclude):
             continue
         place, info = on_disk(root, path), None
-        with contextlib.suppress(OSError, ValueError):
+        with contextlib.suppress(OSError):
             info = os.lstat(place)
         if (info and not stat.S_ISREG(info.st_mode)) or not (
             path in notes or path in others or _is_plain_place(root, path, before, bool(info))

@@ -78,3 +78,8 @@ class Ontology:
 def normalise_edge(written: str) -> str:
     """An edge type without the `#` and the hyphens that people write."""
     return written.lstrip("#").replace("-", "_")
+
+
+def canonical_edge(canonical: Mapping[str, str], written: str) -> str | None:
+    """The ontology's name for an edge type as written, just as the graph reads it."""
+    return canonical.get(written) or canonical.get(normalise_edge(written))
