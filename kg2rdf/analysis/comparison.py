@@ -9,7 +9,7 @@ from typing import Unpack
 
 from kg2rdf.analysis.computed.network import Network, undirected
 from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.git import check_out
+from kg2rdf.analysis.history import check_out
 from kg2rdf.analysis.nodelink import read_node_link
 from kg2rdf.analysis.reading import Selection, narrowing, read
 from kg2rdf.analysis.report import Note, Report

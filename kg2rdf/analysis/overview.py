@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from kg2rdf.analysis.computed.notegraph import NoteGraph
 from kg2rdf.analysis.computed.subjects import labels
-from kg2rdf.analysis.git import first_commits
+from kg2rdf.analysis.history import first_commits
 from kg2rdf.analysis.reading import Selection, ask, read
 from kg2rdf.analysis.report import Note, Report, named, ratio
 from kg2rdf.base.terms import field_iri

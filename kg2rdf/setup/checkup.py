@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.git import NoRepository
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
@@ -21,7 +22,6 @@ from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.git import NoRepository
 from kg2rdf.setup.hooks import Site, read_script, site_of
 from kg2rdf.setup.tables import feature_tables
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
+from kg2rdf.base.git import Repository, records, repository_of
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.git import Repository, repository_of
 from kg2rdf.setup.hook_script import CONFIG_KEY, NAMES, PREVIOUS, SHEBANG
 
 
@@ -42,7 +42,7 @@ class Site:
 
     def enrolled(self) -> bool:
         listed = self.repository.git("config", "--local", "-z", "--get-all", CONFIG_KEY, fine=1)
-        return self.vault in listed.decode("utf-8", "surrogateescape").split("\0")
+        return self.vault in records(listed)
 
 
 def site_of(root: Path) -> Site:

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
-from kg2rdf.base.paths import on_disk
+from kg2rdf.base.git import SUBMODULE, SYMLINK, Repository, Tree
+from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
 from kg2rdf.session.cache.folder import remove_tree
-from kg2rdf.setup.git import Repository, Tree
 
 _FORMAT = 1
-_SYMLINK, _SUBMODULE = "120000", "160000"
 _PLAIN_INDEX = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 _EMPTY = ("empty", "")
 """Stands for an attachment: only its name matters."""
@@ -106,12 +105,12 @@ class Mirror:
 
     def _entry(self, path: str, mode: str, name: str, read: bool) -> tuple[str, str]:
         real = os.fsdecode(on_disk(self.repository.top, path))
-        if mode == _SUBMODULE:
+        if mode == SUBMODULE:
             return ("link", real) if os.path.isdir(real) else _EMPTY
-        if mode == _SYMLINK:
+        if mode == SYMLINK:
             text = os.fsdecode(self.repository.git("cat-file", "blob", name))
             target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
-            if target.is_relative_to(self.real_root) and (not read or path[-3:].lower() == ".md"):
+            if target.is_relative_to(self.real_root) and (not read or is_note(path)):
                 target = self.root / target.relative_to(self.real_root)
             return "link", str(target)
         return (mode, name) if read else _EMPTY
@@ -124,7 +123,7 @@ class Mirror:
         """
         own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME)]
         wanted = {
-            path: self._entry(path, *entry, read=path[-3:].lower() == ".md" or path in own)
+            path: self._entry(path, *entry, read=is_note(path) or path in own)
             for path, entry in tree.items()
             if path.startswith(self.prefix)
         }
@@ -141,7 +140,7 @@ class Mirror:
 
         def staged(file: Path) -> Path:
             path = self.repository.path_of(real := self.real(file))
-            if path not in tree or tree[path][0] in (_SYMLINK, _SUBMODULE):
+            if path not in tree or tree[path][0] in (SYMLINK, SUBMODULE):
                 return real
             wanted[path] = tree[path]
             return self.top / real.relative_to(self.repository.top)

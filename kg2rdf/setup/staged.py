@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import os
+import posixpath
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,14 +12,14 @@ from typing import Any
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import PathLike, as_list
+from kg2rdf.base.git import Repository, Tree, repository_of
+from kg2rdf.base.paths import PathLike, as_list, is_note
 from kg2rdf.base.settings import Settings, load_settings
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session import validating
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault
-from kg2rdf.setup.git import Repository, Tree, repository_of
 from kg2rdf.setup.mirror import Mirror, Overrides
 
 _UNREADABLE = "KG002"
@@ -79,7 +80,7 @@ class _Versions:
     def findings(self, tree: Tree) -> list[Finding]:
         try:
             self.settings = dataclasses.replace(self.mirror.show(tree, self.given), cache_dir=self.cache_dir)
-            if not any(path[-3:].lower() == ".md" for path in self.mirror.held):
+            if not any(map(is_note, self.mirror.held)):
                 return []
             return validating.validate(self.session, (), (), None, (), (), None)
         except Kg2rdfError as error:
@@ -95,7 +96,7 @@ def _versions(settings: Settings, repository: Repository) -> Iterator[_Versions]
 def _caused(findings: list[Finding], versions: _Versions, repository: Repository) -> list[Finding]:
     """Those that the last commit does not have."""
     try:
-        earlier = versions.findings(repository.committed())
+        earlier = versions.findings(repository.tree("HEAD") if repository.resolve("HEAD") else {})
     except Kg2rdfError:  # this commit mends the configuration or the ontology
         return []
     # These notes are the same in both versions, so a line says which finding it is.
@@ -115,7 +116,7 @@ def validate_staged(
     repository = repository_of(settings.root)
     named = (repository.path_of(settings.root / path) for path in as_list(paths))
     changed = {*repository.changed(), *filter(None, named)}
-    prefix = "".join(f"{part}/" for part in (repository.path_of(settings.root) or "").split("/") if part)
+    prefix = posixpath.join(repository.path_of(settings.root) or "", "")
     inside = {path[len(prefix) :] for path in changed if path.startswith(prefix)}
     files = (settings.ontology, settings.baseline, *settings.shapes, *settings.axioms)
     if not inside and changed.isdisjoint(repository.path_of(file) for file in files if file):
@@ -130,7 +131,7 @@ def validate_staged(
         caused = set(_caused(elsewhere, versions, repository) if elsewhere else ())
     shown = [finding for finding in findings if finding.path in inside or finding in caused]
     return StagedResult(
-        tuple(sorted(path for path in inside if path[-3:].lower() == ".md" and prefix + path in tree)),
+        tuple(sorted(path for path in inside if is_note(path) and prefix + path in tree)),
         tuple(shown),
         tuple(item for item in shown if strict or item.severity == "ERROR" or item.code == _UNREADABLE),
     )
