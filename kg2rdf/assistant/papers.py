@@ -23,9 +23,6 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
                 f"{error} For a paper elsewhere, the user can start it with --paper FOLDER."
             ) from None
 
-    def options() -> dict[str, Any]:
-        return {"engine": vault.session.settings().engine}
-
     def paper_analyze(
         folder: Folder = ".",
         chapter: Annotated[str, Field(description="Only this chapter.")] = "",
@@ -37,9 +34,10 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
         unbalanced or coupled sections, and isolated blocks."""
         from kg2rdf import paper
 
-        cache_dir = vault.session.settings().cache_dir
+        settings = vault.session.settings()
+        options: dict[str, Any] = {"engine": settings.engine, "cache_dir": settings.cache_dir}
         report = paper.analyze(
-            located(folder), chapter=chapter or None, proposals=proposals, cache_dir=cache_dir, **options()
+            located(folder), chapter=chapter or None, proposals=proposals, **options
         ).to_json()
         del report["graph"]
         lists = {key: report[key] for key in ("findings", "proposals", "problems")}
@@ -54,6 +52,7 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
         """What in a structured document depends on one block, and would need a look if it changed."""
         from kg2rdf import paper
 
-        return bounded(paper.impact(located(folder), label, **options()).to_json(), limit)
+        engine = vault.session.settings().engine
+        return bounded(paper.impact(located(folder), label, engine=engine).to_json(), limit)
 
     return [paper_analyze, paper_impact]

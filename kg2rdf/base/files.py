@@ -3,7 +3,7 @@
 import contextlib
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
@@ -55,3 +55,17 @@ def write_output(path: Path, data: bytes) -> None:
         raise
     except OSError as error:
         raise Kg2rdfError(f"Cannot write: {error.strerror}. Choose another place.", path) from None
+
+
+@contextlib.contextmanager
+def made_if_used(folder: Path) -> Iterator[None]:
+    """Make a folder, and take it away again unless something is written to it."""
+    missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    try:
+        if missing:
+            folder.mkdir(parents=True)
+        yield
+    finally:
+        for path in missing:
+            with contextlib.suppress(OSError):
+                path.rmdir()

@@ -9,7 +9,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import count
 from kg2rdf.cli.console import paint, safe, say, table, warn
 from kg2rdf.cli.paper_report import effect
-from kg2rdf.cli.paper_results import show_applied
+from kg2rdf.cli.paper_results import show_applied, warn_of
 
 _ACTIONS = ("Show a chapter", "Run the analysis again", "Done")
 
@@ -58,8 +58,7 @@ def _apply(folder: Path, proposal: paper.Proposal, dry_run: bool, options: Mappi
 def run(folder: Path, dry_run: bool, options: Mapping[str, Any]) -> None:
     """`options` are the keywords that `analyze` and `apply` share."""
     analysis = paper.analyze(folder, proposals=True, **options)
-    for problem in analysis.problems:
-        warn(f"kg2rdf: {problem}")
+    warn_of(analysis.problems)
     while True:
         _offer(analysis)
         offered = {proposal.id.lower(): proposal for proposal in analysis.proposals}

@@ -78,14 +78,8 @@ def show(analysis: Analysis, with_proposals: bool, folder: Path) -> None:
         say("\n" + paint("H3: Coupling within each chapter", "bold"))
         table(_COUPLING, rows, "  ")
     if with_proposals:
-        say(
-            "\n"
-            + (
-                paint(f"Proposals ({len(analysis.proposals):,})", "green")
-                if analysis.proposals
-                else _NO_PROPOSALS
-            )
-        )
+        heading = paint(f"Proposals ({len(analysis.proposals):,})", "green")
+        say("\n" + (heading if analysis.proposals else _NO_PROPOSALS))
         for proposal in analysis.proposals:
             say(f"  {paint(proposal.id, 'bold')} {proposal.kind}: {proposal.description}")
             for line in (*proposal.edit, f"effect: {effect(proposal)}"):

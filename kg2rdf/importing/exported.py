@@ -11,9 +11,9 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
+from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.mapping.schema import Schema, field_key
-from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
-from kg2rdf.core.ontology.model import normalise_edge
+from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
 from kg2rdf.importing.drafts import Draft, Ref, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
@@ -30,7 +30,6 @@ _KG_KEYS = {
 _VALIDITY = {"valid_from": "validFrom", "valid_until": "validUntil"}
 _METADATA = {"target_id": "targetId", **{key: key for key in ("confidence", "status", "start", "end")}}
 _BROKEN_ENTRIES = ("malformedEntry", *(f"shorthandWithout{what}" for what in ("Type", "Target", "Either")))
-_RESERVED = {"title", *GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS}
 _PARTS = ("relationship", "shorthand", "fieldEdge", "mention")
 _LINKED = {ox.NamedNode(f"{KG}MissingNote"), ox.NamedNode(f"{KG}Attachment")}
 _SCHEMA_NAMESPACES = ("urn:kg2rdf:", RDF, RDFS, OWL, SH)
@@ -114,8 +113,7 @@ class _Reader:
 
     def entry(self, form: str, edge: Properties) -> Any:
         name, written = self.edge_type(edge), first_text(edge, f"{KG}writtenType")
-        spelt = normalise_edge(written)
-        if written and self.schema.canonical.get(written, self.schema.canonical.get(spelt, spelt)) == name:
+        if written and self.schema.edge_type(written) == name:
             name = written
         target = next(iter(edge.get(f"{KG}target", ())), None)
         if form == "shorthand":
@@ -156,7 +154,7 @@ class _Reader:
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
             nested = [value for value in values if isinstance(value, dict | list)]
-            if key in _RESERVED or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
+            if key in NEVER_EDGES or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
                 draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
                 if key == "kg":
                     for value in (value for value in nested if isinstance(value, dict)):

@@ -12,8 +12,8 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, SKOS, key_of
 from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.notes.names import Names
-from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.importing.drafts import Draft, Plain, Ref, one_or_list, value_of
 from kg2rdf.importing.meanings import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, expand, meanings_of, usual
@@ -21,7 +21,7 @@ from kg2rdf.importing.reading import Properties, Resources, Term, first_text, li
 from kg2rdf.importing.report import Tally
 
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", expand("skosxl:literalForm")
-_RESERVED = {"title", "iri", "<<", *GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS}
+_RESERVED = {"iri", "<<", *NEVER_EDGES}
 NO_TYPE = "the resource has no node type"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.paths import PathLike, excluder, in_vault
+from kg2rdf.base.paths import PathLike, in_vault, is_left_out, is_skipped_folder
 from kg2rdf.base.settings import Settings, user_file
 from kg2rdf.base.terms import FIELD, KG
 from kg2rdf.core.mapping.schema import Schema
@@ -26,13 +26,6 @@ from kg2rdf.session.writer import Change, Refused, inside, write_all
 _UNSEEN = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
 
 
-def _unseen(path: str, settings: Settings) -> bool:
-    parts, excluded = path.split("/"), excluder(settings.exclude)
-    above = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
-    hidden = any(part.startswith(".") or part == "node_modules" for part in parts)
-    return hidden or bool(excluded and any(map(excluded, above)))
-
-
 def _folder(into: PathLike, settings: Settings) -> str:
     root = settings.root
     if "\0" in os.fspath(into):
@@ -41,7 +34,7 @@ def _folder(into: PathLike, settings: Settings) -> str:
         inside(root, folder)
         if not next(p for p in (root / into, *(root / into).parents) if os.path.lexists(p)).is_dir():
             raise Kg2rdfError("This is a file, or lies under one. Give a folder.", into)
-        if _unseen(folder, settings):
+        if is_left_out(folder, settings.exclude) or is_skipped_folder(os.path.basename(folder)):
             raise Kg2rdfError(_UNSEEN, into)
     return folder
 
@@ -96,7 +89,7 @@ def import_rdf(
             continue
         path = placed.new[draft.subject]
         try:
-            if settings.exclude and _unseen(path, settings):
+            if is_left_out(path, settings.exclude):
                 raise Refused(_UNSEEN, path)
             link = functools.partial(linker.link, source=path)
             changes.append(Change(path, None, note_text(draft, path, link, settings.limits)))

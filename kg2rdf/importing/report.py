@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from kg2rdf.base.jsonform import json_object
 from kg2rdf.session.writer import Change
 
 
@@ -58,11 +59,5 @@ class ImportResult:
         return "".join(change.diff() for change in self._changes)
 
     def to_json(self) -> dict[str, Any]:
-        lists = {name: getattr(self, name) for name in ("skipped", "failed", "mapped", "unmapped")}
-        return {
-            "created": list(self.created),
-            **{name: [row._asdict() for row in rows] for name, rows in lists.items()},
-            "derived": self.derived,
-            "dry_run": self.dry_run,
-            **({"diff": self.diff} if self.dry_run else {}),
-        }
+        report = json_object(self, "created", "skipped", "failed", "mapped", "unmapped", "derived", "dry_run")
+        return report | {"diff": self.diff} if self.dry_run else report

@@ -1,15 +1,16 @@
 """`analyze`: a paper's counts, findings and proposals."""
 
-import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from kg2rdf.base.jsonform import json_object, json_value
+from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import shown
 from kg2rdf.paper.heuristics import Checks, Coupling, Finding
 from kg2rdf.paper.model import Chapter, Edge, Paper, Problem
 from kg2rdf.paper.proposals import Proposal, propose
-from kg2rdf.paper.reading import AnyPath, open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.thresholds import Overrides, Thresholds, load_thresholds
 
 
@@ -43,14 +44,8 @@ class Analysis:
         return self.summary.forward_references > self.thresholds.max_forward_references
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "summary": dataclasses.asdict(self.summary),
-            "needs_action": self.needs_action,
-            "findings": [finding.to_json() for finding in self.findings],
-            "proposals": [proposal.to_json() for proposal in self.proposals],
-            "problems": [dataclasses.asdict(problem) for problem in self.problems],
-            "graph": self._graph(),
-        }
+        report = json_object(self, "summary", "needs_action", "findings", "proposals", "problems")
+        return report | {"graph": self._graph()}
 
     def _graph(self) -> dict[str, Any]:
         paper = self.paper
@@ -83,19 +78,13 @@ class Analysis:
         }
 
     def _chapter(self, chapter: Chapter) -> dict[str, Any]:
-        coupling = self.coupling.get(chapter.key)
         return {
             "id": chapter.key,
             "title": chapter.title,
             "number": chapter.number,
-            "coupling": dataclasses.asdict(coupling) if coupling else None,
+            "coupling": json_value(self.coupling.get(chapter.key)),
             "sections": [
-                {
-                    "id": section.key,
-                    "title": section.title,
-                    "label": section.label,
-                    "blocks": list(section.blocks),
-                }
+                {"id": section.key, **json_object(section, "title", "label", "blocks")}
                 for section in chapter.sections
                 if section.blocks
             ],
@@ -142,16 +131,16 @@ def _summary(
 
 
 def analyze(
-    folder: AnyPath,
+    folder: PathLike,
     *,
     chapter: str | None = None,
     proposals: bool = False,
     thresholds: Overrides | None = None,
-    formal: AnyPath | None = None,
-    status: AnyPath | None = None,
-    root: AnyPath | None = None,
+    formal: PathLike | None = None,
+    status: PathLike | None = None,
+    root: PathLike | None = None,
     engine: str | None = None,
-    cache_dir: AnyPath | None = None,
+    cache_dir: PathLike | None = None,
 ) -> Analysis:
     """Run heuristics H1 to H7 on the paper in `folder`. Nothing is written there.
 

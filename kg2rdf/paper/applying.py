@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.jsonform import json_object, json_value
+from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import journal, shown
 from kg2rdf.paper.model import Paper, Problem
 from kg2rdf.paper.planning import carried_out
 from kg2rdf.paper.proposals import Proposal, propose
-from kg2rdf.paper.reading import AnyPath, open_folder, read_sources
+from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.simulation import Measures, Simulator
-from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.thresholds import Overrides, load_thresholds
 
 
@@ -35,15 +36,9 @@ class Applied:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "applied": [proposal.to_json() for proposal in self.proposals],
+            "applied": json_value(self.proposals),
             "skipped": [proposal.id for proposal in self.skipped],
-            "before": dataclasses.asdict(self.before),
-            "after": self.after and dataclasses.asdict(self.after),
-            "written": self.written,
-            "resumed": self.resumed,
-            "files": list(self.files),
-            "diff": self.diff,
-            "problems": list(map(dataclasses.asdict, self.problems)),
+            **json_object(self, "before", "after", "written", "resumed", "files", "diff", "problems"),
         }
 
 
@@ -91,25 +86,15 @@ def _again(proposal: Proposal, original: Paper, paper: Paper) -> Proposal | None
     return None
 
 
-def _finish_interrupted(sources: Sources, dry_run: bool) -> tuple[str, ...]:
-    if not journal.is_pending(sources.folder):
-        return ()
-    if dry_run:
-        raise Kg2rdfError(
-            "An earlier `paper apply` was interrupted. Run it again, without --dry-run.", sources.folder
-        )
-    return journal.finish(sources.folder)
-
-
 def apply(
-    folder: AnyPath,
+    folder: PathLike,
     proposals: Sequence[str | Proposal],
     *,
     dry_run: bool = False,
     titles: Mapping[str, Sequence[str]] | None = None,
     thresholds: Overrides | None = None,
-    root: AnyPath | None = None,
-    cache_dir: AnyPath | None = None,
+    root: PathLike | None = None,
+    cache_dir: PathLike | None = None,
 ) -> Applied:
     """Carry out proposals in the order given: all of them are written, or none. LaTeX is never written.
 
@@ -118,7 +103,7 @@ def apply(
     """
     sources, settings = open_folder(folder, root=root, cache_dir=cache_dir)
     limits = load_thresholds(settings, thresholds)
-    resumed = _finish_interrupted(sources, dry_run)
+    resumed = journal.finish(sources.folder, dry_run)
     original = paper = read_sources(sources)
     if resumed:
         now = Simulator(paper, limits).now
@@ -161,6 +146,6 @@ def apply(
         bool(changes) and not dry_run,
         paper.format,
         tuple(change.path for change in changes),
-        "".join(map(journal.diff, changes)),
+        "".join(change.diff() for change in changes),
         problems=original.problems,
     )

@@ -127,18 +127,13 @@ def put(source: bytes, item: Item, side: str, anchor: Node) -> list[Splice]:
     return [Splice(anchor.end_byte, anchor.end_byte, b", " + item.text + rest)]
 
 
-def _space_after_opening(source: bytes, container: Node) -> bytes:
-    inner = source[container.start_byte + 1 : container.end_byte - 1]
-    return inner[: len(inner) - len(inner.lstrip())]
-
-
 def padding(source: bytes, container: Node) -> tuple[bytes, bytes]:
     """The space just inside the brackets of an array or an object."""
     inner = source[container.start_byte + 1 : container.end_byte - 1]
     first = next(iter(members(container)), None)
     if first and starts_line(source, first):
         return newline(source) + indent_of(source, first), inner[len(inner.rstrip()) :]
-    return _space_after_opening(source, container), inner[len(inner.rstrip()) :]
+    return inner[: len(inner) - len(inner.lstrip())], inner[len(inner.rstrip()) :]
 
 
 def cut_tail(source: bytes, array: Node, first: Node) -> tuple[bytes, Splice]:

@@ -56,7 +56,7 @@ def _status(kind: str, statement: _Environment, proofs: list[_Environment]) -> s
     return "proved" if done else "stated"
 
 
-class _Reader:
+class BlueprintReader:
     def __init__(self, sources: Sources, start: str):
         self.sources = sources
         self.start = start
@@ -151,13 +151,9 @@ class _Reader:
         if command.name == "chapter":
             self._chapter(title, path, command.line, not command.starred and not self.in_appendix)
         elif command.name == "section":
-            self._last_chapter(path, command.line).sections.append(DraftSection(title, path, command.line))
-
-    def _last_chapter(self, path: str, line: int) -> DraftChapter:
-        if not self.draft.chapters:
-            title = self.draft.title or "Untitled"
-            self.draft.chapters.append(DraftChapter(slug(title), title, path, line, numbered=False))
-        return self.draft.chapters[-1]
+            self.draft.last_chapter(path, command.line).sections.append(
+                DraftSection(title, path, command.line)
+            )
 
     def _begin(self, path: str, command: Command, name: str) -> None:
         if name != "proof" and name not in self.kinds:
@@ -169,13 +165,11 @@ class _Reader:
         if name == "proof":
             self.proofs.append(environment)
         else:
-            chapter = self._last_chapter(path, command.line)
-            if not chapter.sections:
-                chapter.sections.append(DraftSection(chapter.title, chapter.path, chapter.line))
+            section = self.draft.last_section(path, command.line)
             if self.open:
                 self.draft.pinned |= {index, self.open[-1].block}
             else:
-                chapter.sections[-1].cuts[len(chapter.sections[-1].blocks)] = self.subheading
+                section.cuts[len(section.blocks)] = self.subheading
             self.subheading = None
             key, title = f"{path}:{command.line}", tex.plain(command.option)
             self.draft.add(Block(key, self.kinds[name], path, command.line, title=title))
@@ -257,7 +251,3 @@ class _Reader:
             if part.after >= 0 and (block := self.draft.blocks[part.after]).path == part.path:
                 last_line = max(block.last_line, part.last_line)
                 self.draft.blocks[part.after] = dataclasses.replace(block, last_line=last_line)
-
-
-def read_blueprint(sources: Sources, start: str) -> Paper:
-    return _Reader(sources, start).read()

@@ -1,14 +1,15 @@
 """`impact`: all that depends on a block, and by which relation."""
 
-import dataclasses
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.base.errors import choose
+from kg2rdf.base.jsonform import json_object
+from kg2rdf.base.paths import PathLike
 from kg2rdf.paper.heuristics import Checks
 from kg2rdf.paper.model import Problem
-from kg2rdf.paper.reading import AnyPath, open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.thresholds import Thresholds
 
 _RELATIONS = ("editorial", "formal")
@@ -37,10 +38,7 @@ class Impact:
     problems: tuple[Problem, ...]
 
     def to_json(self) -> dict[str, Any]:
-        lists = {
-            name: list(map(dataclasses.asdict, getattr(self, name))) for name in ("impacted", "problems")
-        }
-        return vars(self) | lists
+        return json_object(self)
 
 
 def _reach(
@@ -57,12 +55,12 @@ def _reach(
 
 
 def impact(
-    folder: AnyPath,
+    folder: PathLike,
     label: str,
     *,
     kind: str | None = None,
-    formal: AnyPath | None = None,
-    root: AnyPath | None = None,
+    formal: PathLike | None = None,
+    root: PathLike | None = None,
     engine: str | None = None,
 ) -> Impact:
     """The blocks that depend on `label`, nearest first. `kind` keeps to editorial or to formal edges."""

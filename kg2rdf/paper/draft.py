@@ -81,6 +81,25 @@ class Draft:
     def report(self, kind: str, message: str, path: str, line: int, label: str | None = None) -> None:
         self.problems.append(Problem(kind, message, path, line, label))
 
+    def report_listed_twice(self, name: str, path: str, line: int, first: int | None = None) -> None:
+        """`first` is the block that the earlier listing gave, if it gave one."""
+        self.report("listed-twice", f'"{name}" is listed twice. Remove one.', path, line)
+        if first is not None:
+            self.pinned.add(first)
+
+    def last_chapter(self, path: str, line: int) -> DraftChapter:
+        """What comes before any chapter heading is a chapter, named after the paper."""
+        if not self.chapters:
+            title = self.title or "Untitled"
+            self.chapters.append(DraftChapter(slug(title), title, path, line, numbered=False))
+        return self.chapters[-1]
+
+    def last_section(self, path: str, line: int) -> DraftSection:
+        """Blocks before a chapter's first section heading are a section, named after the chapter."""
+        if not (chapter := self.last_chapter(path, line)).sections:
+            chapter.sections.append(DraftSection(chapter.title, chapter.path, chapter.line))
+        return chapter.sections[-1]
+
     def add(self, block: Block) -> int:
         """Put a block at the end of the last section."""
         self.chapters[-1].sections[-1].blocks.append(len(self.blocks))

@@ -1,6 +1,5 @@
 """`draw`: writes a paper's drawings as DOT and SVG, or says which are stale."""
 
-import dataclasses
 import hashlib
 import os
 import re
@@ -14,11 +13,13 @@ from typing import Any
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_output
+from kg2rdf.base.jsonform import json_object
+from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import dot
 from kg2rdf.paper.heuristics import Checks
 from kg2rdf.paper.model import Problem
 from kg2rdf.paper.pictures import pictures
-from kg2rdf.paper.reading import AnyPath, open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.thresholds import Overrides, load_thresholds
 
 INSTALL_GRAPHVIZ = (
@@ -43,8 +44,7 @@ class Drawings:
     problems: tuple[Problem, ...]
 
     def to_json(self) -> dict[str, Any]:
-        lists = {name: list(value) for name, value in vars(self).items() if isinstance(value, tuple)}
-        return lists | {"graphviz": self.graphviz, "problems": list(map(dataclasses.asdict, self.problems))}
+        return json_object(self, "files", "written", "removed", "stale", "problems", "graphviz")
 
 
 def _read(path: Path) -> bytes:
@@ -105,14 +105,14 @@ def _render(program: str, target: Path, wanted: dict[str, bytes]) -> list[str]:
 
 
 def draw(
-    folder: AnyPath,
-    output: AnyPath,
+    folder: PathLike,
+    output: PathLike,
     *,
     check: bool = False,
-    status: AnyPath | None = None,
-    formal: AnyPath | None = None,
+    status: PathLike | None = None,
+    formal: PathLike | None = None,
     thresholds: Overrides | None = None,
-    root: AnyPath | None = None,
+    root: PathLike | None = None,
     engine: str | None = None,
 ) -> Drawings:
     """Bring the drawings in `output` up to date. With `check`, write nothing and list the stale ones."""

@@ -2,10 +2,11 @@
 
 Two items clash when the earlier needs the later, however indirectly. Clashing is a partial order, and the
 items that stay are a largest antichain of it, which a maximum matching gives (Dilworth, König).
-Sets of items are the bits of an integer.
+
+Sets of items are the bits of an integer. rustworkx has a matching too, but needs every clash as an edge: for
+a list of 1,000 that is far out of order, it took 3 to 100 times as long.
 """
 
-import heapq
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -21,19 +22,12 @@ def _bits(members: int) -> Iterator[int]:
 
 def _ordered(size: int, needs: Iterable[tuple[int, int]]) -> list[int]:
     """A dependency order that takes the earliest item whenever there is a choice."""
-    waiting = [0] * size
-    needed_by: list[list[int]] = [[] for _ in range(size)]
-    for source, target in needs:
-        waiting[source] += 1
-        needed_by[target].append(source)
-    ready, order = [item for item in range(size) if not waiting[item]], []
-    while ready:
-        order.append(item := heapq.heappop(ready))
-        for source in needed_by[item]:
-            waiting[source] -= 1
-            if not waiting[source]:
-                heapq.heappush(ready, source)
-    return order
+    import rustworkx
+
+    graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(range(size))
+    graph.add_edges_from_no_data([(target, source) for source, target in needs])
+    return rustworkx.lexicographical_topological_sort(graph, key=lambda item: f"{item:09}")
 
 
 def _search(

@@ -61,7 +61,7 @@ def _written_out(section: Call) -> bool:
     )
 
 
-class _Reader:
+class FolioReader:
     def __init__(self, sources: Sources):
         self.sources = sources
         self.draft = Draft(sources, "folio")
@@ -104,7 +104,7 @@ class _Reader:
             if folder == ".":
                 self.draft.report("unparsable", 'A chapter needs its folder: `dir: "…"`.', path, line)
             elif folder in folders:
-                self.draft.report("listed-twice", f'"{folder}" is listed twice. Remove one.', path, line)
+                self.draft.report_listed_twice(folder, path, line)
             else:
                 folders[folder] = self._chapter(folder, path, line, "tabLabel" in reference.fields)
         self._flush(module, path)
@@ -177,9 +177,7 @@ class _Reader:
         path = f"{stem}.ts"
         self.draft.reserved.add(path)
         if path in self.listed:
-            self.draft.report("listed-twice", f'"{name}" is listed twice. Remove one.', chapter.path, line)
-            if (first := self.listed[path]) is not None:
-                self.draft.pinned.add(first)
+            self.draft.report_listed_twice(name, chapter.path, line, self.listed[path])
             return
         if (data := self.sources.read(path)) is None:
             message = f'The block "{name}" is listed, but {path} {self.sources.why_not(path)}.'
@@ -231,7 +229,3 @@ def _lean_references(module: Module, node: Node | None) -> Iterator[str]:
             yield from (text for text, _ in module.strings(item))
         elif call := module.call(item):
             yield from (text for text, _ in module.strings(call.fields.get("ref")))
-
-
-def read_folio(sources: Sources, manifest: str) -> Paper:
-    return _Reader(sources).read(manifest)

@@ -13,6 +13,7 @@ from kg2rdf.paper.folio import entries_of, sections_of, subsections_of
 from kg2rdf.paper.model import Paper, Section
 from kg2rdf.paper.simulation import Move
 from kg2rdf.paper.typescript import Call, Module, members
+from kg2rdf.session.writer import recode
 
 
 def _quoted(text: str, like: bytes) -> bytes:
@@ -20,7 +21,7 @@ def _quoted(text: str, like: bytes) -> bytes:
     literal = json.dumps(text, ensure_ascii=False)
     if like.startswith(b"'"):
         literal = "'" + literal[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
-    return literal.encode()
+    return literal.encode(errors="surrogatepass")  # so that it is `recode` that refuses such text
 
 
 def _comments(node: Node, skip: Node) -> Iterator[Node]:
@@ -44,7 +45,8 @@ class FolioEditor:
         return module, sections_of(module, chapter) if chapter else []
 
     def _save(self, path: str, module: Module, splices: list[Splice]) -> None:
-        self.files[path] = module.decoded.encode(array_edit.spliced(module.source, splices).decode())
+        text = array_edit.spliced(module.source, splices).decode(errors="surrogatepass")
+        self.files[path] = recode(path, self.files[path], text).after
 
     def _entry(self, key: str) -> tuple[str, Module, Node]:
         path, wanted = self.paper.section_of[key].path, self.paper.blocks[key].entry

@@ -106,9 +106,8 @@ class Checks:
 
     def _h2(self) -> Iterator[Finding]:
         offenders: dict[str, Counter[str]] = {}
-        for edge in self.paper.forward:
-            if (chapter := self.paper.chapter_of[edge.judged_from]) is not self.paper.chapter_of[edge.target]:
-                offenders.setdefault(chapter.key, Counter())[edge.source] += 1
+        for edge in filter(self.paper.leaves_chapter, self.paper.forward):
+            offenders.setdefault(self.paper.chapter_of[edge.judged_from].key, Counter())[edge.source] += 1
         for key, group in itertools.groupby(self.rows("later-chapters"), lambda row: row[4]):
             chapter, rows = self.chapters[key], list(group)
             worst = dict(offenders[chapter.key].most_common(5))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
+from kg2rdf.base.paths import real_path_inside
 from kg2rdf.paper.sources import Sources
 from kg2rdf.session import writer
 
@@ -24,6 +25,18 @@ class Change(NamedTuple):
     new: bytes
     origin: str | None = None
 
+    def diff(self) -> str:
+        if self.origin:
+            header = f"diff --git a/{self.origin} b/{self.path}\nsimilarity index 100%\n"
+            return f"{header}rename from {self.origin}\nrename to {self.path}\n"
+        return writer.Change(self.path, self.old, self.new).diff()
+
+    def take(self, folder: Path, dry_run: bool = False) -> None:
+        if self.origin:
+            writer.move(folder, self.origin, self.path, dry_run=dry_run)
+        else:
+            writer.write(folder, writer.Change(self.path, self.old, self.new), dry_run=dry_run)
+
 
 def changes(
     sources: Sources, overlay: Mapping[str, bytes | None], moves: Iterable[tuple[str, str]]
@@ -32,88 +45,59 @@ def changes(
     origins: dict[str, str] = {}
     for old, new in moves:
         origins[new] = origins.pop(old, old)
-    found = [
-        Change(
-            path,
-            None if path in origins else sources.used.get(path, sources.peek(path)),
-            data,
-            origins.get(path),
-        )
-        for path, data in overlay.items()
-        if data is not None
-    ]
-    real = (change for change in found if change.old != change.new and change.origin != change.path)
-    return sorted(real, key=lambda change: (change.origin is None, change.path not in sources.used))
-
-
-def diff(change: Change) -> str:
-    if change.origin:
-        header = f"diff --git a/{change.origin} b/{change.path}\nsimilarity index 100%\n"
-        return f"{header}rename from {change.origin}\nrename to {change.path}\n"
-    return writer.Change(*change[:3]).diff()
+    found = []
+    for path, data in overlay.items():
+        before = None if path in origins else sources.used.get(path, sources.peek(path))
+        if data is not None and data != before and origins.get(path) != path:
+            found.append(Change(path, before, data, origins.get(path)))
+    return sorted(found, key=lambda change: (change.origin is None, change.path not in sources.used))
 
 
 def _packed(data: bytes | None) -> str | None:
     return None if data is None else base64.b64encode(data).decode()
 
 
-def _content(path: Path) -> bytes | None:
-    return path.read_bytes() if os.path.lexists(path) else None
-
-
-def _inside(folder: Path, path: str) -> Path:
-    real = Path(os.path.realpath(folder / path))
-    if not real.is_relative_to(folder) or any(
-        part.startswith(".") for part in real.relative_to(folder).parts
-    ):
-        raise Kg2rdfError(
-            "It is hidden or outside the paper's folder, so it is not written. Edit it by hand.", path
-        )
-    return folder / path
+def _content(folder: Path, path: str) -> bytes | None:
+    """A file that may be written, or None if there is none yet. Unlike a vault's, none of them is hidden."""
+    real = real_path_inside(folder, path)
+    if real is None or any(part.startswith(".") for part in real.relative_to(folder).parts):
+        message = "It is hidden or outside the paper's folder, so it is not written. Edit it by hand."
+        raise Kg2rdfError(message, path)
+    return writer.read(folder, path)
 
 
 def _is_due(folder: Path, change: Change) -> bool:
     """False if the change is made already. Raises if its file is neither as it was nor as it will be."""
-    now = _content(_inside(folder, change.path))
+    now = _content(folder, change.path)
     if now == change.new:
         return False
-    if now != change.old or (change.origin and _content(_inside(folder, change.origin)) != change.new):
-        advice = (
-            f"Compare it with its last version, then delete {NAME}." if is_pending(folder) else "Try again."
-        )
-        raise Kg2rdfError(
-            f"It has changed since it was read, so it is left alone. {advice}", change.origin or change.path
-        )
+    if now != change.old or (change.origin and _content(folder, change.origin) != change.new):
+        interrupted = os.path.lexists(folder / NAME)
+        advice = f"Compare it with its last version, then delete {NAME}." if interrupted else "Try again."
+        message = f"It has changed since it was read, so it is left alone. {advice}"
+        raise Kg2rdfError(message, change.origin or change.path)
     return True
 
 
 def _make(folder: Path, steps: list[Change]) -> None:
     for change in [change for change in steps if _is_due(folder, change)]:
         try:
-            if change.origin:
-                writer.move(folder, change.origin, change.path)
-            else:
-                writer.write(folder, writer.Change(*change[:3]))
+            change.take(folder)
         except writer.Refused as error:
             message = f"{error.message.rstrip('.')}. Then run `paper apply` again to finish."
             raise Kg2rdfError(message, error.path) from None
     for change in steps:  # a move cut short leaves one file with both names
-        old = _inside(folder, change.origin) if change.origin else None
-        if old and old.exists() and old.stat().st_nlink > 1 and old.samefile(folder / change.path):
-            old.unlink()
+        if change.origin and _content(folder, change.origin) is not None:
+            old = folder / change.origin
+            if old.stat().st_nlink > 1 and old.samefile(folder / change.path):
+                old.unlink()
     (folder / NAME).unlink(missing_ok=True)
-
-
-def is_pending(folder: Path) -> bool:
-    return os.path.lexists(folder / NAME)
 
 
 def write(folder: Path, steps: list[Change]) -> None:
     for change in steps:
-        if _is_due(folder, change) and not change.origin:
-            writer.write(folder, writer.Change(*change[:3]), dry_run=True)
-        elif change.origin:
-            writer.move(folder, change.origin, change.path, dry_run=True)
+        if _is_due(folder, change) or change.origin:
+            change.take(folder, dry_run=True)
         for path in filter(None, (change.path, change.origin)):
             above = next(parent for parent in (folder / path).parents if parent.exists())
             if not above.is_dir() or not os.access(above, os.W_OK):
@@ -128,8 +112,14 @@ def write(folder: Path, steps: list[Change]) -> None:
     _make(folder, steps)
 
 
-def finish(folder: Path) -> tuple[str, ...]:
-    """Take the steps that an interrupted run left. Returns the paths that the run was to change."""
+def finish(folder: Path, dry_run: bool) -> tuple[str, ...]:
+    """Take any steps that an interrupted run left. Returns the paths that the run was to change."""
+    if not os.path.lexists(folder / NAME):
+        return ()
+    if dry_run:
+        raise Kg2rdfError(
+            "An earlier `paper apply` was interrupted. Run it again, without --dry-run.", folder
+        )
     try:
         record = json.loads((folder / NAME).read_bytes())
         if record["version"] != _VERSION:

@@ -12,7 +12,7 @@ from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, RDFS, VOCABULARY, XSD, A, 
 from kg2rdf.core.store.dataset import Dataset, new_dataset
 from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.paper.cycles import cycles
-from kg2rdf.paper.model import Block, Chapter, Paper, Problem, Section
+from kg2rdf.paper.model import Block, Chapter, Edge, Paper, Problem, Section
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.tables import largest_table
 
@@ -40,17 +40,8 @@ def _describe(subject: str, kinds: str, name: str | None, **values: object) -> I
             yield f"{subject} <{PAPER}{predicate}> {value if isinstance(value, _Ref) else literal(str(value))} .\n"
 
 
-def _problem(subject: str, problem: Problem, whole: str) -> Iterator[str]:
-    return _describe(
-        subject,
-        "Problem",
-        problem.message,
-        paper=whole,
-        problemKind=problem.kind,
-        aboutLabel=problem.label,
-        path=problem.path,
-        line=problem.line,
-    )
+def _place(thing: Block | Section | Chapter | Edge | Problem) -> dict[str, object]:
+    return {"path": thing.path, "line": thing.line}
 
 
 def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
@@ -62,7 +53,7 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
     sections = 0
     for place, chapter in enumerate(paper.chapters, 1):
         in_chapter = _Ref(f"<{iri(chapter, base)}>")
-        where = {"path": chapter.path, "line": chapter.line}
+        where = _place(chapter)
         yield from _describe(
             in_chapter, "Chapter", chapter.title, paper=whole, position=place, number=chapter.number, **where
         )
@@ -79,8 +70,7 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
                 sectionOf=in_chapter,
                 position=sections,
                 opensWith=blocks[section.blocks[0]],
-                path=section.path,
-                line=section.line,
+                **_place(section),
             )
             for key in section.blocks:
                 block = paper.blocks[key]
@@ -93,8 +83,7 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
                     section=in_section,
                     chapter=in_chapter,
                     position=paper.position[key] + 1,
-                    path=block.path,
-                    line=block.line,
+                    **_place(block),
                     lean=block.lean,
                     status=block.status,
                     cycle=on_cycle.get(paper.position[key]),
@@ -111,13 +100,13 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
             target=target,
             judgedFrom=blocks[edge.judged_from],
             relation=edge.relation,
-            path=edge.path,
-            line=edge.line,
+            **_place(edge),
         )
     for name, pairs in (("foreshadows", paper.foreshadows), ("invokes", paper.formal)):
         yield from (f"{blocks[one]} <{PAPER}{name}> {blocks[other]} .\n" for one, other in pairs)
     for number, problem in enumerate(paper.problems, 1):
-        yield from _problem(f"<{base}problem:{number}>", problem, whole)
+        about = {"problemKind": problem.kind, "aboutLabel": problem.label, **_place(problem)}
+        yield from _describe(f"<{base}problem:{number}>", "Problem", problem.message, paper=whole, **about)
 
 
 @functools.cache

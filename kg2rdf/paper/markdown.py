@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.core.mapping.facts import scalars
 from kg2rdf.core.notes.body import Heading
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
-from kg2rdf.core.notes.note import Note, frontmatter_span, parse_note
+from kg2rdf.core.notes.note import Note, parse_note
 from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention, slug
 from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
 from kg2rdf.paper.sources import Sources
@@ -66,13 +67,8 @@ def outline(data: bytes) -> list[Heading | Entry]:
 
 def _values(note: Note, key: str) -> Iterator[tuple[str, int]]:
     """What the frontmatter and the inline fields give for a key."""
-    pending = [note.frontmatter[key]] if key in note.frontmatter else []
-    while pending:
-        node = pending.pop()
-        if isinstance(node.value, str):
-            yield node.value.strip(), node.line
-        else:
-            pending += reversed(node.value if isinstance(node.value, list) else list(node.value.values()))
+    if key in note.frontmatter:
+        yield from ((str(item.value).strip(), item.line) for item in scalars(note.frontmatter[key]))
     yield from ((item.value, item.line) for item in note.body.fields if item.key == key)
 
 
@@ -86,7 +82,7 @@ def _kind(note: Note) -> str:
     return kind or (other if other in KINDS else "")
 
 
-class _Reader:
+class MarkdownReader:
     def __init__(self, sources: Sources, manifest: str):
         self.sources = sources
         self.manifest = manifest
@@ -113,7 +109,7 @@ class _Reader:
         subheading = None
         for item in outline(self.sources.read(self.manifest) or b""):
             if isinstance(item, Entry):
-                section = self._last_section(item.link.line)
+                section = self.draft.last_section(self.manifest, item.link.line)
                 if section.cuts.get(len(section.blocks)) is None:
                     section.cuts[len(section.blocks)] = subheading or item.comment
                 self._block(item.link)
@@ -139,18 +135,7 @@ class _Reader:
             self.draft.chapters.append(chapter)
         else:
             section = DraftSection(title, self.manifest, heading.line, label)
-            self._last_chapter(heading.line).sections.append(section)
-
-    def _last_chapter(self, line: int) -> DraftChapter:
-        if not self.draft.chapters:
-            title = self.draft.title
-            self.draft.chapters.append(DraftChapter(slug(title), title, self.manifest, line, numbered=False))
-        return self.draft.chapters[-1]
-
-    def _last_section(self, line: int) -> DraftSection:
-        if not (chapter := self._last_chapter(line)).sections:
-            chapter.sections.append(DraftSection(chapter.title, self.manifest, chapter.line))
-        return chapter.sections[-1]
+            self.draft.last_chapter(self.manifest, heading.line).sections.append(section)
 
     def _resolve(self, link: Link, source: str, line: int) -> str | None:
         target = self.names.resolve(link.name, source)
@@ -168,13 +153,11 @@ class _Reader:
             self.draft.report("missing-file", message, self.manifest, link.line)
             return
         if path in self.listed:
-            message = f'"{link.name}" is listed twice. Remove one.'
-            self.draft.report("listed-twice", message, self.manifest, link.line)
-            if (first := self.listed[path]) is not None:
-                self.draft.pinned.add(first)
+            self.draft.report_listed_twice(link.name, self.manifest, link.line, self.listed[path])
             return
         self.listed[path] = None
-        note, text = self.notes[path], self.sources.text(path) or ""
+        self.sources.read(path)  # so that an edit to it changes the fingerprint
+        note = self.notes[path]
         if flaw := next((flaw for flaw in note.flaws if flaw.kind == "unreadable"), None):
             self.draft.report("unparsable", f"Left out: {flaw.text}.", path, flaw.line)
             return
@@ -187,7 +170,7 @@ class _Reader:
         label, line = _first(note, "label")
         if not label and kind != "prose" and self.namesakes[note.name.lower()] == 1:
             label = note.name
-        span, status = frontmatter_span(text), _first(note, "status")[0]
+        status = _first(note, "status")[0]
         block = Block(
             path[:-3],
             kind,
@@ -195,7 +178,7 @@ class _Reader:
             line,
             labels=(label,) if label else (),
             title=_first(note, "title")[0],
-            text=text[span[2] :] if span else text,
+            text=note.body_text,
             lean=tuple(name for name, _ in _values(note, "lean")),
             status=status if status in STATUSES else None,
             entry=link.name,
@@ -227,17 +210,12 @@ class _Reader:
         """Where chapters have folders, a note goes along with its block, unless a link relies on its path."""
         blocks, tied = self.draft.blocks, set()
         for path, note in self.notes.items():
-            written = (
-                link
-                for key in note.frontmatter
-                for text, _ in _values(note, key)
-                for link in find_links(text)
-            )
-            for link in (*note.body.links, *written):
+            values = (text for key in note.frontmatter for text, _ in _values(note, key))
+            for link in (*note.body.links, *(link for text in values for link in find_links(text))):
                 target = self.names.resolve(link.name, path)
                 if "/" in link.name or not link.wiki or self.namesakes[link.name.lower()] > 1:
                     tied |= {target.path, path}
-        homes = [
+        folders_by_chapter = [
             {
                 posixpath.dirname(blocks[index].path)
                 for section in chapter.sections
@@ -245,14 +223,10 @@ class _Reader:
             }
             for chapter in self.draft.chapters
         ]
-        users = Counter(folder for home in homes for folder in home)
-        for chapter, home in zip(self.draft.chapters, homes, strict=True):
-            own = [folder for folder in home if users[folder] == 1]
+        users = Counter(folder for folders in folders_by_chapter for folder in folders)
+        for chapter, folders in zip(self.draft.chapters, folders_by_chapter, strict=True):
+            own = [folder for folder in folders if users[folder] == 1]
             chapter.folder = own[0] if len(own) == 1 else None
         for index, block in enumerate(blocks):
             if block.path not in tied and self.namesakes[self.notes[block.path].name.lower()] == 1:
                 blocks[index] = dataclasses.replace(block, files=(block.path,))
-
-
-def read_markdown(sources: Sources, manifest: str) -> Paper:
-    return _Reader(sources, manifest).read()

@@ -7,6 +7,7 @@ from kg2rdf.core.notes.body import Heading
 from kg2rdf.paper.markdown import Entry, heading_parts, outline
 from kg2rdf.paper.model import Paper, Section
 from kg2rdf.paper.simulation import Move
+from kg2rdf.session.writer import recode
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)")
 _UNDERLINE = re.compile(r"(?:=+|--+) *[\r\n]*").fullmatch
@@ -19,15 +20,15 @@ class MarkdownEditor:
         self.paper = paper
         self.files = files
         self.path = paper.chapters[0].path
-        self.decoded = decode(files[self.path])
-        text = self.decoded.text
+        self.before = files[self.path]
+        text = decode(self.before).text
         self.eol = found[0] if (found := re.search(r"\r\n|\n|\r", text)) else "\n"
         self.unended = not text.endswith(("\n", "\r"))
         self.lines: list[str] = _LINE.findall(text + self.eol * self.unended)
 
     def _save(self) -> None:
-        text = "".join(self.lines)
-        self.files[self.path] = self.decoded.encode(text.removesuffix(self.eol) if self.unended else text)
+        text = "".join(self.lines).removesuffix(self.eol * self.unended)
+        self.files[self.path] = recode(self.path, self.before, text).after
 
     def _entry(self, key: str) -> tuple[Entry, list[Heading | Entry]]:
         """A block's entry, and all that comes before it."""

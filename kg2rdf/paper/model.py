@@ -138,6 +138,10 @@ class Paper:
     def forward(self) -> list[Edge]:
         return [edge for edge in self.edges if self.position[edge.target] > self.position[edge.judged_from]]
 
+    def leaves_chapter(self, edge: Edge) -> bool:
+        """For a forward reference, this means that it runs into a later chapter."""
+        return self.chapter_of[edge.judged_from] is not self.chapter_of[edge.target]
+
     def find_block(self, name: str) -> Block:
         if name in self.blocks:
             return self.blocks[name]

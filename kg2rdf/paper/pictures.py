@@ -10,7 +10,7 @@ from kg2rdf.paper import dot, layers
 from kg2rdf.paper.dot import GREY, ORANGE, PURPLE, RED, small, wrapped
 from kg2rdf.paper.draft import slug, unique
 from kg2rdf.paper.heuristics import Checks
-from kg2rdf.paper.model import Block, Chapter, Paper
+from kg2rdf.paper.model import Block, Chapter, Edge, Paper
 
 _HEAT = {
     "forward reference": "#ff9d9a",
@@ -25,6 +25,12 @@ _STATUS = {
     "proved": "#b5ebb0",
     "mathlib_ok": "#5cc98f",
 }
+_LINKS = {
+    "editorial": ('color="#57606a"', dot.stroke("#57606a", "needs")),
+    "forward": (f'color="{RED}", penwidth=1.6', dot.stroke(RED, "needs a later block")),
+    "formal": (f'color="{PURPLE}", style=dashed', dot.stroke(PURPLE, "invokes in Lean", dashed=True)),
+}
+"""For each kind of arrow between blocks, its style and its cell in the legend."""
 _CELLS = 8
 _ABREAST = 4
 
@@ -51,42 +57,32 @@ def structure(checks: Checks) -> str:
     coupled = {
         frozenset(checks.sections[key].key for key in row[3:]) for row in checks.rows("coupled-sections")
     }
-    weights = Counter(
-        (paper.section_of[edge.source].key, paper.section_of[edge.target].key) for edge in paper.edges
-    )
-    forward = {
-        (paper.section_of[edge.source].key, paper.section_of[edge.target].key)
-        for edge in paper.forward
-        if paper.chapter_of[edge.judged_from] is not paper.chapter_of[edge.target]
-    }
-    statements = []
+
+    def sections_of(edge: Edge) -> tuple[str, str]:
+        return paper.section_of[edge.source].key, paper.section_of[edge.target].key
+
+    weights = Counter(map(sections_of, paper.edges))
+    forward = {sections_of(edge) for edge in paper.forward if paper.leaves_chapter(edge)}
+    statements, groups = [], []
     for number, chapter in enumerate(paper.chapters):
+        filled = [section for section in chapter.sections if section.blocks]
+        groups.append([names[section.key] for section in filled] or [f"c{number}"])
         nodes = [
             f"{names[section.key]} [label=<{wrapped(section.title, 24)}<br/>"
             f"{small(count(len(section.blocks), 'block'))}>,"
             ' style="rounded,filled", fillcolor=white];'
-            for section in chapter.sections
-            if section.blocks
+            for section in filled
         ]
         nodes = nodes or [f"c{number} [label=<{small('no blocks')}>, shape=plaintext];"]
         statements += dot.cluster(str(number), f"<b>{wrapped(chapter.heading, 40)}</b>", nodes)
     order = {key: number for number, key in enumerate(names)}
     for (source, target), weight in weights.items():
         if source != target:
-            colour = (
-                RED
-                if (source, target) in forward
-                else ORANGE
-                if frozenset((source, target)) in coupled
-                else GREY
-            )
+            usual = ORANGE if frozenset((source, target)) in coupled else GREY
+            colour = RED if (source, target) in forward else usual
             style = f'label=" {weight} ", penwidth={1 + math.log2(weight) * 0.7:.1f}, '
             style += f'color="{colour}", fontcolor="{colour}"'
             statements.append(_arrow(names[source], names[target], order[target] < order[source], style))
-    groups = [
-        [names[section.key] for section in chapter.sections if section.blocks] or [f"c{number}"]
-        for number, chapter in enumerate(paper.chapters)
-    ]
     statements += layers.stacked(groups, [(names[one], names[other]) for one, other in weights], _ABREAST)
     legend = [
         dot.stroke(RED, "needs a later chapter"),
@@ -148,37 +144,21 @@ Links = list[tuple[str, str, str]]
 def chapter_diagram(paper: Paper, chapter: Chapter, links: Links, portrait: bool) -> str:
     width, statements = 18 if portrait else 24, []
     stubs = {key for link in links for key in link[:2] if paper.chapter_of[key] is not chapter}
-    captions = _captions(paper, {*stubs, *chapter.blocks})
+    shown = sorted({*stubs, *chapter.blocks}, key=paper.position.__getitem__)
+    captions, names = _captions(paper, shown), {key: f"b{paper.position[key]}" for key in shown}
     for number, section in enumerate(chapter.sections):
         if section.blocks:
             nodes = [_node(paper, key, captions[key], width) for key in section.blocks]
             statements += dot.cluster(str(number), f"<b>{wrapped(section.title, 36)}</b>", nodes)
-    statements += [
-        _node(paper, key, captions[key], width, stub=True)
-        for key in sorted(stubs, key=paper.position.__getitem__)
-    ]
-    styles = {
-        "editorial": 'color="#57606a"',
-        "forward": f'color="{RED}", penwidth=1.6',
-        "formal": f'color="{PURPLE}", style=dashed',
-    }
+    statements += [_node(paper, key, captions[key], width, stub=True) for key in shown if key in stubs]
     for source, target, kind in links:
-        one, other = paper.position[source], paper.position[target]
-        statements.append(_arrow(f"b{one}", f"b{other}", other < one, styles[kind]))
+        backward = paper.position[target] < paper.position[source]
+        statements.append(_arrow(names[source], names[target], backward, _LINKS[kind][0]))
     kinds, statuses = {link[2] for link in links}, {paper.blocks[key].status for key in chapter.blocks}
-    strokes = {
-        "editorial": dot.stroke("#57606a", "needs"),
-        "forward": dot.stroke(RED, "needs a later block"),
-        "formal": dot.stroke(PURPLE, "invokes in Lean", dashed=True),
-    }
     legend = [
-        [cell for kind, cell in strokes.items() if kind in kinds],
+        [cell for kind, (_, cell) in _LINKS.items() if kind in kinds],
         [dot.swatch(colour, name.replace("_", " ")) for name, colour in _STATUS.items() if name in statuses],
     ]
-    names = {
-        key: f"b{paper.position[key]}"
-        for key in sorted({*stubs, *chapter.blocks}, key=paper.position.__getitem__)
-    }
     pairs = [(names[source], names[target]) for source, target, _ in links]
     if portrait:
         runs = itertools.groupby(names, lambda key: paper.section_of[key].key if key not in stubs else "")

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.jsonform import json_object
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.text import count
 from kg2rdf.paper import history
 from kg2rdf.paper.belonging import misplaced
 from kg2rdf.paper.comparison import Comparison, compare
 from kg2rdf.paper.heuristics import Checks
 from kg2rdf.paper.model import MAP_PATH, Paper, Problem
-from kg2rdf.paper.reading import AnyPath, NoPaperError, open_folder, read_sources
+from kg2rdf.paper.reading import NoPaperError, open_folder, read_sources
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.thresholds import Overrides, load_thresholds
 
@@ -43,18 +45,12 @@ class Placement:
         return not self.breaches
 
     def to_json(self) -> dict[str, Any]:
-        def plain(items: list[tuple[str, Any]]) -> dict[str, Any]:
-            return {name: list(value) if isinstance(value, tuple) else value for name, value in items}
-
-        return {"ok": self.ok, **dataclasses.asdict(self, dict_factory=plain)}
+        return {"ok": self.ok, **json_object(self)}
 
 
 def _edges(checks: Checks, old: Paper, comparison: Comparison) -> Iterator[Breach]:
     now = comparison.now_called
-    known = {
-        (now.get(e.source), now.get(e.target)): old.chapter_of[e.judged_from] is not old.chapter_of[e.target]
-        for e in old.forward
-    }
+    known = {(now.get(edge.source), now.get(edge.target)): old.leaves_chapter(edge) for edge in old.forward}
     for block, needs, distance, _, later, path, line in checks.rows("forward-references"):
         if (block, needs) not in known:
             text = f"New forward reference: {block} needs {needs}, {count(distance, 'block')} ahead"
@@ -115,11 +111,11 @@ def _advice(paper: Paper, keys: set[str]) -> Iterator[Breach]:
 
 
 def check(
-    folder: AnyPath,
+    folder: PathLike,
     *,
     since: str | None = None,
     thresholds: Overrides | None = None,
-    root: AnyPath | None = None,
+    root: PathLike | None = None,
     engine: str | None = None,
 ) -> Placement:
     """Hold what has changed since a Git revision, by default HEAD, to the placement rules."""

@@ -13,6 +13,7 @@ from kg2rdf.paper.proposals import Proposal
 from kg2rdf.paper.reading import read_sources
 from kg2rdf.paper.simulation import Simulator
 from kg2rdf.paper.sources import Sources
+from kg2rdf.session.writer import recode
 
 if TYPE_CHECKING:
     from kg2rdf.paper.folio_edit import FolioEditor
@@ -102,7 +103,7 @@ def _with_row(data: bytes | None, cells: list[str]) -> bytes:
         added = "\n" * (not text.endswith("\n")) + added
     if decoded.encoding == "cp1252":
         added = added.encode("cp1252", "xmlcharrefreplace").decode("cp1252")
-    return decoded.encode(text + added.replace("\n", eol))
+    return recode(MAP_PATH, data or b"", text + added.replace("\n", eol)).after
 
 
 def carried_out(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sources, Paper]:
@@ -110,21 +111,13 @@ def carried_out(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sou
     section = paper.section_of[proposal.subject]
     paths = {section.path, *(paper.section_of[move.anchor].path for move in proposal.moves)}
     files = {path: sources.used[path] for path in paths}
-    for path, data in files.items():
-        if (decoded := decode(data)).encode(decoded.text) != data:
-            raise Kg2rdfError(
-                f"It is not valid {decoded.encoding}, so it is left alone. Save it as UTF-8.", path
-            )
     editor = _editor(paper, files)
-    try:
-        for move in proposal.moves:
-            editor.move(move)
-        if proposal.kind == "split":
-            editor.split(section, proposal.blocks[0], proposal.titles)
-        elif proposal.kind == "merge":
-            editor.merge(section, paper.section_of[proposal.blocks[0]])
-    except UnicodeEncodeError:
-        raise Kg2rdfError("Its encoding cannot hold the new text. Save it as UTF-8.", section.path) from None
+    for move in proposal.moves:
+        editor.move(move)
+    if proposal.kind == "split":
+        editor.split(section, proposal.blocks[0], proposal.titles)
+    elif proposal.kind == "merge":
+        editor.merge(section, paper.section_of[proposal.blocks[0]])
     overlay: dict[str, bytes | None] = {**sources.overlay, **files, **_moved_files(sources, proposal)}
     changed = sources.with_overlay(overlay)
     result = read_sources(changed)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.text import count, fold
 from kg2rdf.paper.fewest_moves import dependency_orders
 from kg2rdf.paper.model import COMMENTARY, Chapter, Paper, Section
@@ -37,17 +38,9 @@ class Proposal:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "id": self.id,
-            "kind": self.kind,
-            "description": self.description,
-            "chapters": list(self.chapters),
-            "blocks": list(self.blocks),
-            "edit": list(self.edit),
-            "moves": [move._asdict() for move in self.moves],
+            **json_object(self, "id", "kind", "description", "chapters", "blocks", "edit", "moves"),
             "files": [{"from": old, "to": new} for old, new in self.files],
-            "titles": list(self.titles),
-            "before": dataclasses.asdict(self.before),
-            "after": dataclasses.asdict(self.after),
+            **json_object(self, "titles", "before", "after"),
         }
 
 

@@ -6,16 +6,14 @@ from pathlib import Path
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, Settings, load_settings
-from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.core.notes.note import frontmatter_span
 from kg2rdf.paper import lean
-from kg2rdf.paper.blueprint import read_blueprint
-from kg2rdf.paper.markdown import MANIFEST_KEY, read_markdown
+from kg2rdf.paper.blueprint import BlueprintReader
+from kg2rdf.paper.markdown import MANIFEST_KEY, MarkdownReader
 from kg2rdf.paper.model import Paper
 from kg2rdf.paper.sources import Sources
-
-AnyPath = str | os.PathLike[str]
 
 _TEX_STARTS = [f"{at}{name}.tex" for at in ("", "src/", "blueprint/src/") for name in ("web", "content")]
 _TS_COMMENT = re.compile(r"^\s*(?://.*|/\*(?s:.*?)\*/)", re.MULTILINE)
@@ -25,10 +23,6 @@ _MANIFEST = re.compile(rf"""^["']?{MANIFEST_KEY}["']?[ \t]*:""", re.MULTILINE)
 
 class NoPaperError(Kg2rdfError):
     """The folder is none of the three kinds."""
-
-
-def _text(sources: Sources, path: str) -> str:
-    return unix_lines(decode(sources.peek(path) or b"").text)
 
 
 def _only(manifests: list[str], sources: Sources) -> str:
@@ -41,20 +35,22 @@ def _only(manifests: list[str], sources: Sources) -> str:
 def read_sources(sources: Sources) -> Paper:
     """The paper as its author wrote it, with no formal edges."""
     modules = [path for path in sources.files_in("") if path.endswith(".ts")]
-    if manifests := [path for path in modules if _TS_PAPER.search(_TS_COMMENT.sub("", _text(sources, path)))]:
-        from kg2rdf.paper.folio import read_folio
+    if manifests := [
+        path for path in modules if _TS_PAPER.search(_TS_COMMENT.sub("", sources.peek_text(path)))
+    ]:
+        from kg2rdf.paper.folio import FolioReader
 
         usual = f"{sources.folder.name}.ts"
-        return read_folio(sources, usual if usual in manifests else _only(manifests, sources))
+        return FolioReader(sources).read(usual if usual in manifests else _only(manifests, sources))
     for start in _TEX_STARTS:
         if sources.peek(start) is not None:
-            return read_blueprint(sources, start)
+            return BlueprintReader(sources, start).read()
     for path in sources.notes():
-        text = _text(sources, path)
+        text = sources.peek_text(path)
         if (span := frontmatter_span(text)) and _MANIFEST.search(text, 0, span[1]):
             manifests.append(path)
     if manifests:
-        return read_markdown(sources, _only(manifests, sources))
+        return MarkdownReader(sources, _only(manifests, sources)).read()
     raise NoPaperError(
         "There is no paper here. Give the folder that holds one of these, which were looked for:\n"
         "  a folio: a .ts file with `export default paper({…})`\n"
@@ -65,11 +61,11 @@ def read_sources(sources: Sources) -> Paper:
 
 
 def open_folder(
-    folder: AnyPath,
+    folder: PathLike,
     *,
-    root: AnyPath | None = None,
+    root: PathLike | None = None,
     engine: str | None = None,
-    cache_dir: AnyPath | None = None,
+    cache_dir: PathLike | None = None,
 ) -> tuple[Sources, Settings]:
     """The folder's files, and the settings of `root` or else of the nearest `kg2rdf.toml`."""
     path = Path(os.path.realpath(Path(os.path.expanduser(root or ""), os.path.expanduser(folder))))
@@ -82,7 +78,7 @@ def open_folder(
     return Sources(path, exclude=exclude, limits=settings.limits), settings
 
 
-def with_lean(paper: Paper, formal: AnyPath | None = None, status: AnyPath | None = None) -> Paper:
+def with_lean(paper: Paper, formal: PathLike | None = None, status: PathLike | None = None) -> Paper:
     """A damaged file that was found, not asked for, costs only the formal edges."""
     if formal is not None:
         paper = lean.with_formal(paper, Path(formal))

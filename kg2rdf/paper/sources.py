@@ -60,10 +60,14 @@ class Sources:
             self._reasons[path] = f"cannot be read ({error.strerror})"
         return None
 
+    def peek_text(self, path: str) -> str:
+        return unix_lines(decode(self.peek(path) or b"").text)
+
     def why_not(self, path: str) -> str:
         return self._reasons.get(path, "is missing")
 
     def read(self, path: str) -> bytes | None:
+        """As `peek`, for a file that is part of the paper and so of its fingerprint."""
         if (data := self.peek(path)) is not None:
             self.used[path] = data
         return data

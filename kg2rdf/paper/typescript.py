@@ -50,8 +50,7 @@ class Module:
     """One file. Nodes' offsets count the bytes of `source`, which is its text in UTF-8."""
 
     def __init__(self, data: bytes):
-        self.decoded = decode(data)
-        self.source = self.decoded.text.encode()
+        self.source = decode(data).text.encode()
         parsed = re.sub(rb"\r(?!\n)", b"\n", self.source)
         self.root = tree_sitter.Parser(_language()).parse(parsed).root_node
         self.unread: list[tuple[str, int]] = []

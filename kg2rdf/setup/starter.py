@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.files import shipped
+from kg2rdf.base.files import made_if_used, shipped
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Limits, find_root, load_settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.core.ontology.reader import read_ontology
-from kg2rdf.importing.new_vault import made_if_used
 from kg2rdf.session.writer import Change, write_all
 from kg2rdf.setup.tables import feature_tables
 

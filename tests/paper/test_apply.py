@@ -193,3 +193,31 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch, write
             paper.apply(folder, ["P1"])
         assert paper.apply(folder, ["P1"]).resumed == (stop > 0)
         assert snapshot(folder) == snapshot(whole)
+
+
+def test_no_title_becomes_a_file_name(book):
+    """So a title that Windows reserves as a name does no harm."""
+    before = {path.name for path in book.rglob("*")}
+    paper.apply(book, ["P1", "P4"], titles={"P1": ["aux", "CON"]})
+    assert {path.name for path in book.rglob("*")} - before <= set(MAP_PATH.split("/"))
+
+
+@pytest.mark.parametrize(("encoding", "title"), [("cp1252", "群"), ("utf-8", "\udcff")])
+def test_a_title_that_the_manifest_cannot_hold_is_refused(book, encoding, title):
+    manifest = book / paper.analyze(book).chapters[1].path
+    manifest.write_bytes((manifest.read_text(encoding="utf-8") + "\n// é\n").encode(encoding))
+    before = snapshot(book)
+    with pytest.raises(Kg2rdfError, match="cannot hold the new text"):
+        paper.apply(book, ["P1"], titles={"P1": ["First", title]})
+    assert snapshot(book) == before
+
+
+@pytest.mark.parametrize("path", ["book.md", MAP_PATH])
+def test_a_file_that_is_not_valid_in_its_encoding_is_left_alone(tmp_path, path):
+    folder = copy_vault(BOOK, tmp_path / "book")
+    text = (BOOK / "book.md").read_text(encoding="utf-8") + "\n\ud800\n"
+    write_files(folder, {path: (text if path == "book.md" else text[-3:]).encode("utf-16", "surrogatepass")})
+    before = snapshot(folder)
+    with pytest.raises(Kg2rdfError, match="not valid utf-16"):
+        paper.apply(folder, ["P3"])
+    assert snapshot(folder) == before

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg2rdf.base.files import made_if_used
 from kg2rdf.base.settings import find_root
 from kg2rdf.base.text import count
 from kg2rdf.cli import console
@@ -71,7 +72,6 @@ def import_(
       kg2rdf import export.jsonld --root ~/notes --into from-ada
     """
     from kg2rdf.importing import import_rdf
-    from kg2rdf.importing.new_vault import made_if_used
 
     (folder,) = options.paths([into])
     with contextlib.ExitStack() as stack:

@@ -1,9 +1,11 @@
 """`kg2rdf paper`: the reading order of a book or a long paper."""
 
+import functools
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,42 +27,54 @@ app = new_app(
 )
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The folder that holds the paper.")]
-Root = Annotated[
-    Path | None, typer.Option("--root", metavar="VAULT", help="Take FOLDER and kg2rdf.toml from here.")
-]
-Engine = Annotated[str | None, typer.Option("--engine", metavar="NAME", help="fast (default) or reference.")]
-CacheDir = Annotated[Path | None, typer.Option("--cache-dir", metavar="DIR", help="Where caches are kept.")]
-Formal = Annotated[
-    Path | None,
-    typer.Option(
-        "--formal",
-        metavar="FILE",
-        help="Lean's edges. Default: the nearest docs/audits/lean-atlas-deps.json.",
+Command = Callable[..., None]
+
+
+def _option(kind: Any, flag: str, metavar: str, text: str) -> Any:
+    return Annotated[kind | None, typer.Option(flag, metavar=metavar, help=text)]
+
+
+_SHARED = {
+    "as_json": JsonOption,
+    "formal": _option(
+        Path, "--formal", "FILE", "Lean's edges. Default: the nearest docs/audits/lean-atlas-deps.json."
     ),
-]
-Status = Annotated[
-    Path | None,
-    typer.Option("--status", metavar="FILE", help="A proof-objects.json with each block's status."),
-]
-Set = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set", metavar="NAME=NUMBER", help="A threshold, such as max_section_blocks=24. Repeatable."
+    "status": _option(Path, "--status", "FILE", "A proof-objects.json with each block's status."),
+    "thresholds": _option(
+        list[str], "--set", "NAME=NUMBER", "A threshold, such as max_section_blocks=24. Repeatable."
     ),
-]
+    "root": _option(Path, "--root", "VAULT", "Take FOLDER and kg2rdf.toml from here."),
+    "engine": _option(str, "--engine", "NAME", "fast (default) or reference."),
+    "cache_dir": _option(Path, "--cache-dir", "DIR", "Where caches are kept."),
+}
+"""The options that several subcommands take. All but the first are named as the library's keywords are."""
 
 
-def _thresholds(settings: list[str] | None) -> dict[str, str]:
-    pairs = (setting.partition("=") for setting in settings or ())
-    return {name.strip(): value for name, _, value in pairs}
+def _subcommand(*shared: str) -> Callable[[Command], Command]:
+    """Add a subcommand that takes these shared options after its own. They reach it as keywords."""
+
+    def add(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**values: Any) -> None:
+            if "thresholds" in values:
+                pairs = (setting.partition("=") for setting in values["thresholds"] or ())
+                values["thresholds"] = {name.strip(): value for name, _, value in pairs}
+            command(**values)
+
+        parameters = [p for p in signature(command).parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
+        for name in shared:
+            default = False if name == "as_json" else None
+            parameters.append(
+                Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_SHARED[name])
+            )
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {item.name: item.annotation for item in parameters}
+        return app.command()(run)
+
+    return add
 
 
-def _warn(problems: Iterable[object]) -> None:
-    for problem in problems:
-        console.warn(f"kg2rdf: {problem}")
-
-
-@app.command()
+@_subcommand("as_json", "formal", "status", "thresholds", "root", "engine", "cache_dir")
 def analyze(
     folder: Folder,
     chapter: Annotated[
@@ -73,13 +87,9 @@ def analyze(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 1 on a forward reference or a fault in the sources.")
     ] = False,
-    as_json: JsonOption = False,
-    formal: Formal = None,
-    status: Status = None,
-    settings: Set = None,
-    root: Root = None,
-    engine: Engine = None,
-    cache_dir: CacheDir = None,
+    *,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Report forward references, coupling and the sizes of sections.
 
@@ -90,32 +100,22 @@ def analyze(
       kg2rdf paper analyze book --set max_section_blocks=24 --md > report.md
     """
     from kg2rdf import paper
-    from kg2rdf.cli import paper_report
+    from kg2rdf.cli import paper_report, paper_results
 
     if md and as_json:
         raise Kg2rdfError("Give --md or --json, not both.")
-    result = paper.analyze(
-        folder,
-        chapter=chapter,
-        proposals=proposals,
-        thresholds=_thresholds(settings),
-        formal=formal,
-        status=status,
-        root=root,
-        engine=engine,
-        cache_dir=cache_dir,
-    )
-    if as_json:
-        _warn(result.problems)
+    result = paper.analyze(folder, chapter=chapter, proposals=proposals, **options)
+    if as_json:  # the other two forms list the problems themselves
+        paper_results.warn_of(result.problems)
         console.emit_json(result.to_json())
     elif md:
         console.emit(paper_report.as_markdown(result, proposals))
     else:
-        paper_report.show(result, proposals, Path(root or "", folder))
+        paper_report.show(result, proposals, Path(options["root"] or "", folder))
     raise typer.Exit(int(strict and bool(result.problems or result.summary.forward_references)))
 
 
-@app.command()
+@_subcommand("as_json", "thresholds", "root", "cache_dir")
 def apply(
     folder: Folder,
     ids: Annotated[
@@ -126,10 +126,9 @@ def apply(
         tuple[str, str] | None,
         typer.Option("--titles", metavar="FIRST SECOND", help="Name the halves of one split."),
     ] = None,
-    as_json: JsonOption = False,
-    settings: Set = None,
-    root: Root = None,
-    cache_dir: CacheDir = None,
+    *,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Carry out proposals. With no id, on a terminal, choose from a menu.
 
@@ -144,7 +143,6 @@ def apply(
     from kg2rdf import paper
     from kg2rdf.cli import paper_menu, paper_results
 
-    thresholds = _thresholds(settings)
     if titles and len(ids or ()) != 1:
         raise Kg2rdfError("--titles names the halves of one split, so give that one id.")
     if not ids:
@@ -153,30 +151,23 @@ def apply(
                 "Name a proposal, such as P1: `kg2rdf paper analyze FOLDER --proposals` lists them. "
                 "The menu needs a terminal."
             )
-        paper_menu.run(folder, dry_run, {"thresholds": thresholds, "root": root, "cache_dir": cache_dir})
+        paper_menu.run(folder, dry_run, options)
         return
     named = {ids[0]: titles} if titles else None
-    result = paper.apply(
-        folder, ids, dry_run=dry_run, titles=named, thresholds=thresholds, root=root, cache_dir=cache_dir
-    )
-    _warn(result.problems)
-    if as_json:
-        console.emit_json(result.to_json())
-    else:
-        paper_results.show_applied(result)
+    result = paper.apply(folder, ids, dry_run=dry_run, titles=named, **options)
+    paper_results.report(result, as_json, paper_results.show_applied)
 
 
-@app.command()
+@_subcommand("as_json", "thresholds", "root", "engine")
 def check(
     folder: Folder,
     since: Annotated[
         str | None,
         typer.Option("--since", metavar="REV", help="The Git revision to compare with. Default: HEAD."),
     ] = None,
-    as_json: JsonOption = False,
-    settings: Set = None,
-    root: Root = None,
-    engine: Engine = None,
+    *,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Hold new and changed blocks to the placement rules. Exit 1 on a breach.
 
@@ -188,26 +179,21 @@ def check(
     from kg2rdf import paper
     from kg2rdf.cli import paper_results
 
-    result = paper.check(folder, since=since, thresholds=_thresholds(settings), root=root, engine=engine)
-    _warn(result.problems)
-    if as_json:
-        console.emit_json(result.to_json())
-    else:
-        paper_results.show_placement(result)
+    result = paper.check(folder, since=since, **options)
+    paper_results.report(result, as_json, paper_results.show_placement)
     raise typer.Exit(int(not result.ok))
 
 
-@app.command()
+@_subcommand("as_json", "formal", "root", "engine")
 def impact(
     folder: Folder,
     label: Annotated[str, typer.Argument(metavar="LABEL", help="The block's label.")],
     kind: Annotated[
         str | None, typer.Option("--kind", metavar="editorial|formal", help="Follow only this relation.")
     ] = None,
-    as_json: JsonOption = False,
-    formal: Formal = None,
-    root: Root = None,
-    engine: Engine = None,
+    *,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """List all that depends on a block, and by which relation.
 
@@ -219,29 +205,22 @@ def impact(
     from kg2rdf import paper
     from kg2rdf.cli import paper_results
 
-    result = paper.impact(folder, label, kind=kind, formal=formal, root=root, engine=engine)
-    _warn(result.problems)
-    if kind == "formal" and not result.formal_edges:
-        _warn(["The paper has no formal edges. Give --formal FILE, and each block its Lean name."])
-    if as_json:
-        console.emit_json(result.to_json())
-    else:
-        paper_results.show_impact(result)
+    result = paper.impact(folder, label, kind=kind, **options)
+    no_edges = "The paper has no formal edges. Give --formal FILE, and each block its Lean name."
+    notice = no_edges if kind == "formal" and not result.formal_edges else None
+    paper_results.report(result, as_json, paper_results.show_impact, notice)
 
 
-@app.command()
+@_subcommand("status", "formal", "as_json", "thresholds", "root", "engine")
 def draw(
     folder: Folder,
     output: Annotated[Path, typer.Option("--output", metavar="DIR", help="The folder for the drawings.")],
     only_check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 if a drawing is stale.")
     ] = False,
-    status: Status = None,
-    formal: Formal = None,
-    as_json: JsonOption = False,
-    settings: Set = None,
-    root: Root = None,
-    engine: Engine = None,
+    *,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Draw the structure, a heat map of the blocks, and each chapter, as SVG and DOT.
 
@@ -254,19 +233,7 @@ def draw(
     from kg2rdf.cli import paper_results
     from kg2rdf.paper.drawing import INSTALL_GRAPHVIZ
 
-    result = paper.draw(
-        folder,
-        output,
-        check=only_check,
-        status=status,
-        formal=formal,
-        thresholds=_thresholds(settings),
-        root=root,
-        engine=engine,
-    )
-    _warn([*result.problems, *([] if result.graphviz or only_check else [INSTALL_GRAPHVIZ])])
-    if as_json:
-        console.emit_json(result.to_json())
-    else:
-        paper_results.show_drawings(result, output, only_check)
+    result = paper.draw(folder, output, check=only_check, **options)
+    show = functools.partial(paper_results.show_drawings, output=output, only_check=only_check)
+    paper_results.report(result, as_json, show, None if result.graphviz or only_check else INSTALL_GRAPHVIZ)
     raise typer.Exit(int(only_check and bool(result.stale)))

@@ -65,12 +65,12 @@ def _as_fact(link: Link, node: Node | None) -> Fact:
     return Fact(link.name, link.line, node, link.start, link.end)
 
 
-def _scalars(node: Node) -> Iterator[Node]:
+def scalars(node: Node) -> Iterator[Node]:
     if isinstance(node.value, str):
         yield node
     else:
         for inner in node.value.values() if isinstance(node.value, dict) else node.value:
-            yield from _scalars(inner)
+            yield from scalars(inner)
 
 
 def _stripped(node: Node | None, text: object) -> Fact | None:
@@ -151,14 +151,14 @@ class NoteFacts:
     def fields(self) -> dict[str, list[Fact]]:
         """By frontmatter key, every scalar under it, however deep. Inline fields are in `note.body.fields`."""
         return {
-            key: [Fact(str(item.value), item.line, item) for item in _scalars(node)]
+            key: [Fact(str(item.value), item.line, item) for item in scalars(node)]
             for key, node in self.note.frontmatter.items()
         }
 
     @property
     def links(self) -> list[Fact]:
         """The target of every link, those of the edges included."""
-        values = (item for node in self.note.frontmatter.values() for item in _scalars(node))
+        values = (item for node in self.note.frontmatter.values() for item in scalars(node))
         return [
             *(_as_fact(link, item) for item in values for link in find_links(str(item.value), item.line)),
             *(_as_fact(link, None) for link in self.note.body.links),
