@@ -31,9 +31,13 @@ class NoRepository(Kg2rdfError):
 
 
 def run_git(
-    folder: Path, *arguments: str, variables: Mapping[str, str] = {}, input: bytes = b"", fine: int = 0
+    folder: Path,
+    *arguments: str,
+    variables: Mapping[str, str] = {},
+    input: bytes = b"",
+    allow_status: int = 0,
 ) -> bytes:
-    """Git's output in `folder`, whatever hook this runs in. A status other than 0 or `fine` is an error."""
+    """Git's output in `folder`, whatever hook this runs in. Raises Kg2rdfError if git fails."""
     import subprocess
 
     environment = {key: value for key, value in os.environ.items() if key not in _LOCATORS} | dict(variables)
@@ -43,7 +47,7 @@ def run_git(
         )
     except OSError:
         raise NoRepository("git is not installed, or not on the PATH.") from None
-    if done.returncode not in (0, fine):
+    if done.returncode not in (0, allow_status):
         complaint = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
         raise Kg2rdfError(f"git failed: {complaint or 'it gives no reason.'}", folder)
     return done.stdout
@@ -61,13 +65,15 @@ class Repository:
     inherited: Mapping[str, str]
     """What the environment says about this repository, such as the index that is being committed."""
 
-    def git(self, *arguments: str, input: bytes = b"", index: Path | None = None, fine: int = 0) -> bytes:
+    def git(
+        self, *arguments: str, input: bytes = b"", index: Path | None = None, allow_status: int = 0
+    ) -> bytes:
         variables = {**self.inherited, "GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.top)}
         if index:
             variables["GIT_INDEX_FILE"] = str(index)
-        return run_git(self.top, *arguments, variables=variables, input=input, fine=fine)
+        return run_git(self.top, *arguments, variables=variables, input=input, allow_status=allow_status)
 
-    def place(self, *arguments: str) -> Path:
+    def locate(self, *arguments: str) -> Path:
         """The path that `git rev-parse` gives."""
         return _path(self.top, self.git("rev-parse", *arguments))
 
@@ -83,7 +89,8 @@ class Repository:
         if revision.startswith("-") or "\0" in revision:
             return None
         return (
-            self.git("rev-parse", "--verify", "-q", f"{revision}^{{{kind}}}", fine=1).decode().strip() or None
+            self.git("rev-parse", "--verify", "-q", f"{revision}^{{{kind}}}", allow_status=1).decode().strip()
+            or None
         )
 
     def tree(self, revision: str, folder: Path | None = None) -> Tree:
@@ -119,7 +126,7 @@ class Repository:
         return records(self.git("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"))
 
     def ignores(self, path: str) -> bool:
-        return bool(self.git("check-ignore", "--no-index", "--", f"./{path}/", fine=1))
+        return bool(self.git("check-ignore", "--no-index", "--", f"./{path}/", allow_status=1))
 
 
 def _path(folder: Path, output: bytes) -> Path:

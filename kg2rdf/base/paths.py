@@ -36,6 +36,8 @@ def on_disk(root: str | Path, path: str) -> bytes:
 @functools.lru_cache(maxsize=16)
 def excluder(patterns: tuple[str, ...]) -> Callable[[str], object] | None:
     """A test of paths against globs. One with no inner slash matches a name at any depth."""
+    # Not pathspec, whose gitignore rules match other files: there `*` stops at a slash, and `!`, `#` and `\`
+    # are special (benchmarks/plumbing.py).
     parts = []
     for pattern in patterns:
         # In a C locale an argument arrives as escaped bytes.

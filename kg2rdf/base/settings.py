@@ -3,7 +3,6 @@
 import dataclasses
 import os
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -149,13 +148,10 @@ def find_root(path: Path | None = None) -> Path:
     return start if start.is_dir() else start.parent
 
 
-def _system_cache() -> Path:
-    # platformdirs answers the same, but importing it costs a tenth of a warm run.
-    home = Path(os.path.expanduser("~"))
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "kg2rdf/Cache"
-    usual = home / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or usual) / "kg2rdf"
+def _system_cache() -> str:
+    import platformdirs
+
+    return platformdirs.user_cache_dir("kg2rdf", appauthor=False)
 
 
 def _read_config(path: Path) -> ConfigFile:

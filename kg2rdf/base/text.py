@@ -40,6 +40,8 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """UTF-8, or what a byte order mark names, or else Windows-1252. Never fails."""
+    # Not charset-normalizer: if it may guess, it reads some valid UTF-8 as UTF-16 or Windows-1252, and if it
+    # may not, it misses UTF-16 without a mark (benchmarks/plumbing.py).
     bom, encoding = b"", "utf-8"
     if data[:1] in b"\xef\xff\xfe\x00":
         bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (bom, encoding))

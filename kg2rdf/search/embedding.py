@@ -17,7 +17,9 @@ _TOKENS = 160
 
 
 @dataclass(frozen=True)
-class _Table:
+class SearchSettings:
+    """`[search]` in kg2rdf.toml."""
+
     model: str = ""
 
 
@@ -83,7 +85,7 @@ _turn = threading.Lock()
 
 
 def load_model(settings: Settings) -> Model:
-    own = settings.table("search", _Table()).model
+    own = settings.table("search", SearchSettings()).model
     with _turn:
         try:
             import numpy  # noqa: F401

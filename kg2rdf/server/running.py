@@ -1,45 +1,23 @@
 """`serve`: checks its options, takes the port, and runs the app on uvicorn until told to stop."""
 
 import contextlib
-import dataclasses
 import errno
 import ipaddress
 import os
 import socket
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import uvicorn
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.server.app import build_app
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.guards import TOKEN_VARIABLE, access_for
 from kg2rdf.session.sandbox.pool import Budget
 from kg2rdf.session.vault import Vault
-
-
-@dataclass(frozen=True)
-class ServeSettings:
-    """`[serve]` in kg2rdf.toml. Who may connect is not here: a vault from elsewhere must not decide that."""
-
-    port: int = 7337
-    time_limit: float = 30.0
-    memory_limit: int = 1024
-    workers: int = 8
-
-
-def _settings(vault: Vault, **given: float | None) -> ServeSettings:
-    chosen = vault.session.settings().table("serve", ServeSettings())
-    chosen = dataclasses.replace(chosen, **{k: v for k, v in given.items() if v is not None})  # type: ignore[arg-type]
-    if not 0 <= chosen.port <= 65535:
-        raise Kg2rdfError(f"The port must be from 1 to 65535, or 0 for any free one, not {chosen.port}.")
-    for name in ("time_limit", "memory_limit", "workers"):
-        if not getattr(chosen, name) > 0:
-            raise Kg2rdfError(f"The setting {name} must be more than 0, not {getattr(chosen, name)}.")
-    return chosen
 
 
 def _resolve(host: str) -> tuple[socket.AddressFamily, str]:
@@ -103,7 +81,9 @@ def serve(
     stop: threading.Event | None = None,
 ) -> None:
     """Serve until Ctrl-C, or until `stop` is set. `ready` is given the explorer's URL once the graph is built."""
-    chosen = _settings(vault, port=port, time_limit=time_limit, memory_limit=memory_limit)
+    chosen = serve_settings(
+        vault.session.settings(), port=port, time_limit=time_limit, memory_limit=memory_limit
+    )
     family, address = _resolve(host)
     access = access_for(host, address, token or os.environ.get(TOKEN_VARIABLE), allow_hosts)
     budget = Budget(chosen.time_limit, chosen.memory_limit)

@@ -14,16 +14,16 @@ from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 
-def _codes(model: Model, users: Iterable[UserShapes] = ()) -> set[str]:
+def known_codes(model: Model, users: Iterable[UserShapes] = ()) -> set[str]:
     books = [model.rulebook.rules, *(user.rules for user in users)]
     return {rule.code for rules in books for rule in rules.values()}
 
 
 def configured_findings(snapshot: Snapshot, within: Callable[[str], bool]) -> list[Finding]:
     """Those of the product's own shapes that kg2rdf.toml selects, for a report that lists them."""
-    selection, codes = CodeSelection(snapshot.settings), _codes(snapshot.model)
+    selection, codes = CodeSelection(snapshot.settings), known_codes(snapshot.model)
     if selection.unknown(codes):  # it may be a code of the user's own shapes
-        codes = _codes(snapshot.model, read_user_shapes(snapshot.settings.shapes))
+        codes = known_codes(snapshot.model, read_user_shapes(snapshot.settings.shapes))
     return in_order(own_findings(snapshot, False, selection.skipped(codes), within))
 
 
@@ -49,7 +49,7 @@ def validate(
         return None if users or settings.engine != "fast" else frozenset(model.rulebook.terms(with_links))
 
     def job(snapshot: Snapshot) -> list[Finding]:
-        skip = selection.skipped(_codes(snapshot.model, users))
+        skip = selection.skipped(known_codes(snapshot.model, users))
         if not absent and not any(map(within, snapshot.names.notes)):
             progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         found = [

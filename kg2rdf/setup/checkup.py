@@ -13,20 +13,24 @@ from typing import Any, NamedTuple
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import NoRepository
 from kg2rdf.base.paths import PathLike
+from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.validation.findings import beyond_baseline
+from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.hooks import Site, read_script, site_of
+from kg2rdf.setup.hooks import HookFolder, hook_folder, read_script
 from kg2rdf.setup.tables import feature_tables
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
 Verdict = tuple[str, str, str]
+"""A check's status, message and remedy."""
 
 
 class Check(NamedTuple):
@@ -57,7 +61,14 @@ def _command(words: str, settings: Settings) -> str:
 def _configuration(vault: Vault, settings: Settings) -> Verdict:
     for name, (_, defaults) in feature_tables().items():
         settings.table(name, defaults)
-    read_user_shapes(settings.shapes)
+    serve_settings(settings)
+    shapes = read_user_shapes(settings.shapes)
+    try:
+        model = compile_model(settings)
+    except Kg2rdfError:
+        pass  # the next check reports it
+    else:
+        CodeSelection(settings).skipped(known_codes(model, shapes))
     if settings.baseline:
         beyond_baseline([], settings.baseline)
     if not os.path.lexists(settings.config.path):
@@ -75,12 +86,12 @@ def _ontology(vault: Vault, settings: Settings) -> Verdict:
     return OK, f"{settings.ontology or 'The shipped one'}, with {size}.", ""
 
 
-def _through_pre_commit(site: Site) -> Verdict | None:
+def _through_pre_commit(folder: HookFolder) -> Verdict | None:
     """The verdict, if the repository has the pre-commit program run the check."""
-    config = read_script(site.repository.top / ".pre-commit-config.yaml")
+    config = read_script(folder.repository.top / ".pre-commit-config.yaml")
     if not any("kg2rdf" in line.partition("#")[0] for line in config.splitlines()):
         return None
-    hook = site.folder / "pre-commit"
+    hook = folder.path / "pre-commit"
     if "hook-impl" in read_script(hook) and os.access(hook, os.X_OK):
         return OK, "Run by pre-commit, as .pre-commit-config.yaml says.", ""
     return (
@@ -92,23 +103,23 @@ def _through_pre_commit(site: Site) -> Verdict | None:
 
 def _hooks(vault: Vault, settings: Settings) -> Verdict:
     try:
-        site = site_of(settings.root)
+        folder = hook_folder(settings.root)
     except NoRepository as error:
         return SKIPPED, error.message.removesuffix(" Run `git init` first."), ""
-    if site.vault != "." and site.repository.ignores(site.vault[2:]):
-        return SKIPPED, f"The repository {site.repository.top} ignores the vault.", ""
+    if folder.ignored():
+        return SKIPPED, f"The repository {folder.repository.top} ignores the vault.", ""
     remedy = f"Run {_command('hook install', settings)}."
     for name in hook_script.NAMES:
-        path = site.folder / name
-        block = hook_script.find_block(read_script(path), site.vault)
-        if not block or (site.shared and not site.enrolled()):
-            return _through_pre_commit(site) or (FAILED, f"The {name} hook is not installed.", remedy)
+        path = folder.path / name
+        block = hook_script.find_block(read_script(path), folder.vault)
+        if not block or (folder.shared and not folder.enabled()):
+            return _through_pre_commit(folder) or (FAILED, f"The {name} hook is not installed.", remedy)
         if not os.access(path, os.X_OK):
             return FAILED, f"{path} is not executable, so git passes it over.", remedy
         python = hook_script.python_of(block) or ""
         if not (os.access(python, os.X_OK) or shutil.which("kg2rdf")):
             return FAILED, f"{path} runs {python}, which is gone.", remedy
-    return OK, f"pre-commit and post-checkout are in {site.folder}.", ""
+    return OK, f"pre-commit and post-checkout are in {folder.path}.", ""
 
 
 def _graph_cache(folder: Path, settings: Settings) -> Verdict:

@@ -30,28 +30,35 @@ class HookResult:
 
 
 @dataclass(frozen=True)
-class Site:
+class HookFolder:
     """Where a vault's hooks go."""
 
     repository: Repository
-    folder: Path
+    path: Path
     vault: str
     """As the hooks name it: from the top of whichever worktree they run in."""
     shared: bool
     """Whether other repositories may use the folder too."""
 
-    def enrolled(self) -> bool:
-        listed = self.repository.git("config", "--local", "-z", "--get-all", CONFIG_KEY, fine=1)
+    def ignored(self) -> bool:
+        """Whether the repository ignores the vault."""
+        return self.vault != "." and self.repository.ignores(self.vault[2:])
+
+    def enabled(self) -> bool:
+        """Whether this repository has asked shared hooks to run for the vault."""
+        listed = self.repository.git("config", "--local", "-z", "--get-all", CONFIG_KEY, allow_status=1)
         return self.vault in records(listed)
 
 
-def site_of(root: Path) -> Site:
+def hook_folder(root: Path) -> HookFolder:
     repository = repository_of(root)
-    folder, path = repository.place("--git-path", "hooks"), repository.path_of(root)
-    named = repository.git("config", "--path", "core.hooksPath", fine=1).rstrip(b"\r\n")
-    absolute = os.path.isabs(named) and not repository.git("config", "--local", "core.hooksPath", fine=1)
-    own = any(map(folder.is_relative_to, (repository.top, repository.place("--git-common-dir"))))
-    return Site(repository, folder, f"./{path}" if path else ".", absolute or not own)
+    folder, path = repository.locate("--git-path", "hooks"), repository.path_of(root)
+    named = repository.git("config", "--path", "core.hooksPath", allow_status=1).rstrip(b"\r\n")
+    absolute = os.path.isabs(named) and not repository.git(
+        "config", "--local", "core.hooksPath", allow_status=1
+    )
+    own = any(map(folder.is_relative_to, (repository.top, repository.locate("--git-common-dir"))))
+    return HookFolder(repository, folder, f"./{path}" if path else ".", absolute or not own)
 
 
 def read_script(path: Path) -> str:
@@ -64,11 +71,11 @@ def _write_script(path: Path, script: str) -> None:
         path.chmod(path.stat().st_mode | 0o111)
 
 
-def _plan(site: Site, name: str) -> tuple[Hook, str]:
-    path = site.folder / name
-    old, block = read_script(path), hook_script.block(name, site.vault, site.shared)
+def _plan(folder: HookFolder, name: str) -> tuple[Hook, str]:
+    path = folder.path / name
+    old, block = read_script(path), hook_script.block(name, folder.vault, folder.shared)
     runs = os.access(path, os.X_OK)
-    if hook_script.find_block(old, site.vault):
+    if hook_script.find_block(old, folder.vault):
         action = "unchanged" if block in old and runs else "updated"
     elif not os.path.lexists(path):
         action, old = "created", SHEBANG
@@ -81,7 +88,7 @@ def _plan(site: Site, name: str) -> tuple[Hook, str]:
         )
     else:
         action, old = "chained", hook_script.chained(name)
-    return Hook(name, str(path), action), hook_script.with_block(old, site.vault, block)
+    return Hook(name, str(path), action), hook_script.with_block(old, folder.vault, block)
 
 
 def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
@@ -89,17 +96,17 @@ def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
 
     A hook that is there already goes on running.
     """
-    site = site_of(vault.root)
-    if os.path.lexists(site.folder) and not site.folder.is_dir():
+    folder = hook_folder(vault.root)
+    if os.path.lexists(folder.path) and not folder.path.is_dir():
         remedy = "Run `git config --unset core.hooksPath`, or point that setting at a folder."
-        raise Kg2rdfError(f"git looks for hooks here, and it is not a folder. {remedy}", site.folder)
-    if site.vault != "." and site.repository.ignores(site.vault[2:]):
+        raise Kg2rdfError(f"git looks for hooks here, and it is not a folder. {remedy}", folder.path)
+    if folder.ignored():
         remedy = "Take it out of .gitignore, or run `git init` in it."
-        raise Kg2rdfError(f"The repository {site.repository.top} ignores this folder. {remedy}", vault.root)
-    plans = [_plan(site, name) for name in NAMES]
+        raise Kg2rdfError(f"The repository {folder.repository.top} ignores this folder. {remedy}", vault.root)
+    plans = [_plan(folder, name) for name in NAMES]
     if not dry_run:
         try:
-            site.folder.mkdir(parents=True, exist_ok=True)
+            folder.path.mkdir(parents=True, exist_ok=True)
             for hook, script in plans:
                 if hook.action == "chained":
                     os.rename(hook.path, hook.path + PREVIOUS)
@@ -107,16 +114,16 @@ def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
                     _write_script(Path(hook.path), script)
         except OSError as error:
             raise Kg2rdfError(
-                f"Cannot write a hook: {error.strerror}. Make this writable.", site.folder
+                f"Cannot write a hook: {error.strerror}. Make this writable.", folder.path
             ) from None
-        if site.shared and not site.enrolled():
-            site.repository.git("config", "--local", "--add", CONFIG_KEY, site.vault)
+        if folder.shared and not folder.enabled():
+            folder.repository.git("config", "--local", "--add", CONFIG_KEY, folder.vault)
     return HookResult(tuple(hook for hook, _ in plans))
 
 
-def _remove(site: Site, name: str) -> None:
-    path = site.folder / name
-    rest = hook_script.with_block(read_script(path), site.vault, "")
+def _remove(folder: HookFolder, name: str) -> None:
+    path = folder.path / name
+    rest = hook_script.with_block(read_script(path), folder.vault, "")
     if rest == hook_script.chained(name) and os.path.lexists(f"{path}{PREVIOUS}"):
         os.replace(f"{path}{PREVIOUS}", path)
     elif rest in (SHEBANG, hook_script.chained(name)):
@@ -127,14 +134,14 @@ def _remove(site: Site, name: str) -> None:
 
 def uninstall_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
     """Undo `install_hooks`. Hooks that other repositories share stay, and no longer run for this vault."""
-    site, hooks = site_of(vault.root), []
-    active = not site.shared or site.enrolled()
+    folder, hooks = hook_folder(vault.root), []
+    active = not folder.shared or folder.enabled()
     for name in NAMES:
-        present = active and hook_script.find_block(read_script(site.folder / name), site.vault)
-        if present and not dry_run and not site.shared:
-            _remove(site, name)
-        hooks.append(Hook(name, str(site.folder / name), "removed" if present else "absent"))
-    if site.shared and active and not dry_run:
-        exactly = "^" + re.sub(r"[\\^$.|?*+()\[{]", r"\\\g<0>", site.vault) + "$"
-        site.repository.git("config", "--local", "--unset-all", CONFIG_KEY, exactly)
+        present = active and hook_script.find_block(read_script(folder.path / name), folder.vault)
+        if present and not dry_run and not folder.shared:
+            _remove(folder, name)
+        hooks.append(Hook(name, str(folder.path / name), "removed" if present else "absent"))
+    if folder.shared and active and not dry_run:
+        exactly = "^" + re.sub(r"[\\^$.|?*+()\[{]", r"\\\g<0>", folder.vault) + "$"
+        folder.repository.git("config", "--local", "--unset-all", CONFIG_KEY, exactly)
     return HookResult(tuple(hooks))

@@ -5,7 +5,9 @@ import dataclasses
 import json
 import os
 import posixpath
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
@@ -20,16 +22,6 @@ _EMPTY = ("empty", "")
 """Stands for an attachment: only its name matters."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Overrides:
-    """The settings that the caller gave, which win over any kg2rdf.toml."""
-
-    ontology: Path | None = None
-    base: str | None = None
-    engine: str | None = None
-    exclude: tuple[str, ...] = ()
-
-
 class Mirror:
     """Use it only while holding its folder's lock.
 
@@ -42,7 +34,7 @@ class Mirror:
         self.top = folder / "tree"
         self.root = self.top / root.relative_to(repository.top)
         self.prefix = posixpath.join(repository.path_of(root) or "", "")
-        self.held = self._read_manifest()
+        self.files = self._read_manifest()
 
     def _read_manifest(self) -> Tree:
         with contextlib.suppress(OSError, ValueError, TypeError):
@@ -53,13 +45,13 @@ class Mirror:
         remove_tree(self.top)
         return {}
 
-    def real(self, path: Path) -> Path:
+    def _working_copy(self, path: Path) -> Path:
         """The working copy of a file that a setting names."""
         if not path.is_relative_to(self.root):
             return path
         return Path(os.path.abspath(self.real_root / path.relative_to(self.root)))
 
-    def _check_out(self, files: Tree) -> None:
+    def _write_blobs(self, files: Tree) -> None:
         """Through git, so that line ends, encodings and filters such as git-crypt apply."""
         index = self.folder / "index"
         for path in (index, self.folder / "index.lock"):
@@ -72,7 +64,7 @@ class Mirror:
             *plain, "checkout-index", "-a", "-f", f"--prefix={self.top.as_posix()}/", index=index
         )
 
-    def _make(self, path: str, kind: str, target: str) -> None:
+    def _write_stand_in(self, path: str, kind: str, target: str) -> None:
         place = on_disk(self.top, path)
         os.makedirs(os.path.dirname(place), exist_ok=True)
         if kind == "link":
@@ -83,27 +75,28 @@ class Mirror:
         else:
             open(place, "ab").close()
 
-    def _hold(self, wanted: Tree) -> None:
-        if wanted != self.held:
+    def _sync(self, wanted: Tree) -> None:
+        if wanted != self.files:
             (self.folder / "manifest").unlink(missing_ok=True)
-            for path in (path for path, entry in self.held.items() if wanted.get(path) != entry):
+            for path in (path for path, entry in self.files.items() if wanted.get(path) != entry):
                 with contextlib.suppress(FileNotFoundError):
                     os.unlink(on_disk(self.top, path))
                 with contextlib.suppress(OSError):
                     os.removedirs(os.path.dirname(on_disk(self.top, path)))
             self.folder.mkdir(exist_ok=True)
-            new = {path: entry for path, entry in wanted.items() if self.held.get(path) != entry}
+            new = {path: entry for path, entry in wanted.items() if self.files.get(path) != entry}
             if blobs := {path: entry for path, entry in new.items() if entry[0].isdigit()}:
-                self._check_out(blobs)
+                self._write_blobs(blobs)
             for path, (kind, target) in sorted(new.items(), key=lambda item: item[1][0] == "link"):
                 if path not in blobs:
-                    self._make(path, kind, target)
-            self.held = wanted
+                    self._write_stand_in(path, kind, target)
+            self.files = wanted
             manifest = json.dumps([_FORMAT, self.prefix, wanted]).encode()
             replace_file(self.folder / "manifest", manifest, durable=False)
         self.root.mkdir(parents=True, exist_ok=True)
 
     def _entry(self, path: str, mode: str, name: str, read: bool) -> tuple[str, str]:
+        """What the mirror holds for a file: git's own entry if it is to be `read`, else a stand-in."""
         real = os.fsdecode(on_disk(self.repository.top, path))
         if mode == SUBMODULE:
             return ("link", real) if os.path.isdir(real) else _EMPTY
@@ -115,8 +108,8 @@ class Mirror:
             return "link", str(target)
         return (mode, name) if read else _EMPTY
 
-    def show(self, tree: Tree, given: Overrides) -> Settings:
-        """Hold this version of the vault, and return its settings.
+    def check_out(self, tree: Tree, overrides: Mapping[str, Any]) -> Settings:
+        """Hold this version of the vault, and return its settings, in which `overrides` win.
 
         A configuration, ontology, shapes, axioms or baseline file that git does not track is read from the
         working copy.
@@ -133,13 +126,15 @@ class Mirror:
                 wanted[path] = "copy", data.decode("latin-1")
         # Which other files are needed is known only once the configuration is read. Last time's are a good guess.
         kept = {
-            path: entry for path, entry in self.held.items() if entry[0].isdigit() and tree.get(path) == entry
+            path: entry
+            for path, entry in self.files.items()
+            if entry[0].isdigit() and tree.get(path) == entry
         }
-        self._hold(wanted | kept)
-        settings = load_settings(self.root, **dataclasses.asdict(given))
+        self._sync(wanted | kept)
+        settings = load_settings(self.root, **overrides)
 
         def staged(file: Path) -> Path:
-            path = self.repository.path_of(real := self.real(file))
+            path = self.repository.path_of(real := self._working_copy(file))
             if path not in tree or tree[path][0] in (SYMLINK, SUBMODULE):
                 return real
             wanted[path] = tree[path]
@@ -152,10 +147,10 @@ class Mirror:
             shapes=tuple(map(staged, settings.shapes)),
             baseline=settings.baseline and staged(settings.baseline),
         )
-        self._hold(wanted)
+        self._sync(wanted)
         return settings
 
-    def in_working_terms(self, error: Kg2rdfError) -> Kg2rdfError:
+    def about_working_copy(self, error: Kg2rdfError) -> Kg2rdfError:
         """The error, naming the user's file rather than its copy here."""
         if error.path is None or not Path(error.path).is_relative_to(self.top):
             return error

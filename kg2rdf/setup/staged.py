@@ -20,7 +20,7 @@ from kg2rdf.session import validating
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault
-from kg2rdf.setup.mirror import Mirror, Overrides
+from kg2rdf.setup.mirror import Mirror
 
 _UNREADABLE = "KG002"
 
@@ -43,18 +43,19 @@ class StagedResult:
         return {"passed": self.passed, "notes": list(self.notes), "findings": findings}
 
 
-def _overrides(settings: Settings) -> Overrides:
-    """Whatever differs from the working copy's kg2rdf.toml was given by the caller."""
+def _overrides(settings: Settings) -> dict[str, Any]:
+    """The settings that the caller gave: whatever differs from the working copy's kg2rdf.toml."""
     plain = load_settings(settings.root)
-    names = ("ontology", "base", "engine")
-    given = {
-        name: getattr(settings, name) for name in names if getattr(settings, name) != getattr(plain, name)
+    names = [
+        name for name in ("ontology", "base", "engine") if getattr(settings, name) != getattr(plain, name)
+    ]
+    return {name: getattr(settings, name) for name in names} | {
+        "exclude": settings.exclude[len(plain.exclude) :]
     }
-    return Overrides(**given, exclude=settings.exclude[len(plain.exclude) :])
 
 
 @contextlib.contextmanager
-def _folder(settings: Settings) -> Iterator[tuple[Path, Path | None]]:
+def _mirror_folder(settings: Settings) -> Iterator[tuple[Path, Path | None]]:
     """A place for the mirror that no other run is using, and the cache folder for its graph."""
     with contextlib.ExitStack() as stack:
         try:
@@ -69,37 +70,41 @@ def _folder(settings: Settings) -> Iterator[tuple[Path, Path | None]]:
         yield folder, cache and settings.cache_dir
 
 
-class _Versions:
-    """Validates any version of a vault."""
+class _TreeValidator:
+    """Validates a vault as any git tree has it."""
 
-    def __init__(self, mirror: Mirror, given: Overrides, cache_dir: Path | None):
-        self.mirror, self.given, self.cache_dir = mirror, given, cache_dir
+    def __init__(self, mirror: Mirror, overrides: dict[str, Any], cache_dir: Path | None):
+        self.mirror, self.overrides, self.cache_dir = mirror, overrides, cache_dir
         self.settings: Settings
         self.session = Session(lambda: self.settings)
 
     def findings(self, tree: Tree) -> list[Finding]:
         try:
-            self.settings = dataclasses.replace(self.mirror.show(tree, self.given), cache_dir=self.cache_dir)
-            if not any(map(is_note, self.mirror.held)):
+            self.settings = dataclasses.replace(
+                self.mirror.check_out(tree, self.overrides), cache_dir=self.cache_dir
+            )
+            if not any(map(is_note, self.mirror.files)):
                 return []
             return validating.validate(self.session, (), (), None, (), (), None)
         except Kg2rdfError as error:
-            raise self.mirror.in_working_terms(error) from None
+            raise self.mirror.about_working_copy(error) from None
 
 
 @contextlib.contextmanager
-def _versions(settings: Settings, repository: Repository) -> Iterator[_Versions]:
-    with _folder(settings) as (folder, cache_dir):
-        yield _Versions(Mirror(folder, repository, settings.root), _overrides(settings), cache_dir)
+def _validator(settings: Settings, repository: Repository) -> Iterator[_TreeValidator]:
+    with _mirror_folder(settings) as (folder, cache_dir):
+        yield _TreeValidator(Mirror(folder, repository, settings.root), _overrides(settings), cache_dir)
 
 
-def _caused(findings: list[Finding], versions: _Versions, repository: Repository) -> list[Finding]:
+def _new_since_head(
+    findings: list[Finding], validator: _TreeValidator, repository: Repository
+) -> list[Finding]:
     """Those that the last commit does not have."""
     try:
-        earlier = versions.findings(repository.tree("HEAD") if repository.resolve("HEAD") else {})
+        earlier = validator.findings(repository.tree("HEAD") if repository.resolve("HEAD") else {})
     except Kg2rdfError:  # this commit mends the configuration or the ontology
         return []
-    # These notes are the same in both versions, so a line says which finding it is.
+    # These notes are the same in both validator, so a line says which finding it is.
     known = {(old.code, old.path, old.line) for old in earlier}
     return [finding for finding in findings if (finding.code, finding.path, finding.line) not in known]
 
@@ -123,12 +128,12 @@ def validate_staged(
         return StagedResult()
 
     tree = repository.staged()
-    with _versions(settings, repository) as versions:
-        findings = versions.findings(tree)
-        strict = strict or versions.settings.strict
-        grave = [finding for finding in findings if strict or finding.severity == "ERROR"]
-        elsewhere = [finding for finding in grave if finding.path not in inside]
-        caused = set(_caused(elsewhere, versions, repository) if elsewhere else ())
+    with _validator(settings, repository) as validator:
+        findings = validator.findings(tree)
+        strict = strict or validator.settings.strict
+        errors = [finding for finding in findings if strict or finding.severity == "ERROR"]
+        elsewhere = [finding for finding in errors if finding.path not in inside]
+        caused = set(_new_since_head(elsewhere, validator, repository) if elsewhere else ())
     shown = [finding for finding in findings if finding.path in inside or finding in caused]
     return StagedResult(
         tuple(sorted(path for path in inside if is_note(path) and prefix + path in tree)),
@@ -146,5 +151,5 @@ def warm(vault: Vault) -> None:
         vault.session.read(lambda snapshot: None)
         index(vault)
         repository = repository_of(settings.root)
-        with _versions(settings, repository) as versions:
-            versions.findings(repository.staged())
+        with _validator(settings, repository) as validator:
+            validator.findings(repository.staged())

@@ -7,7 +7,7 @@ def feature_tables() -> dict[str, tuple[str, Any]]:
     """By name: what the table is for, and a dataclass of its defaults."""
     from kg2rdf.analysis.computed.source import AnalyzeSettings, GraphSettings
     from kg2rdf.paper.thresholds import Thresholds
-    from kg2rdf.search.embedding import _Table
+    from kg2rdf.search.embedding import SearchSettings
 
     return {
         "graph": ("The folders and fields that `kg2rdf graph` goes by.", GraphSettings()),
@@ -17,7 +17,7 @@ def feature_tables() -> dict[str, tuple[str, Any]]:
         ),
         "search": (
             "`search --semantic`: a folder that holds a model to use in place of the usual one.",
-            _Table(),
+            SearchSettings(),
         ),
         "paper": ("The thresholds of `kg2rdf paper`.", Thresholds()),
     }

@@ -52,6 +52,11 @@ def test_hooks(repo, monkeypatch):
     [
         ("\nstrikt = true", "configuration", "kg2rdf.toml:2"),
         ("[paper]\nmax_rows = 1", "configuration", "kg2rdf.toml:2"),
+        ("[serve]\nprot = 80", "configuration", "kg2rdf.toml:2"),
+        ("[serve]\nport = 70000", "configuration", "kg2rdf.toml:2"),
+        ("[serve]\ntime-limit = 0", "configuration", "kg2rdf.toml:2"),
+        ('\nignore = ["KG999"]', "configuration", "kg2rdf.toml:2"),
+        ('select = ["KG3", "XY"]', "configuration", '"XY"'),
         ('shapes = ["absent.ttl"]', "configuration", "absent.ttl"),
         ('baseline = "absent.json"', "configuration", "absent.json"),
         ('ontology = "absent.yaml"', "ontology", "absent.yaml"),
@@ -64,6 +69,12 @@ def test_configuration(make_vault, config, name, words):
     (root / "kg2rdf.toml").write_text(config)
     found = failures(root)
     assert list(found) == [name] and words in found[name].message and found[name].remedy
+
+
+def test_known_codes_and_a_sound_serve_table_pass(make_vault):
+    assert not failures(
+        make_vault({"kg2rdf.toml": 'select = ["KG3"]\nignore = ["kg323"]\n[serve]\nport = 0'})
+    )
 
 
 def test_ontology(tmp_path):

@@ -15,7 +15,7 @@ from kg2rdf.base.settings import Settings
 WAIT_SECONDS = 30.0
 
 
-def _name(root: bytes) -> str:
+def _folder_name(root: bytes) -> str:
     return hashlib.sha256(root).hexdigest()[:24]
 
 
@@ -24,7 +24,7 @@ def cache_folder(settings: Settings) -> Path | None:
     if settings.cache_dir is None:
         return None
     root = os.fsencode(settings.root)
-    folder = settings.cache_dir / _name(root)
+    folder = settings.cache_dir / _folder_name(root)
     if not os.path.exists(folder / "root"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds what the notes say
         replace_file(folder / "root", root, durable=False)
@@ -46,13 +46,13 @@ def drop_orphans(cache_dir: Path) -> None:
     for marker in cache_dir.glob("*/root"):
         with contextlib.suppress(OSError):
             root = marker.read_bytes()
-            if marker.parent.name == _name(root) and not os.path.isdir(root):
+            if marker.parent.name == _folder_name(root) and not os.path.isdir(root):
                 with locked(marker.parent / "lock", 0):
                     remove_tree(marker.parent)
 
 
 def _try_lock(descriptor: int) -> bool:
-    # The filelock package does this too, but importing it costs a sixth of a warm run.
+    # filelock does this too, but importing it makes a warm run 7 to 10% slower (benchmarks/plumbing.py).
     try:
         if sys.platform == "win32":
             import msvcrt

@@ -19,7 +19,11 @@ def _tables(state: State) -> list[dict[str, Any]]:
 
 
 class NoteTables:
-    """A file of all the rows, rewritten seldom. The state file holds only the rows that differ from it."""
+    """A file of all the rows, rewritten seldom. The state file holds only the rows that differ from it.
+
+    Every run loads all the rows. At 10,000 notes sqlite3 takes 1.6 times as long over that, and is no faster
+    at saving an edit (benchmarks/plumbing.py).
+    """
 
     def __init__(self, path: Path):
         self.path = path
