@@ -101,7 +101,7 @@ class Mirror:
         if mode == SUBMODULE:
             return ("link", real) if os.path.isdir(real) else _EMPTY
         if mode == SYMLINK:
-            text = os.fsdecode(self.repository.git("cat-file", "blob", name))
+            text = os.fsdecode(self.repository.contents({path: (mode, name)})[path])
             target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
             if target.is_relative_to(self.real_root) and (not read or is_note(path)):
                 target = self.root / target.relative_to(self.real_root)

@@ -54,22 +54,6 @@ def _overrides(settings: Settings) -> dict[str, Any]:
     }
 
 
-@contextlib.contextmanager
-def _mirror_folder(settings: Settings) -> Iterator[tuple[Path, Path | None]]:
-    """A place for the mirror that no other run is using, and the cache folder for its graph."""
-    with contextlib.ExitStack() as stack:
-        try:
-            if cache := cache_folder(settings):
-                stack.enter_context(locked(cache / "staged.lock"))
-        except OSError as error:
-            progress.notice(f"The cache in {settings.cache_dir} cannot be used ({error.strerror or error}).")
-            cache = None
-        home = cache or stack.enter_context(tempfile.TemporaryDirectory(prefix="kg2rdf-"))
-        # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
-        (folder := Path(os.path.realpath(home), ".staged")).mkdir(exist_ok=True)
-        yield folder, cache and settings.cache_dir
-
-
 class _TreeValidator:
     """Validates a vault as any git tree has it."""
 
@@ -92,8 +76,19 @@ class _TreeValidator:
 
 @contextlib.contextmanager
 def _validator(settings: Settings, repository: Repository) -> Iterator[_TreeValidator]:
-    with _mirror_folder(settings) as (folder, cache_dir):
-        yield _TreeValidator(Mirror(folder, repository, settings.root), _overrides(settings), cache_dir)
+    """Its mirror lies in a folder that no other run is using."""
+    with contextlib.ExitStack() as stack:
+        try:
+            if cache := cache_folder(settings):
+                stack.enter_context(locked(cache / "staged.lock"))
+        except OSError as error:
+            progress.notice(f"The cache in {settings.cache_dir} cannot be used ({error.strerror or error}).")
+            cache = None
+        home = cache or stack.enter_context(tempfile.TemporaryDirectory(prefix="kg2rdf-"))
+        # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
+        (folder := Path(os.path.realpath(home), ".staged")).mkdir(exist_ok=True)
+        mirror = Mirror(folder, repository, settings.root)
+        yield _TreeValidator(mirror, _overrides(settings), cache and settings.cache_dir)
 
 
 def _new_since_head(
