@@ -16,14 +16,14 @@ _PLAIN |= {f"{XSD}{name}" for name in ("boolean", "date", "dateTime")}
 
 
 @dataclass(frozen=True)
-class Plain:
+class Unquoted:
     """A number, boolean or date, which is written without quotes."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Ref:
+class PendingLink:
     """A link, to be spelt once every note has its file."""
 
     target: Term
@@ -34,7 +34,7 @@ class Ref:
 
 
 @dataclass
-class Draft:
+class NoteDraft:
     subject: Term
     title: str
     id: str = ""
@@ -43,9 +43,9 @@ class Draft:
     iri: str = ""
     """What it was called, for a foreign resource."""
     frontmatter: dict[str, Any] = field(default_factory=dict)
-    """Strings, Plain and Ref, in lists and dicts. The title is added if the file's name does not give it."""
+    """Strings, Unquoted and PendingLink, in lists and dicts. The title is added if the file's name is not it."""
     inline: list[tuple[str, Any]] = field(default_factory=list)
-    links: list[Ref] = field(default_factory=list)
+    links: list[PendingLink] = field(default_factory=list)
     """For the body."""
 
 
@@ -56,7 +56,7 @@ def _as_text(data: Any, depth: int = 0) -> Any:
         return {key: _as_text(value, depth + 1) for key, value in data.items() if value is not None}
     if isinstance(data, list):
         return [_as_text(item, depth + 1) for item in data if item is not None]
-    return Plain(json.dumps(data)) if isinstance(data, bool) else data.encode(errors="replace").decode()
+    return Unquoted(json.dumps(data)) if isinstance(data, bool) else data.encode(errors="replace").decode()
 
 
 def value_of(literal: ox.Literal) -> Any:
@@ -70,7 +70,7 @@ def value_of(literal: ox.Literal) -> Any:
             return text
     if datatype == f"{XSD}boolean":
         text = {"1": "true", "0": "false"}.get(text, text)
-    return Plain(text) if datatype in _PLAIN and Node(text, 1, True).datatype else text
+    return Unquoted(text) if datatype in _PLAIN and Node(text, 1, True).datatype else text
 
 
 def one_or_list(values: list[Any]) -> Any:

@@ -14,7 +14,7 @@ from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri
 from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.mapping.schema import Schema, field_key
 from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
-from kg2rdf.importing.drafts import Draft, Ref, one_or_list, value_of
+from kg2rdf.importing.drafts import NoteDraft, PendingLink, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
 
@@ -52,7 +52,7 @@ def _in_order(terms: list[Term]) -> list[Term]:
     return sorted(terms, key=rank) if len(terms) > 1 else terms
 
 
-class _Reader:
+class _ExportReader:
     def __init__(self, resources: Resources, schema: Schema, tally: Tally):
         self.resources, self.schema, self.tally = resources, schema, tally
         self.notes = {subject: found for subject, found in resources.items() if _is_note(found)}
@@ -60,20 +60,20 @@ class _Reader:
         self.linked: set[Term] = set()
         """What the frontmatter of the note in hand links to."""
 
-    def ref(self, term: Term, prefix: str = "") -> Ref | None:
+    def link(self, term: Term, prefix: str = "") -> PendingLink | None:
         found = self.resources.get(term, {})
         if term not in self.notes:
             if _LINKED.isdisjoint(found.get(_TYPE, ())) or not first_text(found, _LABEL):
                 return None
             self.used.add(term)
         self.linked.add(term)
-        return Ref(term, first_text(found, _LABEL), prefix)
+        return PendingLink(term, first_text(found, _LABEL), prefix)
 
     def value(self, term: Term, depth: int = 0) -> Any:
         if isinstance(term, ox.Literal):
             return value_of(term)
-        if ref := self.ref(term):
-            return ref
+        if link := self.link(term):
+            return link
         if term in self.used or depth > _DEEPEST or not isinstance(term, ox.NamedNode | ox.BlankNode):
             self.tally.unmapped[f"{KG}item", "a nested value is shared or contains itself"] += 1
             return ""
@@ -117,11 +117,11 @@ class _Reader:
             name = written
         target = next(iter(edge.get(f"{KG}target", ())), None)
         if form == "shorthand":
-            return self.ref(target, f"#{name} ")
+            return self.link(target, f"#{name} ")
         entry: dict[str, Any] = {"type": name} if name else {}
         entry |= (
-            {"target": ref}
-            if (ref := self.ref(target))
+            {"target": link}
+            if (link := self.link(target))
             else self.scalars(edge, {"target": "malformedTarget"})
         )
         entry |= self.scalars(edge, _METADATA)
@@ -136,20 +136,21 @@ class _Reader:
     def relationships(self, found: Properties, fields: dict[str, list[Any]]) -> list[Any]:
         """Also arranges `fields` so that they make the edges that they made, and no others."""
         entries = [self.entry(*part) for part in self.parts(found, "relationship", "shorthand")]
-        made: dict[str, list[Ref]] = {}
+        made: dict[str, list[PendingLink]] = {}
         for _, edge in self.parts(found, "fieldEdge"):
             key, entry = first_text(edge, f"{KG}key"), self.entry("relationship", edge)
             if self.schema.edge_keys.get(field_key(key)) != self.edge_type(edge):
                 entries.append(entry)  # in this vault the key makes no such edge
-            elif isinstance(target := entry.get("target"), Ref):
+            elif isinstance(target := entry.get("target"), PendingLink):
                 made.setdefault(key, []).append(target)
         for key in (key for key in {**fields, **made} if field_key(key) in self.schema.edge_keys):
             # Under an edge's name, an inner list is spread among the values, and a link in it makes no edge.
             others = (value for value in fields.get(key, ()) if value not in made.get(key, ()))
-            fields[key] = made.get(key, []) + [[v] if isinstance(v, Ref | list) else v for v in others]
+            nested = [[value] if isinstance(value, PendingLink | list) else value for value in others]
+            fields[key] = made.get(key, []) + nested
         return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
 
-    def place_fields(self, draft: Draft, found: Properties, fields: dict[str, list[Any]]) -> None:
+    def place_fields(self, draft: NoteDraft, found: Properties, fields: dict[str, list[Any]]) -> None:
         """In the frontmatter, unless the key means something else there: then it was an inline field."""
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
@@ -177,10 +178,10 @@ class _Reader:
                     block[key] = value
         return block
 
-    def draft(self, subject: Term, found: Properties) -> Draft:
+    def draft(self, subject: Term, found: Properties) -> NoteDraft:
         path, self.linked = first_text(found, f"{KG}path"), set()
         note_id = next((v for v in self.values(found, "id") if isinstance(v, str)), "")
-        draft = Draft(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
+        draft = NoteDraft(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
         fields = dict(self.fields(found))
         entries = self.relationships(found, fields)
         front = draft.frontmatter
@@ -198,7 +199,7 @@ class _Reader:
         if ox.NamedNode(f"{KG}GraphNote") in found[_TYPE] and front.keys().isdisjoint(GRAPH_KEYS):
             front["relationships"] = []
         targets = [t for name in ("linksTo", "attaches") for t in found.get(KG + name, ())]
-        draft.links = [ref for target in targets if target not in self.linked and (ref := self.ref(target))]
+        draft.links = [link for t in targets if t not in self.linked and (link := self.link(t))]
         self.used.update(term for name in _PARTS for term in found.get(KG + name, ()))
         self.count_rest(found)
         return draft
@@ -215,7 +216,7 @@ class _Reader:
                 self.tally.unmapped[predicate, "the exported note could not be read"] += len(terms)
             elif not predicate.startswith((KG, FIELD)) and predicate not in _WRITTEN:
                 for term in (term for term in terms if (predicate, term) not in written):
-                    if self.ref(term):
+                    if self.link(term):
                         self.tally.derived += 1
                     else:
                         self.tally.unmapped[predicate, "it was added to an exported note"] += 1
@@ -236,9 +237,9 @@ class _Reader:
                 self.tally.derived += sum(map(len, found.values()))
 
 
-def exported_drafts(resources: Resources, schema: Schema, tally: Tally) -> tuple[list[Draft], Resources]:
+def exported_drafts(resources: Resources, schema: Schema, tally: Tally) -> tuple[list[NoteDraft], Resources]:
     """The notes that a vault exported, and the resources that are no part of them."""
-    reader = _Reader(resources, schema, tally)
+    reader = _ExportReader(resources, schema, tally)
     drafts = [reader.draft(subject, found) for subject, found in reader.notes.items()]
     if drafts:
         reader.drop_schema()

@@ -15,18 +15,18 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.ontology.model import Ontology
-from kg2rdf.importing.drafts import Draft, Plain, Ref, one_or_list, value_of
-from kg2rdf.importing.meanings import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, expand, meanings_of, usual
+from kg2rdf.importing.drafts import NoteDraft, PendingLink, Unquoted, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
+from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri, map_terms
 
-_TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", expand("skosxl:literalForm")
+_TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", "http://www.w3.org/2008/05/skos-xl#literalForm"
 _RESERVED = {"iri", "<<", *NEVER_EDGES}
 NO_TYPE = "the resource has no node type"
 
 
 @dataclass(frozen=True)
-class Known:
+class VaultContents:
     """What the vault holds already."""
 
     ontology: Ontology
@@ -38,6 +38,10 @@ class Known:
 def _local_name(term: Term) -> str:
     named = isinstance(term, ox.NamedNode)
     return unquote(re.split(r"[/#:]", term.value.rstrip("/#:"))[-1]) if named else ""
+
+
+def _classes(found: Properties) -> list[str]:
+    return [term.value for term in found.get(_TYPE, ()) if isinstance(term, ox.NamedNode)]
 
 
 def _one_line(label: str) -> str:
@@ -61,14 +65,14 @@ def _in_language(texts: Sequence[ox.Literal], language: str) -> list[ox.Literal]
     return [text for text in texts if rank(text) == best]
 
 
-class _Reader:
-    def __init__(self, resources: Resources, known: Known, language: str, tally: Tally):
-        self.resources, self.known, self.language, self.tally = resources, known, language.lower(), tally
-        self.meanings = meanings_of(known.ontology, resources)
-        self.drafts: dict[Term, Draft] = {}
+class _ForeignReader:
+    def __init__(self, resources: Resources, vault: VaultContents, language: str, tally: Tally):
+        self.resources, self.vault, self.language, self.tally = resources, vault, language.lower(), tally
+        self.term_mapping = map_terms(vault.ontology, resources)
+        self.drafts: dict[Term, NoteDraft] = {}
         self.labels_used: set[Term] = set()
         self.ids: set[str] = set()
-        self.imported_paths = set(known.imported.values())
+        self.imported_paths = set(vault.imported.values())
 
     def labels(self, found: Properties, predicate: str) -> list[ox.Literal]:
         """With SKOS-XL, a label is a resource that has the text."""
@@ -78,23 +82,23 @@ class _Reader:
         return sorted((text for text in texts if text.value.strip()), key=lambda text: text.value)
 
     def node_type(self, found: Properties, fallback: str | None) -> str | None:
-        classes = [usual(term.value) for term in found.get(_TYPE, ()) if isinstance(term, ox.NamedNode)]
-        kinds = sorted({self.meanings.types[iri] for iri in classes if iri in self.meanings.types})
+        classes = map(canonical_iri, _classes(found))
+        kinds = sorted({self.term_mapping.types[iri] for iri in classes if iri in self.term_mapping.types})
         if kinds:
             # Thesauri call every entry a concept, so any other type says more.
-            below = self.known.ontology.with_subtypes
+            below = self.vault.ontology.with_subtypes
             return min(kinds, key=lambda kind: (kind == "concept", len(set(below(kind)) & set(kinds))))
-        if (written := first_text(found, f"{KG}type")) in self.known.ontology.node_types:
+        if (written := first_text(found, f"{KG}type")) in self.vault.ontology.node_types:
             return written
         if not found.keys().isdisjoint(CONCEPTS_HAVE) and _FORM not in found:
-            return self.meanings.types.get(f"{SKOS}Concept", fallback)
+            return self.term_mapping.types.get(f"{SKOS}Concept", fallback)
         return fallback if any(self.labels(found, predicate) for predicate in LABELS) else None
 
     def new_id(self, subject: Term, kind: str, title: str) -> str:
         """From the IRI, which outlives labels. Two IRIs that end alike get different ids."""
         plain = note_id = f"{kind}:{_slug(_local_name(subject)) or _slug(title) or 'untitled'}"
         digest, size = hashlib.sha256(subject.value.encode()).hexdigest(), 6
-        while note_id in self.ids or self.imported_paths.intersection(self.known.names.with_id(note_id)):
+        while note_id in self.ids or self.imported_paths.intersection(self.vault.names.with_id(note_id)):
             note_id, size = f"{plain}-{digest[:size]}", size + 2
         return note_id
 
@@ -103,12 +107,12 @@ class _Reader:
         chosen = [text.value for text in _in_language(texts, self.language)]
         title = _one_line(chosen[0] if chosen else _local_name(subject)) or "Untitled"
         iri = subject.value if isinstance(subject, ox.NamedNode) else ""
-        earlier = self.known.imported.get(iri)
-        note_id = (earlier and self.known.names.notes[earlier].id) or first_text(found, f"{KG}id").strip()
+        earlier = self.vault.imported.get(iri)
+        note_id = (earlier and self.vault.names.notes[earlier].id) or first_text(found, f"{KG}id").strip()
         if not note_id or note_id in self.ids:
             note_id = self.new_id(subject, kind, title)
         self.ids.add(note_id)
-        draft = self.drafts[subject] = Draft(subject, title, note_id, iri=iri)
+        draft = self.drafts[subject] = NoteDraft(subject, title, note_id, iri=iri)
         others = (_one_line(t.value) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
         if aliases := [alias for alias in dict.fromkeys(others) if alias not in ("", title)]:
             draft.frontmatter["aliases"] = aliases
@@ -120,8 +124,8 @@ class _Reader:
         """The id of the note that `term` is, "" if that has none, and None if it is no note."""
         if term in self.drafts:
             return self.drafts[term].id
-        path = self.known.imported.get(term.value) if isinstance(term, ox.NamedNode) else None
-        return self.known.names.notes[path].id or "" if path else None
+        path = self.vault.imported.get(term.value) if isinstance(term, ox.NamedNode) else None
+        return self.vault.names.notes[path].id or "" if path else None
 
     def field_values(self, predicate: str, key: str, terms: list[Term]) -> list[Any]:
         tagged = [term for term in terms if isinstance(term, ox.Literal) and term.language]
@@ -134,7 +138,7 @@ class _Reader:
                 values.append(value_of(held[0] if held else term))
                 self.labels_used.add(term)
             elif self.id_of(term) is not None:
-                values.append(Ref(term))
+                values.append(PendingLink(term))
             elif isinstance(term, ox.NamedNode):
                 values.append(term.value)
             else:
@@ -149,19 +153,19 @@ class _Reader:
                 self.tally.unmapped[predicate, f"its target is {what}"] += 1
                 continue
             self.tally.mapped[predicate, f"edge {name}"] += 1
-            entries[name, term] = {"type": name, "target": Ref(term)}
+            entries[name, term] = {"type": name, "target": PendingLink(term)}
             if target_id:
                 entries[name, term]["target_id"] = target_id
 
     def classes(self, kind: str, terms: list[Term]) -> None:
         for term in terms:
-            iri = usual(term.value) if isinstance(term, ox.NamedNode) else _TYPE
-            if self.meanings.types.get(iri) == kind:
+            iri = canonical_iri(term.value) if isinstance(term, ox.NamedNode) else _TYPE
+            if self.term_mapping.types.get(iri) == kind:
                 self.tally.mapped[iri, f"type {kind}"] += 1
             else:
                 self.tally.unmapped[iri, "a note has one type, and this is not it"] += 1
 
-    def fill(self, draft: Draft, found: Properties) -> None:
+    def fill(self, draft: NoteDraft, found: Properties) -> None:
         front, mapped = draft.frontmatter, self.tally.mapped
         fields: dict[str, list[Any]] = {}
         entries: dict[Any, Any] = {}
@@ -169,14 +173,14 @@ class _Reader:
             own_field = key_of(predicate[len(FIELD) :]) if predicate.startswith(FIELD) else None
             if predicate == _TYPE:
                 self.classes(front["kg"]["type"], terms)
-            elif name := self.meanings.edges.get(predicate):
+            elif name := self.term_mapping.edges.get(predicate):
                 self.edges(predicate, name, terms, entries)
             elif predicate in LABELS or predicate in ALIASES:
                 self.labels_used.update(term for term in terms if _FORM in self.resources.get(term, {}))
                 mapped[predicate, "title or alias" if predicate in LABELS else "alias"] += len(terms)
             elif predicate == _DEPRECATED:
                 mapped[predicate, "kg.status"] += len(terms)
-                if Plain("true") in map(value_of, literals(found, predicate)):
+                if Unquoted("true") in map(value_of, literals(found, predicate)):
                     front["kg"]["status"] = "deprecated"
             elif predicate in (f"{KG}id", f"{KG}type"):
                 mapped[predicate, f"kg.{predicate[len(KG) :]}"] += len(terms)
@@ -193,20 +197,20 @@ class _Reader:
     def count_rest(self) -> None:
         for subject, found in self.resources.items():
             if subject not in self.drafts and subject not in self.labels_used:
-                classes = sorted(t.value for t in found.get(_TYPE, ()) if isinstance(t, ox.NamedNode))
+                first_class = canonical_iri(min(_classes(found), default=""))
                 for predicate, terms in found.items():
-                    self.tally.unmapped[usual(classes[0]) if classes else predicate, NO_TYPE] += len(terms)
+                    self.tally.unmapped[first_class or predicate, NO_TYPE] += len(terms)
 
 
 def foreign_drafts(
-    resources: Resources, known: Known, language: str, fallback: str | None, tally: Tally
-) -> list[Draft]:
+    resources: Resources, vault: VaultContents, language: str, fallback: str | None, tally: Tally
+) -> list[NoteDraft]:
     """`fallback` is the node type of a resource that has a label and no class that maps."""
     spelt: Resources = {subject: {} for subject in sorted(resources, key=str)}
     for subject, found in resources.items():
         for predicate, terms in found.items():
-            spelt[subject].setdefault(usual(predicate), []).extend(terms)
-    reader = _Reader(spelt, known, language, tally)
+            spelt[subject].setdefault(canonical_iri(predicate), []).extend(terms)
+    reader = _ForeignReader(spelt, vault, language, tally)
     for subject, found in spelt.items():
         if kind := reader.node_type(found, fallback):
             reader.start(subject, found, kind)

@@ -13,17 +13,17 @@ from kg2rdf.base.terms import FIELD, KG
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
 from kg2rdf.importing.exported import exported_drafts
-from kg2rdf.importing.foreign import Known, foreign_drafts
-from kg2rdf.importing.meanings import short
-from kg2rdf.importing.naming import Linker, place
+from kg2rdf.importing.foreign import VaultContents, foreign_drafts
+from kg2rdf.importing.naming import Linker, assign_paths
 from kg2rdf.importing.note_text import note_text
 from kg2rdf.importing.reading import read_resources
-from kg2rdf.importing.report import ImportResult, Left, Mapped, Tally, Unmapped
+from kg2rdf.importing.report import ImportResult, Mapped, Tally, Unmapped, UnwrittenNote
+from kg2rdf.importing.term_mapping import prefixed
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Change, Refused, inside, write_all
 
-_UNSEEN = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
+_LEFT_OUT = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
 
 
 def _folder(into: PathLike, settings: Settings) -> str:
@@ -35,18 +35,18 @@ def _folder(into: PathLike, settings: Settings) -> str:
         if not next(p for p in (root / into, *(root / into).parents) if os.path.lexists(p)).is_dir():
             raise Kg2rdfError("This is a file, or lies under one. Give a folder.", into)
         if is_left_out(folder, settings.exclude) or is_skipped_folder(os.path.basename(folder)):
-            raise Kg2rdfError(_UNSEEN, into)
+            raise Kg2rdfError(_LEFT_OUT, into)
     return folder
 
 
-def _known(snapshot: Snapshot) -> tuple[Known, Schema]:
+def _contents(snapshot: Snapshot) -> tuple[VaultContents, Schema]:
     imported = {str(iri): path for path, iri in reversed(snapshot.select("imported", infer=False))}
     names = Names(dict(snapshot.names.notes), list(snapshot.names.others))
-    return Known(snapshot.model.ontology, names, imported), snapshot.model.schema
+    return VaultContents(snapshot.model.ontology, names, imported), snapshot.model.schema
 
 
 def _rows(counts: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
-    rows = [(short(term), text, number) for (term, text), number in counts.items() if number]
+    rows = [(prefixed(term), text, number) for (term, text), number in counts.items() if number]
     return sorted(rows, key=lambda row: (-row[2], row))
 
 
@@ -70,40 +70,41 @@ def import_rdf(
     folder = _folder(into, settings)
     progress.step("Reading the file")
     resources = read_resources(user_file(Path(file), vault.root), format)
-    known, schema = session.read(_known, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
-    if type is not None and type not in known.ontology.node_types:
-        hint = did_you_mean(type, known.ontology.node_types) or " `kg2rdf ontology show` lists them."
+    contents, schema = session.read(_contents, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
+    if type is not None and type not in contents.ontology.node_types:
+        hint = did_you_mean(type, contents.ontology.node_types) or " `kg2rdf ontology show` lists them."
         raise Kg2rdfError(f'"{type}" is not a node type of the ontology.{hint}')
 
     tally = Tally()
     drafts, rest = exported_drafts(resources, schema, tally)
-    drafts += foreign_drafts(rest, known, language, type, tally)
-    placed = place(drafts, folder, known.names, known.imported)
-    linker = Linker(drafts, placed, known.names, known.imported)
+    drafts += foreign_drafts(rest, contents, language, type, tally)
+    paths = assign_paths(drafts, folder, contents.names, contents.imported)
+    linker = Linker(drafts, paths, contents.names, contents.imported)
     changes, skipped, refusals = [], [], []
     for done, draft in enumerate(drafts):
         progress.step("Drafting notes", done, len(drafts))
-        if path := placed.present.get(draft.subject):
+        if path := paths.present.get(draft.subject):
             reason = "The vault has this id already." if draft.id else "The vault has this file already."
-            skipped.append(Left(path, draft.id or None, reason))
+            skipped.append(UnwrittenNote(path, draft.id or None, reason))
             continue
-        path = placed.new[draft.subject]
+        path = paths.new[draft.subject]
         try:
             if is_left_out(path, settings.exclude):
-                raise Refused(_UNSEEN, path)
+                raise Refused(_LEFT_OUT, path)
             link = functools.partial(linker.link, source=path)
             changes.append(Change(path, None, note_text(draft, path, link, settings.limits)))
         except Refused as refusal:
             refusals.append(refusal)
     refusals += write_all(vault.root, changes, dry_run=dry_run)
 
-    ids = {placed.new.get(draft.subject): draft.id or None for draft in drafts}
+    ids = {paths.new.get(draft.subject): draft.id or None for draft in drafts}
     failed = {
-        refusal.path: Left(refusal.path or "", ids[refusal.path], refusal.message) for refusal in refusals
+        refusal.path: UnwrittenNote(refusal.path or "", ids[refusal.path], refusal.message)
+        for refusal in refusals
     }
     return ImportResult(
-        tuple(sorted(skipped, key=lambda left: left.path)),
-        tuple(sorted(failed.values(), key=lambda left: left.path)),
+        tuple(sorted(skipped, key=lambda note: note.path)),
+        tuple(sorted(failed.values(), key=lambda note: note.path)),
         tuple(map(Mapped._make, _rows(tally.mapped))),
         tuple(map(Unmapped._make, _rows(tally.unmapped))),
         tally.derived,

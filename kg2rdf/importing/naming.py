@@ -11,7 +11,7 @@ from kg2rdf.core.notes.links import sole_link
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.core.notes.spelling import lasting_link_name, markdown_link, safe_name, wikilink
-from kg2rdf.importing.drafts import Draft, Ref
+from kg2rdf.importing.drafts import NoteDraft, PendingLink
 from kg2rdf.importing.reading import Term
 
 LABEL_BYTES, NAME_BYTES = 120, 240
@@ -21,7 +21,7 @@ def file_name(text: str, size: int = LABEL_BYTES) -> str:
     return safe_name(text, size) or "Untitled"
 
 
-def _wanted(draft: Draft) -> list[str]:
+def _wanted_path(draft: NoteDraft) -> list[str]:
     if not draft.path:
         return [file_name(draft.title)]
     *folders, name = re.sub(r"\.md\Z", "", draft.path, flags=re.IGNORECASE).split("/")
@@ -29,13 +29,13 @@ def _wanted(draft: Draft) -> list[str]:
 
 
 @dataclass
-class Placed:
+class NotePaths:
     new: dict[Term, str] = field(default_factory=dict)
     present: dict[Term, str] = field(default_factory=dict)
     """The drafts that the vault has already. Both hold paths from the root, by subject."""
 
 
-class _Files:
+class _PathsInUse:
     """The paths in use, compared as a file system that ignores case would."""
 
     def __init__(self, names: Names):
@@ -65,12 +65,14 @@ class _Files:
             yield f"{stem}.md" if number == 1 else f"{stem} {number}.md"
 
 
-def place(drafts: Sequence[Draft], into: str, names: Names, imported: Mapping[str, str]) -> Placed:
+def assign_paths(
+    drafts: Sequence[NoteDraft], into: str, names: Names, imported: Mapping[str, str]
+) -> NotePaths:
     """A note without an id is known by its path. No new file takes a name that links may already use."""
-    placed, files = Placed(), _Files(names)
+    placed, files = NotePaths(), _PathsInUse(names)
     stems = {}
     for draft in drafts:
-        *folders, name = _wanted(draft)
+        *folders, name = _wanted_path(draft)
         stems[draft.subject] = stem = posixpath.join(files.folder(into, folders), name)
         if paths := [imported[draft.iri]] if draft.iri in imported else names.with_id(draft.id):
             placed.present[draft.subject] = stem + ".md" if stem + ".md" in paths else paths[0]
@@ -104,7 +106,9 @@ def place(drafts: Sequence[Draft], into: str, names: Names, imported: Mapping[st
 class Linker:
     """Spells each link in the shortest way that means the right note and no other."""
 
-    def __init__(self, drafts: Sequence[Draft], placed: Placed, names: Names, imported: Mapping[str, str]):
+    def __init__(
+        self, drafts: Sequence[NoteDraft], placed: NotePaths, names: Names, imported: Mapping[str, str]
+    ):
         self.paths, self.imported = placed.new | placed.present, imported
         new = {
             placed.new[draft.subject]: Identity(draft.id or None, draft.title, (), False, False, None)
@@ -113,9 +117,9 @@ class Linker:
         }
         self.names = Names({**names.notes, **new}, names.others)
 
-    def link(self, ref: Ref, source: str) -> str:
-        path = self.paths.get(ref.target) or self.imported.get(ref.target.value)
-        name = lasting_link_name(self.names, path, source) if path else ref.name
+    def link(self, link: PendingLink, source: str) -> str:
+        path = self.paths.get(link.target) or self.imported.get(link.target.value)
+        name = lasting_link_name(self.names, path, source) if path else link.name
         if (read := sole_link(text := wikilink(name))) is None or read.name != name:
             text = markdown_link("link", name)
-        return ref.prefix + text
+        return link.prefix + text

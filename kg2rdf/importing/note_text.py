@@ -10,7 +10,7 @@ import yaml
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import name_of, parse_note
-from kg2rdf.importing.drafts import Draft, Plain, Ref
+from kg2rdf.importing.drafts import NoteDraft, PendingLink, Unquoted
 from kg2rdf.session.writer import Refused
 
 # PyYAML quotes what YAML 1.1 would misread. This is the rest: links, and what 1.2 reads as a number.
@@ -26,14 +26,14 @@ def _dumper(base: Any) -> Any:
             style = "'" if max(text) > "\uffff" else '"'  # double quotes would make an emoji an escape
         return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
-    def plain(dumper: Any, value: Plain) -> Any:
+    def plain(dumper: Any, value: Unquoted) -> Any:
         return dumper.represent_scalar(
             _RESOLVER.resolve(yaml.ScalarNode, value.text, (True, False)), value.text
         )
 
     dumper: Any = type("NoteDumper", (base,), {"ignore_aliases": lambda *_: True})
     dumper.add_representer(str, string)
-    dumper.add_representer(Plain, plain)
+    dumper.add_representer(Unquoted, plain)
     return dumper
 
 
@@ -41,12 +41,12 @@ def _dumper(base: Any) -> Any:
 _QUICK, _READABLE = _dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)), _dumper(yaml.SafeDumper)
 
 
-def _spelt(value: Any, link: Callable[[Ref], str]) -> Any:
+def _with_links_spelt(value: Any, link: Callable[[PendingLink], str]) -> Any:
     if isinstance(value, dict):
-        return {key: _spelt(inner, link) for key, inner in value.items()}
+        return {key: _with_links_spelt(inner, link) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_spelt(inner, link) for inner in value]
-    return link(value) if isinstance(value, Ref) else value
+        return [_with_links_spelt(inner, link) for inner in value]
+    return link(value) if isinstance(value, PendingLink) else value
 
 
 def _read_back(node: Node) -> Any:
@@ -54,23 +54,23 @@ def _read_back(node: Node) -> Any:
         return {key: _read_back(inner) for key, inner in node.value.items()}
     if isinstance(node.value, list):
         return [_read_back(inner) for inner in node.value]
-    return Plain(node.value) if node.datatype else node.value
+    return Unquoted(node.value) if node.datatype else node.value
 
 
-def _body(draft: Draft, link: Callable[[Ref], str]) -> str:
-    values = ((key, _spelt(value, link)) for key, value in draft.inline)
-    fields = [f"{key}:: {value.text if isinstance(value, Plain) else value}" for key, value in values]
+def _body(draft: NoteDraft, link: Callable[[PendingLink], str]) -> str:
+    values = ((key, _with_links_spelt(value, link)) for key, value in draft.inline)
+    fields = [f"{key}:: {value.text if isinstance(value, Unquoted) else value}" for key, value in values]
     links = [f"- {link(ref)}" for ref in draft.links]
     return "\n\n".join(
         "\n".join(" ".join(line.splitlines()) for line in part) for part in (fields, links) if part
     )
 
 
-def note_text(draft: Draft, path: str, link: Callable[[Ref], str], limits: Limits) -> bytes:
+def note_text(draft: NoteDraft, path: str, link: Callable[[PendingLink], str], limits: Limits) -> bytes:
     """Raises Refused unless the text reads back as the draft."""
     titled = draft.title != name_of(path) or not draft.path
     post = frontmatter.Post(_body(draft, link))
-    post.metadata = ({"title": draft.title} if titled else {}) | _spelt(draft.frontmatter, link)
+    post.metadata = ({"title": draft.title} if titled else {}) | _with_links_spelt(draft.frontmatter, link)
     text = post.content
     for dumper in (_QUICK, _READABLE) if post.metadata else ():
         text = frontmatter.dumps(post, Dumper=dumper, sort_keys=False, width=1 << 30)

@@ -9,7 +9,7 @@ from kg2rdf.base.jsonform import json_object
 from kg2rdf.session.writer import Change
 
 
-class Left(NamedTuple):
+class UnwrittenNote(NamedTuple):
     """A note that was not written."""
 
     path: str
@@ -31,6 +31,8 @@ class Unmapped(NamedTuple):
 
 @dataclass
 class Tally:
+    """How many statements each term had, by what became of them."""
+
     mapped: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By foreign term and what it becomes."""
     unmapped: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -40,9 +42,9 @@ class Tally:
 
 @dataclass(frozen=True)
 class ImportResult:
-    skipped: tuple[Left, ...]
+    skipped: tuple[UnwrittenNote, ...]
     """The notes that the vault has already."""
-    failed: tuple[Left, ...]
+    failed: tuple[UnwrittenNote, ...]
     mapped: tuple[Mapped, ...]
     unmapped: tuple[Unmapped, ...]
     derived: int

@@ -6,8 +6,8 @@ from typing import Any
 
 from kg2rdf.base.jsonform import json_object, json_value
 from kg2rdf.base.paths import PathLike
-from kg2rdf.paper import shown
-from kg2rdf.paper.heuristics import Checks, Coupling, Finding
+from kg2rdf.paper import last_listing
+from kg2rdf.paper.heuristics import Coupling, Finding, PaperQueries
 from kg2rdf.paper.model import Chapter, Edge, Paper, Problem
 from kg2rdf.paper.proposals import Proposal, propose
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
@@ -152,19 +152,19 @@ def analyze(
     paper = with_lean(read_sources(sources), formal, status)
     chapters = paper.chapters if chapter is None else (paper.find_chapter(chapter),)
     wanted = {item.key for item in chapters}
-    checks = Checks(paper, limits, settings.engine)
-    findings = [finding for finding in checks.findings() if finding.chapter in wanted]
+    queries = PaperQueries(paper, limits, settings.engine)
+    findings = [finding for finding in queries.findings() if finding.chapter in wanted]
     problems = paper.problems if chapter is None else _problems_of(paper, chapters[0])
     offered = []
     if proposals:
         offered = [item for item in propose(paper, limits) if not wanted.isdisjoint(item.chapters)]
-        shown.remember(settings.cache_dir, paper, limits)
+        last_listing.remember(settings.cache_dir, paper, limits)
     return Analysis(
         _summary(paper, chapters, findings, problems),
         tuple(findings),
         tuple(offered),
         problems,
-        {key: coupling for key, coupling in checks.coupling().items() if key in wanted},
+        {key: coupling for key, coupling in queries.coupling().items() if key in wanted},
         chapters,
         paper,
         limits,

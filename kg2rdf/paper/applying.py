@@ -8,9 +8,9 @@ from typing import Any
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.jsonform import json_object, json_value
 from kg2rdf.base.paths import PathLike
-from kg2rdf.paper import journal, shown
+from kg2rdf.paper import journal, last_listing
 from kg2rdf.paper.model import Paper, Problem
-from kg2rdf.paper.planning import carried_out
+from kg2rdf.paper.planning import plan_edits
 from kg2rdf.paper.proposals import Proposal, propose
 from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.simulation import Measures, Simulator
@@ -63,7 +63,7 @@ def _by_id(name: str, offered: Sequence[Proposal]) -> Proposal:
     )
 
 
-def _named(proposal: Proposal, titles: Sequence[str]) -> Proposal:
+def _with_titles(proposal: Proposal, titles: Sequence[str]) -> Proposal:
     if proposal.kind != "split" or len(titles) != 2:
         raise Kg2rdfError(f"Titles name the two halves of a split, and {proposal.id} is a {proposal.kind}.")
     given = tuple(" ".join(new.split()) or old for new, old in zip(titles, proposal.titles, strict=True))
@@ -72,7 +72,7 @@ def _named(proposal: Proposal, titles: Sequence[str]) -> Proposal:
     return dataclasses.replace(proposal, titles=given, edit=tuple(edit))
 
 
-def _again(proposal: Proposal, original: Paper, paper: Paper) -> Proposal | None:
+def _still_on_offer(proposal: Proposal, original: Paper, paper: Paper) -> Proposal | None:
     """The same change as it stands after earlier ones, if it is still on offer."""
     if paper is original:
         return proposal
@@ -109,7 +109,7 @@ def apply(
         now = Simulator(paper, limits).now
         return Applied((), (), now, now, True, paper.format, resumed, resumed=True, problems=paper.problems)
     wanted = [proposals] if isinstance(proposals, str | Proposal) else list(proposals)
-    record = shown.recall(settings.cache_dir, paper)
+    record = last_listing.recall(settings.cache_dir, paper)
     offered: list[Proposal] = []
     if any(isinstance(item, str) for item in wanted):
         if record:
@@ -127,25 +127,25 @@ def apply(
     before = chosen[0].before if chosen else Simulator(paper, limits).now
     done, skipped, planned = [], [], sources
     for proposal in chosen:
-        if (step := _again(proposal, original, paper)) is None:
+        if (fresh := _still_on_offer(proposal, original, paper)) is None:
             skipped.append(proposal)
             continue
-        done.append(_named(step, names[step.id]) if step.id in names else step)
+        done.append(_with_titles(fresh, names[fresh.id]) if fresh.id in names else fresh)
         if paper.format != "blueprint":
-            planned, paper = carried_out(planned, paper, done[-1])
-    changes = journal.changes(sources, planned.overlay, [pair for step in done for pair in step.files])
-    if changes and not dry_run:
-        journal.write(sources.folder, changes)
+            planned, paper = plan_edits(planned, paper, done[-1])
+    steps = journal.steps_for(sources, planned.overlay, [pair for item in done for pair in item.files])
+    if steps and not dry_run:
+        journal.write(sources.folder, steps)
         if record is None:  # so that the same command, run again, is refused
-            shown.remember(settings.cache_dir, original, limits)
+            last_listing.remember(settings.cache_dir, original, limits)
     return Applied(
         tuple(done),
         tuple(skipped),
         before,
         None if paper.format == "blueprint" and len(done) > 1 else done[-1].after if done else before,
-        bool(changes) and not dry_run,
+        bool(steps) and not dry_run,
         paper.format,
-        tuple(change.path for change in changes),
-        "".join(change.diff() for change in changes),
+        tuple(step.path for step in steps),
+        "".join(step.diff() for step in steps),
         problems=original.problems,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kg2rdf.paper import tex
-from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention, slug
+from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
 from kg2rdf.paper.model import COMMENTARY, PROVABLE, Block, Paper
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.tex import Command
@@ -60,7 +60,7 @@ class BlueprintReader:
     def __init__(self, sources: Sources, start: str):
         self.sources = sources
         self.start = start
-        self.draft = Draft(sources, "blueprint")
+        self.draft = PaperDraft(sources, "blueprint")
         self.kinds = {kind: kind for kind in _THEOREM_LIKE} | {"sublemma": "lemma"}
         self.texts: dict[str, str] = {}
         self.open: list[_Environment] = []
@@ -120,7 +120,7 @@ class BlueprintReader:
         for path, command in self._commands():
             name, argument = command.name, (command.arguments or ("",))[0]
             if name in ("chapter", "section", "subsection"):
-                self._abandon(0)
+                self._close_unended(0)
                 self._heading(path, command, tex.plain(argument))
             elif name == "begin":
                 self._begin(path, command, argument.rstrip("*"))
@@ -133,18 +133,18 @@ class BlueprintReader:
             elif name == "appendix":
                 self.in_appendix = True
             elif self.open:
-                self._inside(self.open[-1], path, command, argument)
+                self._record(self.open[-1], path, command, argument)
             elif name == "uses":
                 message = "This \\uses is in no statement or proof, so it makes no edge. Move it into one."
                 self.draft.report("unparsable", message, path, command.line)
-        self._abandon(0)
+        self._close_unended(0)
         self._attach_proofs()
         return self.draft.finish()
 
     def _chapter(self, title: str, path: str, line: int, numbered: bool) -> None:
         own_file = path != self.start and all(chapter.path != path for chapter in self.draft.chapters)
         name = posixpath.basename(path).removesuffix(".tex") if own_file else slug(title)
-        self.draft.chapters.append(DraftChapter(name, title, path, line, numbered))
+        self.draft.chapters.append(ChapterDraft(name, title, path, line, numbered))
 
     def _heading(self, path: str, command: Command, title: str) -> None:
         self.subheading = title if command.name == "subsection" else None
@@ -152,7 +152,7 @@ class BlueprintReader:
             self._chapter(title, path, command.line, not command.starred and not self.in_appendix)
         elif command.name == "section":
             self.draft.last_chapter(path, command.line).sections.append(
-                DraftSection(title, path, command.line)
+                SectionDraft(title, path, command.line)
             )
 
     def _begin(self, path: str, command: Command, name: str) -> None:
@@ -179,7 +179,7 @@ class BlueprintReader:
     def _end(self, path: str, command: Command, name: str) -> None:
         names = [environment.name for environment in self.open]
         if name in names:
-            self._abandon(len(names) - names[::-1].index(name))
+            self._close_unended(len(names) - names[::-1].index(name))
             environment = self.open.pop()
             environment.after = len(self.statements) - 1
             if environment.path == path:
@@ -191,13 +191,13 @@ class BlueprintReader:
         elif self.open:
             self.open[-1].inner = max(0, self.open[-1].inner - 1)
 
-    def _abandon(self, keep: int) -> None:
+    def _close_unended(self, keep: int) -> None:
         for environment in self.open[keep:]:
             message = f"\\begin{{{environment.name}}} is never ended. Add \\end{{{environment.name}}}."
             self.draft.report("unparsable", message, environment.path, environment.begin.line)
         del self.open[keep:]
 
-    def _inside(self, environment: _Environment, path: str, command: Command, argument: str) -> None:
+    def _record(self, environment: _Environment, path: str, command: Command, argument: str) -> None:
         if command.name == "label":
             environment.labels += [" ".join(argument.split())] if argument and not environment.inner else []
         elif command.name == "uses":
@@ -239,7 +239,7 @@ class BlueprintReader:
                 at = max(part.after, 0) if part is not statement else index
                 if at != index or part.path != statement.path:
                     self.draft.pinned |= {index, at}
-                self.draft.mentions += [Mention(index, "uses", *use, judged_from=at) for use in part.uses]
+                self.draft.label_uses += [LabelUse(index, "uses", *use, judged_from=at) for use in part.uses]
             self.draft.blocks[index] = dataclasses.replace(
                 block,
                 labels=tuple(dict.fromkeys(label for part in parts for label in part.labels)),

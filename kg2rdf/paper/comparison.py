@@ -42,18 +42,18 @@ def _matched(old: Paper, new: Paper) -> dict[str, str]:
     return found
 
 
-def _longest_rise(numbers: Sequence[int]) -> set[int]:
+def _longest_increasing(numbers: Sequence[int]) -> set[int]:
     ends: list[int] = []
     before: dict[int, int | None] = {}
     for number in numbers:
         length = bisect.bisect(ends, number)
         before[number] = ends[length - 1] if length else None
         ends[length : length + 1] = [number]
-    rise, last = set(), ends[-1] if ends else None
+    kept, last = set(), ends[-1] if ends else None
     while last is not None:
-        rise.add(last)
+        kept.add(last)
         last = before[last]
-    return rise
+    return kept
 
 
 def _sections(old: Paper, new: Paper, now_called: dict[str, str]) -> dict[str, Section]:
@@ -75,7 +75,7 @@ def compare(old: Paper, new: Paper) -> Comparison:
     old_edges = {(now_called.get(edge.source), now_called.get(edge.target)) for edge in old.edges}
     changed = set(new.blocks) - set(now_called.values())
     changed |= {edge.source for edge in new.edges if edge[:2] not in old_edges}
-    in_order = _longest_rise([new.position[now_called[key]] for key in old.blocks if key in now_called])
+    in_order = _longest_increasing([new.position[now_called[key]] for key in old.blocks if key in now_called])
     chapters = Counter((old.chapter_of[was].key, new.chapter_of[now].key) for was, now in now_called.items())
     names = {chapter.key for chapter in new.chapters}
     renamed = {was: was if was in names else now for (was, now), _ in reversed(chapters.most_common())}

@@ -7,7 +7,7 @@ from typing import Any
 from kg2rdf.base.errors import choose
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
-from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.heuristics import PaperQueries
 from kg2rdf.paper.model import Problem
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.thresholds import Thresholds
@@ -69,7 +69,8 @@ def impact(
     paper = with_lean(read_sources(sources), formal)
     start = paper.find_block(label).key
     dependents: dict[str, list[tuple[str, str]]] = {}
-    for block, relation, depends_on in Checks(paper, Thresholds(), settings.engine).rows("dependencies"):
+    queries = PaperQueries(paper, Thresholds(), settings.engine)
+    for block, relation, depends_on in queries.rows("dependencies"):
         dependents.setdefault(depends_on, []).append((block, relation))
     alone = {relation: _reach(start, dependents, (relation,)) for relation in relations}
     impacted = []

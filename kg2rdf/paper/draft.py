@@ -1,4 +1,4 @@
-"""What a reader has found so far, and how that becomes a paper once every label is known."""
+"""Collects what a reader finds, and resolves its labels to make a Paper."""
 
 import dataclasses
 import re
@@ -15,7 +15,7 @@ from kg2rdf.paper.sources import Sources
 _HINTS = 50
 
 
-class Mention(NamedTuple):
+class LabelUse(NamedTuple):
     """A block's use of a label. `writer` and `judged_from` count blocks from 0."""
 
     writer: int
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 
 
 @dataclass
-class DraftSection:
+class SectionDraft:
     title: str
     path: str
     line: int
@@ -40,14 +40,14 @@ class DraftSection:
 
 
 @dataclass
-class DraftChapter:
+class ChapterDraft:
     name: str
     title: str
     path: str
     line: int
     numbered: bool = True
     folder: str | None = None
-    sections: list[DraftSection] = field(default_factory=list)
+    sections: list[SectionDraft] = field(default_factory=list)
 
 
 def slug(text: str) -> str:
@@ -63,15 +63,15 @@ def unique(name: str, taken: Container[str]) -> str:
 
 
 @dataclass
-class Draft:
+class PaperDraft:
     """A block's `key` here is the one that it keeps if it turns out to have no label of its own."""
 
     sources: Sources
     format: str
     title: str = ""
-    chapters: list[DraftChapter] = field(default_factory=list)
+    chapters: list[ChapterDraft] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
+    label_uses: list[LabelUse] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     pinned: set[int] = field(default_factory=set)
     reserved: set[str] = field(default_factory=set)
@@ -87,17 +87,17 @@ class Draft:
         if first is not None:
             self.pinned.add(first)
 
-    def last_chapter(self, path: str, line: int) -> DraftChapter:
+    def last_chapter(self, path: str, line: int) -> ChapterDraft:
         """What comes before any chapter heading is a chapter, named after the paper."""
         if not self.chapters:
             title = self.title or "Untitled"
-            self.chapters.append(DraftChapter(slug(title), title, path, line, numbered=False))
+            self.chapters.append(ChapterDraft(slug(title), title, path, line, numbered=False))
         return self.chapters[-1]
 
-    def last_section(self, path: str, line: int) -> DraftSection:
+    def last_section(self, path: str, line: int) -> SectionDraft:
         """Blocks before a chapter's first section heading are a section, named after the chapter."""
         if not (chapter := self.last_chapter(path, line)).sections:
-            chapter.sections.append(DraftSection(chapter.title, chapter.path, chapter.line))
+            chapter.sections.append(SectionDraft(chapter.title, chapter.path, chapter.line))
         return chapter.sections[-1]
 
     def add(self, block: Block) -> int:
@@ -107,7 +107,7 @@ class Draft:
         return len(self.blocks) - 1
 
     def finish(self) -> Paper:
-        owners = self._owners()
+        owners = self._label_owners()
         blocks: dict[str, Block] = {}
         for index, block in enumerate(self.blocks):
             labels = tuple(label for label in block.labels if owners[label] == index)
@@ -130,7 +130,7 @@ class Draft:
             frozenset(self.reserved),
         )
 
-    def _owners(self) -> dict[str, int]:
+    def _label_owners(self) -> dict[str, int]:
         owners: dict[str, int] = {}
         for index, block in enumerate(self.blocks):
             for label in block.labels:
@@ -147,36 +147,36 @@ class Draft:
     def _edges(
         self, owners: dict[str, int], keys: list[str]
     ) -> tuple[tuple[Edge, ...], tuple[tuple[str, str], ...]]:
-        found: dict[tuple[int, int], tuple[int, Mention]] = {}
+        found: dict[tuple[int, int], tuple[int, LabelUse]] = {}
         foreshadows = set()
         hints: dict[str, str] = {}
-        for mention in self.mentions:
-            other = owners.get(mention.label) if mention.block is None else mention.block
+        for use in self.label_uses:
+            other = owners.get(use.label) if use.block is None else use.block
             if other is None:
-                self._unknown(mention, owners, hints)
-            elif mention.relation == "foreshadows":
-                foreshadows.add((mention.writer, other))
-            elif other != mention.writer:
-                backwards = mention.relation in LISTED_BY_STATEMENT
-                pair = (other, mention.writer) if backwards else (mention.writer, other)
-                at = pair[0] if mention.judged_from is None else mention.judged_from
+                self._report_unknown(use, owners, hints)
+            elif use.relation == "foreshadows":
+                foreshadows.add((use.writer, other))
+            elif other != use.writer:
+                backwards = use.relation in LISTED_BY_STATEMENT
+                pair = (other, use.writer) if backwards else (use.writer, other)
+                at = pair[0] if use.judged_from is None else use.judged_from
                 if pair not in found or at < found[pair][0]:
-                    found[pair] = at, mention
+                    found[pair] = at, use
         edges = tuple(
-            Edge(keys[source], keys[target], keys[at], mention.relation, mention.path, mention.line)
-            for (source, target), (at, mention) in sorted(found.items())
+            Edge(keys[source], keys[target], keys[at], use.relation, use.path, use.line)
+            for (source, target), (at, use) in sorted(found.items())
         )
         return edges, tuple((keys[source], keys[target]) for source, target in sorted(foreshadows))
 
-    def _unknown(self, mention: Mention, owners: dict[str, int], hints: dict[str, str]) -> None:
-        label = mention.label
+    def _report_unknown(self, use: LabelUse, owners: dict[str, int], hints: dict[str, str]) -> None:
+        label = use.label
         if label in self.unlisted:
             hints[label] = f" It is in {self.unlisted[label]}, which no section lists."
         elif label not in hints:
             near = did_you_mean(label, owners) if len(hints) < _HINTS else ""
             hints[label] = near or " Correct it, or give a block that label."
-        message = f'Unknown label "{label}" in {mention.relation}.{hints[label]}'
-        self.report("unknown-label", message, mention.path, mention.line, label)
+        message = f'Unknown label "{label}" in {use.relation}.{hints[label]}'
+        self.report("unknown-label", message, use.path, use.line, label)
 
     def _chapters(self, keys: list[str]) -> tuple[Chapter, ...]:
         chapters: dict[str, Chapter] = {}

@@ -16,9 +16,9 @@ from kg2rdf.base.files import write_output
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import dot
-from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.diagrams import diagrams
+from kg2rdf.paper.heuristics import PaperQueries
 from kg2rdf.paper.model import Problem
-from kg2rdf.paper.pictures import pictures
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
 from kg2rdf.paper.thresholds import Overrides, load_thresholds
 
@@ -124,9 +124,10 @@ def draw(
     present = sorted(path.name for path in target.glob("*") if _is_ours(path))
     # Where SVG never could be drawn, the DOT files are all that there is to keep up to date.
     with_svg = program or any(name.endswith(".svg") for name in present)
+    queries = PaperQueries(paper, load_thresholds(settings, thresholds), settings.engine)
     wanted = {
         f"{name}.{extension}": text.encode()
-        for name, text in pictures(Checks(paper, load_thresholds(settings, thresholds), settings.engine))
+        for name, text in diagrams(queries)
         for extension in (("dot", "svg") if with_svg else ("dot",))
     }
     stale = {name: source for name, source in wanted.items() if not _is_current(target / name, source)}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention
+from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft
 from kg2rdf.paper.model import KINDS, RELATIONS, Block, Paper
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.typescript import Call, Module, line_of, members
@@ -64,11 +64,11 @@ def _written_out(section: Call) -> bool:
 class FolioReader:
     def __init__(self, sources: Sources):
         self.sources = sources
-        self.draft = Draft(sources, "folio")
+        self.draft = PaperDraft(sources, "folio")
         self.listed: dict[str, int | None] = {}
         self.companions: dict[str, list[str]] = {}
 
-    def _flush(self, module: Module, path: str) -> None:
+    def _report_unread(self, module: Module, path: str) -> None:
         for reason, line in module.unread:
             self.draft.report("unparsable", f"{reason}. {_NEVER_RUN}", path, line)
 
@@ -107,9 +107,9 @@ class FolioReader:
                 self.draft.report_listed_twice(folder, path, line)
             else:
                 folders[folder] = self._chapter(folder, path, line, "tabLabel" in reference.fields)
-        self._flush(module, path)
+        self._report_unread(module, path)
         for folder in filter(folders.get, folders):
-            self._unlisted(folder)
+            self._report_unlisted(folder)
         return self.draft.finish()
 
     def _chapter(self, folder: str, listed_in: str, line: int, unnumbered: bool) -> bool:
@@ -132,7 +132,7 @@ class FolioReader:
         self.draft.reserved.update(files)
         title = module.string(call.fields.get("title")) or folder
         numbered = not unnumbered and module.is_absent(call.fields.get("tabLabel"))
-        chapter = DraftChapter(folder, title, path, line_of(call.node), numbered, folder)
+        chapter = ChapterDraft(folder, title, path, line_of(call.node), numbered, folder)
         self.draft.chapters.append(chapter)
         joinable = False
         for section in sections_of(module, call):
@@ -140,7 +140,7 @@ class FolioReader:
             only_heading = section.fields.keys() <= {"title", "label", "blocks"}
             chapter.sections[-1].mergeable = joinable and plain and only_heading and _written_out(section)
             joinable = plain
-        self._flush(module, path)
+        self._report_unread(module, path)
         return True
 
     def _pair_files(self, files: list[str]) -> None:
@@ -152,10 +152,10 @@ class FolioReader:
                 stem = stem.rpartition(".")[0]
             self.companions.setdefault(stem, []).append(path)
 
-    def _section(self, module: Module, call: Call, chapter: DraftChapter) -> bool:
+    def _section(self, module: Module, call: Call, chapter: ChapterDraft) -> bool:
         """Read a section. True if it is one plain list of blocks."""
         title = module.string(call.fields.get("title")) or chapter.title
-        section = DraftSection(
+        section = SectionDraft(
             title, chapter.path, line_of(call.node), module.string(call.fields.get("label"))
         )
         chapter.sections.append(section)
@@ -172,7 +172,7 @@ class FolioReader:
             self._block(name, chapter, line_of(entry))
         return own is not None and own.type == "array" and not subsections_of(module, call)
 
-    def _block(self, name: str, chapter: DraftChapter, line: int) -> None:
+    def _block(self, name: str, chapter: ChapterDraft, line: int) -> None:
         stem = posixpath.normpath(f"{chapter.name}/{name.removesuffix('.ts')}")
         path = f"{stem}.ts"
         self.draft.reserved.add(path)
@@ -208,10 +208,10 @@ class FolioReader:
             self.draft.pinned.add(index)
         for relation in (*RELATIONS, "foreshadows"):
             for target, node in module.strings(fields.get(relation)):
-                self.draft.mentions.append(Mention(index, relation, target, path, line_of(node)))
-        self._flush(module, path)
+                self.draft.label_uses.append(LabelUse(index, relation, target, path, line_of(node)))
+        self._report_unread(module, path)
 
-    def _unlisted(self, folder: str) -> None:
+    def _report_unlisted(self, folder: str) -> None:
         for path in self.sources.files_in(folder):
             if path.endswith(".ts") and path not in self.listed:
                 module = Module(self.sources.peek(path) or b"")

@@ -50,7 +50,7 @@ class Coupling:
     rating: str
 
 
-class Checks:
+class PaperQueries:
     """A paper in a store, and the answers that the queries in queries/paper/ give about it."""
 
     def __init__(self, paper: Paper, thresholds: Thresholds, engine: str = "fast"):
@@ -75,8 +75,9 @@ class Checks:
         }
 
     def findings(self) -> list[Finding]:
-        checks = (self._h1, self._h2, self._h3, self._h4, self._h5, self._h6, self._h7)
-        return [finding for check in checks for finding in check()]
+        order = (self._forward_references, self._later_chapters, self._coupled_sections)
+        balance = (self._sparse_sections, self._dense_sections, self._isolated_blocks, self._unbalanced)
+        return [finding for heuristic in (*order, *balance) for finding in heuristic()]
 
     def _finding(
         self, code: str, text: str, blocks: tuple[str, ...], advice: str, at: tuple[str, int], **details: Any
@@ -84,13 +85,13 @@ class Checks:
         chapter = details.pop("chapter", None) or self.paper.chapter_of[blocks[0]].key
         return Finding(code, HEURISTICS[code][0], text, blocks, advice, chapter, *at, details)
 
-    def _about(self, code: str, section: Section, text: str, advice: str, **details: Any) -> Finding:
+    def _on_section(self, code: str, section: Section, text: str, advice: str, **details: Any) -> Finding:
         chapter = self.paper.chapter_of[section.blocks[0]]
         description = f'"{section.title}" in "{chapter.title}" {text}'
         at = section.path, section.line
         return self._finding(code, description, section.blocks, advice, at, section=section.key, **details)
 
-    def _h1(self) -> Iterator[Finding]:
+    def _forward_references(self) -> Iterator[Finding]:
         for block, needs, distance, on_cycle, later, path, line in self.rows("forward-references"):
             text = f"{block} needs {needs}, {count(distance, 'block')} ahead"
             text += f' in "{self.paper.chapter_of[needs].title}"' if later else ""
@@ -104,7 +105,7 @@ class Checks:
                 "H1", text, (block, needs), advice, (path, line), distance=distance, on_cycle=on_cycle
             )
 
-    def _h2(self) -> Iterator[Finding]:
+    def _later_chapters(self) -> Iterator[Finding]:
         offenders: dict[str, Counter[str]] = {}
         for edge in filter(self.paper.leaves_chapter, self.paper.forward):
             offenders.setdefault(self.paper.chapter_of[edge.judged_from].key, Counter())[edge.source] += 1
@@ -124,7 +125,7 @@ class Checks:
                 pairs=[{"chapter": self.chapters[row[5]].key, "edges": row[2]} for row in rows],
             )
 
-    def _h3(self) -> Iterator[Finding]:
+    def _coupled_sections(self) -> Iterator[Finding]:
         ends: dict[frozenset[str], set[str]] = {}
         for edge in self.paper.edges:
             one, other = self.paper.section_of[edge.source], self.paper.section_of[edge.target]
@@ -146,31 +147,31 @@ class Checks:
                 rating=coupling[chapter.key].rating,
             )
 
-    def _h4(self) -> Iterator[Finding]:
+    def _sparse_sections(self) -> Iterator[Finding]:
         for _, blocks, section in self.rows("sparse-sections"):
             advice = "Merge it with a neighbour, or open it with prose."
-            yield self._about(
+            yield self._on_section(
                 "H4", self.sections[section], f"has only {count(blocks, 'block')} besides prose", advice
             )
 
-    def _h5(self) -> Iterator[Finding]:
+    def _dense_sections(self) -> Iterator[Finding]:
         for _, blocks, section in self.rows("dense-sections"):
-            yield self._about("H5", self.sections[section], f"has {count(blocks, 'block')}", "Split it.")
+            yield self._on_section("H5", self.sections[section], f"has {count(blocks, 'block')}", "Split it.")
 
-    def _h6(self) -> Iterator[Finding]:
+    def _isolated_blocks(self) -> Iterator[Finding]:
         for block, path, line in self.rows("isolated-blocks"):
             text = f"The {self.paper.blocks[block].kind} {block} has no edge either way"
             yield self._finding(
                 "H6", text, (block,), "Say what it uses or what uses it, or cut it.", (path, line)
             )
 
-    def _h7(self) -> Iterator[Finding]:
+    def _unbalanced(self) -> Iterator[Finding]:
         for _, commentary, provable, section in self.rows("unbalanced-sections"):
             asides = count(commentary, "remark or example", "remarks and examples")
             advice = (
                 "See whether a remark should be a statement." if commentary > provable else "Add an example."
             )
             text = f"has {asides} to {count(provable, 'provable block')}"
-            yield self._about(
+            yield self._on_section(
                 "H7", self.sections[section], text, advice, commentary=commentary, provable=provable
             )

@@ -1,4 +1,4 @@
-"""Makes a change to several files one that can be finished: its steps are recorded before the first is taken."""
+"""Writes several files so that an interrupted run can be finished: the steps are recorded first."""
 
 import base64
 import json
@@ -17,7 +17,7 @@ NAME = ".kg2rdf-apply.json"
 _VERSION = 1
 
 
-class Change(NamedTuple):
+class Step(NamedTuple):
     """`path` gets the content `new`, or, given `origin`, is that file moved."""
 
     path: str
@@ -38,9 +38,9 @@ class Change(NamedTuple):
             writer.write(folder, writer.Change(self.path, self.old, self.new), dry_run=dry_run)
 
 
-def changes(
+def steps_for(
     sources: Sources, overlay: Mapping[str, bytes | None], moves: Iterable[tuple[str, str]]
-) -> list[Change]:
+) -> list[Step]:
     """What it takes to make the folder hold `overlay`: the moves, then the edits."""
     origins: dict[str, str] = {}
     for old, new in moves:
@@ -49,11 +49,11 @@ def changes(
     for path, data in overlay.items():
         before = None if path in origins else sources.used.get(path, sources.peek(path))
         if data is not None and data != before and origins.get(path) != path:
-            found.append(Change(path, before, data, origins.get(path)))
-    return sorted(found, key=lambda change: (change.origin is None, change.path not in sources.used))
+            found.append(Step(path, before, data, origins.get(path)))
+    return sorted(found, key=lambda step: (step.origin is None, step.path not in sources.used))
 
 
-def _packed(data: bytes | None) -> str | None:
+def _base64(data: bytes | None) -> str | None:
     return None if data is None else base64.b64encode(data).decode()
 
 
@@ -66,50 +66,50 @@ def _content(folder: Path, path: str) -> bytes | None:
     return writer.read(folder, path)
 
 
-def _is_due(folder: Path, change: Change) -> bool:
-    """False if the change is made already. Raises if its file is neither as it was nor as it will be."""
-    now = _content(folder, change.path)
-    if now == change.new:
+def _is_due(folder: Path, step: Step) -> bool:
+    """False if the step is taken already. Raises if its file is neither as it was nor as it will be."""
+    now = _content(folder, step.path)
+    if now == step.new:
         return False
-    if now != change.old or (change.origin and _content(folder, change.origin) != change.new):
+    if now != step.old or (step.origin and _content(folder, step.origin) != step.new):
         interrupted = os.path.lexists(folder / NAME)
         advice = f"Compare it with its last version, then delete {NAME}." if interrupted else "Try again."
         message = f"It has changed since it was read, so it is left alone. {advice}"
-        raise Kg2rdfError(message, change.origin or change.path)
+        raise Kg2rdfError(message, step.origin or step.path)
     return True
 
 
-def _make(folder: Path, steps: list[Change]) -> None:
-    for change in [change for change in steps if _is_due(folder, change)]:
+def _take_steps(folder: Path, steps: list[Step]) -> None:
+    for step in [step for step in steps if _is_due(folder, step)]:
         try:
-            change.take(folder)
+            step.take(folder)
         except writer.Refused as error:
             message = f"{error.message.rstrip('.')}. Then run `paper apply` again to finish."
             raise Kg2rdfError(message, error.path) from None
-    for change in steps:  # a move cut short leaves one file with both names
-        if change.origin and _content(folder, change.origin) is not None:
-            old = folder / change.origin
-            if old.stat().st_nlink > 1 and old.samefile(folder / change.path):
+    for step in steps:  # a move cut short leaves one file with both names
+        if step.origin and _content(folder, step.origin) is not None:
+            old = folder / step.origin
+            if old.stat().st_nlink > 1 and old.samefile(folder / step.path):
                 old.unlink()
     (folder / NAME).unlink(missing_ok=True)
 
 
-def write(folder: Path, steps: list[Change]) -> None:
-    for change in steps:
-        if _is_due(folder, change) or change.origin:
-            change.take(folder, dry_run=True)
-        for path in filter(None, (change.path, change.origin)):
+def write(folder: Path, steps: list[Step]) -> None:
+    for step in steps:
+        if _is_due(folder, step) or step.origin:
+            step.take(folder, dry_run=True)
+        for path in filter(None, (step.path, step.origin)):
             above = next(parent for parent in (folder / path).parents if parent.exists())
             if not above.is_dir() or not os.access(above, os.W_OK):
                 raise Kg2rdfError(
                     "This is not a folder that can be written to, so nothing was changed.", above
                 )
-    record = [step._asdict() | {"old": _packed(step.old), "new": _packed(step.new)} for step in steps]
+    record = [step._asdict() | {"old": _base64(step.old), "new": _base64(step.new)} for step in steps]
     try:
         replace_file(folder / NAME, json.dumps({"version": _VERSION, "steps": record}).encode())
     except OSError as error:
         raise Kg2rdfError(f"Cannot write here: {error.strerror}. Nothing was changed.", folder) from None
-    _make(folder, steps)
+    _take_steps(folder, steps)
 
 
 def finish(folder: Path, dry_run: bool) -> tuple[str, ...]:
@@ -125,7 +125,7 @@ def finish(folder: Path, dry_run: bool) -> tuple[str, ...]:
         if record["version"] != _VERSION:
             raise ValueError
         steps = [
-            Change(
+            Step(
                 os.fspath(step["path"]),
                 None if step["old"] is None else base64.b64decode(step["old"]),
                 base64.b64decode(step["new"]),
@@ -138,5 +138,5 @@ def finish(folder: Path, dry_run: bool) -> tuple[str, ...]:
             "This record of an interrupted `paper apply` cannot be read. Check the manifests, then delete it."
         )
         raise Kg2rdfError(message, folder / NAME) from None
-    _make(folder, steps)
+    _take_steps(folder, steps)
     return tuple(step.path for step in steps)

@@ -14,7 +14,7 @@ from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.paper.cycles import cycles
 from kg2rdf.paper.model import Block, Chapter, Edge, Paper, Problem, Section
 from kg2rdf.paper.reading import open_folder, read_sources, with_lean
-from kg2rdf.paper.tables import largest_table
+from kg2rdf.paper.table_size import largest_table
 
 PAPER = "urn:kg2rdf:paper#"
 
@@ -23,7 +23,7 @@ def iri(thing: Block | Section | Chapter, base: str = DEFAULT_BASE) -> str:
     return f"{base}{type(thing).__name__.lower()}:{segment(thing.key)}"
 
 
-class _Ref(str):
+class _Term(str):
     """A term that is already in N-Triples syntax."""
 
 
@@ -36,8 +36,8 @@ def _describe(subject: str, kinds: str, name: str | None, **values: object) -> I
     for predicate, given in values.items():
         for value in given if isinstance(given, list | tuple) else () if given is None else (given,):
             if isinstance(value, int):
-                value = _Ref(f'"{value}"^^<{XSD}integer>')
-            yield f"{subject} <{PAPER}{predicate}> {value if isinstance(value, _Ref) else literal(str(value))} .\n"
+                value = _Term(f'"{value}"^^<{XSD}integer>')
+            yield f"{subject} <{PAPER}{predicate}> {value if isinstance(value, _Term) else literal(str(value))} .\n"
 
 
 def _place(thing: Block | Section | Chapter | Edge | Problem) -> dict[str, object]:
@@ -46,13 +46,13 @@ def _place(thing: Block | Section | Chapter | Edge | Problem) -> dict[str, objec
 
 def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
     """N-Triples lines. The same paper gives the same ones."""
-    whole = _Ref(f"<{base}paper:{segment(paper.title)}>")
-    blocks = {key: _Ref(f"<{iri(block, base)}>") for key, block in paper.blocks.items()}
+    whole = _Term(f"<{base}paper:{segment(paper.title)}>")
+    blocks = {key: _Term(f"<{iri(block, base)}>") for key, block in paper.blocks.items()}
     on_cycle = cycles([(paper.position[edge.source], paper.position[edge.target]) for edge in paper.edges])
     yield from _describe(whole, "Paper", paper.title, format=paper.format)
     sections = 0
     for place, chapter in enumerate(paper.chapters, 1):
-        in_chapter = _Ref(f"<{iri(chapter, base)}>")
+        in_chapter = _Term(f"<{iri(chapter, base)}>")
         where = _place(chapter)
         yield from _describe(
             in_chapter, "Chapter", chapter.title, paper=whole, position=place, number=chapter.number, **where
@@ -61,7 +61,7 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
             if not section.blocks:
                 continue
             sections += 1
-            in_section = _Ref(f"<{iri(section, base)}>")
+            in_section = _Term(f"<{iri(section, base)}>")
             yield from _describe(
                 in_section,
                 "Section",

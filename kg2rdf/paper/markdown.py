@@ -14,7 +14,7 @@ from kg2rdf.core.notes.body import Heading
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Note, parse_note
-from kg2rdf.paper.draft import Draft, DraftChapter, DraftSection, Mention, slug
+from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
 from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
 from kg2rdf.paper.sources import Sources
 
@@ -86,7 +86,7 @@ class MarkdownReader:
     def __init__(self, sources: Sources, manifest: str):
         self.sources = sources
         self.manifest = manifest
-        self.draft = Draft(sources, "markdown")
+        self.draft = PaperDraft(sources, "markdown")
         self.notes = {}
         for path in sources.notes():
             data = sources.peek(path)
@@ -121,9 +121,9 @@ class MarkdownReader:
                 subheading = None
         for path, index in self.listed.items():
             if index is not None:
-                self._mentions(self.notes[path], index)
-        self._unlisted()
-        self._folders()
+                self._read_label_uses(self.notes[path], index)
+        self._report_unlisted()
+        self._assign_folders()
         return self.draft.finish()
 
     def _heading(self, heading: Heading) -> None:
@@ -131,10 +131,10 @@ class MarkdownReader:
         label = next((word[1:] for word in words if word[0] == "#"), None)
         if heading.level == 1:
             numbered = "-" not in words and ".unnumbered" not in words
-            chapter = DraftChapter(label or slug(title), title, self.manifest, heading.line, numbered)
+            chapter = ChapterDraft(label or slug(title), title, self.manifest, heading.line, numbered)
             self.draft.chapters.append(chapter)
         else:
-            section = DraftSection(title, self.manifest, heading.line, label)
+            section = SectionDraft(title, self.manifest, heading.line, label)
             self.draft.last_chapter(self.manifest, heading.line).sections.append(section)
 
     def _resolve(self, link: Link, source: str, line: int) -> str | None:
@@ -185,7 +185,7 @@ class MarkdownReader:
         )
         self.listed[path] = self.draft.add(block)
 
-    def _mentions(self, note: Note, index: int) -> None:
+    def _read_label_uses(self, note: Note, index: int) -> None:
         for relation in (*RELATIONS, "foreshadows"):
             for value, line in _values(note, relation):
                 links = find_links(value)
@@ -195,10 +195,10 @@ class MarkdownReader:
                 ]:
                     if path and path not in self.listed:
                         self.draft.unlisted[label] = path
-                    block = self.listed.get(path or "")
-                    self.draft.mentions.append(Mention(index, relation, label, note.path, line, block=block))
+                    use = LabelUse(index, relation, label, note.path, line, block=self.listed.get(path or ""))
+                    self.draft.label_uses.append(use)
 
-    def _unlisted(self) -> None:
+    def _report_unlisted(self) -> None:
         for path, note in self.notes.items():
             if path not in self.listed and (_kind(note) in KINDS or "uses" in note.frontmatter):
                 label = _first(note, "label")[0] or note.name
@@ -206,15 +206,15 @@ class MarkdownReader:
                 self.draft.report("unlisted-block", message, path, 1, label)
                 self.draft.unlisted[label] = path
 
-    def _folders(self) -> None:
+    def _assign_folders(self) -> None:
         """Where chapters have folders, a note goes along with its block, unless a link relies on its path."""
-        blocks, tied = self.draft.blocks, set()
+        blocks, linked_by_path = self.draft.blocks, set()
         for path, note in self.notes.items():
             values = (text for key in note.frontmatter for text, _ in _values(note, key))
             for link in (*note.body.links, *(link for text in values for link in find_links(text))):
                 target = self.names.resolve(link.name, path)
                 if "/" in link.name or not link.wiki or self.namesakes[link.name.lower()] > 1:
-                    tied |= {target.path, path}
+                    linked_by_path |= {target.path, path}
         folders_by_chapter = [
             {
                 posixpath.dirname(blocks[index].path)
@@ -228,5 +228,5 @@ class MarkdownReader:
             own = [folder for folder in folders if users[folder] == 1]
             chapter.folder = own[0] if len(own) == 1 else None
         for index, block in enumerate(blocks):
-            if block.path not in tied and self.namesakes[self.notes[block.path].name.lower()] == 1:
+            if block.path not in linked_by_path and self.namesakes[self.notes[block.path].name.lower()] == 1:
                 blocks[index] = dataclasses.replace(block, files=(block.path,))

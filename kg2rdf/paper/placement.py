@@ -11,9 +11,9 @@ from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.text import count
 from kg2rdf.paper import history
-from kg2rdf.paper.belonging import misplaced
 from kg2rdf.paper.comparison import Comparison, compare
-from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.heuristics import PaperQueries
+from kg2rdf.paper.misplaced_blocks import misplaced
 from kg2rdf.paper.model import MAP_PATH, Paper, Problem
 from kg2rdf.paper.reading import NoPaperError, open_folder, read_sources
 from kg2rdf.paper.sources import Sources
@@ -48,26 +48,26 @@ class Placement:
         return {"ok": self.ok, **json_object(self)}
 
 
-def _edges(checks: Checks, old: Paper, comparison: Comparison) -> Iterator[Breach]:
+def _edge_breaches(queries: PaperQueries, old: Paper, comparison: Comparison) -> Iterator[Breach]:
     now = comparison.now_called
     known = {(now.get(edge.source), now.get(edge.target)): old.leaves_chapter(edge) for edge in old.forward}
-    for block, needs, distance, _, later, path, line in checks.rows("forward-references"):
+    for block, needs, distance, _, later, path, line in queries.rows("forward-references"):
         if (block, needs) not in known:
             text = f"New forward reference: {block} needs {needs}, {count(distance, 'block')} ahead"
             yield Breach("forward-reference", text, (block, needs), f"Put {needs} first.", path, line)
         if later and not known.get((block, needs)):
-            title = checks.paper.chapter_of[needs].title
+            title = queries.paper.chapter_of[needs].title
             text = f'New edge into a later chapter: {block} needs {needs} in "{title}"'
             advice = f'Move {block} to "{title}" or later, or bring {needs} forward.'
             yield Breach("later-chapter", text, (block, needs), advice, path, line)
 
 
-def _sizes(checks: Checks, comparison: Comparison) -> Iterator[Breach]:
+def _size_breaches(queries: PaperQueries, comparison: Comparison) -> Iterator[Breach]:
     """A section that was out of bounds already is a breach only when it gets further out."""
-    least, most = checks.thresholds.min_section_blocks, checks.thresholds.max_section_blocks
+    least, most = queries.thresholds.min_section_blocks, queries.thresholds.max_section_blocks
     for query in ("sparse-sections", "dense-sections"):
-        for *_, key in checks.rows(query):
-            section, dense = checks.sections[key], query == "dense-sections"
+        for *_, key in queries.rows(query):
+            section, dense = queries.sections[key], query == "dense-sections"
             size, former = len(section.blocks), comparison.formerly.get(section.key)
             was = len(former.blocks) if former else 0 if dense else least
             if size > was if dense else size < min(was, least):
@@ -76,17 +76,17 @@ def _sizes(checks: Checks, comparison: Comparison) -> Iterator[Breach]:
                 yield Breach("section-size", text, section.blocks, advice, section.path, section.line)
 
 
-def _tables(checks: Checks, comparison: Comparison) -> Iterator[Breach]:
-    for key, rows in checks.rows("embedded-tables"):
+def _table_breaches(queries: PaperQueries, comparison: Comparison) -> Iterator[Breach]:
+    for key, rows in queries.rows("embedded-tables"):
         if key in comparison.changed:
-            block = checks.paper.blocks[key]
-            text = f"{key} holds a table of {rows} rows, over {checks.thresholds.max_table_rows}"
+            block = queries.paper.blocks[key]
+            text = f"{key} holds a table of {rows} rows, over {queries.thresholds.max_table_rows}"
             yield Breach(
                 "embedded-table", text, (key,), "Make the table a block of its own.", block.path, block.line
             )
 
 
-def _map(paper: Paper, moved: tuple[str, ...], now: Sources, then: Sources) -> Iterator[Breach]:
+def _map_breaches(paper: Paper, moved: tuple[str, ...], now: Sources, then: Sources) -> Iterator[Breach]:
     written, former = ((sources.peek(MAP_PATH) or b"").split() for sources in (now, then))
     if moved and written in ([], former):
         named = ", ".join(moved[:5]) + ", …" * (len(moved) > 5)
@@ -99,12 +99,12 @@ def _map(paper: Paper, moved: tuple[str, ...], now: Sources, then: Sources) -> I
 
 def _advice(paper: Paper, keys: set[str]) -> Iterator[Breach]:
     titles = {chapter.key: chapter.title for chapter in paper.chapters}
-    for key, homes, total in misplaced(paper, keys):
-        block, where = paper.blocks[key], " and ".join(f'"{titles[home]}"' for home in homes)
-        text = f"The words of {key}, and {sum(homes.values())} of its {total} edges, belong to {where}"
+    for key, chapters, total in misplaced(paper, keys):
+        block, where = paper.blocks[key], " and ".join(f'"{titles[chapter]}"' for chapter in chapters)
+        text = f"The words of {key}, and {sum(chapters.values())} of its {total} edges, belong to {where}"
         rule, advice = (
             ("other-chapter", "Consider moving it.")
-            if len(homes) == 1
+            if len(chapters) == 1
             else ("two-chapters", "Consider splitting it.")
         )
         yield Breach(rule, text, (key,), advice, block.path, block.line)
@@ -138,13 +138,13 @@ def check(
                 f"The paper cannot be read as of {compared}, so choose another --since: {error}"
             ) from None
     comparison = compare(old, paper)
-    checks = Checks(paper, load_thresholds(settings, thresholds), settings.engine)
+    queries = PaperQueries(paper, load_thresholds(settings, thresholds), settings.engine)
     moved = tuple(key for key in paper.blocks if key in comparison.moved)
     breaches = (
-        *_edges(checks, old, comparison),
-        *_sizes(checks, comparison),
-        *_tables(checks, comparison),
-        *_map(paper, moved, sources, then),
+        *_edge_breaches(queries, old, comparison),
+        *_size_breaches(queries, comparison),
+        *_table_breaches(queries, comparison),
+        *_map_breaches(paper, moved, sources, then),
     )
     changed = tuple(key for key in paper.blocks if key in comparison.changed)
     return Placement(

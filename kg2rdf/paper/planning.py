@@ -106,10 +106,10 @@ def _with_row(data: bytes | None, cells: list[str]) -> bytes:
     return recode(MAP_PATH, data or b"", text + added.replace("\n", eol)).after
 
 
-def carried_out(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sources, Paper]:
+def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sources, Paper]:
     """The sources with the proposal laid over them, and the paper that they then hold. Writes nothing."""
     section = paper.section_of[proposal.subject]
-    paths = {section.path, *(paper.section_of[move.anchor].path for move in proposal.moves)}
+    paths = [section.path, *(paper.section_of[move.anchor].path for move in proposal.moves)]
     files = {path: sources.used[path] for path in paths}
     editor = _editor(paper, files)
     for move in proposal.moves:

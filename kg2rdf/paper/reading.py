@@ -1,4 +1,4 @@
-"""Tells the three kinds of paper apart by what is in the folder, and reads one with its settings."""
+"""Opens a paper's folder, and reads it with the reader that its files call for."""
 
 import os
 import re

@@ -42,22 +42,23 @@ class Simulator:
                 steps[target + 1] -= 1
         self._spanning = list(itertools.accumulate(steps))
         """By position, the forward references that span the gap just before it."""
-        self._solid = list(
+        self._non_prose_before = list(
             itertools.accumulate((b.kind != "prose" for b in paper.blocks.values()), initial=0)
         )
         sparse = sum(self.is_sparse(section.blocks) for section in paper.sections())
         self.now = Measures(sum(self._spanning), len(paper.forward), sparse)
 
-    def _sparse(self, first: str | None, solid: int) -> bool:
+    def _sparse(self, first: str | None, non_prose: int) -> bool:
         opens_with_prose = first is None or self.paper.blocks[first].kind == "prose"
-        return not opens_with_prose and solid < self.thresholds.min_section_blocks
+        return not opens_with_prose and non_prose < self.thresholds.min_section_blocks
 
-    def _solid_in(self, first: str, last: str) -> int:
-        return self._solid[self.paper.position[last] + 1] - self._solid[self.paper.position[first]]
+    def _non_prose_in(self, first: str, last: str) -> int:
+        position = self.paper.position
+        return self._non_prose_before[position[last] + 1] - self._non_prose_before[position[first]]
 
     def is_sparse(self, run: Sequence[str]) -> bool:
         """Whether these neighbouring blocks would be a sparse section, as H4 has it."""
-        return self._sparse(run[0], self._solid_in(run[0], run[-1]))
+        return self._sparse(run[0], self._non_prose_in(run[0], run[-1]))
 
     def _changed(self, edges: Sequence[tuple[int, int]], places: Mapping[int, int]) -> tuple[int, int]:
         """What these edges add to the energy and the forward references, with their ends at new places."""
@@ -81,7 +82,7 @@ class Simulator:
         position = self.paper.position
         places = {position[key]: position[old[0]] + index for index, key in enumerate(new)}
         edges = [e for place in places for e in self.touching[place] if e[0] == place or e[0] not in places]
-        sparse = self._sparse(new[0], self._solid_in(old[0], old[-1])) - self.is_sparse(old)
+        sparse = self._sparse(new[0], self._non_prose_in(old[0], old[-1])) - self.is_sparse(old)
         return self._plus(*self._changed(edges, places), sparse)
 
     def moved(self, move: Move) -> Measures:
@@ -100,11 +101,11 @@ class Simulator:
 
     def _sparse_change(self, move: Move) -> int:
         sections = self.paper.section_of[move.block], self.paper.section_of[move.anchor]
-        weight, change = self._solid_in(move.block, move.block), 0
+        weight, change = self._non_prose_in(move.block, move.block), 0
         for section in sections[: 1 + (sections[0] is not sections[1])]:
-            solid = self._solid_in(section.blocks[0], section.blocks[-1])
-            solid += weight * ((section is sections[1]) - (section is sections[0]))
+            non_prose = self._non_prose_in(section.blocks[0], section.blocks[-1])
+            non_prose += weight * ((section is sections[1]) - (section is sections[0]))
             first = next((key for key in section.blocks[:2] if key != move.block), None)
             first = move.block if move.side == "before" and first == move.anchor else first
-            change += self._sparse(first, solid) - self.is_sparse(section.blocks)
+            change += self._sparse(first, non_prose) - self.is_sparse(section.blocks)
         return change

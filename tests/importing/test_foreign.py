@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from kg2rdf import Vault
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.importing import import_rdf
-from kg2rdf.importing.meanings import _EDGES, _TYPES, NAMESPACES, short
 from kg2rdf.importing.naming import file_name
+from kg2rdf.importing.term_mapping import _EDGES, _TYPES, NAMESPACES, prefixed
 from tests.importing.support import files_of
 from tests.support import REPO, kg2rdf, typed_note
 
@@ -154,4 +154,4 @@ def test_the_manual_names_every_class_and_edge_of_the_table():
     rows = (REPO / "docs/import.md").read_text(encoding="utf-8").splitlines()
     for kind, table in (("type", _TYPES), ("edge", _EDGES)):
         for iri, name in table.items():
-            assert any(f"`{short(iri)}`" in row and f"{kind} `{name}`" in row for row in rows), iri
+            assert any(f"`{prefixed(iri)}`" in row and f"{kind} `{name}`" in row for row in rows), iri

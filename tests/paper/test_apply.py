@@ -221,3 +221,15 @@ def test_a_file_that_is_not_valid_in_its_encoding_is_left_alone(tmp_path, path):
     with pytest.raises(Kg2rdfError, match="not valid utf-16"):
         paper.apply(folder, ["P3"])
     assert snapshot(folder) == before
+
+
+def test_the_manifest_that_a_block_leaves_comes_first(tmp_path):
+    """It once depended on Python's hash seed, so that the same dry run printed two diffs."""
+    for number, (first, second) in enumerate(itertools.pairwise(["p", "q", "r", "s", "t", "u", "v"])):
+        folder = write_folio(
+            tmp_path / str(number), [[["a", "b", "c"]], [["d", "e"]]], {n: ["d"] for n in "abc"}
+        )
+        for old, new in (("c0", first), ("c1", second)):
+            (folder / old / f"{old}.ts").rename(folder / old / f"{new}.ts")
+        manifests = (f"c1/{second}.ts", f"c0/{first}.ts")
+        assert paper.apply(folder, ["P1"], dry_run=True).files[-3:] == (*manifests, MAP_PATH)

@@ -26,10 +26,11 @@ def test_findings_are_the_answer_key(tmp_path, seed):
     assert len(json.loads(Vault(tmp_path).export("json"))) == key["typed_edges"]
 
 
-def test_a_clean_vault_has_none_under_either_ontology(tmp_path):
+@pytest.mark.parametrize("shipped", [True, False])
+def test_a_clean_vault_has_none_under_either_ontology(tmp_path, shipped):
+    ontology = None if shipped else shared("data", "edge-ontology.yaml")
     generated_vault(tmp_path, 300, 6, clean=True)
-    assert Vault(tmp_path).validate() == []
-    assert Vault(tmp_path, ontology=shared("data", "edge-ontology.yaml")).validate() == []
+    assert Vault(tmp_path, ontology=ontology).validate() == []
 
 
 def test_workers_give_what_one_process_gives(tmp_path, monkeypatch):

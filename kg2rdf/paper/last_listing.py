@@ -17,7 +17,9 @@ from kg2rdf.paper.thresholds import Thresholds
 _KEPT = 200
 
 
-class Shown(NamedTuple):
+class Listing(NamedTuple):
+    """What it takes to make the same proposals again."""
+
     fingerprint: str
     thresholds: Thresholds
 
@@ -47,12 +49,12 @@ def remember(cache: Path | None, paper: Paper, thresholds: Thresholds) -> None:
             old.unlink()
 
 
-def recall(cache: Path | None, paper: Paper) -> Shown | None:
+def recall(cache: Path | None, paper: Paper) -> Listing | None:
     """Another release may number its proposals otherwise, so its record matches no sources."""
     try:
         record = json.loads(_file(cache, paper).read_bytes()) if cache else None
         if record and record["version"] != __version__:
-            return Shown("", Thresholds())
-        return Shown(record["fingerprint"], Thresholds(**record["thresholds"])) if record else None
+            return Listing("", Thresholds())
+        return Listing(record["fingerprint"], Thresholds(**record["thresholds"])) if record else None
     except (OSError, ValueError, KeyError, TypeError):
         return None

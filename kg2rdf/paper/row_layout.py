@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 Pairs = Sequence[tuple[str, str]]
 
 
-def _rows(groups: Sequence[Sequence[str]], pairs: Pairs, abreast: int) -> list[list[str]]:
+def _rows(groups: Sequence[Sequence[str]], pairs: Pairs, per_row: int) -> list[list[str]]:
     """Each group starts a new row, and a node stands below every earlier one that it is linked to."""
     linked = defaultdict(list)
     for one, other in pairs:
@@ -19,7 +19,7 @@ def _rows(groups: Sequence[Sequence[str]], pairs: Pairs, abreast: int) -> list[l
         top = len(rows)
         for node in group:
             row = max([top, *(row_of[other] + 1 for other in linked[node] if other in row_of)])
-            while row < len(rows) and len(rows[row]) >= abreast:
+            while row < len(rows) and len(rows[row]) >= per_row:
                 row += 1
             if row == len(rows):
                 rows.append([])
@@ -28,9 +28,9 @@ def _rows(groups: Sequence[Sequence[str]], pairs: Pairs, abreast: int) -> list[l
     return rows
 
 
-def stacked(groups: Sequence[Sequence[str]], pairs: Pairs, abreast: int) -> Iterator[str]:
-    """Invisible edges that hold the groups one below another, at most `abreast` nodes wide."""
-    for upper, lower in itertools.pairwise(_rows(groups, pairs, abreast)):
+def stacked(groups: Sequence[Sequence[str]], pairs: Pairs, per_row: int = 4) -> Iterator[str]:
+    """Invisible edges that hold the groups one below another, at most `per_row` nodes wide."""
+    for upper, lower in itertools.pairwise(_rows(groups, pairs, per_row)):
         for one, other in itertools.zip_longest(upper, lower):
             yield f"{one or upper[-1]} -> {other or lower[-1]} [style=invis];"
 

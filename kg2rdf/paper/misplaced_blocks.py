@@ -15,7 +15,7 @@ _NEARLY = 0.75
 """A second chapter rivals the first when it has this much of its edges and of its likeness."""
 
 
-class _Words:
+class _WordVectors:
     """TF-IDF vectors of the blocks, and their sum for each chapter."""
 
     def __init__(self, paper: Paper):
@@ -59,10 +59,10 @@ def misplaced(paper: Paper, keys: Collection[str]) -> Iterator[tuple[str, dict[s
         rivals = [chapter for chapter, number in counts.most_common(2) if number >= most]
         if rivals in ([], [own]):
             continue
-        words = words or _Words(paper)
+        words = words or _WordVectors(paper)
         likeness = {chapter: words.likeness(key, chapter) for chapter in (own, *counts)}
         best = max(likeness.values())
-        homes = [chapter for chapter in rivals if best and likeness[chapter] >= _NEARLY * best]
-        elsewhere = len(homes) == 1 and likeness[homes[0]] > likeness[own] and counts[homes[0]] > counts[own]
-        if elsewhere or len(homes) == 2:
-            yield key, {chapter: counts[chapter] for chapter in homes}, counts.total()
+        fits = [chapter for chapter in rivals if best and likeness[chapter] >= _NEARLY * best]
+        elsewhere = len(fits) == 1 and likeness[fits[0]] > likeness[own] and counts[fits[0]] > counts[own]
+        if elsewhere or len(fits) == 2:
+            yield key, {chapter: counts[chapter] for chapter in fits}, counts.total()

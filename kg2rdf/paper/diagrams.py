@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from kg2rdf.base.text import count
-from kg2rdf.paper import dot, layers
+from kg2rdf.paper import dot, row_layout
 from kg2rdf.paper.dot import GREY, ORANGE, PURPLE, RED, small, wrapped
 from kg2rdf.paper.draft import slug, unique
-from kg2rdf.paper.heuristics import Checks
+from kg2rdf.paper.heuristics import PaperQueries
 from kg2rdf.paper.model import Block, Chapter, Edge, Paper
 
 _HEAT = {
@@ -31,8 +31,7 @@ _LINKS = {
     "formal": (f'color="{PURPLE}", style=dashed', dot.stroke(PURPLE, "invokes in Lean", dashed=True)),
 }
 """For each kind of arrow between blocks, its style and its cell in the legend."""
-_CELLS = 8
-_ABREAST = 4
+_CELLS_PER_ROW = 8
 
 
 def _short(block: Block, keep: int) -> str:
@@ -50,12 +49,12 @@ def _captions(paper: Paper, keys: Collection[str]) -> dict[str, str]:
     return {key: _short(paper.blocks[key], 1 + (uses[_short(paper.blocks[key], 1)] > 1)) for key in keys}
 
 
-def structure(checks: Checks) -> str:
+def structure(queries: PaperQueries) -> str:
     """Chapters holding sections, with an arrow from each section to those that it needs."""
-    paper = checks.paper
+    paper = queries.paper
     names = {section.key: f"s{number}" for number, section in enumerate(paper.sections())}
     coupled = {
-        frozenset(checks.sections[key].key for key in row[3:]) for row in checks.rows("coupled-sections")
+        frozenset(queries.sections[key].key for key in row[3:]) for row in queries.rows("coupled-sections")
     }
 
     def sections_of(edge: Edge) -> tuple[str, str]:
@@ -78,12 +77,13 @@ def structure(checks: Checks) -> str:
     order = {key: number for number, key in enumerate(names)}
     for (source, target), weight in weights.items():
         if source != target:
-            usual = ORANGE if frozenset((source, target)) in coupled else GREY
-            colour = RED if (source, target) in forward else usual
+            colour = ORANGE if frozenset((source, target)) in coupled else GREY
+            colour = RED if (source, target) in forward else colour
             style = f'label=" {weight} ", penwidth={1 + math.log2(weight) * 0.7:.1f}, '
             style += f'color="{colour}", fontcolor="{colour}"'
             statements.append(_arrow(names[source], names[target], order[target] < order[source], style))
-    statements += layers.stacked(groups, [(names[one], names[other]) for one, other in weights], _ABREAST)
+    pairs = [(names[one], names[other]) for one, other in weights]
+    statements += row_layout.stacked(groups, pairs)
     legend = [
         dot.stroke(RED, "needs a later chapter"),
         dot.stroke(ORANGE, "high coupling"),
@@ -97,15 +97,15 @@ def _arrow(source: str, target: str, backward: bool, style: str) -> str:
     return f"{target} -> {source} [dir=back, {style}];" if backward else f"{source} -> {target} [{style}];"
 
 
-def heat_map(checks: Checks) -> str:
+def heat_map(queries: PaperQueries) -> str:
     """Every block in reading order, a row for each section."""
-    paper = checks.paper
-    heat = {row[0]: "isolated" for row in checks.rows("isolated-blocks")}
+    paper = queries.paper
+    heat = {row[0]: "isolated" for row in queries.rows("isolated-blocks")}
     crossing = (e for e in paper.edges if paper.chapter_of[e.source] is not paper.chapter_of[e.target])
     heat |= {edge.source: "edge across chapters" for edge in crossing}
-    heat |= {row[0]: "forward reference" for row in checks.rows("forward-references")}
+    heat |= {row[0]: "forward reference" for row in queries.rows("forward-references")}
     captions = _captions(paper, paper.blocks)
-    columns = min(_CELLS, max((len(section.blocks) for section in paper.sections()), default=1))
+    columns = min(_CELLS_PER_ROW, max((len(section.blocks) for section in paper.sections()), default=1))
     rows = []
     for chapter in paper.chapters:
         rows.append(
@@ -162,18 +162,18 @@ def chapter_diagram(paper: Paper, chapter: Chapter, links: Links, portrait: bool
     pairs = [(names[source], names[target]) for source, target, _ in links]
     if portrait:
         runs = itertools.groupby(names, lambda key: paper.section_of[key].key if key not in stubs else "")
-        statements += layers.stacked([[names[key] for key in run] for _, run in runs], pairs, _ABREAST)
+        statements += row_layout.stacked([[names[key] for key in run] for _, run in runs], pairs)
     # A shallow graph laid out from left to right would come out tall.
-    across = not portrait and layers.is_deep(list(names.values()), pairs)
+    across = not portrait and row_layout.is_deep(list(names.values()), pairs)
     settings = f"rankdir={'LR' if across else 'TB'}, nodesep=0.16, ranksep=0.4"
     return dot.drawing(chapter.heading, legend, settings, statements)
 
 
-def pictures(checks: Checks) -> Iterator[tuple[str, str]]:
+def diagrams(queries: PaperQueries) -> Iterator[tuple[str, str]]:
     """Each drawing's file name, less its extension, and its DOT."""
-    paper = checks.paper
-    yield "structure", structure(checks)
-    yield "heatmap", heat_map(checks)
+    paper = queries.paper
+    yield "structure", structure(queries)
+    yield "heatmap", heat_map(queries)
     links: dict[str, Links] = {chapter.key: [] for chapter in paper.chapters}
     forward = set(paper.forward)
     editorial = [

@@ -16,23 +16,23 @@ NAMESPACES = prefixes() | {
 }
 
 
-def expand(name: str) -> str:
+def _expand(name: str) -> str:
     prefix, _, local = name.partition(":")
     return NAMESPACES[prefix] + local
 
 
-def short(iri: str) -> str:
+def prefixed(iri: str) -> str:
     found = (f"{name}:{iri[len(start) :]}" for name, start in NAMESPACES.items() if iri.startswith(start))
     return next(found, iri)
 
 
-def usual(iri: str) -> str:
+def canonical_iri(iri: str) -> str:
     """schema.org is written with either scheme."""
     return "https" + iri[4:] if iri.startswith("http://schema.org/") else iri
 
 
 def _terms(names: str) -> tuple[str, ...]:
-    return tuple(map(expand, names.split()))
+    return tuple(map(_expand, names.split()))
 
 
 def _table(rows: Mapping[str, str]) -> dict[str, str]:
@@ -80,24 +80,24 @@ CONCEPTS_HAVE = _terms("skos:broader skos:narrower skos:related skos:topConceptO
 
 
 @dataclass(frozen=True)
-class Meanings:
+class TermMapping:
     types: Mapping[str, str]
     edges: Mapping[str, str]
     """Each by IRI."""
 
 
-def _named(items: Iterable[EdgeType | NodeType], table: Mapping[str, str]) -> dict[str, str]:
+def _by_iri(items: Iterable[EdgeType | NodeType], table: Mapping[str, str]) -> dict[str, str]:
     """`equivalent` wins over `broader`, which counts where just one item names that term, and both over the table."""
     items = list(items)
     under: dict[str, list[str]] = {}
     for item in items:
         for iri in item.broader:
-            under.setdefault(usual(iri), []).append(item.name)
+            under.setdefault(canonical_iri(iri), []).append(item.name)
     known = {item.name for item in items}
     return (
         {iri: name for iri, name in table.items() if name in known}
         | {iri: names[0] for iri, names in under.items() if len(names) == 1}
-        | {usual(iri): item.name for item in reversed(items) for iri in item.equivalent}
+        | {canonical_iri(iri): item.name for item in reversed(items) for iri in item.equivalent}
     )
 
 
@@ -108,9 +108,9 @@ def _inherit(known: dict[str, str], resources: Resources, under: str, same: str)
         for predicate in (under, same):
             for other in found.get(predicate, ()):
                 if isinstance(subject, ox.NamedNode) and isinstance(other, ox.NamedNode):
-                    below.setdefault(usual(other.value), []).append(usual(subject.value))
+                    below.setdefault(canonical_iri(other.value), []).append(canonical_iri(subject.value))
                     if predicate == same:
-                        below.setdefault(usual(subject.value), []).append(usual(other.value))
+                        below.setdefault(canonical_iri(subject.value), []).append(canonical_iri(other.value))
     reached = list(known)
     for iri in reached:
         for term in below.get(iri, ()):
@@ -120,10 +120,10 @@ def _inherit(known: dict[str, str], resources: Resources, under: str, same: str)
     return known
 
 
-def meanings_of(ontology: Ontology, resources: Resources) -> Meanings:
-    types = _named(ontology.node_types.values(), _TYPES) | {type_iri(n): n for n in ontology.node_types}
-    edges = _named(ontology.edges.values(), _EDGES) | {edge_iri(a): n for a, n in ontology.canonical.items()}
-    return Meanings(
+def map_terms(ontology: Ontology, resources: Resources) -> TermMapping:
+    types = _by_iri(ontology.node_types.values(), _TYPES) | {type_iri(n): n for n in ontology.node_types}
+    edges = _by_iri(ontology.edges.values(), _EDGES) | {edge_iri(a): n for a, n in ontology.canonical.items()}
+    return TermMapping(
         _inherit(types, resources, f"{RDFS}subClassOf", f"{OWL}equivalentClass"),
         _inherit(edges, resources, f"{RDFS}subPropertyOf", f"{OWL}equivalentProperty"),
     )
