@@ -13,7 +13,8 @@ from kg2rdf.base.paths import in_vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDFS, field_iri, literal
 from kg2rdf.base.text import fold
-from kg2rdf.core.store.dataset import Rows, new_dataset
+from kg2rdf.core.store.dataset import Rows
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import Bindings
 from kg2rdf.session.session import Session

@@ -1,7 +1,6 @@
 """A vault's vocabulary, described for someone who is about to write a query."""
 
 import dataclasses
-from pathlib import Path
 from typing import Literal
 
 from kg2rdf.assistant.bounds import Json
@@ -17,7 +16,7 @@ from kg2rdf.base.terms import (
     edge_iri,
     prefixes,
 )
-from kg2rdf.core.store.named import named_query, query_names
+from kg2rdf.core.store.named import named_query, package_query, query_names
 from kg2rdf.session.snapshot import Snapshot
 
 Part = Literal["overview", "edges", "core", "queries"]
@@ -40,12 +39,8 @@ _EXAMPLES = (
 )
 
 
-def _query(name: str) -> str:
-    return (Path(__file__).parent / "sparql" / f"{name}.rq").read_text(encoding="utf-8")
-
-
 def _overview(snapshot: Snapshot) -> Json:
-    usage = snapshot.dataset().select(_query("usage"), graphs=[ASSERTED, INFERRED])
+    usage = snapshot.dataset().select(package_query("assistant", "usage"), graphs=[ASSERTED, INFERRED])
     groups = {"classes": TYPE, "edges": REL, "fields": FIELD, "core": KG}
     used = {
         name: {compact(term): uses for term, uses in usage if term.startswith(start)}
@@ -64,7 +59,9 @@ def _edges(snapshot: Snapshot) -> Json:
 
 
 def _terms(snapshot: Snapshot) -> Json:
-    comments = snapshot.dataset(infer=False).select(_query("comments"), graphs=[VOCABULARY])
+    comments = snapshot.dataset(infer=False).select(
+        package_query("assistant", "comments"), graphs=[VOCABULARY]
+    )
     groups = {"core": KG, "classes": TYPE, "fields": FIELD}
     return {
         name: {compact(term): comment for term, comment in comments if term.startswith(start)}

@@ -6,6 +6,7 @@ send between processes. These functions are the only way that a user's text beco
 
 import functools
 import re
+from collections.abc import Mapping
 from urllib.parse import quote
 
 KG = "urn:kg2rdf:core#"
@@ -53,7 +54,12 @@ def prefixes(base: str = DEFAULT_BASE) -> dict[str, str]:
 
 def compact(iri: str, base: str = DEFAULT_BASE) -> str:
     """An IRI with its prefix, for people to read."""
-    for name, namespace in prefixes(base).items():
+    return prefixed(iri, prefixes(base))
+
+
+def prefixed(iri: str, namespaces: Mapping[str, str]) -> str:
+    """The same, with the prefixes of a dataset that has more than the standard ones."""
+    for name, namespace in namespaces.items():
         if iri.startswith(namespace):
             return f"{name}:{iri[len(namespace) :]}"
     return iri

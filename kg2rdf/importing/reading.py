@@ -1,7 +1,6 @@
 """Reads the file to import. Nothing that it names is fetched or opened."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -9,8 +8,7 @@ from xml.parsers import expat
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, choose
-from kg2rdf.base.text import read_text
-from kg2rdf.core.store.rdffile import stable_blank_nodes
+from kg2rdf.core.store.rdffile import parse_rdf, read_source
 
 Term = Any
 """An IRI, a blank node, a literal or a quoted triple."""
@@ -26,19 +24,8 @@ _FORMATS = {
     "trig": ox.RdfFormat.TRIG,
     "rdfxml": ox.RdfFormat.RDF_XML,
 }
-_XML_START = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|[\w:.-]+\s+[\w:.-]+\s*=)").match
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]').match
+_WHAT = "file to import"
 _DEEPEST = 200
-
-
-def _format_of(path: Path, text: str) -> str:
-    """The content decides between the families, since `.owl`, `.rdf` and `.txt` files hold any of them."""
-    ending = path.suffix[1:].lower()
-    if _XML_START(text):
-        return "rdfxml"
-    if _JSON_START(text) or ending in ("json", "jsonld"):
-        return "jsonld"
-    return ending if ending in _FORMATS else "turtle"
 
 
 def _check_xml(text: str, path: Path) -> None:
@@ -81,23 +68,14 @@ def _check_json(text: str, path: Path) -> None:
 
 def read_resources(path: Path, format: str | None) -> Resources:
     """Every distinct statement of every graph in the file, by subject, in the file's order."""
-    if format:
-        choose("format", format, _FORMATS)
-    text = read_text(path, "file to import")
-    syntax = _FORMATS[format or _format_of(path, text)]
+    text, syntax = read_source(path, _WHAT, _FORMATS[choose("format", format, _FORMATS)] if format else None)
     if syntax == ox.RdfFormat.RDF_XML:
-        text = re.sub(r"\A(\s*)<\?xml\s[^>]*\?>", r"\1", text)  # it is decoded now, whatever it declared
         _check_xml(text, path)
     elif syntax == ox.RdfFormat.JSON_LD:
         _check_json(text, path)
-    try:
-        triples = stable_blank_nodes(ox.parse(text, syntax, base_iri=path.absolute().as_uri()), "b")
-    except SyntaxError as error:
-        reason = re.sub(r"^Parser error[^:]*: ", "", error.msg).rstrip(".")
-        remedy = "Mend it, or name its syntax with --format."
-        raise Kg2rdfError(
-            f"This is not valid {syntax.name}: {reason}. {remedy}", path, error.lineno
-        ) from None
+    elif syntax == ox.RdfFormat.N3:  # what a formula quotes is not stated, so it must not become a note
+        syntax = ox.RdfFormat.TURTLE
+    triples = parse_rdf(text, syntax, path, _WHAT, remedy="Mend it, or name its syntax with --format.")
     resources: Resources = {}
     for triple in dict.fromkeys(triples):
         resources.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(triple.object)

@@ -9,7 +9,8 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, RDFS, VOCABULARY, XSD, A, literal, segment
-from kg2rdf.core.store.dataset import Dataset, new_dataset
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.paper.cycles import cycles
 from kg2rdf.paper.model import Block, Chapter, Edge, Paper, Problem, Section

@@ -1,22 +1,33 @@
 """Gets a query answered on a store's graph: by the store, or here on its triples when the store cannot."""
 
-import re
-from typing import Any
-
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED
-from kg2rdf.core.store.dataset import Answer, OxigraphDataset, Solutions, python_value
-from kg2rdf.core.store.sparql import outline
+from kg2rdf.core.store.dataset import Answer, Rows, python_rows
+from kg2rdf.core.store.guards import check_syntax
+from kg2rdf.core.store.oxigraph import OxigraphDataset
+from kg2rdf.core.store.tokens import tokenise
 from kg2rdf.remote.connection import Refused
 from kg2rdf.remote.endpoint import Endpoint, Truncated
 from kg2rdf.remote.scope import Scope
 
-# Virtuoso accepts these and can get them wrong. Without STR(), it compares long strings by their place in
-# its tables; and its paths with + or * are not the standard's.
-_UNSOUND_IN_VIRTUOSO = re.compile(r"\b(?:MIN|MAX)\(\?|\?\w+ [<>]=? \?|[\w)][+*]")
+
+def _unsound_in_virtuoso(query: str) -> bool:
+    """Whether the query has something that Virtuoso accepts and can get wrong.
+
+    Without STR(), it compares long strings by their place in its tables; and its paths with + or * are
+    not the standard's.
+    """
+    tokens = tokenise(query)
+    for first, sign, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        compares = first.kind == "variable" and sign.text in ("<", "<=", ">", ">=")
+        if last.kind == "variable" and (compares or first.text in ("MIN", "MAX")):
+            return True
+        if sign.text in ("+", "*") and sign.start == first.end and first.text != "(":
+            return True
+    return False
 
 
 class RemoteGraph:
@@ -40,7 +51,7 @@ class RemoteGraph:
             ) from None
 
     def shipped(self, query: str) -> Answer:
-        if self._endpoint.is_virtuoso and _UNSOUND_IN_VIRTUOSO.search(outline(query)):
+        if self._endpoint.is_virtuoso and _unsound_in_virtuoso(query):
             return self._here(query)
         try:
             return self._endpoint.answer(query, self._scope.default)
@@ -49,18 +60,18 @@ class RemoteGraph:
                 raise
         return self._here(query)
 
-    def select(self, query: str) -> list[tuple[Any, ...]]:
+    def select(self, query: str) -> Rows:
         """The input of a computation, which is often longer than a store's row limit."""
         try:
             answer = self.shipped(query)
         except Truncated:
             answer = self._here(query)
-        assert isinstance(answer, Solutions)
-        return [tuple(map(python_value, row)) for row in answer.rows]
+        return python_rows(answer, query)
 
     def _here(self, query: str) -> Answer:
         from kg2rdf.remote.properties import properties_read
 
+        check_syntax(query, self._endpoint.prefixes)
         if not self._told:
             self._told = True
             progress.notice(
@@ -72,6 +83,6 @@ class RemoteGraph:
                 [None] if needed is None else [{"p": ox.NamedNode(p)} for p in needed - self._copied]
             ):
                 rows = self._endpoint.all_rows("triples", bindings, self._scope.default)
-                self._copy.store.extend(ox.Quad(s, p, o, ox.NamedNode(ASSERTED)) for s, p, o in rows)
+                self._copy.add((ox.Triple(*row) for row in rows), ASSERTED)
             self._copied = None if needed is None else self._copied | needed
         return self._copy.query(query, graphs=[ASSERTED])

@@ -1,9 +1,8 @@
 """A SPARQL endpoint that gives a whole answer or an error."""
 
+import itertools
 import math
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
@@ -11,14 +10,15 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.terms import prefixes
 from kg2rdf.base.text import count
-from kg2rdf.core.store.dataset import Answer, Solutions, python_value
-from kg2rdf.core.store.sparql import Bindings, bind, form_of, outline
+from kg2rdf.core.store.dataset import Answer, Rows, as_table, python_rows
+from kg2rdf.core.store.named import package_query
+from kg2rdf.core.store.sparql import Bindings, bind
+from kg2rdf.core.store.tokens import TOP, form_of, tokenise
 from kg2rdf.remote.addresses import shown
 from kg2rdf.remote.connection import Connection, Refused
 from kg2rdf.remote.portable import portable, standard
 from kg2rdf.remote.replies import ACCEPT_ROWS, ACCEPT_TRIPLES, read_answer
 
-_LIMIT = re.compile(r"\bLIMIT\s*(\d+)\s*(?:OFFSET\s*\d+\s*)?$", re.IGNORECASE)
 _PAGE_ROWS = 100_000
 
 
@@ -26,14 +26,9 @@ class Truncated(Refused):
     """The store left out part of an answer."""
 
 
-def own_query(name: str) -> str:
-    return (Path(__file__).parent / "sparql" / f"{name}.rq").read_text(encoding="utf-8")
-
-
-def _size(answer: Answer) -> int:
-    return (
-        len(answer.rows) if isinstance(answer, Solutions) else len(answer) if isinstance(answer, list) else 0
-    )
+def _limit_of(query: str) -> int | None:
+    pairs = itertools.pairwise(token.text for token in tokenise(query) if token.group == TOP)
+    return next((int(number) for word, number in pairs if word == "LIMIT" and number.isdecimal()), None)
 
 
 class Endpoint:
@@ -47,9 +42,8 @@ class Endpoint:
     def answer(self, query: str, graphs: Sequence[str] = (), named: Sequence[str] = ()) -> Answer:
         """The default graph is the union of `graphs`, or the store's own when there are none."""
         answer = self.page(query, graphs, named)
-        size, unit = _size(answer), "triples" if isinstance(answer, list) else "rows"
-        limit = _LIMIT.search(outline(query))
-        filled_its_limit = unit == "rows" and limit and int(limit[1]) == size
+        size, unit = len(as_table(answer).rows), "triples" if isinstance(answer, list) else "rows"
+        filled_its_limit = unit == "rows" and _limit_of(query) == size
         if size and size >= self._largest[unit] and not filled_its_limit and not self._gives_more(size, unit):
             raise Truncated(
                 f"{self.url} cuts its answers off at {count(size, unit[:-1])}, and this one is that long. "
@@ -60,8 +54,8 @@ class Endpoint:
     def _gives_more(self, size: int, unit: str) -> bool:
         """Not every store says when it cuts an answer off, so ask for a made-up one that is longer."""
         side = [ox.NamedNode(f"urn:n:{n}") for n in range(int(math.cbrt(size)) + 2)]
-        probe = bind(own_query(f"many-{unit}"), dict.fromkeys("abc", side))
-        longer = _size(self.page(f"{probe}LIMIT {size + 1}"))
+        probe = bind(package_query("remote", f"many-{unit}"), dict.fromkeys("abc", side))
+        longer = len(as_table(self.page(f"{probe}LIMIT {size + 1}")).rows)
         self._largest[unit] = max(self._largest[unit], longer)
         return longer > size
 
@@ -92,26 +86,23 @@ class Endpoint:
             )
         return answer
 
-    def select(
-        self, name: str, bindings: Bindings | None = None, graphs: Sequence[str] = ()
-    ) -> list[tuple[Any, ...]]:
+    def select(self, name: str, bindings: Bindings | None = None, graphs: Sequence[str] = ()) -> Rows:
         """The rows of a query in `sparql/`, as Python values."""
-        answer = self.answer(bind(own_query(name), bindings), graphs)
-        assert isinstance(answer, Solutions)
-        return [tuple(map(python_value, row)) for row in answer.rows]
+        query = bind(package_query("remote", name), bindings)
+        return python_rows(self.answer(query, graphs), query)
 
     def all_rows(self, name: str, bindings: Bindings | None, graphs: Sequence[str]) -> set[tuple[Any, ...]]:
         """The terms of a SELECT DISTINCT in `sparql/`, fetched in as many pages as the store's limit makes it."""
-        query = bind(own_query(name), bindings)
-        counted = self.page(f"SELECT (COUNT(*) AS ?rows) WHERE {{ {{\n{query}}} }}", graphs)
-        assert isinstance(counted, Solutions)
-        total = python_value(counted.rows[0][0]) if counted.rows else -1
+        query = bind(package_query("remote", name), bindings)
+        counted = python_rows(
+            self.page(f"SELECT (COUNT(*) AS ?rows) WHERE {{ {{\n{query}}} }}", graphs), query
+        )
+        total = counted[0][0] if counted else -1
         rows: set[tuple[Any, ...]] = set()
         # Virtuoso will not sort past its row limit, so the pages are in no order, and the count vouches for them.
         while (done := len(rows)) != total:
             progress.step("Fetching", done, total)
-            page = standard(self.page(f"{query}LIMIT {_PAGE_ROWS} OFFSET {done}", graphs), query)
-            assert isinstance(page, Solutions)
+            page = as_table(standard(self.page(f"{query}LIMIT {_PAGE_ROWS} OFFSET {done}", graphs), query))
             rows.update(page.rows)
             if not page.rows or len(rows) != done + len(page.rows):
                 raise Truncated(

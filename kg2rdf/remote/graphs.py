@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.core.store.sparql import as_sparql
+from kg2rdf.core.store.tokens import substitute
 from kg2rdf.remote.addresses import EXPECTED, Services, shown
 from kg2rdf.remote.connection import Connection, Refused
 from kg2rdf.remote.endpoint import Endpoint
@@ -122,7 +123,6 @@ class Graphs:
 
     def update(self, operations: list[str], **graphs: str) -> None:
         """One request. COPY and ADD take no variables, so each `$name` becomes that graph's IRI."""
-        text = re.sub(
-            r"\$(\w+)", lambda name: as_sparql(ox.NamedNode(graphs[name[1]])), " ;\n".join(operations)
-        )
+        iris = {f"?{name}": as_sparql(ox.NamedNode(iri)) for name, iri in graphs.items()}
+        text = substitute(" ;\n".join(operations), iris)
         self._connection.send("POST", self._services.update, form={"update": text})

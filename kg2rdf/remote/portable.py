@@ -1,72 +1,56 @@
 """A query written so that any store reads it as kg2rdf does, and its answer put back in standard form."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import Answer, Solutions
-from kg2rdf.core.store.sparql import outline
+from kg2rdf.core.store.sparql import drop_tables
+from kg2rdf.core.store.tokens import Token, declared_prefixes, expand, iri_tokens, splice, tokenise
 
-_UNDEF = re.compile(r"(?<![\w?$:])VALUES\s*[?$]\w+\s*\{\s*UNDEF\s*\}(\s*\.)?", re.IGNORECASE)
-_DECLARED = re.compile(r"(?<![\w?$:])(?i:PREFIX)\s*([\w.-]*):\s*<([^<>\s]*)>")
-_LOCAL = r"(?:[\w:-]|%[0-9A-Fa-f]{2}|\\[^\w\s])"
-_PREFIXED = re.compile(rf"(?<![\w?$:])([A-Za-z][\w-]*):((?:{_LOCAL}|\.+(?={_LOCAL}))*)")
-_TEST = re.compile(
-    r"[=<>!]|&&|\|\||(?<![\w?$:])(?:true|false|IN|EXISTS|BOUND|REGEX|CONTAINS|STRSTARTS|STRENDS|sameTerm"
-    r"|langMatches|is(?:IRI|URI|Blank|Literal|Numeric))(?![\w:])",
-    re.IGNORECASE,
-)
+_TESTS = {
+    *("=", "!=", "<", "<=", ">", ">=", "!", "&&", "||", "TRUE", "FALSE", "IN", "EXISTS", "BOUND", "REGEX"),
+    *("CONTAINS", "STRSTARTS", "STRENDS", "SAMETERM", "LANGMATCHES"),
+    *("ISIRI", "ISURI", "ISBLANK", "ISLITERAL", "ISNUMERIC"),
+}
 _TRUTHS: dict[object, ox.Literal] = {ox.Literal(number): ox.Literal(bool(number)) for number in (0, 1)}
 _PLAIN = ox.NamedNode(f"{XSD}string")
 
 
 def portable(query: str, prefixes: Mapping[str, str]) -> str:
     """With its prefixes declared, no parameter left at UNDEF, and no name that older parsers refuse."""
-    for block in reversed(list(_UNDEF.finditer(outline(query)))):
-        query = query[: block.start()] + query[block.end() :]
-    shape = outline(query)
-    own = {found[1]: found[2] for found in _DECLARED.finditer(query) if shape[found.start()] != " "}
-    known, used = {**prefixes, **own}, set()
-
-    def spell(name: re.Match[str]) -> str:
-        if shape[name.start()] == " " or name[1] not in known:
-            return name[0]
-        if re.search(r"[:%\\]", name[2]):
-            return "<" + known[name[1]] + name[2].replace("\\", "") + ">"
-        used.add(name[1])
-        return name[0]
-
-    query = _PREFIXED.sub(spell, query)
+    query = drop_tables(query)
+    own = declared_prefixes(query)
+    known, used, in_full = {**prefixes, **own}, set(), []
+    for token in iri_tokens(query):
+        if token.kind == "name" and (iri := expand(token, known)):
+            prefix, _, local = token.text.partition(":")
+            if any(sign in local for sign in ":%\\"):
+                in_full.append((token.start, token.end, f"<{iri}>"))
+            else:
+                used.add(prefix)
     # On one line, so that the line numbers in a store's errors are the user's.
-    return "".join(f"PREFIX {name}: <{known[name]}> " for name in sorted(used - own.keys())) + query
+    prologue = "".join(f"PREFIX {name}: <{known[name]}> " for name in sorted(used - own.keys()))
+    return prologue + splice(query, in_full)
 
 
-def _outermost(expression: str) -> str:
-    """Without what its brackets hold."""
-    expression = expression.strip()
-    depth, kept = 0, []
-    for character in expression:
-        depth -= character in ")}"
-        kept.append("" if depth else character)
-        depth += character in "({"
-    outer = "".join(kept)
-    return _outermost(expression[1:-1]) if outer == "()" else outer
+def _is_test(expression: Sequence[Token]) -> bool:
+    """Whether its outermost operator or function gives a truth value."""
+    outermost = [token.text for token in expression if token.depth == expression[0].depth]
+    return _is_test(expression[1:-1]) if outermost == ["(", ")"] else not _TESTS.isdisjoint(outermost)
 
 
 def boolean_variables(query: str) -> set[str]:
     """The variables to which every `AS` gives a truth value."""
-    shape, opened = outline(query), []
+    tokens, opened = tokenise(query), {}
     kinds: dict[str, bool] = {}
-    for token in re.finditer(r"[()]|(?<![\w?$:])(?i:AS)\s*[?$](\w+)", shape):
-        if token[0] == "(":
-            opened.append(token.end())
-        elif token[0] == ")":
-            del opened[-1:]
-        elif opened:
-            is_test = bool(_TEST.search(_outermost(shape[opened[-1] : token.start()])))
-            kinds[token[1]] = kinds.get(token[1], True) and is_test
+    for index, token in enumerate(tokens[:-1]):
+        if token.text == "(":
+            opened[token.depth + 1] = index + 1
+        elif token.text == "AS":
+            name = tokens[index + 1].text[1:]
+            kinds[name] = kinds.get(name, True) and _is_test(tokens[opened.get(token.depth, index) : index])
     return {name for name, is_test in kinds.items() if is_test}
 
 

@@ -1,15 +1,12 @@
 """Which properties a query reads, and so how much of a remote graph it needs."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from rdflib import URIRef, Variable
 from rdflib.paths import NegatedPath, Path
 from rdflib.plugins.sparql import prepareQuery
 
-from kg2rdf.core.store.sparql import outline
-
-_TABLE = re.compile(r"\bVALUES\s*\([^()]*\)\s*\{[^{}]*\}")
+from kg2rdf.core.store.sparql import drop_tables
 
 
 def _steps(path: object) -> Iterator[str | None]:
@@ -42,7 +39,6 @@ def _properties(node: object) -> Iterator[str | None]:
 def properties_read(query: str, prefixes: Mapping[str, str]) -> set[str] | None:
     """None if it may read any."""
     # Computed rows name no property that is read, and thousands of them would take rdflib minutes to parse.
-    for block in reversed(list(_TABLE.finditer(outline(query)))):
-        query = query[: block.start()] + query[block.end() :]
+    query = drop_tables(query, lambda table: table.bracketed)
     found = set(_properties(prepareQuery(query, initNs=prefixes).algebra))
     return None if None in found else set(filter(None, found))

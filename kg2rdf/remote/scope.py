@@ -1,18 +1,16 @@
 """Which of a store's graphs a query sees. Left to themselves, stores differ: none of them, or all."""
 
-import re
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.core.store.sparql import has_dataset_clause, outline
+from kg2rdf.core.store.guards import has_dataset_clause
+from kg2rdf.core.store.tokens import declared_prefixes, expand, tokenise
 from kg2rdf.remote.addresses import LOCAL_GRAPHS, STAGING
 from kg2rdf.remote.connection import Refused
 from kg2rdf.remote.endpoint import Endpoint
-
-_GRAPH = re.compile(r"(?<![\w?$:])GRAPH(?![\w:-])", re.IGNORECASE)
-_NAME = re.compile(r"\s*(?:<([^<>\s]*)>|([\w-]*):([^\s{]*))")
 
 
 @dataclass(frozen=True)
@@ -34,10 +32,9 @@ def _vault_graphs(endpoint: Endpoint) -> list[str]:
 
 def _named_in(query: str, endpoint: Endpoint) -> list[str] | None:
     """The graphs that follow GRAPH, or None if it has no GRAPH."""
-    names = [_NAME.match(query, word.end()) for word in _GRAPH.finditer(outline(query))]
-    own = dict(re.findall(r"(?i)PREFIX\s*([\w-]*):\s*<([^<>\s]*)>", query))
-    known = {**endpoint.prefixes, **own}
-    return [name[1] or known.get(name[2], "") + name[3] for name in names if name] if names else None
+    names = [name for word, name in itertools.pairwise(tokenise(query)) if word.text == "GRAPH"]
+    known = {**endpoint.prefixes, **declared_prefixes(query)}
+    return [iri for name in names if (iri := expand(name, known))] if names else None
 
 
 def scope_of(endpoint: Endpoint, query: str, asked: Sequence[str], own: str, needs_vault: bool) -> Scope:

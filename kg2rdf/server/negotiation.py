@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.core.export.rdf import NOT_XML, as_ntriples, serialise
+from kg2rdf.core.export.rdf import NOT_XML, serialise
 from kg2rdf.core.export.results import QueryResult
-from kg2rdf.core.store.dataset import Answer
+from kg2rdf.core.store.dataset import Answer, as_ntriples
 
 # In the order that breaks a tie.
 RESULT_TYPES = {

@@ -1,8 +1,6 @@
 """`/sparql`: the query operation of the SPARQL 1.1 Protocol, and the service description."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 from urllib.parse import parse_qsl
 
 import pyoxigraph as ox
@@ -11,14 +9,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
-from kg2rdf.base.text import unix_lines
-from kg2rdf.core.export.rdf import dump
-from kg2rdf.core.store.dataset import REASONED, Dataset, OxigraphDataset
-from kg2rdf.core.store.named import describe
-from kg2rdf.core.store.sparql import QueryError, refuse_update
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.negotiation import write_answer
-from kg2rdf.session.querying import final_text
+from kg2rdf.session.querying import QueryRequest, from_text
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 
@@ -44,48 +37,15 @@ _DESCRIPTION = f"""
 """
 
 
-@dataclass(frozen=True)
-class _Scoped:
-    """Stands in for a store, and gives every query the request's dataset, which wins over FROM."""
-
-    store: ox.Store
-    default: list[Any]
-    named: list[Any]
-
-    def query(self, text: str, *, prefixes: dict[str, str], **_: object) -> Any:
-        return self.store.query(text, prefixes=prefixes, default_graph=self.default, named_graphs=self.named)
-
-
-def _graph_names(iris: Sequence[str]) -> list[ox.NamedNode]:
-    try:
-        return list(map(ox.NamedNode, dict.fromkeys(iris)))
-    except ValueError as error:
-        raise QueryError(
-            f"A graph's name must be an IRI ({error}). They are: {', '.join(REASONED)}."
-        ) from None
-
-
-def _narrowed(dataset: Dataset, default: Sequence[str], named: Sequence[str]) -> Dataset:
-    base = dataset.prefixes["note"]
-    if not isinstance(dataset, OxigraphDataset):
-        whole, dataset = dataset, OxigraphDataset(base)
-        for graph in REASONED:
-            dataset.load(dump(whole, graph), graph)
-    store: Any = _Scoped(dataset.store, _graph_names(default), _graph_names(named))
-    return OxigraphDataset(base, store)
-
-
 def _evaluate(
     vault: Vault, query: str, default: Sequence[str], named: Sequence[str], accept: str
 ) -> tuple[bytes, str]:
-    def job(snapshot: Snapshot) -> tuple[bytes, str]:
-        dataset = snapshot.dataset()
-        if default or named:
-            dataset = _narrowed(dataset, default, named)
-        text = final_text(describe("", query), {}, dataset.select, snapshot)
-        return write_answer(dataset.query(text), dataset.prefixes, accept)
+    request = QueryRequest(from_text(query))
 
-    refuse_update(query)
+    def job(snapshot: Snapshot) -> tuple[bytes, str]:
+        dataset = snapshot.dataset().narrowed(default, named) if default or named else snapshot.dataset()
+        return write_answer(request.answer(dataset, snapshot), dataset.prefixes, accept)
+
     return vault.session.read(job)
 
 
@@ -136,7 +96,6 @@ async def sparql(backend: Backend, request: Request) -> Response:
         raise HTTPException(403, "Updates are refused: this endpoint only reads. Edit the notes instead.")
     if len(queries) != 1:
         raise HTTPException(400, f'Give exactly one "query" parameter, not {len(queries)}.')
-    query = unix_lines(queries[0]).lstrip("\ufeff")
     graphs = [[iri for iri in iris if iri not in _NO_GRAPH] for iris in (default, named)]
-    body, media_type = await backend.query(request, _evaluate, query, *graphs, accept)
+    body, media_type = await backend.query(request, _evaluate, queries[0], *graphs, accept)
     return Response(body, headers={"Vary": "Accept"}, media_type=media_type)

@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, REL, compact, key_of
 from kg2rdf.core.reasoning.proof import Step, Triple, prove
+from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -47,11 +48,7 @@ def explain_triple(snapshot: Snapshot, triple: Triple) -> Explanation:
     """Why this triple of IRIs holds."""
     dataset, rules = snapshot.dataset(snapshot.model.rules.needs_owlrl), snapshot.model.rules
     steps = prove(dataset, rules, triple)
-    if (
-        not steps
-        and rules.needs_owlrl
-        and dataset.query("ASK { " + " ".join(f"<{iri}>" for iri in triple) + " }")
-    ):
+    if not steps and rules.needs_owlrl and dataset.holds(triple, REASONED):
         steps = [Step(triple, "axioms")]
 
     def title(iri: str) -> str:

@@ -9,9 +9,9 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.terms import ASSERTED, INFERRED, SH, SHAPE, SHAPES, VOCABULARY, prefixes
 from kg2rdf.core.export.edges import COLUMNS, EDGE_FORMATS, Row, inferred_rows, serialise_rows, written_rows
-from kg2rdf.core.export.rdf import RDF_FORMATS, as_ntriples, dump, serialise
+from kg2rdf.core.export.rdf import RDF_FORMATS, serialise
 from kg2rdf.core.model import Model
-from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.dataset import Dataset, as_ntriples
 from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.snapshot import Snapshot
@@ -31,7 +31,7 @@ def graphs_of(
 ) -> dict[str, bytes]:
     """N-Triples by graph name."""
     dataset, settings, model = snapshot.dataset(infer), snapshot.settings, snapshot.model
-    graphs = {name: dump(dataset, name) for name in [ASSERTED, INFERRED][: 1 + infer]}
+    graphs = {name: dataset.dump(name) for name in [ASSERTED, INFERRED][: 1 + infer]}
     if vocabulary:
         graphs[VOCABULARY] = model.vocabulary.encode()
     if shapes:
@@ -81,6 +81,6 @@ def compiled_ontology(model: Model, links: bool) -> dict[str, bytes]:
 
 def export_dataset(dataset: Dataset, format: str, vocabulary: bool, shapes: Sequence[Path]) -> bytes:
     """A dataset that is not a vault's, in an RDF format."""
-    graphs = {name: dump(dataset, name) for name in [ASSERTED, VOCABULARY][: 1 + vocabulary]}
+    graphs = {name: dataset.dump(name) for name in [ASSERTED, VOCABULARY][: 1 + vocabulary]}
     graphs[SHAPES] = as_ntriples(triple for user in read_user_shapes(shapes) for triple in user.graph.triples)
     return serialise(graphs, format, dataset.prefixes)

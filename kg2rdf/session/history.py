@@ -6,7 +6,8 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, INFERRED, KG, OWL, VOCABULARY
 from kg2rdf.core.reasoning.entail import entail
-from kg2rdf.core.store.dataset import Dataset, new_dataset
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.snapshot import Snapshot
 
 _EDGES = """SELECT ?edge ?source ?predicate ?target ?status {
@@ -44,9 +45,7 @@ def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
 
     dataset = new_dataset(settings.engine, settings.base)
     dataset.load(snapshot.model.vocabulary, VOCABULARY)
-    dataset.load(
-        "".join([f"{triple} .\n" for triple in whole.triples(ASSERTED) if is_held(triple)]), ASSERTED
-    )
+    dataset.add(filter(is_held, whole.triples(ASSERTED)), ASSERTED)
     if infer:
         dataset.load(entail(dataset, snapshot.model.rules, settings.limits.transitive_pairs), INFERRED)
     return dataset

@@ -3,8 +3,10 @@
 import datetime
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +18,23 @@ from kg2rdf.base.terms import XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, Solutions
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, as_table
+from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
-from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, outline, refuse_update
+from kg2rdf.core.store.sparql import QueryError, Term, Value, bind
+from kg2rdf.core.store.tokens import variables_in
+from kg2rdf.session import history
+from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 _LABELS = "SELECT ?x (MIN(STR(?label)) AS ?name) { VALUES ?x {} ?x rdfs:label ?label } GROUP BY ?x"
+
+
+def from_text(text: str, origin: str = "") -> NamedQuery:
+    """A user's SPARQL, with its header read."""
+    text = unix_lines(text).lstrip("\ufeff")
+    refuse_update(text)
+    return describe(origin, text)
 
 
 def find_query(query: str | os.PathLike[str]) -> NamedQuery:
@@ -32,14 +45,10 @@ def find_query(query: str | os.PathLike[str]) -> NamedQuery:
         if "{" in query or (
             re.search(r"\s", query) and not query.endswith(".rq") and not os.path.isfile(query)
         ):
-            query = unix_lines(query).lstrip("\ufeff")
-            refuse_update(query)
-            return describe("", query)
+            return from_text(query)
         if not os.path.isfile(query) and (find_name(query) or not re.search(r"[./\\]", query)):
             return named_query(query)
-    text = read_text(Path(query), "query")
-    refuse_update(text)
-    return describe(str(query), text)
+    return from_text(read_text(Path(query), "query"), str(query))
 
 
 def to_day(value: str | datetime.date) -> datetime.date:
@@ -81,7 +90,12 @@ def bindings_of(
 ) -> dict[str, Value]:
     kinds = {parameter.name: parameter.kind for parameter in query.parameters}
     for name in parameters:
-        if name not in kinds and (kinds or not re.search(rf"[?$]{re.escape(name)}\b", outline(query.text))):
+        used = name in variables_in(query.text)
+        if name in kinds and not used and "computed" not in query.directives:
+            raise QueryError(
+                f"The query declares the parameter {name} and never uses ?{name}.", query.name or None
+            )
+        if name not in kinds and (kinds or not used):
             takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
             raise QueryError(f'The query has no parameter "{name}". {takes}')
     return {
@@ -91,8 +105,7 @@ def bindings_of(
 
 
 def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict[str, str]:
-    rows: Any = answer.rows if isinstance(answer, Solutions) else answer if isinstance(answer, list) else ()
-    iris = {term.value for row in rows for term in row if type(term) is ox.NamedNode}
+    iris = {term.value for row in as_table(answer).rows for term in row if type(term) is ox.NamedNode}
     titles = {}
     if snapshot:
         iris = {
@@ -113,21 +126,39 @@ def final_text(
     bindings = bindings_of(snapshot, query, parameters)
     if "@computed" not in query.text:
         return bind(query.text, bindings)
-    return str(provided("complete")(query, bindings, select, snapshot))
+    text: str = provided("complete")(query, bindings, select, snapshot)
+    return text
 
 
-def run_query(
-    dataset: Dataset,
-    query: NamedQuery,
-    parameters: Mapping[str, Any],
-    snapshot: Snapshot | None = None,
-    infer: bool = True,
-    allow_service: bool = False,
-) -> QueryResult:
-    graphs = REASONED if infer else UNREASONED
-    text = final_text(query, parameters, lambda text: dataset.select(text, graphs=graphs), snapshot)
-    try:
-        answer = dataset.query(text, graphs=graphs, allow_service=allow_service)
-    except QueryError as error:
-        raise QueryError(error.message, query.name or None, error.line) from None
-    return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))
+@dataclass(frozen=True)
+class QueryRequest:
+    """A user's query with all that they chose. Every front end runs one of these."""
+
+    query: NamedQuery
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    infer: bool = True
+    as_of: datetime.date | None = None
+    allow_service: bool = False
+
+    @property
+    def _graphs(self) -> Sequence[str]:
+        return REASONED if self.infer else UNREASONED
+
+    def dataset(self, snapshot: Snapshot) -> Dataset:
+        return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
+
+    def text(self, dataset: Dataset, snapshot: Snapshot | None = None) -> str:
+        """The text to run. A paper's dataset has no snapshot."""
+        return final_text(self.query, self.parameters, partial(dataset.select, graphs=self._graphs), snapshot)
+
+    def answer(self, dataset: Dataset, snapshot: Snapshot | None = None) -> Answer:
+        return dataset.query(
+            self.text(dataset, snapshot), graphs=self._graphs, allow_service=self.allow_service
+        )
+
+    def result(self, dataset: Dataset, snapshot: Snapshot | None = None) -> QueryResult:
+        answer = self.answer(dataset, snapshot)
+        return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))
+
+    def run(self, session: Session) -> QueryResult:
+        return session.read(lambda snapshot: self.result(self.dataset(snapshot), snapshot))

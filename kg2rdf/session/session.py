@@ -99,7 +99,7 @@ class Session:
 
     def _read_cache(self, cache: "CacheStore", settings: Settings, job: "Callable[[Snapshot], T]") -> T:
         """Raises OSError if even a new cache fails."""
-        from kg2rdf.core.store.dataset import is_storage_failure
+        from kg2rdf.core.store.oxigraph import is_storage_failure
 
         while True:
             reused = cache.state is not None

@@ -13,7 +13,7 @@ from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.reasoning.entail import entail, entail_changes
 from kg2rdf.core.reasoning.reach import ClosureTooLarge
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset, OxigraphDataset
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import Bindings
 from kg2rdf.session.building.update import update
@@ -57,7 +57,6 @@ class Snapshot:
         changes, refusal = state.unreasoned, None
         if changes and len(changes) < _MOST_CHANGES:
             with self.store.writing() as dataset:
-                assert isinstance(dataset, OxigraphDataset)
                 try:
                     entail_changes(dataset, rules, changes, limit)
                 except ClosureTooLarge as error:  # raised before any write, so the state still holds

@@ -75,16 +75,10 @@ class Vault:
         allow_service: bool = False,
     ) -> "QueryResult":
         """Run SPARQL text, a file, or a query that ships with the product. `parameters` bind variables."""
-        from kg2rdf.session import history
-        from kg2rdf.session.querying import find_query, run_query, to_day
+        from kg2rdf.session.querying import QueryRequest, find_query, to_day
 
         found, day = find_query(query), None if as_of is None else to_day(as_of)
-
-        def job(snapshot: "Snapshot") -> "QueryResult":
-            dataset = history.as_of(snapshot, day, infer) if day else snapshot.dataset(infer)
-            return run_query(dataset, found, parameters or {}, snapshot, infer, allow_service)
-
-        return self.session.read(job)
+        return QueryRequest(found, parameters or {}, infer, day, allow_service).run(self.session)
 
     def explain(self, source: str, edge: str, target: str) -> "Explanation":
         """Why `source edge target` holds, if it does. A note is an id, path, file name, title or alias."""

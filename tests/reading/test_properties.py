@@ -22,7 +22,7 @@ from kg2rdf.base.terms import DEFAULT_BASE, KG, field_iri, key_of, xml_name
 from kg2rdf.core.export.rdf import NOT_XML
 from kg2rdf.core.notes import mask
 from kg2rdf.core.notes.note import parse_note
-from kg2rdf.core.store.dataset import new_dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.reference import from_graph
 from tests.support import EXAMPLE, shared, write_files
 

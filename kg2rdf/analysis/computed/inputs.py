@@ -24,7 +24,7 @@ from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.words import claim_words
 from kg2rdf.core.store.dataset import Select
 from kg2rdf.core.store.named import NamedQuery
-from kg2rdf.core.store.sparql import QueryError, Term, Value, as_sparql, bind, outline
+from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, fill_table
 from kg2rdf.session.snapshot import Snapshot
 
 Table = Iterable[tuple[Value, ...]]
@@ -180,16 +180,5 @@ def complete(
             hint = did_you_mean(name, _INPUTS) or f" There are: {', '.join(_INPUTS)}."
             raise QueryError(f'Nothing computed is called "{name}".{hint}', query.name or None)
         columns, compute = _INPUTS[name]
-        variables = r"\s*".join(map(re.escape, columns.split()))
-        if not (
-            block := re.search(rf"(?i:\bVALUES)\s*\(\s*{variables}\s*\)\s*\{{([^{{}}]*)\}}", outline(text))
-        ):
-            raise QueryError(
-                f"@computed {name} needs the block VALUES ({columns}) {{ }}.", query.name or None
-            )
-        table = compute(source, _given(query, bindings, source))
-        rows = " ".join(f"({' '.join(map(as_sparql, row))})" for row in table)
-        # rdflib fails on a block with no rows, so it gets one that is then thrown away.
-        filled = f"{rows} }}" if rows else f"({'kg:none ' * len(columns.split())}) }} FILTER (1 = 0)"
-        text = f"{text[: block.start(1)]} {filled} {text[block.end() :]}"
+        text = fill_table(text, columns.split(), compute(source, _given(query, bindings, source)))
     return text

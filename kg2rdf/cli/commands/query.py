@@ -1,6 +1,5 @@
 """`kg2rdf query`."""
 
-import dataclasses
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,7 +23,7 @@ def _list(as_json: bool) -> None:
 
     queries = [named_query(name) for name in query_names()]
     if as_json:
-        console.emit_json([dataclasses.asdict(query) for query in queries])
+        console.emit_json([query.to_json() for query in queries])
         return
     for query in queries:
         console.say(f"{console.paint(query.name, 'bold')}\n    {query.summary}")
@@ -94,6 +93,9 @@ def query(
     show: Annotated[
         bool, typer.Option("--show", help="Print the query's text instead of running it.")
     ] = False,
+    fill: Annotated[
+        bool, typer.Option("--fill", help="With --show: bind the parameters and fill in computed rows.")
+    ] = False,
 ) -> None:
     """Run a SPARQL 1.1 query over the reasoned graph.
 
@@ -106,14 +108,19 @@ def query(
       kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
       kg2rdf query missing-notes --endpoint http://localhost:7878/query
     """
-    from kg2rdf.session.querying import find_query, run_query
+    from kg2rdf.session.querying import QueryRequest, find_query, to_day
 
     format = "json" if as_json else format and choose("format", format, _FORMATS)
     if list_:
         return _list(format == "json")
     text, parameters = _text_of(query), _parameters(param or [])
-    if show:
-        return console.emit(find_query(text).text)
+    if fill and (not show or endpoint is not None):
+        raise Kg2rdfError("--fill needs --show, and reads the notes, so it cannot go with --endpoint.")
+    if show and not fill:
+        console.emit((found := find_query(text)).text)
+        if "computed" in found.directives:
+            console.warn("This query needs computed rows. Add --fill for a text that runs in other tools.")
+        return None
     if endpoint is None and (graph or timeout is not None):
         raise Kg2rdfError("--graph and --timeout are about a store, so they need --endpoint URL.")
     if endpoint is not None:
@@ -134,12 +141,15 @@ def query(
             allow_service=allow_service,
             **waiting,
         )
-    elif paper:
-        if as_of:
-            raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
-        result = run_query(options.paper(paper), find_query(text), parameters, allow_service=allow_service)
-    else:
-        result = options.open().query(
-            text, parameters, infer=not no_infer, as_of=as_of, allow_service=allow_service
-        )
-    return _show(result, format)
+        return _show(result, format)
+    if paper and as_of:
+        raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
+    day = None if as_of is None or paper else to_day(as_of)
+    request = QueryRequest(find_query(text), parameters, bool(paper) or not no_infer, day, allow_service)
+    if paper:
+        dataset = options.paper(paper)
+        return console.emit(request.text(dataset)) if fill else _show(request.result(dataset), format)
+    session = options.open().session
+    if fill:
+        return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
+    return _show(request.run(session), format)

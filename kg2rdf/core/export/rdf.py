@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
 
 RDF_FORMATS = ("turtle", "jsonld", "nt", "nq", "trig", "rdfxml")
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -15,17 +14,6 @@ Where = Callable[[str], str | None]
 """The path of the note that an IRI belongs to."""
 
 _TYPE_FIRST = b"> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> "
-
-
-def as_ntriples(triples: Iterable[ox.Triple]) -> bytes:
-    return ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b""
-
-
-def dump(dataset: Dataset, graph: str) -> bytes:
-    """One graph as N-Triples, in no order."""
-    if isinstance(dataset, OxigraphDataset):
-        return dataset.store.dump(format=ox.RdfFormat.N_TRIPLES, from_graph=ox.NamedNode(graph)) or b""
-    return as_ntriples(dataset.triples(graph))
 
 
 def _ordered(ntriples: bytes) -> list[bytes]:

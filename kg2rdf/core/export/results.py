@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, choose
-from kg2rdf.base.terms import XSD
-from kg2rdf.core.store.dataset import Answer, Solutions, python_value
+from kg2rdf.base.terms import XSD, prefixed
+from kg2rdf.core.store.dataset import Answer, as_ntriples, as_table, python_value
 
 if TYPE_CHECKING:
     import rdflib
@@ -42,12 +42,9 @@ class QueryResult:
         self._answer = answer
         self._prefixes = prefixes
         self._titles = titles
+        self._table = as_table(answer)
         if isinstance(answer, list):
-            triples: list[Any] = sorted(
-                ((t.subject, t.predicate, t.object) for t in answer), key=lambda t: tuple(map(str, t))
-            )
-            answer = Solutions(["subject", "predicate", "object"], triples)
-        self._table = Solutions([], []) if isinstance(answer, bool) else answer
+            self._table.rows.sort(key=lambda triple: tuple(map(str, triple)))
         if any(ox.Triple in map(type, row) for row in self._table.rows):
             raise Kg2rdfError(
                 "The answer holds a triple term, which SPARQL 1.1 results cannot. Select its parts."
@@ -56,13 +53,7 @@ class QueryResult:
     @property
     def kind(self) -> str:
         """`select`, `ask` or `graph`."""
-        return (
-            "ask"
-            if isinstance(self._answer, bool)
-            else "graph"
-            if isinstance(self._answer, list)
-            else "select"
-        )
+        return {bool: "ask", list: "graph"}.get(type(self._answer), "select")
 
     @property
     def variables(self) -> list[str]:
@@ -86,13 +77,7 @@ class QueryResult:
         def show(term: Any) -> Any:
             if not isinstance(term, ox.NamedNode):
                 return str(term) if isinstance(term, ox.BlankNode) else python_value(term)
-            iri = term.value
-            short = (
-                f"{name}:{iri[len(start) :]}"
-                for name, start in self._prefixes.items()
-                if iri.startswith(start)
-            )
-            return self._titles.get(iri) or next(short, iri)
+            return self._titles.get(term.value) or prefixed(term.value, self._prefixes)
 
         return list(self._rows(show))
 
@@ -114,7 +99,7 @@ class QueryResult:
         choose("format", format, RESULT_FORMATS)
         variables, rows = self._table.variables, self._table.rows
         if format == "turtle" or (format == "json" and self.kind == "graph"):
-            from kg2rdf.core.export.rdf import as_ntriples, serialise
+            from kg2rdf.core.export.rdf import serialise
 
             syntax = "jsonld" if format == "json" else format
             return serialise({"": as_ntriples(self._triples())}, syntax, self._prefixes).decode()

@@ -1,6 +1,5 @@
 """Fills the inferred graph: all of it, or only what a change to the asserted graph can reach."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 
 import pyoxigraph as ox
@@ -8,30 +7,29 @@ import pyoxigraph as ox
 from kg2rdf.base.terms import ASSERTED, INFERRED, OWL, RDF, VOCABULARY
 from kg2rdf.core.reasoning.reach import check_closures
 from kg2rdf.core.reasoning.rules import Directed, Rules, any_of
-from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
+from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
 from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.sparql import bind, drop_tables
+from kg2rdf.core.store.tokens import substitute
 
 Change = tuple[str, str, str]
 """The IRIs of a triple that was added or removed."""
 
 _TYPE = f"{RDF}type"
-_ASSERTED, _INFERRED = ox.NamedNode(ASSERTED), ox.NamedNode(INFERRED)
 
 
 def _construct(
-    dataset: OxigraphDataset, template: str, terms: dict[str, str], subjects: Iterable[str] | None
-) -> ox.QueryTriples:
-    values = "" if subjects is None else "VALUES ?x { " + " ".join(f"<{iri}>" for iri in subjects) + " }"
-    terms = {**terms, "VALUES ?x { UNDEF }": values}
-    text = re.sub("|".join(map(re.escape, terms)), lambda m: terms[m[0]], named_query(template).text)
-    result = dataset.store.query(text, prefixes=dataset.prefixes, default_graph=_ASSERTED)
-    assert isinstance(result, ox.QueryTriples)
-    return result
+    dataset: Dataset, template: str, terms: dict[str, str], subjects: Iterable[str] | None
+) -> bytes:
+    """Run a rule with `terms` for its placeholders, for these subjects or else for all."""
+    text = named_query(template).text
+    text = drop_tables(text) if subjects is None else bind(text, {"x": map(ox.NamedNode, subjects)})
+    return dataset.construct(substitute(text, terms), [ASSERTED])
 
 
 def _edges(
-    dataset: OxigraphDataset, rules: Rules, iri: str, subjects: Iterable[str] | None = None
-) -> Iterator[ox.QueryTriples]:
+    dataset: Dataset, rules: Rules, iri: str, subjects: Iterable[str] | None = None
+) -> Iterator[bytes]:
     chains = rules.chains(iri)
     single = rules.feeders(iri).difference([(iri, False)], *chains)
     for path in [any_of(chain) + "+" for chain in chains] + [any_of([one]) for one in single]:
@@ -39,16 +37,14 @@ def _edges(
         yield _construct(dataset, "rules/entail-edge", terms, subjects)
 
 
-def _members(
-    dataset: OxigraphDataset, rules: Rules, subjects: Iterable[str] | None = None
-) -> Iterator[ox.QueryTriples]:
+def _members(dataset: Dataset, rules: Rules, subjects: Iterable[str] | None = None) -> Iterator[bytes]:
     for wide, narrower in rules.subclasses.items():
         for narrow in narrower:
             terms = {"kg:ImpliedClass": f"<{wide}>", "kg:ImplyingClass": f"<{narrow}>"}
             yield _construct(dataset, "rules/entail-class", terms, subjects)
 
 
-def _with_owlrl(dataset: Dataset, base: str, with_literals: bool) -> str:
+def _with_owlrl(dataset: Dataset, base: str, with_literals: bool) -> bytes:
     import owlrl
     import rdflib
 
@@ -68,34 +64,26 @@ def _with_owlrl(dataset: Dataset, base: str, with_literals: bool) -> str:
         if isinstance(p, rdflib.URIRef) and not isinstance(o, rdflib.BNode)
         if (p, o) != trivial and (str(p), o) != (f"{OWL}sameAs", s)
     )
-    return "".join(f"{triple} .\n" for triple in from_graph(about_notes))
+    return as_ntriples(from_graph(about_notes))
 
 
 def entail(dataset: Dataset, rules: Rules, limit: int) -> bytes:
     """Everything that follows from the asserted graph and is not in it, as N-Triples."""
     check_closures(dataset, rules, limit)
-    if rules.needs_owlrl or not isinstance(dataset, OxigraphDataset):
-        return _with_owlrl(dataset, dataset.prefixes["note"], rules.needs_owlrl).encode()
+    if rules.needs_owlrl or dataset.is_reference:
+        return _with_owlrl(dataset, dataset.prefixes["note"], rules.needs_owlrl)
     results = [result for iri in rules.properties() for result in _edges(dataset, rules, iri)]
-    return b"".join(
-        r.serialize(format=ox.RdfFormat.N_TRIPLES) or b"" for r in [*results, *_members(dataset, rules)]
-    )
+    return b"".join([*results, *_members(dataset, rules)])
 
 
-def _replace(
-    dataset: OxigraphDataset, subjects: Iterable[str], predicate: str, results: Iterable[ox.QueryTriples]
-) -> None:
-    store, property_ = dataset.store, ox.NamedNode(predicate)
-    new = {ox.Quad(t.subject, t.predicate, t.object, _INFERRED) for result in results for t in result}
-    old = {
-        q for iri in subjects for q in store.quads_for_pattern(ox.NamedNode(iri), property_, None, _INFERRED)
-    }
-    for quad in old - new:
-        store.remove(quad)
-    store.extend(new - old)
+def _replace(dataset: Dataset, subjects: Iterable[str], predicate: str, results: Iterable[bytes]) -> None:
+    new, property_ = set(from_ntriples(b"".join(results))), ox.NamedNode(predicate)
+    old = {triple for iri in subjects for triple in dataset.triples(INFERRED, ox.NamedNode(iri), property_)}
+    dataset.remove(old - new, INFERRED)
+    dataset.add(new - old, INFERRED)
 
 
-def entail_changes(dataset: OxigraphDataset, rules: Rules, changes: Collection[Change], limit: int) -> None:
+def entail_changes(dataset: Dataset, rules: Rules, changes: Collection[Change], limit: int) -> None:
     """Bring an inferred graph that was right before `changes` up to date."""
     changed = {predicate for _, predicate, _ in changes}
     if any(p in changed for iri in rules.transitive for p, _ in rules.feeders(iri)):

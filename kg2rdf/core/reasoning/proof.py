@@ -63,9 +63,7 @@ def _ways(rules: Rules, goal: Triple) -> dict[Triple, list[Step]]:
 
 def _from_one(dataset: Dataset, rules: Rules, goal: Triple) -> list[Step]:
     for triple, steps in _ways(rules, goal).items():
-        if dataset.query(
-            "ASK { " + " ".join(str(ox.NamedNode(iri)) for iri in triple) + " }", graphs=[ASSERTED]
-        ):
+        if dataset.holds(triple, [ASSERTED]):
             return [Step(triple, "asserted"), *steps]
     return []
 

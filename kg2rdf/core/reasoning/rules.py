@@ -8,8 +8,8 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import DEFAULT_BASE, KG, OWL, RDF, RDFS, VOCABULARY
-from kg2rdf.core.store.dataset import OxigraphDataset
 from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.oxigraph import OxigraphDataset
 
 Directed = tuple[str, bool]
 """A property, and whether it is followed backwards."""
@@ -108,8 +108,7 @@ def _is_covered(triple: ox.Triple) -> bool:
 
 def read_rules(vocabulary: Sequence[ox.Triple], axioms: Sequence[ox.Triple] = ()) -> Rules:
     dataset = OxigraphDataset(DEFAULT_BASE)
-    graph = ox.NamedNode(VOCABULARY)
-    dataset.store.extend(ox.Quad(t.subject, t.predicate, t.object, graph) for t in (*vocabulary, *axioms))
+    dataset.add([*vocabulary, *axioms], VOCABULARY)
 
     def select(rule: str) -> list[tuple[str, ...]]:
         return sorted(dataset.select(named_query(f"rules/{rule}").text))

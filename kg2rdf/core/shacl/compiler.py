@@ -1,25 +1,35 @@
 """Compiles a shapes graph to SPARQL, a query per constraint. A shape that it cannot do whole is left out."""
 
-import re
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH
-from kg2rdf.core.shacl.checks import FOCUS, Check
+from kg2rdf.core.shacl.checks import Check
 from kg2rdf.core.shacl.conditions import Conditions, constant, iri, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
-from kg2rdf.core.store.sparql import QueryError, outline, refuse_service
+from kg2rdf.core.store.guards import refuse_service
+from kg2rdf.core.store.sparql import QueryError
+from kg2rdf.core.store.tokens import tokenise
 
 Subclasses = Callable[[str], Sequence[str]]
 
+_ONE_TRIPLE = ["variable", "iri", "variable", "sign"]
 # What SHACL forbids under pre-binding, and the variables that it gives a meaning.
-_NEEDS_PYSHACL = re.compile(
-    r"\b(?:MINUS|VALUES|SERVICE|GRAPH|FROM|GROUP|BOUND)\b|SELECT.*SELECT|\bAS\s*[?$]this\b"
-    r"|[?$](?:PATH|shapesGraph|currentShape|failure)\b",
-    re.IGNORECASE | re.DOTALL,
-)
+_NEEDS_PYSHACL = {
+    *("MINUS", "VALUES", "SERVICE", "GRAPH", "FROM", "GROUP", "BOUND"),
+    *("?PATH", "?SHAPESGRAPH", "?CURRENTSHAPE", "?FAILURE"),
+}
+
+
+def _needs_pyshacl(select: str) -> bool:
+    words = [token.text.upper() for token in tokenise(select)]
+    has_subquery = words.count("SELECT") > 1
+    return (
+        has_subquery or ("AS", "?THIS") in itertools.pairwise(words) or not _NEEDS_PYSHACL.isdisjoint(words)
+    )
 
 
 def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
@@ -38,11 +48,7 @@ def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
 
 def _select(shapes: ShapesGraph, constraint: Any) -> str:
     select = shapes.one(constraint, f"{SH}select")
-    if (
-        select is None
-        or shapes.all(constraint, f"{SH}deactivated")
-        or _NEEDS_PYSHACL.search(outline(select.value))
-    ):
+    if select is None or shapes.all(constraint, f"{SH}deactivated") or _needs_pyshacl(select.value):
         raise Unsupported("this SPARQL constraint")
     prologue = "".join(
         f"PREFIX {shapes.text(declared, f'{SH}prefix')}: <{shapes.text(declared, f'{SH}namespace')}>\n"
@@ -66,31 +72,20 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
         build = Conditions(shapes, subclasses)
         patterns, is_focus = _targets(build, top)
         union = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
-        nodes, has_focus = f"SELECT DISTINCT ?this {{ {union} }}", f"ASK {{ {union} }}"
-        some = f"VALUES ?this {{ {FOCUS} }} FILTER ({is_focus})"
+        nodes, has_focus = f"SELECT DISTINCT ?this {{ {union} }}", f"SELECT ?this {{ {union} }} LIMIT 1"
+        only_focus = f"FILTER ({is_focus})"
         path = build.path(shape)
         component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
-        forms: list[tuple[str, str, str]] = []
+        forms: list[tuple[str, str, tuple[str, str]]] = []
         if name == "property":
             if path or not shapes.all(parameter, f"{SH}path"):
                 raise Unsupported("a property shape inside a property shape")
             yield from _checks(shapes, subclasses, top, parameter)
         elif name == "sparql":
-            select = _select(shapes, parameter)
-            build.read(" ".join(re.findall(r"<[^<>\s]*>", select)))
-            message, chosen = shapes.text(parameter, f"{SH}message"), f"SELECT ?this {{ {some} }}"
-            component = f"{SH}SPARQLConstraintComponent"
-            yield Check(
-                str(shape),
-                component,
-                nodes,
-                chosen,
-                frozenset(build.reads),
-                has_focus,
-                select,
-                message,
-                not path,
-            )
+            select = build.read(_select(shapes, parameter))
+            message, chosen = shapes.text(parameter, f"{SH}message"), ("SELECT ?this", f"{only_focus} }}")
+            component, reads = f"{SH}SPARQLConstraintComponent", frozenset(build.reads)
+            yield Check(str(shape), component, nodes, chosen, reads, has_focus, select, message, not path)
         elif (
             name in ("minCount", "maxCount")
             and path
@@ -100,34 +95,31 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
             having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
             values = f"OPTIONAL {{ ?this {path} ?v }}" if name == "minCount" else f"?this {path} ?v"
             start = f"SELECT ?this {{ {{ {nodes} }} {values} }} {having}"
-            forms.append((component, start, f"SELECT ?this {{ {some} {values} }} {having}"))
+            forms.append((component, start, ("SELECT ?this", f"{only_focus} {values} }} {having}")))
         elif name == "closed" and not path:
             if is_true(parameter):
-                forms.append((component, *_closed(build, shape, nodes, some)))
+                forms.append((component, *_closed(build, shape, nodes, only_focus)))
         else:
             for broken in build.violations(shape, name, parameter, "?this"):
                 head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
-                if re.fullmatch(r"\?this <[^>]*> \?v\d+ \.", broken.pattern):
+                if [token.kind for token in tokenise(broken.pattern)] == _ONE_TRIPLE:
                     # One scan of the property costs less than a look-up per focus node.
                     whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
-                forms.append((broken.component, whole, f"{head} {{ {some} {test} }}"))
+                forms.append((broken.component, whole, (head, f"{only_focus} {test} }}")))
         for component, whole, restricted in forms:
             yield Check(str(shape), component, whole, restricted, frozenset(build.reads), has_focus)
 
 
-def _closed(build: Conditions, shape: Any, nodes: str, some: str) -> tuple[str, str]:
+def _closed(build: Conditions, shape: Any, nodes: str, only_focus: str) -> tuple[str, tuple[str, str]]:
     shapes = build.shapes
     ignored = shapes.one(shape, f"{SH}ignoredProperties")
     allowed = [shapes.one(child, f"{SH}path") for child in shapes.all(shape, f"{SH}property")]
     allowed += shapes.members(ignored) if ignored else []
     names = ", ".join(str(term) for term in allowed if isinstance(term, ox.NamedNode))
-    rest = f"?this ?path ?value FILTER (?path NOT IN ({names}))"
-    return (
-        f"SELECT ?this ?value ?path {{ {{ {nodes} }} {rest} }}",
-        f"SELECT ?this ?value ?path {{ {some} {rest} }}",
-    )
+    head, rest = "SELECT ?this ?value ?path", f"?this ?path ?value FILTER (?path NOT IN ({names})) }}"
+    return f"{head} {{ {{ {nodes} }} {rest}", (head, f"{only_focus} {rest}")
 
 
 def compile_shapes(shapes: ShapesGraph, subclasses: Subclasses) -> tuple[list[Check], list[Any]]:

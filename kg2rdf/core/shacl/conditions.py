@@ -14,7 +14,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH, XSD
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph, Unsupported
-from kg2rdf.core.store.sparql import as_sparql
+from kg2rdf.core.store.sparql import as_sparql, iris_in
 
 _NOT_CONSTRAINTS = {
     *TARGETS,
@@ -117,7 +117,7 @@ class Conditions:
         return f"?v{next(self._numbers)}"
 
     def read(self, path: str) -> str:
-        self.reads.update(re.findall(r"<([^>]*)>", path))
+        self.reads.update(iris_in(path))
         return path
 
     def classes(self, kind: Any) -> list[str]:

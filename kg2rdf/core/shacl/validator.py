@@ -10,7 +10,8 @@ from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.compiler import compile_shapes
 from kg2rdf.core.shacl.conditions import survives_store
 from kg2rdf.core.shacl.graph import ShapesGraph
-from kg2rdf.core.store.dataset import REASONED, Dataset, OxigraphDataset
+from kg2rdf.core.store.dataset import REASONED, Dataset
+from kg2rdf.core.store.oxigraph import OxigraphDataset
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,14 @@ def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str
     """The results over the union of `graphs`. Raises ShapesError."""
     results: set[Result] = set()
     left = shapes.targeted()
-    if isinstance(dataset, OxigraphDataset):
+    if not dataset.is_reference:
 
         def subclasses(kind: str) -> list[str]:
             query = f"SELECT DISTINCT ?c {{ ?c rdfs:subClassOf+ <{kind}> FILTER isIRI(?c) }}"
             return [name for (name,) in dataset.select(query, graphs=graphs) if name != kind]
 
         checks, left = compile_shapes(shapes, subclasses)
-        results.update(*(run_check(dataset.store, check, graphs) for check in checks))
+        results.update(*(run_check(dataset, check, graphs) for check in checks))
     if left:
         from kg2rdf.core.shacl.fallback import run_pyshacl
 
@@ -50,6 +51,6 @@ def validate_triples(data: Sequence[ox.Triple], shapes: ShapesGraph) -> Outcome:
         from kg2rdf.core.shacl.fallback import run_pyshacl
 
         return Outcome(run_pyshacl(data, shapes, shapes.targeted()), False)
-    dataset, graph = OxigraphDataset(DEFAULT_BASE), ox.NamedNode(ASSERTED)
-    dataset.store.extend(ox.Quad(triple.subject, triple.predicate, triple.object, graph) for triple in data)
+    dataset = OxigraphDataset(DEFAULT_BASE)
+    dataset.add(data, ASSERTED)
     return validate_dataset(dataset, shapes, [ASSERTED])

@@ -1,15 +1,17 @@
-"""A dataset of named graphs that answers SPARQL: the interface, and Oxigraph behind it."""
+"""A dataset of named graphs that answers SPARQL: what both engines offer, and the answers that they give."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY, XSD, prefixes
-from kg2rdf.core.store import sparql
-from kg2rdf.core.store.sparql import Bindings, QueryError, Term
+from kg2rdf.core.store.guards import explained
+from kg2rdf.core.store.sparql import Bindings, QueryError, Term, bind
+from kg2rdf.core.store.tokens import origin_of
 
 REASONED = (ASSERTED, INFERRED, VOCABULARY)
 UNREASONED = (ASSERTED, VOCABULARY)
@@ -34,6 +36,15 @@ Select = Callable[[str], Rows]
 """From the text of a SELECT to its rows, as `python_value` gives them."""
 
 
+def as_ntriples(triples: Iterable[ox.Triple]) -> bytes:
+    return ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b""
+
+
+def from_ntriples(text: str | bytes) -> Iterator[ox.Triple]:
+    """For text that the product itself wrote, so it is not checked."""
+    return (quad.triple for quad in ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True))
+
+
 def python_value(term: Term | None) -> Any:
     """A number or boolean as such, any other literal or an IRI as a string, unbound as None."""
     if term is None:
@@ -46,24 +57,58 @@ def python_value(term: Term | None) -> Any:
     return term.value
 
 
+def python_rows(answer: Answer, query: str) -> Rows:
+    """The rows of a SELECT as `python_value`s, in the order of its variables."""
+    if not isinstance(answer, Solutions):
+        raise QueryError("A SELECT query is needed here.", origin_of(query))
+    return [tuple(map(python_value, row)) for row in answer.rows]
+
+
+def as_table(answer: Answer) -> Solutions:
+    """Triples are rows of subject, predicate and object, and the answer to an ASK has no rows."""
+    if isinstance(answer, list):
+        return Solutions(["subject", "predicate", "object"], list(map(tuple, answer)))
+    return Solutions([], []) if isinstance(answer, bool) else answer
+
+
 class Dataset(ABC):
     """Terms are pyoxigraph's on both engines. A query's default graph is the union of `graphs`."""
+
+    is_reference = False
+    """Whether to take no short cut: owlrl reasons, pySHACL validates, and every change builds it afresh."""
 
     def __init__(self, base: str):
         self.prefixes = prefixes(base)
 
     @abstractmethod
-    def load(self, ntriples: str | bytes, graph: str) -> None:
-        """Add triples that the product itself wrote."""
+    def add(self, triples: Iterable[ox.Triple], graph: str) -> None: ...
+
+    @abstractmethod
+    def remove(self, triples: Iterable[ox.Triple], graph: str) -> None: ...
 
     @abstractmethod
     def clear(self, graph: str) -> None: ...
 
     @abstractmethod
-    def triples(self, graph: str) -> Iterator[ox.Triple]: ...
+    def triples(
+        self, graph: str, subject: Any = None, predicate: Any = None, value: Any = None
+    ) -> Iterator[ox.Triple]:
+        """All of a graph's triples, or those with these terms."""
+
+    @abstractmethod
+    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> "Dataset":
+        """For reading: the same triples, where every query sees just these graphs, whatever its FROM says."""
 
     @abstractmethod
     def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer: ...
+
+    def load(self, ntriples: str | bytes, graph: str) -> None:
+        """Add triples that the product itself wrote."""
+        self.add(from_ntriples(ntriples), graph)
+
+    def dump(self, graph: str) -> bytes:
+        """One graph as N-Triples, in no order."""
+        return as_ntriples(self.triples(graph))
 
     def query(
         self,
@@ -74,70 +119,29 @@ class Dataset(ABC):
         allow_service: bool = False,
     ) -> Answer:
         """Any query, a user's included. Raises QueryError."""
-        return self._answer(sparql.bind(text, bindings), graphs, allow_service)
+        with explained(text := bind(text, bindings)):
+            return self._answer(text, graphs, allow_service)
 
     def select(
         self, text: str, bindings: Bindings | None = None, *, graphs: Sequence[str] = REASONED
     ) -> list[tuple[Any, ...]]:
-        """The rows of a SELECT as `python_value`s, in the order of its variables."""
-        answer = self.query(text, bindings, graphs=graphs)
-        if not isinstance(answer, Solutions):
-            raise QueryError("A SELECT query is needed here.")
-        return [tuple(map(python_value, row)) for row in answer.rows]
+        return python_rows(self.query(text, bindings, graphs=graphs), text)
 
+    def holds(self, iris: Iterable[str], graphs: Sequence[str]) -> bool:
+        """Whether one of the graphs has the triple of these three IRIs."""
+        terms = list(map(ox.NamedNode, iris))
+        return any(True for graph in graphs for _ in self.triples(graph, *terms))
 
-class OxigraphDataset(Dataset):
-    def __init__(self, base: str, store: ox.Store | None = None):
-        super().__init__(base)
-        self.store = ox.Store() if store is None else store
+    # The next two are for the product's own queries, which an engine may run without its guards.
 
-    def load(self, ntriples: str | bytes, graph: str) -> None:
-        self.store.load(ntriples, ox.RdfFormat.N_TRIPLES, to_graph=ox.NamedNode(graph), lenient=True)
+    def construct(self, text: str, graphs: Sequence[str]) -> bytes:
+        """The triples of a CONSTRUCT, as N-Triples."""
+        triples: Any = self.query(text, graphs=graphs)
+        return as_ntriples(triples)
 
-    def clear(self, graph: str) -> None:
-        self.store.clear_graph(ox.NamedNode(graph))
-
-    def triples(self, graph: str) -> Iterator[ox.Triple]:
-        return (quad.triple for quad in self.store.quads_for_pattern(None, None, None, ox.NamedNode(graph)))
-
-    def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
-        if not allow_service:
-            sparql.refuse_service(text, self.prefixes)
-        scope: Mapping[str, Any] = {}
-        if not sparql.has_dataset_clause(text, self.prefixes):
-            scope = {"default_graph": [ox.NamedNode(graph) for graph in graphs]}
-            if INFERRED not in graphs:
-                scope = {**scope, "named_graphs": scope["default_graph"]}
-        try:
-            result = self.store.query(text, prefixes=self.prefixes, **scope)
-            if isinstance(result, ox.QuerySolutions):
-                return Solutions([variable.value for variable in result.variables], list(map(tuple, result)))  # type: ignore[arg-type,unused-ignore]
-            return bool(result) if isinstance(result, ox.QueryBoolean) else list(dict.fromkeys(result))
-        except SyntaxError as error:
-            raise sparql.syntax_error(text, str(error)) from None
-        except UnicodeError:
-            raise QueryError("The query is not valid Unicode. Save it as UTF-8.") from None
-        except (OSError, RuntimeError) as error:
-            if is_storage_failure(error, allow_service):
-                raise
-            raise QueryError(f"The query failed: {error}") from None
-
-
-def is_storage_failure(error: Exception, network_used: bool = False) -> bool:
-    """Whether the store failed, and not a query.
-
-    Oxigraph raises RuntimeError both for a damaged store and for a query that cannot be evaluated, and
-    OSError both for the disk and for SERVICE.
-    """
-    if isinstance(error, OSError) and not network_used:
-        return True
-    return any(word in str(error).lower() for word in ("corrupt", ".sst", "not able to find the string"))
-
-
-def new_dataset(engine: str, base: str) -> Dataset:
-    """An empty dataset in memory."""
-    if engine == "reference":
-        from kg2rdf.core.store.reference import RdflibDataset
-
-        return RdflibDataset(base)
-    return OxigraphDataset(base)
+    def solutions(
+        self, text: str, graphs: Sequence[str], this: Term | None = None
+    ) -> Iterable[Mapping[str, Any]]:
+        """The rows of a SELECT, with None for any variable that a row lacks. `this` is SHACL's $this."""
+        table = as_table(self.query(text, {"this": this} if this else None, graphs=graphs))
+        return (defaultdict(lambda: None, zip(table.variables, row, strict=True)) for row in table.rows)

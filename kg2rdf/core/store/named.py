@@ -13,13 +13,15 @@ any SPARQL tool. A query in a folder is named `folder/name`.
 import functools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.files import shipped
 from kg2rdf.base.text import read_text
-from kg2rdf.core.store.sparql import QueryError, outline
+from kg2rdf.core.store.sparql import QueryError, tables_in
+from kg2rdf.core.store.tokens import with_origin
 
 _DIRECTIVE = re.compile(r"@([\w-]+)\s*(.*)")
 _PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
@@ -44,6 +46,9 @@ class NamedQuery:
     directives: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """For each `# @word rest` of the header, the rests by word. Only `@computed` is in the description too."""
 
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "directives"}
+
 
 def describe(name: str, text: str) -> NamedQuery:
     """Read the header of any query."""
@@ -55,13 +60,14 @@ def describe(name: str, text: str) -> NamedQuery:
         if directive := _DIRECTIVE.fullmatch(line[1:].strip()):
             directives[directive[1]] = (*directives.get(directive[1], ()), directive[2])
         if found := _PARAMETER.fullmatch(line[1:].strip()):
-            block = re.search(rf"VALUES\s*[?$]{found[1]}\s*\{{([^{{}}]*)\}}", outline(text))
-            default = text[block.start(1) : block.end(1)].strip() if block else "UNDEF"
+            blocks = (table for table in tables_in(text) if table.variables == [found[1]])
+            default = next((table.content for table in blocks if not table.bracketed), "UNDEF")
             parameters.append(
                 Parameter(found[1], found[2], found[3], None if default == "UNDEF" else default)
             )
         elif not directive or directive[1] == "computed":
             prose.append(line[1:].strip())
+    text = with_origin(text, name or None)
     summary, _, description = "\n".join(prose).strip().partition("\n\n")
     return NamedQuery(
         name, text, " ".join(summary.split()), description.strip(), tuple(parameters), directives
@@ -90,3 +96,10 @@ def named_query(name: str) -> NamedQuery:
         hint = did_you_mean(name, _files(), 2) or " `kg2rdf query --list` shows the names."
         raise QueryError(f'No query is called "{name}".{hint}')
     return describe(known, read_text(_files()[known], "query"))
+
+
+@functools.cache
+def package_query(package: str, name: str) -> str:
+    """The text of `sparql/NAME.rq` in one of kg2rdf's packages: a query for its own use, and not a user's."""
+    path = Path(__file__).parents[2] / package / "sparql" / f"{name}.rq"
+    return with_origin(read_text(path, "query"), str(path))

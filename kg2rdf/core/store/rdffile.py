@@ -9,6 +9,10 @@ import pyoxigraph as ox
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import read_text
 
+# An IRI has no space in it and Turtle has no braces, so neither of these starts a Turtle file.
+_XML_START = re.compile(r"\s*<(?:!--|[?!]?[\w:.-]+\s)")
+_JSON_START = re.compile(r'\s*(?:\[\s*\{|\{\s*"|\{\s*\}\s*\Z)')
+
 
 def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
     """The triples, with blank nodes numbered in order of appearance, so that one file gives one result."""
@@ -22,11 +26,15 @@ def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
     return [ox.Triple(rename(quad.subject), quad.predicate, rename(quad.object)) for quad in quads]  # type: ignore[arg-type]
 
 
-def _format_of(path: Path, text: str) -> ox.RdfFormat:
+def _syntax_of(path: Path, text: str) -> ox.RdfFormat:
+    """The content decides between the families, since `.owl`, `.rdf` and `.txt` files hold any of them."""
+    if _XML_START.match(text):
+        return ox.RdfFormat.RDF_XML
+    if _JSON_START.match(text):
+        return ox.RdfFormat.JSON_LD
     extension = path.suffix[1:].lower()
-    if extension in ("owl", "txt"):  # editors save any syntax under these
-        return ox.RdfFormat.RDF_XML if re.match(r"\s*<(?:\?xml|!|rdf:RDF)", text) else ox.RdfFormat.TURTLE
-    return ox.RdfFormat.from_extension(extension) or ox.RdfFormat.TURTLE
+    named = None if extension in ("rdf", "xml", "owl", "txt") else ox.RdfFormat.from_extension(extension)
+    return named or ox.RdfFormat.TURTLE
 
 
 def _refuse_entity_growth(text: str, path: Path, what: str) -> None:
@@ -45,24 +53,40 @@ def _refuse_entity_growth(text: str, path: Path, what: str) -> None:
         raise Kg2rdfError(f"The XML entities of the {what} expand too far. Write their text in place.", path)
 
 
-def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
-    """The triples of a file in the format that its extension names, Turtle if it names none."""
+def read_source(path: Path, what: str, syntax: ox.RdfFormat | None = None) -> tuple[str, ox.RdfFormat]:
+    """A file's text, and its syntax: the one given, or else the one that its content and extension show."""
     text = read_text(path, what)
-    rdf_format = _format_of(path, text)
-    if rdf_format == ox.RdfFormat.RDF_XML:
-        text = re.sub(r"\A<\?xml[^>]*\?>", "", text)  # it is decoded now, whatever it declared
-        _refuse_entity_growth(text, path, what)
+    if (syntax := syntax or _syntax_of(path, text)) == ox.RdfFormat.RDF_XML:
+        text = re.sub(r"\A(\s*)<\?xml\s[^>]*\?>", r"\1", text)  # it is decoded now, whatever it declared
+    return text, syntax
+
+
+def parse_rdf(
+    text: str, syntax: ox.RdfFormat, path: Path, what: str, label: str = "b", remedy: str = "Mend it there."
+) -> list[ox.Triple]:
+    """The triples of all the graphs in the text. The caller has seen to it that XML entities stay small."""
     try:
-        triples = stable_blank_nodes(ox.parse(text, rdf_format, base_iri=path.absolute().as_uri()), label)
-        if any(isinstance(triple.object, ox.Triple) for triple in triples):
-            raise ValueError("it holds a triple term, from RDF 1.2. Write it in RDF 1.1")
-        return triples
+        return stable_blank_nodes(ox.parse(text, syntax, base_iri=path.absolute().as_uri()), label)
     except SyntaxError as error:
-        reason = re.sub(r"^Parser error[^:]*: ", "", error.msg)
+        reason = re.sub(r"^Parser error[^:]*: ", "", error.msg).rstrip(".")
         if "LoadDocumentCallback" in reason:
-            reason = "its @context is elsewhere, and nothing is fetched. Put the context in the file"
+            reason, remedy = (
+                "its @context is elsewhere, and nothing is fetched",
+                "Put the context in the file.",
+            )
         raise Kg2rdfError(
-            f"The {what} is not valid {rdf_format.name}: {reason}.", path, error.lineno
+            f"The {what} is not valid {syntax.name}: {reason}. {remedy}", path, error.lineno
         ) from None
     except (OSError, ValueError) as error:
-        raise Kg2rdfError(f"The {what} cannot be read as {rdf_format.name}: {error}.", path) from None
+        raise Kg2rdfError(f"The {what} cannot be read as {syntax.name}: {error}.", path) from None
+
+
+def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
+    """The triples of a file of shapes or axioms."""
+    text, syntax = read_source(path, what)
+    if syntax == ox.RdfFormat.RDF_XML:
+        _refuse_entity_growth(text, path, what)
+    triples = parse_rdf(text, syntax, path, what, label)
+    if any(isinstance(triple.object, ox.Triple) for triple in triples):
+        raise Kg2rdfError(f"The {what} holds a triple term, from RDF 1.2. Write it in RDF 1.1.", path)
+    return triples

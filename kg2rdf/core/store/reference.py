@@ -16,8 +16,9 @@ from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 
 from kg2rdf.base.terms import XSD
-from kg2rdf.core.store import sparql
-from kg2rdf.core.store.dataset import Answer, Dataset, Solutions
+from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
+from kg2rdf.core.store.guards import NO_SERVICE, syntax_error
+from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.sparql import QueryError, Term
 
 # Otherwise FROM <url> fetches, and FROM <file:…> opens.
@@ -30,7 +31,7 @@ _OFFLINE = contextvars.ContextVar("offline", default=False)
 
 def _stop_service(_: object, part: CompValue) -> None:
     if part.name == "ServiceGraphPattern" and _OFFLINE.get():
-        raise QueryError(sparql.NO_SERVICE)
+        raise QueryError(NO_SERVICE)
     raise NotImplementedError  # which tells rdflib to evaluate this part itself
 
 
@@ -96,11 +97,11 @@ def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
         tree = parseQuery(text)
         names = {clause.name for clause in _clauses(tree)}
     except ParseBaseException as error:
-        raise sparql.syntax_error(text, f"error at {error.lineno}:{error.col}: {error.msg}") from None
+        raise syntax_error(text, f"error at {error.lineno}:{error.col}: {error.msg}") from None
     except (ValueError, RecursionError) as error:
         raise QueryError(f"The query does not parse: {error}") from None
     if "ServiceGraphPattern" in names and not allow_service:
-        raise QueryError(sparql.NO_SERVICE)
+        raise QueryError(NO_SERVICE)
     return tree, names
 
 
@@ -128,6 +129,8 @@ def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:
 
 
 class RdflibDataset(Dataset):
+    is_reference = True
+
     def __init__(self, base: str):
         super().__init__(base)
         self.dataset = rdflib.Dataset(default_union=True)
@@ -136,16 +139,31 @@ class RdflibDataset(Dataset):
     def _graph(self, name: str) -> rdflib.Graph:
         return self.dataset.graph(rdflib.URIRef(name))
 
-    def load(self, ntriples: str | bytes, graph: str) -> None:
+    def add(self, triples: Iterable[ox.Triple], graph: str) -> None:
         self._views.clear()
-        _add(self._graph(graph), ox.parse(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True))
+        _add(self._graph(graph), triples)
+
+    def remove(self, triples: Iterable[ox.Triple], graph: str) -> None:
+        self._views.clear()
+        for triple in to_graph(triples, {}):
+            self._graph(graph).remove(triple)
 
     def clear(self, graph: str) -> None:
         self._views.clear()
         self._graph(graph).remove((None, None, None))
 
-    def triples(self, graph: str) -> Iterator[ox.Triple]:
-        return from_graph(self._graph(graph))
+    def triples(
+        self, graph: str, subject: Any = None, predicate: Any = None, value: Any = None
+    ) -> Iterator[ox.Triple]:
+        pattern: Any = tuple(term and to_rdflib(term) for term in (subject, predicate, value))
+        return from_graph(self._graph(graph).triples(pattern))
+
+    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> Dataset:
+        """rdflib cannot be given a dataset that wins over FROM, so Oxigraph answers from a copy."""
+        copy = OxigraphDataset(self.prefixes["note"])
+        for graph in REASONED:
+            copy.add(self.triples(graph), graph)
+        return copy.narrowed(default, named)
 
     def _view(self, graphs: Sequence[str], named: bool) -> rdflib.Graph:
         """Something to query whose default graph is the union of `graphs`."""

@@ -1,43 +1,35 @@
-"""What can be done to a query's text safely: binding values, and finding out what it would do."""
+"""The one binder: puts values into a query as RDF terms, never as pasted text."""
 
+import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import DEFAULT_BASE, prefixes
+from kg2rdf.base.terms import DEFAULT_BASE, XSD, prefixes
+from kg2rdf.core.store.tokens import (
+    TOP,
+    Token,
+    declared_prefixes,
+    expand,
+    iri_tokens,
+    origin_of,
+    splice,
+    tokenise,
+)
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal
 Value = Term | str | int | float | bool
 Bindings = Mapping[str, Value | Iterable[Value]]
 """By variable name. A string is a literal, never an IRI; a list binds each of its items in turn."""
 
-_OPAQUE = re.compile(
-    r'"""(?:[^"\\]|\\.|"(?!""))*+"""' r"|'''(?:[^'\\]|\\.|'(?!''))*+'''"
-    r'|"(?:[^"\\\n]|\\.)*+"' r"|'(?:[^'\\\n]|\\.)*+'"
-    r'|<[^<>"{}|^`\x00-\x20]*+>|\\.|#[^\n\r]*+',
-    re.DOTALL,
-)  # fmt: skip
-_FORM = re.compile(r"(?:\s*+(?:PREFIX\s*+[^\s:]*+:|BASE\b|VERSION\b))*+\s*+([A-Za-z]*)", re.IGNORECASE)
-_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
-_POSITION = re.compile(r"(?:error|line) (?:at )?(\d+):(\d+):? ?")
-NO_SERVICE = "SERVICE would reach the network, which only `query --allow-service` may do."
+_DECIMAL = ox.NamedNode(f"{XSD}decimal")
 
 
 class QueryError(Kg2rdfError):
     """A query that does not parse, cannot run or is not allowed."""
-
-
-def outline(query: str) -> str:
-    """`query` at the same length, with its strings, IRIs and comments turned to spaces."""
-    return _OPAQUE.sub(lambda match: " " * len(match[0]), query)
-
-
-def form_of(query: str) -> str:
-    """The first keyword after the prologue, such as SELECT, in upper case."""
-    match = _FORM.match(outline(query))
-    return match[1].upper() if match else ""
 
 
 def as_sparql(value: Value) -> str:
@@ -60,123 +52,169 @@ def _long_escape(match: re.Match[str]) -> str:
     return f"\\U0000{match[2]}" if match[2] else "\\\\" + (match[1] and f"\\U{ord(match[1]):08X}")
 
 
-_DECIMAL = ox.NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
+def iris_in(query: str, base: str = DEFAULT_BASE) -> set[str]:
+    """Every IRI that a query or a property path names. Its own prefixes and the standard ones are expanded."""
+    known = prefixes(base) | declared_prefixes(query)
+    return {iri for token in iri_tokens(query) if (iri := expand(token, known))}
+
+
+class Table(NamedTuple):
+    """A VALUES block."""
+
+    variables: list[str]
+    first: int
+    """The index of its first token."""
+    last: int
+    rows: Token
+    bracketed: bool
+
+    @property
+    def content(self) -> str:
+        return self.rows.text[1:-1].strip()
+
+
+def tables_in(query: str) -> Iterator[Table]:
+    tokens, first = tokenise(query), 0
+    for index, token in enumerate(tokens):
+        if token.text == "VALUES":
+            first = index
+        elif token.kind == "rows":
+            variables = [name.text[1:] for name in tokens[first:index] if name.kind == "variable"]
+            yield Table(variables, first, index, token, tokens[index - 1].text == ")")
+
+
+def drop_tables(
+    query: str, unwanted: Callable[[Table], bool] = lambda table: table.content == "UNDEF"
+) -> str:
+    """`query` without some VALUES blocks: by default those of parameters that were given no value."""
+    tokens, edits = tokenise(query), []
+    for table in filter(unwanted, tables_in(query)):
+        before, after = tokens[table.first - 1], tokens[table.last + 1 : table.last + 2]
+        end = after[0].end if after and after[0].text == "." else table.rows.end
+        # The block may be all that separates two triple patterns.
+        apart = before.text[-1] in "{.}" or _is_query(tokens, table.rows.group)
+        edits.append((tokens[table.first].start, end, "" if apart else " ."))
+    return splice(query, edits)
+
+
+def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
+    """`query` with these rows in its `VALUES (?a ?b) { }` block, in place of any that it has."""
+    names = [name.lstrip("?$") for name in variables]
+    blocks = [table.rows for table in tables_in(query) if table.bracketed and table.variables == names]
+    if not blocks:
+        raise QueryError(f"The query needs the block VALUES (?{' ?'.join(names)}) {{ }}.", origin_of(query))
+    written = " ".join(f"({' '.join(map(as_sparql, row))})" for row in rows)
+    # rdflib fails on a block with no rows, so it gets one that is then thrown away.
+    filled = f"{{ {written} }}" if written else f"{{ ({'<urn:none> ' * len(names)}) }} FILTER (1 = 0)"
+    return splice(query, [(blocks[0].start, blocks[0].end, filled)])
 
 
 def bind(query: str, bindings: Bindings | None) -> str:
     """`query` with these values for its variables.
 
     A `VALUES ?name { … }` block gets the values in place of its own, which is how a named query
-    declares a parameter and its default. Without one, a block is put at the start of the WHERE clause.
+    declares a parameter and its default. Without one, every group that uses the variable gets a block.
     """
     for name, value in (bindings or {}).items():
         if not re.fullmatch(r"\w+", name):
             raise QueryError(f'"{name}" is not a variable name.')
-        terms = " ".join(map(as_sparql, [value] if isinstance(value, Value) else value))
-        shape = outline(query)
-        blocks = list(re.finditer(rf"(?i:\bVALUES)\s*[?$]{name}\s*\{{([^{{}}]*)\}}", shape))
-        for block in reversed(blocks):
-            query = f"{query[: block.start(1)]} {terms} {query[block.end(1) :]}"
-        if not blocks:
-            where = re.search(r"(?<![\w?$:])WHERE\s*\{", shape, re.IGNORECASE) or re.search(r"\{", shape)
-            at = where.end() if where else len(query)
-            query = f"{query[:at]} VALUES ?{name} {{ {terms} }} {query[at:]}"
+        terms = list(map(as_sparql, [value] if isinstance(value, Value) else value))
+        query = splice(query, _edits_to_bind(query, name, terms))
     return query
 
 
-def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
-    """`query` with these rows in its `VALUES (?a ?b) { }` block, in place of any that it has."""
-    names = [name.lstrip("?$") for name in variables]
-    header = r"\s*".join(rf"[?$]{name}" for name in names)
-    if not (block := re.search(rf"(?i:\bVALUES)\s*\(\s*{header}\s*\)\s*\{{([^{{}}]*)\}}", outline(query))):
-        raise QueryError(f"The query needs the block VALUES (?{' ?'.join(names)}) {{ }}.")
-    table = " ".join(f"({' '.join(map(as_sparql, row))})" for row in rows)
-    # rdflib fails on a block with no rows, so it gets one that is then thrown away.
-    filled = f"{table} }}" if table else f"({'<urn:none> ' * len(names)}) }} FILTER (1 = 0)"
-    return f"{query[: block.start(1)]} {filled} {query[block.end() :]}"
+# Below, a group is the index of its {. A query is TOP, or the group whose whole content is a subquery.
 
 
-def iris_in(query: str, base: str = DEFAULT_BASE) -> set[str]:
-    """Every IRI that the query names. Its own prefixes and the standard ones are expanded."""
-    declaration = re.compile(r"(?im)^\s*PREFIX\s*([\w-]*):\s*<([^>]*)>")
-    known, body = prefixes(base) | dict(declaration.findall(query)), declaration.sub("", query)
-    names = re.findall(r"([\w-]*):([\w-]*)", outline(body))
-    written = {found[1:-1] for found in _OPAQUE.findall(body) if found[0] == "<"}
-    return written | {known[prefix] + local for prefix, local in names if prefix in known}
+def _is_query(tokens: Sequence[Token], group: int) -> bool:
+    return group == TOP or any(first.text == "SELECT" for first in tokens[group + 1 : group + 2])
 
 
-def refuse_update(query: str) -> None:
-    """Only for a clear message: no engine is ever asked to run a user's text as an update."""
-    if (form := form_of(query)).startswith(_UPDATES):
-        raise QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
+def _query_around(tokens: Sequence[Token], group: int) -> int:
+    while not _is_query(tokens, group):
+        group = tokens[group].group
+    return group
 
 
-def syntax_error(query: str, message: str) -> QueryError:
-    """The parser's complaint, with the place shown."""
-    refuse_update(query)
-    found = _POSITION.search(message)
-    lines = query.split("\n")
-    if not found or int(found[1]) > len(lines):
-        return QueryError(f"The query does not parse: {message}")
-    line, column = int(found[1]), int(found[2])
-    reason = re.sub(r",? \[.*", "", message[found.end() :].split("\n")[0])[:160]
-    start = max(0, column - 60)
-    shown = f"\n  {lines[line - 1][start : start + 100]}\n  {' ' * (column - 1 - start)}^"
-    return QueryError(f"The query does not parse at line {line}, column {column}: {reason}{shown}", line=line)
+def _where_clause(tokens: Sequence[Token], query: int) -> int | None:
+    """The word WHERE is optional, and a template or an EXISTS can come first."""
+    groups = (n for n in range(query + 1, len(tokens)) if tokens[n].text == "{" and tokens[n].group == query)
+    return next((n for n in groups if tokens[n - 1].text not in ("CONSTRUCT", "EXISTS")), None)
 
 
-def _spellings(word: str) -> re.Pattern[str]:
-    escapes = (f"(?:{c}|\\\\u(?:0000)?00(?:{ord(c):x}|{ord(c.upper()):x}))" for c in word)
-    return re.compile("".join(escapes), re.IGNORECASE | re.ASCII)
+def _selects(tokens: Sequence[Token], subquery: int, name: str) -> bool:
+    """Whether the query around a subquery sees this variable of it."""
+    depth = tokens[subquery].depth + 1
+    head = itertools.pairwise(tokens[subquery : _where_clause(tokens, subquery)])
+    return any(
+        t.text in ("*", f"?{name}") and (t.depth == depth or before.text == "AS") for before, t in head
+    )
 
 
-def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
-    try:
-        ox.Store().query(query, prefixes=dict(prefixes))
-    except SyntaxError as error:
-        return str(error)
-    except (OSError, RuntimeError):
-        pass
-    return None
+def _unreached_uses(tokens: Sequence[Token], name: str, blocks: Sequence[Table]) -> list[int]:
+    """The indexes of the uses of a variable that its own VALUES blocks do not provide for."""
+    uses = [
+        index
+        for index, token in enumerate(tokens)
+        if token.text == f"?{name}" and not any(block.first < index < block.last for block in blocks)
+    ]
+    # A block after the WHERE clause is joined too late for a filter or a count, so it provides for none.
+    declaring = {_query_around(tokens, b.rows.group) for b in blocks if not _is_query(tokens, b.rows.group)}
+    owner = {use: _query_around(tokens, tokens[use].group) for use in uses}
+    if declaring and any(
+        tokens[use].group != query if query in declaring else query != TOP and _selects(tokens, query, name)
+        for use, query in owner.items()
+    ):
+        # The author's block has something to act on, so SPARQL's own scoping holds in the subqueries.
+        uses = [use for use in uses if owner[use] == TOP]
+    return [use for use in uses if owner[use] not in declaring]
 
 
-def _disarm(query: str, word: str) -> tuple[str, str]:
-    """`query` with the word's last letter changed, harmless in a name and fatal in a keyword; and the new word.
-
-    The new word is not in the query and keeps the old one's case, so no two names become one.
-    """
-    unused = (c for c in "qzjkvwxyhgpuolnritsmdcbaf" if not _spellings(word[:-1] + c).search(query))
-    if (letter := next(unused, None)) is None:
-        raise QueryError(f'The query has too many words like "{word}" to be checked. Rename some.')
-
-    def respell(match: re.Match[str]) -> str:
-        text = match[0]
-        if text[-1].lower() == word[-1]:
-            return text[:-1] + (letter.upper() if text[-1].isupper() else letter)
-        return f"{text[:-2]}{ord(letter.upper() if chr(int(text[-2:], 16)).isupper() else letter):02X}"
-
-    return _spellings(word).sub(respell, query), word[:-1] + letter
-
-
-def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
-    """Raise unless Oxigraph's own parser shows that the query has no SERVICE clause.
-
-    Oxigraph gives no syntax tree and no switch. A query that still parses with the word misspelt
-    everywhere cannot be using it as a keyword, however it is spaced or cased.
-    """
-    if not _spellings("service").search(query):
+def _edits_to_bind(query: str, name: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    tokens, values = tokenise(query), f" VALUES ?{name} {{ {' '.join(terms)} }} "
+    blocks = [table for table in tables_in(query) if table.variables == [name]]
+    for block in blocks:
+        rows = (f"({term})" for term in terms) if block.bracketed else terms
+        yield block.rows.start, block.rows.end, f"{{ {' '.join(rows)} }}"
+    if not (uses := _unreached_uses(tokens, name, blocks)):
         return
-    harmless, word = _disarm(query, "service")
-    if (failure := _parse_failure(harmless, prefixes)) is None:
+    if (outermost := _where_clause(tokens, TOP)) is None:  # DESCRIBE needs none
+        yield len(query), len(query), "" if blocks else f"\nWHERE {{{values}}}"
         return
-    if re.search(rf"(?<![?$:]){word}", outline(harmless), re.IGNORECASE):
-        raise QueryError(NO_SERVICE)
-    raise syntax_error(query, failure)
+
+    # A group is evaluated before what is around it, so a value from outside would not reach its filters.
+    additions = {outermost: values}
+    for use in uses:
+        group = tokens[use].group
+        if _is_query(tokens, group):
+            group = _where_clause(tokens, group) or outermost
+        if tokens[group - 1].text != "CONSTRUCT":
+            additions[group] = values
+    # A variable that the query computes cannot also be given a value, so its results are filtered.
+    for use in (use for use in uses if tokens[use - 1].text == "AS"):
+        if _is_query(tokens, group := tokens[use].group):
+            where = _where_clause(tokens, group) or TOP
+            if group == TOP or use > where:
+                remedy = "Compute it with BIND, or in the SELECT of a subquery."
+                raise QueryError(
+                    f"?{name} is computed too late to be a parameter. {remedy}", origin_of(query)
+                )
+            additions.pop(where, None)
+        additions[group] = f" FILTER (?{name} IN ({', '.join(terms)})) "
+
+    for group, addition in additions.items():
+        opening = tokens[group]
+        end = next((token.end for token in tokens[group + 1 :] if token.depth <= opening.depth), len(query))
+        if _is_query(tokens, group):  # a subquery must be alone in its braces
+            yield from [(opening.end, opening.end, addition + "{"), (end - 1, end - 1, "}")]
+        else:
+            yield opening.end, opening.end, addition
+        if group == outermost:
+            yield from _template_of_short_construct(tokens, query[opening.start : end])
 
 
-def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
-    """Whether the query has FROM. It only ever picks among the store's own graphs."""
-    if not re.search(r"(?<![\w:?$-])from", outline(query), re.IGNORECASE):
-        return False
-    as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
-    return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
+def _template_of_short_construct(tokens: Sequence[Token], where: str) -> Iterator[tuple[int, int, str]]:
+    """CONSTRUCT WHERE allows only triples, so it is written out with them as its template."""
+    for word, following in itertools.pairwise(tokens):
+        if word.text == "CONSTRUCT" and following.text != "{":
+            yield word.end, word.end, f" {where} "

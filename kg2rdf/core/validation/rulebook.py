@@ -1,6 +1,6 @@
 """The product's own shapes, compiled, with what each says about how to report it."""
 
-import re
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +11,8 @@ from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import KG, SH
 from kg2rdf.core.shacl.checks import Check
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
+from kg2rdf.core.store.sparql import iris_in
+from kg2rdf.core.store.tokens import tokenise
 
 if TYPE_CHECKING:
     from kg2rdf.core.ontology.model import Ontology
@@ -35,13 +37,14 @@ class Rule(NamedTuple):
     shows: tuple[str, ...]
     expects: str
     among: str
-    on_cycle_of: str
+    on_cycle_of: tuple[tuple[str, bool], ...]
+    """Properties, each with whether it is followed backwards."""
     path: str
     path_turtle: str
 
     def reads(self) -> set[str]:
         """The properties that wording a result reads."""
-        return set(re.findall(r"<([^>]*)>", " ".join((*self.shows, self.expects, self.among))))
+        return iris_in(" ".join((*self.shows, self.expects, self.among)))
 
 
 def _paths(shapes: ShapesGraph, node: Any, predicate: str) -> list[tuple[str, str]]:
@@ -61,7 +64,8 @@ def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
         return next((sparql for sparql, _ in _paths(shapes, node, KG + name)), "")
 
     own_path, turtle = next(iter(_paths(shapes, node, f"{SH}path")), ("", ""))
-    at = [str(term) for term in shapes.all(node, f"{KG}at")] or re.findall(r"<[^>]*>", own_path)
+    at = [str(term) for term in shapes.all(node, f"{KG}at")] or [f"<{iri}>" for iri in iris_in(own_path)]
+    cycle = itertools.pairwise(tokenise(f"({path('onCycleOf')})"))
     return Rule(
         code=text("code") or USER_CODE,
         severity=shapes.text(node, f"{SH}severity") or f"{SH}Violation",
@@ -74,7 +78,9 @@ def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
         shows=tuple(sparql for sparql, _ in _paths(shapes, node, f"{KG}shows")),
         expects=path("expects"),
         among=path("among"),
-        on_cycle_of=path("onCycleOf"),
+        on_cycle_of=tuple(
+            (step.text[1:-1], before.text == "^") for before, step in cycle if step.kind == "iri"
+        ),
         path=own_path,
         path_turtle=turtle,
     )

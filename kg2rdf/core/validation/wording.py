@@ -1,6 +1,5 @@
 """Words a validation result as a finding, and finds the line that it is about."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -18,6 +17,8 @@ from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.sparql import iris_in
+from kg2rdf.core.store.tokens import substitute
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.core.validation.rulebook import Rule
 
@@ -110,7 +111,8 @@ class Wording:
         message = result.message or rule.message
         if not message:
             constraint = result.component.removeprefix(SH).removesuffix("ConstraintComponent")
-            subject = re.sub(r"<([^>]*)>", lambda m: compact(m[1]), result.path or rule.path) or "The note"
+            path = result.path or rule.path
+            subject = substitute(path, {f"<{iri}>": compact(iri) for iri in iris_in(path)}) or "The note"
             message = f"{subject} breaks sh:{constraint[:1].lower()}{constraint[1:]}"
         message = message.rstrip(". ")
         if names:

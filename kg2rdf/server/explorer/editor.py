@@ -1,6 +1,5 @@
 """What the query editor needs: the named queries, the vocabulary, and answers with titles."""
 
-import dataclasses
 from collections.abc import Mapping
 from itertools import islice
 from typing import Any
@@ -18,9 +17,7 @@ _NOT_FOR_A_VAULT = ("rules/", "paper/")
 def catalogue(snapshot: Snapshot) -> Json:
     prefixes = snapshot.dataset(infer=False).prefixes
     return {
-        "queries": [
-            dataclasses.asdict(named_query(n)) for n in query_names() if not n.startswith(_NOT_FOR_A_VAULT)
-        ],
+        "queries": [named_query(n).to_json() for n in query_names() if not n.startswith(_NOT_FOR_A_VAULT)],
         "prefixes": prefixes,
         "terms": sorted(
             f"{name}:{iri[len(start) :]}"

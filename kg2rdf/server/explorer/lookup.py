@@ -1,14 +1,13 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
-import functools
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import INFERRED, REL, key_of
 from kg2rdf.core.store.dataset import UNREASONED
+from kg2rdf.core.store.named import package_query
 from kg2rdf.session.snapshot import Snapshot
 
 Json = dict[str, Any]
@@ -23,13 +22,8 @@ class Edge(NamedTuple):
     inferred: bool
 
 
-@functools.cache
-def _text(name: str) -> str:
-    return (Path(__file__).parent / "queries" / f"{name}.rq").read_text(encoding="utf-8")
-
-
 def select(snapshot: Snapshot, name: str) -> list[tuple[Any, ...]]:
-    return snapshot.dataset(infer=False).select(_text(name), graphs=UNREASONED)
+    return snapshot.dataset(infer=False).select(package_query("server/explorer", name), graphs=UNREASONED)
 
 
 def _about(
@@ -37,7 +31,8 @@ def _about(
 ) -> list[tuple[Any, ...]]:
     dataset, terms = snapshot.dataset(infer), list(map(ox.NamedNode, iris))
     batches = (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
-    return [row for batch in batches for row in dataset.select(_text(name), {variable: batch})]
+    query = package_query("server/explorer", name)
+    return [row for batch in batches for row in dataset.select(query, {variable: batch})]
 
 
 def edge_name(iri: str) -> str:

@@ -2,24 +2,21 @@
 
 import contextlib
 from collections.abc import Sequence
-from typing import Any, BinaryIO
-
-import pyoxigraph as ox
+from typing import BinaryIO
 
 from kg2rdf.base import progress
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
 from kg2rdf.core.model import Model, Scope, compile_model
 from kg2rdf.core.reasoning.entail import entail
 from kg2rdf.core.reasoning.reach import ClosureTooLarge
-from kg2rdf.core.store.dataset import Dataset, OxigraphDataset, new_dataset
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.building.batch import MappingRequest
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.building.workers import Workers, cores
 from kg2rdf.session.cache.state import State
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.files import Files
-
-_N_TRIPLES = ox.RdfFormat.N_TRIPLES
 
 
 def build(
@@ -62,17 +59,14 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
         scratch, state = build(files, store.fingerprint, scope, whole)
     store.state = state
     with store.writing() as dataset, ThreadPoolExecutor(len(parts)) as pool:
-        assert isinstance(dataset, OxigraphDataset)
-
-        def load(graph: str, **source: Any) -> None:
-            dataset.store.bulk_load(**source, format=_N_TRIPLES, to_graph=ox.NamedNode(graph), lenient=True)
-
-        loads = [pool.submit(load, ASSERTED, path=file) for file in parts if file.stat().st_size]
+        loads = [pool.submit(dataset.bulk_load, file, ASSERTED) for file in parts if file.stat().st_size]
         refresh_results(scratch, state, settings, settings.links, tolerant=True)
         if not state.model.rules.needs_owlrl:
             progress.step("Reasoning")
             with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
-                load(INFERRED, input=entail(scratch, state.model.rules, settings.limits.transitive_pairs))
+                dataset.bulk_load(
+                    entail(scratch, state.model.rules, settings.limits.transitive_pairs), INFERRED
+                )
                 state.unreasoned = set()
         del scratch
         progress.step("Writing the cache")

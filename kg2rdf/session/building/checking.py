@@ -1,6 +1,5 @@
 """Keeps the results of the product's own shapes current, running only what a change can affect."""
 
-import re
 from collections.abc import Collection
 
 from kg2rdf.base import progress
@@ -9,17 +8,16 @@ from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.reasoning.reach import ClosureTooLarge, cyclic_core, refuse_past, successors
 from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
-from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
+from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.validation.rulebook import LINK_CODES, Rule, own_shapes
-from kg2rdf.session.building.parts import quads_of
+from kg2rdf.session.building.parts import triples_of
 from kg2rdf.session.building.workers import cores
 from kg2rdf.session.cache.state import State
 
 
 def _on_cycles(dataset: Dataset, rule: Rule, limit: int) -> list[str]:
     """The only focus nodes that can break a shape about cycles. Its query would walk a long chain from every note."""
-    steps = [(iri, bool(reverse)) for reverse, iri in re.findall(r"(\^?)<([^>]*)>", rule.on_cycle_of)]
-    edges = successors(dataset, steps)
+    edges = successors(dataset, rule.on_cycle_of)
     if rule.code == "KG513":
         return [f"<{node}>" for node, targets in edges.items() if node in targets]
     core = cyclic_core(edges)
@@ -44,9 +42,9 @@ def refresh_results(
 ) -> set[Result]:
     """The results of every check but those with a code in `skip`. With `tolerant`, one that is refused waits."""
     progress.step("Validating")
-    if not isinstance(dataset, OxigraphDataset):
+    if dataset.is_reference:
         return _with_pyshacl(dataset, state, links)
-    book, checked, store = state.model.rulebook, state.checked, dataset.store
+    book, checked = state.model.rulebook, state.checked
     skip = {*skip, *(() if links else LINK_CODES)}
     wanted = [n for n, check in enumerate(book.checks) if book.rules[check.shape].code not in skip]
     stale = {n for n in checked.results if not book.checks[n].reads.isdisjoint(checked.terms)}
@@ -56,7 +54,7 @@ def refresh_results(
         if n in stale and book.rules[book.checks[n].shape].local and len(checked.notes) < 2000
     ]
     if local:
-        focus = {str(quad.subject) for note in checked.notes for quad in quads_of(store, note)}
+        focus = {str(triple.subject) for note in checked.notes for triple in triples_of(dataset, note)}
         start = len(settings.base) + 1
         for n in local:
             kept = {
@@ -64,7 +62,7 @@ def refresh_results(
                 for r in checked.results[n]
                 if settings.base + r.focus[start:-1].split(";")[0] not in checked.notes
             }
-            checked.results[n] = kept | run_check(store, book.checks[n], [ASSERTED], focus)
+            checked.results[n] = kept | run_check(dataset, book.checks[n], [ASSERTED], focus)
     for n in stale.difference(local):
         del checked.results[n]
     whole = [n for n in wanted if n not in checked.results]
@@ -75,7 +73,7 @@ def refresh_results(
         rule = book.rules[book.checks[n].shape]
         try:
             nodes = _on_cycles(dataset, rule, settings.limits.transitive_pairs) if rule.on_cycle_of else None
-            checked.results[n] = run_check(store, book.checks[n], [ASSERTED], nodes)
+            checked.results[n] = run_check(dataset, book.checks[n], [ASSERTED], nodes)
         except ClosureTooLarge:
             if not tolerant:
                 raise

@@ -1,6 +1,6 @@
 """Brings a dataset up to date by reading only the files that changed and the notes that link to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import pyoxigraph as ox
 
@@ -10,9 +10,9 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.names import Names, keys_of, lookup_key
 from kg2rdf.core.notes.note import Identity, Note, parse_note
-from kg2rdf.core.store.dataset import OxigraphDataset
+from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
-from kg2rdf.session.building.parts import quads_of
+from kg2rdf.session.building.parts import triples_of
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.cache.state import State
 from kg2rdf.session.cache.stores import GraphStore
@@ -26,14 +26,8 @@ def _too_many(count: int, state: State) -> bool:
     return count > max(500, len(state.stamps) // 6)
 
 
-def _parse(text: str) -> Iterator[ox.Quad]:
-    graph = ox.NamedNode(ASSERTED)
-    quads = ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True)
-    return (ox.Quad(quad.subject, quad.predicate, quad.object, graph) for quad in quads)
-
-
-def _term(quad: ox.Quad) -> str:
-    return quad.object.value if quad.predicate.value == _TYPE else quad.predicate.value  # type: ignore[union-attr]
+def _term(triple: ox.Triple) -> str:
+    return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
 def _changed_keys(state: State, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
@@ -88,9 +82,9 @@ def update(store: GraphStore, files: Files) -> Iris | None:
                 return None  # edited since the scan
     if notes or gone:
         with store.writing() as dataset:
-            if not isinstance(dataset, OxigraphDataset):
+            if dataset.is_reference:
                 return None
-            _rewrite(dataset.store, state, before, after, notes, gone)
+            _rewrite(dataset, state, before, after, notes, gone)
     worded = state.checked.worded
     for path in [*notes, *gone, *(p for p, (_, _, suggests) in worded.items() if suggests and keys)]:
         worded.pop(path, None)
@@ -100,18 +94,18 @@ def update(store: GraphStore, files: Files) -> Iris | None:
 
 
 def _rewrite(
-    store: ox.Store,
+    dataset: Dataset,
     state: State,
     before: Iris,
     after: Iris,
     notes: dict[str, tuple[Note, bytes]],
     gone: set[str],
 ) -> None:
-    old: set[ox.Quad] = set()
+    old: set[ox.Triple] = set()
     released: set[str] = set()
     for path in (*gone, *notes):
         if path in state.records:
-            old.update(quads_of(store, before.of(path)))
+            old.update(triples_of(dataset, before.of(path)))
             released.update(state.records.pop(path)[2].split("\n"))
             state.checked.notes.add(before.of(path))
     text, scope = [], as_terms(state.scope)
@@ -122,17 +116,21 @@ def _rewrite(
         text.append(ntriples(mapped.within(scope)))
     if released - {""}:
         released.difference_update(*(record[2].split("\n") for record in state.records.values() if record[2]))
-    old.update(_parse("\n".join(released)))
-    new = set(_parse("".join(text)))
+    old.update(from_ntriples("\n".join(released)))
+    new = set(from_ntriples("".join(text)))
 
-    removed, added = old - new, [quad for quad in new - old if quad not in store]
-    for quad in removed:
-        store.remove(quad)
-    store.extend(added)
+    removed, added = (
+        old - new,
+        [triple for triple in new - old if not any(dataset.triples(ASSERTED, *triple))],
+    )
+    dataset.remove(removed, ASSERTED)
+    dataset.add(added, ASSERTED)
     reasoned = state.model.rules.terms()
-    for quad in (*removed, *added):
-        state.checked.terms.add(term := _term(quad))
-        if state.model.rules.needs_owlrl or (term in reasoned and not isinstance(quad.object, ox.NamedNode)):
+    for triple in (*removed, *added):
+        state.checked.terms.add(term := _term(triple))
+        if state.model.rules.needs_owlrl or (
+            term in reasoned and not isinstance(triple.object, ox.NamedNode)
+        ):
             state.unreasoned = None
         elif term in reasoned and state.unreasoned is not None:
-            state.unreasoned.add((quad.subject.value, quad.predicate.value, quad.object.value))  # type: ignore[union-attr]
+            state.unreasoned.add((triple.subject.value, triple.predicate.value, triple.object.value))  # type: ignore[union-attr]

@@ -14,7 +14,8 @@ import pyoxigraph as ox
 
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.settings import Settings
-from kg2rdf.core.store.dataset import Dataset, OxigraphDataset
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.session.cache.folder import remove_tree
 from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.cache.state import State
@@ -94,7 +95,7 @@ class CacheStore:
         return self._dataset
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[Dataset]:
+    def writing(self) -> Iterator[OxigraphDataset]:
         state, self.state = self.state, None
         self.close()
         (self.folder / "state").unlink(missing_ok=True)

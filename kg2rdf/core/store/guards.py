@@ -1,0 +1,127 @@
+"""Finds out, without running a query, whether it parses and whether it would update, fetch or pick graphs."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+
+import pyoxigraph as ox
+
+from kg2rdf.core.store.sparql import QueryError
+from kg2rdf.core.store.tokens import form_of, origin_of, substitute, tokenise
+
+_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
+_POSITION = re.compile(r"(?:error|line) (?:at )?(\d+):(\d+):? ?")
+NO_SERVICE = "SERVICE would reach the network, which only `query --allow-service` may do."
+
+
+def refuse_update(query: str) -> None:
+    """Only for a clear message: no engine is ever asked to run a user's text as an update."""
+    if (form := form_of(query)).startswith(_UPDATES):
+        raise QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
+
+
+def syntax_error(query: str, message: str) -> QueryError:
+    """The parser's complaint, with the place shown."""
+    refuse_update(query)
+    found = _POSITION.search(message)
+    lines = query.split("\n")
+    if not found or int(found[1]) > len(lines):
+        return QueryError(f"The query does not parse: {message}")
+    line, column = int(found[1]), int(found[2])
+    reason = re.sub(r",? \[.*", "", message[found.end() :].split("\n")[0])[:160]
+    start = max(0, column - 60)
+    shown = f"\n  {lines[line - 1][start : start + 100]}\n  {' ' * (column - 1 - start)}^"
+    return QueryError(f"The query does not parse at line {line}, column {column}: {reason}{shown}", line=line)
+
+
+@contextlib.contextmanager
+def explained(query: str) -> Iterator[None]:
+    """Within this, a query that does not parse raises a QueryError, and every QueryError names its file."""
+    try:
+        try:
+            yield
+        except SyntaxError as error:
+            raise syntax_error(query, str(error)) from None
+        except UnicodeError:
+            raise QueryError("The query is not valid Unicode. Save it as UTF-8.") from None
+    except QueryError as error:
+        raise QueryError(error.message, error.path or origin_of(query), error.line) from None
+
+
+def _spellings(word: str) -> re.Pattern[str]:
+    escapes = (f"(?:{c}|\\\\u(?:0000)?00(?:{ord(c):x}|{ord(c.upper()):x}))" for c in word)
+    return re.compile("".join(escapes), re.IGNORECASE | re.ASCII)
+
+
+def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
+    try:
+        ox.Store().query(query, prefixes=dict(prefixes))
+    except SyntaxError as error:
+        return str(error)
+    except (OSError, RuntimeError):
+        pass
+    return None
+
+
+def _disarm(query: str, word: str) -> tuple[str, str]:
+    """`query` with the word's last letter changed, harmless in a name and fatal in a keyword; and the new word.
+
+    The new word is not in the query and keeps the old one's case, so no two names become one.
+    """
+    unused = (c for c in "qzjkvwxyhgpuolnritsmdcbaf" if not _spellings(word[:-1] + c).search(query))
+    if (letter := next(unused, None)) is None:
+        raise QueryError(f'The query has too many words like "{word}" to be checked. Rename some.')
+
+    def respell(match: re.Match[str]) -> str:
+        text = match[0]
+        if text[-1].lower() == word[-1]:
+            return text[:-1] + (letter.upper() if text[-1].isupper() else letter)
+        return f"{text[:-2]}{ord(letter.upper() if chr(int(text[-2:], 16)).isupper() else letter):02X}"
+
+    return _spellings(word).sub(respell, query), word[:-1] + letter
+
+
+def _may_be_keyword(query: str, word: str) -> bool:
+    """Oxigraph needs no space around a keyword, so one can also hide in a longer word or in a prefix."""
+    return word in query.lower() and any(
+        word in token.text.partition(":")[0].lower()
+        for token in tokenise(query)
+        if token.kind in ("word", "name")
+    )
+
+
+def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
+    """Raise unless Oxigraph's own parser shows that the query has no SERVICE clause.
+
+    Oxigraph gives no syntax tree and no switch. A query that still parses with the word misspelt
+    everywhere cannot be using it as a keyword, however it is spaced or cased.
+    """
+    if not _spellings("service").search(query):
+        return
+    harmless, word = _disarm(query, "service")
+    if (failure := _parse_failure(harmless, prefixes)) is None:
+        return
+    if _may_be_keyword(harmless, word):
+        raise QueryError(NO_SERVICE)
+    raise syntax_error(query, failure)
+
+
+def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
+    """Whether the query has FROM. It only ever picks among the store's own graphs."""
+    if not _may_be_keyword(query, "from"):
+        return False
+    as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
+    return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
+
+
+def check_syntax(query: str, prefixes: Mapping[str, str], allow_service: bool = False) -> list[str]:
+    """Raise unless this is a SPARQL query. Returns its columns, where Oxigraph can tell them."""
+    if allow_service:  # parsing also starts the query, which must not call the service from here
+        query = substitute(query, {"SERVICE": "GRAPH  ", "SILENT": " " * 6})
+    with explained(query):
+        refuse_service(query, prefixes)
+        try:
+            empty = ox.Store().query(query, prefixes=dict(prefixes))
+        except RuntimeError:  # a function that only another store knows
+            return []
+    return [variable.value for variable in empty.variables] if isinstance(empty, ox.QuerySolutions) else []

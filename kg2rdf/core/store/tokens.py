@@ -1,0 +1,154 @@
+"""The one tokeniser of SPARQL. It judges nothing: any text gives tokens, and an engine reports the errors."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+TOP = -1
+"""The `group` of a token that is in no braces."""
+
+_LETTER = r"[^\x00-/:-@\[-^`{-\x7f]"  # a letter, a digit, _, or anything outside ASCII
+_LOCAL = rf"(?:{_LETTER}|[:%-]|\\.)"
+_COMMENT = r"#[^\n\r]*+"
+_IRI = r'<(?:[^<>"{}|^`\x00-\x20])*+>'
+_STRING = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""' r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+    r'|"(?:[^"\\\n]++|\\.)*+"' r"|'(?:[^'\\\n]++|\\.)*+'"
+)  # fmt: skip
+_TOKEN = re.compile(
+    rf"(?:\s++|{_COMMENT})*+(?:(?P<iri>{_IRI})|(?P<variable>[?$]{_LETTER}++)"
+    rf"|(?P<literal>(?:{_STRING})(?:@[A-Za-z0-9-]++)?|[0-9]++(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?)"
+    rf"|(?P<name>(?:{_LETTER}(?:{_LETTER}|[.-]){{0,200}}+(?<!\.))?:(?:{_LOCAL}(?:\.*+{_LOCAL})*+)?)"
+    rf"|(?P<word>{_LETTER}++)|(?P<sign><<\(|[<>!]=|&&|\|\||\\?.))",
+    re.DOTALL,
+)
+_COMPARISON = re.compile(r"(?P<sign><=?)")
+_ROWS = re.compile(rf"""(?P<rows>\{{(?:[^{{}}"'<#\\]++|{_STRING}|{_IRI}|{_COMMENT}|<|\\.)*+\}})""", re.DOTALL)
+
+
+class Token(NamedTuple):
+    kind: str
+    """iri, name (with a prefix), variable, literal, word, sign, or rows: a VALUES block from { to }."""
+    text: str
+    """As written, except that a word is in upper case and a variable starts with ?."""
+    start: int
+    end: int
+    depth: int = 0
+    """How many brackets, round or curly, are around it."""
+    group: int = TOP
+    """The index of the { that most closely encloses it."""
+
+
+class QueryText(str):
+    """A query that knows its file, so that an error can name the file after values have been bound."""
+
+    origin: str | None = None
+
+
+def with_origin(query: str, origin: str | None) -> str:
+    text = QueryText(query)
+    text.origin = origin
+    return text
+
+
+def origin_of(query: str) -> str | None:
+    return query.origin if isinstance(query, QueryText) else None
+
+
+def _ends_operand(token: Token) -> bool:
+    return token.kind not in ("word", "sign") or token.text in (")", "}", "TRUE", "FALSE")
+
+
+@functools.lru_cache(maxsize=16)
+def tokenise(query: str) -> tuple[Token, ...]:
+    """The tokens, without comments. The rows of a VALUES block are one, so that a long table costs little."""
+    tokens: list[Token] = []
+    # For each open bracket, what it holds and the group that it is in. `?a<?b&&?c>1` has no IRI, whereas
+    # `?a<urn:b>?c` has one: only in an expression can `<` compare.
+    opened = [("clauses", TOP)]
+    position, rows_follow = 0, False
+    while match := _TOKEN.match(query, position):
+        holds, group = opened[-1]
+        if match["iri"] and holds == "expression" and _ends_operand(tokens[-1]):
+            match = _COMPARISON.match(query, match.start("iri")) or match
+        elif rows_follow and match["sign"] == "{":
+            match, rows_follow = _ROWS.match(query, match.start("sign")) or match, False
+        kind, position = str(match.lastgroup), match.end()
+        text = match[kind].upper() if kind == "word" else match[kind]
+        if kind == "variable":
+            text = f"?{text[1:]}"
+        elif text in (")", "}") and len(opened) > 1:
+            opened.pop()
+        tokens.append(Token(kind, text, match.start(kind), position, len(opened) - 1, opened[-1][1]))
+        if text == "{":
+            opened.append(("patterns", len(tokens) - 1))
+        elif text in ("(", "<<("):
+            called = any(before.text in ("FILTER", "BIND") for before in tokens[-3:])
+            is_expression = text == "(" and (holds != "patterns" or called)
+            opened.append(("expression" if is_expression else "patterns", group))
+        elif text == "SELECT":
+            opened[-1] = ("clauses", group)
+        elif text == "VALUES":
+            rows_follow = True
+    return tuple(tokens)
+
+
+def in_rows(rows: Token) -> Iterator[Token]:
+    """The tokens between the braces of a VALUES block."""
+    position = 1
+    while match := _TOKEN.match(rows.text, position, len(rows.text) - 1):
+        kind, position = str(match.lastgroup), match.end()
+        yield Token(kind, match[kind], rows.start + match.start(kind), rows.start + position)
+
+
+def iri_tokens(query: str) -> Iterator[Token]:
+    """The IRIs and prefixed names, with those in VALUES blocks and without those in PREFIX lines."""
+    tokens = tokenise(query)
+    for index, token in enumerate(tokens):
+        if token.kind == "rows":
+            yield from (term for term in in_rows(token) if term.kind in ("iri", "name"))
+        elif token.kind in ("iri", "name") and all(
+            t.text != "PREFIX" for t in tokens[max(index - 2, 0) : index]
+        ):
+            yield token
+
+
+def declared_prefixes(query: str) -> dict[str, str]:
+    tokens = tokenise(query)
+    lines = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return {name.text[:-1]: iri.text[1:-1] for word, name, iri in lines if word.text == "PREFIX"}
+
+
+def expand(token: Token, prefixes: Mapping[str, str]) -> str | None:
+    """The IRI that a token stands for. None for any other token, and for an unknown prefix."""
+    if token.kind == "iri":
+        return token.text[1:-1]
+    prefix, _, local = token.text.partition(":")
+    return prefixes[prefix] + local.replace("\\", "") if token.kind == "name" and prefix in prefixes else None
+
+
+def variables_in(query: str) -> list[str]:
+    """Their names, in order of first use."""
+    return list(dict.fromkeys(token.text[1:] for token in tokenise(query) if token.kind == "variable"))
+
+
+def form_of(query: str) -> str:
+    """The first keyword after the prologue, such as SELECT."""
+    words = (token.text for token in tokenise(query) if token.kind == "word")
+    return next((word for word in words if word not in ("PREFIX", "BASE", "VERSION")), "")
+
+
+def splice(query: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """`query` with each span from start to end replaced. Later lines keep their numbers, for errors."""
+    parts, position = [], 0
+    for start, end, text in sorted(edits):
+        parts += [query[position:start], text, "\n" * query.count("\n", start, end)]
+        position = end
+    return with_origin("".join([*parts, query[position:]]), origin_of(query))
+
+
+def substitute(query: str, replacements: Mapping[str, str]) -> str:
+    """`query` with other text for some tokens. For what no variable can stand for, such as a path."""
+    found = (token for token in tokenise(query) if token.text in replacements)
+    return splice(query, ((token.start, token.end, replacements[token.text]) for token in found))
