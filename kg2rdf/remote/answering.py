@@ -36,9 +36,9 @@ class RemoteGraph:
         self._copy = OxigraphDataset(endpoint.prefixes["note"])
         self._copied: set[str] | None = set()
         """The properties in the copy, or None for all."""
-        self._told = False
+        self._warned = False
 
-    def users(self, query: str) -> Answer:
+    def answer_users_query(self, query: str) -> Answer:
         """A user's query may lean on the store's own features, so only the store runs it."""
         try:
             return self._endpoint.answer(query, self._scope.default, self._scope.named)
@@ -50,30 +50,30 @@ class RemoteGraph:
                 "or drop the +: the graph already holds every pair of a transitive edge type."
             ) from None
 
-    def shipped(self, query: str) -> Answer:
+    def answer_shipped_query(self, query: str) -> Answer:
         if self._endpoint.is_virtuoso and _unsound_in_virtuoso(query):
-            return self._here(query)
+            return self._answer_locally(query)
         try:
             return self._endpoint.answer(query, self._scope.default)
         except Refused as refusal:
             if refusal.status not in (400, 413, 500):
                 raise
-        return self._here(query)
+        return self._answer_locally(query)
 
     def select(self, query: str) -> Rows:
         """The input of a computation, which is often longer than a store's row limit."""
         try:
-            answer = self.shipped(query)
+            answer = self.answer_shipped_query(query)
         except Truncated:
-            answer = self._here(query)
+            answer = self._answer_locally(query)
         return python_rows(answer, query)
 
-    def _here(self, query: str) -> Answer:
+    def _answer_locally(self, query: str) -> Answer:
         from kg2rdf.remote.properties import properties_read
 
         check_syntax(query, self._endpoint.prefixes)
-        if not self._told:
-            self._told = True
+        if not self._warned:
+            self._warned = True
             progress.notice(
                 f"{self._endpoint.url} cannot run this query, so it runs here on the store's triples."
             )

@@ -62,9 +62,10 @@ def query(
     with Connection(timeout) as connection:
         endpoint = Endpoint(connection, checked_url(url), prefixes)
         scope = scope_of(endpoint, found.text, graphs, default_graph(vault.root), shipped)
-        graph_there = RemoteGraph(endpoint, scope)
+        remote_graph = RemoteGraph(endpoint, scope)
         text = final_text(
-            found, resolved(endpoint, scope.default, found, parameters or {}), graph_there.select
+            found, resolved(endpoint, scope.default, found, parameters or {}), remote_graph.select
         )
-        answer = _in_order(graph_there.shipped(text) if shipped else graph_there.users(text), variables)
+        ask = remote_graph.answer_shipped_query if shipped else remote_graph.answer_users_query
+        answer = _in_order(ask(text), variables)
         return QueryResult(answer, prefixes, _titles(endpoint, answer, scope))

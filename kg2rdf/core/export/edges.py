@@ -66,13 +66,9 @@ def serialise_rows(rows: Iterable[Row], format: str, columns: Sequence[str] = CO
     if format == "csv":
 
         def cell(value: Any) -> str:
-            return (
-                "; ".join(value)
-                if isinstance(value, list)
-                else json.dumps(value)
-                if isinstance(value, bool)
-                else value
-            )
+            if isinstance(value, list):
+                return "; ".join(value)
+            return json.dumps(value) if isinstance(value, bool) else str(value)
 
         return as_csv(columns, ([cell(row[key]) for key in columns] for row in rows))
     if format == "jsonl":

@@ -39,6 +39,7 @@ _WELL_FORMED = {
 _NO_PROPERTY = "<urn:kg2rdf:no-property>"
 _RANGES = {"minExclusive": ">", "minInclusive": ">=", "maxExclusive": "<", "maxInclusive": "<="}
 _ORDERED = {f"{XSD}{name}" for name in ("integer", "decimal", "double", "date")}
+_iris_in = functools.cache(iris_in)  # the same few paths are in most constraints
 
 
 class Violation(NamedTuple):
@@ -117,7 +118,7 @@ class Conditions:
         return f"?v{next(self._numbers)}"
 
     def read(self, path: str) -> str:
-        self.reads.update(iris_in(path))
+        self.reads.update(_iris_in(path))
         return path
 
     def classes(self, kind: Any) -> list[str]:

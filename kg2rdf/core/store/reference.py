@@ -105,9 +105,9 @@ def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
     return tree, names
 
 
-def check_query(text: str, allow_service: bool = False) -> set[str]:
-    """Raise if rdflib cannot parse the query or would reach the network. Returns its clauses' names."""
-    return _parse(text, allow_service)[1]
+def check_query(text: str) -> None:
+    """Raise if rdflib cannot parse the query or would reach the network."""
+    _parse(text, allow_service=False)
 
 
 def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:

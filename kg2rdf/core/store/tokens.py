@@ -16,15 +16,15 @@ _STRING = (
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"""' r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
     r'|"(?:[^"\\\n]++|\\.)*+"' r"|'(?:[^'\\\n]++|\\.)*+'"
 )  # fmt: skip
-_TOKEN = re.compile(
-    rf"(?:\s++|{_COMMENT})*+(?:(?P<iri>{_IRI})|(?P<variable>[?$]{_LETTER}++)"
+# These three are compiled on first use, which many runs never reach.
+_TOKEN = (
+    rf"(?s)(?:\s++|{_COMMENT})*+(?:(?P<iri>{_IRI})|(?P<variable>[?$]{_LETTER}++)"
     rf"|(?P<literal>(?:{_STRING})(?:@[A-Za-z0-9-]++)?|[0-9]++(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?)"
     rf"|(?P<name>(?:{_LETTER}(?:{_LETTER}|[.-]){{0,200}}+(?<!\.))?:(?:{_LOCAL}(?:\.*+{_LOCAL})*+)?)"
-    rf"|(?P<word>{_LETTER}++)|(?P<sign><<\(|[<>!]=|&&|\|\||\\?.))",
-    re.DOTALL,
+    rf"|(?P<word>{_LETTER}++)|(?P<sign><<\(|[<>!]=|&&|\|\||\\?.))"
 )
-_COMPARISON = re.compile(r"(?P<sign><=?)")
-_ROWS = re.compile(rf"""(?P<rows>\{{(?:[^{{}}"'<#\\]++|{_STRING}|{_IRI}|{_COMMENT}|<|\\.)*+\}})""", re.DOTALL)
+_COMPARISON = r"(?P<sign><=?)"
+_ROWS = rf"""(?s)(?P<rows>\{{(?:[^{{}}"'<#\\]++|{_STRING}|{_IRI}|{_COMMENT}|<|\\.)*+\}})"""
 
 
 class Token(NamedTuple):
@@ -67,13 +67,13 @@ def tokenise(query: str) -> tuple[Token, ...]:
     # For each open bracket, what it holds and the group that it is in. `?a<?b&&?c>1` has no IRI, whereas
     # `?a<urn:b>?c` has one: only in an expression can `<` compare.
     opened = [("clauses", TOP)]
-    position, rows_follow = 0, False
-    while match := _TOKEN.match(query, position):
+    pattern, position, rows_follow = re.compile(_TOKEN), 0, False
+    while match := pattern.match(query, position):
         holds, group = opened[-1]
         if match["iri"] and holds == "expression" and _ends_operand(tokens[-1]):
-            match = _COMPARISON.match(query, match.start("iri")) or match
+            match = re.compile(_COMPARISON).match(query, match.start("iri")) or match
         elif rows_follow and match["sign"] == "{":
-            match, rows_follow = _ROWS.match(query, match.start("sign")) or match, False
+            match, rows_follow = re.compile(_ROWS).match(query, match.start("sign")) or match, False
         kind, position = str(match.lastgroup), match.end()
         text = match[kind].upper() if kind == "word" else match[kind]
         if kind == "variable":
@@ -96,8 +96,8 @@ def tokenise(query: str) -> tuple[Token, ...]:
 
 def in_rows(rows: Token) -> Iterator[Token]:
     """The tokens between the braces of a VALUES block."""
-    position = 1
-    while match := _TOKEN.match(rows.text, position, len(rows.text) - 1):
+    pattern, position = re.compile(_TOKEN), 1
+    while match := pattern.match(rows.text, position, len(rows.text) - 1):
         kind, position = str(match.lastgroup), match.end()
         yield Token(kind, match[kind], rows.start + match.start(kind), rows.start + position)
 

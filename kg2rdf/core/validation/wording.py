@@ -124,9 +124,8 @@ class Wording:
         if expected := self._follow(result.focus, rule.expects):
             message += f' Expected "{shorten(self._name(expected[0], source))}".'
         among = sorted(self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among))
-        if (
-            rule.suggests == "id" and names
-        ):  # following a path would walk all the notes with this id from each
+        if rule.suggests == "id" and names:
+            # Following a path would walk all the notes with this id from each of them.
             among = self.iris.names.with_id(names[0])
         if among:
             message += f" Among: {', '.join(among[:MOST_LISTED])}{' and more' * (len(among) > MOST_LISTED)}."
