@@ -21,7 +21,7 @@ _ODD_CHARACTER = re.compile(
     "[\x00-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
 ).search
 _LINES = re.compile(
-    r"^(( *+)(- ++)?(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$))?)"
+    r"^( *+)(- ++)?(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$))?"
     r"""(?:("[^"\\\n]*+") *+|([^-?:,\[\]{}#&*!|>'"%@`. \n].*+)|(.*+))$""",
     re.MULTILINE,
 ).findall
@@ -41,14 +41,14 @@ def scan_simple(text: str, first_line: int, nesting: int) -> dict[str, Node] | N
     stack: list[tuple[int, Any]] = []
     waiting = ""  # a key whose value, if it has one, starts on a later line
     waiting_line = 0
-    for line, (lead, spaces, dash, key, quoted, plain, other) in enumerate(_LINES(text), first_line):
+    for line, (spaces, dash, key, quoted, plain, other) in enumerate(_LINES(text), first_line):
         if quoted:
-            node = Node(quoted[1:-1], line, False, (line, len(lead)))
+            node = Node(quoted[1:-1], line)
         elif plain:
             plain = plain.rstrip(" ")
             if ": " in plain or " #" in plain or plain[-1] == ":" or plain in NULLS:
                 return None
-            node = Node(plain, line, True, (line, len(lead)))
+            node = Node(plain, line, True)
         elif other:
             if other != "[]" or len(stack) + 4 >= nesting:
                 return None

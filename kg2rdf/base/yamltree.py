@@ -15,6 +15,7 @@ class Node:
 
     Under a key, `line` is the key's line. `plain` is false for a quoted or block scalar, which is
     text whatever it looks like. `start` is the line and the column, from 0, at which a scalar itself starts.
+    It may be None for a scalar that is the last thing on `line`, since its place follows from its length.
     """
 
     __slots__ = ("line", "plain", "start", "value")
@@ -32,7 +33,7 @@ class Node:
         self.start = start
 
     def __repr__(self) -> str:
-        return f"Node({self.value!r}, {self.line}, {self.plain}, {self.start})"
+        return f"Node({self.value!r}, {self.line}, {self.plain})"
 
     def items(self) -> "list[Node]":
         """The items of a list, or else this node alone."""

@@ -101,7 +101,9 @@ class NoteFacts:
         """Its `title`, or else its file's name."""
         node = self.note.frontmatter.get("title")
         line = node.line if node else 1
-        return _stripped(node, node and node.value) or Fact(self.note.name, line, Node("", line))
+        return _stripped(node, node and node.value) or Fact(
+            self.note.name, line, Node("", line, start=(line, 0))
+        )
 
     @property
     def aliases(self) -> list[Fact]:

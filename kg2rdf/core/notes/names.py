@@ -4,7 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, nearest
@@ -31,6 +31,7 @@ def without_md(name: str) -> str:
     return name[:-3] if is_note(name) else name
 
 
+@lru_cache(maxsize=1 << 15)  # many notes link to the same names
 def lookup_key(name: str) -> str:
     """What `name` is filed under. Resolving it depends only on notes and files with the same key."""
     return without_md(fold(name[name.rfind("/") + 1 :]))

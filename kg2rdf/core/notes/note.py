@@ -112,8 +112,10 @@ class Note:
         Text with an escape in it is not found, and then that start has to do.
         """
         line, column = node.start or (fact.line, 0)
-        start = len(self.text) - len(self.text.split("\n", line - 1)[-1]) + column
-        value = str(node.value)
+        rest, value = self.text.split("\n", line - 1)[-1], str(node.value)
+        if node.start is None:
+            column = rest.partition("\n")[0].rindex(value)
+        start = len(self.text) - len(rest) + column
         pattern = re.compile(r"\s+".join(map(re.escape, value[fact.start : fact.end].split())))
         earlier = len(pattern.findall(value, 0, fact.start))
         found = itertools.islice(pattern.finditer(self.text, start, self.body_start), earlier, None)
