@@ -15,7 +15,7 @@ from pathlib import Path
 from harness import KG2RDF, make_vault, timed, yaml_pass
 
 from kg2rdf import Vault, analysis
-from kg2rdf.analysis import reading, summary
+from kg2rdf.analysis import selection, summary
 
 MOST_VALIDATES = 3
 LEAST_SPEED_UP = 4
@@ -64,7 +64,9 @@ def cpu_seconds(root: Path) -> dict[str, float]:
     """Of each Python call, on one graph that is in memory already."""
     vault = Vault(root, cache=False)
     session = vault.session
-    session.read(lambda _: None, lambda model: summary.scope(model) | reading.terms_read(session.settings()))
+    session.read(
+        lambda _: None, lambda model: summary.scope(model) | selection.terms_read(session.settings())
+    )
     seconds = {}
     for name, arguments in calls(root, root).items():
         start = time.process_time()

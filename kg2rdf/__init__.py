@@ -30,4 +30,4 @@ __getattr__ = lazy.lazy_exports(
 )
 
 # The session runs a query, and the analyses compute the rows that its header asks for with `@computed`.
-lazy.provide("complete", "kg2rdf.analysis.computed.inputs")
+lazy.provide("complete", "kg2rdf.analysis.computed")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from kg2rdf.analysis.computed.network import Network, undirected
-from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.algorithms.network import Network, undirected
 from kg2rdf.analysis.history import check_out
 from kg2rdf.analysis.nodelink import read_node_link
-from kg2rdf.analysis.reading import Selection, narrowing, read
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report
+from kg2rdf.analysis.selection import Selection, note_filter, with_graph
 from kg2rdf.analysis.structure import Connectivity, measure, measure_notes
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
@@ -70,7 +70,7 @@ def _of_notes(graph: NoteGraph) -> _Build:
 
 
 def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
-    chosen = narrowing(settings, selection)
+    chosen = note_filter(settings, selection)
     if chosen.tags or chosen.types:
         raise Kg2rdfError("A graph file has no tags or types to narrow by. Leave out --tag and --type.", path)
     graph = read_node_link(path)
@@ -80,7 +80,7 @@ def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
     edges = [edge for edge in graph.edges if edge[0] in nodes and edge[1] in nodes]
     crossing = sum((nodes[a].path or [a]) != (nodes[b].path or [b]) for a, b, _ in edges)
     network = Network(len(ids), undirected((number[a], number[b]) for a, b, _ in edges))
-    figures = measure(network, list(nodes.values()), crossing, len(edges) - crossing, {})
+    figures = measure(network, list(nodes.values()), network.components, crossing, len(edges) - crossing, {})
     notes = {file: Note(file, file.rpartition("/")[2].removesuffix(".md")) for file, _ in ids if file}
     return _Build(figures, notes, nodes, set(edges))
 
@@ -89,11 +89,11 @@ def _build(vault: Vault, name: PathLike, selection: Selection) -> tuple[str, _Bu
     settings = vault.session.settings()
     place = user_file(name, vault.root)
     if os.path.isdir(place) and os.path.samefile(place, vault.root):
-        return "folder", read(vault.session, selection, _of_notes)
+        return "folder", with_graph(vault.session, selection, _of_notes)
     if os.path.isdir(place):
         own = load_settings(place, engine=settings.engine, exclude=settings.exclude, cache=False)
         own = dataclasses.replace(own, ontology=own.ontology or settings.ontology)
-        return "folder", read(Session(lambda: own), selection, _of_notes)
+        return "folder", with_graph(Session(lambda: own), selection, _of_notes)
     if os.path.exists(place):
         return "graph", _of_file(place, settings, selection)
     with tempfile.TemporaryDirectory(prefix="kg2rdf-") as folder:
@@ -103,7 +103,7 @@ def _build(vault: Vault, name: PathLike, selection: Selection) -> tuple[str, _Bu
                 f'"{name}" is not a folder, a file, or a git revision of {vault.root}. '
                 "Give a vault folder, a graph.json, or a revision such as HEAD~1."
             )
-        return "revision", read(Session(lambda: then), selection, _of_notes)
+        return "revision", with_graph(Session(lambda: then), selection, _of_notes)
 
 
 def _between_notes(build: _Build) -> _Build:

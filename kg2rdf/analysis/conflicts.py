@@ -1,25 +1,26 @@
-"""Runs the conflict checks, and gives each row its notes and the written edges behind it."""
+"""Runs the conflict checks, and gives each row its notes, its wording and the written edges behind it."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TypeVar
+import functools
+import keyword
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import pyoxigraph as ox
 
-from kg2rdf.analysis.computed.inputs import complete
-from kg2rdf.analysis.computed.notegraph import edge_name
-from kg2rdf.analysis.computed.source import Source
-from kg2rdf.analysis.evidence import Grounds, Triple
+from kg2rdf.analysis.checks import Check, checks
+from kg2rdf.analysis.computed import QueryRun, error_in
+from kg2rdf.analysis.evidence import EdgeTracer, Triple
+from kg2rdf.analysis.notegraph import NoteGraph, edge_name
 from kg2rdf.analysis.report import Report
-from kg2rdf.base.terms import KG, edge_iri
+from kg2rdf.base.terms import KG, REL, edge_iri
 from kg2rdf.core.notes.note import name_of
-from kg2rdf.core.store.dataset import Rows
-from kg2rdf.core.store.named import named_query
-from kg2rdf.session.snapshot import Snapshot
 
 _SUCCESSOR = f"{KG}successor"
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -42,213 +43,228 @@ class Written(Report):
     line: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Conflict(Report):
+class Word(NamedTuple):
+    text: str
+    kind: str = "text"
+    """text, note, edge, polarity or quote, which each front end shows in its own way."""
+    path: str | None = None
+
+
+class Wording(NamedTuple):
+    lines: tuple[tuple[Word, ...], ...]
+    """What is in conflict, and then any lines that show it."""
+    example: tuple[str, ...]
+    """The arguments of a command that would settle it."""
+
+
+@functools.cache
+def _with_fields(base: type, names: tuple[str, ...]) -> type:
+    fields = [name + "_" * keyword.iskeyword(name) for name in names]
+    namespace = {"__module__": __name__}
+    return dataclasses.make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
+
+
+@dataclass(frozen=True)
+class _FieldsFromChecks(Report):
+    """A result whose fields are named by the checks' files."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        return _with_fields(cls, tuple(values))(*values.values())  # type: ignore[no-any-return,arg-type]
+
+    def __reduce__(self) -> tuple[Any, ...]:  # pickle cannot find a made class by its name
+        return type(self).__mro__[1].of, (vars(self),)  # type: ignore[attr-defined]
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Conflict(_FieldsFromChecks):
     notes: tuple[Involved, ...]
-    evidence: tuple[Written, ...] = ()
+    evidence: tuple[Written, ...]
+    wording: Wording = field(repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if key != "wording"}
 
 
-@dataclass(frozen=True)
-class OpposingPolarity(Conflict):
-    left: str
-    left_polarity: str
-    right: str
-    right_polarity: str
-    cause_similarity: float
-    effect_similarity: float
-    left_cause: str
-    left_effect: str
-    right_cause: str
-    right_effect: str
-
-
-@dataclass(frozen=True)
-class Contradiction(Conflict):
-    source: str
-    target: str
-    edge: str
-
-
-@dataclass(frozen=True)
-class SupersessionCycle(Conflict):
-    cycle: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class SupersessionChain(Conflict):
-    from_: str
-    hops: tuple[str, ...]
-    head: str
-
-
-@dataclass(frozen=True)
-class EdgeConflict(Conflict):
-    note: str
-    edge: str
-    target: str
-
-
-@dataclass(frozen=True)
-class EdgeCycle(Conflict):
-    edge: str
-    cycle: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class OpposedEdges(Conflict):
-    source: str
-    target: str
-    edges: tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Conflicts(Report):
-    opposing_polarity: tuple[OpposingPolarity, ...]
-    unresolved_contradicts: tuple[Contradiction, ...]
-    supersession_cycles: tuple[SupersessionCycle, ...]
-    supersession_chains: tuple[SupersessionChain, ...]
-    unadjudicated_disputed: tuple[EdgeConflict, ...]
-    edge_cycles: tuple[EdgeCycle, ...]
-    opposed_edges: tuple[OpposedEdges, ...]
-    rests_on_deprecated: tuple[EdgeConflict, ...]
+class Conflicts(_FieldsFromChecks):
+    """A tuple of conflicts for each check."""
 
     def __len__(self) -> int:
-        return sum(len(getattr(self, item.name)) for item in dataclasses.fields(self))
+        return sum(map(len, vars(self).values()))
+
+    def by_check(self) -> list[tuple[Check, tuple[Conflict, ...]]]:
+        return list(zip(checks(), vars(self).values(), strict=True))
 
 
-C = TypeVar("C", bound=Conflict)
+class _Explained(NamedTuple):
+    """A row, with what `@explain` has added to it."""
+
+    row: Row
+    notes: Sequence[str] = ()
+    evidence: Sequence[Triple] = ()
+    lines: Sequence[Sequence[Word]] = ()
 
 
-class _Checks:
-    """A method for each check, named as its query is."""
-
-    def __init__(
-        self, snapshot: Snapshot, source: Source, written: Iterable[Triple], thresholds: Mapping[str, float]
-    ):
-        # A check's input is read again for its report.
-        self.source = Source(cache(source.select), snapshot)
-        self.snapshot, self.thresholds = snapshot, thresholds
-        self.successors: dict[str, str] = dict(source.rows("graph/successors"))
+class _Reporter:
+    def __init__(self, graph: NoteGraph):
+        self.graph, self.snapshot = graph, graph.vault
+        self.successors: dict[str, str] = dict(graph.rows("graph/successors"))
         pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
-        self.grounds = Grounds(snapshot.model.rules, [*written, *pointers])
-        self._lines: dict[str, dict[tuple[str, str], int]] = {}
+        self.tracer = EdgeTracer(self.snapshot.model.rules, [*graph.typed_edges, *pointers])
 
-    def rows(self, name: str, bindings: Mapping[str, float] | None = None) -> Rows:
-        return self.source.select(
-            complete(named_query(name), bindings or {}, self.source.select, self.snapshot)
-        )
-
-    @cached_property
-    def _missing(self) -> dict[str, str]:
-        return dict(sorted(self.source.rows("graph/missing"), reverse=True))
+    def is_note(self, value: object) -> bool:
+        """A missing note and an attachment count, since an edge can lead to them."""
+        iris = self.snapshot.iris
+        absent = iris.missing(""), iris.attachment("")
+        return isinstance(value, str) and bool(iris.path(value) or value.startswith(absent))
 
     def note(self, iri: str) -> Involved:
         names = self.snapshot.names
         if path := self.snapshot.iris.path(iri):
             return Involved(names.notes[path].id or name_of(path), names.title(path), path)
-        name = self._missing.get(iri) or name_of(iri)
+        name = self.graph.missing.get(iri) or name_of(iri)
         return Involved(name, name, None)
 
-    def notes(self, *iris: str) -> tuple[Involved, ...]:
-        return tuple(map(self.note, iris))
+    def word(self, value: object) -> Word:
+        text = "" if value is None else str(value)
+        if self.is_note(text):
+            return Word((note := self.note(text)).title, "note", note.path)
+        return Word(edge_name(text), "edge") if text.startswith(REL) else Word(text)
 
-    def written(self, triple: Triple, line: int | None = None) -> Written:
-        source, edge, target = triple
-        if line is None and source not in self._lines:
-            rows = self.source.rows("graph/edges-from", {"note": ox.NamedNode(source)})
-            self._lines[source] = {row[1:3]: row[3] for row in sorted(rows, reverse=True)}
-        name = "deprecated_by" if edge == _SUCCESSOR else edge_name(edge)
-        start, end = self.notes(source, target)
-        return Written(
-            start.title, name, end.title, start.path, line or self._lines[source].get((edge, target))
+    def plain(self, value: Any) -> Any:
+        """As JSON has it: a note by its id, and an edge type by its name."""
+        if isinstance(value, list):
+            return tuple(map(self.plain, value))
+        if self.is_note(value):
+            return self.note(value).id
+        return self.word(value).text if isinstance(value, str) else value
+
+    def written(self, source: str, edge: str, target: str, line: int | None = None) -> Written:
+        if line is None:
+            rows = self.graph.rows("graph/edges-from", {"note": ox.NamedNode(source)})
+            line = min((row[3] for row in rows if row[1:3] == (edge, target)), default=None)
+        name, start = "deprecated_by" if edge == _SUCCESSOR else edge_name(edge), self.note(source)
+        return Written(start.title, name, self.note(target).title, start.path, line)
+
+    def mechanisms(self, row: Row) -> _Explained:
+        """What each of two mechanisms claims."""
+        lines = []
+        for side in ("left", "right"):
+            polarity = row[f"{side}_polarity"]
+            cause, effect = self.graph.mechanisms[row[side], polarity]
+            row |= {f"{side}_cause": cause, f"{side}_effect": effect}
+            place = Word(f"{self.note(row[side]).path}:")
+            lines.append([place, Word(cause, "quote"), Word(polarity, "polarity"), Word(effect, "quote")])
+        causes, effects = row["cause_similarity"], row["effect_similarity"]
+        lines.append([Word(f"The causes are {causes:.0%} alike, and the effects {effects:.0%}.")])
+        return _Explained(row, lines=lines)
+
+    def contradiction(self, row: Row) -> _Explained:
+        """The pair in the direction written, and the edges both ways."""
+        source, edge, target = row["source"], edge_iri("contradicts"), row["target"]
+        backwards = [(edge_iri("contradicted_by"), True)]
+        behind = self.tracer.behind(source, edge, target, backwards)
+        start, name, end = behind[0] if len(behind) == 1 else (source, edge, target)
+        behind += self.tracer.behind(target, edge, source, backwards)
+        return _Explained(
+            {"source": start, "target": end, "edge": name}, evidence=list(dict.fromkeys(behind))
         )
 
-    def evidence(self, triples: Iterable[Triple]) -> tuple[Written, ...]:
-        return tuple(map(self.written, triples))
+    def _joined(self, iris: Sequence[str], between: Word) -> list[Word]:
+        return [word for iri in iris for word in (between, self.word(iri))][1:]
 
-    def opposing_polarity(self) -> Iterator[OpposingPolarity]:
-        rows = self.rows("opposing_polarity", self.thresholds)
-        texts: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
-        for iri, _, _, cause, effect in sorted(self.source.rows("graph/mechanisms")):
-            causes, effects = texts.setdefault(iri, ({}, {}))
-            causes[cause] = effects[effect] = None
-        for left, left_polarity, right, right_polarity, cause, effect in rows:
-            a, b = notes = self.notes(left, right)
-            a_cause, a_effect, b_cause, b_effect = ("; ".join(parts) for parts in texts[left] + texts[right])
-            yield OpposingPolarity(
-                *(a.id, left_polarity, b.id, right_polarity, float(cause), float(effect)),
-                *(a_cause, a_effect, b_cause, b_effect),
-                notes=notes,
-            )
+    def succession(self, row: Row) -> _Explained:
+        """The deprecated_by pointers in their order: from ?from to ?head, or from ?note round to itself."""
+        first, last = (row["from"], row["head"]) if "head" in row else (row["note"], row["note"])
+        iris = [first, *(reached for reached, _ in self.tracer.chain(first, [(_SUCCESSOR, False)], last))]
+        pointers = ([Word(f"{a.path}: deprecated_by {b.id}")] for a, b in pairwise(map(self.note, iris)))
+        lines = [self._joined(iris, Word("→")), *pointers]
+        if first == last:
+            return _Explained({"cycle": iris}, iris[:-1], lines=lines)
+        return _Explained({"from": first, "hops": iris, "head": last}, iris, lines=lines)
 
-    def unresolved_contradicts(self) -> Iterator[Contradiction]:
-        edge, backwards = edge_iri("contradicts"), [(edge_iri("contradicted_by"), True)]
-        for source, target in self.rows("unresolved_contradicts"):
-            grounds = self.grounds.of(source, edge, target, backwards)
-            start, name, end = grounds[0] if len(grounds) == 1 else (source, edge, target)
-            grounds += self.grounds.of(target, edge, source, backwards)
-            a, b = notes = self.notes(start, end)
-            evidence = self.evidence(dict.fromkeys(grounds))
-            yield Contradiction(a.id, b.id, edge_name(name), notes=notes, evidence=evidence)
+    def cycle(self, row: Row) -> _Explained:
+        """A shortest way from ?note back to itself, along ?edge."""
+        note, edge = row["note"], row["edge"]
+        steps = self.tracer.chain(note, self.snapshot.model.rules.feeders(edge), note)
+        iris = [note, *(reached for reached, _ in steps[:-1]), note]
+        lines = [self._joined(iris, self.word(edge))]
+        return _Explained({"edge": edge, "cycle": iris}, iris[:-1], [triple for _, triple in steps], lines)
 
-    def _succession(self, first: str, last: str) -> tuple[Involved, ...]:
-        iris = [first, self.successors[first]]
-        while iris[-1] != last:
-            iris.append(self.successors[iris[-1]])
-        return self.notes(*iris)
+    def conflict(self, check: Check, found: _Explained) -> Conflict:
+        row = found.row
 
-    def supersession_cycles(self) -> Iterator[SupersessionCycle]:
-        for note, _ in self.rows("supersession_cycles"):
-            notes = self._succession(note, note)
-            yield SupersessionCycle(tuple(note.id for note in notes), notes=notes[:-1])
+        def filled(directive: str) -> list[list[Any]]:
+            """The words of each such line of the header, with each ?variable's value in its place."""
+            if absent := {
+                w for line in check.words(directive) for w in line if w[0] == "?" and w[1:] not in row
+            }:
+                raise error_in(
+                    check.query, f"@{directive} names {min(absent)}, which the query does not select."
+                )
+            return [[row[w[1:]] if w[0] == "?" else w for w in line] for line in check.words(directive)]
 
-    def supersession_chains(self) -> Iterator[SupersessionChain]:
-        for first, _, head in self.rows("supersession_chains"):
-            notes = self._succession(first, head)
-            yield SupersessionChain(notes[0].id, tuple(note.id for note in notes), notes[-1].id, notes=notes)
+        evidence = [self.written(*triple) for triple in found.evidence]
+        for words in filled("evidence"):
+            if len(words) not in (3, 4) or not self.is_note(words[0]):
+                raise error_in(
+                    check.query, "@evidence takes a note, an edge type and a target, and perhaps a line."
+                )
+            source, edge, target, *line = words
+            edge = edge if str(edge).startswith(REL) else edge_iri(str(edge))
+            triples = [(source, edge, target)] if line else self.tracer.behind(source, edge, target)
+            evidence += (self.written(*triple, *line) for triple in triples)
+        lines = [*(map(self.word, line) for line in filled("claim")), *found.lines]
+        example = (word.path or word.text for line in filled("example") for word in map(self.word, line))
+        wording = Wording(tuple(map(tuple, lines or [map(self.word, row.values())])), tuple(example))
+        fields = {line[0]: line[1] if len(line) == 2 else line[1:] for line in filled("field") if line} or row
+        notes = tuple(map(self.note, found.notes or filter(self.is_note, row.values())))
+        values = {"notes": notes, "evidence": tuple(evidence), "wording": wording}
+        _require_names(check, fields, values)
+        return Conflict.of(values | {name: self.plain(value) for name, value in fields.items()})
 
-    def unadjudicated_disputed(self) -> Iterator[EdgeConflict]:
-        for source, edge, target, line in self.rows("unadjudicated_disputed"):
-            a, b = notes = self.notes(source, target)
-            evidence = (self.written((source, edge, target), line),)
-            yield EdgeConflict(a.id, edge_name(edge), b.id, notes=notes, evidence=evidence)
 
-    def edge_cycles(self) -> Iterator[EdgeCycle]:
-        for edge, note, _ in self.rows("edge_cycles"):
-            steps = self.grounds.cycle(note, edge)
-            notes = self.notes(note, *(reached for reached, _ in steps[:-1]))
-            cycle = tuple(note.id for note in (*notes, notes[0]))
-            yield EdgeCycle(edge_name(edge), cycle, notes=notes, evidence=self.evidence(t for _, t in steps))
+_EXPLANATIONS: dict[str, tuple[str, Callable[[_Reporter, Row], _Explained]]] = {
+    "": ("", lambda _, row: _Explained(row)),
+    "mechanisms": (
+        "left left_polarity right right_polarity cause_similarity effect_similarity",
+        _Reporter.mechanisms,
+    ),
+    "contradiction": ("source target", _Reporter.contradiction),
+    "successor_loop": ("note", _Reporter.succession),
+    "successor_chain": ("from head", _Reporter.succession),
+    "cycle": ("note edge", _Reporter.cycle),
+}
+"""By the word after `@explain`: the variables that it needs, and what adds to a row what SPARQL cannot."""
 
-    def opposed_edges(self) -> Iterator[OpposedEdges]:
-        for source, edge, opposite, target in self.rows("opposed_edges"):
-            a, b = notes = self.notes(source, target)
-            evidence = self.evidence(
-                t for iri in (edge, opposite) for t in self.grounds.of(source, iri, target)
-            )
-            yield OpposedEdges(
-                a.id, b.id, (edge_name(edge), edge_name(opposite)), notes=notes, evidence=evidence
-            )
 
-    def rests_on_deprecated(self) -> Iterator[EdgeConflict]:
-        for source, edge, target in self.rows("rests_on_deprecated"):
-            a, b = notes = self.notes(source, target)
-            evidence = self.evidence(self.grounds.of(source, edge, target))
-            yield EdgeConflict(a.id, edge_name(edge), b.id, notes=notes, evidence=evidence)
+def _require_names(check: Check, names: Iterable[str], taken: Iterable[str]) -> None:
+    for name in names:
+        if name in taken or not name.isidentifier():
+            raise error_in(check.query, f'"{name}" cannot be a key of the report. Give it another name.')
 
 
 def find_conflicts(
-    snapshot: Snapshot,
-    source: Source,
-    written: Sequence[Triple],
-    within: Callable[[str], bool],
-    thresholds: Mapping[str, float],
+    graph: NoteGraph, within: Callable[[str], bool], thresholds: Mapping[str, float]
 ) -> Conflicts:
-    """Those that involve a note `within`. `written` is every edge that a note states and that still holds."""
-    checks = _Checks(snapshot, source, written, thresholds)
-
-    def chosen(found: Iterable[C]) -> tuple[C, ...]:
-        kept = (item for item in found if any(note.path and within(note.path) for note in item.notes))
-        return tuple(sorted(kept, key=lambda item: [note.path or note.id for note in item.notes]))
-
-    return Conflicts(*(chosen(getattr(checks, item.name)()) for item in dataclasses.fields(Conflicts)))
+    """Those that involve a note `within`, or no note at all."""
+    reporter, found = _Reporter(graph), dict[str, tuple[Conflict, ...]]()
+    for check in checks():
+        given = {
+            item.name: thresholds[item.name] for item in check.query.parameters if item.name in thresholds
+        }
+        _require_names(check, [check.key], found)
+        if (name := " ".join(check.query.directives.get("explain", ()))) not in _EXPLANATIONS:
+            raise error_in(check.query, f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
+        needed, explain = _EXPLANATIONS[name]
+        rows = QueryRun(graph, check.query, given).records(needed.split())
+        every = [reporter.conflict(check, explain(reporter, row)) for row in rows]
+        kept = (
+            c for c in every if not (paths := [n.path for n in c.notes if n.path]) or any(map(within, paths))
+        )
+        found[check.key] = tuple(sorted(kept, key=lambda item: [note.path or note.id for note in item.notes]))
+    return Conflicts.of(found)

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Unpack
 
-import pyoxigraph as ox
-
-from kg2rdf.analysis.computed.network import Pair
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.computed.walks import Arrival, route, walk
-from kg2rdf.analysis.reading import Selection, ask, read, require_count, require_two
-from kg2rdf.analysis.report import Note, Report, named, note_of, notes_of
+from kg2rdf.analysis.algorithms.network import Pair
+from kg2rdf.analysis.computed import QueryRun
+from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.analysis.report import Note, Report, named, note_of
+from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
+from kg2rdf.analysis.walks import Arrival
 from kg2rdf.session.vault import Vault
 
 
@@ -74,10 +73,11 @@ class Bidirectional(Report):
 
 
 def _step(graph: NoteGraph, arrival: Arrival, types: Mapping[Pair, tuple[str, ...]]) -> Step:
-    note, hop, via, direction, tag = arrival
+    note, hop, direction, via = arrival
     if not hop:
         return Step(*named(graph, note), 0, None, None, None)
     out, in_ = types.get((via, note), ()), types.get((note, via), ())
+    tag = min(graph.tags(via) & graph.tags(note), default="") if direction == "tag" else ""
     edge = f"#{tag}" if tag else ", ".join(dict.fromkeys(out + in_)) or "link"
     return Step(*named(graph, note), hop, direction, edge, note_of(graph, via), out, in_)
 
@@ -90,7 +90,8 @@ def traverse(
     require_count("limit", limit)
 
     def job(graph: NoteGraph, start: int) -> Traversal:
-        arrivals = list(walk(graph, start, hops))
+        run = QueryRun(graph, "graph/traverse", {"note": graph.node(start), "hops": hops})
+        arrivals = list(map(Arrival._make, run.rows("reached hop direction via")))
         shown = {start, *(arrival.note for arrival in arrivals[:limit])}
         types = graph.edge_types(shown)
         links = (
@@ -101,19 +102,22 @@ def traverse(
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals[:limit])
         return Traversal(note_of(graph, start), hops, steps, len(arrivals) - len(steps), tuple(links))
 
-    return read(vault.session, selection, job, note)
+    return with_graph(vault.session, selection, job, note)
 
 
 def path(vault: Vault, a: str, b: str, *, directed: bool = False, **selection: Unpack[Selection]) -> Route:
     """A shortest route from one note to another."""
 
     def job(graph: NoteGraph, start: int, goal: int) -> Route:
-        arrivals = route(graph, start, goal, directed)
+        given = {"a": graph.node(start), "b": graph.node(goal), "directed": int(directed)}
+        rows = QueryRun(graph, "graph/path", given).rows("note step direction")
+        before = [start, *(note for note, _, _ in rows)]
+        arrivals = [Arrival._make((*row, before[place])) for place, row in enumerate(rows)]
         types = graph.edge_types([arrival.note for arrival in arrivals])
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals)
         return Route(note_of(graph, start), note_of(graph, goal), directed, steps)
 
-    return read(vault.session, selection, job, a, b)
+    return with_graph(vault.session, selection, job, a, b)
 
 
 def common(vault: Vault, a: str, b: str, **selection: Unpack[Selection]) -> Common:
@@ -121,29 +125,26 @@ def common(vault: Vault, a: str, b: str, **selection: Unpack[Selection]) -> Comm
 
     def job(graph: NoteGraph, one: int, other: int) -> Common:
         require_two(graph, one, other)
-        rows = ask(
-            graph, "graph/common", {"a": ox.NamedNode(graph.iris[one]), "b": ox.NamedNode(graph.iris[other])}
+        rows = QueryRun(graph, "graph/common", {"a": graph.node(one), "b": graph.node(other)}).rows(
+            "direction note"
         )
         outgoing, incoming = (
-            notes_of(graph, (graph.number[iri] for direction, iri, _ in rows if direction == wanted))
+            tuple(note_of(graph, note) for direction, note in rows if direction == wanted)
             for wanted in ("outgoing", "incoming")
         )
         return Common(note_of(graph, one), note_of(graph, other), outgoing, incoming)
 
-    return read(vault.session, selection, job, a, b)
+    return with_graph(vault.session, selection, job, a, b)
 
 
 def bidirectional(vault: Vault, note: str | None = None, **selection: Unpack[Selection]) -> Bidirectional:
     """The pairs that link both ways: all of them, or those of one note."""
 
     def job(graph: NoteGraph, only: int | None = None) -> Bidirectional:
-        bindings = {} if only is None else {"note": ox.NamedNode(graph.iris[only])}
-        pairs = sorted(
-            (graph.number[a], graph.number[b]) for a, b in ask(graph, "graph/bidirectional", bindings)
-        )
+        run = QueryRun(graph, "graph/bidirectional", {} if only is None else {"note": graph.node(only)})
         return Bidirectional(
             None if only is None else note_of(graph, only),
-            tuple(Mutual(note_of(graph, a), note_of(graph, b)) for a, b in pairs),
+            tuple(Mutual(note_of(graph, a), note_of(graph, b)) for a, b in run.rows("a b")),
         )
 
-    return read(vault.session, selection, job, *([] if note is None else [note]))
+    return with_graph(vault.session, selection, job, *([] if note is None else [note]))

@@ -13,7 +13,7 @@ Triple = tuple[str, str, str]
 _Steps = dict[str, dict[str, Triple]]
 
 
-class Grounds:
+class EdgeTracer:
     def __init__(self, rules: Rules, written: Iterable[Triple]):
         self._rules = rules
         self._written: dict[str, list[Triple]] = {}
@@ -30,7 +30,7 @@ class Grounds:
                     steps.setdefault(a, {}).setdefault(b, triple)
         return self._steps[key]
 
-    def _chain(self, start: str, properties: Collection[Directed], goal: str) -> list[tuple[str, Triple]]:
+    def chain(self, start: str, properties: Collection[Directed], goal: str) -> list[tuple[str, Triple]]:
         """A shortest one, of one step or more: where each step leads, and the edge that it takes."""
         steps = self._over(properties)
         came_from: dict[str, str] = {}
@@ -47,13 +47,9 @@ class Grounds:
             goal = came_from[goal]
         return found[::-1]
 
-    def of(self, source: str, edge: str, target: str, also: Collection[Directed] = ()) -> list[Triple]:
+    def behind(self, source: str, edge: str, target: str, also: Collection[Directed] = ()) -> list[Triple]:
         """The fewest that give this edge. None if only the user's own axioms do."""
         if single := self._over({*self._rules.feeders(edge), *also}).get(source, {}).get(target):
             return [single]
-        chains = (self._chain(source, properties, target) for properties in self._rules.chains(edge))
+        chains = (self.chain(source, properties, target) for properties in self._rules.chains(edge))
         return min(([triple for _, triple in chain] for chain in chains if chain), key=len, default=[])
-
-    def cycle(self, note: str, edge: str) -> list[tuple[str, Triple]]:
-        """A shortest way from a note back to itself."""
-        return self._chain(note, self._rules.feeders(edge), note)

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
-from kg2rdf.analysis.computed.gaps import MISSING, Topic, gaps, topic_key, topics
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.reading import Selection, read, require_count
+from kg2rdf.analysis.computed import QueryRun
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, note_of, notes_of
+from kg2rdf.analysis.selection import Selection, require_count, with_graph
+from kg2rdf.analysis.topics import MISSING, Gap, Topic, topic_key, topics
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import fold
-from kg2rdf.core.notes.names import Names, lookup_key, without_md
+from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.notes.spelling import link_name, markdown_link, relative_path, safe_name, wikilink
 from kg2rdf.session.vault import Vault
@@ -45,7 +46,7 @@ class MissingHubs(Report):
 
 
 @dataclass(frozen=True)
-class Draft(Report):
+class HubDraft(Report):
     path: str
     topic: str
     members: tuple[Note, ...]
@@ -53,29 +54,34 @@ class Draft(Report):
     written: bool
 
 
+def _scored_gaps(graph: NoteGraph) -> list[tuple[Gap, float]]:
+    run = QueryRun(graph, "graph/hubs")
+    return [(run.gaps[topic], score) for topic, score in run.rows("topic score")]
+
+
 def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> MissingHubs:
     """Topics whose notes are scattered with no note that links them, by what a hub would join."""
     require_count("limit", limit)
 
     def job(graph: NoteGraph) -> MissingHubs:
-        found = gaps(graph)
+        found = _scored_gaps(graph)
         missing = tuple(
             MissingHub(
-                *(topic.name, topic.kind, score, components, communities),
+                *(topic.name, topic.kind, score, len(components), len(communities)),
                 None if nearest is None else note_of(graph, nearest),
                 0 if nearest is None else linked,
                 notes_of(graph, topic.members),
             )
-            for topic, score, components, communities, nearest, linked in found[:limit]
+            for (topic, _, components, communities, nearest, linked), score in found[:limit]
         )
         return MissingHubs(missing, len(found) - len(missing))
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
 
 
 def _find_topic(graph: NoteGraph, name: str) -> Topic:
     """One that `hubs` lists, or failing that any tag, missing note or title phrase."""
-    listed, name = [gap.topic for gap in gaps(graph)], name.strip()
+    listed, name = [gap.topic for gap, _ in _scored_gaps(graph)], name.strip()
     known = [*listed, *sorted(topics(graph), key=lambda topic: -len(topic.members))]
     for key in (fold, topic_key):
         wanted = key(name)
@@ -110,18 +116,20 @@ def _lines(graph: NoteGraph, topic: Topic, names: Names, place: str) -> Iterator
         return text if re.fullmatch(r"[A-Za-z][\w-]*", text) else json.dumps(text, ensure_ascii=False)
 
     yield from ("---", f"{scalar(graph.settings.type_field)}: {scalar(graph.settings.map_type)}")
-    if topic.kind == MISSING and lookup_key(topic.name) != lookup_key(place):  # so that its links find it
+    # Where the file could not take the name that links give it, an alias lets them find it.
+    if topic.kind == MISSING and not fold(f"/{place}").endswith(
+        fold(f"/{without_md(topic.name).lstrip('/')}.md")
+    ):
         yield f"aliases: [{json.dumps(topic.name, ensure_ascii=False)}]"
     yield from ("---", "", f"# {_escaped(topic.name)}", "")
     yield from (f"- {_link(names, graph.paths[note], place)}" for note in topic.members)
 
 
-def write_hub(vault: Vault, topic: str, *, dry_run: bool = False, **selection: Unpack[Selection]) -> Draft:
+def write_hub(vault: Vault, topic: str, *, dry_run: bool = False, **selection: Unpack[Selection]) -> HubDraft:
     """Draft the map of a topic as a new note. A file that exists is never overwritten."""
 
-    def job(graph: NoteGraph) -> Draft:
-        assert graph.source.snapshot is not None
-        names, found = graph.source.snapshot.names, _find_topic(graph, topic)
+    def job(graph: NoteGraph) -> HubDraft:
+        names, found = graph.vault.names, _find_topic(graph, topic)
         place = _place(found, graph.settings.map_folder)
         # A second note of one name would take over the links that mean the first.
         if existing := names.resolve(without_md(place) if "/" in found.name else name_of(place), place).path:
@@ -129,8 +137,8 @@ def write_hub(vault: Vault, topic: str, *, dry_run: bool = False, **selection: U
                 "This note exists already, and is not overwritten. Add the links to it.", existing
             )
         text = "\n".join(_lines(graph, found, names, place)) + "\n"
-        return Draft(place, found.name, notes_of(graph, found.members), text, not dry_run)
+        return HubDraft(place, found.name, notes_of(graph, found.members), text, not dry_run)
 
-    draft = read(vault.session, selection, job)
+    draft = with_graph(vault.session, selection, job)
     write(vault.root, Change(draft.path, None, draft.text.encode("utf-8", "replace")), dry_run=dry_run)
     return draft

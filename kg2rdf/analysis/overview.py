@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Unpack
 from urllib.parse import unquote
 
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.computed.subjects import labels
+from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.history import first_commits
-from kg2rdf.analysis.reading import Selection, ask, read
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, named, ratio
+from kg2rdf.analysis.selection import Selection, with_graph
+from kg2rdf.analysis.structure import labelled_clusters
 from kg2rdf.base.terms import field_iri
 from kg2rdf.session.vault import Vault
 
@@ -97,16 +98,14 @@ def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
                 date := _date_in(unquote(text.rpartition("/")[2]) if is_link else text)
             ):
                 dates.setdefault(graph.number[iri], date)
-    if graph.source.snapshot and (undated := [note for note in notes if note not in dates]):
-        commits = first_commits(graph.source.snapshot.settings.root)
+    if undated := [note for note in notes if note not in dates]:
+        commits = first_commits(graph.vault.settings.root)
         dates |= {note: commits[graph.paths[note]] for note in undated if graph.paths[note] in commits}
     return dates
 
 
 def _orphans(graph: NoteGraph) -> list[int]:
-    # No path starts with a slash, so that one leaves nothing out.
-    unlisted = [folder.strip("/") + "/" for folder in graph.settings.unlisted_folders] or ["/"]
-    return sorted(graph.number[iri] for iri, _ in ask(graph, "graph/orphans", {"unlisted": unlisted}))
+    return [note for (note,) in QueryRun(graph, "graph/orphans").rows("note")]
 
 
 def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
@@ -116,21 +115,21 @@ def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
         dates = _dates(graph, found := _orphans(graph))
         return Orphans(tuple(DatedNote(*named(graph, note), dates.get(note)) for note in found), len(graph))
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
 
 
 def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
     """How many links there are, of all that there could be."""
 
     def job(graph: NoteGraph) -> Density:
-        rows = ask(graph, "graph/density")
-        outgoing, incoming = [row[2] for row in rows], [row[3] for row in rows]
+        rows = QueryRun(graph, "graph/density").rows("outgoing incoming")
+        outgoing, incoming = [row[0] for row in rows], [row[1] for row in rows]
         notes, links = len(rows), sum(outgoing)
         mean, median = ratio(links, notes), statistics.median(outgoing or [0])
         share = ratio(links, notes * (notes - 1))
         return Density(notes, links, mean, mean, median, outgoing.count(0), incoming.count(0), share)
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
 
 
 def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
@@ -140,12 +139,11 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
         notes, lonely = range(len(graph)), len(_orphans(graph))
         linked = sorted((-len(graph.incoming[note]), note) for note in notes if graph.incoming[note])
         maps = sorted((-len(members), note) for note, members in graph.maps.items())
-        groups = [group for group in graph.communities if len(group) > 1]
         dated = [DatedNote(*named(graph, note), date) for note, date in sorted(_dates(graph, notes).items())]
         return Stats(
             datetime.date.today().isoformat(),
             len(notes),
-            dict(ask(graph, "graph/stats")),
+            dict(QueryRun(graph, "graph/stats").rows("folder notes")),
             len(graph.links),
             sum(max(1, graph.mentions[link]) for link in graph.links),
             ratio(len(graph.links), len(notes)),
@@ -154,9 +152,9 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             tuple(LinkedNote(*named(graph, note), -count) for count, note in linked[:_TOP]),
             tuple(Map(*named(graph, note), -size) for size, note in maps),
             ratio(sum(map(len, graph.maps.values())), len(maps)),
-            tuple(map(ClusterSize, labels(graph, groups), map(len, groups))),
+            tuple(ClusterSize(label, len(group)) for label, group in labelled_clusters(graph)),
             min(dated, key=lambda note: note.date or "", default=None),
             max(dated, key=lambda note: note.date or "", default=None),
         )
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)

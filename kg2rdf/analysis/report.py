@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.notegraph import NoteGraph
 
 
 def _plain(value: Any) -> Any:

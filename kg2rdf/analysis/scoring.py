@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Unpack, overload
 
-from kg2rdf.analysis.computed import ties
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.reading import Selection, read, require_count, require_two
+from kg2rdf.analysis.computed import QueryRun, error_in
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, note_of, notes_of
+from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
+from kg2rdf.analysis.ties import Tie
 from kg2rdf.session.vault import Vault
-
-_RATINGS = ((80, "Very Strong"), (60, "Strong"), (40, "Moderate"), (20, "Weak"), (0, "Minimal"))
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Strongest(Report):
     connections: tuple[Strength, ...]
 
 
-def _reading(tie: ties.Tie, factors: Factors) -> str:
+def _reading(tie: Tie, factors: Factors, score: int) -> str:
     directions = sum(map(bool, tie.mentions))
     link = (
         "Neither links to the other",
@@ -74,12 +73,11 @@ def _reading(tie: ties.Tie, factors: Factors) -> str:
     if not alike:
         return f"{link[directions]}, and they have {'nothing else' if directions else 'little'} in common."
     listed = " and ".join(filter(None, (", ".join(alike[:-1]), alike[-1])))
-    advice = " A link between them may be missing." if not directions and sum(tie.factors()) >= 30 else ""
+    advice = " A link between them may be missing." if not directions and score >= 30 else ""
     return f"{link[directions]}. They {listed}.{advice}"
 
 
-def _strength(graph: NoteGraph, note: int, tie: ties.Tie) -> Strength:
-    factors, score = Factors(*tie.factors()), sum(tie.factors())
+def _strength(graph: NoteGraph, note: int, tie: Tie, score: int, rating: str, factors: Factors) -> Strength:
     evidence = Evidence(
         *tie.mentions,
         *tie.targets,
@@ -90,16 +88,8 @@ def _strength(graph: NoteGraph, note: int, tie: ties.Tie) -> Strength:
         tuple(sorted(tie.tags)),
         tuple(sorted(tie.types)),
     )
-    rating = next(name for least, name in _RATINGS if score >= least)
-    return Strength(
-        note_of(graph, note),
-        note_of(graph, tie.other),
-        score,
-        rating,
-        factors,
-        evidence,
-        _reading(tie, factors),
-    )
+    pair = note_of(graph, note), note_of(graph, tie.other)
+    return Strength(*pair, score, rating, factors, evidence, _reading(tie, factors, score))
 
 
 @overload
@@ -116,11 +106,19 @@ def strength(
     """How strongly two notes are connected, from 0 to 100. With one note, its `limit` strongest connections."""
     require_count("limit", limit)
 
-    def job(graph: NoteGraph, note: int, other: int | None = None) -> Strength | Strongest:
-        if other is None:
-            found = ties.strongest(graph, note, limit)
-            return Strongest(note_of(graph, note), tuple(_strength(graph, note, tie) for tie in found))
-        require_two(graph, note, other)
-        return _strength(graph, note, next(ties.ties(graph, note, [other])))
+    def job(graph: NoteGraph, *notes: int) -> Strength | Strongest:
+        if b is not None:
+            require_two(graph, *notes)
+        run = QueryRun(graph, "graph/strength", dict(zip("ab", map(graph.node, notes), strict=False)))
+        rows = run.rows("other score rating direct shared structural metadata")[:limit]
+        found = tuple(
+            _strength(graph, notes[0], run.ties[other], score, rating, Factors(*points))
+            for other, score, rating, *points in rows
+        )
+        if b is None:
+            return Strongest(note_of(graph, notes[0]), found)
+        if not found:
+            raise error_in(run.query, "It gives no row for these two notes. Loosen its filter.")
+        return found[0]
 
-    return read(vault.session, selection, job, *([a] if b is None else [a, b]))
+    return with_graph(vault.session, selection, job, *([a] if b is None else [a, b]))

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from kg2rdf.analysis.computed.betweenness import betweenness, cut_nodes
-from kg2rdf.analysis.computed.communities import communities, modularity
-from kg2rdf.analysis.computed.network import Network
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.computed.subjects import centre, labels, shared_terms
-from kg2rdf.analysis.reading import Selection, read, require_count
+from kg2rdf.analysis.algorithms.communities import communities, modularity
+from kg2rdf.analysis.algorithms.network import Network
+from kg2rdf.analysis.computed import QueryRun
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, named, note_of, notes_of, ratio
+from kg2rdf.analysis.selection import Selection, require_count, with_graph
+from kg2rdf.analysis.subjects import centre
 from kg2rdf.session.vault import Vault
 
 _HUBS = 5
@@ -89,42 +89,48 @@ def bridges(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) ->
     require_count("limit", limit)
 
     def job(graph: NoteGraph) -> Bridges:
-        network = graph.network
-        scores, sample = betweenness(network, graph.settings.exact_betweenness)
-        cuts = cut_nodes(network)
-
-        def bridge(note: int) -> Bridge:
+        def bridge(note: int, betweenness: float, splits: bool) -> Bridge:
             near = graph.outgoing[note] | graph.incoming[note]
-            rest = network.components({}, without=note) if note in cuts else []
+            rest = graph.network.components_if({}, without=note) if splits else []
             pieces = [piece for piece in rest if not near.isdisjoint(piece)]
             cut_off = notes_of(graph, (other for piece in pieces[1:] for other in piece))
-            return Bridge(*named(graph, note), scores[note], note in cuts, cut_off)
+            return Bridge(*named(graph, note), betweenness, splits, cut_off)
 
-        best = sorted((-score, note) for note, score in enumerate(scores) if score)[:limit]
-        return Bridges(tuple(bridge(note) for _, note in best), bool(sample), sample, len(graph))
+        run = QueryRun(graph, "graph/bridges")
+        best, sample = run.rows("note betweenness splits")[:limit], run.betweenness[1]
+        return Bridges(tuple(bridge(*row) for row in best), bool(sample), sample, len(graph))
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
+
+
+def labelled_clusters(graph: NoteGraph) -> list[tuple[str, list[int]]]:
+    found: dict[int, tuple[str, list[int]]] = {}
+    for cluster, label, note in QueryRun(graph, "graph/clusters").rows("cluster label note"):
+        found.setdefault(cluster, (label, []))[1].append(note)
+    return list(found.values())
 
 
 def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
     """Communities of notes, over links and the members of maps."""
 
     def job(graph: NoteGraph) -> Clusters:
-        groups = [group for group in graph.communities if len(group) > 1]
+        labelled = labelled_clusters(graph)
         found = (
             Cluster(
                 label,
                 len(group),
                 note_of(graph, centre(graph, group)),
                 notes_of(graph, (note for note in group if note in graph.maps)),
-                notes_of(graph, group),
+                tuple(note_of(graph, note) for note in group),
             )
-            for group, label in zip(groups, labels(graph, groups), strict=True)
+            for label, group in labelled
         )
-        alone = notes_of(graph, (group[0] for group in graph.communities[len(groups) :]))
-        return Clusters(modularity(graph.network.pairs, graph.communities), tuple(found), alone)
+        groups = [group for _, group in labelled]
+        alone = set(range(len(graph))).difference(*groups)
+        score = modularity(graph.network.pairs, [*groups, *([note] for note in alone)])
+        return Clusters(score, tuple(found), notes_of(graph, alone))
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
 
 
 def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Synthesis:
@@ -132,21 +138,28 @@ def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) 
     require_count("limit", limit)
 
     def job(graph: NoteGraph) -> Synthesis:
+        run = QueryRun(graph, "graph/synthesis")
+        run.bindings["candidates"] = max(limit, run.count("candidates", limit))
         pairs = (
-            Opportunity(note_of(graph, a), note_of(graph, b), terms, score)
-            for a, b, score, terms in shared_terms(graph, limit)
+            Opportunity(note_of(graph, a), note_of(graph, b), tuple(terms.split(", ")), score)
+            for a, b, score, terms in run.rows("a b score terms")[:limit]
         )
         return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)))
 
-    return read(vault.session, selection, job)
+    return with_graph(vault.session, selection, job)
 
 
 def measure(
-    network: Network, nodes: Sequence[Note], crossing: int, inside: int, tags: Mapping[str, Sequence[int]]
+    network: Network,
+    nodes: Sequence[Note],
+    components: Sequence[Sequence[int]],
+    crossing: int,
+    inside: int,
+    tags: Mapping[str, Sequence[int]],
 ) -> Connectivity:
     """The figures of any graph, given how many of its edges cross notes and how many stay inside one."""
     crossing += sum(len(group) - 1 for group in network.tags.values())
-    degrees, components = Counter(node for pair in network.pairs for node in pair), network.components()
+    degrees = Counter(node for pair in network.pairs for node in pair)
 
     def rank(node: int) -> tuple[int, int]:
         return -degrees[node], node
@@ -158,7 +171,7 @@ def measure(
         ratio(crossing, crossing + inside),
         tuple(map(len, components)),
         sum(len(group) > 1 for group in communities(network)),
-        len(network.components(tags)),
+        len(network.components_if(tags)),
         tuple(Hub(nodes[n].path, nodes[n].title, degrees[n]) for n in sorted(degrees, key=rank)[:_HUBS]),
         tuple(nodes[min(group, key=rank)] for group in components[1:]),
     )
@@ -166,11 +179,12 @@ def measure(
 
 def measure_notes(graph: NoteGraph) -> Connectivity:
     inside = sum(a == b for a, b in graph.mentions)
-    return measure(
-        graph.network, notes_of(graph, range(len(graph))), len(graph.links), inside, graph.shared_tags
-    )
+    rows = QueryRun(graph, "graph/connectivity").rows("component")
+    components = [graph.network.components[number - 1] for (number,) in rows]
+    notes = notes_of(graph, range(len(graph)))
+    return measure(graph.network, notes, components, len(graph.links), inside, graph.shared_tags)
 
 
 def connectivity(vault: Vault, **selection: Unpack[Selection]) -> Connectivity:
     """How much of the vault can be reached from the rest."""
-    return read(vault.session, selection, measure_notes)
+    return with_graph(vault.session, selection, measure_notes)

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import pyoxigraph as ox
-
-from kg2rdf.analysis.computed.notegraph import edge_name
-from kg2rdf.analysis.computed.source import Source
+from kg2rdf.analysis.checks import checks
 from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
+from kg2rdf.analysis.notegraph import NoteGraph, edge_name
 from kg2rdf.analysis.report import Report
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, existing_path_filter
-from kg2rdf.base.terms import KG, OWL, RDFS, edge_iri, field_iri, type_iri
+from kg2rdf.base.terms import KG
 from kg2rdf.core.export.edges import Row
 from kg2rdf.core.model import Model
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.exporting import edge_rows
 from kg2rdf.session.snapshot import Snapshot
@@ -26,10 +26,16 @@ from kg2rdf.session.validating import configured_findings
 from kg2rdf.session.vault import Vault
 
 _TOP = 20
-_CORE = ("GraphNote", "MissingNote", "path", "type", "successor", "shorthand")
-_OF_EDGES = ("source", "predicate", "target", "status", "evidence", "line")
-_CHECKED = ("contradicts", "contradicted_by", "different_from", "supports", "opposes", "enables", "prevents")
-_RESTING = ("supported_by", "derived_from", "builds_on")
+_QUERIES = (
+    "typed-edges",
+    "withdrawn-edges",
+    "edges-from",
+    "graph-notes",
+    "legacy-notes",
+    "missing",
+    "successors",
+)
+"""Those under graph/ that the summary and every check's evidence read."""
 
 Ranking = tuple[tuple[str, int], ...]
 
@@ -65,21 +71,13 @@ class Analysis(Report):
 
 
 def scope(model: Model) -> frozenset[str] | None:
-    if model.rules.needs_owlrl:
-        return None
-    edges = [*_CHECKED, *_RESTING, *(edge.name for edge in model.ontology.edges.values() if edge.acyclic)]
-    own = {
-        f"{RDFS}label",
-        f"{OWL}deprecated",
-        type_iri("mechanism"),
-        *(KG + name for name in _CORE + _OF_EDGES),
-    }
-    own |= {iri for edge in edges for iri, _ in model.rules.feeders(edge_iri(edge))}
-    own |= {
-        *model.rules.subclasses.get(type_iri("mechanism"), ()),
-        *map(field_iri, ("cause", "effect", "polarity")),
-    }
-    return frozenset(own | model.rulebook.terms(False))
+    """The properties and classes that the report reads, or None for all."""
+    terms = {f"{KG}type", f"{KG}path", *model.rulebook.terms(False)}
+    for check in checks():
+        if model.rules.needs_owlrl or (read := check.terms_read(model)) is None:
+            return None
+        terms |= read
+    return frozenset(terms.union(*(iris_in(named_query(f"graph/{name}").text) for name in _QUERIES)))
 
 
 def _by_count(counts: Counter[str]) -> dict[str, int]:
@@ -88,18 +86,17 @@ def _by_count(counts: Counter[str]) -> dict[str, int]:
 
 def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
     findings = tuple(configured_findings(snapshot, within))
-    source = Source(snapshot.dataset().select, snapshot)
+    graph = NoteGraph(snapshot.dataset().select, snapshot)
     progress.step("Analysing")
     names, ontology = snapshot.names, snapshot.model.ontology
     paths = {snapshot.iris.of(path): path for path in names.notes if within(path)}
-    every = source.rows("graph/typed-edges")
+    every = graph.rows("graph/typed-edges")
     edges = [row for row in every if row[1] in paths]
     outgoing = Counter(paths[row[1]] for row in edges)
     incoming = Counter(paths[row[3]] for row in every if row[3] in paths)
     edge_types = Counter({edge_name(iri): n for iri, n in Counter(row[2] for row in edges).items()})
-    kinds = source.rows("graph/values", {"property": ox.NamedNode(f"{KG}type")})
-    node_types = Counter(kind for iri, kind, _ in kinds if iri in paths)
-    graph_notes = sorted(paths[iri] for (iri,) in source.rows("graph/graph-notes") if iri in paths)
+    node_types = Counter(kind for iri, kind, _ in graph.values(f"{KG}type") if iri in paths)
+    graph_notes = sorted(paths[iri] for (iri,) in graph.rows("graph/graph-notes") if iri in paths)
     titles: dict[str, str] = {}
 
     def named(path: str) -> str:
@@ -113,13 +110,11 @@ def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Map
     def rows(iris: Iterable[str]) -> Iterable[dict[str, Any]]:
         return edge_rows(snapshot, sorted({paths[iri] for iri in iris if iri in paths}))
 
-    missing = {iri for iri, _ in source.rows("graph/missing")}
     unresolved = (
         row
-        for row in rows(edge[1] for edge in edges if edge[3] in missing)
+        for row in rows(edge[1] for edge in edges if edge[3] in graph.missing)
         if not row["target_path"] and not names.resolve(row["target"], row["source_path"]).attachment
     )
-    withdrawn = {written for (written,) in source.rows("graph/withdrawn-edges")}
     return Analysis(
         len(paths),
         len(graph_notes),
@@ -131,7 +126,7 @@ def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Map
         top(incoming),
         tuple(named(path) for path in graph_notes if path not in outgoing and path not in incoming),
         tuple(unresolved),
-        tuple(row for row in rows(iri for (iri,) in source.rows("graph/legacy-notes")) if row["legacy"]),
+        tuple(row for row in rows(iri for (iri,) in graph.rows("graph/legacy-notes")) if row["legacy"]),
         findings,
         Drift(
             {name: n for name, n in _by_count(edge_types).items() if name not in ontology.edges},
@@ -139,9 +134,7 @@ def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Map
             tuple(sorted(ontology.edges.keys() - edge_types.keys())),
             tuple(sorted(ontology.node_types.keys() - node_types.keys())),
         ),
-        find_conflicts(
-            snapshot, source, [row[1:] for row in every if row[0] not in withdrawn], within, thresholds
-        ),
+        find_conflicts(graph, within, thresholds),
         titles,
     )
 

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
 import kg2rdf.search
 from kg2rdf import analysis
-from kg2rdf.analysis.reading import Selection
+from kg2rdf.analysis.selection import Selection
 from kg2rdf.assistant.arguments import Limit, Note, under
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.base.settings import user_file
@@ -32,19 +32,13 @@ class Only(BaseModel):
     tag_edges: bool = False
 
     def selection(self) -> Selection:
-        return Selection(
-            folder=self.folder or (),
-            tag=self.tag or (),
-            type=self.type or (),
-            edges=self.edges,
-            tag_edges=self.tag_edges,
-        )
+        return cast(Selection, self.model_dump(exclude_defaults=True))
 
 
 _ALL = Only()
 
 
-def _whole_graph_tools(vault: Vault) -> list[Callable[..., Json]]:
+def graph_tools(vault: Vault) -> list[Callable[..., Json]]:
     def graph_stats(only: Only = _ALL) -> Json:
         """The vault on one page: notes, links, orphans, the notes most linked to, maps and clusters."""
         return analysis.stats(vault, **only.selection()).to_json()
@@ -88,13 +82,6 @@ def _whole_graph_tools(vault: Vault) -> list[Callable[..., Json]]:
 
         return bounded(analysis.compare(vault, side(a), side(b), **only.selection()).to_json(), limit)
 
-    return [
-        *(graph_stats, graph_orphans, graph_density, graph_bridges, graph_synthesis),
-        *(graph_clusters, graph_connectivity, graph_hubs, graph_compare),
-    ]
-
-
-def _around_note_tools(vault: Vault) -> list[Callable[..., Json]]:
     def graph_traverse(note: Note, hops: Hops = 2, limit: Limit = 50, only: Only = _ALL) -> Json:
         """The notes within some hops of a note, either way, the nearest first."""
         return analysis.traverse(vault, note, hops=hops, limit=limit, **only.selection()).to_json()
@@ -128,10 +115,8 @@ def _around_note_tools(vault: Vault) -> list[Callable[..., Json]]:
         return analysis.strength(vault, note_a, note_b).to_json()
 
     return [
+        *(graph_stats, graph_orphans, graph_density, graph_bridges, graph_synthesis),
+        *(graph_clusters, graph_connectivity, graph_hubs, graph_compare),
         *(graph_traverse, graph_path, graph_common, graph_bidirectional),
         *(graph_reach, graph_strongest, get_connection_strength),
     ]
-
-
-def graph_tools(vault: Vault) -> list[Callable[..., Json]]:
-    return _whole_graph_tools(vault) + _around_note_tools(vault)

@@ -1,9 +1,9 @@
 """The report of `analyze`, for people."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 
-from kg2rdf.analysis import conflicts as kinds
+from kg2rdf.analysis.checks import Check
+from kg2rdf.analysis.conflicts import Conflict, Word
 from kg2rdf.analysis.summary import Analysis
 from kg2rdf.base.text import count, shorten
 from kg2rdf.cli.console import paint, say, table
@@ -12,84 +12,32 @@ from kg2rdf.cli.graph_lists import advise, command, first, heading, some
 
 _MOST = 10
 _MOST_CONFLICTS = 50
-_SECTIONS = {
-    "opposing_polarity": (
-        "Mechanisms that say opposite things",
-        "Deprecate the wrong one, or join the two with different_from or contradicts, as in:",
-    ),
-    "unresolved_contradicts": (
-        "Contradictions between live notes",
-        "Decide between the two and deprecate the one that loses, as in:",
-    ),
-    "supersession_cycles": (
-        "Loops of deprecated_by",
-        "Choose the note that stands, and take deprecated_by and the deprecated status off it.",
-    ),
-    "supersession_chains": (
-        "Successors that are themselves deprecated",
-        "`kg2rdf fix --collapse-chains` points each note at the end of its chain.",
-    ),
-    "unadjudicated_disputed": (
-        "Disputed edges with no evidence",
-        "Add evidence to the edge, or change its status.",
-    ),
-    "edge_cycles": ("Cycles in edges that allow none", "Remove or reverse the edge that is wrong."),
-    "opposed_edges": ("Opposed edges on one pair", "Remove the wrong edge, or give it `status: deprecated`."),
-    "rests_on_deprecated": (
-        "Live notes that rest on a deprecated one",
-        "Check that the note still holds. Then point the edge at the successor, or give it `status: deprecated`.",
-    ),
-}
 
 
 def _counted(counts: Mapping[str, int], most: int = 12) -> str:
     return some((f"{name} {number:,}" for name, number in counts.items()), most, ", ")
 
 
-def _claim(item: kinds.Conflict) -> Iterator[str]:
-    """What is in conflict, and then the lines that show it."""
-    names = [paint(note.title, "bold") for note in item.notes]
-    if isinstance(item, kinds.OpposingPolarity):
-        yield f"{names[0]} and {names[1]}"
-        sides = (
-            (item.left_cause, item.left_polarity, item.left_effect),
-            (item.right_cause, item.right_polarity, item.right_effect),
-        )
-        for note, (cause, polarity, effect) in zip(item.notes, sides, strict=True):
-            yield f'{note.path}: "{shorten(cause, 80)}" {paint(polarity, "yellow")} "{shorten(effect, 80)}"'
-        yield f"The causes are {item.cause_similarity:.0%} alike, and the effects {item.effect_similarity:.0%}."
-    elif isinstance(item, kinds.SupersessionCycle | kinds.SupersessionChain):
-        ring = item.notes[:1] if isinstance(item, kinds.SupersessionCycle) else ()
-        yield " → ".join(names + names[: len(ring)])
-        yield from (f"{old.path}: deprecated_by {new.id}" for old, new in pairwise(item.notes + ring))
-    elif isinstance(item, kinds.EdgeCycle):
-        yield f" {item.edge} ".join([*names, names[0]])
-    elif isinstance(item, kinds.OpposedEdges):
-        yield f"{names[0]} both {item.edges[0]} and {item.edges[1]} {names[1]}"
-    elif isinstance(item, kinds.Contradiction | kinds.EdgeConflict):
-        yield f"{names[0]} {item.edge} {names[1]}"
-    for edge in item.evidence:
-        yield f"{edge.path}{f':{edge.line}' if edge.line else ''}: {edge.source} {edge.edge} {edge.target}"
+def _shown(word: Word) -> str:
+    if word.kind == "quote":
+        return f'"{shorten(word.text, 80)}"'
+    style = {"note": "bold", "polarity": "yellow"}.get(word.kind)
+    return paint(word.text, style) if style else word.text
 
 
-def _example(item: kinds.Conflict) -> str | None:
-    a, b = item.notes[0].path or "", item.notes[-1].path or ""
-    if isinstance(item, kinds.OpposingPolarity):
-        return command("link", a, "different_from", b)
-    return command("deprecate", b, "--by", a) if isinstance(item, kinds.Contradiction) else None
-
-
-def _section(key: str, items: Sequence[kinds.Conflict]) -> None:
-    title, remedy = _SECTIONS[key]
-    heading(f"{title} ({key}): {len(items):,}")
+def _section(check: Check, items: Sequence[Conflict]) -> None:
+    heading(f"{check.title} ({check.key}): {len(items):,}")
     for item in first(items, _MOST_CONFLICTS):
-        claim, *grounds = _claim(item)
-        say(f"  {claim}")
-        for line in grounds:
-            say(f"      {line}")
-    advise(remedy, "  ")
-    if example := _example(items[0]):
-        advise(example, "    ")
+        for number, line in enumerate(item.wording.lines):
+            say(("      " if number else "  ") + " ".join(map(_shown, line)))
+        for edge in item.evidence:
+            say(
+                f"      {edge.path}{f':{edge.line}' if edge.line else ''}: {edge.source} {edge.edge} {edge.target}"
+            )
+    example = items[0].wording.example
+    advise(f"{check.remedy.rstrip('.')}, as in:" if example else check.remedy, "  ")
+    if example:
+        advise(command(*example), "    ")
 
 
 def _drift(found: Analysis) -> None:
@@ -143,7 +91,7 @@ def show_analysis(found: Analysis) -> None:
     if found.scan_findings:
         heading("Findings")
         say(f"  {summary(found.scan_findings)} `kg2rdf validate` shows them.")
-    for key in _SECTIONS:
-        if items := getattr(found.conflicts, key):
-            _section(key, items)
+    for check, items in found.conflicts.by_check():
+        if items:
+            _section(check, items)
     heading(f"{count(len(found.conflicts), 'conflict')} to settle." if found.conflicts else "No conflicts.")

@@ -4,7 +4,7 @@ import functools
 
 from kg2rdf.analysis.comparison import Comparison
 from kg2rdf.analysis.connections import Bidirectional, Common, Route, Step, Traversal
-from kg2rdf.analysis.missing_hubs import Draft, MissingHubs
+from kg2rdf.analysis.missing_hubs import HubDraft, MissingHubs
 from kg2rdf.analysis.overview import Density, Orphans, Stats
 from kg2rdf.analysis.scoring import Strength, Strongest
 from kg2rdf.analysis.structure import Bridges, Clusters, Connectivity, Synthesis
@@ -12,7 +12,7 @@ from kg2rdf.base.text import count
 from kg2rdf.cli.console import paint, say, table
 from kg2rdf.cli.graph_lists import advise, command, first, heading, some, titles
 
-_ARROWS = {"out": "→", "in": "←", "both": "↔", "tag": "~"}
+_ARROWS = {"out": "→", "in": "←", "both": "↔", "tag": "~", None: " "}
 
 
 @functools.singledispatch
@@ -149,7 +149,7 @@ def _traversal(found: Traversal) -> None:
     for (hop, _, via), steps in sorted(groups.items()):
         heading(f"Hop {hop}, {'from' if hop == 1 else 'through'} {via}")
         for step in steps:
-            say(f"  {_ARROWS[step.direction or '']} {step.title}  {paint(f'({_types(step)})', 'dim')}")
+            say(f"  {_ARROWS[step.direction]} {step.title}  {paint(f'({_types(step)})', 'dim')}")
     if found.omitted:
         say()
         advise(f"{found.omitted:,} more left out. Raise --limit, or narrow with --folder, --tag or --type.")
@@ -167,7 +167,7 @@ def _route(found: Route) -> None:
     _title(f"{count(len(found.path) - 1, 'step')} from {found.a.title} to {found.b.title}")
     say(f"    {found.a.title}")
     for step in found.path[1:]:
-        say(f"  {_ARROWS[step.direction or '']} {step.title}  {paint(f'({_types(step)})', 'dim')}")
+        say(f"  {_ARROWS[step.direction]} {step.title}  {paint(f'({_types(step)})', 'dim')}")
 
 
 @show.register
@@ -278,7 +278,7 @@ def _hubs(found: MissingHubs) -> None:
 
 
 @show.register
-def _draft(found: Draft) -> None:
+def _draft(found: HubDraft) -> None:
     links = count(len(found.members), "link")
     if found.written:
         say(f"Wrote {found.path}, with {links}.")

@@ -10,7 +10,7 @@ from kg2rdf.cli.options import JsonOption, VaultOptions
 from kg2rdf.cli.search_options import DbOption, SemanticOption
 
 if TYPE_CHECKING:
-    from kg2rdf.analysis.reading import Selection
+    from kg2rdf.analysis.selection import Selection
 
 
 @with_selection(tag_edges=True)

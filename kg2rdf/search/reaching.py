@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from kg2rdf.analysis.computed.notegraph import NoteGraph
-from kg2rdf.analysis.computed.walks import walk
-from kg2rdf.analysis.reading import Selection, read, require_count
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, named, note_of
+from kg2rdf.analysis.selection import Selection, require_count, with_graph
+from kg2rdf.analysis.walks import walk
 from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog, note_filter
 from kg2rdf.search.ranking import rank
@@ -118,4 +118,4 @@ def reach(
             not missed,
         )
 
-    return read(vault.session, selection, job, *([expect] if isinstance(expect, str) else expect))
+    return with_graph(vault.session, selection, job, *([expect] if isinstance(expect, str) else expect))

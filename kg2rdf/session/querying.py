@@ -122,9 +122,10 @@ def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict
 def final_text(
     query: NamedQuery, parameters: Mapping[str, Any], select: Select, snapshot: Snapshot | None = None
 ) -> str:
-    """The text to run: parameters bound, and what its header calls `@computed` worked out through `select`."""
+    """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
     bindings = bindings_of(snapshot, query, parameters)
-    if "@computed" not in query.text:
+    configured = "setting" in query.directives and snapshot and snapshot.settings.config.data
+    if "@computed" not in query.text and not configured:
         return bind(query.text, bindings)
     text: str = provided("complete")(query, bindings, select, snapshot)
     return text

@@ -5,7 +5,7 @@ from typing import Any
 
 def feature_tables() -> dict[str, tuple[str, Any]]:
     """By name: what the table is for, and a dataclass of its defaults."""
-    from kg2rdf.analysis.computed.source import AnalyzeSettings, GraphSettings
+    from kg2rdf.analysis.settings import AnalyzeSettings, GraphSettings
     from kg2rdf.paper.thresholds import Thresholds
     from kg2rdf.search.embedding import SearchSettings
 

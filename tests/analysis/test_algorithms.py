@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg2rdf.analysis.computed.betweenness import SAMPLE, betweenness, cut_nodes, from_sources
-from kg2rdf.analysis.computed.communities import communities, modularity
-from kg2rdf.analysis.computed.network import Network, undirected
-from kg2rdf.analysis.computed.similarity import Claim, candidates, similar_claims
+from kg2rdf.analysis.algorithms.betweenness import SAMPLE, betweenness, cut_nodes, from_sources
+from kg2rdf.analysis.algorithms.communities import communities, modularity
+from kg2rdf.analysis.algorithms.network import Network, undirected
+from kg2rdf.analysis.algorithms.similarity import Claim, candidates, similar_claims
 
 OPPOSED = {"up": {"down", "none"}, "down": {"up", "none"}, "none": {"up", "down"}}
 word_sets = st.frozensets(st.sampled_from("abcdefghijklmn"))
@@ -47,7 +47,7 @@ def test_the_join_equals_brute_force(claims, cause, effect):
     ]
     assert similar_claims(claims, OPPOSED, cause, effect) == expected
     with mock.patch(
-        "kg2rdf.analysis.computed.similarity._FEW", 0
+        "kg2rdf.analysis.algorithms.similarity._FEW", 0
     ):  # so that the effects' index is always asked
         assert similar_claims(claims, OPPOSED, cause, effect) == expected
 
@@ -69,7 +69,7 @@ def test_betweenness_components_and_cuts_agree_with_networkx(network):
     assert sample is None and exact == pytest.approx(list(nx.betweenness_centrality(graph).values()))
     raw = nx.betweenness_centrality(graph, normalized=False).values()
     assert from_sources(network, range(network.size)) == pytest.approx([2 * value for value in raw])
-    assert sorted(network.components()) == sorted(map(sorted, nx.connected_components(graph)))
+    assert sorted(network.components) == sorted(map(sorted, nx.connected_components(graph)))
     assert cut_nodes(network) == set(nx.articulation_points(graph))
 
 

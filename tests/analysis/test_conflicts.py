@@ -246,3 +246,11 @@ def test_the_command(make_vault):
     assert kg2rdf("analyze", "--root", root, "nowhere").returncode == 2
     empty = kg2rdf("analyze", "--root", make_vault({}, "empty"), "--json", "--strict")
     assert empty.returncode == 0 and all(json.loads(empty.stdout)["conflicts"][name] == [] for name in FIVE)
+
+
+@pytest.mark.parametrize("key", ["ignore", "select"])
+def test_an_unknown_code_fails_analyze_as_it_fails_validate(make_vault, key):
+    vault = Vault(make_vault({"a.md": "", "kg2rdf.toml": f'{key} = ["KG999"]\n'}), cache=False)
+    for call in (Vault.validate, analysis.analyze):
+        with pytest.raises(Kg2rdfError, match=r'kg2rdf\.toml:1: No finding has the code "KG999"'):
+            call(vault)

@@ -1,5 +1,7 @@
 """The graph analyses as Python calls, on small vaults whose answers are plain and on real ones."""
 
+from pathlib import PureWindowsPath
+
 import networkx as nx
 import pytest
 
@@ -325,3 +327,11 @@ def test_lone_words_that_a_plug_in_linked_are_no_topics(vault):
 def test_a_draft_stays_inside_the_vault(vault):
     notes = vault({f"n{number}.md": "[[../../out]]" for number in range(3)})
     assert analysis.write_hub(notes, "../../out").path == "out.md"
+
+
+@pytest.mark.parametrize("name", ["aux", "CON", "nul.txt", "com1", "lpt9", "prn/inner"])
+def test_a_draft_takes_no_name_that_windows_reserves(vault, name):
+    notes = vault({f"n{number}.md": f"[[{name}]]" for number in range(3)})
+    draft = analysis.write_hub(notes, name)
+    assert not any(PureWindowsPath(part).is_reserved() for part in draft.path.split("/"))
+    assert [step.direction for step in analysis.traverse(notes, draft.path).nodes] == ["both"] * 3

@@ -104,7 +104,7 @@ def test_conflicts_strength_and_dark_mode(browser, example):
         return int(re.search(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0])
 
     with visiting(browser, example, "/conflicts", color_scheme="dark") as page:
-        expect(region(page, "Mechanisms that disagree")).to_contain_text("Worn gears add errors")
+        expect(region(page, "Mechanisms that say opposite things")).to_contain_text("Worn gears add errors")
         assert background() < 60
         page.get_by_role("button", name="Switch between light and dark").click()
         page.goto("/strength")

@@ -1,5 +1,8 @@
 """`kg2rdf graph` and its subcommands."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,8 +16,8 @@ from kg2rdf.cli.options import JsonOption, VaultOptions, new_app
 from kg2rdf.cli.reach import reach
 
 if TYPE_CHECKING:
-    from kg2rdf.analysis.reading import Selection
     from kg2rdf.analysis.report import Report
+    from kg2rdf.analysis.selection import Selection
 
 app = new_app()
 _FORMATS = ("text", "json", "mermaid", "dot", "svg", "canvas")
@@ -60,78 +63,76 @@ def _show(report: "Report", as_json: bool) -> None:
         show(report)
 
 
-@app.command()
-@with_selection(tag_edges=True)
-def stats(options: VaultOptions, selection: "Selection", as_json: JsonOption = False) -> None:
+def _library_call(*, tag_edges: bool = False) -> Callable[[Callable[..., None]], None]:
+    """A subcommand that only shows the result of the function of its name in `kg2rdf.analysis`.
+
+    What it decorates gives the help, and the options that are the subcommand's own.
+    """
+
+    def register(command: Callable[..., None]) -> None:
+        def run(
+            options: VaultOptions, selection: "Selection", *, as_json: JsonOption = False, **own: Any
+        ) -> None:
+            from kg2rdf import analysis
+
+            _show(getattr(analysis, command.__name__)(options.open(), **own, **selection), as_json)
+
+        vault, chosen, json_, _ = inspect.signature(run).parameters.values()
+        parameters = [vault, chosen, *inspect.signature(command).parameters.values(), json_]
+        functools.update_wrapper(run, command).__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        app.command()(with_selection(tag_edges=tag_edges)(run))
+
+    return register
+
+
+@_library_call(tag_edges=True)
+def stats() -> None:
     """The vault on one page.
 
     \b
     Example:
       kg2rdf graph stats --folder projects
     """
-    from kg2rdf import analysis
-
-    _show(analysis.stats(options.open(), **selection), as_json)
 
 
-@app.command()
-@with_selection()
-def orphans(options: VaultOptions, selection: "Selection", as_json: JsonOption = False) -> None:
+@_library_call()
+def orphans() -> None:
     """Notes that no other note links to.
 
     \b
     Example:
       kg2rdf graph orphans --edges typed
     """
-    from kg2rdf import analysis
-
-    _show(analysis.orphans(options.open(), **selection), as_json)
 
 
-@app.command()
-@with_selection()
-def density(options: VaultOptions, selection: "Selection", as_json: JsonOption = False) -> None:
+@_library_call()
+def density() -> None:
     """How many links there are, of all that there could be.
 
     \b
     Example:
       kg2rdf graph density --type claim
     """
-    from kg2rdf import analysis
-
-    _show(analysis.density(options.open(), **selection), as_json)
 
 
-@app.command()
-@with_selection()
-def bridges(
-    options: VaultOptions, selection: "Selection", limit: Limit = 10, as_json: JsonOption = False
-) -> None:
+@_library_call()
+def bridges(limit: Limit = 10) -> None:
     """Notes that most shortest routes pass through.
 
     \b
     Example:
       kg2rdf graph bridges --limit 20
     """
-    from kg2rdf import analysis
-
-    _show(analysis.bridges(options.open(), limit=limit, **selection), as_json)
 
 
-@app.command()
-@with_selection()
-def synthesis(
-    options: VaultOptions, selection: "Selection", limit: Limit = 10, as_json: JsonOption = False
-) -> None:
+@_library_call()
+def synthesis(limit: Limit = 10) -> None:
     """Unlinked pairs that seem to be about the same things.
 
     \b
     Example:
       kg2rdf graph synthesis --folder ideas
     """
-    from kg2rdf import analysis
-
-    _show(analysis.synthesis(options.open(), limit=limit, **selection), as_json)
 
 
 @app.command()
@@ -172,18 +173,14 @@ def traverse(
         console.emit(analysis.draw(found, format))
 
 
-@app.command()
-@with_selection(tag_edges=True)
-def clusters(options: VaultOptions, selection: "Selection", as_json: JsonOption = False) -> None:
+@_library_call(tag_edges=True)
+def clusters() -> None:
     """Communities of notes, each with a label.
 
     \b
     Example:
       kg2rdf graph clusters --json
     """
-    from kg2rdf import analysis
-
-    _show(analysis.clusters(options.open(), **selection), as_json)
 
 
 @app.command()
@@ -208,29 +205,19 @@ def path(
     raise typer.Exit(int(not found.path))
 
 
-@app.command()
-@with_selection()
-def common(
-    options: VaultOptions, selection: "Selection", a: NoteA, b: NoteB, as_json: JsonOption = False
-) -> None:
+@_library_call()
+def common(a: NoteA, b: NoteB) -> None:
     """Notes that both link to, and notes that link to both.
 
     \b
     Example:
       kg2rdf graph common "Ada Lovelace" "Charles Babbage"
     """
-    from kg2rdf import analysis
-
-    _show(analysis.common(options.open(), a, b, **selection), as_json)
 
 
-@app.command()
-@with_selection()
+@_library_call()
 def bidirectional(
-    options: VaultOptions,
-    selection: "Selection",
     note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only this note's pairs.")] = None,
-    as_json: JsonOption = False,
 ) -> None:
     """Pairs of notes that link both ways.
 
@@ -238,22 +225,15 @@ def bidirectional(
     Example:
       kg2rdf graph bidirectional "Analytical Engine"
     """
-    from kg2rdf import analysis
-
-    _show(analysis.bidirectional(options.open(), note, **selection), as_json)
 
 
-@app.command()
-@with_selection()
+@_library_call()
 def strength(
-    options: VaultOptions,
-    selection: "Selection",
     a: NoteA,
     b: Annotated[
         str | None, typer.Argument(metavar="[B]", help="Without it, A's strongest connections.")
     ] = None,
     limit: Limit = 10,
-    as_json: JsonOption = False,
 ) -> None:
     """How strongly two notes are connected, from 0 to 100.
 
@@ -262,23 +242,16 @@ def strength(
       kg2rdf graph strength "Ada Lovelace" "Charles Babbage"
       kg2rdf graph strength "Ada Lovelace"
     """
-    from kg2rdf import analysis
-
-    _show(analysis.strength(options.open(), a, b, limit=limit, **selection), as_json)
 
 
-@app.command()
-@with_selection(tag_edges=True)
-def connectivity(options: VaultOptions, selection: "Selection", as_json: JsonOption = False) -> None:
+@_library_call(tag_edges=True)
+def connectivity() -> None:
     """How much of the vault can be reached from the rest.
 
     \b
     Example:
       kg2rdf graph connectivity --tag-edges
     """
-    from kg2rdf import analysis
-
-    _show(analysis.connectivity(options.open(), **selection), as_json)
 
 
 @app.command()
@@ -311,14 +284,10 @@ def hubs(
 app.command()(reach)
 
 
-@app.command()
-@with_selection(tag_edges=True)
+@_library_call(tag_edges=True)
 def compare(
-    options: VaultOptions,
-    selection: "Selection",
     a: Annotated[str, typer.Argument(metavar="A", help="A vault folder, a git revision or a graph.json.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The later one.")],
-    as_json: JsonOption = False,
 ) -> None:
     """Two builds side by side, and what appeared or went.
 
@@ -327,6 +296,3 @@ def compare(
       kg2rdf graph compare HEAD~5 .
       kg2rdf graph compare old/graph.json new/graph.json
     """
-    from kg2rdf import analysis
-
-    _show(analysis.compare(options.open(), a, b, **selection), as_json)

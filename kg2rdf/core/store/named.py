@@ -21,7 +21,7 @@ from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.files import shipped
 from kg2rdf.base.text import read_text
 from kg2rdf.core.store.sparql import QueryError, tables_in
-from kg2rdf.core.store.tokens import with_origin
+from kg2rdf.core.store.tokens import origin_of, with_origin
 
 _DIRECTIVE = re.compile(r"@([\w-]+)\s*(.*)")
 _PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
@@ -67,7 +67,7 @@ def describe(name: str, text: str) -> NamedQuery:
             )
         elif not directive or directive[1] == "computed":
             prose.append(line[1:].strip())
-    text = with_origin(text, name or None)
+    text = with_origin(text, origin_of(text) or name or None)
     summary, _, description = "\n".join(prose).strip().partition("\n\n")
     return NamedQuery(
         name, text, " ".join(summary.split()), description.strip(), tuple(parameters), directives
@@ -95,7 +95,7 @@ def named_query(name: str) -> NamedQuery:
     if (known := find_name(name)) is None:
         hint = did_you_mean(name, _files(), 2) or " `kg2rdf query --list` shows the names."
         raise QueryError(f'No query is called "{name}".{hint}')
-    return describe(known, read_text(_files()[known], "query"))
+    return describe(known, with_origin(read_text(path := _files()[known], "query"), str(path)))
 
 
 @functools.cache

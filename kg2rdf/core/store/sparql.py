@@ -109,6 +109,12 @@ def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Val
     return splice(query, [(blocks[0].start, blocks[0].end, filled)])
 
 
+def without_limit(query: str) -> str:
+    """`query` without its own LIMIT. Those of its subqueries stay."""
+    pairs = itertools.pairwise(tokenise(query))
+    return splice(query, [(a.start, b.end, "") for a, b in pairs if a.text == "LIMIT" and a.group == TOP])
+
+
 def bind(query: str, bindings: Bindings | None) -> str:
     """`query` with these values for its variables.
 

@@ -25,8 +25,15 @@ def findings(vault: Vault) -> list[Json]:
 def conflicts(vault: Vault) -> Json:
     from kg2rdf.analysis import analyze
 
-    found = analyze(vault).conflicts.to_json()
-    return {kind: {"count": len(items), "items": items[:_MOST_CONFLICTS]} for kind, items in found.items()}
+    return {
+        check.key: {
+            "title": check.title,
+            "remedy": check.remedy,
+            "count": len(items),
+            "items": [item.to_json() | {"wording": item.wording.lines} for item in items[:_MOST_CONFLICTS]],
+        }
+        for check, items in analyze(vault).conflicts.by_check()
+    }
 
 
 def strength(vault: Vault, a: str, b: str) -> Json:

@@ -3,27 +3,33 @@
 Notes are numbered in the order of their paths, so that a tie between numbers is a tie broken by path.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.analysis.computed.communities import communities
-from kg2rdf.analysis.computed.network import Network, Pair, undirected
-from kg2rdf.analysis.computed.source import Source
-from kg2rdf.base.terms import KG, REL, field_iri, key_of
-from kg2rdf.base.text import decode, fold, unix_lines
+from kg2rdf.analysis.algorithms.communities import communities
+from kg2rdf.analysis.algorithms.network import Network, Pair, undirected
+from kg2rdf.analysis.settings import GraphSettings
+from kg2rdf.base.terms import ASSERTED, KG, RDF, REL, field_iri, key_of
+from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
-from kg2rdf.core.notes.links import find_links
-from kg2rdf.core.notes.mask import mask
-from kg2rdf.core.notes.note import load, name_of
+from kg2rdf.core.mapping.facts import type_names
+from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.store.dataset import Rows, Select
+from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.sparql import Bindings, bind
+from kg2rdf.session.snapshot import Snapshot
+
+_A = ox.NamedNode(f"{RDF}type")
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class NoteFilter:
     typed: bool = False
     folders: tuple[str, ...] = ()
     """A note is in one of these, has all of the tags, and has one of the types."""
@@ -48,33 +54,71 @@ def with_parents(tags: Iterable[str]) -> set[str]:
 
 
 class NoteGraph:
-    def __init__(self, source: Source, narrowing: Narrowing = Narrowing()):
-        self.source = source
-        self.narrowing = narrowing
-        self.settings = source.settings
-        self.stop_words = frozenset(word.lower() for word in self.settings.stop_words)
-        rows = sorted((path, iri, str(title)) for iri, path, title in source.rows("graph/notes"))
-        if narrowing.drops_notes:
-            rows = [row for row in rows if row[0] in narrowing.keep or self._is_chosen(row[1], row[0])]
+    def __init__(self, select: Select, snapshot: Snapshot | None, only: NoteFilter = NoteFilter()):
+        self._select = cache(select)  # several parts of a report start from the same rows
+        self.snapshot = snapshot
+        """None where the graph is not a vault's own, as at an endpoint."""
+        self.only = only
+        rows = sorted((path, iri, str(title)) for iri, path, title in self.rows("graph/notes"))
+        if only.drops_notes:
+            rows = [row for row in rows if row[0] in only.keep or self._is_chosen(row[1], row[0])]
         self.paths: list[str] = [row[0] for row in rows]
         self.iris: list[str] = [row[1] for row in rows]
         self.titles: list[str] = [row[2] for row in rows]
         self.number = {iri: number for number, iri in enumerate(self.iris)}
 
+    @property
+    def vault(self) -> Snapshot:
+        """The snapshot, for what never runs at an endpoint."""
+        assert self.snapshot is not None
+        return self.snapshot
+
+    @cached_property
+    def settings(self) -> GraphSettings:
+        return self.snapshot.settings.table("graph", GraphSettings()) if self.snapshot else GraphSettings()
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return frozenset(word.lower() for word in self.settings.stop_words)
+
+    def rows(self, name: str, bindings: Bindings | None = None) -> Rows:
+        """Of a shipped query, on the whole graph."""
+        return self._select(bind(named_query(name).text, bindings))
+
+    def filtered_rows(self, text: str, named: set[str]) -> Rows:
+        """Of a query on the chosen notes and links alone. What it has `named` is first copied to a new store."""
+        if not (self.only.typed or self.only.drops_notes):
+            return self._select(text)
+        vault, links_to = self.vault, ox.NamedNode(f"{KG}linksTo")
+        dropped = {iri for iri, _, _ in self.rows("graph/notes")}.difference(self.iris)
+        whole, view = vault.dataset(infer=False), new_dataset(vault.settings.engine, vault.settings.base)
+        if links_to.value in named:
+            view.add((ox.Triple(self.node(a), links_to, self.node(b)) for a, b in self.links), ASSERTED)
+        for term in map(ox.NamedNode, named - {links_to.value}):
+            found: list[Any] = [
+                *whole.triples(ASSERTED, None, term),
+                *whole.triples(ASSERTED, None, _A, term),
+            ]
+            view.add((t for t in found if dropped.isdisjoint((t.subject.value, t.object.value))), ASSERTED)
+        return view.select(text, graphs=[ASSERTED])
+
     def __len__(self) -> int:
         return len(self.paths)
 
+    def node(self, note: int) -> ox.NamedNode:
+        return ox.NamedNode(self.iris[note])
+
     def _is_chosen(self, iri: str, path: str) -> bool:
-        folders, tags, types = self.narrowing.folders, self.narrowing.tags, self.narrowing.types
+        folders, tags, types = self.only.folders, self.only.tags, self.only.types
         return (
             (not folders or any(not name or fold(path).startswith(fold(name) + "/") for name in folders))
             and (not tags or with_parents(self._tags.get(iri, ())).issuperset(tags))
-            and (not types or not self._types.get(iri, set()).isdisjoint(types))
+            and (not types or any(self._has_type(iri, name) for name in types))
         )
 
     def values(self, property_: str) -> list[tuple[str, str, bool]]:
         """Each note's IRI, a value of the property, and whether that is a link."""
-        return sorted(self.source.rows("graph/values", {"property": ox.NamedNode(property_)}))
+        return sorted(self.rows("graph/values", {"property": ox.NamedNode(property_)}))
 
     def _texts(self, property_: str) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
@@ -84,24 +128,32 @@ class NoteGraph:
 
     @cached_property
     def _link_names(self) -> dict[str, str]:
-        return {iri: str(title) for iri, _, title in self.source.rows("graph/notes")} | self.missing
+        return {iri: str(title) for iri, _, title in self.rows("graph/notes")} | self.missing
 
     @cached_property
     def missing(self) -> dict[str, str]:
         """The name of each missing note, by IRI."""
-        return dict(sorted(self.source.rows("graph/missing"), reverse=True))
+        return dict(sorted(self.rows("graph/missing"), reverse=True))
 
     @cached_property
     def _tags(self) -> dict[str, set[str]]:
         return self._texts(f"{KG}tag")
 
     @cached_property
-    def _types(self) -> dict[str, set[str]]:
-        written = self._texts(field_iri(self.settings.type_field)) | self._texts(f"{KG}type")
-        return {iri: {fold(name.strip()) for name in names} for iri, names in written.items()}
+    def _types(self) -> dict[str, set[tuple[str, ...]]]:
+        """For each of a note's types, the names that it answers to."""
+        found: dict[str, set[tuple[str, ...]]] = {}
+        field = ox.NamedNode(field_iri(self.settings.type_field))
+        for iri, name, linked, path in self.rows("graph/types", {"field": field}):
+            found.setdefault(iri, set()).add(type_names(path or name, linked, path and name))
+        return found
+
+    def _has_type(self, iri: str, name: str) -> bool:
+        return any(name in names for names in self._types.get(iri, ()))
 
     def types(self, note: int) -> set[str]:
-        return self._types.get(self.iris[note], set())
+        """As they are shown."""
+        return {names[0] for names in self._types.get(self.iris[note], ())}
 
     def tags(self, note: int) -> set[str]:
         """Those that count when shared."""
@@ -127,14 +179,23 @@ class NoteGraph:
     @cached_property
     def typed_edges(self) -> list[tuple[str, str, str]]:
         """The source, property and target of each that still holds."""
-        withdrawn = {written for (written,) in self.source.rows("graph/withdrawn-edges")}
-        return [row[1:] for row in self.source.rows("graph/typed-edges") if row[0] not in withdrawn]
+        withdrawn = {written for (written,) in self.rows("graph/withdrawn-edges")}
+        return [row[1:] for row in self.rows("graph/typed-edges") if row[0] not in withdrawn]
+
+    @cached_property
+    def mechanisms(self) -> dict[tuple[str, str], tuple[str, ...]]:
+        """The cause and the effect of each live one, by its IRI and polarity, in the order of their paths."""
+        found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
+        for iri, _, polarity, cause, effect in sorted(self.rows("graph/mechanisms"), key=lambda row: row[1:]):
+            causes, effects = found.setdefault((iri, polarity), ({}, {}))
+            causes[cause] = effects[effect] = None
+        return {key: tuple(map("; ".join, texts)) for key, texts in found.items()}
 
     @cached_property
     def _pointers(self) -> list[tuple[str, str]]:
-        if self.narrowing.typed:
+        if self.only.typed:
             return [(source, target) for source, _, target in self.typed_edges]
-        return self.source.rows("graph/links")
+        return self.rows("graph/links")
 
     def _between_notes(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Pair]:
         number = self.number
@@ -144,26 +205,26 @@ class NoteGraph:
     def links(self) -> list[Pair]:
         return [(a, b) for a, b in set(self._between_notes(self._pointers)) if a != b]
 
-    @cached_property
-    def outgoing(self) -> list[set[int]]:
+    def _neighbours(self, pairs: Iterable[Pair]) -> list[set[int]]:
         found: list[set[int]] = [set() for _ in self.paths]
-        for a, b in self.links:
+        for a, b in pairs:
             found[a].add(b)
         return found
 
     @cached_property
+    def outgoing(self) -> list[set[int]]:
+        return self._neighbours(self.links)
+
+    @cached_property
     def incoming(self) -> list[set[int]]:
-        found: list[set[int]] = [set() for _ in self.paths]
-        for a, b in self.links:
-            found[b].add(a)
-        return found
+        return self._neighbours((b, a) for a, b in self.links)
 
     @cached_property
     def mentions(self) -> Counter[Pair]:
         """How often one note mentions another, or itself."""
-        if self.narrowing.typed:
+        if self.only.typed:
             return Counter(self._between_notes(self._pointers))
-        return Counter(self._between_notes(row[:2] for row in self.source.rows("graph/mentions")))
+        return Counter(self._between_notes(row[:2] for row in self.rows("graph/mentions")))
 
     @cached_property
     def wanted(self) -> dict[str, set[int]]:
@@ -179,10 +240,8 @@ class NoteGraph:
         if len(notes) > 1000:
             rows = self.typed_edges
         else:
-            sources = [ox.NamedNode(self.iris[note]) for note in notes]
-            rows = (
-                [row[:3] for row in self.source.rows("graph/edges-from", {"note": sources})] if notes else []
-            )
+            sources = {"note": list(map(self.node, notes))}
+            rows = [row[:3] for row in self.rows("graph/edges-from", sources)] if notes else []
         found: dict[Pair, set[str]] = {}
         for source, edge, target in rows:
             if source in self.number and target in self.number:
@@ -191,28 +250,18 @@ class NoteGraph:
 
     def _closing_topics(self, note: int) -> set[str | None]:
         """The paths linked under a last `Topics:` line. The graph does not hold where a body has one."""
-        if (snapshot := self.source.snapshot) is None:
+        if self.snapshot is None:
             return set()
-        data = load(snapshot.settings.root, self.paths[note], snapshot.settings.limits)
-        text = unix_lines(decode(data).text) if isinstance(data, bytes) else ""
-        line = re.compile(rf"^[*_]*{re.escape(self.settings.topics_field)}[*_]*:", re.I | re.M)
-        if not line.search(text) or not (found := list(line.finditer(masked := mask(text)))):
-            return set()
-        start = found[-1].end()
-        block = re.match(r".*(?:\n[ \t]*(?:[-*+] .*|\[.*)?$)*", masked[start:], re.M)
-        end = start + (block.end() if block else 0)
-        if re.search(r"^#{1,6} ", masked[end:], re.M):
-            return set()
-        return {
-            snapshot.names.resolve(link.name, self.paths[note]).path
-            for link in find_links(text[start:end], 1)
-        }
+        links = self.snapshot.facts(path := self.paths[note]).closing_links(self.settings.topics_field)
+        return {self.snapshot.names.resolve(link.name, path).path for link in links}
 
     @cached_property
     def maps(self) -> dict[int, set[int]]:
         """Each map's members."""
-        kind = fold(self.settings.map_type)
-        found = {note: set(self.outgoing[note]) for note in range(len(self)) if kind in self.types(note)}
+        kind = type_names(self.settings.map_type)[0]
+        found = {
+            note: set(self.outgoing[note]) for note, iri in enumerate(self.iris) if self._has_type(iri, kind)
+        }
         if not found:
             return found
         named = {
@@ -232,7 +281,7 @@ class NoteGraph:
 
     @cached_property
     def network(self) -> Network:
-        tags = self.shared_tags if self.narrowing.tag_edges else {}
+        tags = self.shared_tags if self.only.tag_edges else {}
         memberships = sorted((map_, note) for map_, members in self.maps.items() for note in members)
         return Network(len(self), undirected(self.links), tags, memberships)
 

@@ -8,15 +8,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from kg2rdf.analysis.computed.notegraph import NoteGraph
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.base.words import phrases, terms, words
 
-_LEAST_SHARED = 3
 _LABEL_TERMS = 3
 _TEMPLATE_WORDS = _TEMPLATE_NOTES = 5
 
 
-class Kinship(NamedTuple):
+class SimilarPair(NamedTuple):
     a: int
     b: int
     score: float
@@ -47,8 +46,8 @@ def _without_templates(texts: Sequence[str]) -> Iterator[str]:
         yield " ".join([word for i, word in enumerate(text) if i not in copied])
 
 
-def shared_terms(graph: NoteGraph, limit: int) -> list[Kinship]:
-    """The unlinked pairs whose shared terms weigh most."""
+def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[SimilarPair]:
+    """Of the unlinked pairs that share at least so many terms, those whose terms weigh most."""
     written = [
         terms(text, graph.stop_words) | title
         for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
@@ -67,18 +66,18 @@ def shared_terms(graph: NoteGraph, limit: int) -> list[Kinship]:
 
     def pairs() -> Iterator[tuple[float, int, int]]:
         for a, own in enumerate(significant):
-            if len(own) < _LEAST_SHARED:
+            if len(own) < least:
                 continue
             later = (postings[term][bisect_right(postings[term], a) :] for term in own)
             for b, common in Counter(chain.from_iterable(later)).items():
-                if common >= _LEAST_SHARED and b not in graph.outgoing[a] and a not in graph.outgoing[b]:
+                if common >= least and b not in graph.outgoing[a] and a not in graph.outgoing[b]:
                     yield -round(math.fsum(weight[term] for term in own & significant[b]), 3), a, b
 
     def shown(a: int, b: int) -> tuple[str, ...]:
         common = sorted(significant[a] & significant[b], key=lambda term: (-weight[term], term))
         return tuple(written[a][term] for term in common)
 
-    return [Kinship(a, b, -score, shown(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
+    return [SimilarPair(a, b, -score, shown(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
 
 
 def centre(graph: NoteGraph, group: Sequence[int]) -> int:

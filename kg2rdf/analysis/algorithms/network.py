@@ -1,14 +1,15 @@
-"""An undirected graph of numbered nodes, and its connected components."""
+"""An undirected graph of numbered nodes with its connected components, and the knots of a directed one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     import rustworkx
 
 Pair = tuple[int, int]
+T = TypeVar("T")
 
 
 def largest_first(groups: Iterable[Iterable[int]]) -> list[list[int]]:
@@ -39,14 +40,16 @@ class Network:
         graph.add_edges_from_no_data(self.pairs)
         return graph
 
-    def components(
-        self, tags: Mapping[str, Sequence[int]] | None = None, without: int | None = None
-    ) -> list[list[int]]:
+    @cached_property
+    def components(self) -> list[list[int]]:
+        return self.components_if(self.tags)
+
+    def components_if(self, tags: Mapping[str, Sequence[int]], without: int | None = None) -> list[list[int]]:
+        """As they would be if these tags joined their nodes, and one node were gone."""
         import rustworkx
 
         graph = self.graph.copy()
-        groups = (self.tags if tags is None else tags).values()
-        graph.add_edges_from_no_data([(group[0], node) for group in groups for node in group[1:]])
+        graph.add_edges_from_no_data([(group[0], node) for group in tags.values() for node in group[1:]])
         if without is not None:
             graph.remove_node(without)
         return largest_first(rustworkx.connected_components(graph))
@@ -54,3 +57,17 @@ class Network:
 
 def undirected(pairs: Iterable[Pair]) -> list[Pair]:
     return sorted({(a, b) if a < b else (b, a) for a, b in pairs if a != b})
+
+
+def knots(steps: Iterable[tuple[T, T]]) -> Iterator[list[T]]:
+    """The strongly connected components that hold a cycle."""
+    import rustworkx
+
+    numbers: dict[T, int] = {}
+    pairs = [(numbers.setdefault(a, len(numbers)), numbers.setdefault(b, len(numbers))) for a, b in steps]
+    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    graph.extend_from_edge_list(pairs)
+    nodes, loops = list(numbers), {a for a, b in pairs if a == b}
+    for group in rustworkx.strongly_connected_components(graph):
+        if len(group) > 1 or group[0] in loops:
+            yield [nodes[number] for number in group]

@@ -1,21 +1,19 @@
-"""Finds missing hubs: topics whose notes lie apart, with no note that links them."""
+"""Finds the topics whose notes lie apart, with no note that links them. graph/hubs.rq scores them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from kg2rdf.analysis.computed.network import numbering
-from kg2rdf.analysis.computed.notegraph import NoteGraph, with_parents
+from kg2rdf.analysis.algorithms.network import numbering
+from kg2rdf.analysis.notegraph import NoteGraph, with_parents
 from kg2rdf.base.stopwords import FILLERS
 from kg2rdf.base.terms import KG, field_iri
 from kg2rdf.base.words import phrases, singular, words
 from kg2rdf.core.notes.body import anchor_key
 
 MISSING, TAG, PHRASE = "missing note", "tag", "title phrase"
-_LEAST_MEMBERS = 3
-_COVERED = 0.75
-"""A note that links to this share of a topic's notes is its hub already."""
 _LEAST_TO_BE_GENERIC = 20
 
 
@@ -27,9 +25,10 @@ class Topic(NamedTuple):
 
 class Gap(NamedTuple):
     topic: Topic
-    score: float
-    components: int
-    communities: int
+    weight: float
+    components: Sequence[int]
+    """How many of the members lie in each, and likewise for communities."""
+    communities: Sequence[int]
     nearest: int | None
     """The note that links most of the members, if one links two."""
     linked: int
@@ -67,7 +66,7 @@ def _best_linker(graph: NoteGraph, members: Sequence[int]) -> tuple[int, int]:
     return min(note for note, count in counts.items() if count == most), most
 
 
-class _Judge:
+class _TopicWeights:
     """How likely it is that a name is a subject, from 0 to 2."""
 
     def __init__(self, graph: NoteGraph):
@@ -78,7 +77,7 @@ class _Judge:
         lone_words = sum(len(words(name)) == 1 for name in graph.wanted)
         self.auto_linked = lone_words > max(_LEAST_TO_BE_GENERIC, len(graph))
 
-    def weight(self, topic: Topic) -> float:
+    def of(self, topic: Topic) -> float:
         name, kind, members = topic
         if kind == MISSING and name in self.declared:
             return 2
@@ -102,20 +101,19 @@ class _Judge:
         return 0.5 ** sum(doubts)
 
 
-def gaps(graph: NoteGraph) -> list[Gap]:
-    """By what a hub would join: a point for each note outside the topic's main community, and two more if no
-    route leads there. One name, and one set of notes, is listed once.
-    """
-    component, community = numbering(graph.network.components()), numbering(graph.communities)
-    found: list[Gap] = []
+def gaps(graph: NoteGraph, least_notes: int, covered: Fraction) -> Iterator[Gap]:
+    """One name, and one set of notes, comes once. A note that links the `covered` share is a hub already."""
+    component, community = numbering(graph.network.components), numbering(graph.communities)
     taken: set[object] = set()
-    judge = _Judge(graph)
+    weights = _TopicWeights(graph)
     for topic in topics(graph):
         name, kind, members = topic
-        if len(members) < _LEAST_MEMBERS:
+        if len(members) < least_notes:
             continue
-        components, communities = (Counter(home[note] for note in members) for home in (component, community))
-        weight = judge.weight(topic)
+        components, communities = (
+            list(Counter(group_of[note] for note in members).values()) for group_of in (component, community)
+        )
+        weight = weights.of(topic)
         # One word in common is worth showing only where no route joins the notes at all. A topic that notes
         # declare lacks its map wherever they lie.
         lone_word = kind == PHRASE and " " not in name
@@ -123,13 +121,7 @@ def gaps(graph: NoteGraph) -> list[Gap]:
             continue
         nearest, linked = _best_linker(graph, members)
         marks = {topic_key(name), tuple(members)}
-        if (weight <= 1 and linked >= _COVERED * len(members)) or not taken.isdisjoint(marks):
+        if (weight <= 1 and linked >= covered * len(members)) or not taken.isdisjoint(marks):
             continue
         taken |= marks
-        strays, cut_off = (len(members) - max(counts.values()) for counts in (communities, components))
-        unjoined = len(members) - linked
-        score = ((max(1, unjoined) if weight > 1 else min(strays, unjoined)) + 2 * cut_off) * weight
-        found.append(
-            Gap(topic, score, len(components), len(communities), nearest if linked > 1 else None, linked)
-        )
-    return sorted(found, key=lambda gap: (-gap.score, -len(gap.topic.members), gap.topic.name))
+        yield Gap(topic, weight, components, communities, nearest if linked > 1 else None, linked)

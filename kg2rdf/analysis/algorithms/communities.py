@@ -8,7 +8,7 @@ import random
 from collections import Counter, deque
 from collections.abc import Sequence
 
-from kg2rdf.analysis.computed.network import Network, Pair, largest_first, numbering, undirected
+from kg2rdf.analysis.algorithms.network import Network, Pair, largest_first, numbering, undirected
 
 Weights = list[dict[int, int]]
 """Each node's neighbours, with the weight of the edge. A loop counts twice."""
@@ -17,21 +17,21 @@ _SEED = 1
 _MOST_TRIES, _EDGES_TO_TRY = 10, 40_000
 
 
-def _move_nodes(weights: Weights, home: list[int], rng: random.Random) -> None:
+def _move_nodes(weights: Weights, community_of: list[int], rng: random.Random) -> None:
     """Move each node to the neighbouring community that gains most, until none gains."""
     degrees = [sum(row.values()) for row in weights]
     whole, totals = sum(degrees), [0] * len(weights)
     for node, degree in enumerate(degrees):
-        totals[home[node]] += degree
+        totals[community_of[node]] += degree
     waiting = deque(rng.sample(range(len(weights)), len(weights)))
     queued = [True] * len(weights)
     while waiting:
         node = waiting.popleft()
         queued[node] = False
-        own, degree, row = home[node], degrees[node], weights[node]
+        own, degree, row = community_of[node], degrees[node], weights[node]
         ties = {own: -row.get(node, 0)}
         for other, weight in row.items():
-            ties[home[other]] = ties.get(home[other], 0) + weight
+            ties[community_of[other]] = ties.get(community_of[other], 0) + weight
         totals[own] -= degree
         best, most = own, ties[own] * whole - totals[own] * degree
         for community, weight in ties.items():
@@ -39,29 +39,29 @@ def _move_nodes(weights: Weights, home: list[int], rng: random.Random) -> None:
                 best, most = community, gain
         totals[best] += degree
         if best != own:
-            home[node] = best
+            community_of[node] = best
             for other in row:
-                if not queued[other] and home[other] != best:
+                if not queued[other] and community_of[other] != best:
                     queued[other] = True
                     waiting.append(other)
 
 
 def _louvain(weights: Weights, rng: random.Random) -> list[int]:
-    home = list(range(len(weights)))
-    _move_nodes(weights, home, rng)
-    numbers = {community: number for number, community in enumerate(dict.fromkeys(home))}
+    community_of = list(range(len(weights)))
+    _move_nodes(weights, community_of, rng)
+    numbers = {community: number for number, community in enumerate(dict.fromkeys(community_of))}
     if len(numbers) == len(weights):
-        return home
-    home = [numbers[community] for community in home]
+        return community_of
+    community_of = [numbers[community] for community in community_of]
     merged: Weights = [{} for _ in numbers]
     for node, row in enumerate(weights):
-        into = merged[home[node]]
+        into = merged[community_of[node]]
         for other, weight in row.items():
-            into[home[other]] = into.get(home[other], 0) + weight
+            into[community_of[other]] = into.get(community_of[other], 0) + weight
     above = _louvain(merged, rng)
-    home = [above[community] for community in home]
-    _move_nodes(weights, home, rng)  # a merge can leave single nodes on the wrong side
-    return home
+    community_of = [above[community] for community in community_of]
+    _move_nodes(weights, community_of, rng)  # a merge can leave single nodes on the wrong side
+    return community_of
 
 
 def communities(network: Network) -> list[list[int]]:
@@ -75,8 +75,10 @@ def communities(network: Network) -> list[list[int]]:
     rng = random.Random(_SEED)
 
     def attempt() -> list[list[int]]:
-        home = _louvain(weights, rng)
-        return Network(size, undirected((a, b) for a, b in edges if home[a] == home[b])).components()
+        community_of = _louvain(weights, rng)
+        return Network(
+            size, undirected((a, b) for a, b in edges if community_of[a] == community_of[b])
+        ).components
 
     # The smaller the graph, the more the result hangs on the order of visits, and the less a retry costs.
     tries = min(_MOST_TRIES, 1 + _EDGES_TO_TRY // (size + len(edges) + 1))
@@ -88,7 +90,7 @@ def modularity(pairs: Sequence[Pair], groups: Sequence[Sequence[int]]) -> float:
     """Each pair is an undirected edge of weight 1."""
     if not (edges := len(pairs)):
         return 0.0
-    home = numbering(groups)
-    inside = sum(home[a] == home[b] for a, b in pairs)
-    ends = Counter(home[node] for pair in pairs for node in pair)
+    community_of = numbering(groups)
+    inside = sum(community_of[a] == community_of[b] for a, b in pairs)
+    ends = Counter(community_of[node] for pair in pairs for node in pair)
     return inside / edges - sum(count * count for count in ends.values()) / (2 * edges) ** 2

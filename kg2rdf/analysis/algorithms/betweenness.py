@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from kg2rdf.analysis.computed.network import Network
+from kg2rdf.analysis.algorithms.network import Network
 
 SAMPLE = 256
 _SEED = 1

@@ -1,0 +1,56 @@
+"""Finds the conflict checks: the queries whose header has `# @check`. docs/analyze.md describes the header."""
+
+from dataclasses import dataclass
+
+from kg2rdf.analysis.computed import error_in
+from kg2rdf.base.terms import edge_iri
+from kg2rdf.core.model import Model
+from kg2rdf.core.store.named import NamedQuery, find_name, named_query, query_names
+from kg2rdf.core.store.sparql import iris_in
+
+
+@dataclass(frozen=True)
+class Check:
+    query: NamedQuery
+    key: str
+    """Its name in JSON."""
+    title: str
+    remedy: str
+
+    def words(self, directive: str) -> list[list[str]]:
+        """Of each `# @directive` line."""
+        return [line.split() for line in self.query.directives.get(directive, ())]
+
+    def terms_read(self, model: Model) -> set[str] | None:
+        """The properties and classes of its `@scope`, and those that imply them. None is the whole graph."""
+        terms = iris_in(self.query.text)
+        for word in [word for line in self.words("scope") for word in line] or ["all"]:
+            if word == "all":
+                return None
+            if word == "acyclic":
+                terms |= {edge_iri(edge.name) for edge in model.ontology.edges.values() if edge.acyclic}
+            elif find_name(word):
+                terms |= iris_in(named_query(word).text)
+            elif word != "named":
+                raise error_in(
+                    self.query, f'@scope takes all, named, acyclic or a query\'s name, not "{word}".'
+                )
+        properties = {iri for term in terms for iri, _ in model.rules.feeders(term)}
+        return properties.union(*(model.rules.subclasses.get(term, ()) for term in terms))
+
+
+def _place_and_check(query: NamedQuery) -> tuple[float, Check]:
+    title, remedy, order = (" ".join(query.directives.get(word, ())) for word in ("check", "remedy", "order"))
+    if not (title and remedy):
+        raise error_in(query, "A check's header needs `# @check TITLE` and `# @remedy WHAT TO DO`.")
+    if order and not order.isdecimal():
+        raise error_in(query, f"@order takes a whole number, not {order}.")
+    return float(order or "inf"), Check(query, query.name.replace("-", "_").replace("/", "_"), title, remedy)
+
+
+def checks() -> list[Check]:
+    """In the order of the report."""
+    found = (
+        _place_and_check(query) for query in map(named_query, query_names()) if "check" in query.directives
+    )
+    return [check for _, check in sorted(found, key=lambda item: item[0])]

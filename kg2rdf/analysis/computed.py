@@ -1,0 +1,241 @@
+"""Runs a query whose header asks for more than the graph has.
+
+    # @computed NAME What it is.
+    # @setting PARAMETER TABLE.KEY
+
+The computed rows go into the query's empty `VALUES (…) { }` block, so nothing computed is ever in the store,
+and a user's copy of the file works as the file does. A parameter takes the caller's value, or else that of
+its setting in kg2rdf.toml, or else the default in the file.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.analysis.algorithms.betweenness import betweenness, cut_nodes
+from kg2rdf.analysis.algorithms.network import knots
+from kg2rdf.analysis.algorithms.similarity import Claim, similar_claims
+from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.analysis.settings import TABLES, AnalyzeSettings, configured
+from kg2rdf.analysis.subjects import labels, shared_terms
+from kg2rdf.analysis.ties import Tie, ties
+from kg2rdf.analysis.topics import Gap, gaps
+from kg2rdf.analysis.walks import route, walk
+from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.terms import DEFAULT_BASE
+from kg2rdf.base.words import claim_words
+from kg2rdf.core.store.dataset import Rows, Select, as_table
+from kg2rdf.core.store.named import NamedQuery, describe, named_query
+from kg2rdf.core.store.oxigraph import OxigraphDataset
+from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, without_limit
+from kg2rdf.core.store.tokens import origin_of
+from kg2rdf.session.snapshot import Snapshot
+
+Table = Iterable[tuple[Any, ...]]
+
+_NOTE_VARIABLES = ("note", "a", "b", "other", "reached", "via")
+"""A query has a note's IRI in these, and Python its number."""
+_BEST_ROWS = 100
+
+
+def error_in(query: NamedQuery, message: str) -> QueryError:
+    return QueryError(message, origin_of(query.text))
+
+
+class QueryRun:
+    """One query on one graph. What was computed for it stays at hand, for a report that says more than a row."""
+
+    def __init__(self, graph: NoteGraph, query: NamedQuery | str, bindings: Mapping[str, Any] | None = None):
+        self.graph = graph
+        self.query = named_query(query) if isinstance(query, str) else query
+        # A copy may have other lines before its header.
+        comments = "\n".join(line for line in self.query.text.split("\n") if line.startswith("#"))
+        directives = describe("", comments).directives
+        self.tables = dict.fromkeys(line.partition(" ")[0] for line in directives.get("computed", ()))
+        settings = dict(line.partition(" ")[::2] for line in directives.get("setting", ()))
+        if "similar_mechanisms" in self.tables:  # older copies go by these without saying so
+            settings = {key: f"analyze.{key}" for key in vars(AnalyzeSettings())} | settings
+        self.bindings: dict[str, Any] = {}
+        for parameter, setting in settings.items():
+            table, _, key = setting.strip().partition(".")
+            if table not in TABLES or key not in vars(TABLES[table]):
+                raise error_in(self.query, f'@setting needs a key of [graph] or [analyze], not "{setting}".')
+            if graph.snapshot and (value := configured(graph.snapshot.settings, table, key)) is not None:
+                self.bindings[parameter] = value
+        self.bindings |= bindings or {}
+
+    def value(self, name: str, otherwise: object = "") -> str:
+        """A parameter's, as text. `otherwise` is for a copy of the file that lacks the parameter."""
+        defaults = {item.name: item.default for item in self.query.parameters if item.default}
+        value = self.bindings.get(name, defaults.get(name, otherwise))
+        return value.value if isinstance(value, Term) else str(value)
+
+    def count(self, name: str, otherwise: int) -> int:
+        if not (text := self.value(name, otherwise)).isdecimal():
+            raise QueryError(f'"{name}" is a whole number, not {text}.')
+        return int(text)
+
+    def share(self, name: str, otherwise: float, what: str = "a similarity") -> Fraction:
+        text = self.value(name, otherwise)
+        try:
+            if 0 <= float(text) <= 1:
+                return Fraction(repr(float(text)))
+        except ValueError:
+            pass
+        raise QueryError(f'"{name}" is {what}, from 0 to 1. It cannot be {text}.')
+
+    def note(self, name: str) -> int:
+        if self.value(name) not in self.graph.number:
+            raise QueryError(f"This query needs a note of the graph. Give --param {name}=NOTE.")
+        return self.graph.number[self.value(name)]
+
+    @cached_property
+    def betweenness(self) -> tuple[list[float], int | None]:
+        return betweenness(self.graph.network, self.graph.settings.exact_betweenness)
+
+    @cached_property
+    def ties(self) -> dict[int, Tie]:
+        found = ties(self.graph, self.note("a"), self.note("b") if self.value("b") else None)
+        return {tie.other: tie for tie in found}
+
+    @cached_property
+    def gaps(self) -> dict[str, Gap]:
+        found = gaps(self.graph, self.count("least_notes", 3), self.share("covered", 0.75, "a share"))
+        return {gap.topic.name: gap for gap in found}
+
+    def completed(self, text: str) -> str:
+        """`text` with the parameters bound and the computed rows in place."""
+        text = bind(text, self.bindings)
+        for name in self.tables:
+            if name not in _TABLES:
+                hint = did_you_mean(name, _TABLES) or f" There are: {', '.join(_TABLES)}."
+                raise error_in(self.query, f'Nothing computed is called "{name}".{hint}')
+            columns, node = _TABLES[name][0].split(), self.graph.node
+            rows = (
+                [node(v) if column in _NOTE_VARIABLES else v for column, v in zip(columns, row, strict=True)]
+                for row in _TABLES[name][1](self)
+            )
+            text = fill_table(text, columns, rows)
+        return text
+
+    def records(self, needed: Iterable[str]) -> list[dict[str, Any]]:
+        """Every row, by variable. The file's LIMIT is left out, since a command has --limit."""
+        text = self.query.text
+        variables = as_table(OxigraphDataset(DEFAULT_BASE).query(text)).variables  # an empty store tells them
+        if absent := [name for name in needed if name not in variables]:
+            raise error_in(self.query, f"The report needs ?{absent[0]}. Put it after SELECT.")
+        rows = self.graph.filtered_rows(self.completed(without_limit(text)), iris_in(text))
+        return [dict(zip(variables, row, strict=True)) for row in rows]
+
+    def rows(self, columns: str) -> Rows:
+        """These columns of every row, with a note as its number."""
+        names, number = columns.split(), self.graph.number
+
+        def cell(name: str, value: Any) -> Any:
+            if name in _NOTE_VARIABLES and value not in number:
+                raise error_in(self.query, f"?{name} must be a note, and is {value or 'unbound'}.")
+            return number[value] if name in _NOTE_VARIABLES else value
+
+        return [tuple(cell(name, record[name]) for name in names) for record in self.records(names)]
+
+
+def complete(
+    query: NamedQuery, bindings: Mapping[str, Any], select: Select, snapshot: Snapshot | None
+) -> str:
+    """The text that `kg2rdf query` runs."""
+    return QueryRun(NoteGraph(select, snapshot), query, bindings).completed(query.text)
+
+
+def _similar_mechanisms(run: QueryRun) -> Table:
+    thresholds = [run.share(name, default) for name, default in vars(AnalyzeSettings()).items()]
+    opposed: dict[str, set[str]] = {}
+    for polarity, opposite in run.graph.rows("graph/opposed-polarities"):
+        opposed.setdefault(polarity, set()).add(opposite)
+    texts = run.graph.mechanisms
+    keys = [(note, polarity) for note, polarity in texts if polarity in opposed]
+    claims = [Claim(key[1], *map(claim_words, texts[key])) for key in keys]
+    sides = [(ox.NamedNode(note), polarity) for note, polarity in keys]
+    for a, b, cause, effect in similar_claims(claims, opposed, *thresholds):
+        yield *sides[a], *sides[b], round(cause, 3), round(effect, 3)
+
+
+def _knots(run: QueryRun) -> Table:
+    steps = (((edge, a), (edge, b)) for edge, a, b in run.graph.rows("graph/acyclic-edges"))
+    for number, knot in enumerate(knots(steps)):
+        yield from ((ox.NamedNode(edge), number, ox.NamedNode(member)) for edge, member in knot)
+
+
+def _betweenness(run: QueryRun) -> Table:
+    cuts = cut_nodes(run.graph.network)
+    return ((note, score, note in cuts) for note, score in enumerate(run.betweenness[0]))
+
+
+def _shared_terms(run: QueryRun) -> Table:
+    pairs = shared_terms(run.graph, run.count("least_terms", 3), run.count("candidates", _BEST_ROWS))
+    return ((a, b, score, ", ".join(terms)) for a, b, score, terms in pairs)
+
+
+def _louvain(run: QueryRun) -> Table:
+    groups = run.graph.communities
+    for number, (group, label) in enumerate(zip(groups, labels(run.graph, groups), strict=True), 1):
+        yield from ((note, number, label, len(group)) for note in group)
+
+
+def _components(run: QueryRun) -> Table:
+    return ((note, number) for number, group in enumerate(run.graph.network.components, 1) for note in group)
+
+
+def _hops(run: QueryRun) -> Table:
+    return walk(run.graph, run.note("note"), run.count("hops", 2))
+
+
+def _route(run: QueryRun) -> Table:
+    steps = route(run.graph, run.note("a"), run.note("b"), bool(run.count("directed", 0)))
+    return ((step.hop, step.note, step.direction) for step in steps)
+
+
+def _ties(run: QueryRun) -> Table:
+    for other, tie in run.ties.items():
+        counts = len(tie.maps), len(tie.tags), len(tie.types)
+        yield other, *tie.mentions, tie.cosine, bool(tie.folder), tie.distance or 0, *counts
+
+
+def _topics(run: QueryRun) -> Table:
+    for (name, kind, members), weight, components, communities, _, linked in run.gaps.values():
+        spread = len(components), len(communities), max(components), max(communities)
+        yield name, kind, weight, len(members), linked, *spread
+
+
+def _result_of(name: str, columns: str, most: int | None = None) -> tuple[str, Callable[[QueryRun], Table]]:
+    """A table that older copies of a query ask for, and that the shipped query now works out itself."""
+
+    def table(run: QueryRun) -> Table:
+        if run.query.name == name:
+            raise error_in(run.query, "It takes its input from itself. Put the shipped file back.")
+        given = {key: value for key, value in run.bindings.items() if key in ("a", "b")}
+        return QueryRun(run.graph, name, given).rows(columns)[:most]
+
+    return columns, table
+
+
+_TABLES: dict[str, tuple[str, Callable[[QueryRun], Table]]] = {
+    "similar_mechanisms": (
+        "left left_polarity right right_polarity cause_similarity effect_similarity",
+        _similar_mechanisms,
+    ),
+    "knots": ("edge knot member", _knots),
+    "betweenness": ("note betweenness splits", _betweenness),
+    "shared_terms": ("a b score terms", _shared_terms),
+    "louvain": ("note cluster label size", _louvain),
+    "components": ("note component", _components),
+    "hops": ("reached hop direction via", _hops),
+    "route": ("step note direction", _route),
+    "ties": ("other mentions mentioned cosine same_folder distance maps tags types", _ties),
+    "topics": ("topic kind weight notes linked components communities in_component in_community", _topics),
+    "communities": _result_of("graph/clusters", "note cluster label"),
+    "factors": _result_of("graph/strength", "other direct shared structural metadata", _BEST_ROWS),
+    "gaps": _result_of("graph/hubs", "topic kind score notes components communities"),
+}

@@ -1,0 +1,176 @@
+"""The query decides: commands run their files, a check is one file, and both go by kg2rdf.toml."""
+
+import json
+import pickle
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+from kg2rdf import Kg2rdfError, Vault, analysis
+from kg2rdf.assistant.checking import check_tools
+from kg2rdf.cli.commands import graph as graph_commands
+from kg2rdf.cli.main import app
+from kg2rdf.core.store import named
+from kg2rdf.server.explorer import reports
+from tests.support import EXAMPLE, REPO, typed_note
+
+
+@pytest.fixture
+def edit(tmp_path, monkeypatch):
+    """Changes a file in a copy of queries/, which the product then goes by."""
+    folder = shutil.copytree(REPO / "queries", tmp_path / "queries")
+    monkeypatch.setattr(named, "shipped", lambda _: folder)
+
+    def forget():
+        named._files.cache_clear()
+        named.named_query.cache_clear()
+
+    def change(name, old, new):
+        path = folder / f"{name}.rq"
+        assert old is None or old in path.read_text()
+        path.write_text(new if old is None else path.read_text().replace(old, new))
+        forget()
+
+    yield change
+    forget()
+
+
+FILES = {
+    "Honey bees dance at dawn.md": "#x [[b]] [[Gone]]",
+    "Why a honey bee dances.md": "#x [[Gone]]",
+    "a.md": "[[b]] [[c]]",
+    "b.md": "[[a]] [[c]]",
+    "c.md": "[[d]]",
+    "d.md": "",
+    "in/e.md": "#x [[Gone]] [[f]]",
+    "in/f.md": "",
+}
+NOT_C = 'FILTER (?path != "c.md")'
+EDITS = {
+    "stats": ("", "stats", 'STRBEFORE(?path, "/")', '"all"'),
+    "orphans": ("", "orphans", '"self/"', '"in/"'),
+    "density": ("", "density", "FILTER BOUND(?out)", f"FILTER BOUND(?out) {NOT_C}"),
+    "bridges": ("", "bridges", "?betweenness > 0", "?betweenness > 0.5"),
+    "synthesis": ("", "synthesis", "?least_terms { 3 }", "?least_terms { 4 }"),
+    "traverse": ("a", "traverse", "?path .", f"?path {NOT_C}"),
+    "clusters": ("", "clusters", "?size >= 2", "?size >= 3"),
+    "path": ("a d", "path", "\n}", " FILTER (?step < 2) }"),
+    "common": ("a b", "common", "\n}", f" {NOT_C} }}"),
+    "bidirectional": ("", "bidirectional", "?a_path < ?b_path", "?a_path > ?b_path"),
+    "strength": ("a b", "strength", "?score >= 80", "?score >= 8"),
+    "connectivity": ("", "connectivity", "COUNT(?note) > 0", "COUNT(?note) > 1"),
+    "hubs": ("", "hubs", "2 * (?notes", "3 * (?notes"),
+    "compare": (". .", "connectivity", "COUNT(?note) > 0", "COUNT(?note) > 1"),
+    "reach": ("dawn", "links", "?source kg:linksTo ?target", "?source kg:linksTo ?target FILTER (false)"),
+}
+
+
+def run(root, *arguments):
+    return CliRunner().invoke(app, [*arguments, "--root", str(root), "--no-cache"], catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    "command", [item.callback.__name__ for item in graph_commands.app.registered_commands]
+)
+def test_a_graph_command_runs_its_file(command, edit, make_vault, monkeypatch):
+    arguments, name, old, new = EDITS[command]
+    monkeypatch.chdir(root := make_vault(FILES))
+    words = ["graph", command, *arguments.split(), "--json"]
+    before = json.loads(run(root, *words).stdout)
+    edit(f"graph/{name}", old, new)
+    assert json.loads(run(root, *words).stdout) != before
+    edit(f"graph/{name}", None, "garbage")
+    failed = run(root, *words)
+    assert failed.exit_code == 2 and f"{name}.rq" in failed.stderr
+
+
+@pytest.mark.parametrize("selection", [{}, {"folder": "in"}, {"edges": "typed"}])
+def test_an_edit_may_read_more_of_the_graph(edit, make_vault, selection):
+    vault = Vault(make_vault({"in/a.md": "mood:: glad", "in/b.md": "", "c.md": "mood:: glad"}), cache=False)
+    edit("graph/orphans", "?note kg:path ?path .", "?note kg:path ?path ; a kg:Note ; field:mood ?mood .")
+    found = [note.path for note in analysis.orphans(vault, **selection).orphans]
+    assert found == (["in/a.md"] if "folder" in selection else ["c.md", "in/a.md"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [("?splits WHERE", "WHERE", r"needs \?splits"), ("SELECT ?note", "SELECT ?x", r"needs \?note")],
+)
+def test_a_column_that_the_command_needs_is_named(edit, make_vault, old, new, words):
+    edit("graph/bridges", old, new)
+    with pytest.raises(Kg2rdfError, match=rf"bridges\.rq.*{words}"):
+        analysis.bridges(Vault(make_vault(FILES), cache=False))
+
+
+def test_limit_takes_the_place_of_the_files():
+    vault = Vault(EXAMPLE, cache=False)
+    assert len(vault.query("graph/strength", {"a": "Ada Lovelace"})) == 10
+    assert len(analysis.strength(vault, "Ada Lovelace", limit=12).connections) == 12
+
+
+@pytest.mark.parametrize(
+    ("folders", "paths"), [('["inbox/"]', ["self/z.md"]), ("[]", ["inbox/x.md", "self/z.md"])]
+)
+def test_a_query_and_its_command_take_the_same_setting(make_vault, engine, folders, paths):
+    files = {"kg2rdf.toml": f"[graph]\nunlisted_folders = {folders}\n", "inbox/x.md": "", "self/z.md": ""}
+    vault = Vault(make_vault(files), engine=engine, cache=False)
+    assert [note.path for note in analysis.orphans(vault).orphans] == paths
+    assert [row["path"] for row in vault.query("graph/orphans").titled()] == paths
+    assert [row["path"] for row in vault.query("graph/orphans", {"unlisted": "self/"}).titled()] == [
+        "inbox/x.md"
+    ]
+    with pytest.raises(Kg2rdfError, match="@setting needs a key"):
+        vault.query("# @setting x graph.nope\nSELECT * { }")
+
+
+CHECK = """# A sad claim that is part of something.
+#
+# @check Sad parts
+# @remedy Cheer it up.
+# @claim ?part is ?mood in ?whole
+# @evidence ?part part_of ?whole
+SELECT ?part ?mood ?whole WHERE { ?part a type:Claim ; field:mood ?mood ; rel:part_of ?whole }
+"""
+SAD = {"a.md": typed_note("claim:a", mood="sad"), "b.md": typed_note("claim:b", ("has_part", "a"))}
+
+
+@pytest.mark.parametrize("scope", ["", "# @scope named\n"])
+def test_a_new_check_is_one_file(edit, make_vault, scope):
+    edit("sad-parts", None, CHECK.replace("# @claim", f"{scope}# @claim"))
+    vault = Vault(root := make_vault(SAD), cache=False)
+    found = analysis.analyze(vault).conflicts
+    [item] = found.sad_parts
+    assert (item.part, item.mood, item.whole, len(found)) == ("claim:a", "sad", "claim:b", 1)
+    assert [(edge.path, edge.edge) for edge in item.evidence] == [("b.md", "has_part")]
+    assert pickle.loads(pickle.dumps(found)) == found
+
+    text = run(root, "analyze", "--strict")
+    assert text.exit_code == 1
+    assert all(
+        words in text.stdout for words in ("Sad parts (sad_parts): 1", "a is sad in b", "Cheer it up.")
+    )
+    assert json.loads(run(root, "analyze", "--json").stdout)["conflicts"]["sad_parts"] == [item.to_json()]
+    shown = reports.conflicts(vault)["sad_parts"]
+    assert (shown["title"], shown["remedy"], shown["count"]) == ("Sad parts", "Cheer it up.", 1)
+    tools = {tool.__name__: tool for tool in check_tools(vault)}
+    assert tools["conflicts"]()["conflicts"]["sad_parts"] == [item.to_json()]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("# @remedy Cheer it up.\n", "", "needs `# @check TITLE` and `# @remedy"),
+        ("is ?mood", "is ?nope", r"@claim names \?nope"),
+        ("?part part_of", "?mood part_of", "@evidence takes"),
+        ("?mood", "?notes", "cannot be a key"),
+        ("# @claim", "# @scope some\n# @claim", "@scope takes"),
+        ("# @claim", "# @order last\n# @claim", "@order takes"),
+        ("# @claim", "# @explain magic\n# @claim", "@explain takes"),
+        ("SELECT", "SELEKT", "does not parse"),
+    ],
+)
+def test_a_faulty_check_is_named(edit, make_vault, old, new, words):
+    edit("sad", None, CHECK.replace(old, new))
+    with pytest.raises(Kg2rdfError, match=rf"sad\.rq.*{words}"):
+        analysis.analyze(Vault(make_vault(SAD), cache=False))
