@@ -6,8 +6,10 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Sequence
-from typing import Any, TextIO
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, TextIO
+
+import typer
 
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "cyan": "36"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -101,3 +103,12 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str =
         parts = zip(line, pads, numeric, strict=True)
         text = indent + "  ".join(pad + cell if right else cell + pad for cell, pad, right in parts).rstrip()
         say(paint(text, "bold") if header and number == 0 else text)
+
+
+def finish(result: Any, as_json: bool, show: Callable[[Any], object], failed: object = False) -> NoReturn:
+    """End a command: print its result as JSON, or for people with `show`, and exit 1 if it `failed`."""
+    if as_json:
+        emit_json(result.to_json())
+    else:
+        show(result)
+    raise typer.Exit(int(bool(failed)))

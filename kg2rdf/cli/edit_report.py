@@ -1,7 +1,7 @@
 """What the editing commands print, and how they exit."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
@@ -11,8 +11,6 @@ from kg2rdf.cli import console
 if TYPE_CHECKING:
     from kg2rdf.editing.result import EditResult
 
-DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Print a unified diff and write nothing.")]
-CheckOption = Annotated[bool, typer.Option("--check", help="Write nothing. Exit 1 if a note would change.")]
 _MOST_LISTED = 50
 
 

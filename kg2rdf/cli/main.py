@@ -16,26 +16,46 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.version import __version__
 from kg2rdf.cli import console
+from kg2rdf.cli.options import new_app
 
-
-def command_names() -> list[str]:
-    files = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
-    return sorted(name[:-3].rstrip("_") for name in files if name.endswith(".py") and name[0] != "_")
+# The module under commands/ that has each command: as a function of its name, or else as the group `app`.
+_MODULES = {
+    name: module
+    for module, names in {
+        "editing": ("fix", "link", "deprecate", "rename", "render"),
+        "exchange": ("export", "push", "import"),
+        "graph": ("graph",),
+        "hook": ("hook",),
+        "ontology": ("ontology",),
+        "paper": ("paper",),
+        "query": ("query", "explain"),
+        "search": ("search", "index", "feedback", "regress"),
+        "serving": ("serve", "mcp"),
+        "setup": ("init", "doctor"),
+        "validate": ("validate", "analyze"),
+    }.items()
+    for name in names
+}
+# A word to search for may start with a hyphen. `-h` is no option there, or `-hello` would ask for help.
+_CONTEXTS = {"search": {"ignore_unknown_options": True, "help_option_names": ["--help"]}}
 
 
 class _Commands(TyperGroup):
+    """Builds only the command that is asked for, since building them all would slow every start."""
+
     def list_commands(self, ctx: Any) -> list[str]:
-        return command_names()
+        return sorted(_MODULES)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in command_names():
+        if cmd_name not in _MODULES:
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
-            ctx.fail(f'No such command "{cmd_name}".{did_you_mean(cmd_name, command_names())}')
-        module = importlib.import_module(
-            f"kg2rdf.cli.commands.{'import_' if cmd_name == 'import' else cmd_name}"
-        )
-        command = typer.main.get_command(module.app)
+            ctx.fail(f'No such command "{cmd_name}".{did_you_mean(cmd_name, _MODULES)}')
+        module = importlib.import_module(f"kg2rdf.cli.commands.{_MODULES[cmd_name]}")
+        if (own := getattr(module, "app", None)) is None:
+            function = getattr(module, "import_" if cmd_name == "import" else cmd_name)
+            (own := new_app()).command(context_settings=_CONTEXTS.get(cmd_name))(function)
+        command = typer.main.get_command(own)
         command.name = cmd_name
         return command
 

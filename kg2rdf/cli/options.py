@@ -18,29 +18,45 @@ if TYPE_CHECKING:
     from kg2rdf.core.store.dataset import Dataset
     from kg2rdf.session.vault import Vault
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Command = Callable[..., None]
+
+
+def option(metavar: str, help: str, *flags: str, **more: Any) -> Any:
+    """An option that takes a value. Without `flags` it is named after its parameter."""
+    return typer.Option(*flags, metavar=metavar, help=help, **more)
+
+
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+JsonOption = Annotated[bool, flag("--json", "Print one JSON document.")]
+NoteArgument = Annotated[str, argument("NOTE", "An id, path, file name, title or alias.")]
+DbOption = Annotated[Path | None, option("FILE", "Keep the index here, not in the cache folder.", "--db")]
+SemanticOption = Annotated[
+    bool, flag("--semantic", "Also match by meaning. Needs the extra kg2rdf[semantic].")
+]
 
 
 def new_app(help: str | None = None) -> typer.Typer:
-    given: dict[str, Any] = (
-        {"help": help} if help else {}
-    )  # an explicit None would hide a callback's docstring
+    # An explicit None for the help would hide a callback's docstring.
+    given: dict[str, Any] = {"help": help} if help else {}
     return typer.Typer(**given, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-
-
-def _option(flag: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, show_default=False)
 
 
 @dataclass(frozen=True)
 class VaultOptions:
-    root: Annotated[Path | None, _option("--root", "VAULT", "The vault. Default: the nearest one.")] = None
-    ontology: Annotated[Path | None, _option("--ontology", "FILE", "An edge-ontology.yaml to use.")] = None
-    base: Annotated[str | None, _option("--base", "IRI", "The start of every note's IRI.")] = None
-    engine: Annotated[str | None, _option("--engine", "NAME", "fast (default) or reference.")] = None
-    exclude: Annotated[list[str] | None, _option("--exclude", "GLOB", "Leave these out. Repeatable.")] = None
-    no_cache: Annotated[bool, _option("--no-cache", None, "Read everything afresh, in memory.")] = False
-    cache_dir: Annotated[Path | None, _option("--cache-dir", "DIR", "Where caches are kept.")] = None
+    root: Annotated[Path | None, option("VAULT", "The vault. Default: the nearest one.")] = None
+    ontology: Annotated[Path | None, option("FILE", "An edge-ontology.yaml to use.")] = None
+    base: Annotated[str | None, option("IRI", "The start of every note's IRI.")] = None
+    engine: Annotated[str | None, option("NAME", "fast (default) or reference.")] = None
+    exclude: Annotated[list[str] | None, option("GLOB", "Leave these out. Repeatable.")] = None
+    no_cache: Annotated[bool, flag("--no-cache", "Read everything afresh, in memory.")] = False
+    cache_dir: Annotated[Path | None, option("DIR", "Where caches are kept.")] = None
 
     def open(self, near: Sequence[Path] | None = None) -> "Vault":
         """The vault. Without --root, it is the one that holds the first of the paths `near`."""
@@ -70,16 +86,30 @@ class VaultOptions:
         return [path if self.root else Path(os.path.abspath(path)) for path in paths or ()]
 
 
-def with_vault_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the shared options. They reach it as its first parameter, a VaultOptions."""
-    shared = inspect.signature(VaultOptions).parameters
-    own = list(inspect.signature(command).parameters.values())[1:]
+def with_options(
+    command: Command,
+    target: str,
+    group: type,
+    names: Sequence[str] = (),
+    make: Callable[..., Any] | None = None,
+) -> Command:
+    """Give a command the options that are the fields of `group`: all of them, or those with these names.
+
+    They reach it together as its parameter `target`, which is a `group` or else what `make` makes of them.
+    """
+    fields = inspect.signature(group).parameters
+    shared = [fields[name].replace(kind=inspect.Parameter.KEYWORD_ONLY) for name in names or fields]
+    own = [item for item in inspect.signature(command).parameters.values() if item.name != target]
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        command(VaultOptions(**{name: values.pop(name) for name in shared}), **values)
+        together = (make or group)(**{item.name: values.pop(item.name) for item in shared})
+        command(**values, **{target: together})
 
-    parameters = [*own, *(item.replace(kind=item.KEYWORD_ONLY) for item in shared.values())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {item.name: item.annotation for item in parameters}
+    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {item.name: item.annotation for item in (*own, *shared)}
     return run
+
+
+def with_vault_options(command: Command) -> Command:
+    return with_options(command, "options", VaultOptions)

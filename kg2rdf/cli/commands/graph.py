@@ -1,19 +1,30 @@
 """`kg2rdf graph` and its subcommands."""
 
 import functools
-import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from typer.core import TyperGroup
 
 from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.files import write_output
 from kg2rdf.cli import console
-from kg2rdf.cli.graph_options import with_selection
-from kg2rdf.cli.options import JsonOption, VaultOptions, new_app
-from kg2rdf.cli.reach import reach
+from kg2rdf.cli.options import (
+    Command,
+    DbOption,
+    JsonOption,
+    NoteArgument,
+    SemanticOption,
+    VaultOptions,
+    argument,
+    flag,
+    new_app,
+    option,
+    with_options,
+    with_vault_options,
+)
 
 if TYPE_CHECKING:
     from kg2rdf.analysis.report import Report
@@ -21,10 +32,9 @@ if TYPE_CHECKING:
 
 app = new_app()
 _FORMATS = ("text", "json", "mermaid", "dot", "svg", "canvas")
-_NOTE = "An id, path, file name, title or alias."
-Limit = Annotated[int, typer.Option(metavar="N", help="Show at most this many.")]
-NoteA = Annotated[str, typer.Argument(metavar="A", help=_NOTE)]
-NoteB = Annotated[str, typer.Argument(metavar="B", help="The other note.")]
+Limit = Annotated[int, option("N", "Show at most this many.")]
+NoteA = Annotated[str, argument("A", "An id, path, file name, title or alias.")]
+NoteB = Annotated[str, argument("B", "The other note.")]
 
 
 class _StatsByDefault(TyperGroup):
@@ -54,39 +64,53 @@ def _graph() -> None:
     """
 
 
-def _show(report: "Report", as_json: bool) -> None:
+@dataclass
+class _SelectionOptions:
+    """Which notes and edges an analysis sees."""
+
+    edges: Annotated[str, option("KIND", "all, or typed for typed edges only.")] = "all"
+    folder: Annotated[list[str] | None, option("PATH", "Only notes in here, from the root. Repeatable.")] = (
+        None
+    )
+    tag: Annotated[list[str] | None, option("TAG", "Only notes with this tag. Two mean both.")] = None
+    type: Annotated[list[str] | None, option("TYPE", "Only notes of this type. Repeatable.")] = None
+    tag_edges: Annotated[bool, flag("--tag-edges", "Join the notes that share a tag.")] = False
+
+
+def _subcommand(*, tag_edges: bool = False) -> Callable[[Command], object]:
+    """Add a subcommand that takes the vault's `options` and the `selection`."""
+    names = ["edges", "folder", "tag", "type"] + ["tag_edges"] * tag_edges
+    return lambda command: app.command()(
+        with_vault_options(with_options(command, "selection", _SelectionOptions, names, dict))
+    )
+
+
+def _finish(report: "Report", as_json: bool, failed: bool = False) -> None:
     from kg2rdf.cli.graph_text import show
 
-    if as_json:
-        console.emit_json(report.to_json())
-    else:
-        show(report)
+    console.finish(report, as_json, show, failed)
 
 
-def _library_call(*, tag_edges: bool = False) -> Callable[[Callable[..., None]], None]:
-    """A subcommand that only shows the result of the function of its name in `kg2rdf.analysis`.
+def _library_call(*, tag_edges: bool = False) -> Callable[[Command], object]:
+    """Add a subcommand that only shows the result of the function of its name in `kg2rdf.analysis`.
 
     What it decorates gives the help, and the options that are the subcommand's own.
     """
 
-    def register(command: Callable[..., None]) -> None:
-        def run(
-            options: VaultOptions, selection: "Selection", *, as_json: JsonOption = False, **own: Any
-        ) -> None:
+    def add(command: Command) -> object:
+        @functools.wraps(command)
+        def run(options: VaultOptions, selection: "Selection", as_json: bool, **own: Any) -> None:
             from kg2rdf import analysis
 
-            _show(getattr(analysis, command.__name__)(options.open(), **own, **selection), as_json)
+            _finish(getattr(analysis, command.__name__)(options.open(), **own, **selection), as_json)
 
-        vault, chosen, json_, _ = inspect.signature(run).parameters.values()
-        parameters = [vault, chosen, *inspect.signature(command).parameters.values(), json_]
-        functools.update_wrapper(run, command).__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        app.command()(with_selection(tag_edges=tag_edges)(run))
+        return _subcommand(tag_edges=tag_edges)(run)
 
-    return register
+    return add
 
 
 @_library_call(tag_edges=True)
-def stats() -> None:
+def stats(as_json: JsonOption = False) -> None:
     """The vault on one page.
 
     \b
@@ -96,7 +120,7 @@ def stats() -> None:
 
 
 @_library_call()
-def orphans() -> None:
+def orphans(as_json: JsonOption = False) -> None:
     """Notes that no other note links to.
 
     \b
@@ -106,7 +130,7 @@ def orphans() -> None:
 
 
 @_library_call()
-def density() -> None:
+def density(as_json: JsonOption = False) -> None:
     """How many links there are, of all that there could be.
 
     \b
@@ -116,7 +140,7 @@ def density() -> None:
 
 
 @_library_call()
-def bridges(limit: Limit = 10) -> None:
+def bridges(limit: Limit = 10, as_json: JsonOption = False) -> None:
     """Notes that most shortest routes pass through.
 
     \b
@@ -126,7 +150,7 @@ def bridges(limit: Limit = 10) -> None:
 
 
 @_library_call()
-def synthesis(limit: Limit = 10) -> None:
+def synthesis(limit: Limit = 10, as_json: JsonOption = False) -> None:
     """Unlinked pairs that seem to be about the same things.
 
     \b
@@ -135,20 +159,15 @@ def synthesis(limit: Limit = 10) -> None:
     """
 
 
-@app.command()
-@with_selection(tag_edges=True)
+@_subcommand(tag_edges=True)
 def traverse(
     options: VaultOptions,
     selection: "Selection",
-    note: Annotated[str, typer.Argument(metavar="NOTE", help=_NOTE)],
-    hops: Annotated[int, typer.Option(metavar="N", help="How far to go.")] = 2,
+    note: NoteArgument,
+    hops: Annotated[int, option("N", "How far to go.")] = 2,
     limit: Limit = 50,
-    format: Annotated[
-        str, typer.Option(metavar="NAME", help="text, json, mermaid, dot, svg or canvas.")
-    ] = "text",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the drawing here.")
-    ] = None,
+    format: Annotated[str, option("NAME", "text, json, mermaid, dot, svg or canvas.")] = "text",
+    output: Annotated[Path | None, option("FILE", "Write the drawing here.", "--output", "-o")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """The notes near a note, as a list or a drawing.
@@ -159,14 +178,13 @@ def traverse(
       kg2rdf graph traverse "Ada Lovelace" --format canvas --output Ada.canvas
     """
     from kg2rdf import analysis
-    from kg2rdf.base.files import write_output
 
     format = choose("format", "json" if as_json else format, _FORMATS)
     if output and format in ("text", "json"):
         raise Kg2rdfError("--output writes a drawing. Add --format mermaid, dot, svg or canvas.")
     found = analysis.traverse(options.open(), note, hops=hops, limit=limit, **selection)
     if format in ("text", "json"):
-        _show(found, format == "json")
+        _finish(found, format == "json")
     elif output:
         write_output(output, analysis.draw(found, format).encode("utf-8", "replace"))
     else:
@@ -174,7 +192,7 @@ def traverse(
 
 
 @_library_call(tag_edges=True)
-def clusters() -> None:
+def clusters(as_json: JsonOption = False) -> None:
     """Communities of notes, each with a label.
 
     \b
@@ -183,14 +201,13 @@ def clusters() -> None:
     """
 
 
-@app.command()
-@with_selection(tag_edges=True)
+@_subcommand(tag_edges=True)
 def path(
     options: VaultOptions,
     selection: "Selection",
     a: NoteA,
     b: NoteB,
-    directed: Annotated[bool, typer.Option("--directed", help="Follow links forwards only.")] = False,
+    directed: Annotated[bool, flag("--directed", "Follow links forwards only.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """A shortest route between two notes. Exit 1 if there is none.
@@ -201,12 +218,12 @@ def path(
     """
     from kg2rdf import analysis
 
-    _show(found := analysis.path(options.open(), a, b, directed=directed, **selection), as_json)
-    raise typer.Exit(int(not found.path))
+    found = analysis.path(options.open(), a, b, directed=directed, **selection)
+    _finish(found, as_json, failed=not found.path)
 
 
 @_library_call()
-def common(a: NoteA, b: NoteB) -> None:
+def common(a: NoteA, b: NoteB, as_json: JsonOption = False) -> None:
     """Notes that both link to, and notes that link to both.
 
     \b
@@ -217,7 +234,8 @@ def common(a: NoteA, b: NoteB) -> None:
 
 @_library_call()
 def bidirectional(
-    note: Annotated[str | None, typer.Argument(metavar="[NOTE]", help="Only this note's pairs.")] = None,
+    note: Annotated[str | None, argument("[NOTE]", "Only this note's pairs.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Pairs of notes that link both ways.
 
@@ -230,10 +248,9 @@ def bidirectional(
 @_library_call()
 def strength(
     a: NoteA,
-    b: Annotated[
-        str | None, typer.Argument(metavar="[B]", help="Without it, A's strongest connections.")
-    ] = None,
+    b: Annotated[str | None, argument("[B]", "Without it, A's strongest connections.")] = None,
     limit: Limit = 10,
+    as_json: JsonOption = False,
 ) -> None:
     """How strongly two notes are connected, from 0 to 100.
 
@@ -245,7 +262,7 @@ def strength(
 
 
 @_library_call(tag_edges=True)
-def connectivity() -> None:
+def connectivity(as_json: JsonOption = False) -> None:
     """How much of the vault can be reached from the rest.
 
     \b
@@ -254,16 +271,13 @@ def connectivity() -> None:
     """
 
 
-@app.command()
-@with_selection(tag_edges=True)
+@_subcommand(tag_edges=True)
 def hubs(
     options: VaultOptions,
     selection: "Selection",
     limit: Limit = 10,
-    write: Annotated[
-        str | None, typer.Option(metavar="TOPIC", help="Draft this topic's map as a new note.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the draft, and write nothing.")] = False,
+    write: Annotated[str | None, option("TOPIC", "Draft this topic's map as a new note.")] = None,
+    dry_run: Annotated[bool, flag("--dry-run", "Show the draft, and write nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Topics whose notes are scattered, with no note that links them.
@@ -276,18 +290,53 @@ def hubs(
     from kg2rdf import analysis
 
     if write is None:
-        _show(analysis.hubs(options.open(), limit=limit, **selection), as_json)
+        _finish(analysis.hubs(options.open(), limit=limit, **selection), as_json)
     else:
-        _show(analysis.write_hub(options.open(), write, dry_run=dry_run, **selection), as_json)
+        _finish(analysis.write_hub(options.open(), write, dry_run=dry_run, **selection), as_json)
 
 
-app.command()(reach)
+@_subcommand(tag_edges=True)
+def reach(
+    options: VaultOptions,
+    selection: "Selection",
+    query: Annotated[list[str], argument("QUERY", "The words of a search.")],
+    expect: Annotated[list[str] | None, option("NOTE", "Exit 1 if it is out of reach. Repeatable.")] = None,
+    hops: Annotated[int, option("N", "How far to follow links.", min=0)] = 2,
+    seeds: Annotated[int, option("N", "How many matches to start from.", min=1)] = 3,
+    limit: Annotated[int, option("N", "How many notes to list.", min=1)] = 20,
+    semantic: SemanticOption = False,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Where a search starts, what links reach from there, and what they miss.
+
+    \b
+    Examples:
+      kg2rdf graph reach punched cards
+      kg2rdf graph reach 'punched cards' --expect 'Note G' --hops 1
+    """
+    from kg2rdf.cli.search_text import show_reach
+    from kg2rdf.search import reach
+
+    found = reach(
+        options.open(),
+        query,
+        expect=expect or (),
+        hops=hops,
+        seeds=seeds,
+        limit=limit,
+        semantic=semantic,
+        db=db,
+        **selection,
+    )
+    console.finish(found, as_json, lambda _: show_reach(found, limit), failed=not found.passed)
 
 
 @_library_call(tag_edges=True)
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A vault folder, a git revision or a graph.json.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="The later one.")],
+    a: Annotated[str, argument("A", "A vault folder, a git revision or a graph.json.")],
+    b: Annotated[str, argument("B", "The later one.")],
+    as_json: JsonOption = False,
 ) -> None:
     """Two builds side by side, and what appeared or went.
 

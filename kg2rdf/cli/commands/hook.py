@@ -8,13 +8,13 @@ import typer
 
 from kg2rdf.base.text import count
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
+from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, new_app, with_vault_options
 
 if TYPE_CHECKING:
     from kg2rdf.setup import HookResult
 
 app = new_app("Guard the vault with git hooks.")
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
+DryRun = Annotated[bool, flag("--dry-run", "Say what would change, and change nothing.")]
 _ACTIONS = {
     "created": "installed",
     "added": "added to the hook that was there",
@@ -70,10 +70,9 @@ def uninstall(options: VaultOptions, dry_run: DryRun = False, as_json: JsonOptio
 def pre_commit(
     options: VaultOptions,
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Count these as staged too. From the working directory."),
+        list[Path] | None, argument("[FILE]...", "Count these as staged too. From the working directory.")
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="A warning blocks too.")] = False,
+    strict: Annotated[bool, flag("--strict", "A warning blocks too.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Validate what is staged. Exit 1 if the commit should not go ahead.

@@ -10,7 +10,7 @@ from kg2rdf.base.files import write_output
 from kg2rdf.base.terms import compact
 from kg2rdf.base.text import count
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
+from kg2rdf.cli.options import JsonOption, VaultOptions, argument, new_app, option, with_vault_options
 
 if TYPE_CHECKING:
     from kg2rdf.base.settings import Settings
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kg2rdf.core.ontology.model import EdgeType
 
 app = new_app("Check, show or compile the ontology in use.")
-FileArgument = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as --ontology.")]
+FileArgument = Annotated[Path | None, argument("[FILE]", "The same as --ontology.")]
 
 
 def _settings(options: VaultOptions, file: Path | None = None) -> "Settings":
@@ -74,7 +74,7 @@ def check(options: VaultOptions, file: FileArgument = None, as_json: JsonOption 
 @with_vault_options
 def show(
     options: VaultOptions,
-    edge: Annotated[str | None, typer.Argument(metavar="[EDGE]", help="An edge type or alias.")] = None,
+    edge: Annotated[str | None, argument("[EDGE]", "An edge type or alias.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the edge types, node types and field values, or describe one edge type.
@@ -118,7 +118,7 @@ def compile_(
     options: VaultOptions,
     file: FileArgument = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Default: the vocabulary, to stdout.")
+        Path | None, option("DIR", "Default: the vocabulary, to stdout.", "--output", "-o")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable
-from inspect import Parameter, Signature, signature
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +11,7 @@ import typer
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, new_app
+from kg2rdf.cli.options import Command, JsonOption, argument, flag, new_app, option, with_options
 
 app = new_app(
     """Find, draw and fix the reading order of a book or a long paper.
@@ -26,70 +26,49 @@ app = new_app(
     """
 )
 
-Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="The folder that holds the paper.")]
-Command = Callable[..., None]
+Folder = Annotated[Path, argument("FOLDER", "The folder that holds the paper.")]
 
 
-def _option(kind: Any, flag: str, metavar: str, text: str) -> Any:
-    return Annotated[kind | None, typer.Option(flag, metavar=metavar, help=text)]
+@dataclass
+class _SharedOptions:
+    """Those that several subcommands take. They are named as the library's keywords are."""
+
+    formal: Annotated[
+        Path | None, option("FILE", "Lean's edges. Default: the nearest docs/audits/lean-atlas-deps.json.")
+    ] = None
+    status: Annotated[Path | None, option("FILE", "A proof-objects.json with each block's status.")] = None
+    thresholds: Annotated[
+        list[str] | None,
+        option("NAME=NUMBER", "A threshold, such as max_section_blocks=24. Repeatable.", "--set"),
+    ] = None
+    root: Annotated[Path | None, option("VAULT", "Take FOLDER and kg2rdf.toml from here.")] = None
+    engine: Annotated[str | None, option("NAME", "fast (default) or reference.")] = None
+    cache_dir: Annotated[Path | None, option("DIR", "Where caches are kept.")] = None
 
 
-_SHARED = {
-    "as_json": JsonOption,
-    "formal": _option(
-        Path, "--formal", "FILE", "Lean's edges. Default: the nearest docs/audits/lean-atlas-deps.json."
-    ),
-    "status": _option(Path, "--status", "FILE", "A proof-objects.json with each block's status."),
-    "thresholds": _option(
-        list[str], "--set", "NAME=NUMBER", "A threshold, such as max_section_blocks=24. Repeatable."
-    ),
-    "root": _option(Path, "--root", "VAULT", "Take FOLDER and kg2rdf.toml from here."),
-    "engine": _option(str, "--engine", "NAME", "fast (default) or reference."),
-    "cache_dir": _option(Path, "--cache-dir", "DIR", "Where caches are kept."),
-}
-"""The options that several subcommands take. All but the first are named as the library's keywords are."""
+def _keywords(**options: Any) -> dict[str, Any]:
+    if "thresholds" in options:
+        pairs = (setting.partition("=") for setting in options["thresholds"] or ())
+        options["thresholds"] = {name.strip(): value for name, _, value in pairs}
+    return options
 
 
-def _subcommand(*shared: str) -> Callable[[Command], Command]:
-    """Add a subcommand that takes these shared options after its own. They reach it as keywords."""
-
-    def add(command: Command) -> Command:
-        @functools.wraps(command)
-        def run(**values: Any) -> None:
-            if "thresholds" in values:
-                pairs = (setting.partition("=") for setting in values["thresholds"] or ())
-                values["thresholds"] = {name.strip(): value for name, _, value in pairs}
-            command(**values)
-
-        parameters = [p for p in signature(command).parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
-        for name in shared:
-            default = False if name == "as_json" else None
-            parameters.append(
-                Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_SHARED[name])
-            )
-        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {item.name: item.annotation for item in parameters}
-        return app.command()(run)
-
-    return add
+def _subcommand(*shared: str) -> Callable[[Command], object]:
+    """Add a subcommand that takes these shared options after its own."""
+    return lambda command: app.command()(with_options(command, "options", _SharedOptions, shared, _keywords))
 
 
-@_subcommand("as_json", "formal", "status", "thresholds", "root", "engine", "cache_dir")
+@_subcommand("formal", "status", "thresholds", "root", "engine", "cache_dir")
 def analyze(
+    options: dict[str, Any],
     folder: Folder,
-    chapter: Annotated[
-        str | None, typer.Option("--chapter", metavar="C", help="One chapter, by name, title or number.")
-    ] = None,
-    proposals: Annotated[
-        bool, typer.Option("--proposals", help="Also propose edits, with their effect.")
-    ] = False,
-    md: Annotated[bool, typer.Option("--md", help="Print the report as Markdown.")] = False,
+    chapter: Annotated[str | None, option("C", "One chapter, by name, title or number.")] = None,
+    proposals: Annotated[bool, flag("--proposals", "Also propose edits, with their effect.")] = False,
+    md: Annotated[bool, flag("--md", "Print the report as Markdown.")] = False,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 on a forward reference or a fault in the sources.")
+        bool, flag("--strict", "Exit 1 on a forward reference or a fault in the sources.")
     ] = False,
-    *,
-    as_json: bool,
-    **options: Any,
+    as_json: JsonOption = False,
 ) -> None:
     """Report forward references, coupling and the sizes of sections.
 
@@ -115,20 +94,14 @@ def analyze(
     raise typer.Exit(int(strict and bool(result.problems or result.summary.forward_references)))
 
 
-@_subcommand("as_json", "thresholds", "root", "cache_dir")
+@_subcommand("thresholds", "root", "cache_dir")
 def apply(
+    options: dict[str, Any],
     folder: Folder,
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[P1 ...]", help="Ids from `analyze --proposals`.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print a diff and write nothing.")] = False,
-    titles: Annotated[
-        tuple[str, str] | None,
-        typer.Option("--titles", metavar="FIRST SECOND", help="Name the halves of one split."),
-    ] = None,
-    *,
-    as_json: bool,
-    **options: Any,
+    ids: Annotated[list[str] | None, argument("[P1 ...]", "Ids from `analyze --proposals`.")] = None,
+    dry_run: Annotated[bool, flag("--dry-run", "Print a diff and write nothing.")] = False,
+    titles: Annotated[tuple[str, str] | None, option("FIRST SECOND", "Name the halves of one split.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Carry out proposals. With no id, on a terminal, choose from a menu.
 
@@ -158,16 +131,12 @@ def apply(
     paper_results.report(result, as_json, paper_results.show_applied)
 
 
-@_subcommand("as_json", "thresholds", "root", "engine")
+@_subcommand("thresholds", "root", "engine")
 def check(
+    options: dict[str, Any],
     folder: Folder,
-    since: Annotated[
-        str | None,
-        typer.Option("--since", metavar="REV", help="The Git revision to compare with. Default: HEAD."),
-    ] = None,
-    *,
-    as_json: bool,
-    **options: Any,
+    since: Annotated[str | None, option("REV", "The Git revision to compare with. Default: HEAD.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Hold new and changed blocks to the placement rules. Exit 1 on a breach.
 
@@ -184,16 +153,13 @@ def check(
     raise typer.Exit(int(not result.ok))
 
 
-@_subcommand("as_json", "formal", "root", "engine")
+@_subcommand("formal", "root", "engine")
 def impact(
+    options: dict[str, Any],
     folder: Folder,
-    label: Annotated[str, typer.Argument(metavar="LABEL", help="The block's label.")],
-    kind: Annotated[
-        str | None, typer.Option("--kind", metavar="editorial|formal", help="Follow only this relation.")
-    ] = None,
-    *,
-    as_json: bool,
-    **options: Any,
+    label: Annotated[str, argument("LABEL", "The block's label.")],
+    kind: Annotated[str | None, option("editorial|formal", "Follow only this relation.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """List all that depends on a block, and by which relation.
 
@@ -211,16 +177,13 @@ def impact(
     paper_results.report(result, as_json, paper_results.show_impact, notice)
 
 
-@_subcommand("status", "formal", "as_json", "thresholds", "root", "engine")
+@_subcommand("status", "formal", "thresholds", "root", "engine")
 def draw(
+    options: dict[str, Any],
     folder: Folder,
-    output: Annotated[Path, typer.Option("--output", metavar="DIR", help="The folder for the drawings.")],
-    only_check: Annotated[
-        bool, typer.Option("--check", help="Write nothing; exit 1 if a drawing is stale.")
-    ] = False,
-    *,
-    as_json: bool,
-    **options: Any,
+    output: Annotated[Path, option("DIR", "The folder for the drawings.")],
+    only_check: Annotated[bool, flag("--check", "Write nothing; exit 1 if a drawing is stale.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Draw the structure, a heat map of the blocks, and each chapter, as SVG and DOT.
 

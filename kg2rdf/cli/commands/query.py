@@ -1,4 +1,4 @@
-"""`kg2rdf query`."""
+"""The commands that ask the graph a question: `query` and `explain`."""
 
 import sys
 from pathlib import Path
@@ -9,12 +9,20 @@ import typer
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.text import count, decode
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
+from kg2rdf.cli.options import (
+    JsonOption,
+    NoteArgument,
+    VaultOptions,
+    argument,
+    flag,
+    option,
+    with_vault_options,
+)
 
 if TYPE_CHECKING:
     from kg2rdf.core.export.results import QueryResult
 
-app = new_app()
+
 _FORMATS = ("table", "json", "csv", "tsv", "turtle")
 
 
@@ -57,44 +65,30 @@ def _parameters(pairs: list[str]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-@app.command()
 @with_vault_options
 def query(
     options: VaultOptions,
-    query: Annotated[
-        str | None, typer.Argument(metavar="[QUERY]", help="SPARQL, a file, a name, or - for stdin.")
-    ] = None,
-    format: Annotated[
-        str | None, typer.Option(metavar="NAME", help="table, json, csv, tsv or turtle.")
-    ] = None,
+    query: Annotated[str | None, argument("[QUERY]", "SPARQL, a file, a name, or - for stdin.")] = None,
+    format: Annotated[str | None, option("NAME", "table, json, csv, tsv or turtle.")] = None,
     as_json: JsonOption = False,
     param: Annotated[
-        list[str] | None,
-        typer.Option("--param", "-p", metavar="NAME=VALUE", help="Bind a parameter. Repeatable."),
+        list[str] | None, option("NAME=VALUE", "Bind a parameter. Repeatable.", "--param", "-p")
     ] = None,
-    no_infer: Annotated[bool, typer.Option("--no-infer", help="See only what the notes say.")] = False,
-    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="See what was held on that day.")] = None,
-    allow_service: Annotated[
-        bool, typer.Option("--allow-service", help="Let SERVICE reach the network.")
-    ] = False,
-    paper: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Query a document's content graph.")
-    ] = None,
-    endpoint: Annotated[
-        str | None, typer.Option(metavar="URL", help="Ask this SPARQL endpoint, not the notes.")
-    ] = None,
+    no_infer: Annotated[bool, flag("--no-infer", "See only what the notes say.")] = False,
+    as_of: Annotated[str | None, option("DATE", "See what was held on that day.")] = None,
+    allow_service: Annotated[bool, flag("--allow-service", "Let SERVICE reach the network.")] = False,
+    paper: Annotated[Path | None, option("FOLDER", "Query a document's content graph.")] = None,
+    endpoint: Annotated[str | None, option("URL", "Ask this SPARQL endpoint, not the notes.")] = None,
     graph: Annotated[
-        list[str] | None, typer.Option(metavar="IRI", help="With --endpoint: the graph to ask. Repeatable.")
+        list[str] | None, option("IRI", "With --endpoint: the graph to ask. Repeatable.")
     ] = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="With --endpoint: how long to wait. Default: 300.")
+        float | None, option("SECONDS", "With --endpoint: how long to wait. Default: 300.")
     ] = None,
-    list_: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
-    show: Annotated[
-        bool, typer.Option("--show", help="Print the query's text instead of running it.")
-    ] = False,
+    list_: Annotated[bool, flag("--list", "List the named queries.")] = False,
+    show: Annotated[bool, flag("--show", "Print the query's text instead of running it.")] = False,
     fill: Annotated[
-        bool, typer.Option("--fill", help="With --show: bind the parameters and fill in computed rows.")
+        bool, flag("--fill", "With --show: bind the parameters and fill in computed rows.")
     ] = False,
 ) -> None:
     """Run a SPARQL 1.1 query over the reasoned graph.
@@ -126,10 +120,10 @@ def query(
     if endpoint is not None:
         from kg2rdf import remote
 
-        for flag, given in {"--no-infer": no_infer, "--as-of": as_of, "--paper": paper}.items():
+        for name, given in {"--no-infer": no_infer, "--as-of": as_of, "--paper": paper}.items():
             if given:
                 raise Kg2rdfError(
-                    f"A store holds the reasoned graph as pushed, so {flag} cannot go with --endpoint."
+                    f"A store holds the reasoned graph as pushed, so {name} cannot go with --endpoint."
                 )
         waiting = {} if timeout is None else {"timeout": timeout}
         result = remote.query(
@@ -153,3 +147,46 @@ def query(
     if fill:
         return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
     return _show(request.run(session), format)
+
+
+_RULES = {
+    "inverse": "the inverse of {0}",
+    "symmetric": "from {0}, since {edge} is symmetric",
+    "subproperty": "from {0}, by subproperty",
+    "equivalent": "equivalent to {0}",
+    "transitive": "from {0}, since {edge} is transitive",
+    "axioms": "follows from your own axioms",
+}
+
+
+@with_vault_options
+def explain(
+    options: VaultOptions,
+    source: NoteArgument,
+    edge: Annotated[str, argument("EDGE", "An edge type or alias.")],
+    target: Annotated[str, argument("NOTE", "The other note.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Show why an edge holds, down to note and line. Exit 1 if it does not.
+
+    \b
+    Example:
+      kg2rdf explain "The Mill" part_of "Analytical Engine"
+    """
+    found = options.open().explain(source, edge, target)
+    claim = f"{found.source} {found.edge} {found.target}"
+    if as_json:
+        console.emit_json(found.to_json())
+    elif not found.holds:
+        console.say(f"{claim} does not hold: no note says so, and no rule gives it.")
+    else:
+        console.say(f"{console.paint(claim, 'bold')} holds:")
+        for number, reason in enumerate(found.reasons, 1):
+            premises = " and ".join(f"({n})" for n in reason.premises)
+            why = (
+                _RULES.get(reason.rule, "").format(premises, edge=reason.edge)
+                or f"written at {reason.path}:{reason.line}"
+            )
+            console.say(f"  ({number}) {reason.source} {console.paint(reason.edge, 'cyan')} {reason.target}")
+            console.say(f"      {console.paint(why, 'dim')}")
+    raise typer.Exit(int(not found.holds))

@@ -1,4 +1,4 @@
-"""`kg2rdf validate`."""
+"""The commands that report what is wrong in a vault: `validate` and `analyze`."""
 
 import sys
 import time
@@ -10,14 +10,15 @@ import typer
 
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, new_app, with_vault_options
+from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option, with_vault_options
 
 if TYPE_CHECKING:
     from kg2rdf.core.validation.findings import Finding
     from kg2rdf.session.session import Session
 
-app = new_app()
+
 _FORMATS = ("text", "json", "sarif", "github", "turtle")
+ReportedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Report only on these.")]
 
 
 def _show(findings: "list[Finding]", format: str, root: Path) -> None:
@@ -56,32 +57,21 @@ def _watch(run: "Callable[[], list[Finding]]", format: str, session: "Session") 
         last = now
 
 
-@app.command()
 @with_vault_options
 def validate(
     options: VaultOptions,
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Report only on these.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
-    shapes: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Your own SHACL. Repeatable.")
-    ] = None,
-    format: Annotated[
-        str, typer.Option(metavar="NAME", help="text, json, sarif, github or turtle.")
-    ] = "text",
+    paths: ReportedPaths = None,
+    strict: Annotated[bool, flag("--strict", "Exit 1 on a warning too.")] = False,
+    shapes: Annotated[list[Path] | None, option("FILE", "Your own SHACL. Repeatable.")] = None,
+    format: Annotated[str, option("NAME", "text, json, sarif, github or turtle.")] = "text",
     as_json: JsonOption = False,
-    links: Annotated[bool, typer.Option("--links", help="Also check body links and their anchors.")] = False,
-    select: Annotated[
-        list[str] | None, typer.Option(metavar="CODES", help="Only these, as in KG3,KG401.")
-    ] = None,
-    ignore: Annotated[list[str] | None, typer.Option(metavar="CODES", help="All but these.")] = None,
+    links: Annotated[bool, flag("--links", "Also check body links and their anchors.")] = False,
+    select: Annotated[list[str] | None, option("CODES", "Only these, as in KG3,KG401.")] = None,
+    ignore: Annotated[list[str] | None, option("CODES", "All but these.")] = None,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Earlier --json output. Report only what is new.")
+        Path | None, option("FILE", "Earlier --json output. Report only what is new.")
     ] = None,
-    watch: Annotated[
-        bool, typer.Option("--watch", help="Report again whenever the findings change.")
-    ] = False,
+    watch: Annotated[bool, flag("--watch", "Report again whenever the findings change.")] = False,
 ) -> None:
     """Check the notes against the ontology and the shapes.
 
@@ -91,7 +81,6 @@ def validate(
       kg2rdf validate people/ --strict
       kg2rdf validate --json > known.json && kg2rdf validate --baseline known.json
     """
-
     format = choose("format", "json" if as_json else format, _FORMATS)
     vault = options.open(paths)
     settings = vault.session.settings()
@@ -116,3 +105,36 @@ def validate(
     raise typer.Exit(
         int(any(strict or settings.strict or finding.severity == "ERROR" for finding in findings))
     )
+
+
+@with_vault_options
+def analyze(
+    options: VaultOptions,
+    paths: ReportedPaths = None,
+    strict: Annotated[bool, flag("--strict", "Exit 1 when there is a conflict.")] = False,
+    as_json: JsonOption = False,
+    cause_threshold: Annotated[
+        float | None, option("SHARE", "How alike two causes must be. Default: 0.25.")
+    ] = None,
+    effect_threshold: Annotated[
+        float | None, option("SHARE", "How alike two effects must be. Default: 0.20.")
+    ] = None,
+) -> None:
+    """Summarise the typed graph, and list the conflicts that a person must settle.
+
+    \b
+    Examples:
+      kg2rdf analyze --root ~/notes
+      kg2rdf analyze claims/ --strict
+      kg2rdf analyze --json --cause-threshold 0.4
+    """
+    from kg2rdf import analysis
+    from kg2rdf.cli.analyze_text import show_analysis
+
+    found = analysis.analyze(
+        options.open(paths),
+        options.paths(paths),
+        cause_threshold=cause_threshold,
+        effect_threshold=effect_threshold,
+    )
+    console.finish(found, as_json, show_analysis, failed=strict and found.conflicts)

@@ -1,0 +1,166 @@
+"""The commands that edit notes: `fix`, `link`, `deprecate`, `rename` and `render`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from kg2rdf.cli.edit_report import report
+from kg2rdf.cli.options import (
+    JsonOption,
+    NoteArgument,
+    VaultOptions,
+    argument,
+    flag,
+    option,
+    with_vault_options,
+)
+
+DryRunOption = Annotated[bool, flag("--dry-run", "Print a unified diff and write nothing.")]
+CheckOption = Annotated[bool, flag("--check", "Write nothing. Exit 1 if a note would change.")]
+EditedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Edit only these.")]
+
+
+@with_vault_options
+def fix(
+    options: VaultOptions,
+    paths: EditedPaths = None,
+    migrate: Annotated[bool, flag("--migrate", "Also give plain notes a type and an id.")] = False,
+    type: Annotated[str | None, option("TYPE", "With --migrate: the type of a note that shows none.")] = None,
+    collapse_chains: Annotated[
+        bool, flag("--collapse-chains", "Point each deprecated note at its last successor.")
+    ] = False,
+    rename_edge: Annotated[
+        tuple[str, str] | None, option("OLD NEW", "Change an edge type everywhere.")
+    ] = None,
+    check: CheckOption = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Repair what can be repaired safely, changing nothing else.
+
+    Shorthand edges become objects, edge types get their canonical names, related gains missing
+    targets, kg/<type> joins the tags, and unquoted links are quoted.
+
+    \b
+    Examples:
+      kg2rdf fix --dry-run
+      kg2rdf fix people/ --migrate --type person
+      kg2rdf fix --rename-edge employed_at worked_at
+    """
+    from kg2rdf import editing
+
+    result = editing.fix(
+        options.open(paths),
+        options.paths(paths),
+        migrate=migrate,
+        type=type,
+        collapse_chains=collapse_chains,
+        rename_edge=rename_edge,
+        dry_run=dry_run or check,
+    )
+    report(result, as_json, dry_run, bool(result.changed) if check else None)
+
+
+@with_vault_options
+def link(
+    options: VaultOptions,
+    source: Annotated[str, argument("NOTE", "The note that gets the edge.")],
+    edge: Annotated[str, argument("EDGE", "An edge type of the ontology.")],
+    target: Annotated[str, argument("TARGET", "The note that it leads to.")],
+    note: Annotated[str | None, option("TEXT", "A remark on the edge.")] = None,
+    evidence: Annotated[list[str] | None, option("TEXT", "A [[link]], URL or text. Repeatable.")] = None,
+    confidence: Annotated[str | None, option("LEVEL", "high, medium or low.")] = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Add one typed edge to a note, with its entry in related.
+
+    \b
+    Examples:
+      kg2rdf link "Ada Lovelace" worked_at "Royal Society" --confidence high
+      kg2rdf link claim:a different_from claim:b --note "They measure different things"
+    """
+    from kg2rdf import editing
+
+    result = editing.link(
+        options.open(),
+        source,
+        edge,
+        target,
+        note=note,
+        evidence=evidence or (),
+        confidence=confidence,
+        dry_run=dry_run,
+    )
+    report(result, as_json, dry_run)
+
+
+@with_vault_options
+def deprecate(
+    options: VaultOptions,
+    old: Annotated[str, argument("NOTE", "The note that is replaced.")],
+    by: Annotated[str, option("NOTE", "The note that replaces it.")],
+    date: Annotated[str | None, option("YYYY-MM-DD", "When. Default: today.")] = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Mark a note as replaced by another. It is kept, not deleted.
+
+    \b
+    Examples:
+      kg2rdf deprecate "First estimate" --by "Second estimate"
+      kg2rdf deprecate claim:old --by claim:new --date 2026-03-01 --dry-run
+    """
+    from kg2rdf import editing
+
+    report(editing.deprecate(options.open(), old, by=by, date=date, dry_run=dry_run), as_json, dry_run)
+
+
+@with_vault_options
+def rename(
+    options: VaultOptions,
+    note: NoteArgument,
+    new_path: Annotated[str, argument("NEW_PATH", "Its new path, or a folder/.")],
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Move a note and rewrite every link to it.
+
+    \b
+    Examples:
+      kg2rdf rename Ada "people/Ada Lovelace.md"
+      kg2rdf rename person:ada archive/ --dry-run
+    """
+    from kg2rdf import editing
+
+    # A string and not a Path, which would drop the slash that marks a folder.
+    place = new_path if options.root or not new_path else os.path.join(os.getcwd(), new_path)
+    report(editing.rename(options.open(), note, place, dry_run=dry_run), as_json, dry_run)
+
+
+@with_vault_options
+def render(
+    options: VaultOptions,
+    paths: EditedPaths = None,
+    check: CheckOption = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Keep the answers to SPARQL blocks in the notes, as plain Markdown.
+
+    Mark a block with the word render. ?this is the note that it stands in.
+
+    \b
+      ```sparql render
+      SELECT ?whole { ?this rel:part_of ?whole }
+      ```
+
+    \b
+    Examples:
+      kg2rdf render
+      kg2rdf render maps/ --check
+    """
+    from kg2rdf import editing
+
+    result = editing.render(options.open(paths), options.paths(paths), dry_run=dry_run or check)
+    report(result, as_json, dry_run, True if check and result.changed else None)

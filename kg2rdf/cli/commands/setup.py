@@ -1,0 +1,72 @@
+"""The commands that set a vault up and check it: `init` and `doctor`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.cli import console
+from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option, with_vault_options
+
+
+def init(
+    folder: Annotated[Path | None, argument("[VAULT]", "The same as --root.")] = None,
+    root: Annotated[
+        Path | None, option("VAULT", "The vault, made if need be. Default: the nearest one.")
+    ] = None,
+    ontology: Annotated[Path | None, option("FILE", "Use this ontology, and write no other.")] = None,
+    base: Annotated[str | None, option("IRI", "The start of every note's IRI.")] = None,
+    exclude: Annotated[list[str] | None, option("GLOB", "Leave these out. Repeatable.")] = None,
+    dry_run: Annotated[bool, flag("--dry-run", "Print a diff and write nothing.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write kg2rdf.toml and an ontology to edit. Nothing is overwritten.
+
+    \b
+    Examples:
+      kg2rdf init
+      kg2rdf init ~/notes --base https://example.org/notes/ --exclude templates
+    """
+    from kg2rdf import setup
+
+    if folder and root:
+        raise Kg2rdfError("Name the vault once: as the argument, or with --root.")
+    result = setup.init(folder or root, ontology=ontology, base=base, exclude=exclude or (), dry_run=dry_run)
+    if as_json:
+        return console.emit_json(result.to_json())
+    if dry_run:
+        return console.emit(result.diff)
+    for name in result.created:
+        console.say(f"Wrote {result.root / name}")
+    for name in result.kept:
+        console.say(f"Kept {result.root / name}, which was there already")
+    console.say("Next: `kg2rdf validate` checks the notes, and `kg2rdf hook install` checks each commit.")
+
+
+_STYLES = {"ok": "green", "failed": "red", "skipped": "dim"}
+
+
+@with_vault_options
+def doctor(options: VaultOptions, as_json: JsonOption = False) -> None:
+    """Check the configuration, ontology, git hooks, cache and search index.
+
+    Exit 1, with the remedy, if one of them is wrong.
+
+    \b
+    Example:
+      kg2rdf doctor --root ~/notes
+    """
+    from kg2rdf.setup.checkup import examine
+
+    checkup = examine(options.open)
+    if as_json:
+        console.emit_json(checkup.to_json())
+    else:
+        for check in checkup.checks:
+            console.say(
+                f"{console.paint(f'{check.status:<8}', _STYLES[check.status])}{check.name:<15}{check.message}"
+            )
+            if check.remedy:
+                console.say(f"{'':<23}{check.remedy}")
+    raise typer.Exit(int(not checkup.ok))
