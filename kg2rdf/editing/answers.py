@@ -11,6 +11,7 @@ from kg2rdf.base.terms import prefixed
 from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
 from kg2rdf.core.store.dataset import REASONED, as_table
 from kg2rdf.core.store.guards import refuse_update
+from kg2rdf.core.store.sparql import bind
 from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
 from kg2rdf.session.snapshot import Snapshot
 
@@ -27,8 +28,7 @@ def _escaped(text: str) -> str:
 
 def _settled(query: str, variables: list[str], rows: list[list[str]]) -> list[list[str]]:
     """The rows in an order that is the same on every run: the query's own, and then by their text."""
-    outermost = (token for token in tokenise(query) if token.group == TOP)
-    ordering = itertools.dropwhile(lambda token: token.text != "ORDER", outermost)
+    ordering = itertools.dropwhile(lambda t: (t.text, t.group) != ("ORDER", TOP), tokenise(query))
     keys = [token.text[1:] for token in ordering if token.kind == "variable"]
     if not set(keys) <= set(variables):
         return rows
@@ -65,7 +65,8 @@ class Answers:
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
         refuse_update(query)
-        answer = self._dataset.query(query, {"this": ox.NamedNode(self._snapshot.iris.of(source))})
+        this = ox.NamedNode(self._snapshot.iris.of(source))
+        answer = self._dataset.query(bind(query, {"this": this}, in_subqueries=True))
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
         if isinstance(answer, list):

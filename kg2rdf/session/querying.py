@@ -12,6 +12,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.lazy import provided
 from kg2rdf.base.terms import XSD, edge_iri
@@ -92,9 +93,7 @@ def bindings_of(
     for name in parameters:
         used = name in variables_in(query.text)
         if name in kinds and not used and "computed" not in query.directives:
-            raise QueryError(
-                f"The query declares the parameter {name} and never uses ?{name}.", query.name or None
-            )
+            progress.notice(f"The query never uses ?{name}, so that parameter changes nothing.")
         if name not in kinds and (kinds or not used):
             takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
             raise QueryError(f'The query has no parameter "{name}". {takes}')

@@ -102,6 +102,9 @@ def test_a_file_that_does_not_parse_is_named(monkeypatch, request, make_vault, b
     assert caught.value.path == broken and caught.value.line
 
 
-def test_a_declared_parameter_that_is_never_used_is_refused():
-    with pytest.raises(Kg2rdfError, match=r"never uses \?tag"):
-        Vault(EXAMPLE).query("# @param tag (text) A tag.\nSELECT ?n { ?n kg:tag ?t }", {"tag": "x"})
+def test_a_declared_parameter_that_is_never_used_gets_a_notice(monkeypatch):
+    notices = []
+    monkeypatch.setattr("kg2rdf.base.progress.notice", notices.append)
+    vault, query = Vault(EXAMPLE), "# @param tag (text) A tag.\nSELECT ?n { ?n kg:tag ?t }"
+    assert len(vault.query(query, {"tag": "x"})) == len(vault.query(query)) > 0
+    assert notices == ["The query never uses ?tag, so that parameter changes nothing."]

@@ -139,21 +139,43 @@ def test_a_parameter_acts_as_if_its_value_were_written_in_its_place(dataset, que
     ("body", "count"),
     [
         ("{ VALUES ?p { 'a' } ?n ?q ?p }", 1),
-        ("{ VALUES (?p) { ('a') } ?n ?q ?p }", 1),
+        ("{ VALUES (?p) { ('a') ('b') } ?n ?q ?p }", 1),
+        ("{ VALUES (?p) { ('a') } ?n ?q ?p }", 0),
         ("{ VALUES (?p ?x) { ('a' 1) ('b' 2) (UNDEF 3) } ?n ?q ?p }", 2),
         ("{ ?n ?q ?p } VALUES ?p { 'a' }", 1),
         ("{ ?n ?q ?x FILTER (?x = ?p) } VALUES ?p { UNDEF }", 1),
         ("{ VALUES ?p { UNDEF } { SELECT ?n { ?n ?q ?p } } }", 1),
-        ("{ ?n ?q ?p { SELECT ?m { VALUES ?p { UNDEF } ?m ?r ?p } } }", 1),
         ("{ ?n ?q ?x BIND (?x AS ?p) }", 1),
         ("{ SELECT ?n (STR(?x) AS ?p) { ?n ?q ?x } }", 1),
         # Where the author's block has something to act on, a subquery's variable is its own.
         ("{ VALUES ?p { UNDEF } ?n ?q ?p { SELECT ?m { ?m ?r ?p } } }", 3),
+        ("{ ?n ?q ?p { SELECT ?m { VALUES ?p { UNDEF } ?m ?r ?p } } }", 3),
         ("{ VALUES ?p { UNDEF } { SELECT ?p { ?m ?r ?p } ORDER BY ?p LIMIT 1 } }", 0),
     ],
 )
 def test_a_parameter_with_a_block_or_an_assignment(dataset, body, count):
     assert dataset.select(f"SELECT (COUNT(*) AS ?c) {body}", {"p": "b"}) == [(count,)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "?n ?q ?p { SELECT (COUNT(*) AS ?all) { ?m ?r ?p } }",
+        "{ SELECT ?n ?p { ?n ?q ?p } ORDER BY ?n LIMIT 1 }",
+        "{ SELECT * { ?n ?q ?p FILTER (?p != '') } ORDER BY ?n LIMIT 1 }",
+        "{ ?n ?q ?x OPTIONAL { ?n ?q ?p } } UNION { ?n <urn:q> ?x }",
+        "?n ?q ?x MINUS { ?n ?q ?p }",
+    ],
+)
+def test_a_parameter_that_one_outer_block_filters_goes_no_further(dataset, body):
+    with_block = rows(dataset, f"SELECT * WHERE {{ VALUES ?p {{ 'b' }} {body} }}")
+    bound = rows(dataset, f"SELECT * WHERE {{ {body} }}", {"p": "b"})
+    assert sorted(map(str, bound.elements())) == sorted(map(str, with_block.elements()))
+
+
+def test_the_first_clause_with_the_word_where_is_bound_before_its_limit(dataset):
+    query = "SELECT ?n { { SELECT ?n ?p WHERE { ?n ?q ?p } ORDER BY ?n LIMIT 1 } }"
+    assert dataset.select(query, {"p": "b"}) == [("urn:b1",)]
 
 
 def test_describe_needs_no_where_clause(dataset):

@@ -27,6 +27,26 @@ def block(query, words="render"):
             "- [[Wheel|A wheel]]\n- [[Bolt]]",
         ),
         ("render", "SELECT ?n { { SELECT (COUNT(*) AS ?n) { ?p rel:part_of ?this } } }", "- 2"),
+        (
+            "render",
+            "SELECT ?p { ?p rel:part_of ?this ; kg:id ?i } ORDER BY DESC(?i) VALUES ?unused { 1 }",
+            "- [[Wheel|A wheel]]\n- [[Bolt]]",
+        ),
+        (
+            "render",
+            "SELECT ?p { ?p rel:part_of ?this } ORDER BY DESC(EXISTS { ?p rel:cites [] })",
+            "- [[Wheel|A wheel]]\n- [[Bolt]]",
+        ),
+        (
+            "render",
+            "SELECT ?n { ?this kg:path [] { SELECT (COUNT(*) AS ?n) { ?p rel:part_of ?this } } }",
+            "- 2",
+        ),
+        (
+            "render",
+            "SELECT ?p { { SELECT ?p ?this { ?p rel:part_of ?this } ORDER BY DESC(?this) ?p LIMIT 1 } }",
+            "- [[Bolt]]",
+        ),
         ("render table", "SELECT ?x { ?a rel:cites ?x }", "| x |\n| --- |\n| [[Nowhere]] |"),
         (
             "render",

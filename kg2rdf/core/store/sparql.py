@@ -11,6 +11,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import DEFAULT_BASE, XSD, prefixes
 from kg2rdf.core.store.tokens import (
     TOP,
+    Edit,
     Token,
     declared_prefixes,
     expand,
@@ -18,6 +19,7 @@ from kg2rdf.core.store.tokens import (
     origin_of,
     splice,
     tokenise,
+    variables_in,
 )
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal
@@ -115,17 +117,19 @@ def without_limit(query: str) -> str:
     return splice(query, [(a.start, b.end, "") for a, b in pairs if a.text == "LIMIT" and a.group == TOP])
 
 
-def bind(query: str, bindings: Bindings | None) -> str:
+def bind(query: str, bindings: Bindings | None, *, in_subqueries: bool = False) -> str:
     """`query` with these values for its variables.
 
     A `VALUES ?name { … }` block gets the values in place of its own, which is how a named query
-    declares a parameter and its default. Without one, every group that uses the variable gets a block.
+    declares a parameter and its default. Without one, a block is put at the start of the WHERE clause,
+    and with `in_subqueries` at the start of each subquery that uses the variable.
     """
     for name, value in (bindings or {}).items():
         if not re.fullmatch(r"\w+", name):
             raise QueryError(f'"{name}" is not a variable name.')
         terms = list(map(as_sparql, [value] if isinstance(value, Value) else value))
-        query = splice(query, _edits_to_bind(query, name, terms))
+        if name in variables_in(query):
+            query = splice(query, _edits_to_bind(query, f"?{name}", terms, in_subqueries))
     return query
 
 
@@ -136,91 +140,84 @@ def _is_query(tokens: Sequence[Token], group: int) -> bool:
     return group == TOP or any(first.text == "SELECT" for first in tokens[group + 1 : group + 2])
 
 
-def _query_around(tokens: Sequence[Token], group: int) -> int:
-    while not _is_query(tokens, group):
-        group = tokens[group].group
-    return group
-
-
 def _where_clause(tokens: Sequence[Token], query: int) -> int | None:
     """The word WHERE is optional, and a template or an EXISTS can come first."""
     groups = (n for n in range(query + 1, len(tokens)) if tokens[n].text == "{" and tokens[n].group == query)
     return next((n for n in groups if tokens[n - 1].text not in ("CONSTRUCT", "EXISTS")), None)
 
 
-def _selects(tokens: Sequence[Token], subquery: int, name: str) -> bool:
-    """Whether the query around a subquery sees this variable of it."""
-    depth = tokens[subquery].depth + 1
-    head = itertools.pairwise(tokens[subquery : _where_clause(tokens, subquery)])
-    return any(
-        t.text in ("*", f"?{name}") and (t.depth == depth or before.text == "AS") for before, t in head
-    )
+def _scope(tokens: Sequence[Token], group: int, variable: str | None = None) -> int:
+    """The nearest query around a group, passing over the subqueries that select `variable`."""
+    while not _is_query(tokens, group):
+        group = tokens[group].group
+    if group != TOP and variable:
+        for before, token in itertools.pairwise(tokens[group : _where_clause(tokens, group)]):
+            is_column = token.depth == tokens[group].depth + 1 or before.text == "AS"
+            if is_column and token.text in ("*", variable):
+                return _scope(tokens, tokens[group].group, variable)
+    return group
 
 
-def _unreached_uses(tokens: Sequence[Token], name: str, blocks: Sequence[Table]) -> list[int]:
-    """The indexes of the uses of a variable that its own VALUES blocks do not provide for."""
-    uses = [
-        index
-        for index, token in enumerate(tokens)
-        if token.text == f"?{name}" and not any(block.first < index < block.last for block in blocks)
-    ]
-    # A block after the WHERE clause is joined too late for a filter or a count, so it provides for none.
-    declaring = {_query_around(tokens, b.rows.group) for b in blocks if not _is_query(tokens, b.rows.group)}
-    owner = {use: _query_around(tokens, tokens[use].group) for use in uses}
-    if declaring and any(
-        tokens[use].group != query if query in declaring else query != TOP and _selects(tokens, query, name)
-        for use, query in owner.items()
-    ):
-        # The author's block has something to act on, so SPARQL's own scoping holds in the subqueries.
-        uses = [use for use in uses if owner[use] == TOP]
-    return [use for use in uses if owner[use] not in declaring]
+def _other_groups(tokens: Sequence[Token], scopes: Mapping[int, int]) -> set[int]:
+    """The inner groups that need a block too, given the scope of each use of a variable.
 
-
-def _edits_to_bind(query: str, name: str, terms: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    tokens, values = tokenise(query), f" VALUES ?{name} {{ {' '.join(terms)} }} "
-    blocks = [table for table in tables_in(query) if table.variables == [name]]
-    for block in blocks:
-        rows = (f"({term})" for term in terms) if block.bracketed else terms
-        yield block.rows.start, block.rows.end, f"{{ {' '.join(rows)} }}"
-    if not (uses := _unreached_uses(tokens, name, blocks)):
-        return
-    if (outermost := _where_clause(tokens, TOP)) is None:  # DESCRIBE needs none
-        yield len(query), len(query), "" if blocks else f"\nWHERE {{{values}}}"
-        return
-
-    # A group is evaluated before what is around it, so a value from outside would not reach its filters.
-    additions = {outermost: values}
-    for use in uses:
+    A group is evaluated before what is around it. If it gives the variable a value, a block outside
+    filters its results. If it only tests the variable, the value would come too late.
+    """
+    giving = set()
+    for use, scope in scopes.items():
         group = tokens[use].group
-        if _is_query(tokens, group):
-            group = _where_clause(tokens, group) or outermost
-        if tokens[group - 1].text != "CONSTRUCT":
-            additions[group] = values
-    # A variable that the query computes cannot also be given a value, so its results are filtered.
-    for use in (use for use in uses if tokens[use - 1].text == "AS"):
-        if _is_query(tokens, group := tokens[use].group):
-            where = _where_clause(tokens, group) or TOP
-            if group == TOP or use > where:
-                remedy = "Compute it with BIND, or in the SELECT of a subquery."
-                raise QueryError(
-                    f"?{name} is computed too late to be a parameter. {remedy}", origin_of(query)
-                )
-            additions.pop(where, None)
-        additions[group] = f" FILTER (?{name} IN ({', '.join(terms)})) "
+        if tokens[use].depth == tokens[group].depth + 1 or tokens[use - 1].text == "AS":
+            while group != scope and tokens[group - 1].text not in ("MINUS", "EXISTS"):
+                giving.add(group)
+                group = tokens[group].group
+    inner = {tokens[use].group for use in scopes if not _is_query(tokens, tokens[use].group)}
+    testing = {group for group in inner - giving if _scope(tokens, group) not in giving}
+    # rdflib loses the rows that an OPTIONAL does not match, unless the value is inside it too.
+    optional = {group for group in inner if tokens[group - 1].text == "OPTIONAL" and tokens[group].depth == 1}
+    # The first clause that has the word WHERE is bound even in a subquery. Users' queries rely on that.
+    written = [index + 1 for index, token in enumerate(tokens) if token.text == "WHERE"]
+    using = giving | {_where_clause(tokens, _scope(tokens, group)) for group in inner}
+    return testing | optional | {group for group in written[:1] if group in using}
 
-    for group, addition in additions.items():
-        opening = tokens[group]
+
+def _edits_to_bind(query: str, variable: str, terms: Sequence[str], in_subqueries: bool) -> Iterator[Edit]:
+    tokens, rows = tokenise(query), f"{{ {' '.join(terms)} }}"
+    blocks = [table.rows for table in tables_in(query) if tokens[table.last - 1].text == variable]
+    yield from ((block.start, block.end, rows) for block in blocks)
+    in_subqueries &= not blocks
+    # A column of the answer, a template and a block of its own only show the variable: they do not use it.
+    scopes = {
+        use: _scope(tokens, token.group, None if in_subqueries else variable)
+        for use, token in enumerate(tokens)
+        if token.text == variable and token.depth
+        if tokens[token.group - 1].text != "CONSTRUCT" and tokens[use - 1].text != "VALUES"
+    }
+    # A block after the WHERE clause is joined too late for a filter or a count.
+    declared = {_scope(tokens, b.group, variable) for b in blocks if not _is_query(tokens, b.group)}
+    if declared and (not scopes or declared.intersection(scopes.values())):
+        return
+    if TOP in scopes.values() and not in_subqueries:  # so any other scope has a variable of its own
+        scopes = {use: scope for use, scope in scopes.items() if scope == TOP}
+    computing = {tokens[use].group for use in scopes if tokens[use - 1].text == "AS"}
+    if computing.intersection(queries := {TOP, *scopes.values()}):
+        remedy = "Compute it with BIND, or in the SELECT of a subquery."
+        raise QueryError(f"{variable} is computed too late to be a parameter. {remedy}", origin_of(query))
+    if (outermost := _where_clause(tokens, TOP)) is None:  # DESCRIBE needs none
+        yield len(query), len(query), "" if blocks else f"\nWHERE {{ VALUES {variable} {rows} }}"
+        return
+
+    groups = {_where_clause(tokens, q) or outermost for q in queries} | _other_groups(tokens, scopes)
+    # A variable that is computed cannot also be given a value, so the results are filtered.
+    for group in groups | {group for group in computing if _is_query(tokens, group)}:
+        only = f" FILTER ({variable} IN ({', '.join(terms)})) "
+        opening, addition = tokens[group], only if group in computing else f" VALUES {variable} {rows} "
         end = next((token.end for token in tokens[group + 1 :] if token.depth <= opening.depth), len(query))
         if _is_query(tokens, group):  # a subquery must be alone in its braces
             yield from [(opening.end, opening.end, addition + "{"), (end - 1, end - 1, "}")]
         else:
             yield opening.end, opening.end, addition
-        if group == outermost:
-            yield from _template_of_short_construct(tokens, query[opening.start : end])
-
-
-def _template_of_short_construct(tokens: Sequence[Token], where: str) -> Iterator[tuple[int, int, str]]:
-    """CONSTRUCT WHERE allows only triples, so it is written out with them as its template."""
-    for word, following in itertools.pairwise(tokens):
-        if word.text == "CONSTRUCT" and following.text != "{":
-            yield word.end, word.end, f" {where} "
+        for word, following in itertools.pairwise(tokens if group == outermost else ()):
+            # CONSTRUCT WHERE allows only triples, so it is written out with them as its template.
+            if word.text == "CONSTRUCT" and following.text != "{":
+                yield word.end, word.end, f" {query[opening.start : end]} "

@@ -8,6 +8,9 @@ from typing import NamedTuple
 TOP = -1
 """The `group` of a token that is in no braces."""
 
+Edit = tuple[int, int, str]
+"""A span of a query, from start to end, and the text to put in its place."""
+
 _LETTER = r"[^\x00-/:-@\[-^`{-\x7f]"  # a letter, a digit, _, or anything outside ASCII
 _LOCAL = rf"(?:{_LETTER}|[:%-]|\\.)"
 _COMMENT = r"#[^\n\r]*+"
@@ -139,8 +142,8 @@ def form_of(query: str) -> str:
     return next((word for word in words if word not in ("PREFIX", "BASE", "VERSION")), "")
 
 
-def splice(query: str, edits: Iterable[tuple[int, int, str]]) -> str:
-    """`query` with each span from start to end replaced. Later lines keep their numbers, for errors."""
+def splice(query: str, edits: Iterable[Edit]) -> str:
+    """`query` with the edits made. Later lines keep their numbers, for errors."""
     parts, position = [], 0
     for start, end, text in sorted(edits):
         parts += [query[position:start], text, "\n" * query.count("\n", start, end)]
