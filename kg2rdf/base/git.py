@@ -41,10 +41,9 @@ def run_git(
     import subprocess
 
     environment = {key: value for key, value in os.environ.items() if key not in _LOCATORS} | dict(variables)
+    command = ["git", *arguments]
     try:
-        done = subprocess.run(
-            ["git", *arguments], cwd=folder, env=environment, input=input, capture_output=True
-        )
+        done = subprocess.run(command, cwd=folder, env=environment, input=input, capture_output=True)
     except OSError:
         raise NoRepository("git is not installed, or not on the PATH.") from None
     if done.returncode not in (0, allow_status):
@@ -88,10 +87,8 @@ class Repository:
         """The object name of a revision's commit or tree. None if there is no such revision."""
         if revision.startswith("-") or "\0" in revision:
             return None
-        return (
-            self.git("rev-parse", "--verify", "-q", f"{revision}^{{{kind}}}", allow_status=1).decode().strip()
-            or None
-        )
+        found = self.git("rev-parse", "--verify", "-q", f"{revision}^{{{kind}}}", allow_status=1)
+        return found.decode().strip() or None
 
     def tree(self, revision: str, folder: Path | None = None) -> Tree:
         """The files under `folder`, by default the top, at a revision. Their paths start there."""
@@ -159,6 +156,11 @@ def repository_of(folder: Path) -> Repository:
         if named and holds:
             return named
         raise
+    if "GIT_INDEX_FILE" in inherited and "GIT_DIR" not in inherited:
+        # A main worktree's hook has only this, and may have moved into another repository.
+        home = (own.top / inherited["GIT_INDEX_FILE"]).parent.resolve()
+        if home.name == ".git" or (home / "HEAD").exists():
+            return Repository(own.top, own.git_dir, inherited) if home == own.git_dir else own
     if named and named.git_dir == own.git_dir:
         return Repository(own.top, own.git_dir, inherited)
     # Of two repositories that hold the folder, the inner one counts.

@@ -89,3 +89,17 @@ def test_a_repository_that_only_the_environment_names(repo, tmp_path, monkeypatc
     vault = Vault(repo.top / "notes")
     assert analysis.compare(vault, "HEAD~1", "HEAD").a.nodes == len(NOTES)
     assert not validate_staged(vault).passed
+
+
+@pytest.mark.parametrize("about_inner", [True, False])
+@pytest.mark.parametrize("separate", [True, False])
+def test_a_main_worktrees_hook_that_enters_another_repository(repo, make_repo, about_inner, separate):
+    """Here git names only the index, and that belongs to the repository that commits."""
+    fill(repo)
+    inner = make_repo("repo/inner")
+    inner.save({"first.txt": ""})
+    fill(inner)
+    if separate:  # as in a submodule
+        inner.git("init", "--separate-git-dir", repo.top.parent / "inner.git")
+    found = answers_in_a_hook(repo.top / ".git/hooks", repo, (inner if about_inner else repo).top, "inner")
+    assert found == unchanged([] if about_inner else ["a.md"])
