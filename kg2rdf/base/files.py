@@ -3,7 +3,7 @@
 import contextlib
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
@@ -17,14 +17,9 @@ def shipped(*parts: str) -> Path:
     return (data if data.is_dir() else _PACKAGE.parent).joinpath(*parts)
 
 
-def replace_file(
-    path: Path, data: bytes, *, durable: bool = True, check: Callable[[], None] | None = None
-) -> None:
-    """Give `path` this content in one step, keeping its permissions and any symlink that leads to it.
-
-    `check` runs just before the swap and may raise to call it off. Raises OSError.
-    """
-    target = os.path.realpath(path)
+@contextlib.contextmanager
+def written_beside(target: str | Path, data: bytes, durable: bool = True) -> Iterator[str]:
+    """A temporary file with this content and `target`'s permissions, for the caller to give its name."""
     temporary = os.path.join(os.path.dirname(target), f".kg2rdf-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
@@ -34,13 +29,16 @@ def replace_file(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        if check:
-            check()
-        os.replace(temporary, target)
-    except BaseException:
+        yield temporary
+    finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
-        raise
+
+
+def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Give `path` this content in one step, keeping any symlink that leads to it. Raises OSError."""
+    with written_beside(target := os.path.realpath(path), data, durable) as temporary:
+        os.replace(temporary, target)
 
 
 def write_output(path: Path, data: bytes) -> None:

@@ -17,7 +17,7 @@ from kg2rdf.search.embedding import Model, load_model
 from kg2rdf.search.snippets import plain
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.words import storable
-from kg2rdf.session.building.workers import cores
+from kg2rdf.session.processes import cores
 from kg2rdf.session.vault import Vault
 
 _BATCH = 64

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED
@@ -12,13 +12,11 @@ from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.core.validation.rulebook import Rule, read_all_rules
-from kg2rdf.core.validation.wording import Source, Wording
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
-class UserShapes:
+class UserShapes(NamedTuple):
     path: Path
     graph: ShapesGraph
     rules: Mapping[str, Rule]
@@ -30,9 +28,8 @@ def read_user_shapes(paths: Sequence[Path]) -> list[UserShapes]:
     graphs = [ShapesGraph(read_rdf(path, "shapes file", f"user{n}n")) for n, path in enumerate(paths)]
     for path, graph in zip(paths, graphs, strict=True):
         if not graph.targeted():
-            raise Kg2rdfError(
-                "No shape here has a target, so none would run. Add one, such as sh:targetClass.", path
-            )
+            remedy = "Add one, such as sh:targetClass."
+            raise Kg2rdfError(f"No shape here has a target, so none would run. {remedy}", path)
     return [UserShapes(path, graph, read_all_rules(graph)) for path, graph in zip(paths, graphs, strict=True)]
 
 
@@ -46,6 +43,8 @@ def _by_note(snapshot: Snapshot, results: Iterable[Result], elsewhere: str) -> d
 def _word(
     snapshot: Snapshot, path: str, results: Iterable[Result], rules: Mapping[str, Rule], graphs: Sequence[str]
 ) -> list[Finding]:
+    from kg2rdf.core.validation.wording import Source, Wording  # findings are cached, so most runs word none
+
     source = Source(path)
     if path in snapshot.names.notes:
         mapped = snapshot.mapped(path)
@@ -61,13 +60,11 @@ def own_findings(
     state, rules = snapshot.state, snapshot.model.rulebook.rules
     for path, reason in snapshot.warnings:
         if within(path) and "KG002" not in skip:
-            yield Finding(
-                "WARN", "KG002", path, f"This is left out: {reason}.", None, "Mend it, or exclude it."
-            )
+            message = f"This is left out: {reason}."
+            yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
     results = refresh_results(snapshot.store.readable(), state, snapshot.settings, links, skip)
-    for path, found in _by_note(
-        snapshot, (r for r in results if rules[r.shape].code not in skip), "."
-    ).items():
+    reported = (result for result in results if rules[result.shape].code not in skip)
+    for path, found in _by_note(snapshot, reported, ".").items():
         if not within(path):
             continue
         known, findings, _ = state.checked.worded.get(path, (None, [], False))

@@ -1,26 +1,25 @@
 """The vault as it stands now: what a job is handed."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base import progress
 from kg2rdf.base.terms import INFERRED
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.notes import map_note
-from kg2rdf.core.mapping.statements import Mapped
 from kg2rdf.core.model import Scope
-from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.reasoning.entail import entail, entail_changes
 from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import Bindings
-from kg2rdf.session.building.update import update
 from kg2rdf.session.cache.folder import drop_orphans
 from kg2rdf.session.cache.freshness import digest, fingerprint
 from kg2rdf.session.cache.stores import CacheStore, GraphStore
 from kg2rdf.session.files import Files
+
+if TYPE_CHECKING:
+    from kg2rdf.core.mapping.statements import Mapped
 
 _MOST_CHANGES = 2000  # past this, Oxigraph no longer plans a query from its VALUES
 
@@ -28,15 +27,15 @@ _MOST_CHANGES = 2000  # past this, Oxigraph no longer plans a query from its VAL
 class Snapshot:
     """Valid only until the job returns."""
 
-    def __init__(self, files: Files, store: GraphStore, iris: Iris):
+    def __init__(self, files: Files, store: GraphStore, iris: Iris | None = None):
         assert store.state is not None
         self.files = files
         self.settings = files.settings
         self.store = store
         self.state = store.state
         self.model = store.state.model
-        self.iris = iris
-        self.names = iris.names
+        self.iris = iris or store.state.iris(files.settings.base)
+        self.names = self.iris.names
         self.warnings = files.on_disk.warnings
         """Paths that could not be listed, and why."""
 
@@ -49,11 +48,8 @@ class Snapshot:
 
     def _reason(self) -> None:
         progress.step("Reasoning")
-        state, rules, limit = (
-            self.state,
-            self.model.rules.within(self.state.scope),
-            self.settings.limits.transitive_pairs,
-        )
+        state, limit = self.state, self.settings.limits.transitive_pairs
+        rules = self.model.rules.within(state.scope)
         changes, refusal = state.unreasoned, None
         if changes and len(changes) < _MOST_CHANGES:
             with self.store.writing() as dataset:
@@ -74,9 +70,8 @@ class Snapshot:
         self, name: str, bindings: Bindings | None = None, *, infer: bool = True
     ) -> list[tuple[Any, ...]]:
         """The rows of a query in `queries/`, as Python values."""
-        return self.dataset(infer).select(
-            named_query(name).text, bindings, graphs=REASONED if infer else UNREASONED
-        )
+        graphs = REASONED if infer else UNREASONED
+        return self.dataset(infer).select(named_query(name).text, bindings, graphs=graphs)
 
     def facts(self, path: str) -> NoteFacts:
         """What a note says, read again from its file, since the graph keeps neither spellings nor columns."""
@@ -86,8 +81,10 @@ class Snapshot:
             self.state.stamps[path], self.state.records[path] = None, (b"", *self.state.records[path][1:])
         return NoteFacts(parse_note(path, data, self.settings.limits), self.model.schema)
 
-    def mapped(self, path: str) -> Mapped:
+    def mapped(self, path: str) -> "Mapped":
         """A note's statements, each with its line."""
+        from kg2rdf.core.mapping.notes import map_note
+
         return map_note(self.facts(path), self.iris)
 
 
@@ -97,8 +94,13 @@ def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snaps
     if store.state and store.state.fingerprint == mark:
         if not store.state.holds(scope):
             scope = None  # a second kind of job: more are likely to follow
-        elif iris := update(store, files):
-            return Snapshot(files, store, iris)
+        elif store.state.stamps == files.stamps() and store.state.others == files.on_disk.others:
+            return Snapshot(files, store)
+        else:
+            from kg2rdf.session.building.update import update  # only a change needs the mapping
+
+            if iris := update(store, files):
+                return Snapshot(files, store, iris)
     from kg2rdf.session.building.build import build, build_on_disk
 
     if isinstance(store, CacheStore):
@@ -107,7 +109,4 @@ def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snaps
     else:
         store.dataset = store.state = None  # freed first, so that two graphs are never held at once
         store.dataset, store.state = build(files, mark, scope)
-    assert store.state is not None
-    return Snapshot(
-        files, store, Iris(files.settings.base, Names(store.state.identities, store.state.others))
-    )
+    return Snapshot(files, store)

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.files import replace_file
-from kg2rdf.base.paths import real_path_inside
-from kg2rdf.base.text import decode, system_name
+from kg2rdf.base.files import written_beside
+from kg2rdf.base.paths import on_disk, real_path_inside
+from kg2rdf.base.text import decode
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+").findall
 _LEFTOVER = re.compile(r"\.kg2rdf-[0-9a-f]{12}\.tmp").fullmatch
@@ -51,10 +51,6 @@ def _shown(data: bytes) -> str:
 
 def _label(side: str, path: str) -> str:
     return f"{side}/{path}\t" if " " in path else f"{side}/{path}"  # the tab tells patch where a name ends
-
-
-def _place(root: Path, path: str) -> str:
-    return os.path.join(root, system_name(path))
 
 
 def inside(root: Path, path: str) -> Path:
@@ -95,7 +91,7 @@ def vet(root: Path, change: Change) -> Path:
     """Where the change would be written. Raises Refused as `write` would, but writes nothing."""
     target = inside(root, change.path)
     if change.before is None:
-        if os.path.lexists(_place(root, change.path)):
+        if os.path.lexists(on_disk(root, change.path)):
             raise Refused("It exists already, and is not overwritten.", change.path)
     elif os.path.exists(target) and not os.access(target, os.W_OK):
         raise Refused("It is read-only. Make it writable and run this again.", change.path)
@@ -111,34 +107,25 @@ def _rename_new(source: str | Path, target: str | Path) -> None:
 
 def _create(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".kg2rdf-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+    with written_beside(target, data) as temporary:
         try:
             os.link(temporary, target)  # unlike a rename, this fails if the name was taken meanwhile
         except OSError as error:
             if error.errno not in _NO_HARD_LINKS:
                 raise
             _rename_new(temporary, target)
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
 
 
 def _write(root: Path, change: Change) -> None:
-    def unchanged() -> None:
-        if not target.exists() or target.read_bytes() != change.before:
-            raise Refused("It changed while it was being edited. Run this again.", change.path)
-
     target = vet(root, change)
     try:
         if change.before is None:
             _create(target, change.after)
         elif change.after != change.before:
-            replace_file(target, change.after, check=unchanged)
+            with written_beside(target, change.after) as temporary:
+                if not target.exists() or target.read_bytes() != change.before:
+                    raise Refused("It changed while it was being edited. Run this again.", change.path)
+                os.replace(temporary, target)
     except OSError as error:
         raise Refused(f"It cannot be written: {error.strerror}.", change.path) from None
 
@@ -208,7 +195,7 @@ def write(root: Path, change: Change, *, dry_run: bool = False) -> None:
 def move(root: Path, path: str, new_path: str, *, dry_run: bool = False) -> None:
     """Give a file another name in one step, never that of another file. Raises Refused."""
     source, target = inside(root, path), inside(root, new_path)
-    if os.path.islink(_place(root, path)):
+    if os.path.islink(on_disk(root, path)):
         raise Refused("It is a symlink. Rename the file that it leads to.", path)
     # Where case does not count, the new name of `a.md` -> `A.md` seems taken by the file itself.
     recased = path != new_path and path.casefold() == new_path.casefold() and os.path.exists(target)

@@ -1,27 +1,26 @@
 """Reads and maps a set of notes, in this process or as a worker for another."""
 
+import contextlib
 import gc
 import os
 import pickle
 import signal
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import LINK_TERMS, map_note
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.mapping.statements import Mapped, Statement
-from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity, Note, parse_note
 from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.state import NoteRecord
 from kg2rdf.session.files import Files
+from kg2rdf.session.processes import Channel
 
 CHUNK = 100
-
-NoteRecord = tuple[bytes, str, str]
-"""Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
 
 
 def ntriples(statements: Iterable[Statement]) -> str:
@@ -36,13 +35,10 @@ def record_of(content: bytes, mapped: Mapped) -> NoteRecord:
     return content, "\n".join(mapped.lookups), ntriples(mapped.shared)
 
 
-@dataclass(frozen=True)
-class MappingRequest:
+class MappingRequest(NamedTuple):
     """What to map the notes with, and which triples are wanted back."""
 
-    base: str
-    identities: Mapping[str, Identity]
-    others: Sequence[str]
+    iris: Iris
     schema: Schema
     scope: frozenset[str] | None
     """The properties and classes to return in `Chunk.scoped`. None is all of them."""
@@ -50,8 +46,7 @@ class MappingRequest:
     """Whether to fill `Chunk.whole` as well."""
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     scoped: bytes
     whole: bytes
     records: dict[str, NoteRecord]
@@ -74,7 +69,6 @@ class NoteBatch:
         return identities
 
     def map(self, request: MappingRequest) -> Iterator[Chunk]:
-        iris = Iris(request.base, Names(request.identities, request.others))
         scope = as_terms(request.scope)
         wants_links = scope is None or request.whole or not scope.isdisjoint(LINK_TERMS)
         while self._notes:
@@ -84,7 +78,7 @@ class NoteBatch:
             for note, content in self._notes[-CHUNK:]:
                 if not wants_links:
                     note.forget_plain_body()
-                mapped = map_note(NoteFacts(note, request.schema), iris)
+                mapped = map_note(NoteFacts(note, request.schema), request.iris)
                 records[note.path] = record_of(content, mapped)
                 scoped += mapped.within(scope)
                 whole += mapped.within(None) if request.whole else ()
@@ -92,22 +86,16 @@ class NoteBatch:
             yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)
 
 
-def serve() -> None:
+def main() -> None:
     """A worker's life: paths in, identities out; a request in, chunks out. Pickled, over stdin and stdout."""
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
-
-    def send(message: object) -> None:
-        pickle.dump(message, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
-        sys.stdout.buffer.flush()
-
-    try:
-        files, paths = pickle.load(sys.stdin.buffer)
+    parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
+    with contextlib.suppress(EOFError):  # the parent has gone
+        files, paths = parent.receive()
         batch = NoteBatch(files)
-        send(batch.read(paths))
-        for chunk in batch.map(pickle.load(sys.stdin.buffer)):
-            send(chunk)
-        send(None)
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        pass  # the parent has gone
+        parent.send(batch.read(paths))
+        for chunk in batch.map(pickle.loads(parent.receive())):
+            parent.send(chunk)
+        parent.send(None)
     os._exit(0)

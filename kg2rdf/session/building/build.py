@@ -13,10 +13,11 @@ from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.building.batch import MappingRequest
 from kg2rdf.session.building.checking import refresh_results
-from kg2rdf.session.building.workers import Workers, cores
+from kg2rdf.session.building.workers import Workers
 from kg2rdf.session.cache.state import State
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.files import Files
+from kg2rdf.session.processes import cores
 
 
 def build(
@@ -30,9 +31,7 @@ def build(
         state = State(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
         dataset.load(model.vocabulary, VOCABULARY)
-        request = MappingRequest(
-            settings.base, state.identities, state.others, model.schema, terms, bool(whole)
-        )
+        request = MappingRequest(state.iris(settings.base), model.schema, terms, bool(whole))
         for number, chunk in enumerate(workers.chunks(request)):
             dataset.load(chunk.scoped, ASSERTED)
             if whole:
@@ -64,9 +63,8 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
         if not state.model.rules.needs_owlrl:
             progress.step("Reasoning")
             with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
-                dataset.bulk_load(
-                    entail(scratch, state.model.rules, settings.limits.transitive_pairs), INFERRED
-                )
+                inferred = entail(scratch, state.model.rules, settings.limits.transitive_pairs)
+                dataset.bulk_load(inferred, INFERRED)
                 state.unreasoned = set()
         del scratch
         progress.step("Writing the cache")

@@ -1,6 +1,8 @@
 """Keeps the results of the product's own shapes current, running only what a change can affect."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+
+import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
@@ -10,9 +12,20 @@ from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.validation.rulebook import LINK_CODES, Rule, own_shapes
-from kg2rdf.session.building.parts import triples_of
-from kg2rdf.session.building.workers import cores
 from kg2rdf.session.cache.state import State
+from kg2rdf.session.processes import cores
+
+
+def triples_of(dataset: Dataset, note: str) -> Iterator[ox.Triple]:
+    """Those about the note, and about the edges, mentions and values that hang from it."""
+    subjects, seen = [ox.NamedNode(note)], set()
+    for subject in subjects:
+        for triple in dataset.triples(ASSERTED, subject):
+            yield triple
+            part = triple.object
+            if type(part) is ox.NamedNode and part.value.startswith(note + ";") and part not in seen:
+                seen.add(part)
+                subjects.append(part)
 
 
 def _on_cycles(dataset: Dataset, rule: Rule, limit: int) -> list[str]:
@@ -48,20 +61,14 @@ def refresh_results(
     skip = {*skip, *(() if links else LINK_CODES)}
     wanted = [n for n, check in enumerate(book.checks) if book.rules[check.shape].code not in skip]
     stale = {n for n in checked.results if not book.checks[n].reads.isdisjoint(checked.terms)}
-    local = [
-        n
-        for n in wanted
-        if n in stale and book.rules[book.checks[n].shape].local and len(checked.notes) < 2000
-    ]
+    few = len(checked.notes) < 2000
+    local = [n for n in wanted if few and n in stale and book.rules[book.checks[n].shape].local]
     if local:
         focus = {str(triple.subject) for note in checked.notes for triple in triples_of(dataset, note)}
         start = len(settings.base) + 1
         for n in local:
-            kept = {
-                r
-                for r in checked.results[n]
-                if settings.base + r.focus[start:-1].split(";")[0] not in checked.notes
-            }
+            noted = ((r, settings.base + r.focus[start:-1].split(";")[0]) for r in checked.results[n])
+            kept = {result for result, note in noted if note not in checked.notes}
             checked.results[n] = kept | run_check(dataset, book.checks[n], [ASSERTED], focus)
     for n in stale.difference(local):
         del checked.results[n]

@@ -12,7 +12,7 @@ from kg2rdf.core.notes.names import Names, keys_of, lookup_key
 from kg2rdf.core.notes.note import Identity, Note, parse_note
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
-from kg2rdf.session.building.parts import triples_of
+from kg2rdf.session.building.checking import triples_of
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.cache.state import State
 from kg2rdf.session.cache.stores import GraphStore
@@ -48,9 +48,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
     """The vault's names once the dataset is current, or None if it has to be built afresh."""
     state, settings, listed, others = store.state, files.settings, files.stamps(), files.on_disk.others
     assert state is not None
-    before = Iris(settings.base, Names(state.identities, state.others))
-    if state.stamps == listed and state.others == others:
-        return before
+    before = state.iris(settings.base)
     gone = state.stamps.keys() - listed.keys()
     notes: dict[str, tuple[Note, bytes]] = {}
 
@@ -70,9 +68,8 @@ def update(store: GraphStore, files: Files) -> Iris | None:
     if gone or state.others != others or any(state.identities.get(p) != new for p, new in read_now.items()):
         identities = {path: read_now.get(path) or state.identities[path] for path in sorted(listed)}
         after = Iris(settings.base, Names(identities, others))
-        keys = {
-            line for key in _changed_keys(state, before, after, [*gone, *notes]) for line in key.split("\n")
-        }
+        changed = _changed_keys(state, before, after, [*gone, *notes])
+        keys = {line for key in changed for line in key.split("\n")}
         linking = [p for p, record in state.records.items() if not keys.isdisjoint(record[1].split("\n"))]
         if _too_many(len(linking), state):
             return None
@@ -119,18 +116,15 @@ def _rewrite(
     old.update(from_ntriples("\n".join(released)))
     new = set(from_ntriples("".join(text)))
 
-    removed, added = (
-        old - new,
-        [triple for triple in new - old if not any(dataset.triples(ASSERTED, *triple))],
-    )
+    removed = old - new
+    added = [triple for triple in new - old if not any(dataset.triples(ASSERTED, *triple))]
     dataset.remove(removed, ASSERTED)
     dataset.add(added, ASSERTED)
     reasoned = state.model.rules.terms()
     for triple in (*removed, *added):
         state.checked.terms.add(term := _term(triple))
-        if state.model.rules.needs_owlrl or (
-            term in reasoned and not isinstance(triple.object, ox.NamedNode)
-        ):
+        to_resource = isinstance(triple.object, ox.NamedNode)
+        if state.model.rules.needs_owlrl or (term in reasoned and not to_resource):
             state.unreasoned = None
         elif term in reasoned and state.unreasoned is not None:
             state.unreasoned.add((triple.subject.value, triple.predicate.value, triple.object.value))  # type: ignore[union-attr]

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model, Scope
+from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Stamp
 from kg2rdf.core.reasoning.entail import Change
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.session.building.batch import NoteRecord
+
+NoteRecord = tuple[bytes, str, str]
+"""Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
 
 
 @dataclass
@@ -40,6 +44,9 @@ class State:
     checked: Checked = field(default_factory=Checked)
     dirty: bool = True
     """Whether it differs from what the cache holds."""
+
+    def iris(self, base: str) -> Iris:
+        return Iris(base, Names(self.identities, self.others))
 
     def holds(self, scope: Scope | None) -> bool:
         """Whether the dataset has all that a job with this scope reads."""

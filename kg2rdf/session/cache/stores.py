@@ -66,7 +66,6 @@ class CacheStore:
     def __init__(self, folder: Path, settings: Settings):
         self.folder = folder
         self.fingerprint = fingerprint(settings)
-        self._header = _FORMAT + self.fingerprint
         self._dataset = OxigraphDataset(settings.base)
         self._open = False
         self._tables = NoteTables(folder / "notes")
@@ -78,11 +77,14 @@ class CacheStore:
             (name, info.st_size, info.st_mtime_ns) for name, info in files if not name.startswith("LOG")
         )
 
+    def _heading(self, body: bytes | memoryview) -> bytes:
+        return _FORMAT + self.fingerprint + zlib.crc32(body).to_bytes(4)
+
     def _load(self) -> State | None:
         try:
             data = (self.folder / "state").read_bytes()
-            body = memoryview(data)[len(self._header) + 4 :]
-            if not data.startswith(self._header + zlib.crc32(body).to_bytes(4)):
+            body = memoryview(data)[len(self._heading(b"")) :]
+            if not data.startswith(self._heading(body)):
                 return None
             files, reduced = _StateUnpickler(io.BytesIO(body)).load()
             return self._tables.restore(*reduced) if files == self._store_files() else None
@@ -112,12 +114,9 @@ class CacheStore:
     def save(self) -> None:
         if self.state and self.state.dirty:
             self.state.dirty = False
-            body = pickle.dumps(
-                (self._store_files(), self._tables.reduce(self.state)), pickle.HIGHEST_PROTOCOL
-            )
-            replace_file(
-                self.folder / "state", self._header + zlib.crc32(body).to_bytes(4) + body, durable=False
-            )
+            saved = self._store_files(), self._tables.reduce(self.state)
+            body = pickle.dumps(saved, pickle.HIGHEST_PROTOCOL)
+            replace_file(self.folder / "state", self._heading(body) + body, durable=False)
 
     def close(self) -> None:
         self._dataset.store, self._open = ox.Store(), False  # a store closes when its last reference goes
@@ -125,11 +124,8 @@ class CacheStore:
     def wipe(self) -> None:
         self.state, self._tables = None, NoteTables(self._tables.path)
         self.close()
-        for path in (
-            self.folder / "state",
-            *self.folder.glob("load-*.nt"),
-            *self.folder.glob(".kg2rdf-*.tmp"),
-        ):
+        leftovers = [*self.folder.glob("load-*.nt"), *self.folder.glob(".kg2rdf-*.tmp")]
+        for path in (self.folder / "state", *leftovers):
             path.unlink(missing_ok=True)
         remove_tree(self.folder / "store")
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.session.sandbox.channel import Channel
+from kg2rdf.session.processes import Channel
 from kg2rdf.session.sandbox.held import HeldGraph
 
 _STACK_BYTES = 64 * 1024 * 1024  # Oxigraph recurses over a query's nesting
@@ -58,7 +58,7 @@ class _Child:
                 gc.freeze()  # a collection would write to, and so copy, every page of the graph
                 self.channel.close()
                 sockets.close()
-                self.channel = Channel.over(connection)
+                self.channel = Channel(connection.makefile("rb"), connection.makefile("wb"))
                 self.work()
             finally:
                 os._exit(0)

@@ -4,13 +4,14 @@ One process, the keeper, holds the graph in memory and follows the files. Each j
 which shares its memory and never sees a later edit. Where there is no fork, a worker builds its own graph.
 """
 
+import contextlib
 import os
 import socket
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
@@ -41,7 +42,7 @@ class Unavailable(Kg2rdfError):
     """There is no graph to ask, as when the ontology does not parse."""
 
 
-class Sandbox:
+class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
     """Safe to use from many threads. It takes no cache lock. Each job running at once is a process."""
 
     def __init__(self, settings: Callable[[], Settings], *, validate: bool = False):
@@ -59,9 +60,6 @@ class Sandbox:
         self._idle: list[Process] = []
         self._busy: set[Process] = set()
         self._closed = False
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -1,10 +1,8 @@
 """One of a sandbox's processes, seen from outside: starting it, asking it, and killing it."""
 
 import contextlib
-import os
 import socket
 import subprocess
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +11,7 @@ import psutil
 
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
-from kg2rdf.session.sandbox.channel import Channel
+from kg2rdf.session.processes import Channel, start_python
 
 
 @dataclass(eq=False)
@@ -58,23 +56,11 @@ class Process:
 def start(settings: Callable[[], Settings], validate: bool, sockets: socket.socket | None = None) -> Process:
     """A new interpreter with no graph yet. Each fork of it takes its connection from `sockets`."""
     passed = [sockets.fileno()] if sockets else []
-    # Not multiprocessing, which would run the caller's script again. -P: the folder may be someone's vault.
-    started = subprocess.Popen(
-        [
-            sys.executable,
-            "-P",
-            "-c",
-            "from kg2rdf.session.sandbox.child import main; main()",
-            *map(str, passed),
-        ],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        pass_fds=passed,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        start_new_session=True,  # Ctrl-C is the server's to handle
+    # In a session of its own, since Ctrl-C is the server's to handle.
+    started, channel = start_python(
+        "kg2rdf.session.sandbox.child", *map(str, passed), pass_fds=passed, start_new_session=True
     )
-    assert started.stdout and started.stdin
-    process = Process(Channel(started.stdout, started.stdin), psutil.Process(started.pid), started)
+    process = Process(channel, psutil.Process(started.pid), started)
     pid = process.ask((settings, validate))  # on Windows, `started` is only a launcher
     process.system = psutil.Process(pid)
     return process
@@ -82,10 +68,10 @@ def start(settings: Callable[[], Settings], validate: bool, sockets: socket.sock
 
 def fork(keeper: Process, sockets: socket.socket) -> Process:
     ours, theirs = socket.socketpair()
-    with ours, theirs:
+    with ours, theirs:  # ours stays open until the channel's files are closed
         try:
             socket.send_fds(sockets, [b"."], [theirs.fileno()])
         except OSError:
             raise EOFError from None
         system = psutil.Process(keeper.ask("fork"))
-        return Process(Channel.over(ours), system, version=keeper.version)
+        return Process(Channel(ours.makefile("rb"), ours.makefile("wb")), system, version=keeper.version)
