@@ -8,9 +8,10 @@ from kg2rdf.base.jsonform import json_object, json_value
 from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import last_listing
 from kg2rdf.paper.heuristics import Coupling, Finding, PaperQueries
-from kg2rdf.paper.model import Chapter, Edge, Paper, Problem
+from kg2rdf.paper.lean import with_lean
+from kg2rdf.paper.model import Chapter, Paper, Problem
 from kg2rdf.paper.proposals import Proposal, propose
-from kg2rdf.paper.reading import open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.thresholds import Overrides, Thresholds, load_thresholds
 
 
@@ -50,7 +51,7 @@ class Analysis:
     def _graph(self) -> dict[str, Any]:
         paper = self.paper
         blocks = {key: paper.blocks[key] for chapter in self.chapters for key in chapter.blocks}
-        forward = set(paper.forward)
+        edges = [edge for edge in paper.edges if edge.source in blocks]
         return {
             "title": paper.title,
             "format": paper.format,
@@ -63,15 +64,11 @@ class Analysis:
                     "position": paper.position[key] + 1,
                     "chapter": paper.chapter_of[key].key,
                     "section": paper.section_of[key].key,
-                    "status": block.status,
-                    "path": block.path,
-                    "line": block.line,
+                    **json_object(block, "status", "path", "line"),
                 }
                 for key, block in blocks.items()
             ],
-            "edges": [
-                edge._asdict() | {"forward": edge in forward} for edge in paper.edges if edge.source in blocks
-            ],
+            "edges": [edge._asdict() | {"forward": paper.is_forward(edge)} for edge in edges],
             "formal_edges": [
                 {"source": one, "target": other} for one, other in paper.formal if one in blocks
             ],
@@ -112,18 +109,16 @@ def _summary(
 ) -> Summary:
     keys = {key for chapter in chapters for key in chapter.blocks}
     edges = [edge for edge in paper.edges if edge.source in keys]
-
-    def crossing(places: Mapping[str, object], among: list[Edge]) -> int:
-        return sum(places[edge.source] is not places[edge.target] for edge in among)
-
+    across_chapters = sum(paper.chapter_of[e.source] is not paper.chapter_of[e.target] for e in edges)
+    across_sections = sum(paper.section_of[e.source] is not paper.section_of[e.target] for e in edges)
     distances = [finding.details["distance"] for finding in findings if finding.heuristic == "H1"]
     return Summary(
         chapters=len(chapters),
         sections=sum(bool(section.blocks) for chapter in chapters for section in chapter.sections),
         blocks=len(keys),
         edges=len(edges),
-        cross_chapter_edges=crossing(paper.chapter_of, edges),
-        cross_section_edges=crossing(paper.section_of, edges) - crossing(paper.chapter_of, edges),
+        cross_chapter_edges=across_chapters,
+        cross_section_edges=across_sections - across_chapters,
         forward_references=len(distances),
         unresolved=len({problem.label for problem in problems if problem.kind == "unknown-label"}),
         energy=sum(distances),

@@ -10,7 +10,6 @@ from kg2rdf.base.jsonform import json_object, json_value
 from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import journal, last_listing
 from kg2rdf.paper.model import Paper, Problem
-from kg2rdf.paper.planning import plan_edits
 from kg2rdf.paper.proposals import Proposal, propose
 from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.simulation import Measures, Simulator
@@ -101,6 +100,8 @@ def apply(
     An id means what the last `analyze(proposals=True)` of this folder gave it to, and is refused if the
     sources have changed since. `titles` names the halves of a split, by its id.
     """
+    from kg2rdf.paper.planning import plan_edits  # it loads the TypeScript parser
+
     sources, settings = open_folder(folder, root=root, cache_dir=cache_dir)
     limits = load_thresholds(settings, thresholds)
     resumed = journal.finish(sources.folder, dry_run)

@@ -8,8 +8,9 @@ from kg2rdf.base.errors import choose
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
 from kg2rdf.paper.heuristics import PaperQueries
+from kg2rdf.paper.lean import with_lean
 from kg2rdf.paper.model import Problem
-from kg2rdf.paper.reading import open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.thresholds import Thresholds
 
 _RELATIONS = ("editorial", "formal")

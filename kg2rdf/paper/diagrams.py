@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from kg2rdf.base.text import count
-from kg2rdf.paper import dot, row_layout
+from kg2rdf.paper import dot
 from kg2rdf.paper.dot import GREY, ORANGE, PURPLE, RED, small, wrapped
 from kg2rdf.paper.draft import slug, unique
 from kg2rdf.paper.heuristics import PaperQueries
@@ -83,7 +83,7 @@ def structure(queries: PaperQueries) -> str:
             style += f'color="{colour}", fontcolor="{colour}"'
             statements.append(_arrow(names[source], names[target], order[target] < order[source], style))
     pairs = [(names[one], names[other]) for one, other in weights]
-    statements += row_layout.stacked(groups, pairs)
+    statements += dot.stacked(groups, pairs)
     legend = [
         dot.stroke(RED, "needs a later chapter"),
         dot.stroke(ORANGE, "high coupling"),
@@ -162,9 +162,9 @@ def chapter_diagram(paper: Paper, chapter: Chapter, links: Links, portrait: bool
     pairs = [(names[source], names[target]) for source, target, _ in links]
     if portrait:
         runs = itertools.groupby(names, lambda key: paper.section_of[key].key if key not in stubs else "")
-        statements += row_layout.stacked([[names[key] for key in run] for _, run in runs], pairs)
+        statements += dot.stacked([[names[key] for key in run] for _, run in runs], pairs)
     # A shallow graph laid out from left to right would come out tall.
-    across = not portrait and row_layout.is_deep(list(names.values()), pairs)
+    across = not portrait and dot.is_deep(list(names.values()), pairs)
     settings = f"rankdir={'LR' if across else 'TB'}, nodesep=0.16, ranksep=0.4"
     return dot.drawing(chapter.heading, legend, settings, statements)
 
@@ -175,18 +175,15 @@ def diagrams(queries: PaperQueries) -> Iterator[tuple[str, str]]:
     yield "structure", structure(queries)
     yield "heatmap", heat_map(queries)
     links: dict[str, Links] = {chapter.key: [] for chapter in paper.chapters}
-    forward = set(paper.forward)
-    editorial = [
-        (edge.source, edge.target, "forward" if edge in forward else "editorial") for edge in paper.edges
-    ]
-    for link in [*editorial, *((source, target, "formal") for source, target in paper.formal)]:
-        links[paper.chapter_of[link[0]].key].append(link)
+    for edge in paper.edges:
+        kind = "forward" if paper.is_forward(edge) else "editorial"
+        links[paper.chapter_of[edge.source].key].append((edge.source, edge.target, kind))
+    for source, target in paper.formal:
+        links[paper.chapter_of[source].key].append((source, target, "formal"))
     names: set[str] = set()
     for chapter in paper.chapters:
         if chapter.blocks:
             names.add(name := unique(slug(chapter.key) or "untitled", names))
             for page in ("portrait", "landscape"):
-                yield (
-                    f"chapter-{name}-{page}",
-                    chapter_diagram(paper, chapter, links[chapter.key], page == "portrait"),
-                )
+                diagram = chapter_diagram(paper, chapter, links[chapter.key], page == "portrait")
+                yield f"chapter-{name}-{page}", diagram

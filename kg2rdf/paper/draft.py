@@ -75,17 +75,26 @@ class PaperDraft:
     problems: list[Problem] = field(default_factory=list)
     pinned: set[int] = field(default_factory=set)
     reserved: set[str] = field(default_factory=set)
+    listed: dict[str, int | None] = field(default_factory=dict)
+    """Each file that a manifest has listed, and the block that it gave, if it gave one."""
     unlisted: dict[str, str] = field(default_factory=dict)
     """The file of each label whose block no manifest lists."""
 
     def report(self, kind: str, message: str, path: str, line: int, label: str | None = None) -> None:
         self.problems.append(Problem(kind, message, path, line, label))
 
-    def report_listed_twice(self, name: str, path: str, line: int, first: int | None = None) -> None:
-        """`first` is the block that the earlier listing gave, if it gave one."""
-        self.report("listed-twice", f'"{name}" is listed twice. Remove one.', path, line)
-        if first is not None:
+    def is_listed_twice(self, file: str, name: str, path: str, line: int) -> bool:
+        """Record that a manifest lists `file` as `name`, and report it if one did so before."""
+        if twice := file in self.listed:
+            self.report("listed-twice", f'"{name}" is listed twice. Remove one.', path, line)
+        if (first := self.listed.setdefault(file, None)) is not None:
             self.pinned.add(first)
+        return twice
+
+    def report_unlisted(self, entry: str, path: str, line: int, label: str | None) -> None:
+        message = f'No section lists this block, so it is left out. Add "{entry}" to one.'
+        self.report("unlisted-block", message, path, line, label)
+        self.unlisted[label or ""] = path
 
     def last_chapter(self, path: str, line: int) -> ChapterDraft:
         """What comes before any chapter heading is a chapter, named after the paper."""
@@ -103,6 +112,7 @@ class PaperDraft:
     def add(self, block: Block) -> int:
         """Put a block at the end of the last section."""
         self.chapters[-1].sections[-1].blocks.append(len(self.blocks))
+        self.listed[block.path] = len(self.blocks)
         self.blocks.append(block)
         return len(self.blocks) - 1
 

@@ -18,8 +18,9 @@ from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import dot
 from kg2rdf.paper.diagrams import diagrams
 from kg2rdf.paper.heuristics import PaperQueries
+from kg2rdf.paper.lean import with_lean
 from kg2rdf.paper.model import Problem
-from kg2rdf.paper.reading import open_folder, read_sources, with_lean
+from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.thresholds import Overrides, load_thresholds
 
 INSTALL_GRAPHVIZ = (

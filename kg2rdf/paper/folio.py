@@ -18,11 +18,7 @@ _NEVER_RUN = "The file is read and never run, so write the value out."
 def sections_of(module: Module, chapter: Call) -> list[Call]:
     """A chapter's sections. If it lists blocks itself, it is the first of them."""
     own = [chapter] if "blocks" in chapter.fields else []
-    return own + list(filter(None, map(module.call, module.items(chapter.fields.get("sections")))))
-
-
-def subsections_of(module: Module, section: Call) -> list[Call]:
-    return list(filter(None, map(module.call, module.items(section.fields.get("subsections")))))
+    return own + module.calls(chapter.fields.get("sections"))
 
 
 def entries_of(module: Module, section: Call) -> Iterator[tuple[str, Node]]:
@@ -32,7 +28,7 @@ def entries_of(module: Module, section: Call) -> Iterator[tuple[str, Node]]:
         if (part := pending.pop()).object.id not in seen:
             seen.add(part.object.id)
             yield from module.strings(part.fields.get("blocks"))
-            pending += subsections_of(module, part)[::-1]
+            pending += module.calls(part.fields.get("subsections"))[::-1]
 
 
 def _comment_before(module: Module, entry: Node) -> str | None:
@@ -65,7 +61,6 @@ class FolioReader:
     def __init__(self, sources: Sources):
         self.sources = sources
         self.draft = PaperDraft(sources, "folio")
-        self.listed: dict[str, int | None] = {}
         self.companions: dict[str, list[str]] = {}
 
     def _report_unread(self, module: Module, path: str) -> None:
@@ -97,22 +92,19 @@ class FolioReader:
             raise Kg2rdfError(message, self.sources.folder / path, problem.line)
         module, paper = found
         self.draft.title = module.string(paper.fields.get("title")) or ""
-        folders: dict[str, bool] = {}
-        for reference in filter(None, map(module.call, module.items(paper.fields.get("chapters")))):
+        for reference in module.calls(paper.fields.get("chapters")):
             line = line_of(reference.node)
             folder = posixpath.normpath(module.string(reference.fields.get("dir")) or ".")
             if folder == ".":
                 self.draft.report("unparsable", 'A chapter needs its folder: `dir: "…"`.', path, line)
-            elif folder in folders:
-                self.draft.report_listed_twice(folder, path, line)
-            else:
-                folders[folder] = self._chapter(folder, path, line, "tabLabel" in reference.fields)
+            elif not self.draft.is_listed_twice(folder, folder, path, line):
+                self._chapter(folder, path, line, "tabLabel" in reference.fields)
         self._report_unread(module, path)
-        for folder in filter(folders.get, folders):
-            self._report_unlisted(folder)
+        for chapter in self.draft.chapters:
+            self._report_unlisted(chapter.name)
         return self.draft.finish()
 
-    def _chapter(self, folder: str, listed_in: str, line: int, unnumbered: bool) -> bool:
+    def _chapter(self, folder: str, listed_in: str, line: int, unnumbered: bool) -> None:
         files = self.sources.files_in(folder)
         path = f"{folder}/{posixpath.basename(folder)}.ts"
         if path not in files:
@@ -123,11 +115,11 @@ class FolioReader:
         if (data := self.sources.read(path)) is None:
             message = f"The chapter {path} {self.sources.why_not(path)}. Write it, or take it off the list."
             self.draft.report("missing-file", message, listed_in, line)
-            return False
+            return
         if (found := self._export(path, data, ("chapter",))) is None:
-            return False
+            return
         module, call = found
-        self.listed[path] = None
+        self.draft.listed[path] = None
         self._pair_files(files)
         self.draft.reserved.update(files)
         title = module.string(call.fields.get("title")) or folder
@@ -141,7 +133,6 @@ class FolioReader:
             chapter.sections[-1].mergeable = joinable and plain and only_heading and _written_out(section)
             joinable = plain
         self._report_unread(module, path)
-        return True
 
     def _pair_files(self, files: list[str]) -> None:
         """`a.md` and `a.test.lean` go with `a.ts`, unless there is an `a.test.ts`."""
@@ -159,8 +150,8 @@ class FolioReader:
             title, chapter.path, line_of(call.node), module.string(call.fields.get("label"))
         )
         chapter.sections.append(section)
-        starts = {}
-        for subsection in subsections_of(module, call):
+        starts, subsections = {}, module.calls(call.fields.get("subsections"))
+        for subsection in subsections:
             if first := next(entries_of(module, subsection), None):
                 starts[first[1].id] = module.string(subsection.fields.get("title")) or ""
         own = call.fields.get("blocks")
@@ -170,22 +161,20 @@ class FolioReader:
             if splittable and (entry.parent == own or entry.id in starts) and section.cuts.get(at) is None:
                 section.cuts[at] = starts[entry.id] if entry.id in starts else _comment_before(module, entry)
             self._block(name, chapter, line_of(entry))
-        return own is not None and own.type == "array" and not subsections_of(module, call)
+        return own is not None and own.type == "array" and not subsections
 
     def _block(self, name: str, chapter: ChapterDraft, line: int) -> None:
         stem = posixpath.normpath(f"{chapter.name}/{name.removesuffix('.ts')}")
         path = f"{stem}.ts"
         self.draft.reserved.add(path)
-        if path in self.listed:
-            self.draft.report_listed_twice(name, chapter.path, line, self.listed[path])
-            return
         if (data := self.sources.read(path)) is None:
             message = f'The block "{name}" is listed, but {path} {self.sources.why_not(path)}.'
             self.draft.report(
                 "missing-file", f"{message} Write it, or take it off the list.", chapter.path, line
             )
             return
-        self.listed[path] = None
+        if self.draft.is_listed_twice(path, name, chapter.path, line):
+            return
         if (found := self._export(path, data, KINDS)) is None:
             return
         module, call = found
@@ -203,7 +192,7 @@ class FolioReader:
             entry=name,
             files=tuple(self.companions.get(stem, ())) if "/" not in name else (),
         )
-        self.listed[path] = index = self.draft.add(block)
+        index = self.draft.add(block)
         if not block.files:
             self.draft.pinned.add(index)
         for relation in (*RELATIONS, "foreshadows"):
@@ -213,14 +202,11 @@ class FolioReader:
 
     def _report_unlisted(self, folder: str) -> None:
         for path in self.sources.files_in(folder):
-            if path.endswith(".ts") and path not in self.listed:
+            if path.endswith(".ts") and path not in self.draft.listed:
                 module = Module(self.sources.peek(path) or b"")
                 if (call := module.default_export()) and call.name in KINDS:
-                    name = posixpath.basename(path)[:-3]
                     label = module.string(call.fields.get("label"))
-                    message = f'No section lists this block, so it is left out. Add "{name}" to one.'
-                    self.draft.report("unlisted-block", message, path, line_of(call.node), label)
-                    self.draft.unlisted[label or ""] = path
+                    self.draft.report_unlisted(posixpath.basename(path)[:-3], path, line_of(call.node), label)
 
 
 def _lean_references(module: Module, node: Node | None) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
@@ -9,7 +10,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.paper import array_edit
 from kg2rdf.paper.array_edit import Item, Splice
 from kg2rdf.paper.draft import unique
-from kg2rdf.paper.folio import entries_of, sections_of, subsections_of
+from kg2rdf.paper.folio import entries_of, sections_of
 from kg2rdf.paper.model import Paper, Section
 from kg2rdf.paper.simulation import Move
 from kg2rdf.paper.typescript import Call, Module, members
@@ -32,12 +33,11 @@ def _comments(node: Node, skip: Node) -> Iterator[Node]:
             yield from _comments(child, skip)
 
 
+@dataclass
 class FolioEditor:
-    """`files` holds the manifests' bytes by path, and is changed in place."""
-
-    def __init__(self, paper: Paper, files: dict[str, bytes]):
-        self.paper = paper
-        self.files = files
+    paper: Paper
+    files: dict[str, bytes]
+    """The manifests' bytes by path, which are changed in place."""
 
     def _open(self, path: str) -> tuple[Module, list[Call]]:
         module = Module(self.files[path])
@@ -75,7 +75,7 @@ class FolioEditor:
         module, (call, *_) = self._section(section)
         source, name = module.source, self.paper.blocks[first].entry
         entry = next(node for listed, node in entries_of(module, call) if listed == name)
-        subsections = subsections_of(module, call)
+        subsections = module.calls(call.fields.get("subsections"))
         if entry.parent != call.fields.get("blocks"):
             while entry not in (node for _, node in entries_of(module, subsections[0])):
                 del subsections[0]
@@ -93,13 +93,11 @@ class FolioEditor:
             fields["subsections"] = tail
             splices.append(splice)
         if titles[0] != section.title:
-            old, new = call.fields.get("title"), _quoted(titles[0], quote)
-            start = members(call.object)[0].start_byte
-            splices.append(
-                Splice(old.start_byte, old.end_byte, new)
-                if old
-                else Splice(start, start, b"title: " + new + b", ")
-            )
+            new, start = _quoted(titles[0], quote), members(call.object)[0].start_byte
+            if old := call.fields.get("title"):
+                splices.append(Splice(old.start_byte, old.end_byte, new))
+            else:
+                splices.append(Splice(start, start, b"title: " + new + b", "))
         splices += array_edit.put(source, Item(self._like(source, call, fields)), "after", call.node)
         self._save(section.path, module, splices)
 

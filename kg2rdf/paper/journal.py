@@ -98,12 +98,9 @@ def write(folder: Path, steps: list[Step]) -> None:
     for step in steps:
         if _is_due(folder, step) or step.origin:
             step.take(folder, dry_run=True)
-        for path in filter(None, (step.path, step.origin)):
-            above = next(parent for parent in (folder / path).parents if parent.exists())
-            if not above.is_dir() or not os.access(above, os.W_OK):
-                raise Kg2rdfError(
-                    "This is not a folder that can be written to, so nothing was changed.", above
-                )
+        above = next(parent for parent in (folder / step.path).parents if parent.exists())
+        if not above.is_dir() or not os.access(above, os.W_OK):
+            raise Kg2rdfError("This is not a folder that can be written to, so nothing was changed.", above)
     record = [step._asdict() | {"old": _base64(step.old), "new": _base64(step.new)} for step in steps]
     try:
         replace_file(folder / NAME, json.dumps({"version": _VERSION, "steps": record}).encode())

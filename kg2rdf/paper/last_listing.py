@@ -1,7 +1,6 @@
 """Remembers which sources the last list of proposals was made from, so that `P1` means what was shown."""
 
 import contextlib
-import dataclasses
 import hashlib
 import json
 import os
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.files import replace_file
+from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.version import __version__
 from kg2rdf.paper.model import Paper
 from kg2rdf.paper.thresholds import Thresholds
@@ -32,11 +32,7 @@ def remember(cache: Path | None, paper: Paper, thresholds: Thresholds) -> None:
     if cache is None:
         return
     path = _file(cache, paper)
-    record = {
-        "version": __version__,
-        "fingerprint": paper.fingerprint,
-        "thresholds": dataclasses.asdict(thresholds),
-    }
+    record = {"version": __version__, **json_object(Listing(paper.fingerprint, thresholds))}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, json.dumps(record).encode(), durable=False)

@@ -6,7 +6,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import PathLike
 from kg2rdf.base.text import read_text
 from kg2rdf.paper.model import STATUSES, Paper
 
@@ -24,11 +26,6 @@ def _load(path: Path, what: str, key: str, kind: type, shape: str) -> Any:
     return data[key]
 
 
-def nearest_formal(folder: Path) -> Path | None:
-    candidates = (above / DEFAULT_FORMAL for above in (folder, *folder.parents))
-    return next(filter(os.path.isfile, candidates), None)
-
-
 def _dependencies(path: Path) -> dict[str, list[str]]:
     shape = '{"decls": {NAME: {"type_deps": [NAME], "value_deps": [NAME]}}}'
     dependencies = {}
@@ -42,7 +39,7 @@ def _dependencies(path: Path) -> dict[str, list[str]]:
     return dependencies
 
 
-def with_formal(paper: Paper, path: Path) -> Paper:
+def _with_formal(paper: Paper, path: Path) -> Paper:
     """A declaration that is no block's is looked through, to the blocks that it in turn invokes."""
     dependencies = _dependencies(path)
 
@@ -68,7 +65,7 @@ def with_formal(paper: Paper, path: Path) -> Paper:
     return dataclasses.replace(paper, formal=tuple(edges))
 
 
-def with_status(paper: Paper, path: Path) -> Paper:
+def _with_status(paper: Paper, path: Path) -> Paper:
     shape = '{"objects": [{"label": …, "formalization_status": …}]}'
     statuses = {}
     for number, entry in enumerate(_load(path, "status file", "objects", list, shape), 1):
@@ -79,10 +76,21 @@ def with_status(paper: Paper, path: Path) -> Paper:
             message = f'"{entry["label"]}" has the unknown status {json.dumps(status)}.'
             raise Kg2rdfError(f"{message} Choose from: {', '.join(STATUSES)}.", path)
         statuses[entry["label"]] = status
-    blocks = {
-        key: dataclasses.replace(
-            block, status=next(filter(None, map(statuses.get, block.labels)), block.status)
-        )
-        for key, block in paper.blocks.items()
-    }
+    blocks = dict(paper.blocks)
+    for key, block in blocks.items():
+        if status := next(filter(None, map(statuses.get, block.labels)), None):
+            blocks[key] = dataclasses.replace(block, status=status)
     return dataclasses.replace(paper, blocks=blocks)
+
+
+def with_lean(paper: Paper, formal: PathLike | None = None, status: PathLike | None = None) -> Paper:
+    """Without `formal`, the nearest such file is taken. If that is damaged, it costs only the formal edges."""
+    usual = (above / DEFAULT_FORMAL for above in (paper.folder, *paper.folder.parents))
+    if formal is not None:
+        paper = _with_formal(paper, Path(formal))
+    elif found := next(filter(os.path.isfile, usual), None):
+        try:
+            paper = _with_formal(paper, found)
+        except Kg2rdfError as error:
+            progress.notice(f"{error} Formal edges are left out.")
+    return paper if status is None else _with_status(paper, Path(status))

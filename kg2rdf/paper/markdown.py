@@ -86,7 +86,7 @@ class MarkdownReader:
     def __init__(self, sources: Sources, manifest: str):
         self.sources = sources
         self.manifest = manifest
-        self.draft = PaperDraft(sources, "markdown")
+        self.draft = PaperDraft(sources, "markdown", listed={manifest: None})
         self.notes = {}
         for path in sources.notes():
             data = sources.peek(path)
@@ -94,7 +94,6 @@ class MarkdownReader:
             self.notes[path] = parse_note(path, found, sources.limits)
         self.names = Names({path: note.identity() for path, note in self.notes.items()})
         self.namesakes = Counter(note.name.lower() for note in self.notes.values())
-        self.listed: dict[str, int | None] = {manifest: None}
 
     def read(self) -> Paper:
         note = self.notes[self.manifest]
@@ -119,7 +118,7 @@ class MarkdownReader:
             else:
                 self._heading(item)
                 subheading = None
-        for path, index in self.listed.items():
+        for path, index in self.draft.listed.items():
             if index is not None:
                 self._read_label_uses(self.notes[path], index)
         self._report_unlisted()
@@ -152,10 +151,8 @@ class MarkdownReader:
             )
             self.draft.report("missing-file", message, self.manifest, link.line)
             return
-        if path in self.listed:
-            self.draft.report_listed_twice(link.name, self.manifest, link.line, self.listed[path])
+        if self.draft.is_listed_twice(path, link.name, self.manifest, link.line):
             return
-        self.listed[path] = None
         self.sources.read(path)  # so that an edit to it changes the fingerprint
         note = self.notes[path]
         if flaw := next((flaw for flaw in note.flaws if flaw.kind == "unreadable"), None):
@@ -183,28 +180,25 @@ class MarkdownReader:
             status=status if status in STATUSES else None,
             entry=link.name,
         )
-        self.listed[path] = self.draft.add(block)
+        self.draft.add(block)
 
     def _read_label_uses(self, note: Note, index: int) -> None:
+        listed = self.draft.listed
         for relation in (*RELATIONS, "foreshadows"):
             for value, line in _values(note, relation):
-                links = find_links(value)
-                named = [(link.name, self._resolve(link, note.path, line)) for link in links]
-                for label, path in named or [
-                    (part.strip(), None) for part in value.split(",") if part.strip()
-                ]:
-                    if path and path not in self.listed:
+                linked = [(link.name, self._resolve(link, note.path, line)) for link in find_links(value)]
+                labels = [(part.strip(), None) for part in value.split(",") if part.strip()]
+                for label, path in linked or labels:
+                    if path and path not in listed:
                         self.draft.unlisted[label] = path
-                    use = LabelUse(index, relation, label, note.path, line, block=self.listed.get(path or ""))
+                    use = LabelUse(index, relation, label, note.path, line, block=listed.get(path or ""))
                     self.draft.label_uses.append(use)
 
     def _report_unlisted(self) -> None:
         for path, note in self.notes.items():
-            if path not in self.listed and (_kind(note) in KINDS or "uses" in note.frontmatter):
+            if path not in self.draft.listed and (_kind(note) in KINDS or "uses" in note.frontmatter):
                 label = _first(note, "label")[0] or note.name
-                message = f'No section lists this block, so it is left out. Add "- [[{note.name}]]" to one.'
-                self.draft.report("unlisted-block", message, path, 1, label)
-                self.draft.unlisted[label] = path
+                self.draft.report_unlisted(f"- [[{note.name}]]", path, 1, label)
 
     def _assign_folders(self) -> None:
         """Where chapters have folders, a note goes along with its block, unless a link relies on its path."""
@@ -215,17 +209,12 @@ class MarkdownReader:
                 target = self.names.resolve(link.name, path)
                 if "/" in link.name or not link.wiki or self.namesakes[link.name.lower()] > 1:
                     linked_by_path |= {target.path, path}
-        folders_by_chapter = [
-            {
-                posixpath.dirname(blocks[index].path)
-                for section in chapter.sections
-                for index in section.blocks
-            }
-            for chapter in self.draft.chapters
-        ]
-        users = Counter(folder for folders in folders_by_chapter for folder in folders)
-        for chapter, folders in zip(self.draft.chapters, folders_by_chapter, strict=True):
-            own = [folder for folder in folders if users[folder] == 1]
+        users: dict[str, set[int]] = {}
+        for number, chapter in enumerate(self.draft.chapters):
+            for index in (index for section in chapter.sections for index in section.blocks):
+                users.setdefault(posixpath.dirname(blocks[index].path), set()).add(number)
+        for number, chapter in enumerate(self.draft.chapters):
+            own = [folder for folder, numbers in users.items() if numbers == {number}]
             chapter.folder = own[0] if len(own) == 1 else None
         for index, block in enumerate(blocks):
             if block.path not in linked_by_path and self.namesakes[self.notes[block.path].name.lower()] == 1:

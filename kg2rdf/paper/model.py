@@ -136,7 +136,10 @@ class Paper:
 
     @cached_property
     def forward(self) -> list[Edge]:
-        return [edge for edge in self.edges if self.position[edge.target] > self.position[edge.judged_from]]
+        return list(filter(self.is_forward, self.edges))
+
+    def is_forward(self, edge: Edge) -> bool:
+        return self.position[edge.target] > self.position[edge.judged_from]
 
     def leaves_chapter(self, edge: Edge) -> bool:
         """For a forward reference, this means that it runs into a later chapter."""

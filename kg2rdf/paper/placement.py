@@ -1,16 +1,15 @@
 """`check`: the placement rules for what is new or changed in a paper."""
 
-import contextlib
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.git import repository_of
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.text import count
-from kg2rdf.paper import history
 from kg2rdf.paper.comparison import Comparison, compare
 from kg2rdf.paper.heuristics import PaperQueries
 from kg2rdf.paper.misplaced_blocks import misplaced
@@ -102,12 +101,25 @@ def _advice(paper: Paper, keys: set[str]) -> Iterator[Breach]:
     for key, chapters, total in misplaced(paper, keys):
         block, where = paper.blocks[key], " and ".join(f'"{titles[chapter]}"' for chapter in chapters)
         text = f"The words of {key}, and {sum(chapters.values())} of its {total} edges, belong to {where}"
-        rule, advice = (
-            ("other-chapter", "Consider moving it.")
-            if len(chapters) == 1
-            else ("two-chapters", "Consider splitting it.")
-        )
-        yield Breach(rule, text, (key,), advice, block.path, block.line)
+        if len(chapters) == 1:
+            yield Breach("other-chapter", text, (key,), "Consider moving it.", block.path, block.line)
+        else:
+            yield Breach("two-chapters", text, (key,), "Consider splitting it.", block.path, block.line)
+
+
+def _committed(sources: Sources, since: str | None) -> Sources | None:
+    """The sources as of a revision. None if none was named and there is no HEAD."""
+    try:
+        repository = repository_of(sources.folder)
+        if not (commit := repository.resolve("HEAD" if since is None else since)):
+            raise Kg2rdfError(
+                "There is no such revision. Name a commit of the repository that holds the paper."
+            )
+    except Kg2rdfError as error:
+        if since is None:
+            return None
+        raise Kg2rdfError(f'Cannot compare with "{since}". {error.message}', sources.folder) from None
+    return sources.at_commit(repository, commit)
 
 
 def check(
@@ -121,22 +133,16 @@ def check(
     """Hold what has changed since a Git revision, by default HEAD, to the placement rules."""
     sources, settings = open_folder(folder, root=root, engine=engine)
     paper = read_sources(sources)
-    then, compared = sources.with_overlay({}, detached=True), None
-    old = dataclasses.replace(paper, chapters=(), blocks={}, edges=())
+    committed = _committed(sources, since)
+    then = committed or sources.with_overlay({}, detached=True)
+    compared = (since or "HEAD") if committed else None
     try:
-        commit = history.commit_of(sources.folder, "HEAD" if since is None else since)
-    except Kg2rdfError:
-        if since is not None:
-            raise
-    else:
-        then, compared = history.sources_at(sources, commit), since or "HEAD"
-        try:
-            with contextlib.suppress(NoPaperError):
-                old = read_sources(then)
-        except Kg2rdfError as error:
-            raise Kg2rdfError(
-                f"The paper cannot be read as of {compared}, so choose another --since: {error}"
-            ) from None
+        old = read_sources(then)
+    except NoPaperError:
+        old = dataclasses.replace(paper, chapters=(), blocks={}, edges=())
+    except Kg2rdfError as error:
+        message = f"The paper cannot be read as of {compared}, so choose another --since: {error}"
+        raise Kg2rdfError(message) from None
     comparison = compare(old, paper)
     queries = PaperQueries(paper, load_thresholds(settings, thresholds), settings.engine)
     moved = tuple(key for key in paper.blocks if key in comparison.moved)

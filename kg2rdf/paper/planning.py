@@ -2,11 +2,10 @@
 
 import datetime
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import decode
+from kg2rdf.paper.folio_edit import FolioEditor
 from kg2rdf.paper.markdown_edit import MarkdownEditor
 from kg2rdf.paper.model import MAP_PATH, Paper
 from kg2rdf.paper.proposals import Proposal
@@ -14,9 +13,6 @@ from kg2rdf.paper.reading import read_sources
 from kg2rdf.paper.simulation import Simulator
 from kg2rdf.paper.sources import Sources
 from kg2rdf.session.writer import recode
-
-if TYPE_CHECKING:
-    from kg2rdf.paper.folio_edit import FolioEditor
 
 _MAP_HEAD = """\
 # Reorganization map
@@ -26,14 +22,6 @@ What has moved, oldest first.
 | Date | Change | Blocks | From | To |
 |---|---|---|---|---|
 """
-
-
-def _editor(paper: Paper, files: dict[str, bytes]) -> "FolioEditor | MarkdownEditor":
-    if paper.format == "markdown":
-        return MarkdownEditor(paper, files)
-    from kg2rdf.paper.folio_edit import FolioEditor
-
-    return FolioEditor(paper, files)
 
 
 def intended_layout(paper: Paper, proposal: Proposal) -> list[list[list[str]]]:
@@ -79,13 +67,8 @@ def _map_entry(old: Paper, new: Paper, proposal: Proposal) -> list[str]:
     arrived = proposal.moves[0].anchor if proposal.files else first
     where = "; ".join(f"{move.side} {move.anchor}" for move in proposal.moves)
     to = place(new, arrived) + (f", {where}" if where else "")
-    return [
-        datetime.date.today().isoformat(),
-        proposal.kind,
-        ", ".join(proposal.blocks),
-        place(old, first),
-        to,
-    ]
+    today = datetime.date.today().isoformat()
+    return [today, proposal.kind, ", ".join(proposal.blocks), place(old, first), to]
 
 
 def _with_row(data: bytes | None, cells: list[str]) -> bytes:
@@ -111,7 +94,7 @@ def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sour
     section = paper.section_of[proposal.subject]
     paths = [section.path, *(paper.section_of[move.anchor].path for move in proposal.moves)]
     files = {path: sources.used[path] for path in paths}
-    editor = _editor(paper, files)
+    editor = (MarkdownEditor if paper.format == "markdown" else FolioEditor)(paper, files)
     for move in proposal.moves:
         editor.move(move)
     if proposal.kind == "split":
@@ -129,7 +112,7 @@ def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sour
     return changed, result
 
 
-def _moved_files(sources: Sources, proposal: Proposal) -> Mapping[str, bytes | None]:
+def _moved_files(sources: Sources, proposal: Proposal) -> dict[str, bytes | None]:
     moved: dict[str, bytes | None] = {}
     for old, new in proposal.files:
         if (data := sources.peek(old)) is None:

@@ -10,8 +10,8 @@ from typing import Any
 
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.text import count, fold
-from kg2rdf.paper.fewest_moves import dependency_orders
 from kg2rdf.paper.model import COMMENTARY, Chapter, Paper, Section
+from kg2rdf.paper.ordering import dependency_orders
 from kg2rdf.paper.simulation import Measures, Move, Simulator
 from kg2rdf.paper.thresholds import Thresholds
 
@@ -142,13 +142,7 @@ class _Proposer:
             edit += ", in place of the \\subsection above it" if comment else ""
         else:
             edit = f'{section.path}:{section.line}: start a new section "{title}" at "{first.entry}"'
-        where = (
-            "where fewest edges cross"
-            if comment is None
-            else f'at "{comment}"'
-            if comment
-            else "at a comment"
-        )
+        where = {None: "where fewest edges cross", "": "at a comment"}.get(comment, f'at "{comment}"')
         description = (
             f'Split "{section.title}" into {at} and {len(halves[1])} blocks {where}, '
             f"with {count(crossing, 'edge')} between the halves"
@@ -164,11 +158,8 @@ class _Proposer:
             merged = None
             for first, second in itertools.pairwise(chapter.sections):
                 pair, joined = (first.blocks, second.blocks), first.blocks + second.blocks
-                if (
-                    first is merged
-                    or not second.mergeable
-                    or len(joined) > self.thresholds.max_section_blocks
-                ):
+                too_long = len(joined) > self.thresholds.max_section_blocks
+                if first is merged or not second.mergeable or too_long:
                     continue
                 if all(blocks and self.simulator.is_sparse(blocks) for blocks in pair):
                     merged = second
@@ -194,10 +185,8 @@ class _Proposer:
     def _files(self, key: str, chapter: Chapter) -> tuple[tuple[str, str], ...]:
         if chapter.folder is None or chapter is self.paper.chapter_of[key]:
             return ()
-        files = (
-            (path, posixpath.join(chapter.folder, posixpath.basename(path)))
-            for path in self.paper.blocks[key].files
-        )
+        olds = self.paper.blocks[key].files
+        files = ((old, posixpath.join(chapter.folder, posixpath.basename(old))) for old in olds)
         return tuple((old, new) for old, new in files if old != new)
 
     def _relocation(self, kind: str, description: str, move: Move) -> Proposal | None:
@@ -268,13 +257,6 @@ class _Proposer:
 def propose(paper: Paper, thresholds: Thresholds) -> list[Proposal]:
     """By kind, then in reading order, so that the same sources always give the same ids."""
     proposer = _Proposer(paper, thresholds)
-    kinds = (
-        proposer.splits(),
-        proposer.merges(),
-        proposer.moves(),
-        proposer.reversals(),
-        proposer.reorderings(),
-    )
-    return [
-        dataclasses.replace(item, id=f"P{number}") for number, item in enumerate(itertools.chain(*kinds), 1)
-    ]
+    kinds = proposer.splits, proposer.merges, proposer.moves, proposer.reversals, proposer.reorderings
+    found = (proposal for kind in kinds for proposal in kind())
+    return [dataclasses.replace(proposal, id=f"P{number}") for number, proposal in enumerate(found, 1)]

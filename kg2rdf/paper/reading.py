@@ -3,13 +3,12 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
-from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, Settings, load_settings
 from kg2rdf.core.notes.note import frontmatter_span
-from kg2rdf.paper import lean
 from kg2rdf.paper.blueprint import BlueprintReader
 from kg2rdf.paper.markdown import MANIFEST_KEY, MarkdownReader
 from kg2rdf.paper.model import Paper
@@ -60,31 +59,13 @@ def read_sources(sources: Sources) -> Paper:
     )
 
 
-def open_folder(
-    folder: PathLike,
-    *,
-    root: PathLike | None = None,
-    engine: str | None = None,
-    cache_dir: PathLike | None = None,
-) -> tuple[Sources, Settings]:
-    """The folder's files, and the settings of `root` or else of the nearest `kg2rdf.toml`."""
+def open_folder(folder: PathLike, root: PathLike | None = None, **given: Any) -> tuple[Sources, Settings]:
+    """The folder's files, and the settings of `root` or else of the nearest `kg2rdf.toml`, under those given."""
     path = Path(os.path.realpath(Path(os.path.expanduser(root or ""), os.path.expanduser(folder))))
     if not os.path.isdir(path):
         what = "This is not a folder" if os.path.exists(path) else "There is no such folder"
         raise Kg2rdfError(f"{what}. Give the folder that holds the paper.", folder)
     nearest = next((above for above in (path, *path.parents) if os.path.isfile(above / CONFIG_NAME)), path)
-    settings = load_settings(root or nearest, engine=engine, cache_dir=cache_dir)
+    settings = load_settings(root or nearest, **given)
     exclude = settings.exclude if settings.root == path else ()
-    return Sources(path, exclude=exclude, limits=settings.limits), settings
-
-
-def with_lean(paper: Paper, formal: PathLike | None = None, status: PathLike | None = None) -> Paper:
-    """A damaged file that was found, not asked for, costs only the formal edges."""
-    if formal is not None:
-        paper = lean.with_formal(paper, Path(formal))
-    elif found := lean.nearest_formal(paper.folder):
-        try:
-            paper = lean.with_formal(paper, found)
-        except Kg2rdfError as error:
-            progress.notice(f"{error} Formal edges are left out.")
-    return paper if status is None else lean.with_status(paper, Path(status))
+    return Sources(path, exclude, settings.limits), settings

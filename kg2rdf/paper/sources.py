@@ -1,44 +1,51 @@
 """A paper's files as the readers see them: on disk, with planned edits laid over, or as they once were."""
 
+import contextlib
 import hashlib
 import os
 import posixpath
 import stat
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from kg2rdf.base.git import SUBMODULE, SYMLINK, Repository
 from kg2rdf.base.paths import is_left_out, is_note, on_disk
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.core.notes.scan import scan
 
+_NEVER_SOURCES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".lean", ".json", ".zip", ".mp4")
 
+
+@dataclass
 class Sources:
-    """Paths are relative, with forward slashes. In `overlay`, None is a file that is gone.
+    """Paths are relative, with forward slashes."""
 
-    With `detached`, the overlay is all that the folder holds.
-    """
-
-    def __init__(
-        self,
-        folder: Path,
-        overlay: Mapping[str, bytes | None] | None = None,
-        *,
-        detached: bool = False,
-        exclude: Sequence[str] = (),
-        limits: Limits = Limits(),  # noqa: B008
-    ):
-        self.folder = folder
-        self.overlay = overlay or {}
-        self.detached = detached
-        self.exclude = exclude
-        self.limits = limits
-        self.used: dict[str, bytes] = {}
-        """The files that the paper was read from."""
-        self._reasons: dict[str, str] = {}
+    folder: Path
+    exclude: Sequence[str]
+    limits: Limits
+    overlay: Mapping[str, bytes | None] = field(default_factory=dict)
+    """What is read in place of the disk. None is a file that is gone."""
+    detached: bool = False
+    """Whether the overlay is all that the folder holds."""
+    used: dict[str, bytes] = field(default_factory=dict, init=False)
+    """The files that the paper was read from."""
+    _reasons: dict[str, str] = field(default_factory=dict, init=False)
 
     def with_overlay(self, overlay: Mapping[str, bytes | None], *, detached: bool = False) -> "Sources":
-        return Sources(self.folder, overlay, detached=detached, exclude=self.exclude, limits=self.limits)
+        return Sources(self.folder, self.exclude, self.limits, overlay, detached)
+
+    def at_commit(self, repository: Repository, commit: str) -> "Sources":
+        """A symlink is read as it is now."""
+        tree = repository.tree(commit, self.folder)
+        links = {path: self.peek(path) for path, (mode, _) in tree.items() if mode == SYMLINK}
+        files = {
+            path: entry
+            for path, entry in tree.items()
+            if entry[0] not in (SYMLINK, SUBMODULE) and not path.lower().endswith(_NEVER_SOURCES)
+        }
+        return self.with_overlay(links | repository.contents(files), detached=True)
 
     def peek(self, path: str) -> bytes | None:
         """A file that may be no part of the paper. None if it cannot be had: `why_not` tells why."""
@@ -82,11 +89,11 @@ class Sources:
         """The paths of the files directly in a folder. The top one is ""."""
         found = []
         if not self.detached:
-            try:
-                with os.scandir(on_disk(self.folder, folder)) as entries:
-                    found = [e.name.decode("utf-8", "surrogateescape") for e in entries if not e.is_dir()]
-            except (OSError, ValueError):
-                pass
+            with (
+                contextlib.suppress(OSError, ValueError),
+                os.scandir(on_disk(self.folder, folder)) as entries,
+            ):
+                found = [e.name.decode("utf-8", "surrogateescape") for e in entries if not e.is_dir()]
         added = [path for path in self.overlay if posixpath.dirname(path) == folder]
         return self._laid_over([posixpath.join(folder, name) for name in found], added)
 

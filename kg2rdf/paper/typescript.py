@@ -15,6 +15,7 @@ _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression"
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]{1,6})\}|(.))", re.DOTALL)
 _SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _DEPTH = 40
+_LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
 
 
 class Call(NamedTuple):
@@ -25,11 +26,6 @@ class Call(NamedTuple):
     """All of it, as its list or export writes it."""
     object: Node
     fields: dict[str, Node]
-
-
-@functools.cache
-def _language() -> tree_sitter.Language:
-    return tree_sitter.Language(tree_sitter_typescript.language_typescript())
 
 
 def line_of(node: Node) -> int:
@@ -52,7 +48,7 @@ class Module:
     def __init__(self, data: bytes):
         self.source = decode(data).text.encode()
         parsed = re.sub(rb"\r(?!\n)", b"\n", self.source)
-        self.root = tree_sitter.Parser(_language()).parse(parsed).root_node
+        self.root = tree_sitter.Parser(_LANGUAGE).parse(parsed).root_node
         self.unread: list[tuple[str, int]] = []
         """What was asked for but is not literal data: the reason, and the line."""
 
@@ -161,6 +157,9 @@ class Module:
                 pending += members(inner)[::-1]
             else:
                 self._give_up(item, "a list written in this file")
+
+    def calls(self, node: Node | None) -> list[Call]:
+        return list(filter(None, map(self.call, self.items(node))))
 
     def strings(self, node: Node | None) -> Iterator[tuple[str, Node]]:
         for item in self.items(node):

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from kg2rdf import paper
 from kg2rdf.base.text import decode
-from kg2rdf.paper.fewest_moves import dependency_orders
 from kg2rdf.paper.model import MAP_PATH
+from kg2rdf.paper.ordering import dependency_orders
 from tests.paper.books import (
     Style,
     layout,

@@ -1,4 +1,4 @@
-"""Puts a list into dependency order by moving as few of its items as can be.
+"""Dependency order: the cycles that rule it out, and the fewest moves that put a list into it.
 
 Two items clash when the earlier needs the later, however indirectly. Clashing is a partial order, and the
 items that stay are a largest antichain of it, which a maximum matching gives (Dilworth, König).
@@ -10,7 +10,19 @@ a list of 1,000 that is far out of order, it took 3 to 100 times as long.
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from kg2rdf.paper.cycles import cycles
+
+def cycles(edges: Sequence[tuple[int, int]]) -> dict[int, int]:
+    """For each position on a cycle, the number of its strongly connected component, from 1."""
+    if all(target < source for source, target in edges):
+        return {}
+    import rustworkx
+
+    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    graph.extend_from_edge_list(edges)
+    groups = sorted(
+        sorted(group) for group in rustworkx.strongly_connected_components(graph) if len(group) > 1
+    )
+    return {position: number for number, group in enumerate(groups, 1) for position in group}
 
 
 def _bits(members: int) -> Iterator[int]:
