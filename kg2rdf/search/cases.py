@@ -34,7 +34,6 @@ class Earlier:
     rank: int | None
     top: int
     kind: str
-    note: str | None
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def read_saved(file: Path) -> Saved:
         cases: dict[tuple[str, str], Earlier] = {}
         for row in data["cases"]:
             rank = None if row["rank"] is None else int(row["rank"])
-            earlier = Earlier(rank, int(row["top"]), str(row["kind"]), row.get("note"))
+            earlier = Earlier(rank, int(row["top"]), str(row["kind"]))
             key = row["query"], row["path"]
             if key not in cases or earlier.top > cases[key].top:
                 cases[key] = earlier

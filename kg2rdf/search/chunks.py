@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
-from kg2rdf.core.notes.note import (
-    Note,
-)
+from kg2rdf.core.notes.note import Note
 from kg2rdf.search.words import storable
 
 # A chunk's number within its note says what it is. Sections count up from SECTIONS.

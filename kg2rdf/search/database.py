@@ -1,5 +1,6 @@
-"""The index's SQLite file: its tables, who may use it, and what happens when it is damaged."""
+"""Search's SQLite databases: the index's tables, who may use it, and what happens when a file is damaged."""
 
+import collections
 import contextlib
 import functools
 import hashlib
@@ -24,8 +25,10 @@ from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.vault import Vault
 
 T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], T]
 
 DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError)
+_DAMAGED = "The search index was damaged, and is being rebuilt."
 _FILE_NAME = "search.sqlite"
 _APPLICATION = b"kg2s"
 _SCHEMA = f"""
@@ -42,26 +45,23 @@ INSERT INTO words(words, rank) VALUES ('hashsize', 16777216);
 """
 
 
+class _Outdated(Exception):
+    """The database was made by other code or with other settings."""
+
+
 @dataclass
-class MemoryIndex:
-    """What a Vault keeps between calls when it has no cache folder to keep it in."""
+class _Memory:
+    """A database that a Vault keeps between calls when it has no cache folder to keep it in."""
 
     turn: threading.Lock = field(default_factory=threading.Lock)
-    db: sqlite3.Connection | None = None
-    vectors: dict[bytes, bytes] = field(default_factory=dict)
+    db: sqlite3.Connection = field(default_factory=lambda: _connect(":memory:"))
 
     def __del__(self) -> None:
-        if self.db:
-            self.db.close()
+        self.db.close()
 
 
-_memories: "weakref.WeakKeyDictionary[Vault, MemoryIndex]" = weakref.WeakKeyDictionary()
+_memories: "weakref.WeakKeyDictionary[Vault, dict[str, _Memory]]" = weakref.WeakKeyDictionary()
 _memories_turn = threading.Lock()
-
-
-def memory_of(vault: Vault) -> MemoryIndex:
-    with _memories_turn:
-        return _memories.setdefault(vault, MemoryIndex())
 
 
 @functools.cache
@@ -75,29 +75,30 @@ def _mark(settings: Settings) -> bytes:
     return hashlib.sha256(fingerprint(settings) + _code() + sqlite3.sqlite_version.encode()).digest()
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
+def _connect(path: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=30, check_same_thread=False)
     db.executescript("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000")
     return db
 
 
-def _create(path: Path | str, settings: Settings, mark: bytes) -> sqlite3.Connection:
+def _prepare(db: sqlite3.Connection, settings: Settings) -> None:
+    """Make the index's tables in an empty database. Raises _Outdated if it holds those of another index."""
+    mark = _mark(settings)
+    if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        if db.execute("SELECT mark FROM meta").fetchall() != [(mark,)]:
+            raise _Outdated
+        return
     from kg2rdf.core.ontology.reader import read_ontology
 
-    schema = vars(schema_of(read_ontology(settings.ontology), settings))
-    db = connect(path)
+    schema = json.dumps(vars(schema_of(read_ontology(settings.ontology), settings)), default=sorted)
     try:
-        db.executescript(_SCHEMA)
-        db.execute("INSERT INTO meta VALUES (?, ?)", (mark, json.dumps(schema, default=sorted)))
-        db.commit()
+        with db:
+            db.executescript(_SCHEMA).execute("INSERT INTO meta VALUES (?, ?)", (mark, schema))
     except sqlite3.Error as error:
-        db.close()
         if "no such module" in str(error):
-            raise Kg2rdfError(
-                "Search needs SQLite with FTS5. Use a Python from python.org or your system."
-            ) from None
+            message = "Search needs SQLite with FTS5. Use a Python from python.org or your system."
+            raise Kg2rdfError(message) from None
         raise
-    return db
 
 
 def stored_schema(db: sqlite3.Connection) -> Schema:
@@ -106,19 +107,8 @@ def stored_schema(db: sqlite3.Connection) -> Schema:
     return Schema(**stored | {"governed": frozenset(map(tuple, stored["governed"]))})
 
 
-def _is_current(db: sqlite3.Connection, mark: bytes) -> bool:
-    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        return False
-    return db.execute("SELECT mark FROM meta").fetchall() == [(mark,)]
-
-
 def beside(path: Path, ending: str) -> Path:
     return path.with_name(path.name + ending)
-
-
-def discard(path: Path) -> None:
-    for ending in ("", "-journal"):
-        beside(path, ending).unlink(missing_ok=True)
 
 
 def _claim(path: Path) -> None:
@@ -137,7 +127,7 @@ def _claim(path: Path) -> None:
         raise Kg2rdfError("This is not a search index, and was left alone. Give --db another name.", path)
     kept = beside(path, f".damaged-{os.urandom(3).hex()}")
     path.rename(kept)
-    progress.notice(f"The search index was damaged, and is being rebuilt. The old file is now {kept}.")
+    progress.notice(f"{_DAMAGED} The old file is now {kept}.")
 
 
 def index_path(settings: Settings, db: PathLike | None) -> Path | None:
@@ -148,53 +138,52 @@ def index_path(settings: Settings, db: PathLike | None) -> Path | None:
     return folder and folder / _FILE_NAME
 
 
-def _on_disk(path: Path, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool) -> T:
-    mark = _mark(settings)
-    if not rebuild and path.exists():
+def on_disk(path: Path, job: Job[T], rebuild: bool, on_damage: Callable[[Exception], None]) -> T:
+    """The result of `job` on a file. If that is damaged, `on_damage` is told and `job` runs on a new one."""
+    if path.exists():
         try:
-            with contextlib.closing(connect(path)) as db:
-                if _is_current(db, mark):
+            if not rebuild:
+                with contextlib.suppress(_Outdated), contextlib.closing(_connect(path)) as db:
                     return job(db)
-        except DAMAGE:
-            progress.notice("The search index was damaged, and is being rebuilt.")
-    discard(path)
-    with contextlib.closing(_create(path, settings, mark)) as db:
+        except DAMAGE as error:
+            on_damage(error)
+        for ending in ("", "-journal"):
+            beside(path, ending).unlink(missing_ok=True)
+    with contextlib.closing(_connect(path)) as db:
         return job(db)
 
 
-def _in_memory(
-    memory: MemoryIndex, settings: Settings, job: Callable[[sqlite3.Connection], T], rebuild: bool
-) -> T:
-    mark = _mark(settings)
+def in_memory(vault: Vault, name: str, job: Job[T], rebuild: bool) -> T:
+    with _memories_turn:
+        memory = _memories.setdefault(vault, collections.defaultdict(_Memory))[name]
     with memory.turn:
-        if memory.db is None or rebuild or not _is_current(memory.db, mark):
-            old, memory.db = memory.db, _create(":memory:", settings, mark)
-            if old:
-                old.close()
+        if not rebuild:
+            with contextlib.suppress(_Outdated):
+                return job(memory.db)
+        memory.db.close()
+        memory.db = _connect(":memory:")
         return job(memory.db)
 
 
-def with_database(
-    vault: Vault,
-    settings: Settings,
-    db: PathLike | None,
-    job: Callable[[sqlite3.Connection], T],
-    rebuild: bool = False,
-) -> T:
+def with_database(vault: Vault, settings: Settings, db: PathLike | None, job: Job[T], rebuild: bool) -> T:
     """The result of `job`, which has the index to itself, and runs again if that turns out to be damaged."""
-    memory = memory_of(vault)
+
+    def on_index(connection: sqlite3.Connection) -> T:
+        _prepare(connection, settings)
+        return job(connection)
+
     try:
         if path := index_path(settings, db):
             if db is not None:
                 _claim(path)
             with locked(beside(path, ".lock")):
-                return _on_disk(path, settings, job, rebuild)
+                return on_disk(path, on_index, rebuild, lambda _: progress.notice(_DAMAGED))
     except (OSError, sqlite3.OperationalError) as error:
         if db is not None:
             reason = getattr(error, "strerror", None) or error
             raise Kg2rdfError(f"Cannot keep the index here: {reason}. Give --db another place.", db) from None
         vault.session.tell_cache_unusable(settings, error)
-    return _in_memory(memory, settings, job, rebuild)
+    return in_memory(vault, "index", on_index, rebuild)
 
 
 def index_problem(vault: Vault) -> str | None:

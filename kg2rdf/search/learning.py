@@ -98,15 +98,15 @@ def feedback(
     return record
 
 
-def read_log(root: Path) -> tuple[list[Helped], str | None]:
-    """The results that helped, and a warning if some lines say nothing that this version can read."""
+def read_log(vault: Vault) -> list[Helped]:
+    """The results that helped. It warns of lines that this version cannot read."""
     try:
-        lines = (root / LOG).read_bytes().splitlines()
+        lines = (vault.root / LOG).read_bytes().splitlines()
     except (FileNotFoundError, NotADirectoryError):
-        return [], None
+        return []
     except OSError as error:
         progress.notice(f"{LOG} cannot be read ({error.strerror}), so feedback is not used.")
-        return [], None
+        return []
     helped, unread = [], []
     for number, line in enumerate(lines, 1):
         try:
@@ -120,9 +120,10 @@ def read_log(root: Path) -> tuple[list[Helped], str | None]:
                     helped.append(Helped(query, path, note_id if isinstance(note_id, str) else None))
             case _ if line.strip():
                 unread.append(number)
-    if not unread:
-        return helped, None
-    return helped, f"{LOG}:{unread[0]}: Skipped {count(len(unread), 'line')}, damaged or from a newer kg2rdf."
+    if unread:
+        skipped = count(len(unread), "line")
+        vault.session.tell(f"{LOG}:{unread[0]}: Skipped {skipped}, damaged or from a newer kg2rdf.")
+    return helped
 
 
 def helpfulness(catalog: Catalog, query: Query, helped: Sequence[Helped]) -> dict[int, float]:

@@ -16,7 +16,7 @@ from kg2rdf.core.notes.note import name_of
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import CHUNK_BITS, IDENTITY, LAST_CHUNK, PROPERTIES, SUMMARY, alias_names
 from kg2rdf.search.weights import Weights
-from kg2rdf.search.words import UNSPACED, Query, name_key, prepared, stems, term_bytes
+from kg2rdf.search.words import UNSPACED, Query, name_key, prepared, stems
 
 _MOST_HITS = 2000
 _ASCII_WORD = "[A-Za-z0-9]+"
@@ -44,13 +44,12 @@ def _rarity(notes: int, holders: int) -> float:
 
 
 def _score_term(catalog: Catalog, term: str, weights: Weights, matches: Matches) -> None:
-    rows = catalog.db.execute(_COUNTS, (term_bytes(term),)).fetchall()
+    rows = catalog.db.execute(_COUNTS, (term.encode("latin-1"),))
+    in_chunks = {chunk: in_text + weights.heading * in_heading for chunk, in_heading, in_text in rows}
     means = catalog.mean_sizes
     counts: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
-    for chunk, in_heading, in_text in rows:
-        counts[chunk >> CHUNK_BITS][min(chunk & LAST_CHUNK, PROPERTIES)] += (
-            in_text + weights.heading * in_heading
-        )
+    for chunk, times in in_chunks.items():
+        counts[chunk >> CHUNK_BITS][min(chunk & LAST_CHUNK, PROPERTIES)] += times
     matches.rarity[term] = rarity = _rarity(len(catalog.notes), len(counts))
     fields = (
         (weights.identity, weights.short_saturation, weights.short_length),
@@ -64,8 +63,7 @@ def _score_term(catalog: Catalog, term: str, weights: Weights, matches: Matches)
                 weight, k1, b = fields[number]
                 score += weight * times / (times + k1 * (1 - b + b * sizes[number] / means[number]))
         matches.text[note] += rarity * score
-    for chunk, in_heading, in_text in rows:
-        times = in_text + weights.heading * in_heading
+    for chunk, times in in_chunks.items():
         matches.chunks[chunk] += rarity * times / (times + 0.5)
     named = {note for note, found in counts.items() if found[IDENTITY]}
     matches.named = named if matches.named is None else matches.named & named

@@ -50,11 +50,9 @@ def _lift_successors(catalog: Catalog, scores: Scores) -> None:
     lifts = {}
     for note in _best(catalog, scores, retired, len(retired)):
         heir = catalog.current(note)
-        if (
-            heir is not None
-            and heir not in lifts
-            and (lift := scores.total[note] - scores.total.get(heir, 0)) > 0
-        ):
+        if heir is None or heir in lifts:
+            continue
+        if (lift := scores.total[note] - scores.total.get(heir, 0)) > 0:
             lifts[heir], scores.via[heir] = lift, note
     scores.add("successor", lifts)
 

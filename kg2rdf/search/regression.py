@@ -1,6 +1,5 @@
 """`regress`: runs ranking cases, and judges them alone or against an earlier run."""
 
-import dataclasses
 import json
 import os
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import Any
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.files import write_output
+from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import user_file
 from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, Earlier, read_cases, read_saved
@@ -53,8 +53,7 @@ class Regression:
         return not any(case.failed for case in self.cases)
 
     def to_json(self) -> dict[str, Any]:
-        lists = {"cases": [dataclasses.asdict(case) for case in self.cases], "dropped": list(self.dropped)}
-        return {"version": REPORT_VERSION, "passed": self.passed, **dataclasses.asdict(self), **lists}
+        return {"version": REPORT_VERSION, "passed": self.passed, **json_object(self)}
 
 
 def mean_reciprocal_rank(found: Sequence[int | None]) -> float:
@@ -80,20 +79,8 @@ def _judge(case: Case, rank: int | None, earlier: Earlier | None, indexed: set[s
     elif rank > case.top:
         reason = f"rank {rank} is outside top {case.top}"
     failed = bool(loosened or (reason and case.kind != "blocked"))
-    before = earlier.rank if earlier else case.before
-    return CaseResult(
-        case.query,
-        case.path,
-        case.kind,
-        case.top,
-        rank,
-        not reason,
-        reason,
-        before,
-        case.note,
-        case.line,
-        failed,
-    )
+    written: dict[str, Any] = vars(case) | ({"before": earlier.rank} if earlier else {})
+    return CaseResult(**written, rank=rank, passed=not reason, reason=reason, failed=failed)
 
 
 def regress(

@@ -118,9 +118,7 @@ def search(
         raise Kg2rdfError("The limit must be 1 or more.")
     text = as_text(words)
     [(closeness, nearest)] = compare_meanings(vault, [text], semantic, db)
-    helped, warning = read_log(vault.root) if feedback else ([], None)
-    if warning:
-        vault.session.tell(warning)
+    helped = read_log(vault) if feedback else []
 
     def job(catalog: Catalog) -> SearchResults:
         passes = note_filter(catalog, [tags] if isinstance(tags, str) else tags, type, include_deprecated)

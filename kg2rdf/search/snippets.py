@@ -51,10 +51,8 @@ def _excerpt(catalog: Catalog, chunk: Chunk, rarity: Mapping[str, float]) -> tup
     whole = f"{chunk.heading}\n{chunk.text}" if chunk.heading else chunk.text
     text = plain(_BULLET.sub("• ", whole))
     hits = find_terms(catalog, text, rarity) if rarity else []
-    if (
-        rarity and not hits and (hits := find_terms(catalog, whole, rarity))
-    ):  # the match is in a link's target
-        text = whole
+    if rarity and not hits and (hits := find_terms(catalog, whole, rarity)):
+        text = whole  # the match is in a link's target
     at = _densest(text, hits, rarity) if hits else len(text) - len(text.lstrip())
     row = text.count("\n", 0, at)
     if chunk.lines:

@@ -1,11 +1,9 @@
 """Brings the index up to date with the vault's files, reading only those that changed."""
 
-import contextlib
 import json
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, TypeVar
 
 from kg2rdf.base import progress
 from kg2rdf.base.paths import PathLike
@@ -16,16 +14,12 @@ from kg2rdf.core.notes.note import load, parse_note
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote, IndexEntry, index_entry
-from kg2rdf.search.database import stored_schema, with_database
+from kg2rdf.search.database import T, stored_schema, with_database
 from kg2rdf.search.ignored import git_ignores
 from kg2rdf.search.words import prepared
 from kg2rdf.session.cache.freshness import digest, trusted
 from kg2rdf.session.vault import Vault
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-T = TypeVar("T")
 _BATCH = 500
 
 
@@ -69,34 +63,6 @@ def _add_words(db: sqlite3.Connection, rows: list[tuple[int, str, str]]) -> None
         )
 
 
-class _WordWriter(contextlib.AbstractContextManager["_WordWriter"]):
-    """Indexes one batch's words on another core while the next batch is read. `wait` before using the database."""
-
-    def __init__(self, db: sqlite3.Connection):
-        self._db = db
-        self._pool: ThreadPoolExecutor | None = None
-        self._pending: Future[None] | None = None
-
-    def add(self, batch: list[tuple[int, int, bytes, IndexEntry]]) -> None:
-        rows = [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)]
-        if len(batch) < _BATCH:
-            _add_words(self._db, rows)
-            return
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._pool = self._pool or ThreadPoolExecutor(1)
-        self._pending = self._pool.submit(_add_words, self._db, rows)
-
-    def wait(self) -> None:
-        if self._pending:
-            self._pending.result()
-
-    def __exit__(self, *_: object) -> None:
-        if self._pool:
-            self._pool.shutdown()
-        self.wait()
-
-
 def _sync(
     db: sqlite3.Connection, settings: Settings, leave_out: Collection[str], warn: Callable[[str], None]
 ) -> Catalog:
@@ -117,9 +83,15 @@ def _sync(
     known = {facts[0]: row for row, facts in zip(rows, stored, strict=True)}
     gone = [row[0] for path, row in known.items() if path not in stamps]
     doubtful = [p for p, stamp in stamps.items() if not stamp or p not in known or known[p][1] != stamp]
+    if not (gone or doubtful):
+        return Catalog(db, notes, listing.others, 0, 0)
+    from concurrent.futures import ThreadPoolExecutor
+
     schema = stored_schema(db)
     last, changed = max(notes, default=0), 0
-    with db, _WordWriter(db) as words:
+    # One batch's words are indexed on another core while the next is read. Wait for that before using `db`.
+    with db, ThreadPoolExecutor(1) as pool:
+        indexing = pool.submit(lambda: None)
         for note in gone:
             _remove(db, note)
             del notes[note]
@@ -132,7 +104,7 @@ def _sync(
                     warn(f"{path} is searched by its name only: {data}.")
                 content, stamp = digest(data), stamps[path] if isinstance(data, bytes) else 0
                 if row := known.get(path):
-                    words.wait()
+                    indexing.result()
                     note = row[0]
                     if row[2] == content:
                         if row[1] != stamp:
@@ -144,10 +116,12 @@ def _sync(
                 entry = index_entry(NoteFacts(parse_note(path, data, settings.limits), schema))
                 notes[note] = entry.note
                 batch.append((note, stamp, content, entry))
-            words.wait()
+            indexing.result()
             _add(db, batch)
-            words.add(batch)
+            words = [row for note, _, _, entry in batch for row in _word_rows(note, entry.chunks)]
+            indexing = pool.submit(_add_words, db, words)
             changed += len(batch)
+        indexing.result()
     return Catalog(db, notes, listing.others, changed, len(gone))
 
 

@@ -3,16 +3,15 @@
 import contextlib
 import hashlib
 import sqlite3
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import IDENTITY, SECTIONS, SUMMARY, alias_names
-from kg2rdf.search.database import beside, connect, discard, index_path, memory_of
+from kg2rdf.search.database import Job, T, beside, in_memory, index_path, on_disk
 from kg2rdf.search.embedding import Model, load_model
 from kg2rdf.search.snippets import plain
 from kg2rdf.search.sync import with_index
@@ -48,13 +47,10 @@ def _passages(catalog: Catalog) -> list[Passage]:
     return [*(Passage(catalog.notes[note].path, IDENTITY, text) for note, text in heads.items()), *sections]
 
 
-def _fill(
-    model: Model,
-    texts: Mapping[bytes, str],
-    vectors: dict[bytes, bytes],
-    keep: Callable[[list[tuple[bytes, bytes]]], None] | None = None,
-) -> None:
-    """Embed what `vectors` lacks, a batch at a time, so that an interrupted run loses little."""
+def _fill(db: sqlite3.Connection, model: Model, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
+    """Embed what the database lacks, a batch at a time, so that an interrupted run loses little."""
+    db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
+    vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (len(model.embed("")),)))
     missing = [key for key in texts if key not in vectors]
     with ThreadPoolExecutor(min(cores(), 8)) as pool:
         for start in range(0, len(missing), _BATCH):
@@ -62,50 +58,26 @@ def _fill(
             keys = missing[start : start + _BATCH]
             made = list(zip(keys, pool.map(model.embed, [texts[key] for key in keys]), strict=True))
             vectors.update(made)
-            if keep:
-                keep(made)
-
-
-def _from_file(path: Path, model: Model, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
-    with contextlib.closing(connect(path)) as db:
-
-        def keep(made: list[tuple[bytes, bytes]]) -> None:
             with db:
                 db.executemany("INSERT OR REPLACE INTO vectors_1 VALUES (?, ?)", made)
-
-        db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
-        size = len(model.embed(""))
-        vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (size,)))
-        _fill(model, texts, vectors, keep)
-        if len(vectors) > 2 * len(texts):  # some slack, so that a switch of branch and back costs nothing
-            with db:
-                db.executemany(
-                    "DELETE FROM vectors_1 WHERE key = ?", [(k,) for k in vectors if k not in texts]
-                )
+    if len(vectors) > 2 * len(texts):  # some slack, so that a switch of branch and back costs nothing
+        with db:
+            db.executemany("DELETE FROM vectors_1 WHERE key = ?", [(k,) for k in vectors if k not in texts])
     return vectors
 
 
-def _vectors(
-    vault: Vault, db: PathLike | None, model: Model, texts: Mapping[bytes, str], rebuild: bool
-) -> dict[bytes, bytes]:
-    """Vectors have a file of their own, keyed by text, since they cost far more to make than the index."""
+def _on_damage(error: Exception) -> None:
+    if isinstance(error, sqlite3.OperationalError):  # the file is busy or read-only, and worth keeping
+        raise error
+    progress.notice("The cached vectors were damaged, and are being made again.")
+
+
+def _with_store(vault: Vault, db: PathLike | None, job: Job[T], rebuild: bool) -> T:
+    """Vectors have a database of their own, keyed by text, since they cost far more to make than the index."""
     with contextlib.suppress(OSError, sqlite3.OperationalError):
         if index := index_path(vault.session.settings(), db):
-            path = beside(index, ".vectors")
-            try:
-                if not rebuild:
-                    return _from_file(path, model, texts)
-            except sqlite3.DatabaseError as error:
-                if isinstance(error, sqlite3.OperationalError):
-                    raise
-                progress.notice("The cached vectors were damaged, and are being made again.")
-            discard(path)
-            return _from_file(path, model, texts)
-    memory = memory_of(vault)
-    vectors = {key: vector for key, vector in memory.vectors.items() if key in texts and not rebuild}
-    _fill(model, texts, vectors)
-    memory.vectors = vectors
-    return vectors
+            return on_disk(beside(index, ".vectors"), job, rebuild, _on_damage)
+    return in_memory(vault, "vectors", job, rebuild)
 
 
 class Meanings:
@@ -120,7 +92,7 @@ class Meanings:
         self.passages = with_index(vault, db, _passages, leave_out=leave_out)
         keys = [hashlib.sha256(model.mark + p.text.encode()).digest()[:16] for p in self.passages]
         texts = {key: passage.text for key, passage in zip(keys, self.passages, strict=True)}
-        vectors = _vectors(vault, db, model, texts, rebuild)
+        vectors = _with_store(vault, db, lambda store: _fill(store, model, texts), rebuild)
         self._matrix = numpy.frombuffer(b"".join([vectors[key] for key in keys]), "<f4")
 
     def compare(self, query: str, section_share: float) -> tuple[dict[str, float], dict[str, int]]:

@@ -33,7 +33,7 @@ class Query(NamedTuple):
     words: list[str]
     """Those that are searched for, in order."""
     terms: list[str]
-    """Their distinct stems."""
+    """Their distinct stems, with a Latin-1 character for each byte."""
 
 
 def storable(text: str) -> str:
@@ -89,10 +89,6 @@ def stems(db: sqlite3.Connection, words: Iterable[str]) -> dict[str, set[str]]:
         found[distinct[number]].add(term.decode("latin-1"))
     db.rollback()
     return found
-
-
-def term_bytes(term: str) -> bytes:
-    return term.encode("latin-1")
 
 
 def read_query(db: sqlite3.Connection, text: str) -> Query:
