@@ -15,10 +15,11 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.ontology.model import Ontology
+from kg2rdf.importing import term_mapping
 from kg2rdf.importing.drafts import NoteDraft, PendingLink, Unquoted, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
-from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri, map_terms
+from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri
 
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", "http://www.w3.org/2008/05/skos-xl#literalForm"
 _RESERVED = {"iri", "<<", *NEVER_EDGES}
@@ -68,7 +69,8 @@ def _in_language(texts: Sequence[ox.Literal], language: str) -> list[ox.Literal]
 class _ForeignReader:
     def __init__(self, resources: Resources, vault: VaultContents, language: str, tally: Tally):
         self.resources, self.vault, self.language, self.tally = resources, vault, language.lower(), tally
-        self.term_mapping = map_terms(vault.ontology, resources)
+        self.node_types = term_mapping.node_types(vault.ontology, resources)
+        self.edge_types = term_mapping.edge_types(vault.ontology, resources)
         self.drafts: dict[Term, NoteDraft] = {}
         self.labels_used: set[Term] = set()
         self.ids: set[str] = set()
@@ -83,7 +85,7 @@ class _ForeignReader:
 
     def node_type(self, found: Properties, fallback: str | None) -> str | None:
         classes = map(canonical_iri, _classes(found))
-        kinds = sorted({self.term_mapping.types[iri] for iri in classes if iri in self.term_mapping.types})
+        kinds = sorted({self.node_types[iri] for iri in classes if iri in self.node_types})
         if kinds:
             # Thesauri call every entry a concept, so any other type says more.
             below = self.vault.ontology.with_subtypes
@@ -91,7 +93,7 @@ class _ForeignReader:
         if (written := first_text(found, f"{KG}type")) in self.vault.ontology.node_types:
             return written
         if not found.keys().isdisjoint(CONCEPTS_HAVE) and _FORM not in found:
-            return self.term_mapping.types.get(f"{SKOS}Concept", fallback)
+            return self.node_types.get(f"{SKOS}Concept", fallback)
         return fallback if any(self.labels(found, predicate) for predicate in LABELS) else None
 
     def new_id(self, subject: Term, kind: str, title: str) -> str:
@@ -160,7 +162,7 @@ class _ForeignReader:
     def classes(self, kind: str, terms: list[Term]) -> None:
         for term in terms:
             iri = canonical_iri(term.value) if isinstance(term, ox.NamedNode) else _TYPE
-            if self.term_mapping.types.get(iri) == kind:
+            if self.node_types.get(iri) == kind:
                 self.tally.mapped[iri, f"type {kind}"] += 1
             else:
                 self.tally.unmapped[iri, "a note has one type, and this is not it"] += 1
@@ -173,7 +175,7 @@ class _ForeignReader:
             own_field = key_of(predicate[len(FIELD) :]) if predicate.startswith(FIELD) else None
             if predicate == _TYPE:
                 self.classes(front["kg"]["type"], terms)
-            elif name := self.term_mapping.edges.get(predicate):
+            elif name := self.edge_types.get(predicate):
                 self.edges(predicate, name, terms, entries)
             elif predicate in LABELS or predicate in ALIASES:
                 self.labels_used.update(term for term in terms if _FORM in self.resources.get(term, {}))

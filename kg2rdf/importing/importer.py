@@ -9,7 +9,7 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.paths import PathLike, in_vault, is_left_out, is_skipped_folder
 from kg2rdf.base.settings import Settings, user_file
-from kg2rdf.base.terms import FIELD, KG
+from kg2rdf.base.terms import FIELD, KG, prefixed
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
 from kg2rdf.importing.exported import exported_drafts
@@ -18,7 +18,7 @@ from kg2rdf.importing.naming import Linker, assign_paths
 from kg2rdf.importing.note_text import note_text
 from kg2rdf.importing.reading import read_resources
 from kg2rdf.importing.report import ImportResult, Mapped, Tally, Unmapped, UnwrittenNote
-from kg2rdf.importing.term_mapping import prefixed
+from kg2rdf.importing.term_mapping import NAMESPACES
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Change, Refused, inside, write_all
@@ -46,7 +46,7 @@ def _contents(snapshot: Snapshot) -> tuple[VaultContents, Schema]:
 
 
 def _rows(counts: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
-    rows = [(prefixed(term), text, number) for (term, text), number in counts.items() if number]
+    rows = [(prefixed(term, NAMESPACES), text, number) for (term, text), number in counts.items() if number]
     return sorted(rows, key=lambda row: (-row[2], row))
 
 

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg2rdf import Vault
+from kg2rdf.base.terms import prefixed
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.importing import import_rdf
 from kg2rdf.importing.naming import file_name
-from kg2rdf.importing.term_mapping import _EDGES, _TYPES, NAMESPACES, prefixed
+from kg2rdf.importing.term_mapping import _EDGES, _TYPES, NAMESPACES
 from tests.importing.support import files_of
 from tests.support import REPO, kg2rdf, typed_note
 
@@ -154,4 +155,6 @@ def test_the_manual_names_every_class_and_edge_of_the_table():
     rows = (REPO / "docs/import.md").read_text(encoding="utf-8").splitlines()
     for kind, table in (("type", _TYPES), ("edge", _EDGES)):
         for iri, name in table.items():
-            assert any(f"`{prefixed(iri)}`" in row and f"{kind} `{name}`" in row for row in rows), iri
+            assert any(
+                f"`{prefixed(iri, NAMESPACES)}`" in row and f"{kind} `{name}`" in row for row in rows
+            ), iri
