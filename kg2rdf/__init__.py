@@ -30,4 +30,7 @@ __getattr__ = lazy.lazy_exports(
 )
 
 # The session runs a query, and the analyses compute the rows that its header asks for with `@computed`.
-lazy.provide("complete", "kg2rdf.analysis.computed")
+lazy.provide("kg2rdf.analysis.computed", "complete")
+# Each feature reads its own table of kg2rdf.toml, for the header's `@setting`.
+lazy.provide("kg2rdf.analysis.settings", "graph_settings", "analyze_settings")
+lazy.provide("kg2rdf.paper.thresholds", "load_thresholds")

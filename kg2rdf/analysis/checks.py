@@ -8,6 +8,18 @@ from kg2rdf.core.model import Model
 from kg2rdf.core.store.named import NamedQuery, find_name, named_query, query_names
 from kg2rdf.core.store.sparql import iris_in
 
+SHIPPED = (
+    "opposing_polarity",
+    "unresolved_contradicts",
+    "supersession_cycles",
+    "supersession_chains",
+    "unadjudicated_disputed",
+    "edge_cycles",
+    "opposed_edges",
+    "rests_on_deprecated",
+)
+"""Every report has these first, so a file that has lost its header is an error and not one check fewer."""
+
 
 @dataclass(frozen=True)
 class Check:
@@ -39,18 +51,14 @@ class Check:
         return properties.union(*(model.rules.subclasses.get(term, ()) for term in terms))
 
 
-def _place_and_check(query: NamedQuery) -> tuple[float, Check]:
-    title, remedy, order = (" ".join(query.directives.get(word, ())) for word in ("check", "remedy", "order"))
+def _check(query: NamedQuery) -> Check:
+    title, remedy = (" ".join(query.directives.get(word, ())) for word in ("check", "remedy"))
     if not (title and remedy):
         raise error_in(query, "A check's header needs `# @check TITLE` and `# @remedy WHAT TO DO`.")
-    if order and not order.isdecimal():
-        raise error_in(query, f"@order takes a whole number, not {order}.")
-    return float(order or "inf"), Check(query, query.name.replace("-", "_").replace("/", "_"), title, remedy)
+    return Check(query, query.name.replace("-", "_").replace("/", "_"), title, remedy)
 
 
 def checks() -> list[Check]:
     """In the order of the report."""
-    found = (
-        _place_and_check(query) for query in map(named_query, query_names()) if "check" in query.directives
-    )
-    return [check for _, check in sorted(found, key=lambda item: item[0])]
+    found = (name for name in query_names() if named_query(name).directives.keys() & {"check", "remedy"})
+    return [_check(named_query(name)) for name in dict.fromkeys([*SHIPPED, *found])]

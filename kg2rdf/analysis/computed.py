@@ -8,6 +8,7 @@ and a user's copy of the file works as the file does. A parameter takes the call
 its setting in kg2rdf.toml, or else the default in the file.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -19,19 +20,21 @@ from kg2rdf.analysis.algorithms.betweenness import betweenness, cut_nodes
 from kg2rdf.analysis.algorithms.network import knots
 from kg2rdf.analysis.algorithms.similarity import Claim, similar_claims
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.settings import TABLES, AnalyzeSettings, configured
+from kg2rdf.analysis.settings import AnalyzeSettings
 from kg2rdf.analysis.subjects import labels, shared_terms
 from kg2rdf.analysis.ties import Tie, ties
 from kg2rdf.analysis.topics import Gap, gaps
 from kg2rdf.analysis.walks import route, walk
 from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.words import claim_words
 from kg2rdf.core.store.dataset import Rows, Select, as_table
-from kg2rdf.core.store.named import NamedQuery, describe, named_query
+from kg2rdf.core.store.named import NamedQuery, named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, without_limit
 from kg2rdf.core.store.tokens import origin_of
+from kg2rdf.session.querying import configured
 from kg2rdf.session.snapshot import Snapshot
 
 Table = Iterable[tuple[Any, ...]]
@@ -39,6 +42,7 @@ Table = Iterable[tuple[Any, ...]]
 _NOTE_VARIABLES = ("note", "a", "b", "other", "reached", "via")
 """A query has a note's IRI in these, and Python its number."""
 _BEST_ROWS = 100
+_COMPUTED = re.compile(r"^#\s*@computed\s+(\w+)", re.MULTILINE)
 
 
 def error_in(query: NamedQuery, message: str) -> QueryError:
@@ -51,21 +55,11 @@ class QueryRun:
     def __init__(self, graph: NoteGraph, query: NamedQuery | str, bindings: Mapping[str, Any] | None = None):
         self.graph = graph
         self.query = named_query(query) if isinstance(query, str) else query
-        # A copy may have other lines before its header.
-        comments = "\n".join(line for line in self.query.text.split("\n") if line.startswith("#"))
-        directives = describe("", comments).directives
-        self.tables = dict.fromkeys(line.partition(" ")[0] for line in directives.get("computed", ()))
-        settings = dict(line.partition(" ")[::2] for line in directives.get("setting", ()))
+        self.tables = dict.fromkeys(_COMPUTED.findall(self.query.text))
+        self.bindings = configured(self.query.text, graph.config) | dict(bindings or {})
         if "similar_mechanisms" in self.tables:  # older copies go by these without saying so
-            settings = {key: f"analyze.{key}" for key in vars(AnalyzeSettings())} | settings
-        self.bindings: dict[str, Any] = {}
-        for parameter, setting in settings.items():
-            table, _, key = setting.strip().partition(".")
-            if table not in TABLES or key not in vars(TABLES[table]):
-                raise error_in(self.query, f'@setting needs a key of [graph] or [analyze], not "{setting}".')
-            if graph.snapshot and (value := configured(graph.snapshot.settings, table, key)) is not None:
-                self.bindings[parameter] = value
-        self.bindings |= bindings or {}
+            implied = "".join(f"# @setting {key} analyze.{key}\n" for key in vars(AnalyzeSettings()))
+            self.bindings = configured(implied, graph.config) | self.bindings
 
     def value(self, name: str, otherwise: object = "") -> str:
         """A parameter's, as text. `otherwise` is for a copy of the file that lacks the parameter."""
@@ -143,10 +137,14 @@ class QueryRun:
 
 
 def complete(
-    query: NamedQuery, bindings: Mapping[str, Any], select: Select, snapshot: Snapshot | None
+    query: NamedQuery,
+    bindings: Mapping[str, Any],
+    select: Select,
+    settings: Settings,
+    snapshot: Snapshot | None,
 ) -> str:
     """The text that `kg2rdf query` runs."""
-    return QueryRun(NoteGraph(select, snapshot), query, bindings).completed(query.text)
+    return QueryRun(NoteGraph(select, settings, snapshot), query, bindings).completed(query.text)
 
 
 def _similar_mechanisms(run: QueryRun) -> Table:

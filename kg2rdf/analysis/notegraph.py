@@ -13,7 +13,8 @@ import pyoxigraph as ox
 
 from kg2rdf.analysis.algorithms.communities import communities
 from kg2rdf.analysis.algorithms.network import Network, Pair, undirected
-from kg2rdf.analysis.settings import GraphSettings
+from kg2rdf.analysis.settings import GraphSettings, graph_settings
+from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDF, REL, field_iri, key_of
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
@@ -54,8 +55,11 @@ def with_parents(tags: Iterable[str]) -> set[str]:
 
 
 class NoteGraph:
-    def __init__(self, select: Select, snapshot: Snapshot | None, only: NoteFilter = NoteFilter()):
+    def __init__(
+        self, select: Select, config: Settings, snapshot: Snapshot | None, only: NoteFilter = NoteFilter()
+    ):
         self._select = cache(select)  # several parts of a report start from the same rows
+        self.config = config
         self.snapshot = snapshot
         """None where the graph is not a vault's own, as at an endpoint."""
         self.only = only
@@ -75,7 +79,7 @@ class NoteGraph:
 
     @cached_property
     def settings(self) -> GraphSettings:
-        return self.snapshot.settings.table("graph", GraphSettings()) if self.snapshot else GraphSettings()
+        return graph_settings(self.config)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -91,7 +95,7 @@ class NoteGraph:
             return self._select(text)
         vault, links_to = self.vault, ox.NamedNode(f"{KG}linksTo")
         dropped = {iri for iri, _, _ in self.rows("graph/notes")}.difference(self.iris)
-        whole, view = vault.dataset(infer=False), new_dataset(vault.settings.engine, vault.settings.base)
+        whole, view = vault.dataset(infer=False), new_dataset(self.config.engine, self.config.base)
         if links_to.value in named:
             view.add((ox.Triple(self.node(a), links_to, self.node(b)) for a, b in self.links), ASSERTED)
         for term in map(ox.NamedNode, named - {links_to.value}):

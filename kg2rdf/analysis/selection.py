@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypedDict, TypeVar
 
 from kg2rdf.analysis.notegraph import NoteFilter, NoteGraph
-from kg2rdf.analysis.settings import GraphSettings
+from kg2rdf.analysis.settings import graph_settings
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.paths import in_vault
@@ -48,7 +48,7 @@ def note_filter(settings: Settings, selection: Selection, keep: Sequence[str] = 
 
 def terms_read(settings: Settings) -> frozenset[str]:
     """One scope for all the analyses, so that a second finds the graph in memory as it needs it."""
-    own = settings.table("graph", GraphSettings())
+    own = graph_settings(settings)
     fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields)
     named = (iris_in(named_query(name).text) for name in query_names() if name.startswith("graph/"))
     return frozenset([f"{KG}hasAnchor", *map(field_iri, fields)]).union(*named)
@@ -61,7 +61,7 @@ def with_graph(session: Session, selection: Selection, job: Callable[..., T], *n
     def run(snapshot: Snapshot) -> T:
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]
         select = functools.partial(snapshot.dataset(infer=False).select, graphs=[ASSERTED])
-        graph = NoteGraph(select, snapshot, note_filter(settings, selection, paths))
+        graph = NoteGraph(select, snapshot.settings, snapshot, note_filter(settings, selection, paths))
         if snapshot.names.notes and not graph.paths:
             progress.notice("No note has that folder, tag and type.")
         progress.step("Analysing")

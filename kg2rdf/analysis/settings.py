@@ -1,7 +1,6 @@
-"""The `[graph]` and `[analyze]` tables of kg2rdf.toml, and how a query's parameter takes a value from them."""
+"""The `[graph]` and `[analyze]` tables of kg2rdf.toml."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from kg2rdf.base.settings import Settings
 
@@ -25,16 +24,15 @@ class AnalyzeSettings:
     effect_threshold: float = 0.20
 
 
-TABLES: dict[str, Any] = {"graph": GraphSettings(), "analyze": AnalyzeSettings()}
+def graph_settings(settings: Settings) -> GraphSettings:
+    """With the unlisted folders as the starts of paths. No path starts with a slash, so that stands for none."""
+    table = settings.table("graph", GraphSettings())
+    starts = tuple(folder.strip("/") + "/" for folder in table.unlisted_folders)
+    return replace(table, unlisted_folders=starts or ("/",))
 
 
-def configured(settings: Settings, table: str, key: str) -> Any:
-    """A setting's value as a query takes it, or None unless kg2rdf.toml gives one."""
-    value = getattr(settings.table(table, TABLES[table]), key)
-    if key not in (written.replace("-", "_") for written in settings.config.section(table)):
-        return None
-    if table == "analyze" and value > 1:
+def analyze_settings(settings: Settings) -> AnalyzeSettings:
+    table = settings.table("analyze", AnalyzeSettings())
+    if key := next((key for key, value in vars(table).items() if value > 1), None):
         raise settings.config.error(f'"{key}" is a similarity, from 0 to 1.', key)
-    if key == "unlisted_folders":  # No path starts with a slash, so that one leaves nothing out.
-        return [folder.strip("/") + "/" for folder in value] or ["/"]
-    return value
+    return table

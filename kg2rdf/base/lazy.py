@@ -18,9 +18,9 @@ def lazy_exports(package: str, modules: Mapping[str, str]) -> Callable[[str], An
     return export
 
 
-def provide(function: str, module: str) -> None:
-    """Say which module has a function that a lower tier calls, so that the lower tier need not name it."""
-    _providers[function] = module
+def provide(module: str, *functions: str) -> None:
+    """Say which module has functions that a lower tier calls, so that the lower tier need not name it."""
+    _providers.update(dict.fromkeys(functions, module))
 
 
 def provided(function: str) -> Any:

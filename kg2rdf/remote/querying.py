@@ -63,9 +63,8 @@ def query(
         endpoint = Endpoint(connection, checked_url(url), prefixes)
         scope = scope_of(endpoint, found.text, graphs, default_graph(vault.root), shipped)
         remote_graph = RemoteGraph(endpoint, scope)
-        text = final_text(
-            found, resolved(endpoint, scope.default, found, parameters or {}), remote_graph.select
-        )
+        given = resolved(endpoint, scope.default, found, parameters or {})
+        text = final_text(found, given, remote_graph.select, vault.session.settings())
         ask = remote_graph.answer_shipped_query if shipped else remote_graph.answer_users_query
         answer = _in_order(ask(text), variables)
         return QueryResult(answer, prefixes, _titles(endpoint, answer, scope))

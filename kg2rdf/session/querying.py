@@ -15,6 +15,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.lazy import provided
+from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
 from kg2rdf.core.export.results import QueryResult
@@ -23,12 +24,14 @@ from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Sel
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind
-from kg2rdf.core.store.tokens import variables_in
+from kg2rdf.core.store.tokens import origin_of, variables_in
 from kg2rdf.session import history
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 _LABELS = "SELECT ?x (MIN(STR(?label)) AS ?name) { VALUES ?x {} ?x rdfs:label ?label } GROUP BY ?x"
+_SETTING = re.compile(r"^#\s*@setting\b *(\S*) *([^.\s]*)\.?(\S*)", re.MULTILINE)
+_TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
 
 
 def from_text(text: str, origin: str = "") -> NamedQuery:
@@ -118,15 +121,31 @@ def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict
     return titles
 
 
+def configured(text: str, settings: Settings) -> dict[str, Any]:
+    """The values that kg2rdf.toml gives a query's parameters, by its `# @setting PARAMETER TABLE.KEY` lines."""
+    found = {}
+    for parameter, table, key in _SETTING.findall(text) if settings.config.data else ():
+        values = vars(provided(_TABLE_READERS[table])(settings)) if table in _TABLE_READERS else {}
+        if key not in values:
+            message = f'@setting needs a key of [graph], [analyze] or [paper], not "{table}.{key}".'
+            raise QueryError(message, origin_of(text))
+        if key in (written.replace("-", "_") for written in settings.config.section(table)):
+            found[parameter] = values[key]
+    return found
+
+
 def final_text(
-    query: NamedQuery, parameters: Mapping[str, Any], select: Select, snapshot: Snapshot | None = None
+    query: NamedQuery,
+    parameters: Mapping[str, Any],
+    select: Select,
+    settings: Settings,
+    snapshot: Snapshot | None = None,
 ) -> str:
     """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
     bindings = bindings_of(snapshot, query, parameters)
-    configured = "setting" in query.directives and snapshot and snapshot.settings.config.data
-    if "@computed" not in query.text and not configured:
-        return bind(query.text, bindings)
-    text: str = provided("complete")(query, bindings, select, snapshot)
+    if "@computed" not in query.text:
+        return bind(query.text, configured(query.text, settings) | bindings)
+    text: str = provided("complete")(query, bindings, select, settings, snapshot)
     return text
 
 
@@ -147,17 +166,20 @@ class QueryRequest:
     def dataset(self, snapshot: Snapshot) -> Dataset:
         return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
 
-    def text(self, dataset: Dataset, snapshot: Snapshot | None = None) -> str:
-        """The text to run. A paper's dataset has no snapshot."""
-        return final_text(self.query, self.parameters, partial(dataset.select, graphs=self._graphs), snapshot)
+    def text(self, dataset: Dataset, source: Snapshot | Settings) -> str:
+        """The text to run. A paper's dataset has settings, and no snapshot."""
+        select = partial(dataset.select, graphs=self._graphs)
+        if isinstance(source, Settings):
+            return final_text(self.query, self.parameters, select, source)
+        return final_text(self.query, self.parameters, select, source.settings, source)
 
-    def answer(self, dataset: Dataset, snapshot: Snapshot | None = None) -> Answer:
-        return dataset.query(
-            self.text(dataset, snapshot), graphs=self._graphs, allow_service=self.allow_service
-        )
+    def answer(self, dataset: Dataset, source: Snapshot | Settings) -> Answer:
+        text = self.text(dataset, source)
+        return dataset.query(text, graphs=self._graphs, allow_service=self.allow_service)
 
-    def result(self, dataset: Dataset, snapshot: Snapshot | None = None) -> QueryResult:
-        answer = self.answer(dataset, snapshot)
+    def result(self, dataset: Dataset, source: Snapshot | Settings) -> QueryResult:
+        answer = self.answer(dataset, source)
+        snapshot = source if isinstance(source, Snapshot) else None
         return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))
 
     def run(self, session: Session) -> QueryResult:

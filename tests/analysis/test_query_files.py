@@ -8,11 +8,13 @@ import pytest
 from typer.testing import CliRunner
 
 from kg2rdf import Kg2rdfError, Vault, analysis
+from kg2rdf.analysis.checks import SHIPPED, checks
 from kg2rdf.assistant.checking import check_tools
 from kg2rdf.cli.commands import graph as graph_commands
 from kg2rdf.cli.main import app
 from kg2rdf.core.store import named
 from kg2rdf.server.explorer import reports
+from tests.paper.books import write_folio
 from tests.support import EXAMPLE, REPO, typed_note
 
 
@@ -124,6 +126,31 @@ def test_a_query_and_its_command_take_the_same_setting(make_vault, engine, folde
         vault.query("# @setting x graph.nope\nSELECT * { }")
 
 
+@pytest.mark.parametrize(("given", "rows"), [((), 2), (("--param", "max_section_blocks=2"), 1)])
+def test_a_papers_query_takes_the_papers_thresholds(tmp_path, given, rows):
+    folder = write_folio(tmp_path, [[["a"], ["b", "c"], ["d", "e", "f"]]], {})
+    (folder / "kg2rdf.toml").write_text("[paper]\nmax-section-blocks = 1\n")
+    words = ["query", "paper/dense-sections", "--paper", str(folder), "--format", "csv", *given]
+    assert len(CliRunner().invoke(app, words).stdout.splitlines()) == 1 + rows
+
+
+def test_every_threshold_of_a_papers_query_is_a_setting():
+    for query in (named.named_query(name) for name in named.query_names() if name.startswith("paper/")):
+        wanted = tuple(f"{item.name} paper.{item.name}" for item in query.parameters)
+        assert query.directives.get("setting", ()) == wanted
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_check_that_is_damaged_is_an_error(edit, make_vault, name):
+    assert tuple(check.key for check in checks()) == SHIPPED
+    vault, text = Vault(make_vault(FILES), cache=False), named.named_query(name).text
+    header, body = text[: text.index("PREFIX")], text[text.index("PREFIX") :]
+    for damaged in ("garbage", "", body, f"{header}garbage"):
+        edit(name, None, damaged)
+        with pytest.raises(Kg2rdfError, match=rf"{name}\.rq"):
+            analysis.analyze(vault)
+
+
 CHECK = """# A sad claim that is part of something.
 #
 # @check Sad parts
@@ -165,7 +192,7 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
         ("?part part_of", "?mood part_of", "@evidence takes"),
         ("?mood", "?notes", "cannot be a key"),
         ("# @claim", "# @scope some\n# @claim", "@scope takes"),
-        ("# @claim", "# @order last\n# @claim", "@order takes"),
+        ("# @check Sad parts\n", "", "needs `# @check TITLE` and `# @remedy"),
         ("# @claim", "# @explain magic\n# @claim", "@explain takes"),
         ("SELECT", "SELEKT", "does not parse"),
     ],

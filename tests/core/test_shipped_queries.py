@@ -6,6 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault
+from kg2rdf.base.settings import load_settings
 from kg2rdf.core.store import named
 from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.paper.mapping import paper_dataset
@@ -69,7 +70,9 @@ def test_a_query_gives_the_same_rows_over_an_export(vault, exported, name):
 def test_so_does_a_papers(paper, name):
     dataset, exported = paper
     query = named_query(name)
-    assert plain_rows(exported, query.text) == own_rows(QueryRequest(query).result(dataset))
+    assert plain_rows(exported, query.text) == own_rows(
+        QueryRequest(query).result(dataset, load_settings(PAPER))
+    )
 
 
 def test_show_points_to_fill_whose_text_runs_elsewhere():

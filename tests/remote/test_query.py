@@ -65,6 +65,13 @@ def test_a_named_query_answers_as_it_does_locally(server, vault, name):
         assert Counter(map(str, there.titled())) == Counter(map(str, here.titled()))
 
 
+def test_a_named_query_goes_by_the_vaults_settings(server, make_vault):
+    files = {"kg2rdf.toml": '[graph]\nunlisted_folders = ["inbox"]\n', "inbox/x.md": "", "self/z.md": ""}
+    remote.push(vault := Vault(make_vault(files), cache=False), server.store, graph=GRAPH + "3")
+    found = remote.query(vault, server.endpoint, "graph/orphans", graph=GRAPH + "3")
+    assert [row["path"] for row in found] == ["self/z.md"]
+
+
 @pytest.mark.parametrize(
     "query",
     [

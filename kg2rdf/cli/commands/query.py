@@ -141,8 +141,10 @@ def query(
     day = None if as_of is None or paper else to_day(as_of)
     request = QueryRequest(find_query(text), parameters, bool(paper) or not no_infer, day, allow_service)
     if paper:
-        dataset = options.paper(paper)
-        return console.emit(request.text(dataset)) if fill else _show(request.result(dataset), format)
+        from kg2rdf.paper.reading import open_folder
+
+        source = options.paper(paper), open_folder(paper, root=options.root)[1]
+        return console.emit(request.text(*source)) if fill else _show(request.result(*source), format)
     session = options.open().session
     if fill:
         return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
