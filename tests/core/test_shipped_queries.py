@@ -102,7 +102,7 @@ def test_a_file_that_does_not_parse_is_named(monkeypatch, request, make_vault, b
     request.addfinalizer(named_query.cache_clear)
     with pytest.raises(Kg2rdfError, match="does not parse") as caught:
         Vault(root, cache=False).query(asked)
-    assert caught.value.path == broken and caught.value.line
+    assert caught.value.path == str(root / "broken.rq") and caught.value.line
 
 
 def test_a_declared_parameter_that_is_never_used_gets_a_notice(monkeypatch):
