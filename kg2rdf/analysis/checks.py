@@ -1,12 +1,10 @@
 """Finds the conflict checks: the queries whose header has `# @check`. docs/analyze.md describes the header."""
 
-from dataclasses import dataclass
-
 from kg2rdf.analysis.computed import error_in
 from kg2rdf.base.terms import edge_iri
 from kg2rdf.core.model import Model
 from kg2rdf.core.store.named import NamedQuery, find_name, named_query, query_names
-from kg2rdf.core.store.sparql import iris_in
+from kg2rdf.core.store.sparql import QueryError, iris_in
 
 SHIPPED = (
     "opposing_polarity",
@@ -21,13 +19,21 @@ SHIPPED = (
 """Every report has these first, so a file that has lost its header is an error and not one check fewer."""
 
 
-@dataclass(frozen=True)
 class Check:
-    query: NamedQuery
-    key: str
-    """Its name in JSON."""
-    title: str
-    remedy: str
+    def __init__(self, query: NamedQuery):
+        self.query = query
+        self.key = query.name.replace("-", "_").replace("/", "_")
+        """Its name in JSON."""
+        self.title, self.remedy = self.text("check"), self.text("remedy")
+        if not (self.title and self.remedy):
+            raise self.error("A check's header needs `# @check TITLE` and `# @remedy WHAT TO DO`.")
+
+    def error(self, message: str) -> QueryError:
+        return error_in(self.query, message)
+
+    def text(self, directive: str) -> str:
+        """Of all the `# @directive` lines together."""
+        return " ".join(self.query.directives.get(directive, ()))
 
     def words(self, directive: str) -> list[list[str]]:
         """Of each `# @directive` line."""
@@ -36,7 +42,7 @@ class Check:
     def terms_read(self, model: Model) -> set[str] | None:
         """The properties and classes of its `@scope`, and those that imply them. None is the whole graph."""
         terms = iris_in(self.query.text)
-        for word in [word for line in self.words("scope") for word in line] or ["all"]:
+        for word in self.text("scope").split() or ["all"]:
             if word == "all":
                 return None
             if word == "acyclic":
@@ -44,21 +50,12 @@ class Check:
             elif find_name(word):
                 terms |= iris_in(named_query(word).text)
             elif word != "named":
-                raise error_in(
-                    self.query, f'@scope takes all, named, acyclic or a query\'s name, not "{word}".'
-                )
+                raise self.error(f'@scope takes all, named, acyclic or a query\'s name, not "{word}".')
         properties = {iri for term in terms for iri, _ in model.rules.feeders(term)}
         return properties.union(*(model.rules.subclasses.get(term, ()) for term in terms))
-
-
-def _check(query: NamedQuery) -> Check:
-    title, remedy = (" ".join(query.directives.get(word, ())) for word in ("check", "remedy"))
-    if not (title and remedy):
-        raise error_in(query, "A check's header needs `# @check TITLE` and `# @remedy WHAT TO DO`.")
-    return Check(query, query.name.replace("-", "_").replace("/", "_"), title, remedy)
 
 
 def checks() -> list[Check]:
     """In the order of the report."""
     found = (name for name in query_names() if named_query(name).directives.keys() & {"check", "remedy"})
-    return [_check(named_query(name)) for name in dict.fromkeys([*SHIPPED, *found])]
+    return [Check(named_query(name)) for name in dict.fromkeys([*SHIPPED, *found])]

@@ -1,15 +1,15 @@
 """`compare`: two builds side by side, and what appeared or went."""
 
 import dataclasses
+import json
 import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from kg2rdf.analysis.algorithms.network import Network, undirected
 from kg2rdf.analysis.history import check_out
-from kg2rdf.analysis.nodelink import read_node_link
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, note_filter, with_graph
@@ -17,28 +17,27 @@ from kg2rdf.analysis.structure import Connectivity, measure, measure_notes
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings, load_settings, user_file
+from kg2rdf.base.text import read_text
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault
 
 Triple = tuple[str, str, str]
 """Source, target and type."""
+_REMEDY = "Give a graph.json with `nodes` and `links`, a vault folder or a git revision."
 
 
-@dataclass(frozen=True)
 class Side(Connectivity):
     name: str
     kind: str
     """folder, revision or graph."""
 
 
-@dataclass(frozen=True)
 class Edge(Report):
     source: Note
     target: Note
     edge: str
 
 
-@dataclass(frozen=True)
 class Changes(Report):
     notes: tuple[Note, ...]
     nodes: tuple[Note, ...]
@@ -46,7 +45,6 @@ class Changes(Report):
     edges: tuple[Edge, ...]
 
 
-@dataclass(frozen=True)
 class Comparison(Report):
     a: Side
     b: Side
@@ -64,20 +62,61 @@ class _Build:
 
 def _of_notes(graph: NoteGraph) -> _Build:
     paths, types = graph.paths, graph.edge_types(range(len(graph)))
-    notes = {path: Note(path, title) for path, title in zip(paths, graph.titles, strict=True)}
+    notes = {path: graph.note(note) for note, path in enumerate(paths)}
     edges = {(paths[a], paths[b], name) for a, b in graph.links for name in types.get((a, b), ("link",))}
     return _Build(measure_notes(graph), notes, notes, edges)
+
+
+def _objects(data: Any, path: Path, *keys: str) -> list[dict[str, Any]]:
+    items = next((data[key] for key in keys if key in data), None) if isinstance(data, dict) else None
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise Kg2rdfError(f"It has no list of objects under `{keys[0]}`. {_REMEDY}", path)
+    return items
+
+
+def _read_node_link(path: Path) -> tuple[dict[str, Note], list[Triple]]:
+    """A graph.json, as Graphify and networkx write it: the nodes by id, and the edges.
+
+    A node is its source file, which may be empty, and its label. An edge with no direction has the lower id first.
+    """
+    try:
+        data = json.loads(read_text(path, "graph"))
+    except (ValueError, RecursionError) as error:
+        reason = getattr(error, "msg", "it cannot be read")
+        raise Kg2rdfError(
+            f"This is not JSON: {reason}. {_REMEDY}", path, getattr(error, "lineno", None)
+        ) from None
+    nodes = {}
+    for number, node in enumerate(_objects(data, path, "nodes"), 1):
+        if node.get("id") is None:
+            raise Kg2rdfError(f"Node {number} has no `id`. Give every node one.", path)
+        file = str(node.get("source_file") or "").replace("\\", "/")
+        nodes[str(node["id"])] = Note(file, str(node.get("label") or node["id"]))
+    edges = []
+    for number, link in enumerate(_objects(data, path, "links", "edges"), 1):
+        if link.get("source") is None or link.get("target") is None:
+            raise Kg2rdfError(f"Link {number} has no `source` or no `target`. Give every link both.", path)
+        ends = [str(link["source"]), str(link["target"])]
+        # An undirected file stores the ends in any order. Graphify keeps the true one beside them.
+        if sorted(true := [str(link.get("_src")), str(link.get("_tgt"))]) == sorted(ends):
+            ends = true
+        elif data.get("directed") is False:
+            ends.sort()
+        for end in ends:  # as networkx reads it: a link makes the nodes that are not listed
+            nodes.setdefault(end, Note("", end))
+        edges.append((ends[0], ends[1], str(link.get("relation") or link.get("type") or "link")))
+    return nodes, edges
 
 
 def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
     chosen = note_filter(settings, selection)
     if chosen.tags or chosen.types:
         raise Kg2rdfError("A graph file has no tags or types to narrow by. Leave out --tag and --type.", path)
-    graph = read_node_link(path)
+    all_nodes, all_edges = _read_node_link(path)
     folders = tuple(folder and folder + "/" for folder in chosen.folders) or ("",)
-    ids = sorted((node.path, id_) for id_, node in graph.nodes.items() if node.path.startswith(folders))
-    number, nodes = {id_: n for n, (_, id_) in enumerate(ids)}, {id_: graph.nodes[id_] for _, id_ in ids}
-    edges = [edge for edge in graph.edges if edge[0] in nodes and edge[1] in nodes]
+    ids = sorted((node.path, id_) for id_, node in all_nodes.items() if node.path.startswith(folders))
+    number, nodes = {id_: n for n, (_, id_) in enumerate(ids)}, {id_: all_nodes[id_] for _, id_ in ids}
+    edges = [edge for edge in all_edges if edge[0] in nodes and edge[1] in nodes]
     crossing = sum((nodes[a].path or [a]) != (nodes[b].path or [b]) for a, b, _ in edges)
     network = Network(len(ids), undirected((number[a], number[b]) for a, b, _ in edges))
     figures = measure(network, list(nodes.values()), network.components, crossing, len(edges) - crossing, {})

@@ -9,10 +9,11 @@ its setting in kg2rdf.toml, or else the default in the file.
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pyoxigraph as ox
 
@@ -22,21 +23,23 @@ from kg2rdf.analysis.algorithms.similarity import Claim, similar_claims
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.settings import AnalyzeSettings
 from kg2rdf.analysis.subjects import labels, shared_terms
-from kg2rdf.analysis.ties import Tie, ties
+from kg2rdf.analysis.ties import Tie, cosine, ties
 from kg2rdf.analysis.topics import Gap, gaps
 from kg2rdf.analysis.walks import route, walk
 from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.words import claim_words
 from kg2rdf.core.store.dataset import Rows, Select, as_table
 from kg2rdf.core.store.named import NamedQuery, named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
-from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, without_limit
+from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, with_limit
 from kg2rdf.core.store.tokens import origin_of
 from kg2rdf.session.querying import configured
 from kg2rdf.session.snapshot import Snapshot
 
+T = TypeVar("T")
 Table = Iterable[tuple[Any, ...]]
 
 _NOTE_VARIABLES = ("note", "a", "b", "other", "reached", "via")
@@ -67,8 +70,10 @@ class QueryRun:
         value = self.bindings.get(name, defaults.get(name, otherwise))
         return value.value if isinstance(value, Term) else str(value)
 
-    def count(self, name: str, otherwise: int) -> int:
-        if not (text := self.value(name, otherwise)).isdecimal():
+    def count(self, name: str, otherwise: int | str = "") -> int:
+        if not (text := self.value(name, otherwise)):
+            raise error_in(self.query, f"The report needs the parameter {name}. Put it back.")
+        if not text.isdecimal():
             raise QueryError(f'"{name}" is a whole number, not {text}.')
         return int(text)
 
@@ -92,13 +97,18 @@ class QueryRun:
 
     @cached_property
     def ties(self) -> dict[int, Tie]:
-        found = ties(self.graph, self.note("a"), self.note("b") if self.value("b") else None)
-        return {tie.other: tie for tie in found}
+        return dict(ties(self.graph, self.note("a"), self.note("b") if self.value("b") else None))
 
     @cached_property
     def gaps(self) -> dict[str, Gap]:
         found = gaps(self.graph, self.count("least_notes", 3), self.share("covered", 0.75, "a share"))
         return {gap.topic.name: gap for gap in found}
+
+    def given(self, computed: Mapping[Any, T], variable: str, key: object) -> T:
+        """What was computed for a row of the answer."""
+        if key not in computed:
+            raise error_in(self.query, f"?{variable} must keep the values of the computed rows.")
+        return computed[key]
 
     def completed(self, text: str) -> str:
         """`text` with the parameters bound and the computed rows in place."""
@@ -115,25 +125,28 @@ class QueryRun:
             text = fill_table(text, columns, rows)
         return text
 
-    def records(self, needed: Iterable[str]) -> list[dict[str, Any]]:
-        """Every row, by variable. The file's LIMIT is left out, since a command has --limit."""
+    def records(self, needed: Iterable[str], limit: int | None = None) -> list[dict[str, Any]]:
+        """The rows, by variable. `limit` takes the place of the file's LIMIT."""
         text = self.query.text
         variables = as_table(OxigraphDataset(DEFAULT_BASE).query(text)).variables  # an empty store tells them
         if absent := [name for name in needed if name not in variables]:
             raise error_in(self.query, f"The report needs ?{absent[0]}. Put it after SELECT.")
-        rows = self.graph.filtered_rows(self.completed(without_limit(text)), iris_in(text))
+        limit = limit and min(limit, sys.maxsize)  # a greater number does not parse
+        rows = self.graph.filtered_rows(self.completed(with_limit(text, limit)), iris_in(text))[:limit]
         return [dict(zip(variables, row, strict=True)) for row in rows]
 
-    def rows(self, columns: str) -> Rows:
-        """These columns of every row, with a note as its number."""
+    def rows(self, columns: str, limit: int | None = None) -> Rows:
+        """These columns of the rows, with a note as its number."""
         names, number = columns.split(), self.graph.number
 
         def cell(name: str, value: Any) -> Any:
+            if value is None:
+                raise error_in(self.query, f"The report needs a value of ?{name} in every row.")
             if name in _NOTE_VARIABLES and value not in number:
-                raise error_in(self.query, f"?{name} must be a note, and is {value or 'unbound'}.")
+                raise error_in(self.query, f"?{name} must be a note, and is {value}.")
             return number[value] if name in _NOTE_VARIABLES else value
 
-        return [tuple(cell(name, record[name]) for name in names) for record in self.records(names)]
+        return [tuple(cell(name, record[name]) for name in names) for record in self.records(names, limit)]
 
 
 def complete(
@@ -149,9 +162,7 @@ def complete(
 
 def _similar_mechanisms(run: QueryRun) -> Table:
     thresholds = [run.share(name, default) for name, default in vars(AnalyzeSettings()).items()]
-    opposed: dict[str, set[str]] = {}
-    for polarity, opposite in run.graph.rows("graph/opposed-polarities"):
-        opposed.setdefault(polarity, set()).add(opposite)
+    opposed: dict[str, list[str]] = grouped(run.graph.rows("graph/opposed-polarities"))
     texts = run.graph.mechanisms
     keys = [(note, polarity) for note, polarity in texts if polarity in opposed]
     claims = [Claim(key[1], *map(claim_words, texts[key])) for key in keys]
@@ -172,14 +183,13 @@ def _betweenness(run: QueryRun) -> Table:
 
 
 def _shared_terms(run: QueryRun) -> Table:
-    pairs = shared_terms(run.graph, run.count("least_terms", 3), run.count("candidates", _BEST_ROWS))
-    return ((a, b, score, ", ".join(terms)) for a, b, score, terms in pairs)
+    return shared_terms(run.graph, run.count("least_terms", 3), run.count("candidates", _BEST_ROWS))
 
 
 def _louvain(run: QueryRun) -> Table:
     groups = run.graph.communities
     for number, (group, label) in enumerate(zip(groups, labels(run.graph, groups), strict=True), 1):
-        yield from ((note, number, label, len(group)) for note in group)
+        yield from ((note, run.graph.paths[note], number, label, len(group)) for note in group)
 
 
 def _components(run: QueryRun) -> Table:
@@ -197,8 +207,9 @@ def _route(run: QueryRun) -> Table:
 
 def _ties(run: QueryRun) -> Table:
     for other, tie in run.ties.items():
+        links = tie.a_mentions_b, tie.b_mentions_a, cosine(tie)
         counts = len(tie.maps), len(tie.tags), len(tie.types)
-        yield other, *tie.mentions, tie.cosine, bool(tie.folder), tie.distance or 0, *counts
+        yield other, run.graph.paths[other], *links, bool(tie.folder), tie.distance or 0, *counts
 
 
 def _topics(run: QueryRun) -> Table:
@@ -214,7 +225,7 @@ def _result_of(name: str, columns: str, most: int | None = None) -> tuple[str, C
         if run.query.name == name:
             raise error_in(run.query, "It takes its input from itself. Put the shipped file back.")
         given = {key: value for key, value in run.bindings.items() if key in ("a", "b")}
-        return QueryRun(run.graph, name, given).rows(columns)[:most]
+        return QueryRun(run.graph, name, given).rows(columns, most)
 
     return columns, table
 
@@ -227,11 +238,11 @@ _TABLES: dict[str, tuple[str, Callable[[QueryRun], Table]]] = {
     "knots": ("edge knot member", _knots),
     "betweenness": ("note betweenness splits", _betweenness),
     "shared_terms": ("a b score terms", _shared_terms),
-    "louvain": ("note cluster label size", _louvain),
+    "louvain": ("note path cluster label size", _louvain),
     "components": ("note component", _components),
     "hops": ("reached hop direction via", _hops),
     "route": ("step note direction", _route),
-    "ties": ("other mentions mentioned cosine same_folder distance maps tags types", _ties),
+    "ties": ("other path mentions mentioned cosine same_folder distance maps tags types", _ties),
     "topics": ("topic kind weight notes linked components communities in_component in_community", _topics),
     "communities": _result_of("graph/clusters", "note cluster label"),
     "factors": _result_of("graph/strength", "other direct shared structural metadata", _BEST_ROWS),

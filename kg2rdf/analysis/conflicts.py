@@ -1,29 +1,28 @@
 """Runs the conflict checks, and gives each row its notes, its wording and the written edges behind it."""
 
-import dataclasses
 import functools
 import keyword
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import pyoxigraph as ox
 
 from kg2rdf.analysis.checks import Check, checks
-from kg2rdf.analysis.computed import QueryRun, error_in
-from kg2rdf.analysis.evidence import EdgeTracer, Triple
+from kg2rdf.analysis.computed import QueryRun
+from kg2rdf.analysis.evidence import EdgeTracer
 from kg2rdf.analysis.notegraph import NoteGraph, edge_name
-from kg2rdf.analysis.report import Report
+from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.base.terms import KG, REL, edge_iri
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.reasoning.proof import Triple
 
 _SUCCESSOR = f"{KG}successor"
 
 Row = dict[str, Any]
 
 
-@dataclass(frozen=True)
 class Involved(Report):
     id: str
     """Its kg.id, or its name if it has none."""
@@ -32,7 +31,6 @@ class Involved(Report):
     """None for a missing note."""
 
 
-@dataclass(frozen=True)
 class Written(Report):
     """An edge as a note has it, by titles."""
 
@@ -59,12 +57,11 @@ class Wording(NamedTuple):
 
 @functools.cache
 def _with_fields(base: type, names: tuple[str, ...]) -> type:
-    fields = [name + "_" * keyword.iskeyword(name) for name in names]
-    namespace = {"__module__": __name__}
-    return dataclasses.make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
+    added = (name for name in names if name not in vars(base).get("__annotations__", ()))
+    fields = dict.fromkeys((name + "_" * keyword.iskeyword(name) for name in added), Any)
+    return type(base.__name__, (base,), {"__annotations__": fields, "__module__": __name__})
 
 
-@dataclass(frozen=True)
 class _FieldsFromChecks(Report):
     """A result whose fields are named by the checks' files."""
 
@@ -80,14 +77,10 @@ class _FieldsFromChecks(Report):
         def __getattr__(self, name: str) -> Any: ...
 
 
-@dataclass(frozen=True)
 class Conflict(_FieldsFromChecks):
     notes: tuple[Involved, ...]
     evidence: tuple[Written, ...]
-    wording: Wording = field(repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in super().to_json().items() if key != "wording"}
+    wording: Wording = field(repr=False, metadata=NOT_IN_JSON)
 
 
 class Conflicts(_FieldsFromChecks):
@@ -200,20 +193,15 @@ class _Reporter:
 
         def filled(directive: str) -> list[list[Any]]:
             """The words of each such line of the header, with each ?variable's value in its place."""
-            if absent := {
-                w for line in check.words(directive) for w in line if w[0] == "?" and w[1:] not in row
-            }:
-                raise error_in(
-                    check.query, f"@{directive} names {min(absent)}, which the query does not select."
-                )
-            return [[row[w[1:]] if w[0] == "?" else w for w in line] for line in check.words(directive)]
+            lines = check.words(directive)
+            if absent := {w for line in lines for w in line if w[0] == "?" and w[1:] not in row}:
+                raise check.error(f"@{directive} names {min(absent)}, which the query does not select.")
+            return [[row[w[1:]] if w[0] == "?" else w for w in line] for line in lines]
 
         evidence = [self.written(*triple) for triple in found.evidence]
         for words in filled("evidence"):
             if len(words) not in (3, 4) or not self.is_note(words[0]):
-                raise error_in(
-                    check.query, "@evidence takes a note, an edge type and a target, and perhaps a line."
-                )
+                raise check.error("@evidence takes a note, an edge type and a target, and perhaps a line.")
             source, edge, target, *line = words
             edge = edge if str(edge).startswith(REL) else edge_iri(str(edge))
             triples = [(source, edge, target)] if line else self.tracer.behind(source, edge, target)
@@ -244,8 +232,8 @@ _EXPLANATIONS: dict[str, tuple[str, Callable[[_Reporter, Row], _Explained]]] = {
 
 def _require_names(check: Check, names: Iterable[str], taken: Iterable[str]) -> None:
     for name in names:
-        if name in taken or not name.isidentifier():
-            raise error_in(check.query, f'"{name}" cannot be a key of the report. Give it another name.')
+        if name in taken or hasattr(Conflicts, name) or not name.isidentifier():
+            raise check.error(f'"{name}" cannot be a key of the report. Give it another name.')
 
 
 def find_conflicts(
@@ -254,12 +242,11 @@ def find_conflicts(
     """Those that involve a note `within`, or no note at all."""
     reporter, found = _Reporter(graph), dict[str, tuple[Conflict, ...]]()
     for check in checks():
-        given = {
-            item.name: thresholds[item.name] for item in check.query.parameters if item.name in thresholds
-        }
+        parameters = {item.name for item in check.query.parameters}
+        given = {name: value for name, value in thresholds.items() if name in parameters}
         _require_names(check, [check.key], found)
-        if (name := " ".join(check.query.directives.get("explain", ()))) not in _EXPLANATIONS:
-            raise error_in(check.query, f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
+        if (name := check.text("explain")) not in _EXPLANATIONS:
+            raise check.error(f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
         needed, explain = _EXPLANATIONS[name]
         rows = QueryRun(graph, check.query, given).records(needed.split())
         every = [reporter.conflict(check, explain(reporter, row)) for row in rows]

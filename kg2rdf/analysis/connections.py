@@ -1,19 +1,18 @@
 """`traverse`, `path`, `common` and `bidirectional`: what joins particular notes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Unpack
 
 from kg2rdf.analysis.algorithms.network import Pair
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, named, note_of
+from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
 from kg2rdf.analysis.walks import Arrival
+from kg2rdf.base.grouping import grouped
 from kg2rdf.session.vault import Vault
 
 
-@dataclass(frozen=True)
 class Step(Note):
     hop: int
     direction: str | None
@@ -26,14 +25,12 @@ class Step(Note):
     edges_in: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
 class Link(Report):
     source: str
     target: str
     types: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Traversal(Report):
     start: Note
     hops: int
@@ -43,7 +40,6 @@ class Traversal(Report):
     """Every link between the notes shown, the start included, by path."""
 
 
-@dataclass(frozen=True)
 class Route(Report):
     a: Note
     b: Note
@@ -52,7 +48,6 @@ class Route(Report):
     """Both ends included. Empty if there is no route."""
 
 
-@dataclass(frozen=True)
 class Common(Report):
     a: Note
     b: Note
@@ -60,13 +55,11 @@ class Common(Report):
     incoming: tuple[Note, ...]
 
 
-@dataclass(frozen=True)
 class Mutual(Report):
     a: Note
     b: Note
 
 
-@dataclass(frozen=True)
 class Bidirectional(Report):
     note: Note | None
     pairs: tuple[Mutual, ...]
@@ -75,11 +68,11 @@ class Bidirectional(Report):
 def _step(graph: NoteGraph, arrival: Arrival, types: Mapping[Pair, tuple[str, ...]]) -> Step:
     note, hop, direction, via = arrival
     if not hop:
-        return Step(*named(graph, note), 0, None, None, None)
+        return Step(*graph.named(note), 0, None, None, None)
     out, in_ = types.get((via, note), ()), types.get((note, via), ())
     tag = min(graph.tags(via) & graph.tags(note), default="") if direction == "tag" else ""
     edge = f"#{tag}" if tag else ", ".join(dict.fromkeys(out + in_)) or "link"
-    return Step(*named(graph, note), hop, direction, edge, note_of(graph, via), out, in_)
+    return Step(*graph.named(note), hop, direction, edge, graph.note(via), out, in_)
 
 
 def traverse(
@@ -100,7 +93,7 @@ def traverse(
             for b in sorted(graph.outgoing[a] & shown)
         )
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals[:limit])
-        return Traversal(note_of(graph, start), hops, steps, len(arrivals) - len(steps), tuple(links))
+        return Traversal(graph.note(start), hops, steps, len(arrivals) - len(steps), tuple(links))
 
     return with_graph(vault.session, selection, job, note)
 
@@ -115,7 +108,7 @@ def path(vault: Vault, a: str, b: str, *, directed: bool = False, **selection: U
         arrivals = [Arrival._make((*row, before[place])) for place, row in enumerate(rows)]
         types = graph.edge_types([arrival.note for arrival in arrivals])
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals)
-        return Route(note_of(graph, start), note_of(graph, goal), directed, steps)
+        return Route(graph.note(start), graph.note(goal), directed, steps)
 
     return with_graph(vault.session, selection, job, a, b)
 
@@ -125,14 +118,10 @@ def common(vault: Vault, a: str, b: str, **selection: Unpack[Selection]) -> Comm
 
     def job(graph: NoteGraph, one: int, other: int) -> Common:
         require_two(graph, one, other)
-        rows = QueryRun(graph, "graph/common", {"a": graph.node(one), "b": graph.node(other)}).rows(
-            "direction note"
-        )
-        outgoing, incoming = (
-            tuple(note_of(graph, note) for direction, note in rows if direction == wanted)
-            for wanted in ("outgoing", "incoming")
-        )
-        return Common(note_of(graph, one), note_of(graph, other), outgoing, incoming)
+        run = QueryRun(graph, "graph/common", {"a": graph.node(one), "b": graph.node(other)})
+        found = grouped((direction, graph.note(note)) for direction, note in run.rows("direction note"))
+        outgoing, incoming = tuple(found.get("outgoing", ())), tuple(found.get("incoming", ()))
+        return Common(graph.note(one), graph.note(other), outgoing, incoming)
 
     return with_graph(vault.session, selection, job, a, b)
 
@@ -143,8 +132,8 @@ def bidirectional(vault: Vault, note: str | None = None, **selection: Unpack[Sel
     def job(graph: NoteGraph, only: int | None = None) -> Bidirectional:
         run = QueryRun(graph, "graph/bidirectional", {} if only is None else {"note": graph.node(only)})
         return Bidirectional(
-            None if only is None else note_of(graph, only),
-            tuple(Mutual(note_of(graph, a), note_of(graph, b)) for a, b in run.rows("a b")),
+            None if only is None else graph.note(only),
+            tuple(Mutual(graph.note(a), graph.note(b)) for a, b in run.rows("a b")),
         )
 
     return with_graph(vault.session, selection, job, *([] if note is None else [note]))

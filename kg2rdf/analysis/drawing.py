@@ -13,7 +13,6 @@ from kg2rdf.analysis.report import Note
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.text import count, shorten
 
-FORMATS = ("mermaid", "dot", "svg", "canvas")
 _FILLS = ("#ffe08a", "#bfdcff", "#eef1f4")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SECONDS = 120
@@ -120,24 +119,20 @@ def _rows(size: int, arrows: list[_Arrow]) -> list[float]:
     return [top + (height - 1) / 2 for top, height in zip(tops, heights, strict=True)]
 
 
+def _box(x: int, y: int) -> dict[str, Any]:
+    return {"x": x, "y": y, "width": _CARD_WIDTH, "height": _CARD_HEIGHT}
+
+
 def _canvas(found: Traversal) -> str:
     notes, arrows = _notes(found), list(_arrows(found))
-    rows, size = _rows(len(notes), arrows), {"width": _CARD_WIDTH, "height": _CARD_HEIGHT}
-    cards: list[dict[str, Any]] = [
-        {
-            "id": f"n{n}",
-            "type": "file",
-            "file": note.path,
-            "x": hop * _COLUMN,
-            "y": round(rows[n] * _ROW),
-            **size,
-        }
-        for n, (note, hop) in enumerate(notes)
+    rows = [round(row * _ROW) for row in _rows(len(notes), arrows)]
+    cards = [
+        {"id": f"n{number}", "type": "file", "file": note.path} | _box(hop * _COLUMN, rows[number])
+        for number, (note, hop) in enumerate(notes)
     ]
     cards[0]["color"] = "3"
     if found.omitted:
-        place = {"x": 0, "y": cards[0]["y"] + _ROW}
-        cards.append({"id": "more", "type": "text", "text": _left_out(found), **place, **size})
+        cards.append({"id": "more", "type": "text", "text": _left_out(found)} | _box(0, rows[0] + _ROW))
     edges = []
     for number, (near, far, direction, label) in enumerate(arrows):
         ends = [(f"n{near}", "right"), (f"n{far}", "left")]
@@ -153,4 +148,4 @@ def _canvas(found: Traversal) -> str:
 def draw(traversal: Traversal, format: str) -> str:
     """A result of `traverse` as mermaid, dot, svg (which needs Graphviz) or canvas (Obsidian's JSON Canvas)."""
     drawers = {"mermaid": _mermaid, "dot": _dot, "svg": _svg, "canvas": _canvas}
-    return drawers[choose("format", format, FORMATS)](traversal)
+    return drawers[choose("format", format, drawers)](traversal)

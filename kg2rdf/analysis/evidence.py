@@ -4,21 +4,20 @@
 written edge at hand already.
 """
 
-from collections import deque
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
+from kg2rdf.base.grouping import grouped
+from kg2rdf.core.reasoning.proof import Triple, shortest_route
 from kg2rdf.core.reasoning.rules import Directed, Rules
 
-Triple = tuple[str, str, str]
 _Steps = dict[str, dict[str, Triple]]
 
 
 class EdgeTracer:
     def __init__(self, rules: Rules, written: Iterable[Triple]):
         self._rules = rules
-        self._written: dict[str, list[Triple]] = {}
-        for triple in written:
-            self._written.setdefault(triple[1], []).append(triple)
+        self._written = grouped((triple[1], triple) for triple in written)
         self._steps: dict[frozenset[Directed], _Steps] = {}
 
     def _over(self, properties: Collection[Directed]) -> _Steps:
@@ -33,22 +32,11 @@ class EdgeTracer:
     def chain(self, start: str, properties: Collection[Directed], goal: str) -> list[tuple[str, Triple]]:
         """A shortest one, of one step or more: where each step leads, and the edge that it takes."""
         steps = self._over(properties)
-        came_from: dict[str, str] = {}
-        waiting = deque([start])
-        while waiting and goal not in came_from:
-            node = waiting.popleft()
-            for reached in steps.get(node, ()):
-                if reached not in came_from:
-                    came_from[reached] = node
-                    waiting.append(reached)
-        found: list[tuple[str, Triple]] = []
-        while goal in came_from and not (found and goal == start):
-            found.append((goal, steps[came_from[goal]][goal]))
-            goal = came_from[goal]
-        return found[::-1]
+        route = shortest_route(start, goal, lambda node: steps.get(node, ()))
+        return [(b, steps[a][b]) for a, b in pairwise(route)]
 
     def behind(self, source: str, edge: str, target: str, also: Collection[Directed] = ()) -> list[Triple]:
-        """The fewest that give this edge. None if only the user's own axioms do."""
+        """The fewest that give this edge. Empty if only the user's own axioms do."""
         if single := self._over({*self._rules.feeders(edge), *also}).get(source, {}).get(target):
             return [single]
         chains = (self.chain(source, properties, target) for properties in self._rules.chains(edge))

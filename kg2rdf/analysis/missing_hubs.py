@@ -4,12 +4,11 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Unpack
 
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, note_of, notes_of
+from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, with_graph
 from kg2rdf.analysis.topics import MISSING, Gap, Topic, topic_key, topics
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
@@ -25,7 +24,6 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#$%]")
 _LONGEST_NAME = 200
 
 
-@dataclass(frozen=True)
 class MissingHub(Report):
     topic: str
     kind: str
@@ -39,13 +37,11 @@ class MissingHub(Report):
     members: tuple[Note, ...]
 
 
-@dataclass(frozen=True)
 class MissingHubs(Report):
     missing: tuple[MissingHub, ...]
     omitted: int
 
 
-@dataclass(frozen=True)
 class HubDraft(Report):
     path: str
     topic: str
@@ -56,7 +52,7 @@ class HubDraft(Report):
 
 def _scored_gaps(graph: NoteGraph) -> list[tuple[Gap, float]]:
     run = QueryRun(graph, "graph/hubs")
-    return [(run.gaps[topic], score) for topic, score in run.rows("topic score")]
+    return [(run.given(run.gaps, "topic", topic), score) for topic, score in run.rows("topic score")]
 
 
 def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> MissingHubs:
@@ -68,9 +64,9 @@ def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Mi
         missing = tuple(
             MissingHub(
                 *(topic.name, topic.kind, score, len(components), len(communities)),
-                None if nearest is None else note_of(graph, nearest),
+                None if nearest is None else graph.note(nearest),
                 0 if nearest is None else linked,
-                notes_of(graph, topic.members),
+                graph.notes(topic.members),
             )
             for (topic, _, components, communities, nearest, linked), score in found[:limit]
         )
@@ -137,7 +133,7 @@ def write_hub(vault: Vault, topic: str, *, dry_run: bool = False, **selection: U
                 "This note exists already, and is not overwritten. Add the links to it.", existing
             )
         text = "\n".join(_lines(graph, found, names, place)) + "\n"
-        return HubDraft(place, found.name, notes_of(graph, found.members), text, not dry_run)
+        return HubDraft(place, found.name, graph.notes(found.members), text, not dry_run)
 
     draft = with_graph(vault.session, selection, job)
     write(vault.root, Change(draft.path, None, draft.text.encode("utf-8", "replace")), dry_run=dry_run)

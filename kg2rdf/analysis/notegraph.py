@@ -13,7 +13,9 @@ import pyoxigraph as ox
 
 from kg2rdf.analysis.algorithms.communities import communities
 from kg2rdf.analysis.algorithms.network import Network, Pair, undirected
+from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.settings import GraphSettings, graph_settings
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDF, REL, field_iri, key_of
 from kg2rdf.base.text import fold
@@ -112,6 +114,17 @@ class NoteGraph:
     def node(self, note: int) -> ox.NamedNode:
         return ox.NamedNode(self.iris[note])
 
+    def named(self, note: int) -> tuple[str, str]:
+        """The fields of a `Note`, for the results that add their own."""
+        return self.paths[note], self.titles[note]
+
+    def note(self, note: int) -> Note:
+        return Note(*self.named(note))
+
+    def notes(self, notes: Iterable[int]) -> tuple[Note, ...]:
+        """In the order of their paths."""
+        return tuple(map(self.note, sorted(notes)))
+
     def _is_chosen(self, iri: str, path: str) -> bool:
         folders, tags, types = self.only.folders, self.only.tags, self.only.types
         return (
@@ -125,14 +138,12 @@ class NoteGraph:
         return sorted(self.rows("graph/values", {"property": ox.NamedNode(property_)}))
 
     def _texts(self, property_: str) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for iri, text, is_link in self.values(property_):
-            found.setdefault(iri, set()).add(self._link_names.get(text, "") if is_link else text)
-        return {iri: texts - {""} for iri, texts in found.items()}
-
-    @cached_property
-    def _link_names(self) -> dict[str, str]:
-        return {iri: str(title) for iri, _, title in self.rows("graph/notes")} | self.missing
+        """Each note's values, with a link as the title of its note."""
+        titles = {iri: str(title) for iri, _, title in self.rows("graph/notes")} | self.missing
+        texts = (
+            (iri, titles.get(text, "") if is_link else text) for iri, text, is_link in self.values(property_)
+        )
+        return {iri: set(found) - {""} for iri, found in grouped(texts).items()}
 
     @cached_property
     def missing(self) -> dict[str, str]:
@@ -144,13 +155,12 @@ class NoteGraph:
         return self._texts(f"{KG}tag")
 
     @cached_property
-    def _types(self) -> dict[str, set[tuple[str, ...]]]:
+    def _types(self) -> dict[str, list[tuple[str, ...]]]:
         """For each of a note's types, the names that it answers to."""
-        found: dict[str, set[tuple[str, ...]]] = {}
-        field = ox.NamedNode(field_iri(self.settings.type_field))
-        for iri, name, linked, path in self.rows("graph/types", {"field": field}):
-            found.setdefault(iri, set()).add(type_names(path or name, linked, path and name))
-        return found
+        rows = self.rows("graph/types", {"field": ox.NamedNode(field_iri(self.settings.type_field))})
+        return grouped(
+            (iri, type_names(path or name, linked, path and name)) for iri, name, linked, path in rows
+        )
 
     def _has_type(self, iri: str, name: str) -> bool:
         return any(name in names for names in self._types.get(iri, ()))
@@ -165,10 +175,7 @@ class NoteGraph:
 
     @cached_property
     def shared_tags(self) -> dict[str, list[int]]:
-        groups: dict[str, list[int]] = {}
-        for note in range(len(self)):
-            for tag in self.tags(note):
-                groups.setdefault(tag, []).append(note)
+        groups = grouped((tag, note) for note in range(len(self)) for tag in self.tags(note))
         return {tag: notes for tag, notes in sorted(groups.items()) if len(notes) > 1}
 
     @cached_property
@@ -189,11 +196,12 @@ class NoteGraph:
     @cached_property
     def mechanisms(self) -> dict[tuple[str, str], tuple[str, ...]]:
         """The cause and the effect of each live one, by its IRI and polarity, in the order of their paths."""
-        found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
-        for iri, _, polarity, cause, effect in sorted(self.rows("graph/mechanisms"), key=lambda row: row[1:]):
-            causes, effects = found.setdefault((iri, polarity), ({}, {}))
-            causes[cause] = effects[effect] = None
-        return {key: tuple(map("; ".join, texts)) for key, texts in found.items()}
+        rows = sorted(self.rows("graph/mechanisms"), key=lambda row: row[1:])
+        found = grouped(((iri, polarity), (cause, effect)) for iri, _, polarity, cause, effect in rows)
+        return {
+            key: tuple("; ".join(dict.fromkeys(texts)) for texts in zip(*claims, strict=True))
+            for key, claims in found.items()
+        }
 
     @cached_property
     def _pointers(self) -> list[tuple[str, str]]:
@@ -231,13 +239,11 @@ class NoteGraph:
         return Counter(self._between_notes(row[:2] for row in self.rows("graph/mentions")))
 
     @cached_property
-    def wanted(self) -> dict[str, set[int]]:
+    def wanted(self) -> dict[str, list[int]]:
         """The notes that link to each missing note, by its name."""
-        found: dict[str, set[int]] = {}
-        for source, target in self._pointers:
-            if target in self.missing and source in self.number:
-                found.setdefault(self.missing[target], set()).add(self.number[source])
-        return found
+        missing, number = self.missing, self.number
+        found = grouped((missing[b], number[a]) for a, b in self._pointers if b in missing and a in number)
+        return {name: sorted(set(notes)) for name, notes in found.items()}
 
     def edge_types(self, notes: Collection[int]) -> dict[Pair, tuple[str, ...]]:
         """The types of the edges that these notes write, by pair."""
@@ -246,11 +252,9 @@ class NoteGraph:
         else:
             sources = {"note": list(map(self.node, notes))}
             rows = [row[:3] for row in self.rows("graph/edges-from", sources)] if notes else []
-        found: dict[Pair, set[str]] = {}
-        for source, edge, target in rows:
-            if source in self.number and target in self.number:
-                found.setdefault((self.number[source], self.number[target]), set()).add(edge_name(edge))
-        return {pair: tuple(sorted(names)) for pair, names in found.items()}
+        number = self.number
+        found = grouped(((number[a], number[b]), edge) for a, edge, b in rows if a in number and b in number)
+        return {pair: tuple(sorted(set(map(edge_name, edges)))) for pair, edges in found.items()}
 
     def _closing_topics(self, note: int) -> set[str | None]:
         """The paths linked under a last `Topics:` line. The graph does not hold where a body has one."""

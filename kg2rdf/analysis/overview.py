@@ -4,14 +4,13 @@ import datetime
 import re
 import statistics
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Unpack
 from urllib.parse import unquote
 
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.history import first_commits
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, named, ratio
+from kg2rdf.analysis.report import Note, Report, ratio
 from kg2rdf.analysis.selection import Selection, with_graph
 from kg2rdf.analysis.structure import labelled_clusters
 from kg2rdf.base.terms import field_iri
@@ -22,28 +21,23 @@ _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?").fullmatch
 _TOP = 5
 
 
-@dataclass(frozen=True)
 class DatedNote(Note):
     date: str | None
 
 
-@dataclass(frozen=True)
 class LinkedNote(Note):
     incoming: int
 
 
-@dataclass(frozen=True)
 class Map(Note):
     size: int
 
 
-@dataclass(frozen=True)
 class ClusterSize(Report):
     label: str
     size: int
 
 
-@dataclass(frozen=True)
 class Stats(Report):
     date: str
     notes: int
@@ -62,13 +56,11 @@ class Stats(Report):
     newest: DatedNote | None
 
 
-@dataclass(frozen=True)
 class Orphans(Report):
     orphans: tuple[DatedNote, ...]
     notes: int
 
 
-@dataclass(frozen=True)
 class Density(Report):
     notes: int
     links: int
@@ -113,7 +105,7 @@ def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
 
     def job(graph: NoteGraph) -> Orphans:
         dates = _dates(graph, found := _orphans(graph))
-        return Orphans(tuple(DatedNote(*named(graph, note), dates.get(note)) for note in found), len(graph))
+        return Orphans(tuple(DatedNote(*graph.named(note), dates.get(note)) for note in found), len(graph))
 
     return with_graph(vault.session, selection, job)
 
@@ -139,7 +131,7 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
         notes, lonely = range(len(graph)), len(_orphans(graph))
         linked = sorted((-len(graph.incoming[note]), note) for note in notes if graph.incoming[note])
         maps = sorted((-len(members), note) for note, members in graph.maps.items())
-        dated = [DatedNote(*named(graph, note), date) for note, date in sorted(_dates(graph, notes).items())]
+        dated = [DatedNote(*graph.named(note), date) for note, date in sorted(_dates(graph, notes).items())]
         return Stats(
             datetime.date.today().isoformat(),
             len(notes),
@@ -149,8 +141,8 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             ratio(len(graph.links), len(notes)),
             lonely,
             ratio(lonely, len(notes)),
-            tuple(LinkedNote(*named(graph, note), -count) for count, note in linked[:_TOP]),
-            tuple(Map(*named(graph, note), -size) for size, note in maps),
+            tuple(LinkedNote(*graph.named(note), -count) for count, note in linked[:_TOP]),
+            tuple(Map(*graph.named(note), -size) for size, note in maps),
             ratio(sum(map(len, graph.maps.values())), len(maps)),
             tuple(ClusterSize(label, len(group)) for label, group in labelled_clusters(graph)),
             min(dated, key=lambda note: note.date or "", default=None),

@@ -1,17 +1,16 @@
 """`strength`: a connection's score, its evidence, and what it comes to in words."""
 
-from dataclasses import dataclass
+from dataclasses import field, fields
 from typing import Unpack, overload
 
 from kg2rdf.analysis.computed import QueryRun, error_in
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, note_of, notes_of
+from kg2rdf.analysis.report import NOT_IN_JSON, Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
 from kg2rdf.analysis.ties import Tie
 from kg2rdf.session.vault import Vault
 
 
-@dataclass(frozen=True)
 class Factors(Report):
     direct: int
     shared: int
@@ -19,41 +18,25 @@ class Factors(Report):
     metadata: int
 
 
-@dataclass(frozen=True)
-class Evidence(Report):
-    a_mentions_b: int
-    b_mentions_a: int
-    a_links_to: int
-    """How many third notes."""
-    b_links_to: int
-    both_link_to: tuple[Note, ...]
-    folder: str | None
-    distance: int | None
-    """None past three."""
-    maps: tuple[Note, ...]
-    tags: tuple[str, ...]
-    types: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Strength(Report):
     a: Note
     b: Note
     score: int
     rating: str
     factors: Factors
-    evidence: Evidence
+    evidence: Tie
     reading: str
+    most: Factors = field(repr=False, metadata=NOT_IN_JSON)
+    """The points that each factor can give."""
 
 
-@dataclass(frozen=True)
 class Strongest(Report):
     note: Note
     connections: tuple[Strength, ...]
 
 
-def _reading(tie: Tie, factors: Factors, score: int) -> str:
-    directions = sum(map(bool, tie.mentions))
+def _reading(tie: Tie, overlap: float, score: int) -> str:
+    directions = bool(tie.a_mentions_b) + bool(tie.b_mentions_a)
     link = (
         "Neither links to the other",
         "One links to the other, with no link back",
@@ -62,8 +45,8 @@ def _reading(tie: Tie, factors: Factors, score: int) -> str:
     alike = [
         words
         for holds, words in (
-            (factors.shared >= 13, "draw on much the same notes"),
-            (0 < factors.shared < 13, "draw on some of the same notes"),
+            (overlap >= 0.5, "draw on much the same notes"),
+            (0 < overlap < 0.5, "draw on some of the same notes"),
             (tie.folder or tie.maps, "are filed together"),
             (tie.tags, "are tagged alike"),
             (tie.types, "are of one type"),
@@ -75,21 +58,6 @@ def _reading(tie: Tie, factors: Factors, score: int) -> str:
     listed = " and ".join(filter(None, (", ".join(alike[:-1]), alike[-1])))
     advice = " A link between them may be missing." if not directions and score >= 30 else ""
     return f"{link[directions]}. They {listed}.{advice}"
-
-
-def _strength(graph: NoteGraph, note: int, tie: Tie, score: int, rating: str, factors: Factors) -> Strength:
-    evidence = Evidence(
-        *tie.mentions,
-        *tie.targets,
-        notes_of(graph, tie.common),
-        tie.folder or None,
-        tie.distance,
-        notes_of(graph, tie.maps),
-        tuple(sorted(tie.tags)),
-        tuple(sorted(tie.types)),
-    )
-    pair = note_of(graph, note), note_of(graph, tie.other)
-    return Strength(*pair, score, rating, factors, evidence, _reading(tie, factors, score))
 
 
 @overload
@@ -110,13 +78,16 @@ def strength(
         if b is not None:
             require_two(graph, *notes)
         run = QueryRun(graph, "graph/strength", dict(zip("ab", map(graph.node, notes), strict=False)))
-        rows = run.rows("other score rating direct shared structural metadata")[:limit]
-        found = tuple(
-            _strength(graph, notes[0], run.ties[other], score, rating, Factors(*points))
-            for other, score, rating, *points in rows
-        )
+        most = Factors(*(run.count(f"most_{factor.name}") for factor in fields(Factors)))
+        note, found = graph.note(notes[0]), []
+        for other, score, rating, *points in run.rows(
+            "other score rating direct shared structural metadata", limit
+        ):
+            tie, factors = run.given(run.ties, "other", other), Factors(*points)
+            reading = _reading(tie, factors.shared / (most.shared or 1), score)
+            found.append(Strength(note, graph.note(other), score, rating, factors, tie, reading, most))
         if b is None:
-            return Strongest(note_of(graph, notes[0]), found)
+            return Strongest(note, tuple(found))
         if not found:
             raise error_in(run.query, "It gives no row for these two notes. Loosen its filter.")
         return found[0]

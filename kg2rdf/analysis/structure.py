@@ -2,22 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Unpack
 
 from kg2rdf.analysis.algorithms.communities import communities, modularity
 from kg2rdf.analysis.algorithms.network import Network
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, named, note_of, notes_of, ratio
+from kg2rdf.analysis.report import Note, Report, ratio
 from kg2rdf.analysis.selection import Selection, require_count, with_graph
 from kg2rdf.analysis.subjects import centre
+from kg2rdf.base.grouping import grouped
 from kg2rdf.session.vault import Vault
 
 _HUBS = 5
 
 
-@dataclass(frozen=True)
 class Bridge(Note):
     betweenness: float
     splits: bool
@@ -25,7 +24,6 @@ class Bridge(Note):
     """What would be left outside the largest piece of its component."""
 
 
-@dataclass(frozen=True)
 class Bridges(Report):
     bridges: tuple[Bridge, ...]
     sampled: bool
@@ -33,7 +31,6 @@ class Bridges(Report):
     notes: int
 
 
-@dataclass(frozen=True)
 class Cluster(Report):
     label: str
     size: int
@@ -42,14 +39,12 @@ class Cluster(Report):
     members: tuple[Note, ...]
 
 
-@dataclass(frozen=True)
 class Clusters(Report):
     modularity: float
     clusters: tuple[Cluster, ...]
     unclustered: tuple[Note, ...]
 
 
-@dataclass(frozen=True)
 class Opportunity(Report):
     a: Note
     b: Note
@@ -57,7 +52,6 @@ class Opportunity(Report):
     score: float
 
 
-@dataclass(frozen=True)
 class Synthesis(Report):
     pairs: tuple[Opportunity, ...]
     notes: int
@@ -65,12 +59,10 @@ class Synthesis(Report):
     """How many notes have a description."""
 
 
-@dataclass(frozen=True)
 class Hub(Note):
     degree: int
 
 
-@dataclass(frozen=True)
 class Connectivity(Report):
     nodes: int
     edges: int
@@ -93,21 +85,20 @@ def bridges(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) ->
             near = graph.outgoing[note] | graph.incoming[note]
             rest = graph.network.components_if({}, without=note) if splits else []
             pieces = [piece for piece in rest if not near.isdisjoint(piece)]
-            cut_off = notes_of(graph, (other for piece in pieces[1:] for other in piece))
-            return Bridge(*named(graph, note), betweenness, splits, cut_off)
+            cut_off = graph.notes(other for piece in pieces[1:] for other in piece)
+            return Bridge(*graph.named(note), betweenness, splits, cut_off)
 
         run = QueryRun(graph, "graph/bridges")
-        best, sample = run.rows("note betweenness splits")[:limit], run.betweenness[1]
+        best, sample = run.rows("note betweenness splits", limit), run.betweenness[1]
         return Bridges(tuple(bridge(*row) for row in best), bool(sample), sample, len(graph))
 
     return with_graph(vault.session, selection, job)
 
 
 def labelled_clusters(graph: NoteGraph) -> list[tuple[str, list[int]]]:
-    found: dict[int, tuple[str, list[int]]] = {}
-    for cluster, label, note in QueryRun(graph, "graph/clusters").rows("cluster label note"):
-        found.setdefault(cluster, (label, []))[1].append(note)
-    return list(found.values())
+    rows = QueryRun(graph, "graph/clusters").rows("cluster label note")
+    found = grouped((cluster, (label, note)) for cluster, label, note in rows)
+    return [(members[0][0], [note for _, note in members]) for members in found.values()]
 
 
 def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
@@ -119,16 +110,16 @@ def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
             Cluster(
                 label,
                 len(group),
-                note_of(graph, centre(graph, group)),
-                notes_of(graph, (note for note in group if note in graph.maps)),
-                tuple(note_of(graph, note) for note in group),
+                graph.note(centre(graph, group)),
+                graph.notes(note for note in group if note in graph.maps),
+                tuple(graph.note(note) for note in group),
             )
             for label, group in labelled
         )
         groups = [group for _, group in labelled]
         alone = set(range(len(graph))).difference(*groups)
         score = modularity(graph.network.pairs, [*groups, *([note] for note in alone)])
-        return Clusters(score, tuple(found), notes_of(graph, alone))
+        return Clusters(score, tuple(found), graph.notes(alone))
 
     return with_graph(vault.session, selection, job)
 
@@ -141,8 +132,8 @@ def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) 
         run = QueryRun(graph, "graph/synthesis")
         run.bindings["candidates"] = max(limit, run.count("candidates", limit))
         pairs = (
-            Opportunity(note_of(graph, a), note_of(graph, b), tuple(terms.split(", ")), score)
-            for a, b, score, terms in run.rows("a b score terms")[:limit]
+            Opportunity(graph.note(a), graph.note(b), tuple(terms.split(", ")), score)
+            for a, b, score, terms in run.rows("a b score terms", limit)
         )
         return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)))
 
@@ -179,9 +170,9 @@ def measure(
 
 def measure_notes(graph: NoteGraph) -> Connectivity:
     inside = sum(a == b for a, b in graph.mentions)
-    rows = QueryRun(graph, "graph/connectivity").rows("component")
-    components = [graph.network.components[number - 1] for (number,) in rows]
-    notes = notes_of(graph, range(len(graph)))
+    run, computed = QueryRun(graph, "graph/connectivity"), dict(enumerate(graph.network.components, 1))
+    components = [run.given(computed, "component", number) for (number,) in run.rows("component")]
+    notes = graph.notes(range(len(graph)))
     return measure(graph.network, notes, components, len(graph.links), inside, graph.shared_tags)
 
 

@@ -6,21 +6,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.words import phrases, terms, words
 
 _LABEL_TERMS = 3
 _TEMPLATE_WORDS = _TEMPLATE_NOTES = 5
-
-
-class SimilarPair(NamedTuple):
-    a: int
-    b: int
-    score: float
-    terms: tuple[str, ...]
-    """The rarest first."""
 
 
 def _most_notes(size: int) -> int:
@@ -46,16 +38,13 @@ def _without_templates(texts: Sequence[str]) -> Iterator[str]:
         yield " ".join([word for i, word in enumerate(text) if i not in copied])
 
 
-def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[SimilarPair]:
-    """Of the unlinked pairs that share at least so many terms, those whose terms weigh most."""
+def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[tuple[int, int, float, str]]:
+    """Of the unlinked pairs that share `least` terms, those whose terms weigh most: the weight and the terms."""
     written = [
         terms(text, graph.stop_words) | title
         for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
     ]
-    postings: dict[str, list[int]] = {}
-    for note, found in enumerate(written):
-        for term in found:
-            postings.setdefault(term, []).append(note)
+    postings = grouped((term, note) for note, found in enumerate(written) for term in found)
     most = _most_notes(len(graph))
     weight = {
         term: math.log(1 + len(graph) / len(notes))
@@ -73,11 +62,11 @@ def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[SimilarPair]:
                 if common >= least and b not in graph.outgoing[a] and a not in graph.outgoing[b]:
                     yield -round(math.fsum(weight[term] for term in own & significant[b]), 3), a, b
 
-    def shown(a: int, b: int) -> tuple[str, ...]:
+    def rarest_first(a: int, b: int) -> str:
         common = sorted(significant[a] & significant[b], key=lambda term: (-weight[term], term))
-        return tuple(written[a][term] for term in common)
+        return ", ".join(written[a][term] for term in common)
 
-    return [SimilarPair(a, b, -score, shown(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
+    return [(a, b, -score, rarest_first(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
 
 
 def centre(graph: NoteGraph, group: Sequence[int]) -> int:

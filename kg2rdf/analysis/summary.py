@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from kg2rdf.analysis.checks import checks
@@ -40,7 +40,6 @@ _QUERIES = (
 Ranking = tuple[tuple[str, int], ...]
 
 
-@dataclass(frozen=True)
 class Drift(Report):
     unknown_edge_types: dict[str, int]
     unknown_node_types: dict[str, int]
@@ -48,7 +47,6 @@ class Drift(Report):
     unused_node_types: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Analysis(Report):
     """A note is its kg.id, or its name if it has none."""
 
@@ -152,7 +150,6 @@ def analyze(
     thresholds = {name: value for name, value in given.items() if value is not None}
     for name, value in thresholds.items():
         if not 0 <= value <= 1:
-            raise Kg2rdfError(
-                f"--{name.replace('_', '-')} is a similarity, from 0 to 1. It cannot be {value}."
-            )
+            option = f"--{name.replace('_', '-')}"
+            raise Kg2rdfError(f"{option} is a similarity, from 0 to 1. It cannot be {value}.")
     return vault.session.read(lambda snapshot: _analysis(snapshot, within, thresholds), scope)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kg2rdf.analysis.algorithms.network import numbering
 from kg2rdf.analysis.notegraph import NoteGraph, with_parents
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.stopwords import FILLERS
 from kg2rdf.base.terms import KG, field_iri
 from kg2rdf.base.words import phrases, singular, words
@@ -40,21 +41,16 @@ def topic_key(name: str) -> str:
 
 
 def _phrases(graph: NoteGraph) -> Iterator[Topic]:
-    found: dict[tuple[str, ...], tuple[str, list[int]]] = {}
-    for note, title in enumerate(graph.titles):
-        for key, written in phrases(title, graph.stop_words).items():
-            found.setdefault(key, (written, []))[1].append(note)
-    for _, (name, notes) in sorted(found.items(), key=lambda item: -len(item[0])):
-        yield Topic(name, PHRASE, notes)
+    written = [phrases(title, graph.stop_words) for title in graph.titles]
+    found = grouped((key, note) for note, own in enumerate(written) for key in own)
+    for key, notes in sorted(found.items(), key=lambda item: -len(item[0])):
+        yield Topic(written[notes[0]][key], PHRASE, notes)
 
 
 def topics(graph: NoteGraph) -> Iterator[Topic]:
     """Everything that could be a hub's subject. Of two names for the same notes, the better comes first."""
-    yield from (Topic(name, MISSING, sorted(notes)) for name, notes in sorted(graph.wanted.items()))
-    tagged: dict[str, list[int]] = {}
-    for note in range(len(graph)):
-        for tag in with_parents(graph.tags(note)):
-            tagged.setdefault(tag, []).append(note)
+    yield from (Topic(name, MISSING, notes) for name, notes in sorted(graph.wanted.items()))
+    tagged = grouped((tag, note) for note in range(len(graph)) for tag in with_parents(graph.tags(note)))
     yield from (Topic(tag, TAG, tagged[tag]) for tag in sorted(tagged, key=lambda t: (-t.count("/"), t)))
     yield from _phrases(graph)
 

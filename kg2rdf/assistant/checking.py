@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from kg2rdf import analysis
 from kg2rdf.assistant.arguments import Edge, Limit, Note, Offset, Paths
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.session.vault import Vault
@@ -37,8 +38,6 @@ def check_tools(vault: Vault) -> list[Callable[..., Json]]:
     def conflicts(paths: Paths = (), limit: Limit = 20, offset: Offset = 0) -> Json:
         """What a person must settle: opposed mechanisms, contradictions, loops and chains of supersession, disputed
         edges without evidence, and notes that rest on deprecated ones. Report them; do not decide them."""
-        from kg2rdf import analysis
-
         found = analysis.analyze(vault, paths).conflicts.to_json()
         return {
             "counts": {kind: len(items) for kind, items in found.items()},
@@ -48,13 +47,10 @@ def check_tools(vault: Vault) -> list[Callable[..., Json]]:
     def analyze(paths: Paths = (), limit: Limit = 20) -> Json:
         """A summary of the typed graph: edge and node types in use, the best connected notes, targets that do not
         exist, and drift from the ontology."""
-        from kg2rdf import analysis
-
         report = analysis.analyze(vault, paths).to_json()
-        counts = {kind: len(items) for kind, items in report["conflicts"].items()}
-        return bounded(
-            {key: value for key, value in report.items() if key != "titles"} | {"conflicts": counts}, limit
-        )
+        del report["titles"]
+        report["conflicts"] = {kind: len(items) for kind, items in report["conflicts"].items()}
+        return bounded(report, limit)
 
     def explain(source: Note, edge: Edge, target: Note) -> Json:
         """Whether `source edge target` holds, and why: each rule used, down to the file and line of each edge."""

@@ -1,6 +1,7 @@
 """A vault's vocabulary, described for someone who is about to write a query."""
 
 import dataclasses
+from collections.abc import Iterable
 from typing import Literal
 
 from kg2rdf.assistant.bounds import Json
@@ -16,6 +17,7 @@ from kg2rdf.base.terms import (
     edge_iri,
     prefixes,
 )
+from kg2rdf.core.store.dataset import Rows
 from kg2rdf.core.store.named import named_query, package_query, query_names
 from kg2rdf.session.snapshot import Snapshot
 
@@ -30,23 +32,22 @@ _MODEL = (
     "A replaced note has owl:deprecated true and a kg:successor.",
     "The text of notes is not in the graph: use search for it.",
 )
-_EXAMPLES = (
-    "SELECT ?title (COUNT(?from) AS ?links) { ?from kg:linksTo ?note . ?note rdfs:label ?title } "
-    "GROUP BY ?note ?title ORDER BY DESC(?links) LIMIT 10",
-    "SELECT ?part ?whole { ?a rel:part_of ?b . ?a rdfs:label ?part . ?b rdfs:label ?whole }",
-    "SELECT ?source ?edge ?target ?evidence { ?e kg:source ?source ; kg:predicate ?edge ; kg:target ?target "
-    "OPTIONAL { ?e kg:evidence ?evidence } }",
-)
+_EXAMPLES = ("example-most-linked", "example-parts", "example-evidence")
+_NAMESPACES = {"classes": TYPE, "edges": REL, "fields": FIELD, "core": KG}
+
+
+def _by_namespace(rows: Rows, names: Iterable[str]) -> Json:
+    return {
+        name: {compact(term): value for term, value in rows if term.startswith(_NAMESPACES[name])}
+        for name in names
+    }
 
 
 def _overview(snapshot: Snapshot) -> Json:
     usage = snapshot.dataset().select(package_query("assistant", "usage"), graphs=[ASSERTED, INFERRED])
-    groups = {"classes": TYPE, "edges": REL, "fields": FIELD, "core": KG}
-    used = {
-        name: {compact(term): uses for term, uses in usage if term.startswith(start)}
-        for name, start in groups.items()
-    }
-    return {"prefixes": prefixes(snapshot.settings.base), "model": _MODEL, "examples": _EXAMPLES, **used}
+    examples = [" ".join(package_query("assistant", name).split()) for name in _EXAMPLES]
+    used = _by_namespace(usage, _NAMESPACES)
+    return {"prefixes": prefixes(snapshot.settings.base), "model": _MODEL, "examples": examples, **used}
 
 
 def _edges(snapshot: Snapshot) -> Json:
@@ -59,14 +60,9 @@ def _edges(snapshot: Snapshot) -> Json:
 
 
 def _terms(snapshot: Snapshot) -> Json:
-    comments = snapshot.dataset(infer=False).select(
-        package_query("assistant", "comments"), graphs=[VOCABULARY]
-    )
-    groups = {"core": KG, "classes": TYPE, "fields": FIELD}
-    return {
-        name: {compact(term): comment for term, comment in comments if term.startswith(start)}
-        for name, start in groups.items()
-    }
+    query = package_query("assistant", "comments")
+    comments = snapshot.dataset(infer=False).select(query, graphs=[VOCABULARY])
+    return _by_namespace(comments, ("core", "classes", "fields"))
 
 
 def _queries(_: Snapshot) -> Json:

@@ -6,9 +6,8 @@ from kg2rdf.analysis.checks import Check
 from kg2rdf.analysis.conflicts import Conflict, Word
 from kg2rdf.analysis.summary import Analysis
 from kg2rdf.base.text import count, shorten
-from kg2rdf.cli.console import paint, say, table
+from kg2rdf.cli.console import advise, command, first, heading, paint, say, some, table
 from kg2rdf.cli.findings_text import summary
-from kg2rdf.cli.graph_lists import advise, command, first, heading, some
 
 _MOST = 10
 _MOST_CONFLICTS = 50

@@ -3,14 +3,16 @@
 import json
 import os
 import re
+import shlex
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TextIO
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NoReturn, TextIO, TypeVar
 
 import typer
 
+T = TypeVar("T")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "cyan": "36"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # Stands for ESC between `paint` and `say`. No note can guess it, so no note can colour or hide output.
@@ -61,6 +63,32 @@ def say(text: str = "") -> None:
     """A line for people. Colour from `paint` passes; other control characters do not."""
     progress.clear()
     print(safe(text).replace(_ESCAPE, "\x1b"))
+
+
+def heading(text: str, before: str = "\n") -> None:
+    say(before + paint(text, "bold"))
+
+
+def advise(text: str, indent: str = "") -> None:
+    """The next thing to do."""
+    say(indent + paint(text, "cyan"))
+
+
+def command(*words: str) -> str:
+    """For pasting into a shell."""
+    return shlex.join(("kg2rdf", *words))
+
+
+def some(names: Iterable[str], most: int = 5, between: str = "; ") -> str:
+    every = list(names)
+    return between.join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def first(items: Sequence[T], most: int, indent: str = "  ") -> Iterable[T]:
+    """The first few, and once they are shown, a line for the rest."""
+    yield from items[:most]
+    if len(items) > most:
+        say(indent + paint(f"and {len(items) - most:,} more, which --json lists", "dim"))
 
 
 def warn(text: str) -> None:

@@ -1,16 +1,18 @@
 """The reports of `graph`, for people."""
 
 import functools
+from collections.abc import Iterable
 
 from kg2rdf.analysis.comparison import Comparison
 from kg2rdf.analysis.connections import Bidirectional, Common, Route, Step, Traversal
 from kg2rdf.analysis.missing_hubs import HubDraft, MissingHubs
 from kg2rdf.analysis.overview import Density, Orphans, Stats
+from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.scoring import Strength, Strongest
 from kg2rdf.analysis.structure import Bridges, Clusters, Connectivity, Synthesis
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, say, table
-from kg2rdf.cli.graph_lists import advise, command, first, heading, some, titles
+from kg2rdf.cli.console import advise, command, first, heading, paint, say, some, table
 
 _ARROWS = {"out": "→", "in": "←", "both": "↔", "tag": "~", None: " "}
 
@@ -21,7 +23,11 @@ def show(report: object) -> None:
 
 
 def _title(text: str) -> None:
-    say(paint(text, "bold"))
+    heading(text, before="")
+
+
+def _titles(notes: Iterable[Note], most: int = 5) -> str:
+    return some((note.title for note in notes), most)
 
 
 @show.register
@@ -88,9 +94,8 @@ def _bridges(found: Bridges) -> None:
     for note in found.bridges:
         say(f"  {note.betweenness:6.1%}  {note.title}")
         if note.splits:
-            say(
-                f"          Removing it cuts off {count(len(note.cuts_off), 'note')}: {titles(note.cuts_off, 3)}"
-            )
+            lost = note.cuts_off
+            say(f"          Removing it cuts off {count(len(lost), 'note')}: {_titles(lost, 3)}")
     if any(note.splits for note in found.bridges):
         advise("Give what a bridge cuts off a second way in, with a link from another note.")
     else:
@@ -122,12 +127,12 @@ def _clusters(found: Clusters) -> None:
     for cluster in first(found.clusters, 30, ""):
         heading(f"{cluster.label} ({count(cluster.size, 'note')})")
         say(f"  Centre: {cluster.centre.title}")
-        say(f"  Maps: {titles(cluster.maps) or 'none'}")
+        say(f"  Maps: {_titles(cluster.maps) or 'none'}")
         for note in first(cluster.members, 12, "    "):
             say(f"    {note.title}")
     if found.unclustered:
         heading(f"In no cluster: {len(found.unclustered):,}")
-        say(f"  {titles(found.unclustered)}")
+        say(f"  {_titles(found.unclustered)}")
 
 
 def _types(step: Step) -> str:
@@ -142,10 +147,7 @@ def _traversal(found: Traversal) -> None:
         return say(f"{found.start.title} links to no note, and no note links to it.")
     reached = count(len(found.nodes) + found.omitted, "note")
     _title(f"{reached} within {count(found.hops, 'hop')} of {found.start.title}")
-    groups: dict[tuple[int, str, str], list[Step]] = {}
-    for step in found.nodes:
-        assert step.via is not None
-        groups.setdefault((step.hop, step.via.path, step.via.title), []).append(step)
+    groups = grouped(((step.hop, step.via.path, step.via.title), step) for step in found.nodes if step.via)
     for (hop, _, via), steps in sorted(groups.items()):
         heading(f"Hop {hop}, {'from' if hop == 1 else 'through'} {via}")
         for step in steps:
@@ -190,8 +192,10 @@ def _bidirectional(found: Bidirectional) -> None:
 
 @show.register
 def _strength(found: Strength) -> None:
-    _title(f"{found.a.title} and {found.b.title}: {found.score}/100, {found.rating}")
-    seen, points = found.evidence, found.factors
+    _title(
+        f"{found.a.title} and {found.b.title}: {found.score}/{sum(vars(found.most).values())}, {found.rating}"
+    )
+    seen, points, most = found.evidence, found.factors, found.most
     direct = [
         f"{a.title} mentions {b.title} {count(times, 'time')}"
         for a, b, times in ((found.a, found.b, seen.a_mentions_b), (found.b, found.a, seen.b_mentions_a))
@@ -203,19 +207,24 @@ def _strength(found: Strength) -> None:
     structural = [
         seen.folder and f"Both in {seen.folder}/",
         f"{count(seen.distance, 'link')} apart" if seen.distance else "No route of three links or fewer",
-        seen.maps and f"Shared maps: {titles(seen.maps)}",
+        seen.maps and f"Shared maps: {_titles(seen.maps)}",
     ]
     metadata = [
         seen.tags and f"Tags: {', '.join(seen.tags)}",
         seen.types and f"Type: {', '.join(seen.types)}",
     ]
-    for name, got, most, lines in (
-        ("Direct", points.direct, 30, direct or ["No link either way"]),
-        ("Shared", points.shared, 25, [*shared, titles(seen.both_link_to, 3)]),
-        ("Structural", points.structural, 25, structural),
-        ("Metadata", points.metadata, 20, metadata if any(metadata) else ["No tag or type in common"]),
+    for name, got, of, lines in (
+        ("Direct", points.direct, most.direct, direct or ["No link either way"]),
+        ("Shared", points.shared, most.shared, [*shared, _titles(seen.both_link_to, 3)]),
+        ("Structural", points.structural, most.structural, structural),
+        (
+            "Metadata",
+            points.metadata,
+            most.metadata,
+            metadata if any(metadata) else ["No tag or type in common"],
+        ),
     ):
-        say(f"  {name:<10}  {got:>2}/{most}  " + f"\n{'':21}".join(str(line) for line in lines if line))
+        say(f"  {name:<10}  {got:>2}/{of}  " + f"\n{'':21}".join(str(line) for line in lines if line))
     say(found.reading)
 
 
@@ -290,7 +299,7 @@ def _draft(found: HubDraft) -> None:
 @show.register
 def _comparison(found: Comparison) -> None:
     old, new = (
-        _figures(side) | {"First hub": titles(side.hubs[:1]) or "none"} for side in (found.a, found.b)
+        _figures(side) | {"First hub": _titles(side.hubs[:1]) or "none"} for side in (found.a, found.b)
     )
     table(("", found.a.name, found.b.name), [(name, old[name], new[name]) for name in old])
     changed = False

@@ -2,11 +2,10 @@
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Unpack
 
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Note, Report, named, note_of
+from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, with_graph
 from kg2rdf.analysis.walks import walk
 from kg2rdf.base.paths import PathLike
@@ -22,7 +21,6 @@ from kg2rdf.session.vault import Vault
 _OWN_WORDS = dataclasses.replace(WEIGHTS, edge=0, link=0, context=0)
 
 
-@dataclass(frozen=True)
 class Reached(Note):
     hop: int
     """0 for a seed."""
@@ -30,14 +28,12 @@ class Reached(Note):
     matches: bool
 
 
-@dataclass(frozen=True)
 class Placed(Note):
     distance: int | None
     """From the nearest seed, in hops. None if no route joins them."""
     reached: bool
 
 
-@dataclass(frozen=True)
 class Reach(Report):
     query: str
     hops: int
@@ -99,10 +95,10 @@ def reach(
         expected = dict.fromkeys(wanted)
 
         def placed(note: int) -> Placed:
-            return Placed(*named(graph, note), nearest[note][0] if note in nearest else None, note in within)
+            return Placed(*graph.named(note), nearest[note][0] if note in nearest else None, note in within)
 
         reached = (
-            Reached(*named(graph, note), hop, None if via is None else note_of(graph, via), note in matches)
+            Reached(*graph.named(note), hop, None if via is None else graph.note(via), note in matches)
             for note, (hop, via) in sorted(within.items(), key=lambda item: (item[1][0], item[0]))
         )
         missed = [note for note in expected if note not in within]
@@ -110,7 +106,7 @@ def reach(
         return Reach(
             text,
             hops,
-            tuple(note_of(graph, note) for note in starts),
+            tuple(graph.note(note) for note in starts),
             tuple(reached),
             tuple(map(placed, missed + others[:limit])),
             len(others[limit:]),

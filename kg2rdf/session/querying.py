@@ -30,6 +30,8 @@ from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 _LABELS = "SELECT ?x (MIN(STR(?label)) AS ?name) { VALUES ?x {} ?x rdfs:label ?label } GROUP BY ?x"
+Source = Snapshot | Settings
+"""Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"^#\s*@setting\b *(\S*) *([^.\s]*)\.?(\S*)", re.MULTILINE)
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
 
@@ -134,14 +136,9 @@ def configured(text: str, settings: Settings) -> dict[str, Any]:
     return found
 
 
-def final_text(
-    query: NamedQuery,
-    parameters: Mapping[str, Any],
-    select: Select,
-    settings: Settings,
-    snapshot: Snapshot | None = None,
-) -> str:
+def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select, source: Source) -> str:
     """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
+    settings, snapshot = (source, None) if isinstance(source, Settings) else (source.settings, source)
     bindings = bindings_of(snapshot, query, parameters)
     if "@computed" not in query.text:
         return bind(query.text, configured(query.text, settings) | bindings)
@@ -166,18 +163,14 @@ class QueryRequest:
     def dataset(self, snapshot: Snapshot) -> Dataset:
         return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
 
-    def text(self, dataset: Dataset, source: Snapshot | Settings) -> str:
-        """The text to run. A paper's dataset has settings, and no snapshot."""
-        select = partial(dataset.select, graphs=self._graphs)
-        if isinstance(source, Settings):
-            return final_text(self.query, self.parameters, select, source)
-        return final_text(self.query, self.parameters, select, source.settings, source)
+    def text(self, dataset: Dataset, source: Source) -> str:
+        return final_text(self.query, self.parameters, partial(dataset.select, graphs=self._graphs), source)
 
-    def answer(self, dataset: Dataset, source: Snapshot | Settings) -> Answer:
+    def answer(self, dataset: Dataset, source: Source) -> Answer:
         text = self.text(dataset, source)
         return dataset.query(text, graphs=self._graphs, allow_service=self.allow_service)
 
-    def result(self, dataset: Dataset, source: Snapshot | Settings) -> QueryResult:
+    def result(self, dataset: Dataset, source: Source) -> QueryResult:
         answer = self.answer(dataset, source)
         snapshot = source if isinstance(source, Snapshot) else None
         return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))

@@ -105,10 +105,37 @@ def test_a_column_that_the_command_needs_is_named(edit, make_vault, old, new, wo
         analysis.bridges(Vault(make_vault(FILES), cache=False))
 
 
+def test_the_most_points_come_from_the_file(edit, make_vault):
+    root = make_vault(FILES)
+    edit("graph/strength", "?most_direct { 30 }", "?most_direct { 15 }")
+    text = run(root, "graph", "strength", "a", "b").stdout
+    assert "15/15" in text and "/85," in text
+    for other in ("b", ""):
+        assert reports.strength(Vault(root, cache=False), "a", other)["most"]["direct"] == 15
+    assert "most" not in json.loads(run(root, "graph", "strength", "a", "b", "--json").stdout)
+
+
+@pytest.mark.parametrize(
+    ("command", "old", "new", "words"),
+    [
+        ("hubs", None, 'SELECT ?topic ?score { VALUES (?topic ?score) { ("x" 1) } }', "?topic must keep"),
+        ("connectivity", None, "SELECT ?component { VALUES ?component { 0 } }", "?component must keep"),
+        ("bridges", None, "SELECT ?note ?betweenness ?splits { ?note kg:path ?p }", "value of ?betweenness"),
+        ("strength a", "# @param most_direct", "#", "the parameter most_direct"),
+    ],
+)
+def test_an_edit_that_the_report_cannot_follow_is_named(edit, make_vault, command, old, new, words):
+    name = command.split()[0]
+    edit(f"graph/{name}", old, new)
+    failed = run(make_vault(FILES), "graph", *command.split())
+    assert failed.exit_code == 2 and words in failed.stderr and f"{name}.rq" in failed.stderr
+
+
 def test_limit_takes_the_place_of_the_files():
     vault = Vault(EXAMPLE, cache=False)
     assert len(vault.query("graph/strength", {"a": "Ada Lovelace"})) == 10
     assert len(analysis.strength(vault, "Ada Lovelace", limit=12).connections) == 12
+    assert len(analysis.strength(vault, "Ada Lovelace", limit=10**30).connections) > 12
 
 
 @pytest.mark.parametrize(
@@ -170,6 +197,7 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
     [item] = found.sad_parts
     assert (item.part, item.mood, item.whole, len(found)) == ("claim:a", "sad", "claim:b", 1)
     assert [(edge.path, edge.edge) for edge in item.evidence] == [("b.md", "has_part")]
+    assert list(item.to_json()) == ["notes", "evidence", "part", "mood", "whole"]
     assert pickle.loads(pickle.dumps(found)) == found
 
     text = run(root, "analyze", "--strict")
@@ -191,6 +219,7 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
         ("is ?mood", "is ?nope", r"@claim names \?nope"),
         ("?part part_of", "?mood part_of", "@evidence takes"),
         ("?mood", "?notes", "cannot be a key"),
+        ("?mood", "?of", "cannot be a key"),
         ("# @claim", "# @scope some\n# @claim", "@scope takes"),
         ("# @check Sad parts\n", "", "needs `# @check TITLE` and `# @remedy"),
         ("# @claim", "# @explain magic\n# @claim", "@explain takes"),

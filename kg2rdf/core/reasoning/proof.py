@@ -1,14 +1,16 @@
 """Finds the shortest reason why a triple holds."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED
-from kg2rdf.core.reasoning.rules import Directed, Implication, Rules, any_of
+from kg2rdf.core.reasoning.rules import Directed, Rules, any_of
 from kg2rdf.core.store.dataset import Dataset
 
 Triple = tuple[str, str, str]
@@ -27,12 +29,13 @@ def _neighbours(dataset: Dataset, node: str, directed: Collection[Directed]) -> 
     return sorted(y for (y,) in dataset.select(query, graphs=[ASSERTED]))
 
 
-def _route(dataset: Dataset, start: str, goal: str, directed: Collection[Directed]) -> list[str] | None:
+def shortest_route(start: str, goal: str, neighbours: Callable[[str], Iterable[str]]) -> list[str]:
+    """Of one step or more, with both ends. Empty if there is none."""
     came_from = {start: start}
     waiting = deque([start])
     while waiting:
         node = waiting.popleft()
-        for neighbour in _neighbours(dataset, node, directed):
+        for neighbour in neighbours(node):
             if neighbour == goal:
                 route = [goal, node]
                 while route[-1] != start:
@@ -41,14 +44,12 @@ def _route(dataset: Dataset, start: str, goal: str, directed: Collection[Directe
             if neighbour not in came_from:
                 came_from[neighbour] = node
                 waiting.append(neighbour)
-    return None
+    return []
 
 
 def _ways(rules: Rules, goal: Triple) -> dict[Triple, list[Step]]:
     """Each single triple that gives `goal`, nearest first, with the steps from it to the goal."""
-    into: dict[str, list[Implication]] = {}
-    for implication in rules.implications:
-        into.setdefault(implication.target, []).append(implication)
+    into = grouped((implication.target, implication) for implication in rules.implications)
     ways: dict[Triple, list[Step]] = {goal: []}
     order = [goal]
     for triple in order:
@@ -73,8 +74,8 @@ def prove(dataset: Dataset, rules: Rules, goal: Triple) -> list[Step]:
     if proof := _from_one(dataset, rules, goal):
         return proof
     for (x, predicate, y), steps in _ways(rules, goal).items():
-        route = _route(dataset, x, y, rules.feeders(predicate)) if predicate in rules.transitive else None
-        if route:
+        neighbours = partial(_neighbours, dataset, directed=rules.feeders(predicate))
+        if predicate in rules.transitive and (route := shortest_route(x, y, neighbours)):
             hops = tuple((a, predicate, b) for a, b in pairwise(route))
             before = [step for hop in hops for step in _from_one(dataset, rules, hop)]
             return [*before, Step((x, predicate, y), "transitive", hops), *steps]

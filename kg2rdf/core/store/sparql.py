@@ -111,10 +111,10 @@ def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Val
     return splice(query, [(blocks[0].start, blocks[0].end, filled)])
 
 
-def without_limit(query: str) -> str:
-    """`query` without its own LIMIT. Those of its subqueries stay."""
-    pairs = itertools.pairwise(tokenise(query))
-    return splice(query, [(a.start, b.end, "") for a, b in pairs if a.text == "LIMIT" and a.group == TOP])
+def with_limit(query: str, limit: int | None) -> str:
+    """`query` with another number in its own LIMIT, if it has one, or without it. Those of its subqueries stay."""
+    pairs, clause = itertools.pairwise(tokenise(query)), "" if limit is None else f"LIMIT {limit}"
+    return splice(query, [(a.start, b.end, clause) for a, b in pairs if a.text == "LIMIT" and a.group == TOP])
 
 
 def bind(query: str, bindings: Bindings | None, *, in_subqueries: bool = False) -> str:

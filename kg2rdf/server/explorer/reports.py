@@ -39,7 +39,10 @@ def conflicts(vault: Vault) -> Json:
 def strength(vault: Vault, a: str, b: str) -> Json:
     from kg2rdf import analysis
 
-    return (analysis.strength(vault, a, b) if a and b else analysis.strength(vault, a or b)).to_json()
+    if a and b:
+        return (pair := analysis.strength(vault, a, b)).to_json() | {"most": pair.most.to_json()}
+    found = analysis.strength(vault, a or b)
+    return found.to_json() | {"most": found.connections[0].most.to_json() if found.connections else {}}
 
 
 def search(vault: Vault, words: str) -> Json:

@@ -10,22 +10,22 @@ function bar(points, most) {
   return h("span.bar", {}, filled);
 }
 
+const total = (factors) => Object.values(factors).reduce((sum, points) => sum + points, 0);
 const links = (notes) => notes.map((note, index) => [index > 0 && ", ", noteLink(note)]);
 const lines = (...items) => items.filter(Boolean).map((item) => h("div", {}, item));
 
-function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
+function pair({ a, b, score, rating, reading, factors, most, evidence: seen }) {
   const mentions = (from, to, times) =>
     times > 0 && `${from.title} mentions ${to.title} ${times === 1 ? "once" : count(times, "time")}`;
-  const factor = (name, most, evidence) => {
-    const points = factors[name.toLowerCase()];
-    return [name, [bar(points, most), `${points} of ${most}`], evidence.length ? evidence : "Nothing"];
+  const factor = (name, evidence) => {
+    const [points, of] = [factors, most].map((each) => each[name.toLowerCase()]);
+    return [name, [bar(points, of), `${points} of ${of}`], evidence.length ? evidence : "Nothing"];
   };
   const rows = [
-    factor("Direct", 30, lines(mentions(a, b, seen.a_mentions_b), mentions(b, a, seen.b_mentions_a))),
-    factor("Shared", 25, lines(seen.both_link_to.length && ["Both link to ", links(seen.both_link_to)])),
+    factor("Direct", lines(mentions(a, b, seen.a_mentions_b), mentions(b, a, seen.b_mentions_a))),
+    factor("Shared", lines(seen.both_link_to.length && ["Both link to ", links(seen.both_link_to)])),
     factor(
       "Structural",
-      25,
       lines(
         seen.distance && `${count(seen.distance, "link")} apart`,
         seen.folder && `Both in the folder ${seen.folder}`,
@@ -34,7 +34,6 @@ function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
     ),
     factor(
       "Metadata",
-      20,
       lines(
         seen.tags.length && `Tags: ${seen.tags.join(", ")}`,
         seen.types.length && `Type: ${seen.types.join(", ")}`,
@@ -43,17 +42,17 @@ function pair({ a, b, score, rating, reading, factors, evidence: seen }) {
   ];
   return [
     h("h2", {}, noteLink(a), " and ", noteLink(b)),
-    h("p.score", {}, `${score} of 100 · ${rating}`),
+    h("p.score", {}, `${score} of ${total(most)} · ${rating}`),
     h("p", {}, reading),
     table(["Factor", "Points", "Evidence"], rows),
   ];
 }
 
-function strongest({ note, connections }) {
+function strongest({ note, connections, most }) {
   const rows = connections.map(({ b, score, rating, reading }) => [
     [noteLink(b), h("small", {}, reading)],
     [
-      bar(score, 100),
+      bar(score, total(most)),
       h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} · ${rating}`),
     ],
   ]);
