@@ -28,16 +28,14 @@ from kg2rdf.analysis.topics import Gap, gaps
 from kg2rdf.analysis.walks import route, walk
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.words import claim_words
 from kg2rdf.core.store.dataset import Rows, Select, as_table
 from kg2rdf.core.store.named import NamedQuery, named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
-from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, with_limit
+from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, tables_in, with_limit
 from kg2rdf.core.store.tokens import origin_of
-from kg2rdf.session.querying import configured
-from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.querying import Source, configured
 
 T = TypeVar("T")
 Table = Iterable[tuple[Any, ...]]
@@ -131,6 +129,8 @@ class QueryRun:
         variables = as_table(OxigraphDataset(DEFAULT_BASE).query(text)).variables  # an empty store tells them
         if absent := [name for name in needed if name not in variables]:
             raise error_in(self.query, f"The report needs ?{absent[0]}. Put it after SELECT.")
+        if not self.tables and any(table.bracketed and not table.content for table in tables_in(text)):
+            raise error_in(self.query, "Its VALUES block stays empty. Put back the `# @computed` line.")
         limit = limit and min(limit, sys.maxsize)  # a greater number does not parse
         rows = self.graph.filtered_rows(self.completed(with_limit(text, limit)), iris_in(text))[:limit]
         return [dict(zip(variables, row, strict=True)) for row in rows]
@@ -149,15 +149,9 @@ class QueryRun:
         return [tuple(cell(name, record[name]) for name in names) for record in self.records(names, limit)]
 
 
-def complete(
-    query: NamedQuery,
-    bindings: Mapping[str, Any],
-    select: Select,
-    settings: Settings,
-    snapshot: Snapshot | None,
-) -> str:
+def complete(query: NamedQuery, bindings: Mapping[str, Any], select: Select, source: Source) -> str:
     """The text that `kg2rdf query` runs."""
-    return QueryRun(NoteGraph(select, settings, snapshot), query, bindings).completed(query.text)
+    return QueryRun(NoteGraph(select, source), query, bindings).completed(query.text)
 
 
 def _similar_mechanisms(run: QueryRun) -> Table:

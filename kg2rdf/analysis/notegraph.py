@@ -57,12 +57,10 @@ def with_parents(tags: Iterable[str]) -> set[str]:
 
 
 class NoteGraph:
-    def __init__(
-        self, select: Select, config: Settings, snapshot: Snapshot | None, only: NoteFilter = NoteFilter()
-    ):
+    def __init__(self, select: Select, source: Snapshot | Settings, only: NoteFilter = NoteFilter()):
         self._select = cache(select)  # several parts of a report start from the same rows
-        self.config = config
-        self.snapshot = snapshot
+        self.config = source if isinstance(source, Settings) else source.settings
+        self.snapshot = None if isinstance(source, Settings) else source
         """None where the graph is not a vault's own, as at an endpoint."""
         self.only = only
         rows = sorted((path, iri, str(title)) for iri, path, title in self.rows("graph/notes"))

@@ -61,7 +61,7 @@ def with_graph(session: Session, selection: Selection, job: Callable[..., T], *n
     def run(snapshot: Snapshot) -> T:
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]
         select = functools.partial(snapshot.dataset(infer=False).select, graphs=[ASSERTED])
-        graph = NoteGraph(select, snapshot.settings, snapshot, note_filter(settings, selection, paths))
+        graph = NoteGraph(select, snapshot, note_filter(settings, selection, paths))
         if snapshot.names.notes and not graph.paths:
             progress.notice("No note has that folder, tag and type.")
         progress.step("Analysing")

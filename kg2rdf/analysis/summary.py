@@ -84,7 +84,7 @@ def _by_count(counts: Counter[str]) -> dict[str, int]:
 
 def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
     findings = tuple(configured_findings(snapshot, within))
-    graph = NoteGraph(snapshot.dataset().select, snapshot.settings, snapshot)
+    graph = NoteGraph(snapshot.dataset().select, snapshot)
     progress.step("Analysing")
     names, ontology = snapshot.names, snapshot.model.ontology
     paths = {snapshot.iris.of(path): path for path in names.notes if within(path)}

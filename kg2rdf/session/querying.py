@@ -142,7 +142,7 @@ def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select,
     bindings = bindings_of(snapshot, query, parameters)
     if "@computed" not in query.text:
         return bind(query.text, configured(query.text, settings) | bindings)
-    text: str = provided("complete")(query, bindings, select, settings, snapshot)
+    text: str = provided("complete")(query, bindings, select, source)
     return text
 
 

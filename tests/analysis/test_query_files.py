@@ -121,6 +121,7 @@ def test_the_most_points_come_from_the_file(edit, make_vault):
         ("hubs", None, 'SELECT ?topic ?score { VALUES (?topic ?score) { ("x" 1) } }', "?topic must keep"),
         ("connectivity", None, "SELECT ?component { VALUES ?component { 0 } }", "?component must keep"),
         ("bridges", None, "SELECT ?note ?betweenness ?splits { ?note kg:path ?p }", "value of ?betweenness"),
+        ("bridges", "# @computed", "#", "Put back the `# @computed` line"),
         ("strength a", "# @param most_direct", "#", "the parameter most_direct"),
     ],
 )
@@ -172,7 +173,7 @@ def test_a_shipped_check_that_is_damaged_is_an_error(edit, make_vault, name):
     assert tuple(check.key for check in checks()) == SHIPPED
     vault, text = Vault(make_vault(FILES), cache=False), named.named_query(name).text
     header, body = text[: text.index("PREFIX")], text[text.index("PREFIX") :]
-    for damaged in ("garbage", "", body, f"{header}garbage"):
+    for damaged in {"garbage", "", body, f"{header}garbage", text.replace("@computed", "")} - {text}:
         edit(name, None, damaged)
         with pytest.raises(Kg2rdfError, match=rf"{name}\.rq"):
             analysis.analyze(vault)
