@@ -12,9 +12,9 @@ import pyoxigraph as ox
 from kg2rdf.analysis.checks import Check, checks
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.evidence import EdgeTracer
-from kg2rdf.analysis.notegraph import NoteGraph, edge_name
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
-from kg2rdf.base.terms import KG, REL, edge_iri
+from kg2rdf.base.terms import KG, REL, edge_iri, edge_name
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.reasoning.proof import Triple
 

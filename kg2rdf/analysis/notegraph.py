@@ -17,7 +17,7 @@ from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.settings import GraphSettings, graph_settings
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import ASSERTED, KG, RDF, REL, field_iri, key_of
+from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_name, field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
 from kg2rdf.core.mapping.facts import type_names
@@ -45,10 +45,6 @@ class NoteFilter:
     @property
     def drops_notes(self) -> bool:
         return bool(self.folders or self.tags or self.types)
-
-
-def edge_name(iri: str) -> str:
-    return key_of(iri.removeprefix(REL))
 
 
 def with_parents(tags: Iterable[str]) -> set[str]:

@@ -8,12 +8,12 @@ from typing import Any
 
 from kg2rdf.analysis.checks import checks
 from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
-from kg2rdf.analysis.notegraph import NoteGraph, edge_name
+from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Report
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, existing_path_filter
-from kg2rdf.base.terms import KG
+from kg2rdf.base.terms import KG, edge_name
 from kg2rdf.core.export.edges import Row
 from kg2rdf.core.model import Model
 from kg2rdf.core.notes.note import name_of

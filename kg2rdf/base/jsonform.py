@@ -1,8 +1,14 @@
 """Turns a result into the lists, dicts and scalars that `--json` prints."""
 
 import dataclasses
+import json
 from collections.abc import Mapping
 from typing import Any
+
+
+def json_text(value: Any) -> str:
+    """A whole JSON document, laid out for people."""
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
 
 
 def json_value(value: Any) -> Any:

@@ -131,6 +131,10 @@ def edge_iri(name: str) -> str:
     return REL + xml_name(name)
 
 
+def edge_name(iri: str) -> str:
+    return key_of(iri.removeprefix(REL))
+
+
 def field_iri(key: str) -> str:
     return FIELD + xml_name(key)
 

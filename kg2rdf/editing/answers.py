@@ -9,21 +9,25 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import prefixed
 from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
-from kg2rdf.core.store.dataset import REASONED, as_table
+from kg2rdf.core.store.dataset import as_table
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.sparql import bind
 from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
+from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$#~&]|(?<![^\W_])_|_(?![^\W_])|(?<=([%=:]))\1|^[-+]|(?<=\d)[.)](?= )")
 _ACTIVE_IN_LINK = re.compile(r"[`<>$]")
 _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_LABEL = "SELECT ?label { VALUES ?x {} ?x a kg:MissingNote ; rdfs:label ?label } ORDER BY ?label"
 
 
 def _escaped(text: str) -> str:
     """Text that stays text, on one line."""
     return _MARKUP.sub(lambda sign: "\\" + sign[0], _CONTROL.sub(" ", text).strip())
+
+
+def _is_linkable(text: str) -> bool:
+    return not (UNLINKABLE.search(text) or _ACTIVE_IN_LINK.search(text))
 
 
 def _settled(query: str, variables: list[str], rows: list[list[str]]) -> list[list[str]]:
@@ -47,8 +51,7 @@ class Answers:
         name, title = link_name(names, path, source), names.title(path)
         if not name or _ACTIVE_IN_LINK.search(name):
             return _escaped(title)
-        plain = UNLINKABLE.search(title) or _ACTIVE_IN_LINK.search(title)
-        return wikilink(name, None if plain else title, bar)
+        return wikilink(name, title if _is_linkable(title) else None, bar)
 
     def _cell(self, term: Any, source: str, bar: str) -> str:
         if not isinstance(term, ox.NamedNode):
@@ -56,10 +59,8 @@ class Answers:
         iri, iris = term.value, self._snapshot.iris
         if path := iris.path(iri):
             return self._note(path, source, bar)
-        if iri.startswith(iris.missing("")):
-            for (label,) in self._dataset.select(_LABEL, {"x": term}, graphs=REASONED)[:1]:
-                odd = UNLINKABLE.search(label) or _ACTIVE_IN_LINK.search(label)
-                return _escaped(label) if odd else wikilink(label)
+        if iri.startswith(iris.missing("")) and (label := titles_of({iri}, self._dataset, None).get(iri)):
+            return wikilink(label) if _is_linkable(label) else _escaped(label)
         return _escaped(prefixed(iri, self._dataset.prefixes))
 
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:

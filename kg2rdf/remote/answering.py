@@ -69,7 +69,7 @@ class RemoteGraph:
         return python_rows(answer, query)
 
     def _answer_locally(self, query: str) -> Answer:
-        from kg2rdf.remote.properties import properties_read
+        from kg2rdf.core.store.reference import properties_read
 
         check_syntax(query, self._endpoint.prefixes)
         if not self._warned:
@@ -79,9 +79,8 @@ class RemoteGraph:
             )
         if self._copied is not None:
             needed = properties_read(query, self._endpoint.prefixes)
-            for bindings in (
-                [None] if needed is None else [{"p": ox.NamedNode(p)} for p in needed - self._copied]
-            ):
+            fetches = [None] if needed is None else [{"p": ox.NamedNode(p)} for p in needed - self._copied]
+            for bindings in fetches:
                 rows = self._endpoint.all_rows("triples", bindings, self._scope.default)
                 self._copy.add((ox.Triple(*row) for row in rows), ASSERTED)
             self._copied = None if needed is None else self._copied | needed

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from typing import Any
 
+import httpx
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
@@ -67,15 +69,13 @@ class Graphs:
                 return Checksum(triples, total)
         raise Refused(f"{self.endpoint.url} cannot work out a graph's checksum, which takes SPARQL 1.1.")
 
+    def _request(self, method: str, graph: str, **options: Any) -> httpx.Response:
+        return self._connection.send(method, self._services.store, params={"graph": graph}, **options)
+
     def send(self, method: str, graph: str, lines: list[bytes]) -> None:
+        body = b"".join(line + b"\n" for line in lines)
         try:
-            self._connection.send(
-                method,
-                self._services.store,
-                params={"graph": graph},
-                body=b"".join(line + b"\n" for line in lines),
-                headers={"Content-Type": "application/n-triples"},
-            )
+            self._request(method, graph, body=body, headers={"Content-Type": "application/n-triples"})
         except Refused as refusal:
             if refusal.status in (404, 405):
                 raise Refused(f"{refusal} {EXPECTED}") from None
@@ -102,9 +102,7 @@ class Graphs:
     def fetch(self, graph: str) -> list[bytes] | None:
         """The lines of a graph's N-Triples, or None if there is no such graph."""
         try:
-            reply = self._connection.send(
-                "GET", self._services.store, params={"graph": graph}, headers={"Accept": ACCEPT_TRIPLES}
-            )
+            reply = self._request("GET", graph, headers={"Accept": ACCEPT_TRIPLES})
         except Refused as refusal:
             if refusal.status == 404:
                 return None
@@ -116,13 +114,12 @@ class Graphs:
 
     def delete(self, graph: str) -> None:
         try:
-            self._connection.send("DELETE", self._services.store, params={"graph": graph})
+            self._request("DELETE", graph)
         except Refused as refusal:
             if refusal.status != 404:
                 raise
 
-    def update(self, operations: list[str], **graphs: str) -> None:
+    def update(self, operations: str, **graphs: str) -> None:
         """One request. COPY and ADD take no variables, so each `$name` becomes that graph's IRI."""
         iris = {f"?{name}": as_sparql(ox.NamedNode(iri)) for name, iri in graphs.items()}
-        text = substitute(" ;\n".join(operations), iris)
-        self._connection.send("POST", self._services.update, form={"update": text})
+        self._connection.send("POST", self._services.update, form={"update": substitute(operations, iris)})

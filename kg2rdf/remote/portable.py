@@ -1,11 +1,11 @@
 """A query written so that any store reads it as kg2rdf does, and its answer put back in standard form."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import Answer, Solutions
+from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.store.sparql import drop_tables
 from kg2rdf.core.store.tokens import Token, declared_prefixes, expand, iri_tokens, splice, tokenise
 
@@ -15,7 +15,6 @@ _TESTS = {
     *("ISIRI", "ISURI", "ISBLANK", "ISLITERAL", "ISNUMERIC"),
 }
 _TRUTHS: dict[object, ox.Literal] = {ox.Literal(number): ox.Literal(bool(number)) for number in (0, 1)}
-_PLAIN = ox.NamedNode(f"{XSD}string")
 
 
 def portable(query: str, prefixes: Mapping[str, str]) -> str:
@@ -54,22 +53,14 @@ def boolean_variables(query: str) -> set[str]:
     return {name for name, is_test in kinds.items() if is_test}
 
 
-def _canonical(terms: Iterable[object]) -> dict[object, ox.Literal]:
-    """Each typed literal as the local store would write it: `"1"^^xsd:boolean` is `true`."""
-    typed = list({term for term in terms if type(term) is ox.Literal and term.datatype != _PLAIN})
-    store = ox.Store()
-    store.extend(ox.Quad(ox.NamedNode(f"urn:{n}"), _PLAIN, term) for n, term in enumerate(typed))
-    return {typed[int(quad.subject.value[4:])]: quad.object for quad in store}
-
-
 def standard(answer: Answer, query: str) -> Answer:
     """Virtuoso has no booleans of its own: it gives the result of a test as the integer 1 or 0."""
     if isinstance(answer, bool):
         return answer
     if isinstance(answer, list):
-        forms = _canonical(triple.object for triple in answer)
+        forms = as_stored(triple.object for triple in answer)
         return [ox.Triple(t.subject, t.predicate, forms.get(t.object, t.object)) for t in answer]
-    forms, tests = _canonical(term for row in answer.rows for term in row), boolean_variables(query)
+    forms, tests = as_stored(term for row in answer.rows for term in row), boolean_variables(query)
     tables = [{**forms, **_TRUTHS} if name in tests else forms for name in answer.variables]
     rows = [tuple(table.get(t, t) for table, t in zip(tables, row, strict=True)) for row in answer.rows]
     return Solutions(answer.variables, rows)

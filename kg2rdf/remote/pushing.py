@@ -8,6 +8,7 @@ from typing import Any
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, services_of
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
+from kg2rdf.remote.endpoint import Truncated
 from kg2rdf.remote.graphs import Checksum, Graphs, has_blank_node
 from kg2rdf.remote.record import LastPush, Record, open_record
 from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
@@ -96,12 +97,9 @@ def push(
         try:
             before = graphs.checksum(name)
         except Refused as refusal:
-            if (
-                query_url
-                or refusal.status in (401, 403)
-                or refusal.status >= 500
-                or type(refusal) is not Refused
-            ):
+            # Only this may mean that the guessed address is no SPARQL endpoint.
+            guessed_wrong = not query_url and refusal.status < 500 and refusal.status not in (401, 403)
+            if not guessed_wrong or isinstance(refusal, Truncated):
                 raise
             before = None
         # Virtuoso never answers a PUT to its query endpoint.

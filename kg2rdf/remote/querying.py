@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import prefixes as prefixes_of
 from kg2rdf.core.export.results import QueryResult
-from kg2rdf.core.store.dataset import Answer, Solutions, as_table
+from kg2rdf.core.store.dataset import Answer, Solutions, iris_of
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.named import find_name
 from kg2rdf.remote.addresses import checked_graph, checked_url, default_graph
@@ -33,13 +33,11 @@ def _in_order(answer: Answer, variables: list[str]) -> Answer:
 
 def _titles(endpoint: Endpoint, answer: Answer, scope: Scope) -> dict[str, str]:
     vocabularies = tuple(start for name, start in endpoint.prefixes.items() if name != "note")
-    iris = {term for row in as_table(answer).rows for term in row if type(term) is ox.NamedNode}
-    notes = [iri for iri in iris if ";" not in iri.value and not iri.value.startswith(vocabularies)]
+    notes = [ox.NamedNode(i) for i in iris_of(answer) if ";" not in i and not i.startswith(vocabularies)]
     titles: dict[str, str] = {}
     for start in range(0, len(notes), _TITLES_A_REQUEST):
-        titles |= dict(
-            endpoint.select("titles", {"note": notes[start : start + _TITLES_A_REQUEST]}, scope.default)
-        )
+        batch = notes[start : start + _TITLES_A_REQUEST]
+        titles |= dict(endpoint.select("titles", {"note": batch}, scope.default))
     return titles
 
 

@@ -16,8 +16,10 @@ from kg2rdf.remote.connection import NoReply, Refused
 from kg2rdf.remote.graphs import Checksum, Graphs
 from kg2rdf.remote.record import Record
 
-_TAKE_OUT = "DELETE { GRAPH $graph { ?s ?p ?o } } WHERE { GRAPH $out { ?s ?p ?o } }"
-_BRING_IN = "INSERT { GRAPH $graph { ?s ?p ?o } } WHERE { GRAPH $into { ?s ?p ?o } }"
+_AMEND = (
+    "DELETE { GRAPH $graph { ?s ?p ?o } } WHERE { GRAPH $out { ?s ?p ?o } } ;\n"
+    "INSERT { GRAPH $graph { ?s ?p ?o } } WHERE { GRAPH $into { ?s ?p ?o } }"
+)
 _COPY = "COPY $source TO $graph"
 
 
@@ -64,30 +66,28 @@ class Stage:
         wanted = graphs.fill(new, lines)
         backup = self._new() if before.triples else ""
         if backup:
-            graphs.update([_COPY], source=graph, graph=backup)
-        self._commit(
-            lambda: graphs.update([_COPY], source=new, graph=graph),
-            lambda: graphs.update([_COPY], source=backup, graph=graph) if backup else graphs.delete(graph),
+            graphs.update(_COPY, source=graph, graph=backup)
+        return self._commit(
+            lambda: graphs.update(_COPY, source=new, graph=graph),
+            lambda: graphs.update(_COPY, source=backup, graph=graph) if backup else graphs.delete(graph),
             before,
             wanted,
         )
-        return wanted
 
     def amend(self, added: Set[bytes], removed: Set[bytes], before: Checksum) -> Checksum:
         graphs, graph = self._graphs, self._graph
         plus, minus = self._new(), self._new()
         wanted = before.changed(graphs.fill(plus, added), graphs.fill(minus, removed))
-        self._commit(
-            lambda: graphs.update([_TAKE_OUT, _BRING_IN], graph=graph, out=minus, into=plus),
-            lambda: graphs.update([_TAKE_OUT, _BRING_IN], graph=graph, out=plus, into=minus),
+        return self._commit(
+            lambda: graphs.update(_AMEND, graph=graph, out=minus, into=plus),
+            lambda: graphs.update(_AMEND, graph=graph, out=plus, into=minus),
             before,
             wanted,
         )
-        return wanted
 
     def _commit(
         self, change: Callable[[], None], undo: Callable[[], None], before: Checksum, wanted: Checksum
-    ) -> None:
+    ) -> Checksum:
         progress.step("Updating the graph")
         self._needed = True
         failure: Refused = Mismatch(f"After the update, {self._graphs.url} did not hold what was sent.")
@@ -108,6 +108,7 @@ class Stage:
         self._needed = False
         if now != wanted:
             raise failure
+        return now
 
     def put(self, lines: Set[bytes]) -> None:
         """For a store with no SPARQL: a trial PUT, the real one, and the earlier graph again if that fails."""

@@ -1,6 +1,7 @@
 """`/sparql`: the query operation of the SPARQL 1.1 Protocol, and the service description."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pyoxigraph as ox
@@ -8,7 +9,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.negotiation import write_answer
 from kg2rdf.session.querying import QueryRequest, from_text
@@ -17,24 +17,7 @@ from kg2rdf.session.vault import Vault
 
 MOST_BODY_BYTES = 1024 * 1024
 _NO_GRAPH = ("", "urn:x-rdflib:default")  # how a web form and rdflib say that they name none
-_SD = "http://www.w3.org/ns/sparql-service-description#"
-_FORMATS = "http://www.w3.org/ns/formats/"
-_DESCRIPTION = f"""
-@prefix sd: <{_SD}> .
-@prefix format: <{_FORMATS}> .
-<> a sd:Service ;
-  sd:endpoint <> ;
-  sd:supportedLanguage sd:SPARQL11Query ;
-  sd:feature sd:UnionDefaultGraph ;
-  sd:resultFormat format:SPARQL_Results_JSON, format:SPARQL_Results_XML, format:SPARQL_Results_CSV,
-    format:SPARQL_Results_TSV, format:Turtle, format:N-Triples, format:JSON-LD, format:RDF_XML ;
-  sd:defaultDataset <#dataset> .
-<#dataset> a sd:Dataset ; sd:defaultGraph <#union> ; sd:namedGraph <#asserted>, <#inferred>, <#vocabulary> .
-<#union> a sd:Graph .
-<#asserted> a sd:NamedGraph ; sd:name <{ASSERTED}> .
-<#inferred> a sd:NamedGraph ; sd:name <{INFERRED}> .
-<#vocabulary> a sd:NamedGraph ; sd:name <{VOCABULARY}> .
-"""
+_DESCRIPTION = Path(__file__).with_name("description.ttl")
 
 
 def _evaluate(
@@ -49,13 +32,14 @@ def _evaluate(
     return vault.session.read(job)
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request) -> str:
+    """Raises UnicodeError."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > MOST_BODY_BYTES:
             raise HTTPException(413, f"A request may hold {MOST_BODY_BYTES:,} bytes at most.")
-    return bytes(body)
+    return body.decode()
 
 
 async def _parameters(request: Request) -> list[tuple[str, str]]:
@@ -65,11 +49,9 @@ async def _parameters(request: Request) -> list[tuple[str, str]]:
             return pairs
         media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         if media_type == "application/x-www-form-urlencoded":
-            return pairs + parse_qsl(
-                (await read_body(request)).decode(), keep_blank_values=True, errors="strict"
-            )
+            return pairs + parse_qsl(await read_body(request), keep_blank_values=True, errors="strict")
         if media_type in ("application/sparql-query", "application/sparql-update"):
-            return [*pairs, (media_type.rpartition("-")[2], (await read_body(request)).decode())]
+            return [*pairs, (media_type.rpartition("-")[2], await read_body(request))]
     except UnicodeError:
         raise HTTPException(400, "The request must be in UTF-8.") from None
     raise HTTPException(415, "POST application/sparql-query or application/x-www-form-urlencoded.")
@@ -78,8 +60,8 @@ async def _parameters(request: Request) -> list[tuple[str, str]]:
 def _describe(request: Request, accept: str) -> Response:
     if accept.startswith("text/html"):
         return RedirectResponse("/query", 303, {"Vary": "Accept"})
-    quads = ox.parse(_DESCRIPTION, ox.RdfFormat.TURTLE, base_iri=f"{request.base_url}sparql", lenient=True)
-    body, media_type = write_answer([quad.triple for quad in quads], {"sd": _SD, "format": _FORMATS}, accept)
+    quads = ox.parse(path=_DESCRIPTION, base_iri=f"{request.base_url}sparql", lenient=True)
+    body, media_type = write_answer([quad.triple for quad in quads], quads.prefixes, accept)
     return Response(body, headers={"Vary": "Accept"}, media_type=media_type)
 
 

@@ -4,11 +4,10 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-import pyoxigraph as ox
-
-from kg2rdf.base.terms import ASSERTED, REL, compact, key_of
+from kg2rdf.base.terms import REL, compact, edge_name
 from kg2rdf.core.reasoning.proof import Step, Triple, prove
 from kg2rdf.core.store.dataset import REASONED
+from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -51,21 +50,15 @@ def explain_triple(snapshot: Snapshot, triple: Triple) -> Explanation:
     if not steps and rules.needs_owlrl and dataset.holds(triple, REASONED):
         steps = [Step(triple, "axioms")]
 
-    def title(iri: str) -> str:
-        if path := snapshot.iris.path(iri):
-            return snapshot.names.title(path)
-        labels = dataset.select(
-            "SELECT ?x ?label { ?x rdfs:label ?label }", {"x": ox.NamedNode(iri)}, graphs=[ASSERTED]
-        )
-        return min((str(label) for _, label in labels), default=iri)
+    ends = {
+        iri for source, _, target in (triple, *(step.triple for step in steps)) for iri in (source, target)
+    }
+    titles = titles_of(ends, dataset, snapshot)
 
     def named(triple: Triple) -> tuple[str, str, str]:
         source, edge, target = triple
-        return (
-            title(source),
-            key_of(edge[len(REL) :]) if edge.startswith(REL) else compact(edge),
-            title(target),
-        )
+        name = edge_name(edge) if edge.startswith(REL) else compact(edge)
+        return titles.get(source, source), name, titles.get(target, target)
 
     numbers: dict[Triple, int] = {}
     reasons = []
@@ -73,10 +66,7 @@ def explain_triple(snapshot: Snapshot, triple: Triple) -> Explanation:
         path = snapshot.iris.owner(step.triple[0]) if step.rule == "asserted" else None
         terms = tuple(f"<{iri}>" for iri in step.triple)
         line = path and next((s[3] for s in snapshot.mapped(path).statements if s[:3] == terms), None)
-        reasons.append(
-            Reason(
-                *named(step.triple), step.rule, tuple(numbers[p] for p in step.premises), path, line or None
-            )
-        )
+        premises = tuple(numbers[premise] for premise in step.premises)
+        reasons.append(Reason(*named(step.triple), step.rule, premises, path, line or None))
         numbers[step.triple] = len(reasons)
     return Explanation(*named(triple), tuple(reasons))

@@ -83,7 +83,7 @@ def user_findings(snapshot: Snapshot, shapes: UserShapes, within: Callable[[str]
 
     dataset = snapshot.dataset()
     try:
-        results = validate_dataset(dataset, shapes.graph).results
+        results = validate_dataset(dataset, shapes.graph)
     except Kg2rdfError as error:
         raise Kg2rdfError(error.message, shapes.path) from None
     own_path = Path(os.path.relpath(shapes.path, snapshot.settings.root)).as_posix()

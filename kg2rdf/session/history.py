@@ -8,11 +8,9 @@ from kg2rdf.base.terms import ASSERTED, INFERRED, KG, OWL, VOCABULARY
 from kg2rdf.core.reasoning.entail import entail
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.core.store.named import package_query
 from kg2rdf.session.snapshot import Snapshot
 
-_EDGES = """SELECT ?edge ?source ?predicate ?target ?status {
-  ?edge kg:source ?source ; kg:predicate ?predicate ; kg:target ?target OPTIONAL { ?edge kg:status ?status } }"""
-_SUPERSEDED = "SELECT ?note { ?note kg:supersededAt ?when FILTER REGEX(STR(?when), '^[0-9]{4}') }"
 _SUPERSESSION = (f"{KG}successor", f"{KG}deprecatedBy", f"{OWL}deprecated")
 
 
@@ -20,9 +18,10 @@ def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
     """A copy without what `rules/not-held` selects. Inference starts afresh, so nothing hidden leaves a trace."""
     whole, settings = snapshot.dataset(infer=False), snapshot.settings
     hidden = {iri for (iri,) in snapshot.select("rules/not-held", {"day": day.isoformat()}, infer=False)}
-    still_live = {iri for (iri,) in whole.select(_SUPERSEDED, graphs=[ASSERTED])}
+    still_live = {iri for (iri,) in whole.select(package_query("session", "superseded"), graphs=[ASSERTED])}
     lapsed, held = set(), set()
-    for edge, source, predicate, target, status in whole.select(_EDGES, graphs=[ASSERTED]):
+    edges = whole.select(package_query("session", "edges"), graphs=[ASSERTED])
+    for edge, source, predicate, target, status in edges:
         if edge in hidden or target in hidden:
             hidden.add(edge)
             lapsed.add((source, predicate, target))

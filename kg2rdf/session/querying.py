@@ -16,20 +16,19 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.lazy import provided
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import XSD, edge_iri
+from kg2rdf.base.terms import ASSERTED, XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, as_table
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, iris_of
 from kg2rdf.core.store.guards import refuse_update
-from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
+from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind
 from kg2rdf.core.store.tokens import origin_of, variables_in
 from kg2rdf.session import history
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
-_LABELS = "SELECT ?x (MIN(STR(?label)) AS ?name) { VALUES ?x {} ?x rdfs:label ?label } GROUP BY ?x"
 Source = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"^#\s*@setting\b *(\S*) *([^.\s]*)\.?(\S*)", re.MULTILINE)
@@ -108,18 +107,15 @@ def bindings_of(
     }
 
 
-def _titles(dataset: Dataset, answer: Answer, snapshot: Snapshot | None) -> dict[str, str]:
-    iris = {term.value for row in as_table(answer).rows for term in row if type(term) is ox.NamedNode}
+def titles_of(iris: set[str], dataset: Dataset, snapshot: Snapshot | None) -> dict[str, str]:
+    """What people call these: a note by its title, and anything else by its label, if it has one."""
     titles = {}
     if snapshot:
-        iris = {
-            iri
-            for iri in iris
-            if iri.startswith(snapshot.iris.base) and ";" not in iri[len(snapshot.iris.base) :]
-        }
+        base = snapshot.iris.base
+        iris = {iri for iri in iris if iri.startswith(base) and ";" not in iri[len(base) :]}
         titles = {iri: snapshot.names.title(path) for iri in iris if (path := snapshot.iris.path(iri))}
-    if rest := iris - titles.keys():
-        titles |= dict(dataset.select(_LABELS, {"x": list(map(ox.NamedNode, rest))}, graphs=UNREASONED[:1]))
+    if rest := list(map(ox.NamedNode, iris - titles.keys())):
+        titles |= dict(dataset.select(package_query("session", "labels"), {"thing": rest}, graphs=[ASSERTED]))
     return titles
 
 
@@ -173,7 +169,7 @@ class QueryRequest:
     def result(self, dataset: Dataset, source: Source) -> QueryResult:
         answer = self.answer(dataset, source)
         snapshot = source if isinstance(source, Snapshot) else None
-        return QueryResult(answer, dataset.prefixes, _titles(dataset, answer, snapshot))
+        return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot))
 
     def run(self, session: Session) -> QueryResult:
         return session.read(lambda snapshot: self.result(self.dataset(snapshot), snapshot))

@@ -13,7 +13,7 @@ from tests.support import kg2rdf
 
 def violations(dataset):
     shapes = ShapesGraph(read_rdf(shipped("shapes", "paper", "structure.ttl"), "shapes"))
-    return len(validate_dataset(dataset, shapes).results)
+    return len(validate_dataset(dataset, shapes))
 
 
 def test_shapes_pass_a_sound_paper_and_catch_faults(tmp_path, engine):

@@ -5,10 +5,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import SH
+from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, SH
+from kg2rdf.core.shacl.compiler import compile_shapes
 from kg2rdf.core.shacl.fallback import run_pyshacl
 from kg2rdf.core.shacl.graph import ShapesGraph
-from kg2rdf.core.shacl.validator import validate_triples
+from kg2rdf.core.shacl.validator import validate_dataset
+from kg2rdf.core.store.oxigraph import OxigraphDataset, as_stored
 from kg2rdf.core.store.rdffile import read_rdf
 from tests.support import REPO, shared
 
@@ -22,6 +24,19 @@ def comparable(*terms):
 
 def summary(results):
     return sorted(comparable(r.focus, r.value, f"<{r.component}>", r.shape) for r in results)
+
+
+def validate(data, shapes):
+    """The results, and whether every shape ran as SPARQL.
+
+    Literals that the store would rewrite go to pySHACL as they are. A vault has none: the mapping leaves
+    such a value as text.
+    """
+    if any(term != stored for term, stored in as_stored(triple.object for triple in data).items()):
+        return run_pyshacl(data, shapes, shapes.targeted()), False
+    dataset = OxigraphDataset(DEFAULT_BASE)
+    dataset.add(data, ASSERTED)
+    return validate_dataset(dataset, shapes, [ASSERTED]), not compile_shapes(shapes, lambda _: ())[1]
 
 
 def cases():
@@ -49,12 +64,12 @@ def test_passes_all_that_pyshacl_passes_and_the_docs_say_how_many():
     for path, data, shapes, expected in cases():
         total += 1
         try:
-            outcome = validate_triples(data, shapes)
+            results, as_sparql = validate(data, shapes)
         except Kg2rdfError:
-            outcome = None
-        if outcome and summary(outcome.results) == expected:
+            results = None
+        if results is not None and summary(results) == expected:
             passed += 1
-            compiled += outcome.compiled
+            compiled += as_sparql
         elif summary(run_pyshacl(data, shapes, shapes.targeted())) == expected:
             wrong.append(f"{path.parent.name}/{path.name}")
     assert not wrong

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from kg2rdf.base.terms import INFERRED, REL, key_of
+from kg2rdf.base.jsonform import json_text
+from kg2rdf.base.terms import INFERRED, edge_name
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.export.spreadsheet import as_csv
 from kg2rdf.core.mapping.facts import SHORTHAND, Edge, NoteFacts
@@ -12,6 +13,7 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.named import package_query
 
 EDGE_FORMATS = ("csv", "json", "jsonl")
 COLUMNS = (
@@ -50,15 +52,13 @@ def written_rows(facts: NoteFacts, names: Names) -> Iterator[Row]:
 
 def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:
     """The inferred edges that start at a note."""
-    types = dict(dataset.select("SELECT ?note (STR(?type) AS ?name) { ?note kg:type ?type }"))
-    labels = dict(dataset.select("SELECT ?x (MIN(?label) AS ?name) { ?x rdfs:label ?label } GROUP BY ?x"))
-    for source, predicate, target in sorted(
-        dataset.select("SELECT ?s ?p ?o { ?s ?p ?o }", graphs=[INFERRED]), key=str
-    ):
-        if predicate.startswith(REL) and isinstance(target, str) and (path := iris.path(source)):
+    types, labels = (dict(dataset.select(package_query("core/export", name))) for name in ("types", "labels"))
+    edges = dataset.select(package_query("core/export", "edges"), graphs=[INFERRED])
+    for source, predicate, target in sorted(((s, p, t) for s, t, p in edges), key=str):
+        if isinstance(target, str) and (path := iris.path(source)):
             to = iris.path(target)
             name = name_of(to) if to else labels.get(target, target)  # a user's axioms can infer any target
-            edge = Edge("", key_of(predicate[len(REL) :]), "", None, 0, {}, None)
+            edge = Edge("", edge_name(predicate), "", None, 0, {}, None)
             yield _row(iris.names, path, types.get(source, ""), edge, name, to)
 
 
@@ -74,4 +74,4 @@ def serialise_rows(rows: Iterable[Row], format: str, columns: Sequence[str] = CO
     if format == "jsonl":
         # Escaped, so that a reader which also splits lines at U+2028 still sees one row a line.
         return "".join(json.dumps(row) + "\n" for row in rows).encode()
-    return (json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
+    return json_text(list(rows)).encode("utf-8", "replace")

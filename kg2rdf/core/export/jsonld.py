@@ -1,12 +1,12 @@
 """Compacted JSON-LD with an inline context and short keys."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base.jsonform import json_text
 from kg2rdf.base.terms import FIELD, KG, RDF, RDFS, REL, SKOS, XSD
 
 _SHORT_NAMES_FOR = (RDFS, SKOS, KG, REL, FIELD)  # where two properties want one key, the earlier has it
@@ -26,11 +26,8 @@ class _Context:
         for iri in sorted(literal_valued, key=lambda iri: (self._rank(iri), iri)):
             key = compact = self.compact(iri)
             short = iri.rpartition("#")[2]
-            if (
-                self._rank(iri) < len(_SHORT_NAMES_FOR)
-                and short not in reserved
-                and short not in self.entries
-            ):
+            is_free = short not in reserved and short not in self.entries
+            if is_free and self._rank(iri) < len(_SHORT_NAMES_FOR):
                 key = short
             self.keys[iri] = key
             if iri in self.coerced:
@@ -93,6 +90,4 @@ def as_jsonld(triples: Iterable[ox.Quad], prefixes: Mapping[str, str]) -> bytes:
             values = [context.node(t) if predicate == "@type" else context.value(predicate, t) for t in terms]
             node[context.keys.get(predicate, predicate)] = values if len(values) > 1 else values[0]  # type: ignore[assignment]
         nodes.append(node)
-    return (
-        json.dumps({"@context": context.entries, "@graph": nodes}, indent=2, ensure_ascii=False) + "\n"
-    ).encode()
+    return json_text({"@context": context.entries, "@graph": nodes}).encode()

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 RESULT_FORMATS = ("json", "csv", "tsv", "turtle")
 
 
-def _binding(term: Any) -> dict[str, str]:
+def _csv_cell(term: Any) -> str:
+    return "" if term is None else str(term) if isinstance(term, ox.BlankNode) else term.value
+
+
+def _binding(term: Any) -> dict[str, str] | None:
     if not isinstance(term, ox.Literal):
-        return {
-            "type": "uri" if isinstance(term, ox.NamedNode) else "bnode",
-            "value": getattr(term, "value", str(term)),
-        }
+        return term and {"type": "uri" if isinstance(term, ox.NamedNode) else "bnode", "value": term.value}
     binding = {"type": "literal", "value": term.value}
     if term.language:
         binding["xml:lang"] = term.language
@@ -103,31 +104,19 @@ class QueryResult:
 
             syntax = "jsonld" if format == "json" else format
             return serialise({"": as_ntriples(self._triples())}, syntax, self._prefixes).decode()
-        if self.kind == "ask":
-            return (
-                json.dumps({"head": {}, "boolean": self._answer} if format == "json" else self._answer) + "\n"
-            )
         if format == "json":
-            bindings = [
-                {name: _binding(t) for name, t in row.items() if t is not None}
-                for row in self._rows(lambda t: t)
-            ]
-            return (
-                json.dumps(
-                    {"head": {"vars": variables}, "results": {"bindings": bindings}}, ensure_ascii=False
-                )
-                + "\n"
-            )
+            return json.dumps(self._document(), ensure_ascii=False) + "\n"
+        if self.kind == "ask":
+            return json.dumps(self._answer) + "\n"
         if format == "tsv":
-            lines = [
-                [f"?{name}" for name in variables],
-                *(["" if t is None else str(t) for t in row] for row in rows),
-            ]
+            lines = [[f"?{name}" for name in variables], *([str(term or "") for term in row] for row in rows)]
             return "".join("\t".join(line) + "\n" for line in lines)
         from kg2rdf.core.export.spreadsheet import as_csv
 
-        cells = (
-            ["" if t is None else str(t) if isinstance(t, ox.BlankNode) else t.value for t in row]
-            for row in rows
-        )
-        return as_csv(variables, cells).decode()
+        return as_csv(variables, (list(map(_csv_cell, row)) for row in rows)).decode()
+
+    def _document(self) -> dict[str, Any]:
+        if self.kind == "ask":
+            return {"head": {}, "boolean": self._answer}
+        bindings = [{name: term for name, term in row.items() if term} for row in self._rows(_binding)]
+        return {"head": {"vars": self.variables}, "results": {"bindings": bindings}}

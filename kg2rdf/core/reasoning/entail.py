@@ -72,7 +72,7 @@ def entail(dataset: Dataset, rules: Rules, limit: int) -> bytes:
     check_closures(dataset, rules, limit)
     if rules.needs_owlrl or dataset.is_reference:
         return _with_owlrl(dataset, dataset.prefixes["note"], rules.needs_owlrl)
-    results = [result for iri in rules.properties() for result in _edges(dataset, rules, iri)]
+    results = [result for iri in rules.implying for result in _edges(dataset, rules, iri)]
     return b"".join([*results, *_members(dataset, rules)])
 
 
@@ -94,7 +94,7 @@ def entail_changes(dataset: Dataset, rules: Rules, changes: Collection[Change], 
             o for _, p, o in changes if (p, True) in directed
         }
 
-    for iri in rules.properties():
+    for iri in rules.implying:
         subjects = starts(rules.feeders(iri))
         # A chain that used a removed triple still runs as far as the first one removed, so
         # walking back from the changes in the new graph finds every subject that lost or gained.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.reasoning.rules import Directed, Rules, any_of
 from kg2rdf.core.store.dataset import Dataset
@@ -49,12 +48,11 @@ def shortest_route(start: str, goal: str, neighbours: Callable[[str], Iterable[s
 
 def _ways(rules: Rules, goal: Triple) -> dict[Triple, list[Step]]:
     """Each single triple that gives `goal`, nearest first, with the steps from it to the goal."""
-    into = grouped((implication.target, implication) for implication in rules.implications)
     ways: dict[Triple, list[Step]] = {goal: []}
     order = [goal]
     for triple in order:
         x, predicate, y = triple
-        for step in into.get(predicate, ()):
+        for step in rules.implying.get(predicate, ()):
             premise = (y, step.source, x) if step.reversed else (x, step.source, y)
             if premise not in ways:
                 ways[premise] = [Step(triple, step.rule, (premise,)), *ways[triple]]

@@ -49,22 +49,23 @@ class Rules:
     """Whether the user's own axioms say more than these rules can."""
 
     @cached_property
-    def _feeders(self) -> dict[str, frozenset[Directed]]:
+    def implying(self) -> dict[str, list[Implication]]:
+        """For each property that can be inferred, the implications that give it."""
         into: dict[str, list[Implication]] = {iri: [] for iri in self.transitive}
         for implication in self.implications:
             into.setdefault(implication.target, []).append(implication)
+        return dict(sorted(into.items()))
+
+    @cached_property
+    def _feeders(self) -> dict[str, frozenset[Directed]]:
         feeders = {}
-        for target in sorted(into):
+        for target in self.implying:
             found = [(target, False)]
             for iri, backwards in found:
-                steps = {(step.source, step.reversed != backwards) for step in into.get(iri, ())}
+                steps = {(step.source, step.reversed != backwards) for step in self.implying.get(iri, ())}
                 found += steps.difference(found)
             feeders[target] = frozenset(found)
         return feeders
-
-    def properties(self) -> list[str]:
-        """Every property that can be inferred."""
-        return list(self._feeders)
 
     def feeders(self, iri: str) -> frozenset[Directed]:
         """The properties, itself included, of which one triple gives `iri`."""

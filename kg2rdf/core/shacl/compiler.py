@@ -8,15 +8,16 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH
 from kg2rdf.core.shacl.checks import Check
-from kg2rdf.core.shacl.conditions import Conditions, constant, iri, is_true, one_of
+from kg2rdf.core.shacl.conditions import Conditions, constant, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
 from kg2rdf.core.store.guards import refuse_service
-from kg2rdf.core.store.sparql import QueryError
+from kg2rdf.core.store.sparql import QueryError, iris_in
 from kg2rdf.core.store.tokens import tokenise
 
 Subclasses = Callable[[str], Sequence[str]]
 
-_ONE_TRIPLE = ["variable", "iri", "variable", "sign"]
+_COMPONENT = ox.NamedNode(f"{SH}ConstraintComponent")
+_COUNTS = {"minCount": 1, "maxCount": 0}  # up to these limits, EXISTS is quicker than counting
 # What SHACL forbids under pre-binding, and the variables that it gives a meaning.
 _NEEDS_PYSHACL = {
     *("MINUS", "VALUES", "SERVICE", "GRAPH", "FROM", "GROUP", "BOUND"),
@@ -37,8 +38,8 @@ def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
     shapes = build.shapes
     classes = [*shapes.all(shape, f"{SH}targetClass"), *([shape] if shapes.is_class(shape) else [])]
     patterns = [f"?this a {name}" for kind in classes for name in build.classes(kind)]
-    patterns += [f"?this {build.read(iri(p))} []" for p in shapes.all(shape, f"{SH}targetSubjectsOf")]
-    patterns += [f"[] {build.read(iri(p))} ?this" for p in shapes.all(shape, f"{SH}targetObjectsOf")]
+    patterns += [f"?this {build.read(p)} []" for p in shapes.all(shape, f"{SH}targetSubjectsOf")]
+    patterns += [f"[] {build.read(p)} ?this" for p in shapes.all(shape, f"{SH}targetObjectsOf")]
     tests = [f"EXISTS {{ {pattern} }}" for pattern in patterns]
     if nodes := [constant(node) for node in shapes.all(shape, f"{SH}targetNode")]:
         patterns.append(f"VALUES ?this {{ {' '.join(nodes)} }}")
@@ -76,44 +77,39 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
         only_focus = f"FILTER ({is_focus})"
         path = build.path(shape)
         component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
-        forms: list[tuple[str, str, tuple[str, str]]] = []
+        forms: list[tuple[str, tuple[str, str]]] = []
         if name == "property":
             if path or not shapes.all(parameter, f"{SH}path"):
                 raise Unsupported("a property shape inside a property shape")
             yield from _checks(shapes, subclasses, top, parameter)
         elif name == "sparql":
-            select = build.read(_select(shapes, parameter))
+            select = _select(shapes, parameter)
             message, chosen = shapes.text(parameter, f"{SH}message"), ("SELECT ?this", f"{only_focus} }}")
-            component, reads = f"{SH}SPARQLConstraintComponent", frozenset(build.reads)
+            component, reads = f"{SH}SPARQLConstraintComponent", frozenset(build.reads | iris_in(select))
             yield Check(str(shape), component, nodes, chosen, reads, has_focus, select, message, not path)
-        elif (
-            name in ("minCount", "maxCount")
-            and path
-            and build.count_limit(shape, name) > (name == "minCount")
-        ):
+        elif path and name in _COUNTS and build.count_limit(shape, name) > _COUNTS[name]:
             breach = f"{'<' if name == 'minCount' else '>'} {parameter.value}"
             having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
             values = f"OPTIONAL {{ ?this {path} ?v }}" if name == "minCount" else f"?this {path} ?v"
             start = f"SELECT ?this {{ {{ {nodes} }} {values} }} {having}"
-            forms.append((component, start, ("SELECT ?this", f"{only_focus} {values} }} {having}")))
+            forms.append((start, ("SELECT ?this", f"{only_focus} {values} }} {having}")))
         elif name == "closed" and not path:
             if is_true(parameter):
-                forms.append((component, *_closed(build, shape, nodes, only_focus)))
+                forms.append(_closed(shapes, shape, nodes, only_focus))
         else:
             for broken in build.violations(shape, name, parameter, "?this"):
                 head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
-                if [token.kind for token in tokenise(broken.pattern)] == _ONE_TRIPLE:
+                if broken.pattern.startswith("?this <"):
                     # One scan of the property costs less than a look-up per focus node.
                     whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
-                forms.append((broken.component, whole, (head, f"{only_focus} {test} }}")))
-        for component, whole, restricted in forms:
+                forms.append((whole, (head, f"{only_focus} {test} }}")))
+        for whole, restricted in forms:
             yield Check(str(shape), component, whole, restricted, frozenset(build.reads), has_focus)
 
 
-def _closed(build: Conditions, shape: Any, nodes: str, only_focus: str) -> tuple[str, tuple[str, str]]:
-    shapes = build.shapes
+def _closed(shapes: ShapesGraph, shape: Any, nodes: str, only_focus: str) -> tuple[str, tuple[str, str]]:
     ignored = shapes.one(shape, f"{SH}ignoredProperties")
     allowed = [shapes.one(child, f"{SH}path") for child in shapes.all(shape, f"{SH}property")]
     allowed += shapes.members(ignored) if ignored else []
@@ -125,18 +121,14 @@ def _closed(build: Conditions, shape: Any, nodes: str, only_focus: str) -> tuple
 def compile_shapes(shapes: ShapesGraph, subclasses: Subclasses) -> tuple[list[Check], list[Any]]:
     """The checks, and the targeted shapes that are left for pySHACL."""
     custom = any(
-        triple.predicate.value in (f"{SH}parameter", f"{SH}entailment")
-        or (
-            triple.predicate.value == f"{RDF}type"
-            and triple.object == ox.NamedNode(f"{SH}ConstraintComponent")
-        )
-        for triple in shapes.triples
+        f"{SH}parameter" in about or f"{SH}entailment" in about or _COMPONENT in about.get(f"{RDF}type", ())
+        for about in map(shapes.about, shapes.subjects())
     )
+    if custom:  # the graph declares components of its own
+        return [], shapes.targeted()
     checks, left = [], []
     for shape in shapes.targeted():
         try:
-            if custom:
-                raise Unsupported("the graph declares components of its own")
             checks += list(_checks(shapes, subclasses, shape, shape))
         except Unsupported:
             left.append(shape)

@@ -14,7 +14,8 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH, XSD
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph, Unsupported
-from kg2rdf.core.store.sparql import as_sparql, iris_in
+from kg2rdf.core.store.oxigraph import as_stored
+from kg2rdf.core.store.sparql import as_sparql
 
 _NOT_CONSTRAINTS = {
     *TARGETS,
@@ -39,13 +40,11 @@ _WELL_FORMED = {
 _NO_PROPERTY = "<urn:kg2rdf:no-property>"
 _RANGES = {"minExclusive": ">", "minInclusive": ">=", "maxExclusive": "<", "maxInclusive": "<="}
 _ORDERED = {f"{XSD}{name}" for name in ("integer", "decimal", "double", "date")}
-_iris_in = functools.cache(iris_in)  # the same few paths are in most constraints
 
 
 class Violation(NamedTuple):
     """One way to break a constraint: a pattern to match from the focus node, and a test that then fails."""
 
-    component: str
     pattern: str
     ok: str
     value: str | None
@@ -70,18 +69,8 @@ def _total(expression: str) -> str:
     return f"COALESCE({expression}, false)"
 
 
-@functools.cache
-def survives_store(term: Any) -> bool:
-    """Whether Oxigraph gives this term back as it is. It rewrites `007` and `1.10`, among others."""
-    if not isinstance(term, ox.Literal) or term.datatype.value in (f"{XSD}string", f"{RDF}langString"):
-        return True
-    store, node = ox.Store(), ox.NamedNode("urn:x")
-    store.add(ox.Quad(node, node, term))
-    return bool(next(iter(store)).object == term)
-
-
 def constant(term: Any) -> str:
-    if isinstance(term, ox.BlankNode) or not survives_store(term):
+    if isinstance(term, ox.BlankNode) or as_stored([term]).get(term, term) != term:
         raise Unsupported("a term that a query cannot name")
     return as_sparql(term)
 
@@ -104,6 +93,11 @@ def is_true(term: Any) -> bool:
     return bool(term == ox.Literal(True))
 
 
+@functools.cache
+def _compiles(arguments: str) -> bool:
+    return bool(ox.Store().query(f'ASK {{ BIND (REGEX("", {arguments}) AS ?x) FILTER BOUND(?x) }}'))
+
+
 class Conditions:
     """Builds the conditions of one constraint, and notes which properties and classes they read."""
 
@@ -117,12 +111,14 @@ class Conditions:
     def variable(self) -> str:
         return f"?v{next(self._numbers)}"
 
-    def read(self, path: str) -> str:
-        self.reads.update(_iris_in(path))
-        return path
+    def read(self, term: Any) -> str:
+        """A property or a class, as a query names it."""
+        written = iri(term)
+        self.reads.add(term.value)
+        return written
 
     def classes(self, kind: Any) -> list[str]:
-        return [self.read(f"<{name}>") for name in (iri(kind)[1:-1], *self.subclasses(kind.value))]
+        return [self.read(kind), *(self.read(ox.NamedNode(name)) for name in self.subclasses(kind.value))]
 
     def constraints(self, shape: Any) -> list[tuple[str, Any]]:
         """Each parameter's local name with its value."""
@@ -141,7 +137,8 @@ class Conditions:
         node = self.shapes.one(shape, f"{SH}path")
         if node is None:
             return None
-        path = self.read(self.shapes.path(node)[0])
+        path, _, steps = self.shapes.path(node)
+        self.reads.update(step for step, _ in steps)
         # The parser splits a bare sequence into patterns, and inside EXISTS Oxigraph joins those by scanning
         # one of them for every row. As one side of an alternative it stays a path, walked from its start.
         return path if isinstance(node, ox.NamedNode) else f"({path}|{_NO_PROPERTY})"
@@ -159,7 +156,6 @@ class Conditions:
         return all_of(conditions)
 
     def violations(self, shape: Any, name: str, parameter: Any, focus: str) -> Iterator[Violation]:
-        component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
         path = self.path(shape)
         value = self.variable() if path else focus
         values = f"{focus} {path} {value} ." if path else ""
@@ -168,30 +164,27 @@ class Conditions:
             return f"EXISTS {{ {focus} {path} {term} }}" if path else f"sameTerm({focus}, {term})"
 
         if name in ("minCount", "maxCount") and path:
-            self.shapes.one(shape, SH + name)
-            least = _count(parameter) + (name == "maxCount")
+            least = self.count_limit(shape, name) + (name == "maxCount")
             if name == "maxCount" and least == 1:
-                yield Violation(component, values, "false", None)
+                yield Violation(values, "false", None)
             else:
                 enough = self._at_least(focus, path, least)
-                yield Violation(component, "", enough if name == "minCount" else f"!({enough})", None)
+                yield Violation("", enough if name == "minCount" else f"!({enough})", None)
         elif name == "hasValue":
-            yield Violation(component, "", has(constant(parameter)), None)
+            yield Violation("", has(constant(parameter)), None)
         elif name == "equals" and (rest := self._other_alternatives(shape, parameter)):
             # The property's own values are the path's too, so only the other alternatives can differ.
             test = f"EXISTS {{ {focus} {parameter} {value} }}"
-            yield Violation(component, f"{focus} ({rest}|{_NO_PROPERTY}) {value} .", test, value)
+            yield Violation(f"{focus} ({rest}|{_NO_PROPERTY}) {value} .", test, value)
         elif name in ("equals", "disjoint"):
-            other, second = self.read(iri(parameter)), self.variable()
+            other, second = self.read(parameter), self.variable()
             others = f"{focus} {other} {second} ."
             if name == "equals":
-                yield Violation(component, values, f"EXISTS {{ {focus} {other} {value} }}", value)
+                yield Violation(values, f"EXISTS {{ {focus} {other} {value} }}", value)
             # From the plain property's side: a path may have many values, but is quick to test for one.
-            yield Violation(
-                component, others, has(second) if name == "equals" else f"!({has(second)})", second
-            )
+            yield Violation(others, has(second) if name == "equals" else f"!({has(second)})", second)
         else:
-            yield Violation(component, values, self._test(shape, name, parameter, value), value)
+            yield Violation(values, self._test(shape, name, parameter, value), value)
 
     def _other_alternatives(self, shape: Any, predicate: Any) -> str:
         """If the shape's path is a choice with `predicate` among it, the rest of that choice."""
@@ -199,7 +192,7 @@ class Conditions:
         members = self.shapes.members(choice) if choice else []
         if not isinstance(predicate, ox.NamedNode) or predicate not in members:
             return ""
-        return "|".join(self.shapes.path(member)[0] for member in members if member != predicate)
+        return "|".join(self.shapes.path(member).sparql for member in members if member != predicate)
 
     def _at_least(self, focus: str, path: str, least: int) -> str:
         if least > 3:
@@ -232,12 +225,8 @@ class Conditions:
             ranges = map(constant, shapes.members(parameter))
             return one_of([_total(f"langMatches(LANG({value}), {tag})") for tag in ranges])
         if name == "in":
-            members = [constant(member) for member in shapes.members(parameter)]
-            return (
-                "(" + " || ".join(f"sameTerm({value}, {member})" for member in members) + ")"
-                if members
-                else "false"
-            )
+            same = " || ".join(f"sameTerm({value}, {constant(term)})" for term in shapes.members(parameter))
+            return f"({same})" if same else "false"
         if name in ("node", "property") and (name == "property") == bool(shapes.all(parameter, f"{SH}path")):
             return self.conforms(parameter, value)
         if name == "not":
@@ -260,7 +249,3 @@ class Conditions:
         if not _compiles(arguments):
             raise Unsupported("a pattern with look-around or back-references")
         return arguments
-
-
-def _compiles(arguments: str) -> bool:
-    return bool(ox.Store().query(f'ASK {{ BIND (REGEX("", {arguments}) AS ?x) FILTER BOUND(?x) }}'))

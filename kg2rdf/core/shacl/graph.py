@@ -1,7 +1,7 @@
 """A shapes graph, indexed for reading: its shapes, lists and property paths."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -15,14 +15,20 @@ class Unsupported(Exception):
     """The compiler cannot promise pySHACL's answer for this shape, ill-formed ones included."""
 
 
+class PropertyPath(NamedTuple):
+    sparql: str = ""
+    turtle: str = ""
+    steps: tuple[tuple[str, bool], ...] = ()
+    """The properties in it, each with whether it is followed backwards."""
+
+
 class ShapesGraph:
     def __init__(self, triples: Sequence[ox.Triple]):
         self.triples = triples
         self._about: dict[Any, dict[str, list[Any]]] = {}
         for triple in dict.fromkeys(triples):
-            self._about.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(
-                triple.object
-            )
+            about = self._about.setdefault(triple.subject, {})
+            about.setdefault(triple.predicate.value, []).append(triple.object)
 
     def subjects(self) -> list[Any]:
         return list(self._about)
@@ -41,10 +47,9 @@ class ShapesGraph:
 
     def text(self, node: Any, predicate: str) -> str:
         """The value in English or in no language, if there is one."""
-        values = sorted(
-            self.all(node, predicate), key=lambda v: (getattr(v, "language", None) or "en")[:2] != "en"
-        )
-        return str(values[0].value) if values else ""
+        if not (values := self.all(node, predicate)):
+            return ""
+        return str(min(values, key=lambda v: (getattr(v, "language", None) or "en")[:2] != "en").value)
 
     def is_class(self, node: Any) -> bool:
         return any(kind.value in (f"{RDFS}Class", f"{OWL}Class") for kind in self.all(node, f"{RDF}type"))
@@ -67,29 +72,28 @@ class ShapesGraph:
             node = self.one(node, f"{RDF}rest")
         return found
 
-    def path(self, node: Any, depth: int = 0) -> tuple[str, str]:
-        """A SHACL path as a SPARQL property path, and as Turtle."""
+    def path(self, node: Any, depth: int = 0) -> PropertyPath:
         if isinstance(node, ox.NamedNode):
-            return str(node), str(node)
+            return PropertyPath(str(node), str(node), ((node.value, False),))
         about = self.about(node)
-        if depth > 32 or not about:
+        if depth > 32 or not about or (len(about) > 1 and f"{RDF}first" not in about):
             raise Unsupported("not a path")
         if f"{RDF}first" in about:
             return self._joined(node, "/", depth)
-        if len(about) != 1:
-            raise Unsupported("not a path")
         (kind,) = about
         if kind == f"{SH}alternativePath":
-            sparql, turtle = self._joined(self.one(node, kind), "|", depth)
+            sparql, turtle, steps = self._joined(self.one(node, kind), "|", depth)
         elif kind == f"{SH}inversePath" or kind in _REPEATS:
-            sparql, turtle = self.path(self.one(node, kind), depth + 1)
+            sparql, turtle, steps = self.path(self.one(node, kind), depth + 1)
             sparql = f"({sparql}{_REPEATS[kind]})" if kind in _REPEATS else f"(^{sparql})"
+            steps = tuple((iri, backwards == (kind in _REPEATS)) for iri, backwards in steps)
         else:
             raise Unsupported("not a path")
-        return sparql, f"[ <{kind}> {turtle} ]"
+        return PropertyPath(sparql, f"[ <{kind}> {turtle} ]", steps)
 
-    def _joined(self, node: Any, operator: str, depth: int) -> tuple[str, str]:
+    def _joined(self, node: Any, operator: str, depth: int) -> PropertyPath:
         parts = [self.path(member, depth + 1) for member in self.members(node)]
         if len(parts) < 2:
             raise Unsupported("a path list needs two members")
-        return f"({operator.join(p[0] for p in parts)})", f"( {' '.join(p[1] for p in parts)} )"
+        sparql, turtle, steps = zip(*parts, strict=True)
+        return PropertyPath(f"({operator.join(sparql)})", f"( {' '.join(turtle)} )", sum(steps, ()))

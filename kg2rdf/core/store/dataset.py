@@ -71,6 +71,10 @@ def as_table(answer: Answer) -> Solutions:
     return Solutions([], []) if isinstance(answer, bool) else answer
 
 
+def iris_of(answer: Answer) -> set[str]:
+    return {term.value for row in as_table(answer).rows for term in row if type(term) is ox.NamedNode}
+
+
 class Dataset(ABC):
     """Terms are pyoxigraph's on both engines. A query's default graph is the union of `graphs`."""
 

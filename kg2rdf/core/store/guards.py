@@ -10,6 +10,7 @@ from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import form_of, origin_of, substitute, tokenise
 
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
+_HEADER = re.compile(r"\A(?:#[^\n\r]*\n)+")
 _POSITION = re.compile(r"(?:error|line) (?:at )?(\d+):(\d+):? ?")
 NO_SERVICE = "SERVICE would reach the network, which only `query --allow-service` may do."
 
@@ -83,11 +84,8 @@ def _disarm(query: str, word: str) -> tuple[str, str]:
 
 def _may_be_keyword(query: str, word: str) -> bool:
     """Oxigraph needs no space around a keyword, so one can also hide in a longer word or in a prefix."""
-    return word in query.lower() and any(
-        word in token.text.partition(":")[0].lower()
-        for token in tokenise(query)
-        if token.kind in ("word", "name")
-    )
+    names = (token.text for token in tokenise(query) if token.kind in ("word", "name"))
+    return any(word in name.partition(":")[0].lower() for name in names)
 
 
 def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
@@ -108,7 +106,8 @@ def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
 
 def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     """Whether the query has FROM. It only ever picks among the store's own graphs."""
-    if not _may_be_keyword(query, "from"):
+    # Many headers have the word, and need not be tokenised for it.
+    if "from" not in _HEADER.sub("", query).lower() or not _may_be_keyword(query, "from"):
         return False
     as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
     return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None

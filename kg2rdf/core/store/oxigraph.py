@@ -6,12 +6,13 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import INFERRED
+from kg2rdf.base.terms import INFERRED, XSD
 from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import explained, has_dataset_clause, refuse_service
 from kg2rdf.core.store.sparql import QueryError, Term
 
 _N_TRIPLES = ox.RdfFormat.N_TRIPLES
+_STRING = ox.NamedNode(f"{XSD}string")
 _THIS = ox.Variable("this")
 
 
@@ -97,6 +98,16 @@ class OxigraphDataset(Dataset):
             if is_storage_failure(error, allow_service):
                 raise
             raise QueryError(f"The query failed: {error}") from None
+
+
+def as_stored(terms: Iterable[object]) -> dict[object, ox.Literal]:
+    """Each typed literal as Oxigraph gives it back. It rewrites `007` and `1.10`, among others."""
+    typed = list({term for term in terms if type(term) is ox.Literal and term.datatype != _STRING})
+    if not typed:
+        return {}
+    store = ox.Store()
+    store.extend(ox.Quad(ox.NamedNode(f"urn:{n}"), _STRING, term) for n, term in enumerate(typed))
+    return {typed[int(quad.subject.value[4:])]: quad.object for quad in store}
 
 
 def is_storage_failure(error: Exception, network_used: bool = False) -> bool:

@@ -19,7 +19,7 @@ from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import NO_SERVICE, syntax_error
 from kg2rdf.core.store.oxigraph import OxigraphDataset
-from kg2rdf.core.store.sparql import QueryError, Term
+from kg2rdf.core.store.sparql import QueryError, Term, drop_tables
 
 # Otherwise FROM <url> fetches, and FROM <file:…> opens.
 rdflib.plugins.sparql.SPARQL_LOAD_GRAPHS = False
@@ -110,8 +110,8 @@ def check_query(text: str) -> None:
     _parse(text, allow_service=False)
 
 
-def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:
-    """Names are expanded here, since rdflib keeps one prefix a namespace and leaves a name's escapes in."""
+def _expanded(tree: ParseResults, prefixes: Mapping[str, str]) -> ParseResults:
+    """With its names as IRIs. rdflib itself keeps one prefix a namespace, and leaves a name's escapes in."""
     known = {
         **prefixes,
         **{line.prefix or "": str(line.iri) for line in tree[0] if line.name == "PrefixDecl"},
@@ -125,7 +125,24 @@ def _translate(tree: ParseResults, prefixes: Mapping[str, str]) -> Any:
         return rdflib.URIRef(known[prefix] + re.sub(r"\\(.)", r"\1", node.localname or ""))
 
     tree[1] = traverse(tree[1], visitPost=expand)
-    return translateQuery(tree, initNs=prefixes)
+    return tree
+
+
+def properties_read(text: str, prefixes: Mapping[str, str]) -> set[str] | None:
+    """The properties in a query's patterns, or None if it may read any."""
+    # Computed rows name no property that is read, and thousands of them would take rdflib minutes to parse.
+    tree, _ = _parse(drop_tables(text, lambda table: table.bracketed), allow_service=False)
+    steps = []
+    for clause in _clauses(_expanded(tree, prefixes)):
+        if clause.name == "TriplesBlock":
+            steps += [predicate for terms in clause.triples for predicate in terms[1::3]]
+        elif clause.name == "PathElt":
+            steps.append(clause.part)
+        elif clause.name == "PathNegatedPropertySet":
+            return None
+    if any(isinstance(step, rdflib.Variable) for step in steps):
+        return None
+    return {str(step) for step in steps if isinstance(step, rdflib.URIRef)}
 
 
 class RdflibDataset(Dataset):
@@ -182,7 +199,7 @@ class RdflibDataset(Dataset):
         tree, clauses = _parse(text, allow_service)
         view = self._view(graphs, not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause")))
         try:
-            result: Any = view.query(_translate(tree, self.prefixes))
+            result: Any = view.query(translateQuery(_expanded(tree, self.prefixes), initNs=self.prefixes))
             if result.type == "ASK":
                 return bool(result.askAnswer)
             if result.type != "SELECT":

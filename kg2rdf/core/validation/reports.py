@@ -1,19 +1,19 @@
 """Findings in the formats that other programs read."""
 
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from kg2rdf.base.jsonform import json_text
 from kg2rdf.base.terms import KG, SH, SHAPE, literal, segment
 from kg2rdf.base.version import __version__
 from kg2rdf.core.validation.findings import Finding
 
 
 def as_json(findings: Sequence[Finding]) -> str:
-    return json.dumps([finding.to_json() for finding in findings], indent=2, ensure_ascii=False) + "\n"
+    return json_text([finding.to_json() for finding in findings])
 
 
 def _level(finding: Finding) -> str:
@@ -45,10 +45,7 @@ def as_sarif(findings: Sequence[Finding], root: Path) -> str:
         "results": [result(finding) for finding in findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return (
-        json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2, ensure_ascii=False)
-        + "\n"
-    )
+    return json_text({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
 def as_github(findings: Sequence[Finding], root: Path) -> str:

@@ -1,6 +1,5 @@
 """The product's own shapes, compiled, with what each says about how to report it."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,9 +9,7 @@ import pyoxigraph as ox
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import KG, SH
 from kg2rdf.core.shacl.checks import Check
-from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
-from kg2rdf.core.store.sparql import iris_in
-from kg2rdf.core.store.tokens import tokenise
+from kg2rdf.core.shacl.graph import PropertyPath, ShapesGraph, Unsupported
 
 if TYPE_CHECKING:
     from kg2rdf.core.ontology.model import Ontology
@@ -23,7 +20,7 @@ LINK_CODES = ("KG520", "KG521")
 
 
 class Rule(NamedTuple):
-    """A shape's annotations. docs/shapes.md says what each means. Paths are in SPARQL syntax."""
+    """A shape's annotations. docs/shapes.md says what each means."""
 
     code: str
     severity: str
@@ -34,24 +31,23 @@ class Rule(NamedTuple):
     local: bool
     suggests: str
     at: frozenset[str]
-    shows: tuple[str, ...]
-    expects: str
-    among: str
+    shows: tuple[PropertyPath, ...]
+    expects: PropertyPath
+    among: PropertyPath
     on_cycle_of: tuple[tuple[str, bool], ...]
     """Properties, each with whether it is followed backwards."""
-    path: str
-    path_turtle: str
+    path: PropertyPath
 
     def reads(self) -> set[str]:
         """The properties that wording a result reads."""
-        return iris_in(" ".join((*self.shows, self.expects, self.among)))
+        return {iri for path in (*self.shows, self.expects, self.among) for iri, _ in path.steps}
 
 
-def _paths(shapes: ShapesGraph, node: Any, predicate: str) -> list[tuple[str, str]]:
+def _paths(shapes: ShapesGraph, node: Any, predicate: str) -> tuple[PropertyPath, ...]:
     try:
-        return [shapes.path(path) for path in shapes.all(node, predicate)]
+        return tuple(map(shapes.path, shapes.all(node, predicate)))
     except Unsupported:
-        return []
+        return ()
 
 
 def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
@@ -60,12 +56,11 @@ def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
     def text(name: str) -> str:
         return shapes.text(node, KG + name) or shapes.text(parent, KG + name)
 
-    def path(name: str) -> str:
-        return next((sparql for sparql, _ in _paths(shapes, node, KG + name)), "")
+    def path(predicate: str) -> PropertyPath:
+        return next(iter(_paths(shapes, node, predicate)), PropertyPath())
 
-    own_path, turtle = next(iter(_paths(shapes, node, f"{SH}path")), ("", ""))
-    at = [str(term) for term in shapes.all(node, f"{KG}at")] or [f"<{iri}>" for iri in iris_in(own_path)]
-    cycle = itertools.pairwise(tokenise(f"({path('onCycleOf')})"))
+    own_path = path(f"{SH}path")
+    at = [str(term) for term in shapes.all(node, f"{KG}at")] or [f"<{iri}>" for iri, _ in own_path.steps]
     return Rule(
         code=text("code") or USER_CODE,
         severity=shapes.text(node, f"{SH}severity") or f"{SH}Violation",
@@ -75,14 +70,11 @@ def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
         local=text("local") == "true",
         suggests=text("suggests"),
         at=frozenset(at),
-        shows=tuple(sparql for sparql, _ in _paths(shapes, node, f"{KG}shows")),
-        expects=path("expects"),
-        among=path("among"),
-        on_cycle_of=tuple(
-            (step.text[1:-1], before.text == "^") for before, step in cycle if step.kind == "iri"
-        ),
+        shows=_paths(shapes, node, f"{KG}shows"),
+        expects=path(f"{KG}expects"),
+        among=path(f"{KG}among"),
+        on_cycle_of=path(f"{KG}onCycleOf").steps,
         path=own_path,
-        path_turtle=turtle,
     )
 
 

@@ -16,6 +16,7 @@ from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
 from kg2rdf.core.shacl.checks import Result
+from kg2rdf.core.shacl.graph import PropertyPath
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.store.tokens import substitute
@@ -84,10 +85,10 @@ class Wording:
             return source.label(term) or unquote(text.rpartition("/")[2])
         return compact(text, self.iris.base)
 
-    def _follow(self, focus: str, path: str) -> list[str]:
-        if not path or focus[0] != "<":
+    def _follow(self, focus: str, path: PropertyPath) -> list[str]:
+        if not path.sparql or focus[0] != "<":
             return []
-        query = f"SELECT DISTINCT ?v {{ {focus} {path} ?v }} ORDER BY STR(?v) LIMIT {MOST_LISTED + 1}"
+        query = f"SELECT DISTINCT ?v {{ {focus} {path.sparql} ?v }} ORDER BY STR(?v) LIMIT {MOST_LISTED + 1}"
         return [str(value) for (value,) in self.dataset.query(query, graphs=self.graphs).rows]  # type: ignore[union-attr]
 
     def _suggestion(self, kind: str, written: str, names: Names) -> str | None:
@@ -99,9 +100,8 @@ class Wording:
             return next(iter(nearest(written.lower(), self.ontology.node_types)), None)
         canonical = self.ontology.canonical
         spelt = normalise_edge(written).lower().replace(" ", "_")
-        return canonical.get(spelt) or next(
-            (canonical[name] for name in nearest(spelt, sorted(canonical))), None
-        )
+        near = [spelt] if spelt in canonical else nearest(spelt, sorted(canonical))
+        return canonical[near[0]] if near else None
 
     def _message(self, rule: Rule, result: Result, source: Source) -> str:
         shown = [term for path in rule.shows for term in self._follow(result.focus, path)]
@@ -111,7 +111,7 @@ class Wording:
         message = result.message or rule.message
         if not message:
             constraint = result.component.removeprefix(SH).removesuffix("ConstraintComponent")
-            path = result.path or rule.path
+            path = result.path or rule.path.sparql
             subject = substitute(path, {f"<{iri}>": compact(iri) for iri in iris_in(path)}) or "The note"
             message = f"{subject} breaks sh:{constraint[:1].lower()}{constraint[1:]}"
         message = message.rstrip(". ")
@@ -138,7 +138,7 @@ class Wording:
         message = self._message(rule, result, source)
         properties = {
             "focusNode": result.focus,
-            "resultPath": result.path or rule.path_turtle,
+            "resultPath": result.path or rule.path.turtle,
             "value": result.value,
             "resultSeverity": f"<{rule.severity}>",
             "sourceShape": result.shape,

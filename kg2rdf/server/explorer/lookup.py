@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import INFERRED, REL, key_of
-from kg2rdf.core.store.dataset import UNREASONED
+from kg2rdf.base.terms import INFERRED, REL, edge_name
+from kg2rdf.core.store.dataset import UNREASONED, Rows
 from kg2rdf.core.store.named import package_query
 from kg2rdf.session.snapshot import Snapshot
 
@@ -22,21 +22,15 @@ class Edge(NamedTuple):
     inferred: bool
 
 
-def select(snapshot: Snapshot, name: str) -> list[tuple[Any, ...]]:
+def select(snapshot: Snapshot, name: str) -> Rows:
     return snapshot.dataset(infer=False).select(package_query("server/explorer", name), graphs=UNREASONED)
 
 
-def _about(
-    snapshot: Snapshot, name: str, variable: str, iris: Collection[str], infer: bool = False
-) -> list[tuple[Any, ...]]:
+def _about(snapshot: Snapshot, name: str, variable: str, iris: Collection[str], infer: bool = False) -> Rows:
     dataset, terms = snapshot.dataset(infer), list(map(ox.NamedNode, iris))
     batches = (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
     query = package_query("server/explorer", name)
     return [row for batch in batches for row in dataset.select(query, {variable: batch})]
-
-
-def edge_name(iri: str) -> str:
-    return key_of(iri[len(REL) :]) if iri.startswith(REL) else ""
 
 
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
@@ -52,8 +46,10 @@ def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     return result
 
 
-def _edges(rows: list[tuple[Any, ...]]) -> set[Edge]:
-    return {Edge(source, edge_name(edge), target, graph == INFERRED) for source, edge, target, graph in rows}
+def _edges(rows: Rows) -> set[Edge]:
+    return {
+        Edge(s, edge_name(p) if p.startswith(REL) else "", t, graph == INFERRED) for s, p, t, graph in rows
+    }
 
 
 def edges_from(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:

@@ -1,7 +1,7 @@
 """The part of the graph that is drawn: some notes, and a bounded number of neighbours for each."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import fold
@@ -18,8 +18,11 @@ def _kind(card: Json) -> str:
     return card["type"] or (_UNTYPED if card["path"] else _MISSING)
 
 
-def _other(edge: Edge, end: str) -> str:
-    return edge.target if edge.source == end else edge.source
+def _neighbours(centre: str, edges: Iterable[Edge], known: Mapping[str, Json]) -> list[str]:
+    """Written before inferred, typed before plain, outgoing before incoming, and then by title."""
+    ends = {e: e.target if e.source == centre else e.source for e in edges if centre in (e.source, e.target)}
+    ranks = {e: (e.inferred, not e.type, e.source != centre, fold(known[ends[e]]["title"]), e) for e in ends}
+    return list(dict.fromkeys(ends[e] for e in sorted(ends, key=ranks.__getitem__)))
 
 
 def neighbourhood(
@@ -48,17 +51,7 @@ def neighbourhood(
 
     shown, wanted = dict.fromkeys(centres), set(centres)
     for centre in centres:
-        own = [e for e in kept if centre in (e.source, e.target)]
-        own.sort(
-            key=lambda e: (
-                e.inferred,
-                not e.type,
-                e.source != centre,
-                fold(known[_other(e, centre)]["title"]),
-                e,
-            )
-        )
-        others = list(dict.fromkeys(_other(e, centre) for e in own))
+        others = _neighbours(centre, kept, known)
         shown |= dict.fromkeys(others[: min(limit, MOST_NEIGHBOURS)])
         wanted.update(others)
     between = {e for e in edges_from(snapshot, shown) if e.type and not e.inferred and e.target in shown}

@@ -2,9 +2,10 @@
 
 import heapq
 
+from kg2rdf.base.terms import edge_name
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import name_of
-from kg2rdf.server.explorer.lookup import Json, cards, edge_name, select
+from kg2rdf.server.explorer.lookup import Json, cards, select
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST = 12

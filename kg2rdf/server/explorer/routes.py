@@ -86,7 +86,7 @@ class _Data:
 
     async def query(self, request: Request) -> Any:
         try:
-            text = (await read_body(request)).decode()
+            text = await read_body(request)
         except UnicodeError:
             raise Kg2rdfError("The query must be in UTF-8.") from None
         given = request.query_params

@@ -42,7 +42,7 @@ def _with_pyshacl(dataset: Dataset, state: State, links: bool) -> set[Result]:
     from kg2rdf.core.shacl.validator import validate_dataset
 
     shapes = ShapesGraph(own_shapes(state.model.ontology, state.model.rules, links))
-    return validate_dataset(dataset, shapes, [ASSERTED]).results
+    return validate_dataset(dataset, shapes, [ASSERTED])
 
 
 def refresh_results(
