@@ -46,10 +46,9 @@ def resolved(
     endpoint: Endpoint, graphs: Sequence[str], query: NamedQuery, parameters: Mapping[str, Any]
 ) -> dict[str, Any]:
     """`parameters`, with an IRI for each that names a note or an edge type."""
-    finders = {item.name: {"note": _note, "edge": _edge}.get(item.kind) for item in query.parameters}
-    return {
-        name: find(endpoint, graphs, str(value))
-        if (find := finders.get(name)) and not isinstance(value, Term)
-        else value
-        for name, value in parameters.items()
-    }
+    found = dict(parameters)
+    for item in query.parameters:
+        if item.kind in ("note", "edge") and item.name in found and not isinstance(found[item.name], Term):
+            find = _note if item.kind == "note" else _edge
+            found[item.name] = find(endpoint, graphs, str(found[item.name]))
+    return found

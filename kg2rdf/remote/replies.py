@@ -8,6 +8,7 @@ import httpx
 import pyoxigraph as ox
 
 from kg2rdf.core.store.dataset import Answer, Solutions
+from kg2rdf.core.store.oxigraph import as_answer
 from kg2rdf.core.store.sparql import Term
 
 ACCEPT_ROWS = "application/sparql-results+json, application/sparql-results+xml;q=0.5"
@@ -33,19 +34,15 @@ def _media_type(reply: httpx.Response) -> str:
     return str(reply.headers.get("Content-Type", "")).partition(";")[0].strip()
 
 
-def _rows(reply: httpx.Response) -> Solutions | bool:
+def _rows(reply: httpx.Response) -> Answer:
     if _media_type(reply).endswith("xml"):
-        found = ox.parse_query_results(reply.content, ox.QueryResultsFormat.XML)
-        if isinstance(found, ox.QueryBoolean):
-            return bool(found)
-        return Solutions([variable.value for variable in found.variables], list(map(tuple, found)))  # type: ignore[arg-type,unused-ignore]
+        return as_answer(ox.parse_query_results(reply.content, ox.QueryResultsFormat.XML))
     document = json.loads(reply.content, strict=False)
     if isinstance(document.get("boolean"), bool):
         return bool(document["boolean"])
     names = document["head"]["vars"]
-    return Solutions(
-        names, [tuple(_term(row.get(n)) for n in names) for row in document["results"]["bindings"]]
-    )
+    rows = document["results"]["bindings"]
+    return Solutions(names, [tuple(_term(row.get(name)) for name in names) for row in rows])
 
 
 def read_answer(reply: httpx.Response, form: str) -> Answer | None:

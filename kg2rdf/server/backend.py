@@ -16,6 +16,8 @@ from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault, vault_over
 
 T = TypeVar("T")
+_Lane = tuple[anyio.CapacityLimiter, Budget, float]
+"""For one kind of job: how many run at once, what each may use, and how old its graph may be."""
 
 FRESH_SECONDS = 0.5
 """An answer holds every edit made longer ago than this."""
@@ -30,10 +32,9 @@ class Backend:
         settings = functools.partial(confined, self._settings)
         self.vault = vault_over(Session(settings))
         self._sandbox = Sandbox(settings, validate=True)
-        self._budget = budget
         # Apart, so that slow queries never hold up the explorer's pages.
-        self._queries = anyio.CapacityLimiter(workers)
-        self._pages = anyio.CapacityLimiter(_PAGES_AT_ONCE)
+        self._queries = anyio.CapacityLimiter(workers), budget, FRESH_SECONDS
+        self._pages = anyio.CapacityLimiter(_PAGES_AT_ONCE), _PAGE_BUDGET, _PAGE_FRESH_SECONDS
 
     def start(self) -> None:
         for path in sorted(ways_out(self._settings())):
@@ -49,22 +50,14 @@ class Backend:
 
     async def query(self, request: Request, job: Callable[..., T], *arguments: Any) -> T:
         """For a job that runs the client's own SPARQL."""
-        return await self._run(request, self._queries, self._budget, job, *arguments)
+        return await self._run(request, self._queries, job, *arguments)
 
     async def page(self, request: Request | None, job: Callable[..., T], *arguments: Any) -> T:
         """For one of the explorer's own jobs. With no request it runs on, whoever leaves."""
-        return await self._run(request, self._pages, _PAGE_BUDGET, job, *arguments)
+        return await self._run(request, self._pages, job, *arguments)
 
-    async def _run(
-        self,
-        request: Request | None,
-        lane: anyio.CapacityLimiter,
-        budget: Budget,
-        job: Callable[..., T],
-        *arguments: Any,
-    ) -> T:
-        left = threading.Event()
-        max_age = _PAGE_FRESH_SECONDS if lane is self._pages else FRESH_SECONDS
+    async def _run(self, request: Request | None, lane: _Lane, job: Callable[..., T], *arguments: Any) -> T:
+        (limiter, budget, max_age), left = lane, threading.Event()
         run = functools.partial(
             self._sandbox.run, job, *arguments, budget=budget, max_age=max_age, cancel=left
         )
@@ -76,6 +69,6 @@ class Backend:
 
         watcher = asyncio.create_task(watch())
         try:
-            return await anyio.to_thread.run_sync(run, limiter=lane)
+            return await anyio.to_thread.run_sync(run, limiter=limiter)
         finally:
             watcher.cancel()

@@ -52,7 +52,8 @@ def written_rows(facts: NoteFacts, names: Names) -> Iterator[Row]:
 
 def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:
     """The inferred edges that start at a note."""
-    types, labels = (dict(dataset.select(package_query("core/export", name))) for name in ("types", "labels"))
+    types: dict[str, str] = dict(dataset.select(package_query("core/export", "types")))
+    labels: dict[str, str] = dict(dataset.select(package_query("core/export", "labels")))
     edges = dataset.select(package_query("core/export", "edges"), graphs=[INFERRED])
     for source, predicate, target in sorted(((s, p, t) for s, t, p in edges), key=str):
         if isinstance(target, str) and (path := iris.path(source)):

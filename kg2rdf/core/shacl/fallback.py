@@ -13,7 +13,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph
-from kg2rdf.core.store.reference import check_query, from_rdflib, to_graph, without_service
+from kg2rdf.core.store.reference import from_rdflib, parse_query, to_graph, without_service
 
 _SH = rdflib.Namespace(SH)
 
@@ -26,7 +26,7 @@ def _refuse_service(shapes: ShapesGraph) -> None:
     for triple in shapes.triples:
         if triple.predicate.value in (f"{SH}select", f"{SH}ask", f"{SH}construct"):
             try:
-                check_query(getattr(triple.object, "value", ""))
+                parse_query(getattr(triple.object, "value", ""))
             except Kg2rdfError as error:
                 raise ShapesError(f"A shape's query cannot be used. {error.message}") from None
 
@@ -62,30 +62,24 @@ def run_pyshacl(data: Iterable[ox.Triple], shapes: ShapesGraph, only: Collection
         log.disabled = was_disabled
     if not isinstance(report, rdflib.Graph):
         raise ShapesError(f"The shapes cannot be run: {text}")
+    return {_result(report, graph, node) for node in report.objects(None, _SH.result)}
 
-    def term(node: Any, name: str) -> str:
+
+def _result(report: rdflib.Graph, shapes: rdflib.Graph, node: Any) -> Result:
+    def term(name: str) -> str:
         value = report.value(node, _SH[name])
         return "" if value is None else str(from_rdflib(value))
 
-    results = set()
-    for node in report.objects(None, _SH.result):
-        component = term(node, "sourceConstraintComponent")[1:-1]
-        shape, path = report.value(node, _SH.sourceShape), report.value(node, _SH.resultPath)
-        own_path = isinstance(path, rdflib.URIRef) and path != graph.value(shape, _SH.path)
-        constraint = report.value(node, _SH.sourceConstraint)
-        worded = constraint is not None and graph.value(constraint, _SH.message) is not None
-        stock = set(graph.objects(shape, _SH.message))
-        messages = sorted(
-            str(m) for m in report.objects(node, _SH.resultMessage) if worded and m not in stock
-        )
-        results.add(
-            Result(
-                term(node, "sourceShape"),
-                component,
-                term(node, "focusNode"),
-                term(node, "value"),
-                term(node, "resultPath") if own_path else "",
-                messages[0] if messages else "",
-            )
-        )
-    return results
+    shape, path = report.value(node, _SH.sourceShape), report.value(node, _SH.resultPath)
+    own_path = isinstance(path, rdflib.URIRef) and path != shapes.value(shape, _SH.path)
+    constraint = report.value(node, _SH.sourceConstraint)
+    worded = constraint is not None and shapes.value(constraint, _SH.message) is not None
+    messages = set(report.objects(node, _SH.resultMessage)) - set(shapes.objects(shape, _SH.message))
+    return Result(
+        term("sourceShape"),
+        term("sourceConstraintComponent")[1:-1],
+        term("focusNode"),
+        term("value"),
+        term("resultPath") if own_path else "",
+        min(map(str, messages), default="") if worded else "",
+    )

@@ -128,7 +128,7 @@ class Dataset(ABC):
 
     def select(
         self, text: str, bindings: Bindings | None = None, *, graphs: Sequence[str] = REASONED
-    ) -> list[tuple[Any, ...]]:
+    ) -> Rows:
         return python_rows(self.query(text, bindings, graphs=graphs), text)
 
     def holds(self, iris: Iterable[str], graphs: Sequence[str]) -> bool:

@@ -30,6 +30,13 @@ def _quads(triples: Iterable[ox.Triple], graph: str) -> Iterator[ox.Quad]:
     return (ox.Quad(triple.subject, triple.predicate, triple.object, name) for triple in triples)
 
 
+def as_answer(result: Any) -> Answer:
+    """One of Oxigraph's results, read to its end."""
+    if isinstance(result, ox.QuerySolutions):
+        return Solutions([variable.value for variable in result.variables], list(map(tuple, result)))  # type: ignore[arg-type,unused-ignore]
+    return bool(result) if isinstance(result, ox.QueryBoolean) else list(dict.fromkeys(result))
+
+
 class OxigraphDataset(Dataset):
     def __init__(self, base: str, store: ox.Store | None = None):
         super().__init__(base)
@@ -49,10 +56,8 @@ class OxigraphDataset(Dataset):
     def triples(
         self, graph: str, subject: Any = None, predicate: Any = None, value: Any = None
     ) -> Iterator[ox.Triple]:
-        return (
-            quad.triple
-            for quad in self.store.quads_for_pattern(subject, predicate, value, ox.NamedNode(graph))
-        )
+        quads = self.store.quads_for_pattern(subject, predicate, value, ox.NamedNode(graph))
+        return (quad.triple for quad in quads)
 
     def narrowed(self, default: Sequence[str], named: Sequence[str]) -> Dataset:
         view = OxigraphDataset(self.prefixes["note"], self.store)
@@ -91,9 +96,7 @@ class OxigraphDataset(Dataset):
                 scope["named_graphs"] = scope["default_graph"]
         try:
             result = self.store.query(text, prefixes=self.prefixes, **scope)
-            if isinstance(result, ox.QuerySolutions):
-                return Solutions([variable.value for variable in result.variables], list(map(tuple, result)))  # type: ignore[arg-type,unused-ignore]
-            return bool(result) if isinstance(result, ox.QueryBoolean) else list(dict.fromkeys(result))
+            return as_answer(result)
         except (OSError, RuntimeError) as error:
             if is_storage_failure(error, allow_service):
                 raise

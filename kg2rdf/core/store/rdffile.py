@@ -70,10 +70,8 @@ def parse_rdf(
     except SyntaxError as error:
         reason = re.sub(r"^Parser error[^:]*: ", "", error.msg).rstrip(".")
         if "LoadDocumentCallback" in reason:
-            reason, remedy = (
-                "its @context is elsewhere, and nothing is fetched",
-                "Put the context in the file.",
-            )
+            reason = "its @context is elsewhere, and nothing is fetched"
+            remedy = "Put the context in the file."
         raise Kg2rdfError(
             f"The {what} is not valid {syntax.name}: {reason}. {remedy}", path, error.lineno
         ) from None

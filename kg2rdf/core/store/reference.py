@@ -70,13 +70,12 @@ def to_graph(triples: Iterable[ox.Triple | ox.Quad], prefixes: Mapping[str, str]
     graph = rdflib.Graph()
     for name, namespace in prefixes.items():
         graph.bind(name, namespace, replace=True)
-    _add(graph, triples)
+    graph += _rdflib_triples(triples)
     return graph
 
 
-def _add(graph: rdflib.Graph, triples: Iterable[ox.Triple | ox.Quad]) -> None:
-    for triple in triples:
-        graph.add((to_rdflib(triple.subject), to_rdflib(triple.predicate), to_rdflib(triple.object)))
+def _rdflib_triples(triples: Iterable[ox.Triple | ox.Quad]) -> Iterator[Any]:
+    return ((to_rdflib(t.subject), to_rdflib(t.predicate), to_rdflib(t.object)) for t in triples)
 
 
 def from_graph(triples: Iterable[Any]) -> Iterator[ox.Triple]:
@@ -92,7 +91,8 @@ def _clauses(tree: Any) -> Iterator[CompValue]:
             yield from _clauses(branch)
 
 
-def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
+def parse_query(text: str, allow_service: bool = False) -> tuple[ParseResults, set[str]]:
+    """Its tree, and the kinds of clause in it. Raises if rdflib cannot parse it or would reach the network."""
     try:
         tree = parseQuery(text)
         names = {clause.name for clause in _clauses(tree)}
@@ -103,11 +103,6 @@ def _parse(text: str, allow_service: bool) -> tuple[ParseResults, set[str]]:
     if "ServiceGraphPattern" in names and not allow_service:
         raise QueryError(NO_SERVICE)
     return tree, names
-
-
-def check_query(text: str) -> None:
-    """Raise if rdflib cannot parse the query or would reach the network."""
-    _parse(text, allow_service=False)
 
 
 def _expanded(tree: ParseResults, prefixes: Mapping[str, str]) -> ParseResults:
@@ -131,7 +126,7 @@ def _expanded(tree: ParseResults, prefixes: Mapping[str, str]) -> ParseResults:
 def properties_read(text: str, prefixes: Mapping[str, str]) -> set[str] | None:
     """The properties in a query's patterns, or None if it may read any."""
     # Computed rows name no property that is read, and thousands of them would take rdflib minutes to parse.
-    tree, _ = _parse(drop_tables(text, lambda table: table.bracketed), allow_service=False)
+    tree, _ = parse_query(drop_tables(text, lambda table: table.bracketed))
     steps = []
     for clause in _clauses(_expanded(tree, prefixes)):
         if clause.name == "TriplesBlock":
@@ -158,11 +153,12 @@ class RdflibDataset(Dataset):
 
     def add(self, triples: Iterable[ox.Triple], graph: str) -> None:
         self._views.clear()
-        _add(self._graph(graph), triples)
+        target = self._graph(graph)
+        target += _rdflib_triples(triples)
 
     def remove(self, triples: Iterable[ox.Triple], graph: str) -> None:
         self._views.clear()
-        for triple in to_graph(triples, {}):
+        for triple in _rdflib_triples(triples):
             self._graph(graph).remove(triple)
 
     def clear(self, graph: str) -> None:
@@ -196,7 +192,7 @@ class RdflibDataset(Dataset):
         return self._views[key]
 
     def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
-        tree, clauses = _parse(text, allow_service)
+        tree, clauses = parse_query(text, allow_service)
         view = self._view(graphs, not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause")))
         try:
             result: Any = view.query(translateQuery(_expanded(tree, self.prefixes), initNs=self.prefixes))

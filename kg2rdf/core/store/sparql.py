@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import DEFAULT_BASE, XSD, prefixes
+from kg2rdf.base.terms import XSD, prefixes
 from kg2rdf.core.store.tokens import (
     TOP,
     Edit,
@@ -54,9 +54,9 @@ def _long_escape(match: re.Match[str]) -> str:
     return f"\\U0000{match[2]}" if match[2] else "\\\\" + (match[1] and f"\\U{ord(match[1]):08X}")
 
 
-def iris_in(query: str, base: str = DEFAULT_BASE) -> set[str]:
-    """Every IRI that a query or a property path names. Its own prefixes and the standard ones are expanded."""
-    known = prefixes(base) | declared_prefixes(query)
+def iris_in(query: str) -> set[str]:
+    """Every IRI that a query or a path names. Its own prefixes and the standard ones are expanded."""
+    known = prefixes() | declared_prefixes(query)
     return {iri for token in iri_tokens(query) if (iri := expand(token, known))}
 
 

@@ -97,23 +97,16 @@ def tokenise(query: str) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
-def in_rows(rows: Token) -> Iterator[Token]:
-    """The tokens between the braces of a VALUES block."""
-    pattern, position = re.compile(_TOKEN), 1
-    while match := pattern.match(rows.text, position, len(rows.text) - 1):
-        kind, position = str(match.lastgroup), match.end()
-        yield Token(kind, match[kind], rows.start + match.start(kind), rows.start + position)
-
-
 def iri_tokens(query: str) -> Iterator[Token]:
     """The IRIs and prefixed names, with those in VALUES blocks and without those in PREFIX lines."""
     tokens = tokenise(query)
     for index, token in enumerate(tokens):
+        is_declared = any(before.text == "PREFIX" for before in tokens[max(index - 2, 0) : index])
         if token.kind == "rows":
-            yield from (term for term in in_rows(token) if term.kind in ("iri", "name"))
-        elif token.kind in ("iri", "name") and all(
-            t.text != "PREFIX" for t in tokens[max(index - 2, 0) : index]
-        ):
+            for match in re.compile(_TOKEN).finditer(query, token.start + 1, token.end):
+                if (kind := match.lastgroup) in ("iri", "name"):
+                    yield Token(kind, match[kind], *match.span(kind))
+        elif token.kind in ("iri", "name") and not is_declared:
             yield token
 
 
