@@ -98,13 +98,10 @@ def import_rdf(
     refusals += write_all(vault.root, changes, dry_run=dry_run)
 
     ids = {paths.new.get(draft.subject): draft.id or None for draft in drafts}
-    failed = {
-        refusal.path: UnwrittenNote(refusal.path or "", ids[refusal.path], refusal.message)
-        for refusal in refusals
-    }
+    failed = {refusal.path or "": refusal.message for refusal in refusals}
     return ImportResult(
         tuple(sorted(skipped, key=lambda note: note.path)),
-        tuple(sorted(failed.values(), key=lambda note: note.path)),
+        tuple(UnwrittenNote(path, ids[path], failed[path]) for path in sorted(failed)),
         tuple(map(Mapped._make, _rows(tally.mapped))),
         tuple(map(Unmapped._make, _rows(tally.unmapped))),
         tally.derived,

@@ -82,8 +82,8 @@ def read_resources(path: Path, format: str | None) -> Resources:
     return resources
 
 
-def literals(properties: Properties, *predicates: str) -> list[ox.Literal]:
-    return [term for name in predicates for term in properties.get(name, ()) if isinstance(term, ox.Literal)]
+def literals(properties: Properties, predicate: str) -> list[ox.Literal]:
+    return [term for term in properties.get(predicate, ()) if isinstance(term, ox.Literal)]
 
 
 def first_text(properties: Properties, predicate: str) -> str:

@@ -141,19 +141,16 @@ class BlueprintReader:
         self._attach_proofs()
         return self.draft.finish()
 
-    def _chapter(self, title: str, path: str, line: int, numbered: bool) -> None:
-        own_file = path != self.start and all(chapter.path != path for chapter in self.draft.chapters)
-        name = posixpath.basename(path).removesuffix(".tex") if own_file else slug(title)
-        self.draft.chapters.append(ChapterDraft(name, title, path, line, numbered))
-
     def _heading(self, path: str, command: Command, title: str) -> None:
         self.subheading = title if command.name == "subsection" else None
         if command.name == "chapter":
-            self._chapter(title, path, command.line, not command.starred and not self.in_appendix)
+            own_file = path != self.start and all(chapter.path != path for chapter in self.draft.chapters)
+            name = posixpath.basename(path).removesuffix(".tex") if own_file else slug(title)
+            numbered = not command.starred and not self.in_appendix
+            self.draft.chapters.append(ChapterDraft(name, title, path, command.line, numbered))
         elif command.name == "section":
-            self.draft.last_chapter(path, command.line).sections.append(
-                SectionDraft(title, path, command.line)
-            )
+            section = SectionDraft(title, path, command.line)
+            self.draft.last_chapter(path, command.line).sections.append(section)
 
     def _begin(self, path: str, command: Command, name: str) -> None:
         if name != "proof" and name not in self.kinds:

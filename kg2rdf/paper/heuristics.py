@@ -11,7 +11,7 @@ from kg2rdf.base.text import count
 from kg2rdf.core.store.dataset import UNREASONED
 from kg2rdf.core.store.named import named_query
 from kg2rdf.paper.mapping import iri, to_dataset
-from kg2rdf.paper.model import Paper, Section
+from kg2rdf.paper.model import Paper
 from kg2rdf.paper.thresholds import Thresholds
 
 HEURISTICS = {
@@ -85,7 +85,8 @@ class PaperQueries:
         chapter = details.pop("chapter", None) or self.paper.chapter_of[blocks[0]].key
         return Finding(code, HEURISTICS[code][0], text, blocks, advice, chapter, *at, details)
 
-    def _on_section(self, code: str, section: Section, text: str, advice: str, **details: Any) -> Finding:
+    def _on_section(self, code: str, section_iri: str, text: str, advice: str, **details: Any) -> Finding:
+        section = self.sections[section_iri]
         chapter = self.paper.chapter_of[section.blocks[0]]
         description = f'"{section.title}" in "{chapter.title}" {text}'
         at = section.path, section.line
@@ -150,13 +151,11 @@ class PaperQueries:
     def _sparse_sections(self) -> Iterator[Finding]:
         for _, blocks, section in self.rows("sparse-sections"):
             advice = "Merge it with a neighbour, or open it with prose."
-            yield self._on_section(
-                "H4", self.sections[section], f"has only {count(blocks, 'block')} besides prose", advice
-            )
+            yield self._on_section("H4", section, f"has only {count(blocks, 'block')} besides prose", advice)
 
     def _dense_sections(self) -> Iterator[Finding]:
         for _, blocks, section in self.rows("dense-sections"):
-            yield self._on_section("H5", self.sections[section], f"has {count(blocks, 'block')}", "Split it.")
+            yield self._on_section("H5", section, f"has {count(blocks, 'block')}", "Split it.")
 
     def _isolated_blocks(self) -> Iterator[Finding]:
         for block, path, line in self.rows("isolated-blocks"):
@@ -172,6 +171,4 @@ class PaperQueries:
                 "See whether a remark should be a statement." if commentary > provable else "Add an example."
             )
             text = f"has {asides} to {count(provable, 'provable block')}"
-            yield self._on_section(
-                "H7", self.sections[section], text, advice, commentary=commentary, provable=provable
-            )
+            yield self._on_section("H7", section, text, advice, commentary=commentary, provable=provable)

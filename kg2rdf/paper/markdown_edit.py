@@ -82,10 +82,8 @@ class MarkdownEditor:
         start = second.line - 1
         underlined = not self.lines[start].lstrip(" >").startswith("#") and _UNDERLINE(self.lines[start + 1])
         end = start + 1 + bool(underlined)
-        above, below = (
-            self._entry(first.blocks[-1])[0].last_line,
-            self._entry(second.blocks[0])[0].link.line - 1,
-        )
+        above = self._entry(first.blocks[-1])[0].last_line
+        below = self._entry(second.blocks[0])[0].link.line - 1
         if all(map(self._blank, (*range(above, start), *range(end, below)))):
             start, end = above, below  # the two lists become one
         elif self._blank(start - 1) and self._blank(end):

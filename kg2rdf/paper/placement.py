@@ -153,6 +153,5 @@ def check(
         *_map_breaches(paper, moved, sources, then),
     )
     changed = tuple(key for key in paper.blocks if key in comparison.changed)
-    return Placement(
-        compared, changed, moved, breaches, tuple(_advice(paper, {*changed, *moved})), paper.problems
-    )
+    advice = tuple(_advice(paper, comparison.changed | comparison.moved))
+    return Placement(compared, changed, moved, breaches, advice, paper.problems)

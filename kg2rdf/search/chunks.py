@@ -18,6 +18,7 @@ _SUMMARY_KEYS = ("description", "cause", "effect")
 _NOT_PROPERTIES = NEVER_EDGES.union(_SUMMARY_KEYS)
 _SUMMARY_LINE = re.compile(rf"(?:{'|'.join(_SUMMARY_KEYS)}):(.*)").match
 _OPENING = re.compile(r"(?<!\S)\(|（")
+_RENDERED = re.compile(rf"{RENDER_BEGIN}.*?({RENDER_END}|\Z)", re.DOTALL)
 _BRACKET = re.compile(r"[()（）]")
 
 Piece = tuple[str, int]
@@ -120,11 +121,7 @@ def _frontmatter_chunks(facts: NoteFacts, unparsed: str) -> Iterator[Chunk]:
 
 def _without_rendered(body: str) -> str:
     """What `render` wrote repeats the frontmatter's edges, and says nothing of its own."""
-    parts, position = [], 0
-    while (start := body.find(RENDER_BEGIN, position)) >= 0 and (end := body.find(RENDER_END, start)) >= 0:
-        parts += [body[position:start], "\n" * body.count("\n", start, end)]
-        position = end + len(RENDER_END)
-    return "".join([*parts, body[position:]])
+    return _RENDERED.sub(lambda block: "\n" * block[0].count("\n") if block[1] else block[0], body)
 
 
 def _sections(note: Note) -> Iterator[Chunk]:
