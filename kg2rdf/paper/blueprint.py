@@ -200,9 +200,8 @@ class BlueprintReader:
         elif command.name == "uses":
             text = self.texts[path][command.start : command.end]
             for name in _names(argument):
-                environment.uses.append(
-                    (name, path, command.line + text.count("\n", 0, max(0, text.find(name))))
-                )
+                line = command.line + text.count("\n", 0, max(0, text.find(name)))
+                environment.uses.append((name, path, line))
         elif command.name == "lean":
             environment.lean += _names(argument)
         elif command.name == "proves":

@@ -12,6 +12,7 @@ from kg2rdf.paper.model import KINDS, RELATIONS, Block, Paper
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.typescript import Call, Module, line_of, members
 
+_CHAPTER = re.compile(rb"export\s+default\s+chapter\s*\(").search
 _NEVER_RUN = "The file is read and never run, so write the value out."
 
 
@@ -108,10 +109,8 @@ class FolioReader:
         files = self.sources.files_in(folder)
         path = f"{folder}/{posixpath.basename(folder)}.ts"
         if path not in files:
-            exports = re.compile(rb"export\s+default\s+chapter\s*\(").search
-            path = next(
-                (f for f in files if f.endswith(".ts") and exports(self.sources.peek(f) or b"")), path
-            )
+            modules = (file for file in files if file.endswith(".ts"))
+            path = next((file for file in modules if _CHAPTER(self.sources.peek(file) or b"")), path)
         if (data := self.sources.read(path)) is None:
             message = f"The chapter {path} {self.sources.why_not(path)}. Write it, or take it off the list."
             self.draft.report("missing-file", message, listed_in, line)

@@ -237,13 +237,9 @@ class _Proposer:
                 after = self.simulator.reordered(old, new)
                 if self._improves(after) and not any(self.paper.blocks[old[index]].pinned for index in moved):
                     first_staying = next(old[index] for index in order if index not in moved)
-                    moves = tuple(
-                        Move(old[index], "after", new[at - 1])
-                        if at
-                        else Move(old[index], "before", first_staying)
-                        for at, index in enumerate(order)
-                        if index in moved
-                    )
+                    places = [Move(new[0], "before", first_staying)]
+                    places += (Move(key, "after", previous) for previous, key in itertools.pairwise(new))
+                    moves = tuple(move for move, index in zip(places, order, strict=True) if index in moved)
                     options.append((after, moves))
             if options:
                 after, moves = min(options, key=lambda option: _cost(option[0]))

@@ -1,10 +1,10 @@
 """Cuts one note into the chunks that are searched, and takes from it what ranking needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts
+from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts, scalars
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
 from kg2rdf.core.notes.note import Note
 from kg2rdf.search.words import storable
@@ -97,10 +97,14 @@ def alias_names(aliases: list[str]) -> list[str]:
 
 
 def _frontmatter_chunks(facts: NoteFacts, unparsed: str) -> Iterator[Chunk]:
-    note, fields = facts.note, facts.fields
+    def values(keys: Iterable[str]) -> list[Piece]:
+        """Not from `facts.fields`, which would also work out the relationships, only for them to be dropped."""
+        return [(str(item.value), item.line) for key in keys for item in scalars(fields[key])]
+
+    note, fields = facts.note, facts.note.frontmatter
     identity = [facts.title[:2]]
-    summary = [value[:2] for key in _SUMMARY_KEYS for value in fields.get(key, ())]
-    rest = [value[:2] for key, values in fields.items() if key not in _NOT_PROPERTIES for value in values]
+    summary = values(key for key in _SUMMARY_KEYS if key in fields)
+    rest = values(key for key in fields if key not in _NOT_PROPERTIES)
     for alias, line in _rejoined([alias[:2] for alias in facts.aliases]):
         name, annotation = _split_alias(alias)
         identity.append((name, line))

@@ -273,3 +273,10 @@ def test_threads_share_a_vault(vault_of, paths, caplog, cache):
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(write_and_find, range(18))) == [[f"{number}.md"] for number in range(18)]
     assert not caplog.text
+
+
+@pytest.mark.parametrize(("end", "found"), [("<!-- kg2rdf:end -->", []), ("", ["a.md"])])
+def test_only_a_whole_rendered_block_is_left_out(vault_of, paths, end, found):
+    vault = vault_of({"a.md": f"<!-- kg2rdf:begin -->\nheron\n{end}\nstork\n"})
+    assert paths(vault, "heron") == found
+    assert [hit.line for hit in search(vault, "stork")] == [4]

@@ -1,6 +1,8 @@
 """`--semantic`: the model, its vectors, and what is said when there is no model."""
 
+import contextlib
 import http.server
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -44,6 +46,17 @@ def test_damaged_vectors_are_made_again(model, vault_of, paths, tmp_path, caplog
     (tmp_path / "index.db.vectors").write_bytes(b"damaged" * 100)
     assert paths(vault, "orchestra", semantic=True, db=db)[0] == "c.md"
     assert "vectors were damaged" in caplog.text
+
+
+def test_vectors_that_are_in_use_are_kept(model, vault_of, paths, tmp_path, monkeypatch, caplog):
+    vault, db = vault_of(NOTES), tmp_path / "index.db"
+    index(vault, semantic=True, db=db)
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **given: connect(path, **given | {"timeout": 0}))
+    with contextlib.closing(sqlite3.connect(tmp_path / "index.db.vectors")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert paths(vault, "orchestra", semantic=True, db=db)[0] == "c.md"
+    assert "damaged" not in caplog.text
 
 
 def test_an_empty_vault_has_no_results(model, vault_of, paths):
