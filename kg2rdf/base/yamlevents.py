@@ -13,14 +13,12 @@ import yaml
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.yamltree import DEEPEST, NULLS, Document, Node, PastLimit, YamlError
 
-_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Quoted strings, or several numbers, are a nested list that was meant as one.
 UNQUOTED_LINK = re.compile(r"""\[\[(?! *+["']|(?: *+-?[0-9.]++ *+,)++ *+-?[0-9.]++ *+\])[^\[\]{}\n]++\]\]""")
 _SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 # libyaml follows YAML 1.1, where these end a line or are refused. JSON and YAML 1.2 allow them in a string.
 _MISREAD = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-# Valid in YAML 1.2, where only indentation may not be a tab.
-_SEPARATING_TAB = re.compile(r"^[ \t]++$|^ *+-[ \t]++", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -31,8 +29,19 @@ class _Built:
     height: int = 0
 
 
-def _end(event: Any) -> int:
-    return int(event.end_mark.index)
+def is_word(event: Any) -> bool:
+    """Whether a scalar's tag is part of its text: `!important` is a word, not a type."""
+    return not event.style and (event.tag or "").startswith("!") and event.tag != "!"
+
+
+def is_plain(event: Any) -> bool:
+    """Whether a scalar may be a null, a number, a boolean or a date."""
+    return not (event.style or (event.tag or "").startswith("!") or event.tag == "tag:yaml.org,2002:str")
+
+
+def without_separating_tabs(text: str) -> str:
+    """They are valid in YAML 1.2, where only indentation may not be a tab."""
+    return re.sub(r"(?m)^[ \t]++$|^ *+-[ \t]++", lambda found: found[0].replace("\t", " "), text)
 
 
 def _too_deep(nesting: int, line: int) -> PastLimit:
@@ -58,7 +67,7 @@ class _Composer:
         self.first_line = first_line
         self.limits = limits
         self.nesting = min(limits.nesting, DEEPEST)
-        self.next = _Loader(self.text).get_event
+        self.next = Loader(self.text).get_event
         self.anchors: dict[str, _Built] = {}
         self.expanded = 0
         self.document = Document(None)
@@ -87,18 +96,15 @@ class _Composer:
         if kind is yaml.AliasEvent:
             return self.alias(event.anchor, depth, line)
         if kind is yaml.ScalarEvent:
-            plain = not event.style and event.tag not in ("!", "tag:yaml.org,2002:str")
-            value = event.value
-            if plain and (event.tag or "").startswith("!"):  # "!important" is a word, not a type
-                value, plain = f"{event.tag} {value}".strip(), False
+            plain = is_plain(event)
+            value = f"{event.tag} {event.value}".strip() if event.tag and is_word(event) else event.value
             null = plain and value in NULLS
             node = Node("" if null else self.restore(value), line, plain, (line, event.start_mark.column))
             built = _Built(None if null and not self.keep_nulls else node, 1 + len(value) // 100)
         else:
             self.check_depth(depth + 1, line)
-            built = (
-                self.mapping(line, depth) if kind is yaml.MappingStartEvent else self.sequence(event, depth)
-            )
+            is_mapping = kind is yaml.MappingStartEvent
+            built = self.mapping(line, depth) if is_mapping else self.sequence(event, depth)
         if event.anchor:
             self.anchors[event.anchor] = built
         return built
@@ -118,7 +124,7 @@ class _Composer:
         link = UNQUOTED_LINK.match(self.text, start.start_mark.index) if start.flow_style else None
         if link:
             event: Any = None
-            while type(event) is not yaml.SequenceEndEvent or _end(event) < link.end():
+            while type(event) is not yaml.SequenceEndEvent or event.end_mark.index < link.end():  # type: ignore[union-attr]
                 event = self.next()
                 if type(event) is yaml.StreamEndEvent:
                     raise YamlError("a link is not quoted", line)
@@ -192,7 +198,7 @@ def compose(text: str, first_line: int, limits: Limits, keep_nulls: bool = False
             # JSON writes an emoji as two escapes, which libyaml refuses.
             text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
             return compose(text, first_line, limits, keep_nulls)
-        if "\t" in text and (spaced := _SEPARATING_TAB.sub(lambda m: m[0].replace("\t", " "), text)) != text:
+        if (spaced := without_separating_tabs(text)) != text:
             return compose(spaced, first_line, limits, keep_nulls)
         if "nesting depth" in problem:  # libyaml's own limit, met while it looks ahead
             line = first_line + (error.problem_mark.line if error.problem_mark else 0)

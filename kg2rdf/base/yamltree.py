@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +39,18 @@ class Node:
     def items(self) -> "list[Node]":
         """The items of a list, or else this node alone."""
         return self.value if isinstance(self.value, list) else [self]
+
+    def scalars(self) -> "Iterator[Node]":
+        """Every scalar in it, however deep."""
+        if isinstance(self.value, str):
+            yield self
+        else:
+            for inner in self.value.values() if isinstance(self.value, dict) else self.value:
+                yield from inner.scalars()
+
+    @property
+    def is_blank(self) -> bool:
+        return isinstance(self.value, str) and not self.value.strip()
 
     def data(self) -> Any:
         """Plain lists, dicts and strings."""

@@ -15,6 +15,10 @@ from kg2rdf.session.writer import Change, recode
 _DIFFERS = "The edit would not read back as it was meant. Make the change by hand."
 
 
+def _shifted(splices: list[Splice], by: int) -> list[Splice]:
+    return [Splice(start + by, end + by, text) for start, end, text in splices]
+
+
 def _flaws(note: Note, kind: str) -> list[Flaw]:
     return [flaw for flaw in note.flaws if flaw.kind == kind]
 
@@ -30,9 +34,9 @@ class NoteDraft:
         self._limits = limits
         self._written = decode(data).text
         self.text = unix_lines(self._written)
-        self._span = frontmatter_span(self.text)
-        self._body_start = self._span[2] if self._span else 0
-        self.body_text = self.text[self._body_start :]
+        # `note` parses the frontmatter, which most drafts of a rename or a render never need.
+        self._parts = parts = Note(path, self.text, frontmatter_span(self.text))
+        self.yaml_text, self.body_text = parts.yaml_text, parts.body_text
         self._body_splices: list[Splice] = []
 
     @cached_property
@@ -48,20 +52,16 @@ class NoteDraft:
     def fields(self) -> Fields:
         return copied(self._old)  # type: ignore[no-any-return]
 
-    @property
-    def yaml_text(self) -> str:
-        return self.text[self._span[0] : self._span[1]] if self._span else ""
-
     def line_of(self, position: int) -> int:
         """The file's line at this position in the body."""
-        return self.text.count("\n", 0, self._body_start + position) + 1
+        return self.text.count("\n", 0, self._parts.body_start + position) + 1
 
     @property
     def unreadable(self) -> Flaw | None:
         """Why the frontmatter cannot be edited, if it cannot."""
-        if not self._span and self.text.partition("\n")[0].rstrip() in ("---", "+++"):
+        if not self._parts.span and self.text.partition("\n")[0].rstrip() in ("---", "+++"):
             return Flaw("unreadable", "its frontmatter is not closed with ---, or is not YAML", 1)
-        if not self._span and "\0" in self.text:
+        if not self._parts.span and "\0" in self.text:
             return Flaw("unreadable", "it is not text", 1)
         return next(iter(_flaws(self.note, "unreadable")), None)
 
@@ -78,15 +78,15 @@ class NoteDraft:
         if flaw := self.unreadable:
             raise UnsafeEdit(f"Line {flaw.line}: {flaw.text}.")
         found = reconcile(self.yaml_text, self._old, self.fields, quote)
-        if self._span:
-            splices = [Splice(a + self._span[0], b + self._span[0], text) for a, b, text in found]
+        if self._parts.span:
+            splices = _shifted(found, self._parts.span[0])
         else:
             splices = [Splice(0, 0, f"---\n{apply('', found)}---\n")]
-        head = apply(self.text[: self._body_start], splices)
-        again, span = parse_text(self.path, head, self._limits), frontmatter_span(head)
+        head = apply(self.text[: self._parts.body_start], splices)
+        again = parse_text(self.path, head, self._limits)
         if (
-            not span
-            or span[2] != len(head)
+            not again.span
+            or again.body_text
             or Node(again.frontmatter, 1).data() != copied(self.fields)
             or len(_flaws(again, "duplicateKey")) > len(_flaws(self.note, "duplicateKey"))
             or _flaws(again, "unreadable")
@@ -97,8 +97,7 @@ class NoteDraft:
 
     def change(self) -> Change | None:
         """What to write, or None if nothing differs. Raises UnsafeEdit or Refused."""
-        shift = self._body_start
-        splices = self._head_splices() + [Splice(a + shift, b + shift, t) for a, b, t in self._body_splices]
+        splices = self._head_splices() + _shifted(self._body_splices, self._parts.body_start)
         written = apply_as_written(self._written, splices) if splices else self._written
         if written == self._written:
             return None

@@ -51,17 +51,11 @@ class EdgeRenaming:
 
     def _body(self, draft: NoteDraft) -> None:
         fields = draft.note.body.fields if "::" in draft.body_text else []
-        old = {field.start for field in fields if self._is_old_key(field.key, [field.value])}
+        old = {field.start: field.key for field in fields if self._is_old_key(field.key, [field.value])}
         meant = [(self.new if field.start in old else field.key, field.value) for field in fields]
         self.seen |= bool(old)
-        draft.edit_body(
-            [
-                Splice(field.start, field.start + len(field.key), self.new)
-                for field in fields
-                if field.start in old
-            ],
-            lambda text: [(field.key, field.value) for field in parse_body(text).fields] == meant,
-        )
+        splices = [Splice(start, start + len(key), self.new) for start, key in old.items()]
+        draft.edit_body(splices, lambda text: [field[:2] for field in parse_body(text).fields] == meant)
 
     def edit(self, draft: NoteDraft) -> None:
         self._frontmatter(draft)

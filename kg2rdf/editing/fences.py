@@ -28,9 +28,8 @@ class Block:
 
     def answered(self, lines: list[str]) -> Splice:
         # Blank lines, because Markdown takes what touches an HTML comment for more HTML.
-        inner = (
-            "".join("\n" + (self.margin + line).rstrip() for line in ["", *lines, ""]) + "\n" + self.margin
-        )
+        indented = [(self.margin + line).rstrip() for line in ["", *lines, ""]]
+        inner = "\n".join(["", *indented, self.margin])
         if self.has_comments:
             return Splice(self.start, self.end, inner)
         return Splice(self.start, self.end, f"\n{self.margin}{RENDER_BEGIN}{inner}{RENDER_END}")

@@ -96,9 +96,8 @@ def fix(
     migration = _migration(run, type) if migrate else None
     edits: list[Edit] = []
     if rename_edge:
-        renaming = EdgeRenaming(
-            rename_edge[0], edge_named(run.ontology, rename_edge[1]), run.ontology.canonical
-        )
+        old, new = rename_edge
+        renaming = EdgeRenaming(old, edge_named(run.ontology, new), run.ontology.canonical)
         edits.append(renaming.edit)
     if collapse_chains:
         edits.append(SuccessorChains(run).collapse)
@@ -118,7 +117,7 @@ def fix(
             if not draft.yaml_text or run.readable(draft):
                 run.edit(draft, edit)
     if rename_edge:
-        _check_renaming(run, renaming, rename_edge[0])
+        _check_renaming(run, renaming, old)
     result = run.finish()
     after = None if dry_run else vault.validate(paths) if result.changed else before
     return dataclasses.replace(result, before=before, after=after)

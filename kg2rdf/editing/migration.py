@@ -65,14 +65,18 @@ class Migration:
                 return found
         return self.fallback
 
+    def _sole_target(self, entry: object, draft: NoteDraft) -> str | None:
+        """The path of an object's target, if its link means one note."""
+        target = self.names.resolve(link.name, draft.path) if (link := target_of(entry)) else None
+        return target.path if target and not target.candidates else None
+
     def _expected_ids(self, drafts: Sequence[NoteDraft]) -> Iterator[tuple[str, str]]:
         """Each note without an id, with the `target_id` that a relationship gives it."""
         for draft in drafts:
             for entry in entries_of(draft.fields):
-                if (link := target_of(entry)) and is_text(expected := entry.get("target_id")):
-                    target = self.names.resolve(link.name, draft.path)
-                    if target.path and not target.candidates and not self.names.notes[target.path].id:
-                        yield target.path, expected.strip()
+                path = self._sole_target(entry, draft)
+                if path and not self.names.notes[path].id and is_text(expected := entry.get("target_id")):
+                    yield path, expected.strip()
 
     def plan(self, drafts: Sequence[NoteDraft]) -> None:
         taken = {fold(i) for note in self.names.notes.values() for i in (note.id, note.claimed_id) if i}
@@ -88,9 +92,8 @@ class Migration:
                 continue
             kind, new = block.get("type"), {}
             if is_blank(kind):
-                kind = new["type"] = self._type(
-                    self._run.facts(draft), block.get("id") or expected.get(draft.path)
-                )
+                known_id = block.get("id") or expected.get(draft.path)
+                kind = new["type"] = self._type(self._run.facts(draft), known_id)
             if is_blank(block.get("id")) and is_text(kind):
                 if not (note_id := expected.get(draft.path, "")):
                     note_id = stem = f"{kind.strip()}:{slug(name_of(draft.path)) or 'note'}"
@@ -124,12 +127,7 @@ class Migration:
         """To the objects that this run has made, where the link means one note and that has an id."""
         for made in entries_of(draft.fields):
             for entry in made if type(made) is Spread else ():
-                link = target_of(entry)
-                target = self.names.resolve(link.name, draft.path) if link else None
-                if target and target.path and not target.candidates:
-                    note_id = self.names.notes[target.path].id or self.additions.get(target.path, {}).get(
-                        "id"
-                    )
-                    if note_id:
-                        entry["target_id"] = note_id
-                        entry.update({"note": entry.pop("note")} if "note" in entry else {})
+                path = self._sole_target(entry, draft)
+                if path and (note_id := self.names.notes[path].id or self.additions.get(path, {}).get("id")):
+                    entry["target_id"] = note_id
+                    entry.update({"note": entry.pop("note")} if "note" in entry else {})

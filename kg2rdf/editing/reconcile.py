@@ -13,7 +13,6 @@ from kg2rdf.editing.values import Fields, Patched, Rekeyed, Spread, is_blank
 from kg2rdf.editing.yamltext import YamlStyle, can_be_plain, is_json, patch_scalar, quoted
 
 SHARED = "A YAML anchor shares the value that must change with another key. Write it out, or edit it by hand."
-_QUOTES = ("'", '"')
 _DASH = re.compile(r"- {1,8}(?=[^\s#])")
 _COMMENT_LINE = re.compile(r"( *+)#[^\n]*+\n")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,?)[ \t]*+(?:#[^\n]*+)?\n")
@@ -24,7 +23,7 @@ class _Reconciler:
     def __init__(self, layout: Layout):
         self.layout = layout
         self.text = layout.text
-        self.yaml_style = YamlStyle(layout)
+        self.writer = YamlStyle(layout)
         self.splices: list[Splice] = []
         self.anchored: dict[str, Any] = {}
         """The new value of each anchor that changes."""
@@ -64,29 +63,25 @@ class _Reconciler:
     def scalar(self, span: Span, old: str, new: str, flow: bool) -> None:
         if span.kind == "link" and _BARE_LINK(new) and " #" not in new:
             self.replace(span, new)
-        elif (
-            isinstance(new, Patched)
-            and span.kind == "scalar"
-            and (patches := patch_scalar(self.text, span, old, new, flow))
-        ):
+        elif isinstance(new, Patched) and (patches := patch_scalar(self.text, span, old, new, flow)):
             self.splices += patches
         else:
-            self.replace(span, self.yaml_style.scalar(new, flow, span.style if span.style in _QUOTES else ""))
+            self.replace(span, self.writer.scalar(new, flow, span.quote))
 
     def fill(self, span: Span, new: Any, parent: Span) -> None:
         """A key that is there, with nothing or a null after it."""
         flow = parent.style == "flow"
         if isinstance(new, str) or flow:
-            text = self.yaml_style.flow(new, is_json(parent)) if flow else self.yaml_style.scalar(new, False)
+            text = self.writer.flow(new, is_json(parent)) if flow else self.writer.scalar(new, False)
             self.replace(span, text if span.start < span.end else " " + text)
-            return
-        self.into_block(span, new, parent)
+        else:
+            self.into_block(span, new, parent)
 
     def into_block(self, span: Span, new: Any, parent: Span) -> None:
         """A key's scalar gives way to lines below it. A comment after it stays on the key's line."""
         if span.start < span.end:
             self.replace(span, "", start=len(self.text[: span.start].rstrip(" ")))
-        lines = self.yaml_style.nested(new, self.layout.column(parent.start))
+        lines = self.writer.nested(new, self.layout.column(parent.start))
         self.insert(self.layout.next_line(span.end), "".join(lines))
 
     def into_list(self, span: Span, old: str, new: list[Any], parent: Span) -> None:
@@ -96,12 +91,9 @@ class _Reconciler:
         if parent.style != "flow" and not all(isinstance(item, str) for item in new):
             self.into_block(span, new, parent)
             return
-        quote = span.style if span.style in _QUOTES else ""
-        items = [
-            self.yaml_style.scalar(i, True, quote) if isinstance(i, str) else self.yaml_style.flow(i)
-            for i in new
-        ]
-        if new[0] == old and (quote or span.kind == "alias" or (not span.style and can_be_plain(old, True))):
+        items = [self.writer.item(item, span.quote) for item in new]
+        reusable = span.quote or span.kind == "alias" or (not span.style and can_be_plain(old, True))
+        if new[0] == old and reusable:
             items[0] = self.text[span.start : span.end]
         self.replace(span, f"[{', '.join(items)}]")
 
@@ -110,10 +102,10 @@ class _Reconciler:
         if span.marked or parent.kind != "list":
             raise UnsafeEdit(SHARED)
         if parent.style == "flow":
-            self.replace(span, ", ".join(self.yaml_style.flow(item, is_json(parent)) for item in new))
+            self.replace(span, ", ".join(self.writer.flow(item, is_json(parent)) for item in new))
             return
-        first = "".join(self.yaml_style.block(new[0], self.layout.column(span.start))).lstrip(" ")
-        rest = self.yaml_style.block(new[1:], self.layout.column(parent.start), self.dash(parent))
+        first = "".join(self.writer.block(new[0], self.layout.column(span.start))).lstrip(" ")
+        rest = self.writer.block(new[1:], self.layout.column(parent.start), self.dash(parent))
         self.replace(span, (first + "".join(rest))[:-1])
 
     def dash(self, span: Span) -> str:
@@ -147,25 +139,12 @@ class _Reconciler:
                 self.value(item, before, after, span)
         if not (added := new[len(old) :]):
             return
-        flow, last = span.style == "flow", items[-1].style if items else ""
-        texts = [
-            self.yaml_style.scalar(item, flow, last if last in _QUOTES else "")
-            if isinstance(item, str)
-            else None
-            for item in added
-        ]
-        pairs = zip(texts, added, strict=True)
-        if flow:
-            self.extend_flow(
-                span, [text or self.yaml_style.flow(item, is_json(span)) for text, item in pairs]
-            )
-            return
-        column, dash = self.layout.column(span.start), self.dash(span)
-        lines = (
-            f"{' ' * column}{dash}{text}\n" if text else "".join(self.yaml_style.block([item], column, dash))
-            for text, item in pairs
-        )
-        self.insert(self.below(span), "".join(lines))
+        quote = items[-1].quote if items else ""
+        if span.style == "flow":
+            self.extend_flow(span, [self.writer.item(item, quote, is_json(span)) for item in added])
+        else:
+            lines = self.writer.block(added, self.layout.column(span.start), self.dash(span), quote)
+            self.insert(self.below(span), "".join(lines))
 
     def mapping(self, span: Span, old: Fields, new: Fields) -> None:
         # Of a key that is written twice, the last counts.
@@ -186,11 +165,9 @@ class _Reconciler:
         for child, before, after in sorted(edits, key=lambda edit: edit[0].start):  # anchors before aliases
             self.value(child, before, after, span)
         if added and span.style == "flow":
-            self.extend_flow(span, [self.yaml_style.pair(*pair, is_json(span)) for pair in added.items()])
+            self.extend_flow(span, [self.writer.pair(*pair, is_json(span)) for pair in added.items()])
         elif added:
-            self.insert(
-                self.below(span), "".join(self.yaml_style.block(added, self.layout.column(span.start)))
-            )
+            self.insert(self.below(span), "".join(self.writer.block(added, self.layout.column(span.start))))
 
     def merges(self, pairs: dict[str, tuple[Span, Span]], key: str, value: Any, old: Fields) -> bool:
         """Whether `<<` brings the new value along, because its anchor is edited too."""
@@ -211,12 +188,12 @@ def reconcile(text: str, old: Fields, new: Fields, quote_links: bool = False) ->
     if layout.root and layout.root.kind == "map":
         work.mapping(layout.root, old, new)
     else:
-        work.insert(len(text), "".join(work.yaml_style.block(new, 0)))
+        work.insert(len(text), "".join(work.writer.block(new, 0)))
     if not quote_links or not layout.links:
         return work.splices
     rewritten = {splice.end for splice in work.splices if splice.start < splice.end}
     return work.splices + [
-        Splice(link.start, link.end, quoted(text[link.start : link.end], work.yaml_style.quote))
+        Splice(link.start, link.end, quoted(text[link.start : link.end], work.writer.quote))
         for link in layout.links
         if link.end not in rewritten
     ]

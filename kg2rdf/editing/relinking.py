@@ -120,9 +120,7 @@ class Relinking:
                 return name
         raise UnsafeEdit(f'No link could go on meaning what "{link.name}" does. Change it by hand.')
 
-    def _rewrite(
-        self, text: str, links: list[Link], source: str
-    ) -> tuple[list[Splice], list[tuple[str, str]]]:
+    def _rewrite(self, text: str, links: list[Link], source: str) -> tuple[list[Splice], list[Any]]:
         """The splices, and the name and anchor that each link is to have."""
         named = [(link, self._new_name(link, source) or link.name) for link in links]
         splices = [_splice(text, link, name) for link, name in named if name != link.name]

@@ -99,10 +99,8 @@ def add_related(draft: NoteDraft, names: Names, targets: list[tuple[str, str]]) 
     written = {item for item in related if isinstance(item, str)}
     if not (targets := [target for target in targets if target[1] not in written]):
         return
-    listed = {
-        meaning(link.name if (link := sole_link(item)) else item.strip()) for item in written if item.strip()
-    }
-    missing = []
+    named = (link.name if (link := sole_link(item)) else item.strip() for item in written if item.strip())
+    listed, missing = set(map(meaning, named)), []
     for name, text in targets:
         if (meant := meaning(name)) not in listed:
             listed.add(meant)

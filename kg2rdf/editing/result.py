@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.writer import Change
-
-if TYPE_CHECKING:
-    from kg2rdf.core.validation.findings import Finding
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Skipped:
     """True if it could not be read, so that whether it needs an edit is not known."""
 
 
-def _counts(findings: "Sequence[Finding] | None") -> dict[str, int] | None:
+def _counts(findings: Sequence[Finding] | None) -> dict[str, int] | None:
     if findings is None:
         return None
     errors = sum(finding.severity == "ERROR" for finding in findings)
@@ -38,8 +36,8 @@ class EditResult:
     notices: Sequence[str] = ()
     moved: tuple[str, str] | None = None
     """The old and the new path of a renamed note."""
-    before: "Sequence[Finding] | None" = field(default=None, repr=False)
-    after: "Sequence[Finding] | None" = field(default=None, repr=False)
+    before: Sequence[Finding] | None = field(default=None, repr=False)
+    after: Sequence[Finding] | None = field(default=None, repr=False)
     """`fix` gives the findings before, and after unless it is a dry run."""
 
     @property

@@ -6,15 +6,13 @@ from typing import Any
 
 import yaml
 
-from kg2rdf.base.yamlevents import UNQUOTED_LINK
+from kg2rdf.base.yamlevents import UNQUOTED_LINK, Loader, is_plain, is_word, without_separating_tabs
 from kg2rdf.base.yamltree import NULLS
 from kg2rdf.editing.splices import UnsafeEdit
 
-_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PROPERTIES = re.compile(r"(?:(?:&[\w-]*+|!\S*+)(?:\s++|#[^\n]*+)*+)*+")
 # What YAML 1.2 and JSON allow and libyaml does not. Only positions matter here, so filler will do.
 _FOREIGN = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
-_SEPARATING_TAB = re.compile(r"^[ \t]++$|^ *+-[ \t]++", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -35,6 +33,10 @@ class Span:
     """A scalar's value, for when it is a key."""
     children: "list[Span]" = field(default_factory=list)
     """A list's items, nulls too, or a mapping's keys and values in turn."""
+
+    @property
+    def quote(self) -> str:
+        return self.style if self.style in ("'", '"') else ""
 
 
 @dataclass(slots=True)
@@ -59,19 +61,12 @@ def _read(layout: Layout, event: Any, following: Any) -> Span:
         named = layout.anchors[event.anchor]
         return Span("alias", start, end, anchor=event.anchor, null=named.null, key=named.key)
     last: Any = yaml.SequenceEndEvent if kind is yaml.SequenceStartEvent else yaml.MappingEndEvent
-    # To the note reader, `!important` is a word and not a tag.
-    word = kind is yaml.ScalarEvent and not event.style and (event.tag or "")[:1] == "!" != event.tag
+    word = kind is yaml.ScalarEvent and is_word(event)
     if marked := bool(event.anchor or (event.tag and not word)):
         start = _PROPERTIES.match(layout.text, start).end()  # type: ignore[union-attr]
     if kind is yaml.ScalarEvent:
-        null = (
-            not (event.style or word)
-            and event.value in NULLS
-            and event.tag not in ("!", "tag:yaml.org,2002:str")
-        )
-        span = Span(
-            "scalar", min(start, end), end, event.style or "", event.anchor, marked, null, event.value
-        )
+        style, null = event.style or "", is_plain(event) and event.value in NULLS
+        span = Span("scalar", min(start, end), end, style, event.anchor, marked, null, event.value)
         layout.scalars.append(span)
     elif kind is yaml.SequenceStartEvent and not marked and (link := UNQUOTED_LINK.match(layout.text, start)):
         while type(event := following()) is not last or event.end_mark.index < link.end():
@@ -95,15 +90,12 @@ def layout_of(text: str) -> Layout:
     layout = Layout(text)
     if not text.isascii() or "\\u" in text or "\x7f" in text:
         text = _FOREIGN.sub("0", text)
-    if "\t" in text:
-        text = _SEPARATING_TAB.sub(lambda found: found[0].replace("\t", " "), text)
-    following = _Loader(text).get_event
+    following = Loader(without_separating_tabs(text) if "\t" in text else text).get_event
     try:
         following()
         if type(following()) is yaml.DocumentStartEvent:
             layout.root = _read(layout, following(), following)
     except yaml.YAMLError:
-        raise UnsafeEdit(
-            "Its frontmatter is laid out in a way that cannot be edited. Edit it by hand."
-        ) from None
+        reason = "Its frontmatter is laid out in a way that cannot be edited. Edit it by hand."
+        raise UnsafeEdit(reason) from None
     return layout

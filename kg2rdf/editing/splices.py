@@ -18,14 +18,10 @@ class Splice(NamedTuple):
     text: str
 
 
-def in_order(splices: Iterable[Splice]) -> list[Splice]:
-    """By position. Insertions at one place keep the order that they came in."""
-    return sorted(splices, key=lambda splice: splice[:2])
-
-
 def apply(text: str, splices: Iterable[Splice]) -> str:
+    """Insertions at one place keep the order that they came in."""
     parts, position = [], 0
-    for start, end, new in in_order(splices):
+    for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         if start < position:
             raise UnsafeEdit("Two edits overlap. Make the change by hand.")
         parts += [text[position:start], new]

@@ -17,10 +17,7 @@ _PLAIN = re.compile(
 )
 _FLOW_SIGNS = re.compile(r"[,\[\]{}?]")
 _UNITS = {
-    '"': re.compile(
-        r"\\(?:u[dD][89abAB]..\\u....|x..|u....|U........|.)|\S",
-        re.DOTALL,
-    ),
+    '"': re.compile(r"\\(?:u[dD][89abAB]..\\u....|x..|u....|U........|.)|\S", re.DOTALL),
     "'": re.compile(r"''|\S"),
 }
 _NOT_SPACE = re.compile(r"\S")
@@ -28,11 +25,8 @@ _SPACE_ESCAPE = re.compile(r"\\(?:[\stnrvfNLP_]|(?:x|u00)(?:20|0[9a-dA-D]|[aA]0)
 
 
 def can_be_plain(text: str, flow: bool) -> bool:
-    return (
-        bool(_PLAIN.fullmatch(text))
-        and not _UNPRINTABLE.search(text)
-        and not (flow and _FLOW_SIGNS.search(text))
-    )
+    needs_quotes = _UNPRINTABLE.search(text) or (flow and _FLOW_SIGNS.search(text))
+    return not needs_quotes and bool(_PLAIN.fullmatch(text))
 
 
 def quoted(text: str, quote: str) -> str:
@@ -44,27 +38,26 @@ def quoted(text: str, quote: str) -> str:
 def patch_scalar(text: str, span: Span, old: str, new: Patched, flow: bool) -> list[Splice] | None:
     """The splices of `new` at their places in a scalar's source, folded or escaped as that may be.
 
-    None if the scalar's style cannot hold the new text.
+    None if the span is no scalar, or its style cannot hold the new text.
     """
+    if span.kind != "scalar":
+        return None
     start, end, style = span.start, span.end, span.style
-    if style in _UNITS:
+    if span.quote:
         start, end = start + 1, end - 1
     elif style:
         start = text.index("\n", start)
     elif not can_be_plain("a" + " ".join(new.split()), flow) or new.splices[0].start == 0:
         return None
     # Folding and indenting move only white space, so the other characters pair off in order.
-    units = [
-        u for u in _UNITS.get(style, _NOT_SPACE).finditer(text, start, end) if not _SPACE_ESCAPE.match(u[0])
-    ]
+    found = _UNITS.get(style, _NOT_SPACE).finditer(text, start, end)
+    units = [unit for unit in found if not _SPACE_ESCAPE.match(unit[0])]
     places = [match.start() for match in _NOT_SPACE.finditer(old)]
     if len(units) != len(places):
         return None
     unit_at = dict(zip(places, units, strict=True))
     return [
-        Splice(
-            unit_at[a].start(), unit_at[b - 1].end(), quoted(part, style)[1:-1] if style in _UNITS else part
-        )
+        Splice(unit_at[a].start(), unit_at[b - 1].end(), quoted(part, style)[1:-1] if span.quote else part)
         for a, b, part in new.splices
     ]
 
@@ -80,7 +73,7 @@ class YamlStyle:
     @cached_property
     def quote(self) -> str:
         """That of its first quoted link, or failing that of its first quoted value."""
-        found = [span for span in self._layout.scalars if span.style in _UNITS]
+        found = [span for span in self._layout.scalars if span.quote]
         return next((span.style for span in found if "[[" in span.key), found[0].style if found else '"')
 
     def _step(self, kind: str) -> int | None:
@@ -113,11 +106,15 @@ class YamlStyle:
             return "{" + ", ".join(self.pair(key, item, as_json) for key, item in value.items()) + "}"
         return "[" + ", ".join(self.flow(item, as_json) for item in spread(value)) + "]"
 
+    def item(self, value: Any, quote: str, as_json: bool = False) -> str:
+        """An item of a flow list whose strings stand in `quote`."""
+        return self.scalar(value, True, quote) if isinstance(value, str) else self.flow(value, as_json)
+
     def pair(self, key: str, value: Any, as_json: bool) -> str:
         return f"{self.flow(key, as_json)}: {self.flow(value, as_json)}"
 
-    def block(self, value: Any, column: int, dash: str = "- ") -> Iterator[str]:
-        """The lines of a list or mapping that starts at this column."""
+    def block(self, value: Any, column: int, dash: str = "- ", quote: str = "") -> Iterator[str]:
+        """The lines of a list or mapping that starts at this column. A list's strings stand in `quote`."""
         margin = " " * column
         if isinstance(value, dict):
             for key, item in value.items():
@@ -129,7 +126,7 @@ class YamlStyle:
             return
         for item in spread(value):
             if isinstance(item, str):
-                yield f"{margin}{dash}{self.scalar(item, False)}\n"
+                yield f"{margin}{dash}{self.scalar(item, False, quote)}\n"
             else:
                 yield margin + dash + "".join(self.block(item, column + len(dash))).lstrip(" ")
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import decode, unix_lines
-from kg2rdf.core.mapping.facts import scalars
 from kg2rdf.core.notes.body import Heading
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
@@ -68,7 +67,7 @@ def outline(data: bytes) -> list[Heading | Entry]:
 def _values(note: Note, key: str) -> Iterator[tuple[str, int]]:
     """What the frontmatter and the inline fields give for a key."""
     if key in note.frontmatter:
-        yield from ((str(item.value).strip(), item.line) for item in scalars(note.frontmatter[key]))
+        yield from ((str(item.value).strip(), item.line) for item in note.frontmatter[key].scalars())
     yield from ((item.value, item.line) for item in note.body.fields if item.key == key)
 
 

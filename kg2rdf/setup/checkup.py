@@ -26,7 +26,7 @@ from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
 from kg2rdf.setup.hooks import HookFolder, hook_folder, read_script
-from kg2rdf.setup.tables import feature_tables
+from kg2rdf.setup.starter import feature_tables
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
 Verdict = tuple[str, str, str]
@@ -94,11 +94,8 @@ def _through_pre_commit(folder: HookFolder) -> Verdict | None:
     hook = folder.path / "pre-commit"
     if "hook-impl" in read_script(hook) and os.access(hook, os.X_OK):
         return OK, "Run by pre-commit, as .pre-commit-config.yaml says.", ""
-    return (
-        FAILED,
-        ".pre-commit-config.yaml names kg2rdf, but git does not run it.",
-        "Run `pre-commit install`.",
-    )
+    remedy = "Run `pre-commit install`."
+    return FAILED, ".pre-commit-config.yaml names kg2rdf, but git does not run it.", remedy
 
 
 def _hooks(vault: Vault, settings: Settings) -> Verdict:
@@ -189,9 +186,8 @@ def examine(open_vault: Callable[[], Vault]) -> Checkup:
             checks.append(Check(name, *check(vault, settings)))
         except Kg2rdfError as error:
             told = any(earlier.message == str(error) for earlier in checks)
-            checks.append(
-                Check(name, SKIPPED, "Mend the above first.", "") if told else _failure(name, error)
-            )
+            waiting = Check(name, SKIPPED, "Mend the above first.", "")
+            checks.append(waiting if told else _failure(name, error))
     return Checkup(tuple(checks))
 
 

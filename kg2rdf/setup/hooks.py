@@ -54,11 +54,11 @@ def hook_folder(root: Path) -> HookFolder:
     repository = repository_of(root)
     folder, path = repository.locate("--git-path", "hooks"), repository.path_of(root)
     named = repository.git("config", "--path", "core.hooksPath", allow_status=1).rstrip(b"\r\n")
-    absolute = os.path.isabs(named) and not repository.git(
-        "config", "--local", "core.hooksPath", allow_status=1
-    )
+    local = repository.git("config", "--local", "core.hooksPath", allow_status=1)
     own = any(map(folder.is_relative_to, (repository.top, repository.locate("--git-common-dir"))))
-    return HookFolder(repository, folder, f"./{path}" if path else ".", absolute or not own)
+    return HookFolder(
+        repository, folder, f"./{path}" if path else ".", (os.path.isabs(named) and not local) or not own
+    )
 
 
 def read_script(path: Path) -> str:
@@ -83,9 +83,8 @@ def _plan(folder: HookFolder, name: str) -> tuple[Hook, str]:
         # In place, since hook managers tell which hook is running by the name of its file.
         action = "added"
     elif os.path.lexists(f"{path}{PREVIOUS}"):
-        raise Kg2rdfError(
-            f"This hook cannot be set aside: {name}{PREVIOUS} exists. Remove one of the two.", path
-        )
+        remedy = "Remove one of the two."
+        raise Kg2rdfError(f"This hook cannot be set aside: {name}{PREVIOUS} exists. {remedy}", path)
     else:
         action, old = "chained", hook_script.chained(name)
     return Hook(name, str(path), action), hook_script.with_block(old, folder.vault, block)
@@ -113,9 +112,8 @@ def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
                 if hook.action != "unchanged":
                     _write_script(Path(hook.path), script)
         except OSError as error:
-            raise Kg2rdfError(
-                f"Cannot write a hook: {error.strerror}. Make this writable.", folder.path
-            ) from None
+            remedy = "Make this writable."
+            raise Kg2rdfError(f"Cannot write a hook: {error.strerror}. {remedy}", folder.path) from None
         if folder.shared and not folder.enabled():
             folder.repository.git("config", "--local", "--add", CONFIG_KEY, folder.vault)
     return HookResult(tuple(hook for hook, _ in plans))

@@ -60,9 +60,8 @@ class Mirror:
         listing = "".join(f"{mode} {name}\t{path}\0" for path, (mode, name) in files.items())
         data = listing.encode("utf-8", "surrogateescape")
         self.repository.git(*plain, "update-index", "-z", "--index-info", input=data, index=index)
-        self.repository.git(
-            *plain, "checkout-index", "-a", "-f", f"--prefix={self.top.as_posix()}/", index=index
-        )
+        into = f"--prefix={self.top.as_posix()}/"
+        self.repository.git(*plain, "checkout-index", "-a", "-f", into, index=index)
 
     def _write_stand_in(self, path: str, kind: str, target: str) -> None:
         place = on_disk(self.top, path)
@@ -125,11 +124,7 @@ class Mirror:
                 data = Path(os.fsdecode(on_disk(self.repository.top, path))).read_bytes()
                 wanted[path] = "copy", data.decode("latin-1")
         # Which other files are needed is known only once the configuration is read. Last time's are a good guess.
-        kept = {
-            path: entry
-            for path, entry in self.files.items()
-            if entry[0].isdigit() and tree.get(path) == entry
-        }
+        kept = {path: entry for path, entry in self.files.items() if tree.get(path) == entry}
         self._sync(wanted | kept)
         settings = load_settings(self.root, **overrides)
 

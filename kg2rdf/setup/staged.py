@@ -16,10 +16,9 @@ from kg2rdf.base.git import Repository, Tree, repository_of
 from kg2rdf.base.paths import PathLike, as_list, is_note
 from kg2rdf.base.settings import Settings, load_settings
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.session import validating
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.session import Session
-from kg2rdf.session.vault import Vault
+from kg2rdf.session.vault import Vault, vault_over
 from kg2rdf.setup.mirror import Mirror
 
 _UNREADABLE = "KG002"
@@ -46,12 +45,9 @@ class StagedResult:
 def _overrides(settings: Settings) -> dict[str, Any]:
     """The settings that the caller gave: whatever differs from the working copy's kg2rdf.toml."""
     plain = load_settings(settings.root)
-    names = [
-        name for name in ("ontology", "base", "engine") if getattr(settings, name) != getattr(plain, name)
-    ]
-    return {name: getattr(settings, name) for name in names} | {
-        "exclude": settings.exclude[len(plain.exclude) :]
-    }
+    chosen = {name: getattr(settings, name) for name in ("ontology", "base", "engine")}
+    given = {name: value for name, value in chosen.items() if value != getattr(plain, name)}
+    return given | {"exclude": settings.exclude[len(plain.exclude) :]}
 
 
 class _TreeValidator:
@@ -64,12 +60,9 @@ class _TreeValidator:
 
     def findings(self, tree: Tree) -> list[Finding]:
         try:
-            self.settings = dataclasses.replace(
-                self.mirror.check_out(tree, self.overrides), cache_dir=self.cache_dir
-            )
-            if not any(map(is_note, self.mirror.files)):
-                return []
-            return validating.validate(self.session, (), (), None, (), (), None)
+            checked_out = self.mirror.check_out(tree, self.overrides)
+            self.settings = dataclasses.replace(checked_out, cache_dir=self.cache_dir)
+            return vault_over(self.session).validate() if any(map(is_note, self.mirror.files)) else []
         except Kg2rdfError as error:
             raise self.mirror.about_working_copy(error) from None
 
@@ -91,15 +84,14 @@ def _validator(settings: Settings, repository: Repository) -> Iterator[_TreeVali
         yield _TreeValidator(mirror, _overrides(settings), cache and settings.cache_dir)
 
 
-def _new_since_head(
-    findings: list[Finding], validator: _TreeValidator, repository: Repository
-) -> list[Finding]:
+def _new_since_head(findings: list[Finding], validator: _TreeValidator) -> list[Finding]:
     """Those that the last commit does not have."""
+    repository = validator.mirror.repository
     try:
         earlier = validator.findings(repository.tree("HEAD") if repository.resolve("HEAD") else {})
     except Kg2rdfError:  # this commit mends the configuration or the ontology
         return []
-    # These notes are the same in both validator, so a line says which finding it is.
+    # These notes are the same in both versions, so a line says which finding it is.
     known = {(old.code, old.path, old.line) for old in earlier}
     return [finding for finding in findings if (finding.code, finding.path, finding.line) not in known]
 
@@ -128,7 +120,7 @@ def validate_staged(
         strict = strict or validator.settings.strict
         errors = [finding for finding in findings if strict or finding.severity == "ERROR"]
         elsewhere = [finding for finding in errors if finding.path not in inside]
-        caused = set(_new_since_head(elsewhere, validator, repository) if elsewhere else ())
+        caused = set(_new_since_head(elsewhere, validator) if elsewhere else ())
     shown = [finding for finding in findings if finding.path in inside or finding in caused]
     return StagedResult(
         tuple(sorted(path for path in inside if is_note(path) and prefix + path in tree)),

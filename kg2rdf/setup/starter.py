@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,30 +13,8 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import made_if_used, shipped
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Limits, find_root, load_settings
-from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.session.writer import Change, write_all
-from kg2rdf.setup.tables import feature_tables
-
-_HEADER = """\
-## Settings for kg2rdf. The folder that holds this file is the vault's root, and paths start there.
-## To change a setting, take the # from its line. Each shows its default, unless it says "such as".
-"""
-_SETTINGS: dict[str, tuple[str, object]] = {
-    "ontology": ("The node types, edge types and field values that notes may use.", ONTOLOGY_NAME),
-    "base": ("The start of every note's IRI. Set your own before you publish an export.", DEFAULT_BASE),
-    "exclude": ("Files and folders to leave out, such as:", ["templates", "*.excalidraw.md"]),
-    "links": ("Whether `validate` also checks body links and their anchors.", False),
-    "strict": ("Whether a warning fails `validate` and the pre-commit hook.", False),
-    "select": ("Report only these codes, or codes that start so, such as:", ["KG1", "KG3"]),
-    "ignore": ("Never report these, such as:", ["KG110"]),
-    "baseline": ("Earlier `validate --json` output, so that only new findings count, such as:", "known.json"),
-    "shapes": ("Your own SHACL, run beside the built-in shapes, such as:", ["shapes.ttl"]),
-    "axioms": ("Your own OWL, to reason with, such as:", ["axioms.ttl"]),
-    "engine": ('"fast", or "reference" for rdflib, owlrl and pySHACL.', "fast"),
-    "cache": ("Whether to keep the graph and the search index between runs.", True),
-    "cache_dir": ("Where to keep them in place of your system's cache folder, such as:", ".kg2rdf-cache"),
-}
 
 
 @dataclass(frozen=True)
@@ -56,20 +35,31 @@ def _line(key: str, value: object) -> str:
     return f"{key} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", "\\u007f")
 
 
+def feature_tables() -> dict[str, tuple[str, Any]]:
+    """The tables of kg2rdf.toml that belong to features: what each is for, and a dataclass of its defaults."""
+    from kg2rdf.analysis.settings import AnalyzeSettings, GraphSettings
+    from kg2rdf.paper.thresholds import Thresholds
+    from kg2rdf.search.embedding import SearchSettings
+
+    alike = "How alike causes and effects must be for `kg2rdf analyze` to compare them."
+    model = "`search --semantic`: a folder that holds a model to use in place of the usual one."
+    return {
+        "graph": ("The folders and fields that `kg2rdf graph` goes by.", GraphSettings()),
+        "analyze": (alike, AnalyzeSettings()),
+        "search": (model, SearchSettings()),
+        "paper": ("The thresholds of `kg2rdf paper`.", Thresholds()),
+    }
+
+
 def _config_text(given: Mapping[str, object]) -> str:
-    parts = [
-        f"## {meaning}\n{_line(key, given[key]) if key in given else '# ' + _line(key, shown)}\n"
-        for key, (meaning, shown) in _SETTINGS.items()
-    ]
-    parts.append(
-        '## Frontmatter keys and inline fields that make edges, such as:\n[edge_keys]\n# up = "part_of"\n'
-    )
+    """starter.toml with the `given` settings filled in, and then the tables with their defaults."""
+    text = Path(__file__).with_name("starter.toml").read_text(encoding="utf-8")
+    text = re.sub(r"(?m)^# (\w+) = .*", lambda m: _line(m[1], given[m[1]]) if m[1] in given else m[0], text)
     tables = {"limits": ("What is larger than this is reported and not read.", Limits())} | feature_tables()
     for name, (meaning, defaults) in tables.items():
         lines = "".join(f"# {_line(key, value)}\n" for key, value in dataclasses.asdict(defaults).items())
-        parts.append(f"## {meaning}\n[{name}]\n{lines}")
-    parts.append("## The defaults of `kg2rdf serve`, such as:\n[serve]\n# port = 8080\n")
-    return "\n".join([_HEADER, *parts])
+        text += f"\n## {meaning}\n[{name}]\n{lines}"
+    return text + "\n## The defaults of `kg2rdf serve`, such as:\n[serve]\n# port = 8080\n"
 
 
 def init(

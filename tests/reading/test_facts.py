@@ -46,7 +46,7 @@ def test_each_fact_has_its_line_and_column(line_end):
     facts = facts_of(NOTE.replace("\n", line_end))
 
     def placed(*found):
-        return [(fact.text, *facts.position(fact)) for fact in found]
+        return [(fact.text, *facts.note.position(fact)) for fact in found]
 
     assert placed(facts.title, facts.id, facts.types[0].name, facts.deprecation) == [
         ("Ada 🚀", 2, 8),
@@ -82,7 +82,7 @@ def test_links_are_placed_where_the_file_has_them(fields, body):
         for column in range(len(line))
         if line.startswith("[[", column)
     ]
-    assert [facts.position(link) for link in facts.links] == written
+    assert [facts.note.position(link) for link in facts.links] == written
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,15 +7,7 @@ import zlib
 from kg2rdf.base.terms import A, edge_iri, literal
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import FIELD, Edge
-from kg2rdf.core.mapping.statements import (
-    MOST_LISTED,
-    Statements,
-    as_written,
-    integer,
-    is_blank,
-    kg,
-    plain_scalar,
-)
+from kg2rdf.core.mapping.statements import MOST_LISTED, Statements, as_written, integer, kg, plain_scalar
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.core.notes.names import lookup_key
 from kg2rdf.core.notes.note import parse_shorthand
@@ -96,7 +88,7 @@ class Edges:
                 continue
             if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
                 out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
-            elif is_blank(node):
+            elif node.is_blank:
                 continue
             elif key in _METADATA:
                 out.verbatim(edge, _METADATA[key], node)
@@ -142,7 +134,7 @@ class Edges:
                     out.mention(link)
                 if not link.wiki:
                     out.add((out.note, kg.relatedText, as_written(item), item.line))
-            elif not is_blank(item):
+            elif not item.is_blank:
                 out.verbatim(out.note, kg.relatedText, item)
                 if text:  # a name without its brackets is one fault, not also a target left out
                     out.mapped.lookups.add(lookup_key(text.strip()))

@@ -5,7 +5,6 @@ note, so its links are names as written, which `Names.resolve` turns into notes.
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.base.text import fold
@@ -65,28 +64,17 @@ def _as_fact(link: Link, node: Node | None) -> Fact:
     return Fact(link.name, link.line, node, link.start, link.end)
 
 
-def scalars(node: Node) -> Iterator[Node]:
-    if isinstance(node.value, str):
-        yield node
-    else:
-        for inner in node.value.values() if isinstance(node.value, dict) else node.value:
-            yield from scalars(inner)
-
-
 def _stripped(node: Node | None, text: object) -> Fact | None:
     return Fact(text.strip(), node.line, node) if node and isinstance(text, str) and text.strip() else None
 
 
 class NoteFacts:
-    """Each part is worked out when it is asked for. `position` gives any fact's line and column."""
+    """Each part is worked out when it is asked for. `note.position` gives any fact's line and column."""
 
     def __init__(self, note: Note, schema: Schema):
         self.note = note
         self.schema = schema
         self.path = note.path
-
-    def position(self, fact: Fact) -> tuple[int, int]:
-        return self.note.position(fact)
 
     def _kg_string(self, key: str) -> Fact | None:
         node = self.note.kg.get(key)
@@ -101,9 +89,8 @@ class NoteFacts:
         """Its `title`, or else its file's name."""
         node = self.note.frontmatter.get("title")
         line = node.line if node else 1
-        return _stripped(node, node and node.value) or Fact(
-            self.note.name, line, Node("", line, start=(line, 0))
-        )
+        written = _stripped(node, node and node.value)
+        return written or Fact(self.note.name, line, Node("", line, start=(line, 0)))
 
     @property
     def aliases(self) -> list[Fact]:
@@ -141,26 +128,24 @@ class NoteFacts:
             elif name := _stripped(item, item.value):
                 found.append(NoteType(name, False))
         for field in self.note.body.fields if "::" in self.note.text else ():
-            if field.key == self.schema.type_field:
-                links = field.links if only_links(field.value) else []
-                found += [NoteType(_as_fact(link, None), True) for link in links]
-                found += (
-                    [] if links else [NoteType(Fact(field.value, field.line, None, field.value_start), False)]
-                )
+            if field.key == self.schema.type_field and field.links and only_links(field.value):
+                found += [NoteType(_as_fact(link, None), True) for link in field.links]
+            elif field.key == self.schema.type_field:
+                found.append(NoteType(Fact(field.value, field.line, None, field.value_start), False))
         return found
 
     @property
     def fields(self) -> dict[str, list[Fact]]:
         """By frontmatter key, every scalar under it, however deep. Inline fields are in `note.body.fields`."""
         return {
-            key: [Fact(str(item.value), item.line, item) for item in scalars(node)]
+            key: [Fact(str(item.value), item.line, item) for item in node.scalars()]
             for key, node in self.note.frontmatter.items()
         }
 
     @property
     def links(self) -> list[Fact]:
         """The target of every link, those of the edges included."""
-        values = (item for node in self.note.frontmatter.values() for item in scalars(node))
+        values = (item for node in self.note.frontmatter.values() for item in node.scalars())
         return [
             *(_as_fact(link, item) for item in values for link in find_links(str(item.value), item.line)),
             *(_as_fact(link, None) for link in self.note.body.links),
@@ -197,15 +182,12 @@ class NoteFacts:
             kind, target = entry.get("type"), entry.get("target")
             link = sole_link(target.value, target.line) if target and isinstance(target.value, str) else None
             written, link = str(kind.data()).strip() if kind else "", link if link and link.wiki else None
-            return [
-                Edge(RELATIONSHIP, self.schema.edge_type(written), written, link, item.line, entry, target)
-            ]
+            edge_type = self.schema.edge_type(written)
+            return [Edge(RELATIONSHIP, edge_type, written, link, item.line, entry, target)]
         name, links = parse_shorthand(item.string or "", item.line)
-        return [
-            Edge(SHORTHAND, self.schema.edge_type(name), name, link, item.line, {}, item)
-            for link in links
-            if name
-        ]
+        if not name:
+            return []
+        return [Edge(SHORTHAND, self.schema.edge_type(name), name, at, item.line, {}, item) for at in links]
 
     def is_governed(self, key: str) -> bool:
         """Whether the ontology lists the values that this field may have in a note of this `kg.type`."""

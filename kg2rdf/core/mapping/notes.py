@@ -7,7 +7,7 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.statements import LABEL, Mapped, Statements, as_written, integer, is_blank, kg
+from kg2rdf.core.mapping.statements import LABEL, Mapped, Statements, as_written, integer, kg
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import Link, only_links
 from kg2rdf.core.notes.names import id_key
@@ -60,7 +60,7 @@ def _field_edges(out: Statements, edges: Edges, key: str, stated: Iterable[Edge]
 def _frontmatter(out: Statements, edges: Edges) -> None:
     facts, note = out.facts, out.facts.note
     for key, node in note.frontmatter.items():
-        if key == "related" or is_blank(node):
+        if key == "related" or node.is_blank:
             continue
         if key == "kg":
             _kg_block(out, node)
@@ -84,7 +84,7 @@ def _frontmatter(out: Statements, edges: Edges) -> None:
             out.field(out.note, key, node)
             if key in _VALIDITY:
                 out.add((out.note, _VALIDITY[key], as_written(node), node.line))
-    if "related" in note.frontmatter and not is_blank(note.frontmatter["related"]):
+    if "related" in note.frontmatter and not note.frontmatter["related"].is_blank:
         edges.related(note.frontmatter["related"])
 
 

@@ -31,7 +31,5 @@ def field_key(key: str) -> str:
 def schema_of(ontology: Ontology, settings: Settings) -> Schema:
     canonical = ontology.canonical
     own = {field_key(key): canonical[edge] for key, edge in settings.edge_keys.items() if edge in canonical}
-    governed = (
-        (kind, v.field) for v in ontology.vocabularies for kind in ontology.with_subtypes(v.node_type)
-    )
+    governed = {(t, v.field) for v in ontology.vocabularies for t in ontology.with_subtypes(v.node_type)}
     return Schema(canonical, canonical | own, frozenset(governed), settings.type_field)

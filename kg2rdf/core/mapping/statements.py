@@ -76,10 +76,6 @@ def plain_scalar(text: str) -> str:
     return f'"{text}"^^<{XSD}{datatype}>'
 
 
-def is_blank(node: Node) -> bool:
-    return isinstance(node.value, str) and not node.value.strip()
-
-
 class Statements:
     def __init__(self, facts: NoteFacts, iris: Iris):
         self.facts = facts
@@ -134,13 +130,9 @@ class Statements:
         return term
 
     def mentions_in(self, node: Node) -> None:
-        value = node.value
-        if isinstance(value, str):
-            for link in find_links(value, node.line):
+        for item in node.scalars():
+            for link in find_links(str(item.value), item.line):
                 self.mention(link)
-        else:
-            for inner in value.values() if isinstance(value, dict) else value:
-                self.mentions_in(inner)
 
     def verbatim(self, subject: str, predicate: str, node: Node) -> None:
         """One literal whatever the value's form, so that a shape can judge it."""

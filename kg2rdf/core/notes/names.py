@@ -4,7 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, nearest
@@ -70,16 +70,9 @@ def _closest(paths: Sequence[str], wanted: str, spellings: Callable[[str], Itera
     """Among `paths`, which match but for case and normal form: an exact match, else one in the same case."""
     if len(paths) == 1:
         return Target(paths[0])
-    composed = unicodedata.normalize("NFC", wanted)
-    return _pick(
-        [path for path in paths if wanted in spellings(path)]
-        or [
-            path
-            for path in paths
-            if any(unicodedata.normalize("NFC", s) == composed for s in spellings(path))
-        ]
-        or paths
-    )
+    nfc = partial(unicodedata.normalize, "NFC")
+    exact = [path for path in paths if wanted in spellings(path)]
+    return _pick(exact or [path for path in paths if nfc(wanted) in map(nfc, spellings(path))] or paths)
 
 
 class Names:
@@ -130,9 +123,8 @@ class Names:
 
     def claiming(self, note_id: str) -> list[str]:
         """The notes that seem to have this id, in frontmatter that does not parse."""
-        return sorted(
-            path for path, note in self.notes.items() if note.unreadable and note.claimed_id == note_id
-        )
+        claims = ((path, note.claimed_id) for path, note in self.notes.items() if note.unreadable)
+        return sorted(path for path, claimed in claims if claimed == note_id)
 
     def resolve(self, name: str, source: str = "") -> Target:
         """What a link to `name` in the note at `source` means."""

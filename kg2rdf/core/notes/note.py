@@ -202,11 +202,8 @@ def _read_frontmatter(note: Note, text: str, limits: Limits) -> None:
         if document.root and not isinstance(document.root.value, dict):
             raise yamltree.YamlError("it is not a mapping; write `key: value` lines", document.root.line)
     except yamltree.YamlError as error:
-        what = (
-            "the frontmatter is too big"
-            if isinstance(error, yamltree.PastLimit)
-            else "invalid YAML in the frontmatter"
-        )
+        too_big = isinstance(error, yamltree.PastLimit)
+        what = "the frontmatter is too big" if too_big else "invalid YAML in the frontmatter"
         note.flaws.append(Flaw("unreadable", f"{what}: {error.reason}", error.line))
         found = _ID_LINE.search(text)
         note.salvaged_id = found[1] if found else None

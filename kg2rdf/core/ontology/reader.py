@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,8 @@ class _Reader:
         self.inherited = inherited or Ontology("")
         self.problems: list[Problem] = []
 
-    def fail(self, node: Node, message: str) -> Kg2rdfError:
-        return Kg2rdfError(message, self.path, node.line)
+    def fail(self, where: Node | YamlError, message: str) -> Kg2rdfError:
+        return Kg2rdfError(message, self.path, where.line)
 
     def report(self, node: Node, message: str) -> None:
         self.problems.append(Problem(node.line, message))
@@ -46,9 +47,8 @@ class _Reader:
             raise self.fail(node, f"{what} must be a mapping. Write `key: value` lines under it.")
         for key, value in node.value.items():
             if known is not None and key not in known:
-                self.report(
-                    value, f'Unknown key "{key}" in {what}.{did_you_mean(key, known) or " Remove it."}'
-                )
+                hint = did_you_mean(key, known) or " Remove it."
+                self.report(value, f'Unknown key "{key}" in {what}.{hint}')
         return node.value
 
     def text(self, keys: Keys, key: str) -> str:
@@ -123,7 +123,7 @@ class _Reader:
             self.report(
                 edges[name], f'The edge "{name}" is not snake_case, so no note can use it. Rename it.'
             )
-        self.text(keys, "inverse")
+        written_inverse = self.text(keys, "inverse")
         inverse = next(iter(self.names(keys, "inverse", edges, name)), None)
         own: dict[str, Any] = {
             "description": self.text(keys, "description"),
@@ -131,11 +131,7 @@ class _Reader:
             "aliases": tuple(alias for alias, _ in self.texts(keys, "aliases")),
         }
         known = self.inherited.edges.get(name)
-        if (
-            known
-            and known.inverse == self.text(keys, "inverse")
-            and keys.keys().isdisjoint(_OPTIONAL_EDGE_KEYS)
-        ):
+        if known and known.inverse == written_inverse and keys.keys().isdisjoint(_OPTIONAL_EDGE_KEYS):
             own["description"] = own["description"] or known.description
             return dataclasses.replace(
                 known,
@@ -192,9 +188,8 @@ class _Reader:
         }
         for known in self.inherited.vocabularies if "opposes" not in keys else ():
             if (known.node_type, known.field) == (node_type, field):
-                against_all = [
-                    v for v in known.values if sum(v == a for a, _ in known.opposed) == len(known.values) - 1
-                ]
+                opponents = Counter(value for value, _ in known.opposed)
+                against_all = [v for v in known.values if opponents[v] == len(known.values) - 1]
                 pairs = {*known.opposed, *((value, other) for value in against_all for other in values)}
         both = {pair for a, b in pairs if a != b and a in values and b in values for pair in ((a, b), (b, a))}
         description, required = self.text(keys, "description"), self.flag(keys, "required")
@@ -214,21 +209,16 @@ class _Reader:
         try:
             document = compose(read_text(self.path, "ontology"), 1, Limits(), keep_nulls=True)
         except YamlError as error:
-            raise Kg2rdfError(
-                f"The ontology is not valid YAML: {error.reason}.", self.path, error.line
-            ) from None
-        self.problems += [
-            Problem(n, f'"{key}" is written twice. Keep one.') for key, n in document.duplicate_keys
-        ]
+            raise self.fail(error, f"The ontology is not valid YAML: {error.reason}.") from None
+        for key, line in document.duplicate_keys:
+            self.problems.append(Problem(line, f'"{key}" is written twice. Keep one.'))
         top = self.mapping(document.root, "the ontology", _TOP_KEYS)
         if "edges" not in top:
             raise Kg2rdfError(
                 "The ontology has no `edges`. `kg2rdf init` writes one to start from.", self.path, 1
             )
-        edges, types = (
-            self.mapping(top["edges"], '"edges"'),
-            self.named(top.get("node_types"), '"node_types"'),
-        )
+        edges = self.mapping(top["edges"], '"edges"')
+        types = self.named(top.get("node_types"), '"node_types"')
         self.check_aliases(edges)
         self.check_version(top)
         by_type = self.mapping(top.get("field_vocabularies"), '"field_vocabularies"', types or None)
