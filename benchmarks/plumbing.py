@@ -25,8 +25,7 @@ from kg2rdf.base.settings import load_settings
 from kg2rdf.base.text import decode
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.session.cache.folder import cache_folder
-from kg2rdf.session.cache.stores import CacheStore
-from kg2rdf.session.cache.tables import NoteTables
+from kg2rdf.session.cache.stores import CacheStore, NoteTables
 
 # Each runs after a warm `validate`, so that modules which the command loads anyway are not counted.
 CALLS = {

@@ -1,5 +1,6 @@
 """Where the vault is, and its settings from `kg2rdf.toml` and the caller."""
 
+import contextlib
 import dataclasses
 import os
 import re
@@ -179,11 +180,9 @@ def _read_config(path: Path) -> ConfigFile:
 def _base_problem(base: str) -> str | None:
     import pyoxigraph
 
-    try:
+    with contextlib.suppress(ValueError):
         if _IRI.fullmatch(base) and pyoxigraph.NamedNode(base + "a:b"):
             return None
-    except ValueError:
-        pass
     return f'The base "{base}" cannot start an IRI. Use one such as https://example.org/notes/.'
 
 

@@ -4,11 +4,13 @@ import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 DEEPEST = 200
 """The most that `limits.nesting` can allow, since later stages recurse over the tree."""
+
+Value: TypeAlias = "str | list[Node] | dict[str, Node]"
 
 
 class Node:
@@ -21,13 +23,7 @@ class Node:
 
     __slots__ = ("line", "plain", "start", "value")
 
-    def __init__(
-        self,
-        value: "str | list[Node] | dict[str, Node]",
-        line: int,
-        plain: bool = False,
-        start: tuple[int, int] | None = None,
-    ):
+    def __init__(self, value: Value, line: int, plain: bool = False, start: tuple[int, int] | None = None):
         self.value = value
         self.line = line
         self.plain = plain
@@ -61,15 +57,7 @@ class Node:
     @property
     def datatype(self) -> str | None:
         """The XSD type of a plain scalar that is a number, boolean or date. `007` and `1.10` have none."""
-        match = _TYPED(self.value) if self.plain else None  # type: ignore[arg-type]
-        if match is None:
-            return None
-        if match.lastgroup in ("date", "dateTime"):
-            try:
-                datetime.datetime.fromisoformat(match[0])
-            except ValueError:
-                return None
-        return match.lastgroup
+        return datatype_of(self.value) if self.plain else None  # type: ignore[arg-type]
 
     @property
     def string(self) -> str | None:
@@ -85,6 +73,16 @@ _TYPED = re.compile(
     r"|(?P<dateTime>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{0,5}[1-9])?"
     r"(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])?)"
 ).fullmatch
+
+
+def datatype_of(plain: str) -> str | None:
+    match = _TYPED(plain)
+    if match and match.lastgroup in ("date", "dateTime"):
+        try:
+            datetime.datetime.fromisoformat(plain)
+        except ValueError:
+            return None
+    return match.lastgroup if match else None
 
 
 class YamlError(Exception):

@@ -103,7 +103,7 @@ class MarkdownReader:
         if version != _VERSION:
             message = f"This release reads `{MANIFEST_KEY}: {_VERSION}`. Write that, or upgrade kg2rdf."
             raise Kg2rdfError(message, self.sources.folder / note.path, line)
-        self.draft.title = note.title
+        self.draft.title = self.names.title(self.manifest)
         subheading = None
         for item in outline(self.sources.read(self.manifest) or b""):
             if isinstance(item, Entry):

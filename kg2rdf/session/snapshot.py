@@ -19,7 +19,7 @@ from kg2rdf.session.cache.stores import CacheStore, GraphStore
 from kg2rdf.session.files import Files
 
 if TYPE_CHECKING:
-    from kg2rdf.core.mapping.statements import Mapped
+    from kg2rdf.core.mapping.statements import Statements
 
 _MOST_CHANGES = 2000  # past this, Oxigraph no longer plans a query from its VALUES
 
@@ -81,7 +81,7 @@ class Snapshot:
             self.state.stamps[path], self.state.records[path] = None, (b"", *self.state.records[path][1:])
         return NoteFacts(parse_note(path, data, self.settings.limits), self.model.schema)
 
-    def mapped(self, path: str) -> "Mapped":
+    def mapped(self, path: str) -> "Statements":
         """A note's statements, each with its line."""
         from kg2rdf.core.mapping.notes import map_note
 

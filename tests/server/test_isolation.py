@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault
-from kg2rdf.session.sandbox import held
+from kg2rdf.session.sandbox import child
 from kg2rdf.session.sandbox import pool as module
 from kg2rdf.session.sandbox.pool import Budget, Sandbox, Stopped, Unavailable
 from kg2rdf.session.sandbox.queries import answer
@@ -62,12 +62,12 @@ def test_follows_edits_and_outlives_a_broken_configuration(root, sandbox):
 
 
 def test_a_note_caught_between_emptied_and_filled_is_waited_for(root, monkeypatch):
-    graph, text = held.HeldGraph(Vault(root).session.load_settings, False), (root / "A.md").read_text()
+    graph, text = child.HeldGraph(Vault(root).session.load_settings, False), (root / "A.md").read_text()
     version, waits = graph.refresh(), iter(["", "", text])
     clock = SimpleNamespace(
         monotonic=lambda: 1, sleep=lambda _: (root / "A.md").write_text(next(waits, text))
     )
-    monkeypatch.setattr(held, "time", clock)
+    monkeypatch.setattr(child, "time", clock)
     (root / "A.md").write_text("")
     assert graph.refresh() == version
 

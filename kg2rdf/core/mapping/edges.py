@@ -137,6 +137,6 @@ class Edges:
             elif not item.is_blank:
                 out.verbatim(out.note, kg.relatedText, item)
                 if text:  # a name without its brackets is one fault, not also a target left out
-                    out.mapped.lookups.add(lookup_key(text.strip()))
+                    out.lookups.add(lookup_key(text.strip()))
                     if meant := out.iris.names.resolve(text.strip(), out.path).path:
                         out.add((out.note, kg.related, f"<{out.iris.of(meant)}>", item.line))

@@ -14,7 +14,7 @@ from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
 from kg2rdf.core.notes.mask import mask
 from kg2rdf.core.notes.names import without_md
-from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note, parse_shorthand
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note, parse_shorthand, stripped
 
 RELATIONSHIP, SHORTHAND, FIELD = "relationship", "shorthand", "fieldEdge"
 """The forms in which an edge is written, each named as the kg: property that leads to such an edge."""
@@ -64,10 +64,6 @@ def _as_fact(link: Link, node: Node | None) -> Fact:
     return Fact(link.name, link.line, node, link.start, link.end)
 
 
-def _stripped(node: Node | None, text: object) -> Fact | None:
-    return Fact(text.strip(), node.line, node) if node and isinstance(text, str) and text.strip() else None
-
-
 class NoteFacts:
     """Each part is worked out when it is asked for. `note.position` gives any fact's line and column."""
 
@@ -78,7 +74,7 @@ class NoteFacts:
 
     def _kg_string(self, key: str) -> Fact | None:
         node = self.note.kg.get(key)
-        return _stripped(node, node and node.string)
+        return stripped(node, node and node.string)
 
     @property
     def id(self) -> Fact | None:
@@ -89,8 +85,7 @@ class NoteFacts:
         """Its `title`, or else its file's name."""
         node = self.note.frontmatter.get("title")
         line = node.line if node else 1
-        written = _stripped(node, node and node.value)
-        return written or Fact(self.note.name, line, Node("", line, start=(line, 0)))
+        return self.note.title() or Fact(self.note.name, line, Node("", line, start=(line, 0)))
 
     @property
     def aliases(self) -> list[Fact]:
@@ -119,13 +114,13 @@ class NoteFacts:
     def types(self) -> list[NoteType]:
         """Its `kg.type`, or else each value of the type field, in the frontmatter or inline."""
         declared = self.note.kg.get("type")
-        if name := _stripped(declared, declared and declared.value):
+        if name := stripped(declared, declared and declared.value):
             return [NoteType(name, False)]
         found, node = [], self.note.frontmatter.get(self.schema.type_field)
         for item in node.items() if node else ():
             if isinstance(item.value, str) and (link := sole_link(item.value, item.line)):
                 found.append(NoteType(_as_fact(link, item), True))
-            elif name := _stripped(item, item.value):
+            elif name := stripped(item, item.value):
                 found.append(NoteType(name, False))
         for field in self.note.body.fields if "::" in self.note.text else ():
             if field.key == self.schema.type_field and field.links and only_links(field.value):

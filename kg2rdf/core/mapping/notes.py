@@ -7,7 +7,7 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.statements import LABEL, Mapped, Statements, as_written, integer, kg
+from kg2rdf.core.mapping.statements import LABEL, Statements, as_written, integer, kg
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import Link, only_links
 from kg2rdf.core.notes.names import id_key
@@ -35,7 +35,7 @@ def _kg_block(out: Statements, node: Node) -> None:
         if key == "deprecated_by":
             out.verbatim(out.note, kg.deprecatedBy, value)
             if text:
-                out.mapped.lookups.add(id_key(text))
+                out.lookups.add(id_key(text))
                 for path in (out.iris.names.with_id(text) or out.iris.names.claiming(text))[:1]:
                     out.add((out.note, kg.successor, f"<{out.iris.of(path)}>", value.line))
         elif key not in _KG_KEYS:
@@ -110,11 +110,11 @@ def _body(out: Statements, edges: Edges) -> None:
         out.add((out.note, kg.hasAnchor, literal(anchor_key("^" + block)), line))
 
 
-def map_note(facts: NoteFacts, iris: Iris) -> Mapped:
+def map_note(facts: NoteFacts, iris: Iris) -> Statements:
     out, note = Statements(facts, iris), facts.note
     add, me = out.add, out.note
     identity = iris.names.notes[note.path]
-    out.mapped.lookups.update(id_key(value) for value in (identity.id, identity.claimed_id) if value)
+    out.lookups.update(id_key(value) for value in (identity.id, identity.claimed_id) if value)
     add((me, A, kg.Note, 1))
     if identity.graph_note:
         add((me, A, kg.GraphNote, 1))
@@ -130,4 +130,4 @@ def map_note(facts: NoteFacts, iris: Iris) -> Mapped:
     edges = Edges(out)
     _frontmatter(out, edges)
     _body(out, edges)
-    return out.mapped
+    return out

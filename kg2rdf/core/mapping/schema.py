@@ -1,14 +1,13 @@
 """What the ontology and the settings say about how a note's fields are to be read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.ontology.model import Ontology, canonical_edge, normalise_edge
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(NamedTuple):
     canonical: Mapping[str, str]
     """The edge type that each name and alias means."""
     edge_keys: Mapping[str, str]

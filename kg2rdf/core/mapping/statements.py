@@ -3,10 +3,9 @@
 import functools
 import json
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
 from kg2rdf.base.terms import KG, RDF, RDFS, XSD, A, field_iri, literal, typed
-from kg2rdf.base.yamltree import Node
+from kg2rdf.base.yamltree import Node, datatype_of
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.notes.body import anchor_key
@@ -32,25 +31,6 @@ LABEL = f"<{RDFS}label>"
 _INTEGER = f"^^<{XSD}integer>"
 
 
-@dataclass(slots=True)
-class Mapped:
-    facts: NoteFacts
-    statements: list[Statement] = field(default_factory=list)
-    shared: list[Statement] = field(default_factory=list)
-    """About missing notes and attachments, which other notes may state too."""
-    lookups: set[str] = field(default_factory=set)
-    """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
-    parts: set[str] = field(default_factory=set)
-    """The edges, mentions and nested values that hang from the note."""
-
-    def within(self, scope: Collection[str] | None) -> list[Statement]:
-        """The statements of these properties and classes, and those by which an update finds the note's parts."""
-        every, parts = self.statements + self.shared, self.parts
-        if scope is None:
-            return every
-        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
-
-
 @functools.lru_cache(maxsize=1024)
 def integer(number: int) -> str:
     return f'"{number}"{_INTEGER}'
@@ -67,7 +47,7 @@ def as_written(node: Node) -> str:
 @functools.lru_cache(maxsize=1 << 14)
 def plain_scalar(text: str) -> str:
     """Cached, since ids, statuses and confidences repeat."""
-    if (datatype := Node(text, 0, True).datatype) is None:
+    if (datatype := datatype_of(text)) is None:
         return literal(text)
     if datatype == "boolean":
         text = text.lower()
@@ -83,28 +63,41 @@ class Statements:
         self.iris = iris
         self.stem = f"<{iris.of(facts.path)};"
         self.note = self.stem[:-1] + ">"
-        self.mapped = Mapped(facts)
-        self.add = self.mapped.statements.append
+        self.statements: list[Statement] = []
+        self.shared: list[Statement] = []
+        """About missing notes and attachments, which other notes may state too."""
+        self.lookups: set[str] = set()
+        """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
+        self.parts: set[str] = set()
+        """The edges, mentions and nested values that hang from the note."""
+        self.add = self.statements.append
         self._resolved: dict[str, tuple[str, Target]] = {}
         self._linked = {self.note}
         self._counts: dict[str, int] = {}
 
+    def within(self, scope: Collection[str] | None) -> list[Statement]:
+        """The statements of these properties and classes, and those by which an update finds the note's parts."""
+        every, parts = self.statements + self.shared, self.parts
+        if scope is None:
+            return every
+        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
+
     def part(self, kind: str) -> str:
         """A new resource that belongs to this note."""
         self._counts[kind] = number = self._counts.get(kind, 0) + 1
-        self.mapped.parts.add(part := f"{self.stem}{kind}-{number}>")
+        self.parts.add(part := f"{self.stem}{kind}-{number}>")
         return part
 
     def resolve(self, name: str, line: int) -> tuple[str, Target]:
         if (known := self._resolved.get(name)) is None:
-            self.mapped.lookups.add(lookup_key(name))
+            self.lookups.add(lookup_key(name))
             target = self.iris.names.resolve(name, self.path)
             if target.path:
                 term = f"<{self.iris.of(target.path)}>"
             else:
                 term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
                 kind = kg.Attachment if target.attachment else kg.MissingNote
-                self.mapped.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
+                self.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
             self._resolved[name] = known = (term, target)
         return known
 

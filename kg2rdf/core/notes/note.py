@@ -60,6 +60,10 @@ class Fact(NamedTuple):
     """Where it stands in that value, or in the body."""
 
 
+def stripped(node: Node | None, text: object) -> Fact | None:
+    return Fact(text.strip(), node.line, node) if node and isinstance(text, str) and text.strip() else None
+
+
 @dataclass(slots=True)
 class Note:
     path: str
@@ -125,13 +129,10 @@ class Note:
     def name(self) -> str:
         return name_of(self.path)
 
-    @property
-    def title(self) -> str:
-        return self._title() or self.name
-
-    def _title(self) -> str | None:
+    def title(self) -> Fact | None:
+        """As the frontmatter gives it."""
         node = self.frontmatter.get("title")
-        return node.value.strip() or None if node and isinstance(node.value, str) else None
+        return stripped(node, node and node.value)
 
     @property
     def kg(self) -> dict[str, Node]:
@@ -139,13 +140,8 @@ class Note:
         return node.value if node and isinstance(node.value, dict) else {}
 
     def _texts(self, keys: tuple[str, ...]) -> list[Fact]:
-        return [
-            Fact(text, item.line, item)
-            for key in keys
-            if key in self.frontmatter
-            for item in self.frontmatter[key].items()
-            if isinstance(item.value, str) and (text := item.value.strip())
-        ]
+        items = (item for key in keys if key in self.frontmatter for item in self.frontmatter[key].items())
+        return [fact for item in items if (fact := stripped(item, item.value))]
 
     def aliases(self) -> list[Fact]:
         return self._texts(ALIAS_KEYS)
@@ -163,11 +159,11 @@ class Note:
         return self.frontmatter_tags() + [Fact(tag, line, None, start) for tag, line, start in self.body.tags]
 
     def identity(self) -> Identity:
-        node = self.kg.get("id")
+        node, title = self.kg.get("id"), self.title()
         given = node and node.string
         return Identity(
             given.strip() or None if given else None,
-            self._title(),
+            title.text if title else None,
             tuple([alias.text for alias in self.aliases()]),
             any(self.frontmatter[key].value != "" for key in GRAPH_KEYS if key in self.frontmatter),
             any(flaw.kind == "unreadable" for flaw in self.flaws),

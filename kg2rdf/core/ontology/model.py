@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ class FieldVocabulary:
     """Every pair that cannot both hold, in both orders."""
 
 
-@dataclass(frozen=True, order=True)
-class Problem:
+class Problem(NamedTuple):
     """A fault in the file that does not stop its use."""
 
     line: int

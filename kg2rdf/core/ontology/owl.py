@@ -68,9 +68,6 @@ def turtle_prologue() -> str:
 def compile_vocabulary(ontology: Ontology) -> list[ox.Triple]:
     """The core vocabulary and this ontology's classes, properties and values."""
     lines = [turtle_prologue(), shipped("ontology", "core.ttl").read_text(encoding="utf-8")]
-    lines.append(
-        "kg:successor rdfs:subPropertyOf rel:superseded_by . rel:superseded_by a owl:ObjectProperty ."
-    )
     if ontology.version:
         lines.append(f"<urn:kg2rdf:vocabulary> owl:versionInfo {literal(ontology.version)} .")
     for kind in ontology.node_types.values():

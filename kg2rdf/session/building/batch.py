@@ -1,11 +1,5 @@
 """Reads and maps a set of notes, in this process or as a worker for another."""
 
-import contextlib
-import gc
-import os
-import pickle
-import signal
-import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,12 +7,11 @@ from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import LINK_TERMS, map_note
 from kg2rdf.core.mapping.schema import Schema
-from kg2rdf.core.mapping.statements import Mapped, Statement
+from kg2rdf.core.mapping.statements import Statement, Statements
 from kg2rdf.core.notes.note import Identity, Note, parse_note
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.cache.state import NoteRecord
 from kg2rdf.session.files import Files
-from kg2rdf.session.processes import Channel
 
 CHUNK = 100
 
@@ -31,7 +24,7 @@ def as_terms(scope: frozenset[str] | None) -> set[str] | None:
     return None if scope is None else {f"<{iri}>" for iri in scope}
 
 
-def record_of(content: bytes, mapped: Mapped) -> NoteRecord:
+def record_of(content: bytes, mapped: Statements) -> NoteRecord:
     return content, "\n".join(mapped.lookups), ntriples(mapped.shared)
 
 
@@ -84,18 +77,3 @@ class NoteBatch:
                 whole += mapped.within(None) if request.whole else ()
             del self._notes[-CHUNK:]
             yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)
-
-
-def main() -> None:
-    """A worker's life: paths in, identities out; a request in, chunks out. Pickled, over stdin and stdout."""
-    gc.disable()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
-    parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
-    with contextlib.suppress(EOFError):  # the parent has gone
-        files, paths = parent.receive()
-        batch = NoteBatch(files)
-        parent.send(batch.read(paths))
-        for chunk in batch.map(pickle.loads(parent.receive())):
-            parent.send(chunk)
-        parent.send(None)
-    os._exit(0)

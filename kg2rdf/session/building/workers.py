@@ -1,7 +1,10 @@
 """Shares the reading of a whole vault among worker processes, when it is large enough to gain by them."""
 
 import contextlib
+import gc
+import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -36,7 +39,7 @@ class Workers:
         count = min(cores(), 8, len(paths) // NOTES_PER_WORKER)
         try:
             for _ in range(count if count > 1 and sys.executable else 0):
-                process, worker = start_python(NoteBatch.__module__, stderr=subprocess.DEVNULL)
+                process, worker = start_python(__name__, stderr=subprocess.DEVNULL)
                 self._workers[process] = worker
             for number, worker in enumerate(self._workers.values()):
                 _widen(worker.reader.fileno())
@@ -80,3 +83,18 @@ class Workers:
             process.kill()
             worker.close()
             process.wait()
+
+
+def main() -> None:
+    """A worker's life: paths in, identities out; a request in, chunks out. Pickled, over stdin and stdout."""
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
+    parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
+    with contextlib.suppress(EOFError):  # the parent has gone
+        files, paths = parent.receive()
+        batch = NoteBatch(files)
+        parent.send(batch.read(paths))
+        for chunk in batch.map(pickle.loads(parent.receive())):
+            parent.send(chunk)
+        parent.send(None)
+    os._exit(0)

@@ -27,11 +27,8 @@ def _installation() -> list[object]:
                 files.append((entry.name, entry.stat()))
             elif entry.name != "__pycache__":
                 folders.append(Path(entry.path))
-    return [
-        sys.version,
-        ox.__version__,
-        sorted((name, info.st_size, info.st_mtime_ns) for name, info in files),
-    ]
+    stamps = sorted((name, info.st_size, info.st_mtime_ns) for name, info in files)
+    return [sys.version, ox.__version__, stamps]
 
 
 def fingerprint(settings: Settings) -> bytes:
@@ -39,9 +36,8 @@ def fingerprint(settings: Settings) -> bytes:
     own = settings.ontology and read_text(settings.ontology, "ontology")
     axioms = [(str(path), read_text(path, "axioms file")) for path in settings.axioms]
     chosen = (str(settings.root), str(settings.ontology), settings.base, settings.engine, settings.limits)
-    return hashlib.sha256(
-        ascii((_installation(), own, axioms, chosen, settings.edge_keys, settings.type_field)).encode()
-    ).digest()
+    parts = (_installation(), own, axioms, chosen, settings.edge_keys, settings.type_field)
+    return hashlib.sha256(ascii(parts).encode()).digest()
 
 
 def digest(data: bytes | str) -> bytes:

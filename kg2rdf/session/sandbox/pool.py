@@ -121,9 +121,10 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
 
     def _take(self) -> Process:
         with self._pool:
-            for stale in [w for w in self._idle if (CAN_FORK and w.version != self._version) or w.dead()]:
-                self._idle.remove(stale)
-                stale.close()
+            for idle in list(self._idle):
+                if (CAN_FORK and idle.version != self._version) or not idle.resident_bytes():
+                    self._idle.remove(idle)
+                    idle.close()
             worker = self._idle.pop() if self._idle else None
         if worker is None and CAN_FORK:
             return self._fork()

@@ -33,13 +33,11 @@ class Process:
         return result
 
     def resident_bytes(self) -> int:
+        """0 once it has died."""
         try:
             return int(self.system.memory_info().rss)
         except psutil.Error:
             return 0
-
-    def dead(self) -> bool:
-        return not self.resident_bytes()
 
     def kill(self) -> None:
         """Safe from any thread: whoever waits in `ask` gets EOFError."""
