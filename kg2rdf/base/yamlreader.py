@@ -20,9 +20,11 @@ def parse(text: str, first_line: int = 1, limits: Limits = Limits()) -> Document
 _ODD_CHARACTER = re.compile(
     "[\x00-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
 ).search
+_PRINTABLE_ASCII = bytes(range(32, 127)) + b"\n"
+# `(a|)` is much quicker than `(a)?`.
 _LINES = re.compile(
-    r"^( *+)(- ++)?(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$))?"
-    r"""(?:("[^"\\\n]*+") *+|([^-?:,\[\]{}#&*!|>'"%@`. \n].*+)|(.*+))$""",
+    r"( *+)(- ++|)(?:([A-Za-z_][A-Za-z0-9_-]{0,200}+):(?: ++|$)|)"
+    r"""(?:("[^"\\\n]*+") *+|([^-?:,\[\]{}#&*!|>'"%@`. \n].*+)|(.*+))$\n?""",
     re.MULTILINE,
 ).findall
 
@@ -33,7 +35,7 @@ def scan_simple(text: str, first_line: int, nesting: int) -> dict[str, Node] | N
     Most frontmatter is that simple, and this reads it several times faster than libyaml's events
     can be turned into nodes. A property test holds the two to the same tree.
     """
-    if _ODD_CHARACTER(text):
+    if text.encode("utf-8", "surrogatepass").translate(None, _PRINTABLE_ASCII) and _ODD_CHARACTER(text):
         return None
     root: dict[str, Node] = {}
     current: Any = root

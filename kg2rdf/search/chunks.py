@@ -111,7 +111,7 @@ def _frontmatter_chunks(facts: NoteFacts, unparsed: str) -> Iterator[Chunk]:
         rest.append((annotation, line))
     if note_id := facts.id:
         identity.append(note_id[:2])
-    if note.name != note.title:
+    if note.name != facts.title.text:
         identity.append((note.name, 1))
     rest += [tag[:2] for tag in note.frontmatter_tags() if tag.text[:3] != "kg/"]
     for line, text in enumerate(unparsed.split("\n"), 2):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
@@ -14,13 +14,12 @@ from kg2rdf.session.cache.freshness import trusted
 _UNSAVED: Stamp = (1 << 63, 0, 0, 0)
 
 
-@dataclass(frozen=True)
-class Files:
+class Files(NamedTuple):
     settings: Settings
-    unsaved: Mapping[str, bytes] = field(default_factory=dict)
+    unsaved: Mapping[str, bytes]
     """By path: text that stands in for a note's file, which need not exist."""
-    on_disk: Listing = field(default_factory=Listing)
-    listed_ns: int = 0
+    on_disk: Listing
+    listed_ns: int
 
     def stamps(self) -> dict[str, Stamp]:
         """Of every note."""

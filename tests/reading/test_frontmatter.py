@@ -35,7 +35,7 @@ def data(parsed):
 )
 def test_fences(text, title):
     parsed = parse_note("a.md", text.encode())
-    assert (parsed.title().text, parsed.flaws) == (title, [])
+    assert (parsed.identity().title or parsed.name, parsed.flaws) == (title, [])
 
 
 def test_unclosed_frontmatter_is_body():
@@ -81,7 +81,7 @@ def test_scalars(written, datatype):
 @pytest.mark.parametrize("text", ["1984", "1.10", "007", "1e3", "0x1F", "2031-02-28", "true", "No", ".inf"])
 def test_a_title_or_alias_is_its_text(text):
     parsed = note(f"title: {text}\naliases: [{text}]")
-    assert (parsed.title().text, [alias[:2] for alias in parsed.aliases()]) == (text, [(text, 3)])
+    assert (parsed.identity().title or parsed.name, [alias[:2] for alias in parsed.aliases()]) == (text, [(text, 3)])
 
 
 def test_a_numeric_title_is_a_string_that_resolves(make_vault):

@@ -81,6 +81,15 @@ def test_a_moved_folder_takes_its_notes_along(make_vault, named):
     assert paths(vault) == ["y/a.md"]
 
 
+def test_a_note_whose_name_changes_only_in_case_is_listed_once(make_vault):
+    """Where the file system ignores case, the old name still seems to exist."""
+    vault = Vault(make_vault({"a.md": ""}))
+    vault.session.refresh()
+    (vault.root / "a.md").rename(vault.root / "A.md")
+    vault.session.refresh(["A.md"])
+    assert paths(vault) == ["A.md"]
+
+
 @pytest.mark.parametrize("path", ["../outside.md", "again/a.md", "x/../a.md", "./a.md", "/a.md", "x//b.md"])
 def test_a_path_that_a_scan_would_not_list_adds_no_note(make_vault, path):
     root = make_vault({"a.md": "", "x/b.md": "", "../outside.md": ""})

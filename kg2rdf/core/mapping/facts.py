@@ -85,7 +85,7 @@ class NoteFacts:
         """Its `title`, or else its file's name."""
         node = self.note.frontmatter.get("title")
         line = node.line if node else 1
-        return self.note.title() or Fact(self.note.name, line, Node("", line, start=(line, 0)))
+        return self.note.written_title() or Fact(self.note.name, line, Node("", line, start=(line, 0)))
 
     @property
     def aliases(self) -> list[Fact]:

@@ -44,7 +44,7 @@ def _kg_block(out: Statements, node: Node) -> None:
             out.verbatim(out.note, _KG_KEYS[key], value)
             if key == "type" and text:
                 out.add((out.note, A, f"<{type_iri(text)}>", value.line))
-    if ("status" in node.value or "deprecated_by" in node.value) and (deprecation := out.facts.deprecation):
+    if deprecation := out.facts.deprecation:
         out.add((out.note, _DEPRECATED, _TRUE, deprecation.line))
     out.field(out.note, "kg", Node(others, node.line))
 

@@ -1,13 +1,14 @@
 """What the ontology and the settings say about how a note's fields are to be read."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.ontology.model import Ontology, canonical_edge, normalise_edge
 
 
-class Schema(NamedTuple):
+@dataclass(frozen=True)
+class Schema:
     canonical: Mapping[str, str]
     """The edge type that each name and alias means."""
     edge_keys: Mapping[str, str]

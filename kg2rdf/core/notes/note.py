@@ -23,7 +23,7 @@ ALIAS_KEYS = ("aliases", "alias", "Aliases", "Alias")
 _OPENING = re.compile(r"---[ \t]*+(?:\r\n|\n|\r)")
 _CLOSING = re.compile(r"---(?<![^\r\n]---)[ \t]*+(?:\r\n|\n|\r|\Z)")
 _ID_LINE = re.compile(r"""^[ \t]++id:[ \t]*+["']?([^\s"']++)""", re.MULTILINE)
-_TAG_IN_VALUE = re.compile(r"(?:(?! #)[^,])++")
+_TAG_IN_VALUE = re.compile(r"(?:[^, ]++| (?!#))++")
 _SHORTHAND_TYPE = re.compile(r"(?<!\S)#([^\s\[\]#,:]+)")
 
 
@@ -129,8 +129,7 @@ class Note:
     def name(self) -> str:
         return name_of(self.path)
 
-    def title(self) -> Fact | None:
-        """As the frontmatter gives it."""
+    def written_title(self) -> Fact | None:
         node = self.frontmatter.get("title")
         return stripped(node, node and node.value)
 
@@ -159,7 +158,7 @@ class Note:
         return self.frontmatter_tags() + [Fact(tag, line, None, start) for tag, line, start in self.body.tags]
 
     def identity(self) -> Identity:
-        node, title = self.kg.get("id"), self.title()
+        node, title = self.kg.get("id"), self.written_title()
         given = node and node.string
         return Identity(
             given.strip() or None if given else None,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import excluder, is_left_out, is_note, is_skipped_folder, is_vault_path, on_disk
+from kg2rdf.base.text import fold
 
 Stamp = tuple[int, int, int, int]
 """Change time, modification time, size and inode."""
@@ -99,9 +100,9 @@ def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[
 
 
 def _is_plain_place(root: Path, path: str, before: Listing, exists: bool) -> bool:
-    """Whether a path that is not listed was no folder either, and is spelt as a scan would find it."""
-    known = (*before.notes, *before.others, *(f"{warned}/" for warned, _ in before.warnings))
-    if any(other.startswith(path + "/") for other in known):
+    """Whether a path that is not listed was no folder or other spelling either, and a scan would find it."""
+    known, wanted = (*before.notes, *before.others, *dict(before.warnings)), fold(path) + "/"
+    if any((fold(other) + "/").startswith(wanted) for other in known):
         return False
     folder, name = os.path.split(os.path.normpath(on_disk(root, path)))
     try:

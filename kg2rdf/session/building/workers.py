@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.notes.note import Identity
+from kg2rdf.core.notes.scan import Listing
 from kg2rdf.session.building.batch import CHUNK, Chunk, MappingRequest, NoteBatch
 from kg2rdf.session.files import Files
 from kg2rdf.session.processes import Channel, cores, start_python
@@ -33,7 +34,7 @@ class Workers:
 
     def __init__(self, files: Files, paths: Sequence[str]):
         self._paths = paths
-        files = Files(files.settings, files.unsaved)  # a worker has no use for the listing
+        files = Files(files.settings, files.unsaved, Listing(), 0)  # a worker has no use for the listing
         self._batch = NoteBatch(files)
         self._workers: dict[subprocess.Popen[bytes], Channel] = {}
         count = min(cores(), 8, len(paths) // NOTES_PER_WORKER)
