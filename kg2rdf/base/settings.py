@@ -35,7 +35,7 @@ class Limits:
     transitive_pairs: int = 1_000_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class _TopLevel:
     ontology: str = ""
     base: str = DEFAULT_BASE

@@ -11,7 +11,7 @@ CONFIG_KEY = "kg2rdf.vault"
 PREVIOUS = ".before-kg2rdf"
 SHEBANG = "#!/bin/sh\n"
 
-_SHELL = re.compile(r"#!\s*\S*?(?:/env\s+(?:-S\s+)?|/)(?:ba|da|z|k)?sh(?:\s[^\n\r]*)?\n").match
+is_shell = re.compile(r"#!\s*\S*?(?:/env\s+(?:-S\s+)?|/)(?:ba|da|z|k)?sh(?:\s[^\n\r]*)?\n").match
 _END = "# <<< kg2rdf\n"
 
 
@@ -43,10 +43,6 @@ def chained(name: str) -> str:
     """A script that runs the hook which was moved aside for it."""
     previous = f'"$(dirname "$0")/{name}{PREVIOUS}"'
     return f'{SHEBANG}if [ -x {previous} ]; then exec {previous} "$@"; fi\n'
-
-
-def is_shell(script: str) -> bool:
-    return bool(_SHELL(script))
 
 
 def find_block(script: str, vault: str) -> str | None:

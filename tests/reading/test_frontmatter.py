@@ -81,7 +81,10 @@ def test_scalars(written, datatype):
 @pytest.mark.parametrize("text", ["1984", "1.10", "007", "1e3", "0x1F", "2031-02-28", "true", "No", ".inf"])
 def test_a_title_or_alias_is_its_text(text):
     parsed = note(f"title: {text}\naliases: [{text}]")
-    assert (parsed.identity().title or parsed.name, [alias[:2] for alias in parsed.aliases()]) == (text, [(text, 3)])
+    assert (parsed.identity().title or parsed.name, [alias[:2] for alias in parsed.aliases()]) == (
+        text,
+        [(text, 3)],
+    )
 
 
 def test_a_numeric_title_is_a_string_that_resolves(make_vault):

@@ -82,9 +82,9 @@ class Edges:
                 self._shorthand(text, item)
 
     def _object(self, stated: Edge) -> None:
-        out, entry, link, edge = self.out, stated.entry, stated.link, self.add(stated)
-        for key, node in entry.items():
-            if key == "type" or (key == "target" and link):
+        out, edge = self.out, self.add(stated)
+        for key, node in stated.entry.items():
+            if key == "type" or (key == "target" and stated.link):
                 continue
             if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
                 out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
