@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts, scalars
+from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
 from kg2rdf.core.notes.note import Note
 from kg2rdf.search.words import storable
@@ -99,7 +99,7 @@ def alias_names(aliases: list[str]) -> list[str]:
 def _frontmatter_chunks(facts: NoteFacts, unparsed: str) -> Iterator[Chunk]:
     def values(keys: Iterable[str]) -> list[Piece]:
         """Not from `facts.fields`, which would also work out the relationships, only for them to be dropped."""
-        return [(str(item.value), item.line) for key in keys for item in scalars(fields[key])]
+        return [(str(item.value), item.line) for key in keys for item in fields[key].scalars()]
 
     note, fields = facts.note, facts.note.frontmatter
     identity = [facts.title[:2]]
