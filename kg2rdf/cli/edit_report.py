@@ -9,7 +9,7 @@ from kg2rdf.base.text import count
 from kg2rdf.cli import console
 
 if TYPE_CHECKING:
-    from kg2rdf.editing.run import EditResult
+    from kg2rdf.editing.result import EditResult
 
 _MOST_LISTED = 50
 

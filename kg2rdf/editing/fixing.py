@@ -11,7 +11,8 @@ from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.edge_renaming import EdgeRenaming
 from kg2rdf.editing.migration import Migration
 from kg2rdf.editing.repairs import CODES, repair_edges, repair_related, repair_tag
-from kg2rdf.editing.run import EditResult, EditRun
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.supersession import SuccessorChains
 from kg2rdf.session.querying import edge_named
 from kg2rdf.session.vault import Vault

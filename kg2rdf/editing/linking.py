@@ -8,7 +8,8 @@ from kg2rdf.core.notes.spelling import link_name, wikilink
 from kg2rdf.core.ontology.model import canonical_edge
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.repairs import add_related, can_list_related, objects_for, target_of
-from kg2rdf.editing.run import EditResult, EditRun, check_text
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import EditRun, check_text
 from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.editing.values import Fields, as_items, is_blank, is_text
 from kg2rdf.session.querying import edge_named

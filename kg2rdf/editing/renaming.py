@@ -10,7 +10,8 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.notes.spelling import UNLINKABLE
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.relinking import Relinking
-from kg2rdf.editing.run import EditResult, EditRun, Skipped, check_text
+from kg2rdf.editing.result import EditResult, Skipped
+from kg2rdf.editing.run import EditRun, check_text
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Refused, inside, move
 

@@ -12,7 +12,8 @@ from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END, mask
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.editing.answers import Answers
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.run import EditResult, EditRun
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault

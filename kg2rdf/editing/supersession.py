@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.run import EditResult, EditRun
+from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.editing.values import Unquoted, is_blank
 from kg2rdf.session.querying import to_day

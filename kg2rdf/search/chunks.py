@@ -1,7 +1,7 @@
 """Cuts one note into the chunks that are searched, and takes from it what ranking needs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts
@@ -97,14 +97,10 @@ def alias_names(aliases: list[str]) -> list[str]:
 
 
 def _frontmatter_chunks(facts: NoteFacts, unparsed: str) -> Iterator[Chunk]:
-    def values(keys: Iterable[str]) -> list[Piece]:
-        """Not from `facts.fields`, which would also work out the relationships, only for them to be dropped."""
-        return [(str(item.value), item.line) for key in keys for item in fields[key].scalars()]
-
-    note, fields = facts.note, facts.note.frontmatter
+    note = facts.note
     identity = [facts.title[:2]]
-    summary = values(key for key in _SUMMARY_KEYS if key in fields)
-    rest = values(key for key in fields if key not in _NOT_PROPERTIES)
+    summary = [value[:2] for key in _SUMMARY_KEYS for value in facts.field(key)]
+    rest = [value[:2] for key in note.frontmatter if key not in _NOT_PROPERTIES for value in facts.field(key)]
     for alias, line in _rejoined([alias[:2] for alias in facts.aliases]):
         name, annotation = _split_alias(alias)
         identity.append((name, line))

@@ -13,8 +13,8 @@ from kg2rdf.core.export.rdf import RDF_FORMATS, serialise
 from kg2rdf.core.model import Model
 from kg2rdf.core.store.dataset import Dataset, as_ntriples
 from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
+from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.snapshot import Snapshot
-from kg2rdf.session.validating import read_user_shapes
 
 FORMATS = (*RDF_FORMATS, *EDGE_FORMATS, "graphml")
 

@@ -21,7 +21,8 @@ from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.stores import CacheStore
-from kg2rdf.session.validating import known_codes, read_user_shapes
+from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
 from kg2rdf.setup.hooks import HookFolder, hook_folder, read_script

@@ -54,6 +54,7 @@ def test_each_fact_has_its_line_and_column(line_end):
         ("person", 12, 11),
         ("deprecated", 13, 11),
     ]
+    assert placed(*facts.field("kg")[1:]) == [("person", 12, 11), ("deprecated", 13, 11)]
     assert placed(*facts.aliases) == [("Countess", 3, 11), ("Count", 3, 22)]
     assert placed(*facts.tags) == [("ab", 4, 8), ("a", 4, 12), ("c", 4, 14), ("body", 18, 3)]
     edges = [("Circle", 5, 11), ("Circle", 5, 23), ("Family", 15, 25), ("Society", 16, 15), ("Salon", 18, 20)]

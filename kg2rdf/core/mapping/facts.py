@@ -129,18 +129,16 @@ class NoteFacts:
                 found.append(NoteType(Fact(field.value, field.line, None, field.value_start), False))
         return found
 
-    @property
-    def fields(self) -> dict[str, list[Fact]]:
-        """By frontmatter key, every scalar under it, however deep. Inline fields are in `note.body.fields`."""
-        return {
-            key: [Fact(str(item.value), item.line, item) for item in node.scalars()]
-            for key, node in self.note.frontmatter.items()
-        }
+    def field(self, key: str) -> list[Fact]:
+        """Every scalar under a frontmatter key, however deep. Inline fields are in `note.body.fields`."""
+        node = self.note.frontmatter.get(key)
+        return [Fact(str(item.value), item.line, item) for item in node.scalars()] if node else []
 
     @property
     def links(self) -> list[Fact]:
         """The target of every link, those of the edges included."""
-        values = (item for node in self.note.frontmatter.values() for item in node.scalars())
+        nodes = self.note.frontmatter.values()
+        values = (item for node in nodes for item in node.scalars() if "[" in item.value)
         return [
             *(_as_fact(link, item) for item in values for link in find_links(str(item.value), item.line)),
             *(_as_fact(link, None) for link in self.note.body.links),
@@ -192,7 +190,10 @@ class NoteFacts:
     def edge_type_of(self, key: str) -> str | None:
         """The type of the edges that links under this frontmatter key make."""
         edge_type = self.schema.edge_keys.get(field_key(key))
-        return edge_type if edge_type and key not in NEVER_EDGES and not self.is_governed(key) else None
+        if not edge_type or self.is_governed(key):
+            return None
+        is_no_title = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
+        return edge_type if key not in NEVER_EDGES or is_no_title else None
 
     def value_edges(self, edge_type: str, item: Node) -> list[Edge]:
         """Of one value under such a key. It gives none unless it is nothing but links."""

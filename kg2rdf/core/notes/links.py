@@ -44,6 +44,8 @@ def find_links(text: str, first_line: int = 1, masked: str | None = None) -> lis
         return []
     if masked is None:
         masked = mask_value(text)
+    if masked == text and (simple := _SIMPLE(text)) and (name := simple[1].strip()):  # as most values are
+        return [Link(name, "", first_line, 0, len(text), True)]
     links = []
     line, counted, position = first_line, 0, 0
     while match := _LINK.search(masked, position):
