@@ -8,7 +8,6 @@ and a user's copy of the file works as the file does. A parameter takes the call
 its setting in kg2rdf.toml, or else the default in the file.
 """
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -43,7 +42,6 @@ Table = Iterable[tuple[Any, ...]]
 _NOTE_VARIABLES = ("note", "a", "b", "other", "reached", "via")
 """A query has a note's IRI in these, and Python its number."""
 _BEST_ROWS = 100
-_COMPUTED = re.compile(r"^#\s*@computed\s+(\w+)", re.MULTILINE)
 
 
 def error_in(query: NamedQuery, message: str) -> QueryError:
@@ -56,11 +54,11 @@ class QueryRun:
     def __init__(self, graph: NoteGraph, query: NamedQuery | str, bindings: Mapping[str, Any] | None = None):
         self.graph = graph
         self.query = named_query(query) if isinstance(query, str) else query
-        self.tables = dict.fromkeys(_COMPUTED.findall(self.query.text))
-        self.bindings = configured(self.query.text, graph.config) | dict(bindings or {})
-        if "similar_mechanisms" in self.tables:  # older copies go by these without saying so
-            implied = "".join(f"# @setting {key} analyze.{key}\n" for key in vars(AnalyzeSettings()))
-            self.bindings = configured(implied, graph.config) | self.bindings
+        self.tables = dict.fromkeys(self.query.computed)
+        # A user's copy of the mechanisms check may lack @setting lines, and still goes by these settings.
+        keys = vars(AnalyzeSettings()) if "similar_mechanisms" in self.tables else ()
+        implied = [f"{key} analyze.{key}" for key in keys]
+        self.bindings = configured(self.query, graph.config, implied) | dict(bindings or {})
 
     def value(self, name: str, otherwise: object = "") -> str:
         """A parameter's, as text. `otherwise` is for a copy of the file that lacks the parameter."""
@@ -126,7 +124,8 @@ class QueryRun:
     def records(self, needed: Iterable[str], limit: int | None = None) -> list[dict[str, Any]]:
         """The rows, by variable. `limit` takes the place of the file's LIMIT."""
         text = self.query.text
-        variables = as_table(OxigraphDataset(DEFAULT_BASE).query(text)).variables  # an empty store tells them
+        # Running it on an empty store gives the names of its columns.
+        variables = as_table(OxigraphDataset(DEFAULT_BASE).query(text)).variables
         if absent := [name for name in needed if name not in variables]:
             raise error_in(self.query, f"The report needs ?{absent[0]}. Put it after SELECT.")
         if not self.tables and any(table.bracketed and not table.content for table in tables_in(text)):

@@ -31,7 +31,7 @@ from kg2rdf.session.snapshot import Snapshot
 
 Source = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
-_SETTING = re.compile(r"^#\s*@setting\b *(\S*) *([^.\s]*)\.?(\S*)", re.MULTILINE)
+_SETTING = re.compile(r"(\w+)\s+(\w+)\.([\w-]+)")
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
 
 
@@ -96,7 +96,7 @@ def bindings_of(
     kinds = {parameter.name: parameter.kind for parameter in query.parameters}
     for name in parameters:
         used = name in variables_in(query.text)
-        if name in kinds and not used and "computed" not in query.directives:
+        if name in kinds and not used and not query.computed:
             progress.notice(f"The query never uses ?{name}, so that parameter changes nothing.")
         if name not in kinds and (kinds or not used):
             takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
@@ -119,14 +119,21 @@ def titles_of(iris: set[str], dataset: Dataset, snapshot: Snapshot | None) -> di
     return titles
 
 
-def configured(text: str, settings: Settings) -> dict[str, Any]:
-    """The values that kg2rdf.toml gives a query's parameters, by its `# @setting PARAMETER TABLE.KEY` lines."""
+def configured(query: NamedQuery, settings: Settings, implied: Sequence[str] = ()) -> dict[str, Any]:
+    """The values that kg2rdf.toml gives a query's parameters, by its `# @setting PARAMETER TABLE.KEY` lines.
+
+    `implied` are more such lines, which the query's own override.
+    """
     found = {}
-    for parameter, table, key in _SETTING.findall(text) if settings.config.data else ():
+    for line in (*implied, *query.settings) if settings.config.data else ():
+        if not (parts := _SETTING.match(line)):
+            progress.notice(f'"@setting {line}" is not PARAMETER TABLE.KEY, so it is only a comment.')
+            continue
+        parameter, table, key = parts.groups()
         values = vars(provided(_TABLE_READERS[table])(settings)) if table in _TABLE_READERS else {}
         if key not in values:
             message = f'@setting needs a key of [graph], [analyze] or [paper], not "{table}.{key}".'
-            raise QueryError(message, origin_of(text))
+            raise QueryError(message, origin_of(query.text))
         if key in (written.replace("-", "_") for written in settings.config.section(table)):
             found[parameter] = values[key]
     return found
@@ -136,8 +143,8 @@ def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select,
     """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
     settings, snapshot = (source, None) if isinstance(source, Settings) else (source.settings, source)
     bindings = bindings_of(snapshot, query, parameters)
-    if "@computed" not in query.text:
-        return bind(query.text, configured(query.text, settings) | bindings)
+    if not query.computed:
+        return bind(query.text, configured(query, settings) | bindings)
     text: str = provided("complete")(query, bindings, select, source)
     return text
 

@@ -15,7 +15,7 @@ from kg2rdf.cli.main import app
 from kg2rdf.core.store import named
 from kg2rdf.server.explorer import reports
 from tests.paper.books import write_folio
-from tests.support import EXAMPLE, REPO, typed_note
+from tests.support import EXAMPLE, REPO, kg2rdf, typed_note
 
 
 @pytest.fixture
@@ -152,6 +152,13 @@ def test_a_query_and_its_command_take_the_same_setting(make_vault, engine, folde
     ]
     with pytest.raises(Kg2rdfError, match="@setting needs a key"):
         vault.query("# @setting x graph.nope\nSELECT * { }")
+
+
+def test_a_comment_that_only_starts_like_a_setting_is_named_and_stops_nothing(make_vault):
+    root = make_vault({"kg2rdf.toml": "[graph]\nunlisted_folders = []\n", "a.md": ""})
+    done = kg2rdf("query", "# @setting out my notes\nASK { ?note a kg:Note }", "--json", cwd=root)
+    assert json.loads(done.stdout)["boolean"] is True
+    assert '"@setting out my notes" is not PARAMETER TABLE.KEY' in done.stderr
 
 
 @pytest.mark.parametrize(("given", "rows"), [((), 2), (("--param", "max_section_blocks=2"), 1)])

@@ -63,6 +63,12 @@ def test_every_way_to_write_an_edge(make_vault):
     assert findings(root, links=True) == []
 
 
+def test_a_title_is_an_edge_only_where_it_is_not_text(make_vault):
+    notes = {"A.md": '---\ntitle: ["[[B]]"]\n---\n', "B.md": '---\ntitle: "[[A]]"\n---\n'}
+    root = make_vault(notes | {"kg2rdf.toml": '[edge_keys]\ntitle = "part_of"\n'})
+    assert list(read(root).edges("part_of")) == [("A.md", "B.md")]
+
+
 def test_what_makes_no_edge(make_vault):
     texts = [
         "part_of:: B",

@@ -123,3 +123,16 @@ def test_from_python_with_settings_from_the_file(make_vault):
         finally:
             stop.set()
         assert running.result(60) is None
+
+
+def test_the_explorer_shows_the_type_that_the_commands_go_by(make_vault):
+    notes = {
+        "field.md": ("kind: person\ntype: other", "person"),
+        "link.md": ('kind: "[[Author]]"', "Author"),
+        "own.md": ("kind: person\nkg: {type: concept}", "concept"),
+        "none.md": ("type: other", None),
+    }
+    files = {name: f"---\n{fields}\n---\n" for name, (fields, _) in notes.items()}
+    with serving(make_vault(files | {"kg2rdf.toml": '[graph]\ntype_field = "kind"\n'})) as served:
+        for name, (_, shown) in notes.items():
+            assert served.http.get("/_/note", params={"name": name}).json()["type"] == shown

@@ -72,6 +72,16 @@ def test_named_notes_are_refreshed_without_a_scan(make_vault, monkeypatch):
     assert "unnamed.md" in paths(vault)
 
 
+def test_many_new_notes_take_one_scan(make_vault):
+    """Comparing each with every listed path would be quadratic. Only a scan finds the note that is not named."""
+    vault = Vault(make_vault({"a.md": ""}))
+    vault.session.refresh()
+    named = [f"{number}.md" for number in range(20)]
+    write_files(vault.root, dict.fromkeys([*named, "unnamed.md"], ""))
+    vault.session.refresh(named)
+    assert paths(vault) == sorted([*named, "a.md", "unnamed.md"])
+
+
 @pytest.mark.parametrize("named", [["x", "y"], ["x"], ["y"]])
 def test_a_moved_folder_takes_its_notes_along(make_vault, named):
     vault = Vault(make_vault({"x/a.md": ""}))

@@ -1,1 +1,1 @@
-"""A module per command, named after it, each with a Typer `app`. Only the one that runs is imported."""
+"""A module of commands for each feature. `cli/main.py` lists them, and imports only the one that runs."""

@@ -112,7 +112,7 @@ def query(
         raise Kg2rdfError("--fill needs --show, and reads the notes, so it cannot go with --endpoint.")
     if show and not fill:
         console.emit((found := find_query(text)).text)
-        if "computed" in found.directives:
+        if found.computed:
             console.warn("This query needs computed rows. Add --fill for a text that runs in other tools.")
         return None
     if endpoint is None and (graph or timeout is not None):
@@ -136,16 +136,21 @@ def query(
             **waiting,
         )
         return _show(result, format)
-    if paper and as_of:
-        raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
-    day = None if as_of is None or paper else to_day(as_of)
-    request = QueryRequest(find_query(text), parameters, bool(paper) or not no_infer, day, allow_service)
     if paper:
         from kg2rdf.paper.reading import open_folder
 
-        source = options.paper(paper), open_folder(paper, root=options.root)[1]
-        return console.emit(request.text(*source)) if fill else _show(request.result(*source), format)
-    session = options.open().session
+        if as_of:
+            raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
+        dataset = options.paper(paper)
+        _, settings = open_folder(paper, root=options.root)
+        request = QueryRequest(find_query(text), parameters, allow_service=allow_service)
+        if fill:
+            return console.emit(request.text(dataset, settings))
+        return _show(request.result(dataset, settings), format)
+    session, found = options.open().session, find_query(text)
+    request = QueryRequest(
+        found, parameters, not no_infer, None if as_of is None else to_day(as_of), allow_service
+    )
     if fill:
         return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
     return _show(request.run(session), format)

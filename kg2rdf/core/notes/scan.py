@@ -13,6 +13,7 @@ from kg2rdf.base.text import fold
 
 Stamp = tuple[int, int, int, int]
 """Change time, modification time, size and inode."""
+_MOST_UNLISTED = 5  # each is compared with every listed path, so for more a scan is quicker
 
 
 @dataclass
@@ -75,8 +76,11 @@ def scan(root: Path, exclude: Sequence[str] = (), dot_folders: Sequence[str] = (
 
 
 def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[str] = ()) -> Listing:
-    """`before`, with only these paths looked at again. For a folder or a symlink, the vault is scanned."""
-    notes, others = dict(before.notes), set(before.others)
+    """`before`, with only these paths looked at again.
+
+    For a folder, a symlink or many new files, the whole vault is scanned.
+    """
+    notes, others, unlisted = dict(before.notes), set(before.others), 0
     for path in paths:
         if not is_vault_path(path):
             return scan(root, exclude)
@@ -85,10 +89,12 @@ def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[
         place, info = on_disk(root, path), None
         with contextlib.suppress(OSError):
             info = os.lstat(place)
-        if (info and not stat.S_ISREG(info.st_mode)) or not (
-            path in notes or path in others or _is_plain_place(root, path, before, bool(info))
-        ):
+        if info and not stat.S_ISREG(info.st_mode):
             return scan(root, exclude)
+        if path not in notes and path not in others:
+            unlisted += 1
+            if unlisted > _MOST_UNLISTED or not _is_just_a_file(root, path, before, bool(info)):
+                return scan(root, exclude)
         if info is None:
             notes.pop(path, None)
             others.discard(path)
@@ -99,8 +105,8 @@ def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[
     return Listing(notes, sorted(others), before.warnings)
 
 
-def _is_plain_place(root: Path, path: str, before: Listing, exists: bool) -> bool:
-    """Whether a path that is not listed was no folder or other spelling either, and a scan would find it."""
+def _is_just_a_file(root: Path, path: str, before: Listing, exists: bool) -> bool:
+    """False if this unlisted path was a folder, differs only in case from a listed one, or is behind a symlink."""
     known, wanted = (*before.notes, *before.others, *dict(before.warnings)), fold(path) + "/"
     if any((fold(other) + "/").startswith(wanted) for other in known):
         return False

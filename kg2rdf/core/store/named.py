@@ -23,7 +23,7 @@ from kg2rdf.base.text import read_text
 from kg2rdf.core.store.sparql import QueryError, tables_in
 from kg2rdf.core.store.tokens import origin_of, with_origin
 
-_DIRECTIVE = re.compile(r"@([\w-]+)\s*(.*)")
+_DIRECTIVE_LINE = re.compile(r"^#[^\S\n]*@([\w-]+)[^\S\n]*(.*)", re.MULTILINE)
 _PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
 
 
@@ -46,6 +46,20 @@ class NamedQuery:
     directives: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """For each `# @word rest` of the header, the rests by word. Only `@computed` is in the description too."""
 
+    @property
+    def computed(self) -> list[str]:
+        """The names in its `# @computed NAME` lines."""
+        return [found[0] for rest in self._anywhere("computed") if (found := re.match(r"\w+", rest))]
+
+    @property
+    def settings(self) -> list[str]:
+        """What follows each `# @setting`."""
+        return self._anywhere("setting")
+
+    def _anywhere(self, word: str) -> list[str]:
+        """These change the answer, so they count below the header too."""
+        return [rest.strip() for found, rest in _DIRECTIVE_LINE.findall(self.text) if found == word]
+
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "directives"}
 
@@ -57,7 +71,7 @@ def describe(name: str, text: str) -> NamedQuery:
     for line in text.split("\n"):
         if not line.startswith("#"):
             break
-        if directive := _DIRECTIVE.fullmatch(line[1:].strip()):
+        if directive := _DIRECTIVE_LINE.fullmatch(line.rstrip()):
             directives[directive[1]] = (*directives.get(directive[1], ()), directive[2])
         if found := _PARAMETER.fullmatch(line[1:].strip()):
             blocks = (table for table in tables_in(text) if table.variables == [found[1]])

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import INFERRED, REL, edge_name
-from kg2rdf.core.store.dataset import UNREASONED, Rows
-from kg2rdf.core.store.named import package_query
+from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
+from kg2rdf.core.store.dataset import UNREASONED, Dataset, Rows
+from kg2rdf.core.store.named import named_query, package_query
+from kg2rdf.core.store.sparql import bind
+from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 Json = dict[str, Any]
@@ -26,35 +28,34 @@ def select(snapshot: Snapshot, name: str) -> Rows:
     return snapshot.dataset(infer=False).select(package_query("server/explorer", name), graphs=UNREASONED)
 
 
-def _about(snapshot: Snapshot, name: str, variable: str, iris: Collection[str], infer: bool = False) -> Rows:
-    dataset, terms = snapshot.dataset(infer), list(map(ox.NamedNode, iris))
+def _about(dataset: Dataset, query: str, variable: str, iris: Collection[str]) -> Rows:
+    terms = list(map(ox.NamedNode, iris))
     batches = (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
-    query = package_query("server/explorer", name)
     return [row for batch in batches for row in dataset.select(query, {variable: batch})]
 
 
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
-    """By IRI: title, type and path. A missing note has no path."""
-    found = {
-        iri: (str(label), kind)
-        for iri, label, kind in sorted(_about(snapshot, "cards", "note", iris), key=str)
+    """By IRI: title, type and path. A missing note has no path. Of several types, one is shown."""
+    dataset, field = snapshot.dataset(infer=False), ox.NamedNode(field_iri(snapshot.settings.type_field))
+    query = bind(named_query("graph/types").text, {"field": field})
+    types = dict(sorted(row[:2] for row in _about(dataset, query, "note", iris)))
+    titles = titles_of(set(iris), dataset, snapshot)
+    return {
+        iri: {"title": titles.get(iri, iri), "path": snapshot.iris.path(iri), "type": types.get(iri)}
+        for iri in iris
     }
-    result = {}
-    for iri in iris:
-        path, (label, kind) = snapshot.iris.path(iri), found.get(iri, (iri, None))
-        result[iri] = {"title": snapshot.names.title(path) if path else label, "path": path, "type": kind}
-    return result
 
 
-def _edges(rows: Rows) -> set[Edge]:
+def _edges(snapshot: Snapshot, name: str, variable: str, iris: Collection[str]) -> set[Edge]:
+    rows = _about(snapshot.dataset(), package_query("server/explorer", name), variable, iris)
     return {
         Edge(s, edge_name(p) if p.startswith(REL) else "", t, graph == INFERRED) for s, p, t, graph in rows
     }
 
 
 def edges_from(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
-    return _edges(_about(snapshot, "outgoing", "source", iris, infer=True))
+    return _edges(snapshot, "outgoing", "source", iris)
 
 
 def edges_to(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
-    return _edges(_about(snapshot, "incoming", "target", iris, infer=True))
+    return _edges(snapshot, "incoming", "target", iris)
