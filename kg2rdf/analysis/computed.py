@@ -34,7 +34,7 @@ from kg2rdf.core.store.named import NamedQuery, named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, tables_in, with_limit
 from kg2rdf.core.store.tokens import origin_of
-from kg2rdf.session.querying import Source, configured
+from kg2rdf.session.querying import GraphOrigin, configured
 
 T = TypeVar("T")
 Table = Iterable[tuple[Any, ...]]
@@ -58,7 +58,7 @@ class QueryRun:
         # A user's copy of the mechanisms check may lack @setting lines, and still goes by these settings.
         keys = vars(AnalyzeSettings()) if "similar_mechanisms" in self.tables else ()
         implied = [f"{key} analyze.{key}" for key in keys]
-        self.bindings = configured(self.query, graph.config, implied) | dict(bindings or {})
+        self.bindings = configured(self.query, graph.vault_settings, implied) | dict(bindings or {})
 
     def value(self, name: str, otherwise: object = "") -> str:
         """A parameter's, as text. `otherwise` is for a copy of the file that lacks the parameter."""
@@ -73,7 +73,7 @@ class QueryRun:
             raise QueryError(f'"{name}" is a whole number, not {text}.')
         return int(text)
 
-    def share(self, name: str, otherwise: float, what: str = "a similarity") -> Fraction:
+    def fraction(self, name: str, otherwise: float, what: str = "a similarity") -> Fraction:
         text = self.value(name, otherwise)
         try:
             if 0 <= float(text) <= 1:
@@ -97,10 +97,10 @@ class QueryRun:
 
     @cached_property
     def gaps(self) -> dict[str, Gap]:
-        found = gaps(self.graph, self.count("least_notes", 3), self.share("covered", 0.75, "a share"))
+        found = gaps(self.graph, self.count("least_notes", 3), self.fraction("covered", 0.75, "a share"))
         return {gap.topic.name: gap for gap in found}
 
-    def given(self, computed: Mapping[Any, T], variable: str, key: object) -> T:
+    def computed_for(self, computed: Mapping[Any, T], variable: str, key: object) -> T:
         """What was computed for a row of the answer."""
         if key not in computed:
             raise error_in(self.query, f"?{variable} must keep the values of the computed rows.")
@@ -148,13 +148,13 @@ class QueryRun:
         return [tuple(cell(name, record[name]) for name in names) for record in self.records(names, limit)]
 
 
-def complete(query: NamedQuery, bindings: Mapping[str, Any], select: Select, source: Source) -> str:
+def complete(query: NamedQuery, bindings: Mapping[str, Any], select: Select, source: GraphOrigin) -> str:
     """The text that `kg2rdf query` runs."""
     return QueryRun(NoteGraph(select, source), query, bindings).completed(query.text)
 
 
 def _similar_mechanisms(run: QueryRun) -> Table:
-    thresholds = [run.share(name, default) for name, default in vars(AnalyzeSettings()).items()]
+    thresholds = [run.fraction(name, default) for name, default in vars(AnalyzeSettings()).items()]
     opposed: dict[str, list[str]] = grouped(run.graph.rows("graph/opposed-polarities"))
     texts = run.graph.mechanisms
     keys = [(note, polarity) for note, polarity in texts if polarity in opposed]

@@ -41,7 +41,7 @@ class Written(Report):
     line: int | None
 
 
-class Word(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     kind: str = "text"
     """text, note, edge, polarity or quote, which each front end shows in its own way."""
@@ -49,7 +49,7 @@ class Word(NamedTuple):
 
 
 class Wording(NamedTuple):
-    lines: tuple[tuple[Word, ...], ...]
+    lines: tuple[tuple[TextSpan, ...], ...]
     """What is in conflict, and then any lines that show it."""
     example: tuple[str, ...]
     """The arguments of a command that would settle it."""
@@ -99,7 +99,7 @@ class _Explained(NamedTuple):
     row: Row
     notes: Sequence[str] = ()
     evidence: Sequence[Triple] = ()
-    lines: Sequence[Sequence[Word]] = ()
+    lines: Sequence[Sequence[TextSpan]] = ()
 
 
 class _Reporter:
@@ -122,11 +122,11 @@ class _Reporter:
         name = self.graph.missing.get(iri) or name_of(iri)
         return Involved(name, name, None)
 
-    def word(self, value: object) -> Word:
+    def word(self, value: object) -> TextSpan:
         text = "" if value is None else str(value)
         if self.is_note(text):
-            return Word((note := self.note(text)).title, "note", note.path)
-        return Word(edge_name(text), "edge") if text.startswith(REL) else Word(text)
+            return TextSpan((note := self.note(text)).title, "note", note.path)
+        return TextSpan(edge_name(text), "edge") if text.startswith(REL) else TextSpan(text)
 
     def plain(self, value: Any) -> Any:
         """As JSON has it: a note by its id, and an edge type by its name."""
@@ -150,10 +150,12 @@ class _Reporter:
             polarity = row[f"{side}_polarity"]
             cause, effect = self.graph.mechanisms[row[side], polarity]
             row |= {f"{side}_cause": cause, f"{side}_effect": effect}
-            place = Word(f"{self.note(row[side]).path}:")
-            lines.append([place, Word(cause, "quote"), Word(polarity, "polarity"), Word(effect, "quote")])
+            place = TextSpan(f"{self.note(row[side]).path}:")
+            lines.append(
+                [place, TextSpan(cause, "quote"), TextSpan(polarity, "polarity"), TextSpan(effect, "quote")]
+            )
         causes, effects = row["cause_similarity"], row["effect_similarity"]
-        lines.append([Word(f"The causes are {causes:.0%} alike, and the effects {effects:.0%}.")])
+        lines.append([TextSpan(f"The causes are {causes:.0%} alike, and the effects {effects:.0%}.")])
         return _Explained(row, lines=lines)
 
     def contradiction(self, row: Row) -> _Explained:
@@ -167,15 +169,15 @@ class _Reporter:
             {"source": start, "target": end, "edge": name}, evidence=list(dict.fromkeys(behind))
         )
 
-    def _joined(self, iris: Sequence[str], between: Word) -> list[Word]:
+    def _joined(self, iris: Sequence[str], between: TextSpan) -> list[TextSpan]:
         return [word for iri in iris for word in (between, self.word(iri))][1:]
 
     def succession(self, row: Row) -> _Explained:
         """The deprecated_by pointers in their order: from ?from to ?head, or from ?note round to itself."""
         first, last = (row["from"], row["head"]) if "head" in row else (row["note"], row["note"])
         iris = [first, *(reached for reached, _ in self.tracer.chain(first, [(_SUCCESSOR, False)], last))]
-        pointers = ([Word(f"{a.path}: deprecated_by {b.id}")] for a, b in pairwise(map(self.note, iris)))
-        lines = [self._joined(iris, Word("→")), *pointers]
+        pointers = ([TextSpan(f"{a.path}: deprecated_by {b.id}")] for a, b in pairwise(map(self.note, iris)))
+        lines = [self._joined(iris, TextSpan("→")), *pointers]
         if first == last:
             return _Explained({"cycle": iris}, iris[:-1], lines=lines)
         return _Explained({"from": first, "hops": iris, "head": last}, iris, lines=lines)

@@ -52,7 +52,7 @@ class HubDraft(Report):
 
 def _scored_gaps(graph: NoteGraph) -> list[tuple[Gap, float]]:
     run = QueryRun(graph, "graph/hubs")
-    return [(run.given(run.gaps, "topic", topic), score) for topic, score in run.rows("topic score")]
+    return [(run.computed_for(run.gaps, "topic", topic), score) for topic, score in run.rows("topic score")]
 
 
 def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> MissingHubs:

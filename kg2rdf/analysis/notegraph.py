@@ -55,7 +55,7 @@ def with_parents(tags: Iterable[str]) -> set[str]:
 class NoteGraph:
     def __init__(self, select: Select, source: Snapshot | Settings, only: NoteFilter = NoteFilter()):
         self._select = cache(select)  # several parts of a report start from the same rows
-        self.config = source if isinstance(source, Settings) else source.settings
+        self.vault_settings = source if isinstance(source, Settings) else source.settings
         self.snapshot = None if isinstance(source, Settings) else source
         """None where the graph is not a vault's own, as at an endpoint."""
         self.only = only
@@ -75,7 +75,7 @@ class NoteGraph:
 
     @cached_property
     def settings(self) -> GraphSettings:
-        return graph_settings(self.config)
+        return graph_settings(self.vault_settings)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -91,7 +91,10 @@ class NoteGraph:
             return self._select(text)
         vault, links_to = self.vault, ox.NamedNode(f"{KG}linksTo")
         dropped = {iri for iri, _, _ in self.rows("graph/notes")}.difference(self.iris)
-        whole, view = vault.dataset(infer=False), new_dataset(self.config.engine, self.config.base)
+        whole, view = (
+            vault.dataset(infer=False),
+            new_dataset(self.vault_settings.engine, self.vault_settings.base),
+        )
         if links_to.value in named:
             view.add((ox.Triple(self.node(a), links_to, self.node(b)) for a, b in self.links), ASSERTED)
         for term in map(ox.NamedNode, named - {links_to.value}):

@@ -83,7 +83,7 @@ def strength(
         for other, score, rating, *points in run.rows(
             "other score rating direct shared structural metadata", limit
         ):
-            tie, factors = run.given(run.ties, "other", other), Factors(*points)
+            tie, factors = run.computed_for(run.ties, "other", other), Factors(*points)
             reading = _reading(tie, factors.shared / (most.shared or 1), score)
             found.append(Strength(note, graph.note(other), score, rating, factors, tie, reading, most))
         if b is None:

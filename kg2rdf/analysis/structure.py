@@ -171,7 +171,7 @@ def measure(
 def measure_notes(graph: NoteGraph) -> Connectivity:
     inside = sum(a == b for a, b in graph.mentions)
     run, computed = QueryRun(graph, "graph/connectivity"), dict(enumerate(graph.network.components, 1))
-    components = [run.given(computed, "component", number) for (number,) in run.rows("component")]
+    components = [run.computed_for(computed, "component", number) for (number,) in run.rows("component")]
     notes = graph.notes(range(len(graph)))
     return measure(graph.network, notes, components, len(graph.links), inside, graph.shared_tags)
 

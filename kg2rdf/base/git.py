@@ -148,7 +148,8 @@ def repository_of(folder: Path) -> Repository:
     inherited, named = {key: os.environ[key] for key in _LOCATORS if key in os.environ}, None
     with contextlib.suppress(Kg2rdfError):
         named = _discover(Path.cwd(), inherited) if inherited else None
-    # GIT_DIR alone makes the working directory the top. A linked worktree's hook has it, and may have moved.
+    # With GIT_DIR alone, git takes the working directory for the top of the work tree. That cannot be trusted
+    # in a linked worktree's hook, which gets GIT_DIR from git and may have changed directory since.
     holds = named and folder.resolve().is_relative_to(named.top) and not (named.git_dir / "gitdir").exists()
     try:
         own = _discover(folder, {})
@@ -157,7 +158,7 @@ def repository_of(folder: Path) -> Repository:
             return named
         raise
     if "GIT_INDEX_FILE" in inherited and "GIT_DIR" not in inherited:
-        # A main worktree's hook has only this, and may have moved into another repository.
+        # A main worktree's hook gets only GIT_INDEX_FILE, and may have changed directory to another repository.
         home = (own.top / inherited["GIT_INDEX_FILE"]).parent.resolve()
         if home.name == ".git" or (home / "HEAD").exists():
             return Repository(own.top, own.git_dir, inherited) if home == own.git_dir else own

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from kg2rdf.analysis.checks import Check
-from kg2rdf.analysis.conflicts import Conflict, Word
+from kg2rdf.analysis.conflicts import Conflict, TextSpan
 from kg2rdf.analysis.summary import Analysis
 from kg2rdf.base.text import count, shorten
-from kg2rdf.cli.console import advise, command, first, heading, paint, say, some, table
+from kg2rdf.cli.console import advise, first_few, heading, join_at_most, paint, say, shell_command, table
 from kg2rdf.cli.findings_text import summary
 
 _MOST = 10
@@ -14,10 +14,10 @@ _MOST_CONFLICTS = 50
 
 
 def _counted(counts: Mapping[str, int], most: int = 12) -> str:
-    return some((f"{name} {number:,}" for name, number in counts.items()), most, ", ")
+    return join_at_most((f"{name} {number:,}" for name, number in counts.items()), most, ", ")
 
 
-def _shown(word: Word) -> str:
+def _shown(word: TextSpan) -> str:
     if word.kind == "quote":
         return f'"{shorten(word.text, 80)}"'
     style = {"note": "bold", "polarity": "yellow"}.get(word.kind)
@@ -26,7 +26,7 @@ def _shown(word: Word) -> str:
 
 def _section(check: Check, items: Sequence[Conflict]) -> None:
     heading(f"{check.title} ({check.key}): {len(items):,}")
-    for item in first(items, _MOST_CONFLICTS):
+    for item in first_few(items, _MOST_CONFLICTS):
         for number, line in enumerate(item.wording.lines):
             say(("      " if number else "  ") + " ".join(map(_shown, line)))
         for edge in item.evidence:
@@ -36,7 +36,7 @@ def _section(check: Check, items: Sequence[Conflict]) -> None:
     example = items[0].wording.example
     advise(f"{check.remedy.rstrip('.')}, as in:" if example else check.remedy, "  ")
     if example:
-        advise(command(*example), "    ")
+        advise(shell_command(*example), "    ")
 
 
 def _drift(found: Analysis) -> None:
@@ -47,7 +47,7 @@ def _drift(found: Analysis) -> None:
         ("Node", drift.unknown_node_types, drift.unused_node_types),
     ):
         say(f"  {what} types in use that the ontology lacks: {_counted(unknown, 30) or 'none'}")
-        say(f"  {what} types that no note uses: {some(unused, 6, ', ') or 'none'}")
+        say(f"  {what} types that no note uses: {join_at_most(unused, 6, ', ') or 'none'}")
     if drift.unknown_edge_types or drift.unknown_node_types:
         advise("Add each unknown type to the ontology, or change the notes to one that it has.", "  ")
 
@@ -65,7 +65,7 @@ def _typed_graph(found: Analysis) -> None:
             table((), [(number, found.titles[note]) for note, number in ranking[:5]], "  ")
     if found.orphan_nodes:
         heading(f"Graph notes with no typed edge: {len(found.orphan_nodes):,}")
-        for note in first(found.orphan_nodes, _MOST):
+        for note in first_few(found.orphan_nodes, _MOST):
             say(f"  {found.titles[note]}")
         advise("`kg2rdf link NOTE EDGE NOTE` adds one.", "  ")
     for title, rows, remedy in (
@@ -74,7 +74,7 @@ def _typed_graph(found: Analysis) -> None:
     ):
         if rows:
             heading(f"{title}: {len(rows):,}")
-            for row in first(rows, _MOST):
+            for row in first_few(rows, _MOST):
                 say(f"  {row['source_path']}: {row['edge_type']} [[{row['target']}]]")
             advise(remedy, "  ")
     _drift(found)

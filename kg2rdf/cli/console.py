@@ -74,17 +74,17 @@ def advise(text: str, indent: str = "") -> None:
     say(indent + paint(text, "cyan"))
 
 
-def command(*words: str) -> str:
+def shell_command(*words: str) -> str:
     """For pasting into a shell."""
     return shlex.join(("kg2rdf", *words))
 
 
-def some(names: Iterable[str], most: int = 5, between: str = "; ") -> str:
+def join_at_most(names: Iterable[str], most: int = 5, between: str = "; ") -> str:
     every = list(names)
     return between.join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
-def first(items: Sequence[T], most: int, indent: str = "  ") -> Iterable[T]:
+def first_few(items: Sequence[T], most: int, indent: str = "  ") -> Iterable[T]:
     """The first few, and once they are shown, a line for the rest."""
     yield from items[:most]
     if len(items) > most:
@@ -133,10 +133,15 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str =
         say(paint(text, "bold") if header and number == 0 else text)
 
 
-def finish(result: Any, as_json: bool, show: Callable[[Any], object], failed: object = False) -> NoReturn:
-    """End a command: print its result as JSON, or for people with `show`, and exit 1 if it `failed`."""
+def print_result(result: Any, as_json: bool, show: Callable[[Any], object]) -> None:
+    """As JSON, or for people with `show`."""
     if as_json:
         emit_json(result.to_json())
     else:
         show(result)
+
+
+def finish(result: Any, as_json: bool, show: Callable[[Any], object], failed: object = False) -> NoReturn:
+    """End a command: print its result, and exit 1 if it `failed`."""
+    print_result(result, as_json, show)
     raise typer.Exit(int(bool(failed)))

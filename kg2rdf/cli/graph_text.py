@@ -12,7 +12,7 @@ from kg2rdf.analysis.scoring import Strength, Strongest
 from kg2rdf.analysis.structure import Bridges, Clusters, Connectivity, Synthesis
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import advise, command, first, heading, paint, say, some, table
+from kg2rdf.cli.console import advise, first_few, heading, join_at_most, paint, say, shell_command, table
 
 _ARROWS = {"out": "→", "in": "←", "both": "↔", "tag": "~", None: " "}
 
@@ -27,7 +27,7 @@ def _title(text: str) -> None:
 
 
 def _titles(notes: Iterable[Note], most: int = 5) -> str:
-    return some((note.title for note in notes), most)
+    return join_at_most((note.title for note in notes), most)
 
 
 @show.register
@@ -35,7 +35,9 @@ def _stats(found: Stats) -> None:
     _title(f"The graph on {found.date}")
     if not found.notes:
         return say("There are no notes.")
-    folders = some((f"{name or '(root)'} {number:,}" for name, number in found.folders.items()), 12, ", ")
+    folders = join_at_most(
+        (f"{name or '(root)'} {number:,}" for name, number in found.folders.items()), 12, ", "
+    )
     say(f"  Notes     {found.notes:,}: {folders}")
     say(f"  Links     {found.links:,}, {found.mean_links:.1f} a note, in {count(found.mentions, 'mention')}")
     say(f"  Orphans   {found.orphans:,} ({found.orphan_share:.1%})")
@@ -124,11 +126,11 @@ def _clusters(found: Clusters) -> None:
         return say("No clusters: no note links to another.")
     reading = "weakly separated" if found.modularity < 0.3 else "clearly separated"
     _title(f"{count(len(found.clusters), 'cluster')}, modularity {found.modularity:.3f} ({reading})")
-    for cluster in first(found.clusters, 30, ""):
+    for cluster in first_few(found.clusters, 30, ""):
         heading(f"{cluster.label} ({count(cluster.size, 'note')})")
         say(f"  Centre: {cluster.centre.title}")
         say(f"  Maps: {_titles(cluster.maps) or 'none'}")
-        for note in first(cluster.members, 12, "    "):
+        for note in first_few(cluster.members, 12, "    "):
             say(f"    {note.title}")
     if found.unclustered:
         heading(f"In no cluster: {len(found.unclustered):,}")
@@ -235,7 +237,9 @@ def _strongest(found: Strongest) -> None:
     _title(f"The strongest connections of {found.note.title}")
     rows = [(tie.score, tie.rating, *vars(tie.factors).values(), tie.b.title) for tie in found.connections]
     table(("Score", "Rating", "Direct", "Shared", "Structural", "Metadata", "Note"), rows, "  ")
-    advise(f"For the evidence: {command('graph', 'strength', found.note.path, found.connections[0].b.path)}")
+    advise(
+        f"For the evidence: {shell_command('graph', 'strength', found.note.path, found.connections[0].b.path)}"
+    )
 
 
 def _figures(found: Connectivity) -> dict[str, str]:
@@ -244,7 +248,7 @@ def _figures(found: Connectivity) -> dict[str, str]:
         "Edges": f"{found.edges:,}",
         "Edges across notes": f"{found.cross_note_edges:,} ({found.cross_note_share:.1%})",
         "Components": f"{len(found.components):,}",
-        "Their sizes": some((f"{size:,}" for size in found.components), 6, ", ") or "none",
+        "Their sizes": join_at_most((f"{size:,}" for size in found.components), 6, ", ") or "none",
         "Components if tags were edges": f"{found.components_with_tags:,}",
         "Communities": f"{found.communities:,}",
     }
@@ -259,7 +263,7 @@ def _connectivity(found: Connectivity) -> None:
         table((), [(note.degree, note.title) for note in found.hubs], "  ")
     if found.islands:
         heading("Cut off from the largest component")
-        for size, note in first(list(zip(found.components[1:], found.islands, strict=True)), 10):
+        for size, note in first_few(list(zip(found.components[1:], found.islands, strict=True)), 10):
             say(f"  {note.title}" + (f" and {count(size - 1, 'other')}" if size > 1 else ""))
         advise("`kg2rdf graph hubs` finds the topics that would join them.")
 
@@ -278,12 +282,12 @@ def _hubs(found: MissingHubs) -> None:
         heading(f"{number}. {hub.topic} ({hub.kind}): {count(len(hub.members), 'note')} in {spread}")
         if hub.nearest:
             say(f"   No note joins more than {hub.nearest_joins} of them, as {hub.nearest.title} does.")
-        for note in first(hub.members, 4, "     "):
+        for note in first_few(hub.members, 4, "     "):
             say(f"     {note.title}")
     say()
     if found.omitted:
         say(f"{count(found.omitted, 'lesser gap')} left out. Raise --limit to see them.")
-    advise(f"To draft the first: {command('graph', 'hubs', '--write', found.missing[0].topic)}")
+    advise(f"To draft the first: {shell_command('graph', 'hubs', '--write', found.missing[0].topic)}")
 
 
 @show.register
@@ -312,7 +316,7 @@ def _comparison(found: Comparison) -> None:
             if lines:
                 changed = True
                 heading(f"{what} {word}: {len(lines):,}")
-                for line in first(lines, 20):
+                for line in first_few(lines, 20):
                     say(f"  {sign} {line}")
     if not changed:
         say("\nNo note or edge appeared or went.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import emit, emit_json, paint, say, table, warn
+from kg2rdf.cli.console import emit, paint, print_result, say, table, warn
 from kg2rdf.cli.paper_report import effect, measure_rows
 from kg2rdf.paper import Applied, Drawings, Impact, Placement
 
@@ -20,10 +20,7 @@ def warn_of(problems: Iterable[object]) -> None:
 def report(result: Result, as_json: bool, show: Callable[[Result], None], notice: str | None = None) -> None:
     """Faults in the sources and any notice go to stderr, and then the result to stdout."""
     warn_of([*result.problems, notice])
-    if as_json:
-        emit_json(result.to_json())
-    else:
-        show(result)
+    print_result(result, as_json, show)
 
 
 def show_applied(result: Applied) -> None:

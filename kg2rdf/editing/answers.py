@@ -30,7 +30,7 @@ def _is_linkable(text: str) -> bool:
     return not (UNLINKABLE.search(text) or _ACTIVE_IN_LINK.search(text))
 
 
-def _settled(query: str, variables: list[str], rows: list[list[str]]) -> list[list[str]]:
+def _in_stable_order(query: str, variables: list[str], rows: list[list[str]]) -> list[list[str]]:
     """The rows in an order that is the same on every run: the query's own, and then by their text."""
     ordering = itertools.dropwhile(lambda t: (t.text, t.group) != ("ORDER", TOP), tokenise(query))
     keys = [token.text[1:] for token in ordering if token.kind == "variable"]
@@ -84,7 +84,7 @@ class Answers:
             wanted = set(variables) - {"this"} or variables
             shown = [name for name in dict.fromkeys([*variables_in(query), *variables]) if name in wanted]
             rows, variables = [[row[variables.index(name)] for name in shown] for row in rows], shown
-        rows = _settled(query, variables, rows)
+        rows = _in_stable_order(query, variables, rows)
         if as_list:
             return ["- " + ", ".join(filter(None, row)) for row in rows]
         header = [list(map(_escaped, variables)), ["---"] * len(variables)]

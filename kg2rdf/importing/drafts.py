@@ -34,7 +34,7 @@ class PendingLink:
 
 
 @dataclass
-class NoteDraft:
+class ImportedNote:
     subject: Term
     title: str
     id: str = ""

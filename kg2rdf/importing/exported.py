@@ -14,7 +14,7 @@ from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri
 from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.mapping.schema import Schema, field_key
 from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
-from kg2rdf.importing.drafts import NoteDraft, PendingLink, one_or_list, value_of
+from kg2rdf.importing.drafts import ImportedNote, PendingLink, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
 
@@ -150,7 +150,7 @@ class _ExportReader:
             fields[key] = made.get(key, []) + nested
         return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
 
-    def place_fields(self, draft: NoteDraft, found: Properties, fields: dict[str, list[Any]]) -> None:
+    def place_fields(self, draft: ImportedNote, found: Properties, fields: dict[str, list[Any]]) -> None:
         """In the frontmatter, unless the key means something else there: then it was an inline field."""
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
@@ -178,10 +178,10 @@ class _ExportReader:
                     block[key] = value
         return block
 
-    def draft(self, subject: Term, found: Properties) -> NoteDraft:
+    def draft(self, subject: Term, found: Properties) -> ImportedNote:
         path, self.linked = first_text(found, f"{KG}path"), set()
         note_id = next((v for v in self.values(found, "id") if isinstance(v, str)), "")
-        draft = NoteDraft(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
+        draft = ImportedNote(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
         fields = dict(self.fields(found))
         entries = self.relationships(found, fields)
         front = draft.frontmatter
@@ -237,7 +237,9 @@ class _ExportReader:
                 self.tally.derived += sum(map(len, found.values()))
 
 
-def exported_drafts(resources: Resources, schema: Schema, tally: Tally) -> tuple[list[NoteDraft], Resources]:
+def exported_drafts(
+    resources: Resources, schema: Schema, tally: Tally
+) -> tuple[list[ImportedNote], Resources]:
     """The notes that a vault exported, and the resources that are no part of them."""
     reader = _ExportReader(resources, schema, tally)
     drafts = [reader.draft(subject, found) for subject, found in reader.notes.items()]

@@ -16,7 +16,7 @@ from kg2rdf.core.mapping.facts import NEVER_EDGES
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.importing import term_mapping
-from kg2rdf.importing.drafts import NoteDraft, PendingLink, Unquoted, one_or_list, value_of
+from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
 from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri
@@ -71,7 +71,7 @@ class _ForeignReader:
         self.resources, self.vault, self.language, self.tally = resources, vault, language.lower(), tally
         self.node_types = term_mapping.node_types(vault.ontology, resources)
         self.edge_types = term_mapping.edge_types(vault.ontology, resources)
-        self.drafts: dict[Term, NoteDraft] = {}
+        self.drafts: dict[Term, ImportedNote] = {}
         self.labels_used: set[Term] = set()
         self.ids: set[str] = set()
         self.imported_paths = set(vault.imported.values())
@@ -114,7 +114,7 @@ class _ForeignReader:
         if not note_id or note_id in self.ids:
             note_id = self.new_id(subject, kind, title)
         self.ids.add(note_id)
-        draft = self.drafts[subject] = NoteDraft(subject, title, note_id, iri=iri)
+        draft = self.drafts[subject] = ImportedNote(subject, title, note_id, iri=iri)
         others = (_one_line(t.value) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
         if aliases := [alias for alias in dict.fromkeys(others) if alias not in ("", title)]:
             draft.frontmatter["aliases"] = aliases
@@ -167,7 +167,7 @@ class _ForeignReader:
             else:
                 self.tally.unmapped[iri, "a note has one type, and this is not it"] += 1
 
-    def fill(self, draft: NoteDraft, found: Properties) -> None:
+    def fill(self, draft: ImportedNote, found: Properties) -> None:
         front, mapped = draft.frontmatter, self.tally.mapped
         fields: dict[str, list[Any]] = {}
         entries: dict[Any, Any] = {}
@@ -206,7 +206,7 @@ class _ForeignReader:
 
 def foreign_drafts(
     resources: Resources, vault: VaultContents, language: str, fallback: str | None, tally: Tally
-) -> list[NoteDraft]:
+) -> list[ImportedNote]:
     """`fallback` is the node type of a resource that has a label and no class that maps."""
     spelt: Resources = {subject: {} for subject in sorted(resources, key=str)}
     for subject, found in resources.items():

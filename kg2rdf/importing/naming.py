@@ -11,7 +11,7 @@ from kg2rdf.core.notes.links import sole_link
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.core.notes.spelling import lasting_link_name, markdown_link, safe_name, wikilink
-from kg2rdf.importing.drafts import NoteDraft, PendingLink
+from kg2rdf.importing.drafts import ImportedNote, PendingLink
 from kg2rdf.importing.reading import Term
 
 LABEL_BYTES, NAME_BYTES = 120, 240
@@ -21,7 +21,7 @@ def file_name(text: str, size: int = LABEL_BYTES) -> str:
     return safe_name(text, size) or "Untitled"
 
 
-def _wanted_path(draft: NoteDraft) -> list[str]:
+def _wanted_path(draft: ImportedNote) -> list[str]:
     if not draft.path:
         return [file_name(draft.title)]
     *folders, name = re.sub(r"\.md\Z", "", draft.path, flags=re.IGNORECASE).split("/")
@@ -66,7 +66,7 @@ class _PathsInUse:
 
 
 def assign_paths(
-    drafts: Sequence[NoteDraft], into: str, names: Names, imported: Mapping[str, str]
+    drafts: Sequence[ImportedNote], into: str, names: Names, imported: Mapping[str, str]
 ) -> NotePaths:
     """A note without an id is known by its path. No new file takes a name that links may already use."""
     placed, files = NotePaths(), _PathsInUse(names)
@@ -107,7 +107,7 @@ class Linker:
     """Spells each link in the shortest way that means the right note and no other."""
 
     def __init__(
-        self, drafts: Sequence[NoteDraft], placed: NotePaths, names: Names, imported: Mapping[str, str]
+        self, drafts: Sequence[ImportedNote], placed: NotePaths, names: Names, imported: Mapping[str, str]
     ):
         self.paths, self.imported = placed.new | placed.present, imported
         new = {

@@ -10,7 +10,7 @@ import yaml
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import name_of, parse_note
-from kg2rdf.importing.drafts import NoteDraft, PendingLink, Unquoted
+from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted
 from kg2rdf.session.writer import Refused
 
 # PyYAML quotes what YAML 1.1 would misread. This is the rest: links, and what 1.2 reads as a number.
@@ -57,7 +57,7 @@ def _read_back(node: Node) -> Any:
     return Unquoted(node.value) if node.datatype else node.value
 
 
-def _body(draft: NoteDraft, link: Callable[[PendingLink], str]) -> str:
+def _body(draft: ImportedNote, link: Callable[[PendingLink], str]) -> str:
     values = ((key, _with_links_spelt(value, link)) for key, value in draft.inline)
     fields = [f"{key}:: {value.text if isinstance(value, Unquoted) else value}" for key, value in values]
     links = [f"- {link(ref)}" for ref in draft.links]
@@ -66,7 +66,7 @@ def _body(draft: NoteDraft, link: Callable[[PendingLink], str]) -> str:
     )
 
 
-def note_text(draft: NoteDraft, path: str, link: Callable[[PendingLink], str], limits: Limits) -> bytes:
+def note_text(draft: ImportedNote, path: str, link: Callable[[PendingLink], str], limits: Limits) -> bytes:
     """Raises Refused unless the text reads back as the draft."""
     titled = draft.title != name_of(path) or not draft.path
     post = frontmatter.Post(_body(draft, link))

@@ -55,7 +55,7 @@ def _batches(lines: Set[bytes]) -> Iterator[list[bytes]]:
     yield batch
 
 
-class Graphs:
+class GraphStoreClient:
     def __init__(self, connection: Connection, services: Services):
         self.url = shown(services.store)
         self.endpoint = Endpoint(connection, services.query)

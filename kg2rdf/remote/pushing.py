@@ -9,8 +9,8 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, services_of
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
 from kg2rdf.remote.endpoint import Truncated
-from kg2rdf.remote.graphs import Checksum, Graphs, has_blank_node
-from kg2rdf.remote.record import LastPush, Record, open_record
+from kg2rdf.remote.graphs import Checksum, GraphStoreClient, has_blank_node
+from kg2rdf.remote.record import LastPush, PushRecord, open_record
 from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
 from kg2rdf.session.exporting import graphs_of
 from kg2rdf.session.snapshot import Snapshot
@@ -52,7 +52,7 @@ def _why_everything(last: LastPush | None, before: Checksum, lines: Set[bytes]) 
     return "most of the graph changed" if len(changes) > len(lines) else None
 
 
-def _refuse_anothers(graphs: Graphs, graph: str, paths: Set[str]) -> None:
+def _refuse_anothers(graphs: GraphStoreClient, graph: str, paths: Set[str]) -> None:
     """Two vaults in folders of one name get one default graph, and must not replace each other unasked."""
     theirs = {path for (path,) in graphs.endpoint.select("some-paths", graphs=[graph])}
     if theirs and len(theirs & paths) * 2 <= len(theirs):
@@ -63,7 +63,12 @@ def _refuse_anothers(graphs: Graphs, graph: str, paths: Set[str]) -> None:
 
 
 def _send(
-    graphs: Graphs, graph: str, record: Record, lines: Set[bytes], before: Checksum, last: LastPush | None
+    graphs: GraphStoreClient,
+    graph: str,
+    record: PushRecord,
+    lines: Set[bytes],
+    before: Checksum,
+    last: LastPush | None,
 ) -> Pushed:
     reason = _why_everything(last, before, lines)
     with Stage(graphs, graph, record) as stage:
@@ -93,7 +98,7 @@ def push(
     services, session = services_of(url, query_url, update_url), vault.session
     name = default_graph(vault.root) if graph is None else checked_graph(graph)
     with Connection(timeout) as connection, open_record(session.settings(), services.store, name) as record:
-        graphs = Graphs(connection, services)
+        graphs = GraphStoreClient(connection, services)
         try:
             before = graphs.checksum(name)
         except Refused as refusal:

@@ -25,7 +25,7 @@ class LastPush:
 
 
 @dataclass(frozen=True)
-class Record:
+class PushRecord:
     """Losing it costs one whole push and nothing else. Without a path it remembers nothing."""
 
     path: Path | None
@@ -65,7 +65,7 @@ class Record:
 
 
 @contextlib.contextmanager
-def open_record(settings: Settings, url: str, graph: str) -> Iterator[Record]:
+def open_record(settings: Settings, url: str, graph: str) -> Iterator[PushRecord]:
     """Two pushes of one vault to one graph take turns."""
     with contextlib.ExitStack() as stack:
         path = None
@@ -77,4 +77,4 @@ def open_record(settings: Settings, url: str, graph: str) -> Iterator[Record]:
             raise Kg2rdfError("Another push to this graph is under way. Wait for it to end.") from None
         except OSError:
             path = None
-        yield Record(path)
+        yield PushRecord(path)

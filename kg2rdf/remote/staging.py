@@ -13,8 +13,8 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.remote.addresses import STAGING
 from kg2rdf.remote.connection import NoReply, Refused
-from kg2rdf.remote.graphs import Checksum, Graphs
-from kg2rdf.remote.record import Record
+from kg2rdf.remote.graphs import Checksum, GraphStoreClient
+from kg2rdf.remote.record import PushRecord
 
 _AMEND = (
     "DELETE { GRAPH $graph { ?s ?p ?o } } WHERE { GRAPH $out { ?s ?p ?o } } ;\n"
@@ -32,7 +32,7 @@ class InDoubt(Kg2rdfError):
 
 
 class Stage:
-    def __init__(self, graphs: Graphs, graph: str, record: Record):
+    def __init__(self, graphs: GraphStoreClient, graph: str, record: PushRecord):
         self._graphs, self._graph, self._record = graphs, graph, record
         self._staged = [name for name in record.leftovers() if name.startswith(STAGING)]
         self._needed = False

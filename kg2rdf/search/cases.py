@@ -30,17 +30,17 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Earlier:
+class SavedCase:
     rank: int | None
     top: int
     kind: str
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedRun:
     mrr: float
     semantic: bool
-    cases: dict[tuple[str, str], Earlier]
+    cases: dict[tuple[str, str], SavedCase]
     """By query and path."""
 
 
@@ -94,19 +94,19 @@ def read_cases(file: Path) -> list[Case]:
     return [_case(item, file) for item in listed.value]
 
 
-def read_saved(file: Path) -> Saved:
+def read_saved(file: Path) -> SavedRun:
     text = read_text(file, "saved run")
     try:
         data = json.loads(text)
         if data["version"] != REPORT_VERSION:
             raise Kg2rdfError("A newer kg2rdf saved this run. Upgrade, or save it again with --save.", file)
-        cases: dict[tuple[str, str], Earlier] = {}
+        cases: dict[tuple[str, str], SavedCase] = {}
         for row in data["cases"]:
             rank = None if row["rank"] is None else int(row["rank"])
-            earlier = Earlier(rank, int(row["top"]), str(row["kind"]))
+            earlier = SavedCase(rank, int(row["top"]), str(row["kind"]))
             key = row["query"], row["path"]
             if key not in cases or earlier.top > cases[key].top:
                 cases[key] = earlier
-        return Saved(float(data["mrr"]), bool(data.get("semantic")), cases)
+        return SavedRun(float(data["mrr"]), bool(data.get("semantic")), cases)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise Kg2rdfError("This is not a saved run. Make one with `kg2rdf regress --save`.", file) from None

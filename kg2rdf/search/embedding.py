@@ -23,7 +23,7 @@ class SearchSettings:
     model: str = ""
 
 
-class Model:
+class EmbeddingModel:
     def __init__(self, tokenizer: Path, network: Path):
         import onnxruntime
         import tokenizers
@@ -80,11 +80,11 @@ def _from_folder(settings: Settings, name: str) -> list[Path]:
     return [folder / _FILES[0], network]
 
 
-_loaded: dict[tuple[Path, ...], Model] = {}
+_loaded: dict[tuple[Path, ...], EmbeddingModel] = {}
 _turn = threading.Lock()
 
 
-def load_model(settings: Settings) -> Model:
+def load_model(settings: Settings) -> EmbeddingModel:
     own = settings.table("search", SearchSettings()).model
     with _turn:
         try:
@@ -100,7 +100,7 @@ def load_model(settings: Settings) -> Model:
             ) from None
         if files not in _loaded:
             try:
-                model = Model(*files)
+                model = EmbeddingModel(*files)
                 model.embed("trial")
             except Exception as error:  # both libraries raise bare Exceptions
                 remedy = "Copy it again" if own else "Delete this folder, and it will be downloaded again"

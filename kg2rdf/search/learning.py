@@ -44,7 +44,7 @@ class Feedback:
         return {"version": _VERSION, **asdict(self)}
 
 
-class Helped(NamedTuple):
+class HelpfulResult(NamedTuple):
     query: str
     path: str
     id: str | None
@@ -98,7 +98,7 @@ def feedback(
     return record
 
 
-def read_log(vault: Vault) -> list[Helped]:
+def read_log(vault: Vault) -> list[HelpfulResult]:
     """The results that helped. It warns of lines that this version cannot read."""
     try:
         lines = (vault.root / LOG).read_bytes().splitlines()
@@ -117,7 +117,7 @@ def read_log(vault: Vault) -> list[Helped]:
             case {"version": 1, "query": str(query), "path": str(path)}:
                 if record.get("success") is True:
                     note_id = record.get("id")
-                    helped.append(Helped(query, path, note_id if isinstance(note_id, str) else None))
+                    helped.append(HelpfulResult(query, path, note_id if isinstance(note_id, str) else None))
             case _ if line.strip():
                 unread.append(number)
     if unread:
@@ -126,7 +126,7 @@ def read_log(vault: Vault) -> list[Helped]:
     return helped
 
 
-def helpfulness(catalog: Catalog, query: Query, helped: Sequence[Helped]) -> dict[int, float]:
+def helpfulness(catalog: Catalog, query: Query, helped: Sequence[HelpfulResult]) -> dict[int, float]:
     """From 0 to 1 for each note that helped with a like query. Each success closes half of what is left."""
     if not helped or not query.terms:
         return {}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import IDENTITY, IndexedNote
 from kg2rdf.search.expansion import from_context, from_neighbours
-from kg2rdf.search.learning import Helped, helpfulness
+from kg2rdf.search.learning import HelpfulResult, helpfulness
 from kg2rdf.search.matching import Matches, match, named_notes
 from kg2rdf.search.weights import Weights
 from kg2rdf.search.words import Query
@@ -99,7 +99,7 @@ def rank(
     limit: int,
     passes: Callable[[IndexedNote], bool],
     closeness: Mapping[str, float],
-    helped: Sequence[Helped] = (),
+    helped: Sequence[HelpfulResult] = (),
 ) -> tuple[list[int], Scores]:
     """The best notes that pass, in order. `closeness` is the embedding model's view of each path."""
     matches = match(catalog, query, weights)

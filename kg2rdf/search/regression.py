@@ -11,9 +11,9 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.files import write_output
 from kg2rdf.base.jsonform import json_object
-from kg2rdf.base.paths import PathLike
+from kg2rdf.base.paths import PathLike, real_path_inside
 from kg2rdf.base.settings import user_file
-from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, Earlier, read_cases, read_saved
+from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, SavedCase, read_cases, read_saved
 from kg2rdf.search.searching import ranks
 from kg2rdf.session.vault import Vault
 
@@ -60,7 +60,7 @@ def mean_reciprocal_rank(found: Sequence[int | None]) -> float:
     return sum(1 / rank for rank in found if rank) / len(found)
 
 
-def _loosened(case: Case, earlier: Earlier | None) -> str | None:
+def _loosened(case: Case, earlier: SavedCase | None) -> str | None:
     if earlier is None or earlier.kind != "guard" or case.note:
         return None
     if case.kind == "blocked":
@@ -70,7 +70,7 @@ def _loosened(case: Case, earlier: Earlier | None) -> str | None:
     return None
 
 
-def _judge(case: Case, rank: int | None, earlier: Earlier | None, indexed: set[str]) -> CaseResult:
+def _judge(case: Case, rank: int | None, earlier: SavedCase | None, indexed: set[str]) -> CaseResult:
     loosened = reason = _loosened(case, earlier)
     if case.path not in indexed:
         reason = f"its path is not in the index.{did_you_mean(case.path, indexed)}".removesuffix(".")
@@ -103,8 +103,8 @@ def regress(
             f"The run compared with was made {'with' if saved.semantic else 'without'} --semantic."
         )
     # The file holds every query word for word, so under a note's name it would win them all.
-    real = Path(os.path.realpath(file))
-    itself = [real.relative_to(vault.root).as_posix()] if real.is_relative_to(vault.root) else []
+    real = real_path_inside(vault.root, os.path.abspath(file))
+    itself = [real.relative_to(vault.root).as_posix()] if real else []
     pairs = [(case.query, case.path) for case in listed]
     found, indexed = ranks(vault, pairs, semantic=semantic, db=db, leave_out=itself)
     earlier = saved.cases if saved else {}

@@ -80,9 +80,9 @@ def compare_meanings(
 ) -> list[Comparison]:
     if not semantic:
         return [({}, {})] * len(queries)
-    from kg2rdf.search.vectors import Meanings
+    from kg2rdf.search.vectors import VectorIndex
 
-    meanings = Meanings(vault, db, leave_out)
+    meanings = VectorIndex(vault, db, leave_out)
     return [meanings.compare(query, weights.section) for query in queries]
 
 
@@ -167,6 +167,6 @@ def index(
     report = with_index(vault, db, job, rebuild=rebuild)
     if not semantic:
         return report
-    from kg2rdf.search.vectors import Meanings
+    from kg2rdf.search.vectors import VectorIndex
 
-    return dataclasses.replace(report, vectors=len(Meanings(vault, db, rebuild=rebuild).passages))
+    return dataclasses.replace(report, vectors=len(VectorIndex(vault, db, rebuild=rebuild).passages))

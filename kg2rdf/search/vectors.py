@@ -12,7 +12,7 @@ from kg2rdf.base.paths import PathLike
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import IDENTITY, SECTIONS, SUMMARY, alias_names
 from kg2rdf.search.database import Job, T, beside, in_memory, index_path, on_disk
-from kg2rdf.search.embedding import Model, load_model
+from kg2rdf.search.embedding import EmbeddingModel, load_model
 from kg2rdf.search.snippets import plain
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.words import storable
@@ -47,7 +47,7 @@ def _passages(catalog: Catalog) -> list[Passage]:
     return [*(Passage(catalog.notes[note].path, IDENTITY, text) for note, text in heads.items()), *sections]
 
 
-def _fill(db: sqlite3.Connection, model: Model, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
+def _fill(db: sqlite3.Connection, model: EmbeddingModel, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
     """Embed what the database lacks, a batch at a time, so that an interrupted run loses little."""
     db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
     vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (len(model.embed("")),)))
@@ -80,7 +80,7 @@ def _with_store(vault: Vault, db: PathLike | None, job: Job[T], rebuild: bool) -
     return in_memory(vault, "vectors", job, rebuild)
 
 
-class Meanings:
+class VectorIndex:
     """The vault's vectors. They are made with the index unlocked, so plain searches go on meanwhile."""
 
     def __init__(

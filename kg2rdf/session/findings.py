@@ -43,12 +43,13 @@ def _by_note(snapshot: Snapshot, results: Iterable[Result], elsewhere: str) -> d
 def _word(
     snapshot: Snapshot, path: str, results: Iterable[Result], rules: Mapping[str, Rule], graphs: Sequence[str]
 ) -> list[Finding]:
-    from kg2rdf.core.validation.wording import Source, Wording  # findings are cached, so most runs word none
+    # Imported late: most runs take their findings from the cache, already worded.
+    from kg2rdf.core.validation.wording import NoteSource, Wording
 
-    source = Source(path)
+    source = NoteSource(path)
     if path in snapshot.names.notes:
         mapped = snapshot.mapped(path)
-        source = Source(path, mapped.within(None), mapped.facts.note.text.split("\n"))
+        source = NoteSource(path, mapped.within(None), mapped.facts.note.text.split("\n"))
     wording = Wording(snapshot.store.readable(), graphs, snapshot.iris, snapshot.model.ontology)
     return [wording.finding(rules[result.shape], result, source) for result in results]
 

@@ -29,7 +29,7 @@ from kg2rdf.session import history
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
-Source = Snapshot | Settings
+GraphOrigin = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"(\w+)\s+(\w+)\.([\w-]+)")
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
@@ -139,7 +139,7 @@ def configured(query: NamedQuery, settings: Settings, implied: Sequence[str] = (
     return found
 
 
-def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select, source: Source) -> str:
+def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select, source: GraphOrigin) -> str:
     """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
     settings, snapshot = (source, None) if isinstance(source, Settings) else (source.settings, source)
     bindings = bindings_of(snapshot, query, parameters)
@@ -166,14 +166,14 @@ class QueryRequest:
     def dataset(self, snapshot: Snapshot) -> Dataset:
         return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
 
-    def text(self, dataset: Dataset, source: Source) -> str:
+    def text(self, dataset: Dataset, source: GraphOrigin) -> str:
         return final_text(self.query, self.parameters, partial(dataset.select, graphs=self._graphs), source)
 
-    def answer(self, dataset: Dataset, source: Source) -> Answer:
+    def answer(self, dataset: Dataset, source: GraphOrigin) -> Answer:
         text = self.text(dataset, source)
         return dataset.query(text, graphs=self._graphs, allow_service=self.allow_service)
 
-    def result(self, dataset: Dataset, source: Source) -> QueryResult:
+    def result(self, dataset: Dataset, source: GraphOrigin) -> QueryResult:
         answer = self.answer(dataset, source)
         snapshot = source if isinstance(source, Snapshot) else None
         return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot))

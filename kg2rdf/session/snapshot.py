@@ -93,7 +93,7 @@ def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snaps
     mark = store.fingerprint if isinstance(store, CacheStore) else fingerprint(files.settings)
     if store.state and store.state.fingerprint == mark:
         if not store.state.holds(scope):
-            scope = None  # a second kind of job: more are likely to follow
+            scope = None  # this job needs other properties than the last did, so load them all
         elif store.state.stamps == files.stamps() and store.state.others == files.on_disk.others:
             return Snapshot(files, store)
         else:

@@ -21,18 +21,18 @@ class Claim(NamedTuple):
 
 
 class _Index:
-    """Two sets that overlap enough must share a few of their rarest words, so only those are filed."""
+    """Two sets that overlap enough must share a few of their rarest words, so only those are indexed."""
 
     def __init__(self, sets: Sequence[Words], threshold: Fraction, smallest_first: bool):
         frequency = Counter(chain.from_iterable(sets))
         rank = {word: n for n, word in enumerate(sorted(frequency, key=frequency.__getitem__))}
         self._ranked = [sorted(map(rank.__getitem__, words)) for words in sets]
-        # A set that is only ever met by larger ones needs more of its words in common, so files fewer.
-        filed = 2 * threshold / (1 + threshold) if smallest_first else threshold
+        # A set that is compared only with larger ones must share more of its words, so fewer need indexing.
+        indexed = 2 * threshold / (1 + threshold) if smallest_first else threshold
         sizes = set(map(len, sets))
         self._probed = {size: size - math.ceil(threshold * size) + _IN_COMMON for size in sizes}
         self._needed = {size: min(_IN_COMMON, math.ceil(threshold * size)) for size in sizes}
-        self._filed = {size: size - math.ceil(filed * size) + _IN_COMMON for size in sizes}
+        self._indexed = {size: size - math.ceil(indexed * size) + _IN_COMMON for size in sizes}
         self._anything = threshold == 0
         self._postings: dict[str, dict[int, list[int]]] = {}
 
@@ -42,7 +42,7 @@ class _Index:
 
     def add(self, number: int, polarity: str) -> None:
         postings = self._postings.setdefault(polarity, {})
-        for word in self._prefix(number, self._filed):
+        for word in self._prefix(number, self._indexed):
             postings.setdefault(word, []).append(number)
 
     def met(self, number: int, polarities: Collection[str]) -> set[int]:

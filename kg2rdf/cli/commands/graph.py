@@ -91,7 +91,7 @@ def _finish(report: "Report", as_json: bool, failed: bool = False) -> None:
     console.finish(report, as_json, show, failed)
 
 
-def _library_call(*, tag_edges: bool = False) -> Callable[[Command], object]:
+def _runs_analysis_of_same_name(*, tag_edges: bool = False) -> Callable[[Command], object]:
     """Add a subcommand that only shows the result of the function of its name in `kg2rdf.analysis`.
 
     What it decorates gives the help, and the options that are the subcommand's own.
@@ -109,7 +109,7 @@ def _library_call(*, tag_edges: bool = False) -> Callable[[Command], object]:
     return add
 
 
-@_library_call(tag_edges=True)
+@_runs_analysis_of_same_name(tag_edges=True)
 def stats(as_json: JsonOption = False) -> None:
     """The vault on one page.
 
@@ -119,7 +119,7 @@ def stats(as_json: JsonOption = False) -> None:
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def orphans(as_json: JsonOption = False) -> None:
     """Notes that no other note links to.
 
@@ -129,7 +129,7 @@ def orphans(as_json: JsonOption = False) -> None:
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def density(as_json: JsonOption = False) -> None:
     """How many links there are, of all that there could be.
 
@@ -139,7 +139,7 @@ def density(as_json: JsonOption = False) -> None:
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def bridges(limit: Limit = 10, as_json: JsonOption = False) -> None:
     """Notes that most shortest routes pass through.
 
@@ -149,7 +149,7 @@ def bridges(limit: Limit = 10, as_json: JsonOption = False) -> None:
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def synthesis(limit: Limit = 10, as_json: JsonOption = False) -> None:
     """Unlinked pairs that seem to be about the same things.
 
@@ -191,7 +191,7 @@ def traverse(
         console.emit(analysis.draw(found, format))
 
 
-@_library_call(tag_edges=True)
+@_runs_analysis_of_same_name(tag_edges=True)
 def clusters(as_json: JsonOption = False) -> None:
     """Communities of notes, each with a label.
 
@@ -222,7 +222,7 @@ def path(
     _finish(found, as_json, failed=not found.path)
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def common(a: NoteA, b: NoteB, as_json: JsonOption = False) -> None:
     """Notes that both link to, and notes that link to both.
 
@@ -232,7 +232,7 @@ def common(a: NoteA, b: NoteB, as_json: JsonOption = False) -> None:
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def bidirectional(
     note: Annotated[str | None, argument("[NOTE]", "Only this note's pairs.")] = None,
     as_json: JsonOption = False,
@@ -245,7 +245,7 @@ def bidirectional(
     """
 
 
-@_library_call()
+@_runs_analysis_of_same_name()
 def strength(
     a: NoteA,
     b: Annotated[str | None, argument("[B]", "Without it, A's strongest connections.")] = None,
@@ -261,7 +261,7 @@ def strength(
     """
 
 
-@_library_call(tag_edges=True)
+@_runs_analysis_of_same_name(tag_edges=True)
 def connectivity(as_json: JsonOption = False) -> None:
     """How much of the vault can be reached from the rest.
 
@@ -332,7 +332,7 @@ def reach(
     console.finish(found, as_json, lambda _: show_reach(found, limit), failed=not found.passed)
 
 
-@_library_call(tag_edges=True)
+@_runs_analysis_of_same_name(tag_edges=True)
 def compare(
     a: Annotated[str, argument("A", "A vault folder, a git revision or a graph.json.")],
     b: Annotated[str, argument("B", "The later one.")],

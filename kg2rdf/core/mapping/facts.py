@@ -192,8 +192,8 @@ class NoteFacts:
         edge_type = self.schema.edge_keys.get(field_key(key))
         if not edge_type or self.is_governed(key):
             return None
-        is_no_title = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
-        return edge_type if key not in NEVER_EDGES or is_no_title else None
+        title_is_not_text = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
+        return edge_type if key not in NEVER_EDGES or title_is_not_text else None
 
     def value_edges(self, edge_type: str, item: Node) -> list[Edge]:
         """Of one value under such a key. It gives none unless it is nothing but links."""

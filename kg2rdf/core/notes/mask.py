@@ -116,7 +116,7 @@ def _without_spans(text: str) -> str:
         elif opener[0] == "$$":
             end = past(r"\$\$", position)
             if end and not _starts_line(text, start) and _NEXT_BLOCK(text, position, end):
-                end = 0  # a price band, as in a list of restaurants
+                end = 0  # $$ as a restaurant's price rating, not math
         elif opener[0] == "$":
             end = _inline_math_end(text, start)
         else:

@@ -109,6 +109,7 @@ def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     # Many headers have the word, and need not be tokenised for it.
     if "from" not in _HEADER.sub("", query).lower() or not _may_be_keyword(query, "from"):
         return False
+    # Parsing starts the query. So SERVICE goes wherever the letters stand, even where the tokeniser sees none.
     as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query
     return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
 

@@ -27,7 +27,7 @@ from kg2rdf.core.validation.rulebook import Rule
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
 
 
-class Source:
+class NoteSource:
     """The statements and lines of the note that a result is about."""
 
     def __init__(self, path: str, statements: Sequence[Statement] = (), lines: Sequence[str] = ()):
@@ -72,7 +72,7 @@ class Wording:
     iris: Iris
     ontology: Ontology
 
-    def _name(self, term: str, source: Source) -> str:
+    def _name(self, term: str, source: NoteSource) -> str:
         """What a person calls this term."""
         text = lexical(term)
         if term[0] == '"':
@@ -103,7 +103,7 @@ class Wording:
         near = [spelt] if spelt in canonical else nearest(spelt, sorted(canonical))
         return canonical[near[0]] if near else None
 
-    def _message(self, rule: Rule, result: Result, source: Source) -> str:
+    def _message(self, rule: Rule, result: Result, source: NoteSource) -> str:
         shown = [term for path in rule.shows for term in self._follow(result.focus, path)]
         if not rule.shows and result.value not in ("", result.focus):
             shown = [result.value]
@@ -133,7 +133,7 @@ class Wording:
             message += f' Did you mean "{meant}"?'
         return message
 
-    def finding(self, rule: Rule, result: Result, source: Source) -> Finding:
+    def finding(self, rule: Rule, result: Result, source: NoteSource) -> Finding:
         line = source.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
         message = self._message(rule, result, source)
         properties = {

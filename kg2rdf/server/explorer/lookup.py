@@ -38,7 +38,7 @@ def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     """By IRI: title, type and path. A missing note has no path. Of several types, one is shown."""
     dataset, field = snapshot.dataset(infer=False), ox.NamedNode(field_iri(snapshot.settings.type_field))
     query = bind(named_query("graph/types").text, {"field": field})
-    types = dict(sorted(row[:2] for row in _about(dataset, query, "note", iris)))
+    types = {note: name for note, name, *_ in sorted(_about(dataset, query, "note", iris), key=str)}
     titles = titles_of(set(iris), dataset, snapshot)
     return {
         iri: {"title": titles.get(iri, iri), "path": snapshot.iris.path(iri), "type": types.get(iri)}

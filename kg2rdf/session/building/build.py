@@ -14,7 +14,7 @@ from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.building.batch import MappingRequest
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.building.workers import Workers
-from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.files import Files
 from kg2rdf.session.processes import cores
@@ -22,13 +22,13 @@ from kg2rdf.session.processes import cores
 
 def build(
     files: Files, fingerprint: bytes, scope: Scope | None, whole: Sequence[BinaryIO] = ()
-) -> tuple[Dataset, State]:
+) -> tuple[Dataset, CacheState]:
     """The asserted triples in `scope`, in memory. All of them are dealt out to the files `whole`."""
     settings, stamps = files.settings, {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
     with contextlib.closing(Workers(files, sorted(stamps))) as workers:
         model = compile_model(settings)
         terms = scope(model) if scope else None
-        state = State(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
+        state = CacheState(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
         dataset.load(model.vocabulary, VOCABULARY)
         request = MappingRequest(state.iris(settings.base), model.schema, terms, bool(whole))

@@ -12,7 +12,7 @@ from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.validation.rulebook import LINK_CODES, Rule, own_shapes
-from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.processes import cores
 
 
@@ -38,7 +38,7 @@ def _on_cycles(dataset: Dataset, rule: Rule, limit: int) -> list[str]:
     return [f"<{node}>" for node in core]
 
 
-def _with_pyshacl(dataset: Dataset, state: State, links: bool) -> set[Result]:
+def _with_pyshacl(dataset: Dataset, state: CacheState, links: bool) -> set[Result]:
     from kg2rdf.core.shacl.validator import validate_dataset
 
     shapes = ShapesGraph(own_shapes(state.model.ontology, state.model.rules, links))
@@ -47,7 +47,7 @@ def _with_pyshacl(dataset: Dataset, state: State, links: bool) -> set[Result]:
 
 def refresh_results(
     dataset: Dataset,
-    state: State,
+    state: CacheState,
     settings: Settings,
     links: bool,
     skip: Collection[str] = (),

@@ -14,14 +14,14 @@ from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
 from kg2rdf.session.building.checking import triples_of
 from kg2rdf.session.cache.freshness import digest
-from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.cache.stores import GraphStore
 from kg2rdf.session.files import Files
 
 _TYPE = f"{RDF}type"
 
 
-def _too_many(count: int, state: State) -> bool:
+def _too_many(count: int, state: CacheState) -> bool:
     """Whether building afresh, with workers and a bulk load, is the quicker way."""
     return count > max(500, len(state.stamps) // 6)
 
@@ -30,7 +30,7 @@ def _term(triple: ox.Triple) -> str:
     return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
-def _changed_keys(state: State, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
+def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
     """The names and ids whose meaning may differ."""
     keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
     for path in paths:
@@ -92,7 +92,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
 
 def _rewrite(
     dataset: Dataset,
-    state: State,
+    state: CacheState,
     before: Iris,
     after: Iris,
     notes: dict[str, tuple[Note, bytes]],

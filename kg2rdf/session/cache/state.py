@@ -16,7 +16,7 @@ NoteRecord = tuple[bytes, str, str]
 
 
 @dataclass
-class Checked:
+class ValidationState:
     """Validation so far, and what has changed since."""
 
     results: dict[int, set[Result]] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class Checked:
 
 
 @dataclass
-class State:
+class CacheState:
     fingerprint: bytes
     model: Model
     scope: frozenset[str] | None
@@ -41,7 +41,7 @@ class State:
     others: list[str]
     unreasoned: set[Change] | None = None
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
-    checked: Checked = field(default_factory=Checked)
+    checked: ValidationState = field(default_factory=ValidationState)
     dirty: bool = True
     """Whether it differs from what the cache holds."""
 

@@ -20,7 +20,7 @@ from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.session.cache.folder import remove_tree
 from kg2rdf.session.cache.freshness import fingerprint
-from kg2rdf.session.cache.state import State
+from kg2rdf.session.cache.state import CacheState
 
 _MOST_DIFFERENCES = 500
 _ABSENT = object()
@@ -38,7 +38,7 @@ class _StateUnpickler(pickle.Unpickler):
         return found
 
 
-def _tables(state: State) -> list[dict[str, Any]]:
+def _tables(state: CacheState) -> list[dict[str, Any]]:
     return [state.stamps, state.identities, state.records]
 
 
@@ -54,7 +54,7 @@ class NoteTables:
         self._rows: list[dict[str, Any]] = [{}, {}, {}]
         self._checksum: int | None = None
 
-    def restore(self, state: State, checksum: int, gone: list[str]) -> State | None:
+    def restore(self, state: CacheState, checksum: int, gone: list[str]) -> CacheState | None:
         """The whole state, from what `reduce` returned. None if the file is not the one that it meant."""
         data = self.path.read_bytes()
         if zlib.crc32(data) != checksum:
@@ -71,7 +71,7 @@ class NoteTables:
         state.stamps, state.identities, state.records = whole
         return state
 
-    def reduce(self, state: State) -> tuple[State, int, list[str]]:
+    def reduce(self, state: CacheState) -> tuple[CacheState, int, list[str]]:
         """`state` with only the rows that differ, the file's checksum, and the paths that have left it."""
         changed = [
             {path: row for path, row in rows.items() if stored.get(path, _ABSENT) is not row}
@@ -90,7 +90,7 @@ class NoteTables:
 
 class MemoryStore:
     def __init__(self) -> None:
-        self.state: State | None = None
+        self.state: CacheState | None = None
         self.dataset: Dataset | None = None
 
     def readable(self) -> Dataset:
@@ -133,7 +133,7 @@ class CacheStore:
     def _heading(self, body: bytes | memoryview) -> bytes:
         return _FORMAT + self.fingerprint + zlib.crc32(body).to_bytes(4)
 
-    def _load(self) -> State | None:
+    def _load(self) -> CacheState | None:
         try:
             data = (self.folder / "state").read_bytes()
             body = memoryview(data)[len(self._heading(b"")) :]

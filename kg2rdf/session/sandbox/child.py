@@ -47,7 +47,7 @@ class HeldGraph:
         self.vault: Vault | None = None
         """As it was at the last `refresh`, if that went well."""
 
-    def _settled(self) -> Snapshot:
+    def _snapshot_when_quiet(self) -> Snapshot:
         """An editor empties a file before it fills it, and a rename touches many: wait a little for the rest."""
         began, empty = None, digest(b"")
         while True:
@@ -65,7 +65,7 @@ class HeldGraph:
     def refresh(self) -> str:
         """Catch up with the files. The result differs whenever the vault does."""
         self.vault = None
-        snapshot = self._settled()
+        snapshot = self._snapshot_when_quiet()
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
             snapshot.dataset()
         state, settings = snapshot.state, snapshot.settings
