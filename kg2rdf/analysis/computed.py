@@ -9,7 +9,7 @@ its setting in kg2rdf.toml, or else the default in the file.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
@@ -33,7 +33,7 @@ from kg2rdf.core.store.dataset import Rows, Select, as_table
 from kg2rdf.core.store.named import NamedQuery, named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.sparql import QueryError, Term, bind, fill_table, iris_in, tables_in, with_limit
-from kg2rdf.core.store.tokens import origin_of
+from kg2rdf.core.store.tokens import origin_of, prologue_of
 from kg2rdf.session.querying import GraphOrigin, configured
 
 T = TypeVar("T")
@@ -58,7 +58,22 @@ class QueryRun:
         # A user's copy of the mechanisms check may lack @setting lines, and still goes by these settings.
         keys = vars(AnalyzeSettings()) if "similar_mechanisms" in self.tables else ()
         implied = [f"{key} analyze.{key}" for key in keys]
-        self.bindings = configured(self.query, graph.vault_settings, implied) | dict(bindings or {})
+        given = configured(self.query, graph.vault_settings, implied) | dict(bindings or {})
+        self.bindings = self._default_notes(but=given) | given
+
+    def _default_notes(self, but: Container[str]) -> dict[str, Any]:
+        """The notes that the file's own `VALUES` blocks name. The engine reads them, for their prefixes."""
+        found = {}
+        for item in self.query.parameters:
+            if self.tables and item.kind == "note" and item.default and item.name not in but:
+                block = f"SELECT ?note {{ VALUES ?note {{ {item.default} }} }}"
+                rows = self.graph.select(prologue_of(self.query.text) + block)
+                if len(rows) != 1 or rows[0][0] not in self.graph.number:
+                    raise error_in(
+                        self.query, f"VALUES ?{item.name} must hold one note of the graph, or UNDEF."
+                    )
+                found[item.name] = ox.NamedNode(rows[0][0])
+        return found
 
     def value(self, name: str, otherwise: object = "") -> str:
         """A parameter's, as text. `otherwise` is for a copy of the file that lacks the parameter."""

@@ -58,7 +58,7 @@ class Wording(NamedTuple):
 @functools.cache
 def _with_fields(base: type, names: tuple[str, ...]) -> type:
     added = (name for name in names if name not in vars(base).get("__annotations__", ()))
-    fields = dict.fromkeys((name + "_" * keyword.iskeyword(name) for name in added), Any)
+    fields = dict.fromkeys(added, Any)
     return type(base.__name__, (base,), {"__annotations__": fields, "__module__": __name__})
 
 
@@ -67,7 +67,8 @@ class _FieldsFromChecks(Report):
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        return _with_fields(cls, tuple(values))(*values.values())  # type: ignore[no-any-return,arg-type]
+        names = tuple(name + "_" * keyword.iskeyword(name) for name in values)
+        return _with_fields(cls, names)(*values.values())  # type: ignore[no-any-return,arg-type]
 
     def __reduce__(self) -> tuple[Any, ...]:  # pickle cannot find a made class by its name
         return type(self).__mro__[1].of, (vars(self),)  # type: ignore[attr-defined]

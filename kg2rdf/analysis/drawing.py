@@ -35,6 +35,8 @@ def _arrows(found: Traversal) -> Iterator[_Arrow]:
     numbers = {note.path: number for number, (note, _) in enumerate(_notes(found))}
     for step in found.nodes:
         assert step.via is not None and step.direction is not None
+        if step.via.path not in numbers:  # an edit to graph/traverse.rq has left it out
+            continue
         ends = numbers[step.via.path], numbers[step.path]
         if step.direction == "both" and step.edges_out != step.edges_in:
             yield _Arrow(*ends, "out", ", ".join(step.edges_out))

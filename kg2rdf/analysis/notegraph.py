@@ -54,7 +54,7 @@ def with_parents(tags: Iterable[str]) -> set[str]:
 
 class NoteGraph:
     def __init__(self, select: Select, source: Snapshot | Settings, only: NoteFilter = NoteFilter()):
-        self._select = cache(select)  # several parts of a report start from the same rows
+        self.select = cache(select)  # several parts of a report start from the same rows
         self.vault_settings = source if isinstance(source, Settings) else source.settings
         self.snapshot = None if isinstance(source, Settings) else source
         """None where the graph is not a vault's own, as at an endpoint."""
@@ -83,12 +83,12 @@ class NoteGraph:
 
     def rows(self, name: str, bindings: Bindings | None = None) -> Rows:
         """Of a shipped query, on the whole graph."""
-        return self._select(bind(named_query(name).text, bindings))
+        return self.select(bind(named_query(name).text, bindings))
 
     def filtered_rows(self, text: str, named: set[str]) -> Rows:
         """Of a query on the chosen notes and links alone. What it has `named` is first copied to a new store."""
         if not (self.only.typed or self.only.drops_notes):
-            return self._select(text)
+            return self.select(text)
         vault, links_to = self.vault, ox.NamedNode(f"{KG}linksTo")
         dropped = {iri for iri, _, _ in self.rows("graph/notes")}.difference(self.iris)
         whole, view = (

@@ -12,7 +12,7 @@ from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.paths import in_vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, field_iri
-from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.facts import OWN_KEYS, wanted_type
 from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.session.session import Session
@@ -40,7 +40,7 @@ def note_filter(settings: Settings, selection: Selection, keep: Sequence[str] = 
         choose("value for --edges", selection.get("edges", "all"), ("all", "typed")) == "typed",
         tuple(in_vault(settings.root, folder) for folder in _several(selection.get("folder"))),
         tuple(tag.strip().lstrip("#").rstrip("/").lower() for tag in _several(selection.get("tag"))),
-        tuple(fold(name.strip()) for name in _several(selection.get("type"))),
+        tuple(map(wanted_type, _several(selection.get("type")))),
         selection.get("tag_edges", False),
         tuple(keep),
     )
@@ -57,6 +57,8 @@ def terms_read(settings: Settings) -> frozenset[str]:
 def with_graph(session: Session, selection: Selection, job: Callable[..., T], *notes: str) -> T:
     """`job(graph, *numbers)`, with the number of each of the NOTE arguments."""
     settings = session.settings()
+    if settings.type_field in OWN_KEYS:
+        session.tell(f'"{settings.type_field}" has a meaning of its own, so as type_field it gives no types.')
 
     def run(snapshot: Snapshot) -> T:
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from kg2rdf.core.mapping.facts import NEVER_EDGES
+from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.mapping.schema import field_key
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.links import only_links
@@ -43,7 +43,7 @@ class EdgeRenaming:
                     entries[index] = Patched(entry, [Splice(*type_place(entry, written, links), self.new)])
                     self.seen = True
         for key in list(fields):
-            if key not in NEVER_EDGES and self._is_old_key(key, as_items(fields[key])):
+            if key not in OWN_KEYS and self._is_old_key(key, as_items(fields[key])):
                 self.seen = True
                 if self.new in fields:
                     raise UnsafeEdit(f"It has both {key} and {self.new} as keys. Merge them by hand.")

@@ -11,7 +11,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
-from kg2rdf.core.mapping.facts import NEVER_EDGES
+from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.mapping.schema import Schema, field_key
 from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, one_or_list, value_of
@@ -155,7 +155,7 @@ class _ExportReader:
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
             nested = [value for value in values if isinstance(value, dict | list)]
-            if key in NEVER_EDGES or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
+            if key in OWN_KEYS or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
                 draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
                 if key == "kg":
                     for value in (value for value in nested if isinstance(value, dict)):

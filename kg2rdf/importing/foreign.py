@@ -12,7 +12,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, SKOS, key_of
 from kg2rdf.base.text import fold
-from kg2rdf.core.mapping.facts import NEVER_EDGES
+from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.importing import term_mapping
@@ -22,7 +22,7 @@ from kg2rdf.importing.report import Tally
 from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri
 
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", "http://www.w3.org/2008/05/skos-xl#literalForm"
-_RESERVED = {"iri", "<<", *NEVER_EDGES}
+_RESERVED = {"iri", "<<", *OWN_KEYS}
 NO_TYPE = "the resource has no node type"
 
 

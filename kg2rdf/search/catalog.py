@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kg2rdf.base.text import fold
-from kg2rdf.core.mapping.facts import type_names
+from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.notes.names import Names, keys_of
 from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
@@ -54,7 +54,7 @@ class Catalog:
     def has_type(self, note: IndexedNote, kind: str) -> bool:
         for name, linked in note.types:
             path = self.names.resolve(name, note.path).path if linked else None
-            if type_names(kind)[0] in type_names(path or name, linked, path and self.names.title(path)):
+            if wanted_type(kind) in type_names(path or name, linked, path and self.names.title(path)):
                 return True
         return False
 

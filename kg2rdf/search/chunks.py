@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg2rdf.core.mapping.facts import NEVER_EDGES, NoteFacts
+from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
 from kg2rdf.core.notes.note import Note
 from kg2rdf.search.words import storable
@@ -15,7 +15,7 @@ CHUNK_BITS = 12
 LAST_CHUNK = (1 << CHUNK_BITS) - 1
 
 _SUMMARY_KEYS = ("description", "cause", "effect")
-_NOT_PROPERTIES = NEVER_EDGES.union(_SUMMARY_KEYS)
+_NOT_PROPERTIES = OWN_KEYS.union(_SUMMARY_KEYS)
 _SUMMARY_LINE = re.compile(rf"(?:{'|'.join(_SUMMARY_KEYS)}):(.*)").match
 _OPENING = re.compile(r"(?<!\S)\(|（")
 _RENDERED = re.compile(rf"{RENDER_BEGIN}.*?({RENDER_END}|\Z)", re.DOTALL)

@@ -39,6 +39,10 @@ class Session:
         self._held_files: Files | None = None
         self._held: Snapshot | None = None
 
+    def __reduce__(self) -> tuple[type["Session"], tuple[Callable[[], Settings]]]:
+        """A copy, such as one sent to another process, starts afresh on the same vault."""
+        return Session, (self.load_settings,)
+
     def settings(self) -> Settings:
         return self._held_files.settings if self._held_files else self.load_settings()
 

@@ -81,7 +81,8 @@ def test_both_engines_and_the_cache_agree():
     calls = {**dict.fromkeys(WHOLE, ()), "traverse": two[:1], "path": two, "common": two, "strength": two}
     for name, notes in calls.items():
         for selection in ({}, {"edges": "typed", "folder": "people"}):
-            first, *others = (getattr(analysis, name)(v, *notes, **selection).to_json() for v in vaults)
+            reports = (getattr(analysis, name)(v, *notes, **selection) for v in vaults)
+            first, *others = (repr(report.to_json()) for report in reports)  # 53.0 is not 53 in JSON
             assert others == [first, first], name
 
 

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 
 import pytest
@@ -130,6 +131,32 @@ def test_an_edit_that_the_report_cannot_follow_is_named(edit, make_vault, comman
     edit(f"graph/{name}", old, new)
     failed = run(make_vault(FILES), "graph", *command.split())
     assert failed.exit_code == 2 and words in failed.stderr and f"{name}.rq" in failed.stderr
+
+
+@pytest.mark.parametrize("format", ["mermaid", "canvas", "dot"])
+def test_a_drawing_does_without_a_step_that_the_file_leaves_out(edit, make_vault, format):
+    edit("graph/traverse", "?path .", "?path FILTER (?hop = 2)")
+    drawn = run(make_vault(FILES), "graph", "traverse", "a", "--format", format).stdout
+    assert "Honey bees" in drawn
+    assert not re.search("-->|->|fromNode", drawn)
+
+
+@pytest.mark.parametrize("written", ["<urn:kg2rdf:note:path/d.md>", "own:d.md"])
+def test_a_note_in_the_files_values_block_is_the_default(make_vault, engine, written):
+    vault = Vault(make_vault(FILES), engine=engine, cache=False)
+    text = named.named_query("graph/strength").text.replace("?b { UNDEF }", f"?b {{ {written} }}")
+    text = text.replace("PREFIX xsd", "PREFIX own: <urn:kg2rdf:note:path/>\nPREFIX xsd")
+    assert [row["other"] for row in vault.query(text, {"a": "a"}).titled()] == ["d"]
+    assert [row["other"] for row in vault.query(text, {"a": "a", "b": "c"}).titled()] == ["c"]
+    with pytest.raises(Kg2rdfError, match="must hold one note"):
+        vault.query(text.replace("d.md", "gone.md"), {"a": "a"})
+
+
+@pytest.mark.parametrize(("name", "given"), [("traverse", "note=a"), ("strength", "a=a")])
+def test_a_filled_query_runs_here_too(make_vault, name, given):
+    root, asked = make_vault(FILES), ("query", f"graph/{name}", "--param", given)
+    filled = run(root, *asked, "--show", "--fill").stdout
+    assert run(root, "query", filled).stdout == run(root, *asked).stdout != ""
 
 
 def test_limit_takes_the_place_of_the_files():

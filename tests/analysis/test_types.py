@@ -6,6 +6,7 @@ import pytest
 
 from kg2rdf import Vault, analysis, search
 from kg2rdf.core.mapping.facts import type_names
+from tests.support import kg2rdf
 
 NAMES = ("idea", "Task", "Person", "Human Being", "Nowhere", "42")
 
@@ -27,7 +28,7 @@ def random_note(rng, field):
     return "\n".join(["---", *front, "---", "Common text.", "", inline])
 
 
-@pytest.mark.parametrize(("seed", "field"), [(1, "type"), (2, "kind")])
+@pytest.mark.parametrize(("seed", "field"), [(1, "type"), (2, "kind"), (3, "part_of")])
 def test_graph_search_and_facts_agree(make_vault, engine, seed, field):
     rng = random.Random(seed)
     notes = {f"n{number}.md": random_note(rng, field) for number in range(40)}
@@ -48,3 +49,22 @@ def test_graph_search_and_facts_agree(make_vault, engine, seed, field):
         assert expected
         assert {note.path for note in analysis.orphans(vault, type=name).orphans} == expected
         assert {hit.path for hit in search.search(vault, "common", type=name, limit=99)} == expected
+
+
+def found_by_both(vault, kind):
+    graph = analysis.orphans(vault, type=kind).orphans
+    return [note.path for note in graph], [hit.path for hit in search.search(vault, "common", type=kind)]
+
+
+@pytest.mark.parametrize("kind", ["[[Person]]", "[[kinds/person|shown]]", " PERSON "])
+def test_a_type_may_be_asked_for_as_a_note_writes_it(make_vault, kind):
+    vault = Vault(make_vault({"a.md": '---\ntype: "[[Person]]"\n---\nCommon.', "b.md": "Common."}))
+    assert found_by_both(vault, kind) == (["a.md"], ["a.md"])
+
+
+@pytest.mark.parametrize("key", ["tags", "title", "aliases", "related"])
+def test_a_key_with_a_meaning_of_its_own_is_no_type_field(make_vault, key):
+    files = {"a.md": f"---\n{key}: person\n---\nCommon.", "kg2rdf.toml": f'[graph]\ntype_field = "{key}"'}
+    root = make_vault(files)
+    assert found_by_both(Vault(root), "person") == ([], [])
+    assert "as type_field it gives no types" in kg2rdf("graph", "orphans", cwd=root).stderr

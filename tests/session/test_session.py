@@ -1,12 +1,14 @@
 """A session that is told what changed, or given unsaved text, answers as a clean build would."""
 
+import copy
 import os
+import pickle
 import random
 import shutil
 
 import pytest
 
-from kg2rdf import Kg2rdfError, Vault
+from kg2rdf import Kg2rdfError, Vault, analysis
 from kg2rdf.session import files
 from kg2rdf.session.building import workers
 from tests.cache.test_updates import ASKS, FOLDERS, NAMES, change, some_note
@@ -70,6 +72,22 @@ def test_named_notes_are_refreshed_without_a_scan(make_vault, monkeypatch):
     monkeypatch.undo()
     vault.session.refresh()
     assert "unnamed.md" in paths(vault)
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_vault_and_its_analysis_can_be_copied(make_vault, copied):
+    chain = {"a": "b", "b": "c"}
+    notes = {
+        f"{a}.md": f"---\nkg: {{id: 'claim:{a}', deprecated_by: 'claim:{b}'}}\n---\n"
+        for a, b in chain.items()
+    }
+    vault = Vault(
+        make_vault(notes | {"c.md": typed_note("claim:c"), "x/d.md": ""}), exclude=["x"], cache=False
+    )
+    assert paths(copied(vault)) == paths(vault) == paths(copied(vault)) == ["a.md", "b.md", "c.md"]
+    found = analysis.analyze(vault)
+    assert found.conflicts.supersession_chains
+    assert copied(found) == found
 
 
 def test_many_new_notes_take_one_scan(make_vault):

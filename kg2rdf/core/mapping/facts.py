@@ -18,7 +18,8 @@ from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note,
 
 RELATIONSHIP, SHORTHAND, FIELD = "relationship", "shorthand", "fieldEdge"
 """The forms in which an edge is written, each named as the kg: property that leads to such an edge."""
-NEVER_EDGES = frozenset((*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title"))
+OWN_KEYS = frozenset((*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title"))
+"""Frontmatter keys with a meaning of their own, which cannot also name an edge or the type field."""
 
 
 class Edge(NamedTuple):
@@ -58,6 +59,12 @@ def type_names(written: str, linked: bool = False, title: str | None = None) -> 
     """
     names = (title or written, without_md(written.rpartition("/")[2])) if linked else (written,)
     return tuple(dict.fromkeys(fold(name.strip()) for name in names))
+
+
+def wanted_type(given: str) -> str:
+    """The name that a `--type` asks for. It may be copied from a note, brackets and all."""
+    link = sole_link(given, 1)
+    return type_names(link.name, linked=True)[-1] if link else type_names(given)[0]
 
 
 def _as_fact(link: Link, node: Node | None) -> Fact:
@@ -116,16 +123,17 @@ class NoteFacts:
         declared = self.note.kg.get("type")
         if name := stripped(declared, declared and declared.value):
             return [NoteType(name, False)]
-        found, node = [], self.note.frontmatter.get(self.schema.type_field)
+        found, key = [], self.schema.type_field
+        node = None if key in OWN_KEYS else self.note.frontmatter.get(key)
         for item in node.items() if node else ():
             if isinstance(item.value, str) and (link := sole_link(item.value, item.line)):
                 found.append(NoteType(_as_fact(link, item), True))
             elif name := stripped(item, item.value):
                 found.append(NoteType(name, False))
         for field in self.note.body.fields if "::" in self.note.text else ():
-            if field.key == self.schema.type_field and field.links and only_links(field.value):
+            if field.key == key and field.links and only_links(field.value):
                 found += [NoteType(_as_fact(link, None), True) for link in field.links]
-            elif field.key == self.schema.type_field:
+            elif field.key == key:
                 found.append(NoteType(Fact(field.value, field.line, None, field.value_start), False))
         return found
 
@@ -193,7 +201,7 @@ class NoteFacts:
         if not edge_type or self.is_governed(key):
             return None
         title_is_not_text = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
-        return edge_type if key not in NEVER_EDGES or title_is_not_text else None
+        return edge_type if key not in OWN_KEYS or title_is_not_text else None
 
     def value_edges(self, edge_type: str, item: Node) -> list[Edge]:
         """Of one value under such a key. It gives none unless it is nothing but links."""

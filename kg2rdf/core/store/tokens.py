@@ -129,10 +129,19 @@ def variables_in(query: str) -> list[str]:
     return list(dict.fromkeys(token.text[1:] for token in tokenise(query) if token.kind == "variable"))
 
 
+def _form_token(query: str) -> Token | None:
+    words = (token for token in tokenise(query) if token.kind == "word")
+    return next((word for word in words if word.text not in ("PREFIX", "BASE", "VERSION")), None)
+
+
 def form_of(query: str) -> str:
     """The first keyword after the prologue, such as SELECT."""
-    words = (token.text for token in tokenise(query) if token.kind == "word")
-    return next((word for word in words if word not in ("PREFIX", "BASE", "VERSION")), "")
+    return token.text if (token := _form_token(query)) else ""
+
+
+def prologue_of(query: str) -> str:
+    """All that stands before that keyword: the header and the declarations."""
+    return query[: token.start] if (token := _form_token(query)) else ""
 
 
 def splice(query: str, edits: Iterable[Edit]) -> str:
