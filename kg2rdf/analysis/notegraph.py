@@ -59,13 +59,29 @@ class NoteGraph:
         self.snapshot = None if isinstance(source, Settings) else source
         """None where the graph is not a vault's own, as at an endpoint."""
         self.only = only
+
+    @cached_property
+    def _chosen(self) -> list[tuple[str, str, str]]:
         rows = sorted((path, iri, str(title)) for iri, path, title in self.rows("graph/notes"))
-        if only.drops_notes:
-            rows = [row for row in rows if row[0] in only.keep or self._is_chosen(row[1], row[0])]
-        self.paths: list[str] = [row[0] for row in rows]
-        self.iris: list[str] = [row[1] for row in rows]
-        self.titles: list[str] = [row[2] for row in rows]
-        self.number = {iri: number for number, iri in enumerate(self.iris)}
+        if not self.only.drops_notes:
+            return rows
+        return [row for row in rows if row[0] in self.only.keep or self._is_chosen(row[1], row[0])]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return [path for path, _, _ in self._chosen]
+
+    @cached_property
+    def iris(self) -> list[str]:
+        return [iri for _, iri, _ in self._chosen]
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return [title for _, _, title in self._chosen]
+
+    @cached_property
+    def number(self) -> dict[str, int]:
+        return {iri: number for number, iri in enumerate(self.iris)}
 
     @property
     def vault(self) -> Snapshot:

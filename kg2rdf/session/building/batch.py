@@ -9,8 +9,7 @@ from kg2rdf.core.mapping.notes import LINK_TERMS, map_note
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.mapping.statements import Statement, Statements
 from kg2rdf.core.notes.note import Identity, Note, parse_note
-from kg2rdf.session.cache.freshness import digest
-from kg2rdf.session.cache.state import NoteRecord
+from kg2rdf.session.cache.freshness import NoteRecord, digest
 from kg2rdf.session.files import Files
 
 CHUNK = 100

@@ -13,6 +13,9 @@ from kg2rdf.base.settings import Settings
 from kg2rdf.base.text import read_text
 from kg2rdf.core.notes.scan import Stamp
 
+NoteRecord = tuple[bytes, str, str]
+"""Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
+
 
 @functools.cache
 def _installation() -> list[object]:

@@ -10,9 +10,7 @@ from kg2rdf.core.notes.scan import Stamp
 from kg2rdf.core.reasoning.entail import Change
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.validation.findings import Finding
-
-NoteRecord = tuple[bytes, str, str]
-"""Of a note: the digest of its bytes, the keys that it looked up (a line each), and its shared triples."""
+from kg2rdf.session.cache.freshness import NoteRecord
 
 
 @dataclass
