@@ -148,7 +148,12 @@ def test_nothing_is_written_in_the_vault_and_the_caches_of_lost_vaults_go(root):
 def test_watch_reports_each_change_and_outlives_a_bad_configuration(root):
     lines = queue.Queue()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([*COMMAND, "validate", "--watch", "--root", root], **pipes) as run:
+
+    def hear_ctrl_c():  # a shell's background job, and all that it starts, ignores the signal
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*COMMAND, "validate", "--watch", "--root", root]
+    with subprocess.Popen(command, preexec_fn=hear_ctrl_c, **pipes) as run:
         threading.Thread(target=lambda: [lines.put(line) for line in run.stdout], daemon=True).start()
 
         def wait_for(words):
