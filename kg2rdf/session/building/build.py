@@ -24,8 +24,9 @@ def build(
     files: Files, fingerprint: bytes, scope: Scope | None, whole: Sequence[BinaryIO] = ()
 ) -> tuple[Dataset, CacheState]:
     """The asserted triples in `scope`, in memory. All of them are dealt out to the files `whole`."""
-    settings, stamps = files.settings, {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
-    with contextlib.closing(Workers(files, sorted(stamps))) as workers:
+    settings = files.settings
+    with contextlib.closing(Workers(files, sorted(files.stamps()))) as workers:
+        stamps = {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
         model = compile_model(settings)
         terms = scope(model) if scope else None
         state = CacheState(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
