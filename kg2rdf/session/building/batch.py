@@ -1,6 +1,6 @@
 """Reads and maps a set of notes, in this process or as a worker for another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import NoteFacts
@@ -8,6 +8,7 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import LINK_TERMS, map_note
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.mapping.statements import Statement, Statements
+from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity, Note, parse_note
 from kg2rdf.session.cache.freshness import NoteRecord, digest
 from kg2rdf.session.files import Files
@@ -30,7 +31,8 @@ def record_of(content: bytes, mapped: Statements) -> NoteRecord:
 class MappingRequest(NamedTuple):
     """What to map the notes with, and which triples are wanted back."""
 
-    iris: Iris
+    others: Sequence[str]
+    """The vault's files that are not notes."""
     schema: Schema
     scope: frozenset[str] | None
     """The properties and classes to return in `Chunk.scoped`. None is all of them."""
@@ -60,7 +62,9 @@ class NoteBatch:
             identities[path] = note.identity()
         return identities
 
-    def map(self, request: MappingRequest) -> Iterator[Chunk]:
+    def map(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
+        """`identities` are those of the whole vault."""
+        iris = Iris(self._files.settings.base, Names(identities, request.others))
         scope = as_terms(request.scope)
         wants_links = scope is None or request.whole or not scope.isdisjoint(LINK_TERMS)
         while self._notes:
@@ -70,7 +74,7 @@ class NoteBatch:
             for note, content in self._notes[-CHUNK:]:
                 if not wants_links:
                     note.forget_plain_body()
-                mapped = map_note(NoteFacts(note, request.schema), request.iris)
+                mapped = map_note(NoteFacts(note, request.schema), iris)
                 records[note.path] = record_of(content, mapped)
                 scoped += mapped.within(scope)
                 whole += mapped.within(None) if request.whole else ()

@@ -25,15 +25,15 @@ def build(
 ) -> tuple[Dataset, CacheState]:
     """The asserted triples in `scope`, in memory. All of them are dealt out to the files `whole`."""
     settings = files.settings
-    with contextlib.closing(Workers(files, sorted(files.stamps()))) as workers:
+    with contextlib.closing(Workers(files)) as workers:
         stamps = {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
         model = compile_model(settings)
         terms = scope(model) if scope else None
         state = CacheState(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
         dataset.load(model.vocabulary, VOCABULARY)
-        request = MappingRequest(state.iris(settings.base), model.schema, terms, bool(whole))
-        for number, chunk in enumerate(workers.chunks(request)):
+        request = MappingRequest(state.others, model.schema, terms, bool(whole))
+        for number, chunk in enumerate(workers.chunks(state.identities, request)):
             dataset.load(chunk.scoped, ASSERTED)
             if whole:
                 whole[number % len(whole)].write(chunk.whole)

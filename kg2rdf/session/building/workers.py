@@ -7,7 +7,7 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
@@ -29,11 +29,16 @@ def _widen(pipe: int) -> None:
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
+def _merged(shares: Iterable[bytes]) -> dict[str, Identity]:
+    """Every worker's pickled identities, in the order of their paths."""
+    return dict(sorted(pair for share in shares for pair in pickle.loads(share).items()))
+
+
 class Workers:
     """Workers start at once, so that the caller can do other work before it asks for `identities`."""
 
-    def __init__(self, files: Files, paths: Sequence[str]):
-        self._paths = paths
+    def __init__(self, files: Files):
+        self._paths = paths = sorted(files.stamps())
         files = Files(files.settings, files.unsaved, Listing(), 0)  # a worker has no use for the listing
         self._batch = NoteBatch(files)
         self._workers: dict[subprocess.Popen[bytes], Channel] = {}
@@ -49,27 +54,28 @@ class Workers:
             self.close()
 
     def identities(self) -> dict[str, Identity]:
-        found: dict[str, Identity] = {}
         progress.step("Reading notes")
         try:
-            for worker in self._workers.values():
-                found |= worker.receive()
+            if shares := [worker.receive() for worker in self._workers.values()]:
+                for worker in self._workers.values():
+                    worker.send(shares)  # as they came, since every worker would wait for a new pickle
+                return _merged(shares)
         except EOFError:
             self.close()  # an embedded interpreter may be unable to start workers; one process will do
-        for start in range(0, 0 if self._workers else len(self._paths), CHUNK):
+        found: dict[str, Identity] = {}
+        for start in range(0, len(self._paths), CHUNK):
             progress.step("Reading notes", start, len(self._paths))
             found |= self._batch.read(self._paths[start : start + CHUNK])
-        return {path: found[path] for path in self._paths}
+        return found
 
-    def chunks(self, request: MappingRequest) -> Iterator[Chunk]:
+    def chunks(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
         if not self._workers:
-            yield from self._batch.map(request)
+            yield from self._batch.map(identities, request)
             return
-        message = pickle.dumps(request, pickle.HIGHEST_PROTOCOL)  # once, since it names every note
         busy = list(self._workers.values())
         try:
             for worker in busy:
-                worker.send(message)
+                worker.send(request)
             while busy:
                 if (chunk := (worker := busy.pop(0)).receive()) is not None:
                     busy.append(worker)
@@ -87,15 +93,16 @@ class Workers:
 
 
 def main() -> None:
-    """A worker's life: paths in, identities out; a request in, chunks out. Pickled, over stdin and stdout."""
+    """A worker's life: paths in, their identities out; all identities and a request in, chunks out."""
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
     parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
     with contextlib.suppress(EOFError):  # the parent has gone
         files, paths = parent.receive()
         batch = NoteBatch(files)
-        parent.send(batch.read(paths))
-        for chunk in batch.map(pickle.loads(parent.receive())):
+        parent.send(pickle.dumps(batch.read(paths), pickle.HIGHEST_PROTOCOL))
+        identities = _merged(parent.receive())
+        for chunk in batch.map(identities, parent.receive()):
             parent.send(chunk)
         parent.send(None)
     os._exit(0)

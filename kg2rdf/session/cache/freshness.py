@@ -6,8 +6,6 @@ import os
 import sys
 from pathlib import Path
 
-import pyoxigraph as ox
-
 from kg2rdf.base.files import shipped
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.text import read_text
@@ -20,6 +18,8 @@ NoteRecord = tuple[bytes, str, str]
 @functools.cache
 def _installation() -> list[object]:
     """Differs between any two builds of the product, so that a cache never outlives the code that wrote it."""
+    import pyoxigraph as ox  # here, since a worker needs this module and not the store
+
     package = Path(__file__).parents[2]
     folders = [package / "base", package / "core", package / "session"]
     folders += [shipped("ontology"), shipped("shapes"), shipped("queries", "rules")]
