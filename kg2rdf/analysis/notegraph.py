@@ -62,6 +62,7 @@ class NoteGraph:
 
     @cached_property
     def _chosen(self) -> list[tuple[str, str, str]]:
+        """The path, IRI and title of each note that the filter keeps."""
         rows = sorted((path, iri, str(title)) for iri, path, title in self.rows("graph/notes"))
         if not self.only.drops_notes:
             return rows

@@ -7,7 +7,7 @@ import pyshacl
 import pytest
 import rdflib
 
-from kg2rdf import Vault
+from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.session.building import workers
 from tests.support import generated_vault, kg2rdf, shared
 
@@ -40,6 +40,34 @@ def test_workers_give_what_one_process_gives(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 3)
     monkeypatch.setattr(workers.NoteBatch, "read", None)  # only a worker can have read them
     assert Vault(tmp_path, cache=False).export("nt") == alone
+
+
+def kill_a_worker_before(step, monkeypatch):
+    original = getattr(workers.Workers, step)
+
+    def after_a_death(self, *arguments):
+        process = next(iter(self._workers))
+        process.kill()
+        process.wait()
+        return original(self, *arguments)
+
+    monkeypatch.setattr(workers, "NOTES_PER_WORKER", 10)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(workers.Workers, step, after_a_death)
+
+
+def test_one_process_takes_over_from_a_worker_that_ends_while_reading(tmp_path, monkeypatch):
+    generated_vault(tmp_path, 100)
+    alone = Vault(tmp_path, cache=False).export("nt")
+    kill_a_worker_before("identities", monkeypatch)
+    assert Vault(tmp_path, cache=False).export("nt") == alone
+
+
+def test_a_worker_that_ends_later_is_an_error_and_not_half_a_graph(tmp_path, monkeypatch):
+    generated_vault(tmp_path, 100)
+    kill_a_worker_before("chunks", monkeypatch)
+    with pytest.raises(Kg2rdfError, match="ended early"):
+        Vault(tmp_path, cache=False).export("nt")
 
 
 @pytest.mark.parametrize("seed", [7, 8])

@@ -58,10 +58,10 @@ class Workers:
         try:
             if shares := [worker.receive() for worker in self._workers.values()]:
                 for worker in self._workers.values():
-                    worker.send(shares)  # as they came, since every worker would wait for a new pickle
+                    worker.send(shares)  # still pickled: to pickle them again would keep all waiting
                 return _merged(shares)
         except EOFError:
-            self.close()  # an embedded interpreter may be unable to start workers; one process will do
+            self.close()  # one ended, or an embedded interpreter could not start it; one process will do
         found: dict[str, Identity] = {}
         for start in range(0, len(self._paths), CHUNK):
             progress.step("Reading notes", start, len(self._paths))
@@ -69,6 +69,7 @@ class Workers:
         return found
 
     def chunks(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
+        """`identities` are for a run in this process. Workers have them already."""
         if not self._workers:
             yield from self._batch.map(identities, request)
             return
@@ -100,7 +101,7 @@ def main() -> None:
     with contextlib.suppress(EOFError):  # the parent has gone
         files, paths = parent.receive()
         batch = NoteBatch(files)
-        parent.send(pickle.dumps(batch.read(paths), pickle.HIGHEST_PROTOCOL))
+        parent.send(pickle.dumps(batch.read(paths), pickle.HIGHEST_PROTOCOL))  # for passing on as it is
         identities = _merged(parent.receive())
         for chunk in batch.map(identities, parent.receive()):
             parent.send(chunk)
