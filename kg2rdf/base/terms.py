@@ -76,9 +76,6 @@ def _escape(match: re.Match[str]) -> str:
 
 def literal(text: str) -> str:
     """A string literal. A lone surrogate, which RDF cannot hold, becomes U+FFFD."""
-    # Most text needs no escape, and this test is far quicker than the pattern.
-    if text.isprintable() and '"' not in text and "\\" not in text:
-        return f'"{text}"'
     return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
 
 

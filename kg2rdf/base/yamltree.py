@@ -50,11 +50,9 @@ class Node:
 
     def data(self) -> Any:
         """Plain lists, dicts and strings."""
-        if isinstance(self.value, str):
-            return self.value
-        if isinstance(self.value, list):
-            return [node.data() for node in self.value]
-        return {key: node.data() for key, node in self.value.items()}
+        if isinstance(self.value, dict):
+            return {key: node.data() for key, node in self.value.items()}
+        return [node.data() for node in self.value] if isinstance(self.value, list) else self.value
 
     @property
     def datatype(self) -> str | None:
@@ -64,8 +62,7 @@ class Node:
     @property
     def string(self) -> str | None:
         """The text, if YAML makes this a string."""
-        text = self.value
-        return text if isinstance(text, str) and not (self.plain and datatype_of(text)) else None
+        return self.value if isinstance(self.value, str) and not (self.plain and self.datatype) else None
 
 
 _TYPED = re.compile(

@@ -46,8 +46,7 @@ def _kg_block(out: Statements, node: Node) -> None:
                 out.add((out.note, A, f"<{type_iri(text)}>", value.line))
     if deprecation := out.facts.deprecation:
         out.add((out.note, _DEPRECATED, _TRUE, deprecation.line))
-    if others:
-        out.field(out.note, "kg", Node(others, node.line))
+    out.field(out.note, "kg", Node(others, node.line))
 
 
 def _field_edges(out: Statements, edges: Edges, key: str, stated: Iterable[Edge]) -> None:

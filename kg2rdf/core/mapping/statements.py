@@ -88,21 +88,22 @@ class Statements:
         self.parts.add(part := f"{self.stem}{kind}-{number}>")
         return part
 
-    def _resolve(self, name: str, line: int) -> tuple[str, Target]:
-        self.lookups.add(lookup_key(name))
-        target = self.iris.names.resolve(name, self.path)
-        if target.path:
-            term = f"<{self.iris.of(target.path)}>"
-        else:
-            term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
-            kind = kg.Attachment if target.attachment else kg.MissingNote
-            self.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
-        self._resolved[name] = known = (term, target)
+    def resolve(self, name: str, line: int) -> tuple[str, Target]:
+        if (known := self._resolved.get(name)) is None:
+            self.lookups.add(lookup_key(name))
+            target = self.iris.names.resolve(name, self.path)
+            if target.path:
+                term = f"<{self.iris.of(target.path)}>"
+            else:
+                term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
+                kind = kg.Attachment if target.attachment else kg.MissingNote
+                self.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
+            self._resolved[name] = known = (term, target)
         return known
 
     def link(self, link: Link) -> tuple[str, Target]:
         """Record that this note links there."""
-        term, target = known = self._resolved.get(link.name) or self._resolve(link.name, link.line)
+        term, target = known = self.resolve(link.name, link.line)
         if term not in self._linked:
             self._linked.add(term)
             self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
