@@ -429,6 +429,11 @@ field_vocabularies:
         prevents: [enables, causes]
         decouples: ["*"]
 
+# Under a key that is one of these words, or ends in one, a value such as 1.10 or +4412 is text and not a number.
+identifiers: [id, uid, uuid, key, code, ref, hash, sha, commit, version, ver, release, revision, edition, build,
+  arxiv, doi, isbn, issn, pmid, orcid, section, chapter, paragraph, verse, clause, figure, episode,
+  zip, postcode, phone, telephone, tel, mobile, fax, dewey, sku, serial]
+
 changelog:
   - version: 2
     date: "2026-12-25"

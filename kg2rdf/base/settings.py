@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.obsidian import ObsidianSettings, read_obsidian_settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.text import read_text, system_name
 
@@ -51,6 +52,7 @@ class _TopLevel:
     links: bool = False
     strict: bool = False
     baseline: str = ""
+    link_as_field: bool = False
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,8 @@ class Settings:
     baseline: Path | None = None
     edge_keys: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = Limits()
+    link_as_field: bool = False
+    obsidian: ObsidianSettings = ObsidianSettings()  # noqa: RUF009
 
     @property
     def type_field(self) -> str:
@@ -239,6 +243,8 @@ def load_settings(
         baseline=in_vault(top.baseline) if top.baseline else None,
         edge_keys=edge_keys,
         limits=config.fill(Limits(), config.section("limits")),
+        link_as_field=top.link_as_field,
+        obsidian=read_obsidian_settings(folder),
     )
 
 

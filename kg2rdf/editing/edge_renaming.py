@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from kg2rdf.core.mapping.facts import OWN_KEYS
-from kg2rdf.core.mapping.schema import field_key
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.note import parse_shorthand
-from kg2rdf.core.ontology.model import canonical_edge, normalise_edge
+from kg2rdf.core.ontology.model import canonical_edge, field_key, normalise_edge
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.repairs import entries_of, type_place
 from kg2rdf.editing.splices import Splice, UnsafeEdit

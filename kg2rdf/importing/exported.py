@@ -12,8 +12,9 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
 from kg2rdf.core.mapping.facts import OWN_KEYS
-from kg2rdf.core.mapping.schema import Schema, field_key
+from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
+from kg2rdf.core.ontology.model import field_key
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally

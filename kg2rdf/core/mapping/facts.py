@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.mapping.schema import Schema, field_key
+from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
 from kg2rdf.core.notes.mask import mask
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note, parse_shorthand, stripped
+from kg2rdf.core.ontology.model import field_key
 
 RELATIONSHIP, SHORTHAND, FIELD = "relationship", "shorthand", "fieldEdge"
 """The forms in which an edge is written, each named as the kg: property that leads to such an edge."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kg2rdf.base.settings import Settings
-from kg2rdf.core.ontology.model import Ontology, canonical_edge, normalise_edge
+from kg2rdf.core.ontology.model import Ontology, canonical_edge, field_key, normalise_edge
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,6 @@ class Schema:
     def edge_type(self, written: str) -> str:
         """The ontology's name for an edge type, or the plainest spelling of one that it lacks."""
         return canonical_edge(self.canonical, written) or normalise_edge(written) or written
-
-
-def field_key(key: str) -> str:
-    """`Part of` and `part-of` are the key `part_of`."""
-    return key.lower().replace(" ", "_").replace("-", "_")
 
 
 def schema_of(ontology: Ontology, settings: Settings) -> Schema:

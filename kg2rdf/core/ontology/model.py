@@ -1,9 +1,13 @@
 """An ontology, once read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+KINDS = ("text", "number", "integer", "boolean", "date", "datetime", "duration", "url", "link", "mapping")
+BY_NAME = "file.name"
+"""The `by` of a link that is a note's name without the brackets."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,64 @@ class EdgeType:
 
 
 @dataclass(frozen=True)
+class Match:
+    """One way for a note to have a type. Every part that is given must hold, by any one of its choices."""
+
+    folder: tuple[str, ...] = ()
+    tag: tuple[str, ...] = ()
+    field: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Keys, each with its choice of values."""
+    has: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class FieldRule:
+    """How a field is read, and what it must hold. Values and bounds are as the file writes them."""
+
+    name: str
+    kind: str = ""
+    """One of KINDS. With none, a value is read as it would be without the rule."""
+    required: bool = False
+    many: bool = False
+    ordered: bool = False
+    unique: bool = False
+    values: tuple[str, ...] = ()
+    min: str = ""
+    max: str = ""
+    pattern: str = ""
+    to: tuple[str, ...] = ()
+    exists: bool = False
+    by: str = ""
+    split: str = ""
+    aliases: tuple[str, ...] = ()
+    format: str = ""
+    equivalent: tuple[str, ...] = ()
+    broader: tuple[str, ...] = ()
+    language: str = ""
+    description: str = ""
+    severity: str = "ERROR"
+    closed: bool = False
+    fields: Mapping[str, "FieldRule"] = field(default_factory=dict)
+    """Of a mapping."""
+
+    def with_nested(self) -> Iterator["FieldRule"]:
+        yield self
+        for inner in self.fields.values():
+            yield from inner.with_nested()
+
+
+@dataclass(frozen=True)
 class NodeType:
     name: str
     description: str = ""
     parents: tuple[str, ...] = ()
     equivalent: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()
+    match: tuple[Match, ...] = ()
+    """Any one of them gives a note the type."""
+    fields: Mapping[str, FieldRule] = field(default_factory=dict)
+    """Those that it declares. What a rule leaves unsaid is filled in from its parents' and from every note's."""
+    closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +117,12 @@ class Ontology:
     node_types: Mapping[str, NodeType] = field(default_factory=dict)
     vocabularies: tuple[FieldVocabulary, ...] = ()
     problems: tuple[Problem, ...] = ()
+    fields: Mapping[str, FieldRule] = field(default_factory=dict)
+    """For every note."""
+    identifiers: frozenset[str] = frozenset()
+    """Keys under which `1.10` is not a number."""
+    has_schema: bool = False
+    """Whether the file has `extends`, `fields`, `match` or `closed`. Only then do notes get types by matching."""
 
     @cached_property
     def canonical(self) -> dict[str, str]:
@@ -73,6 +135,40 @@ class Ontology:
         for name in found:
             found += [t.name for t in self.node_types.values() if name in t.parents and t.name not in found]
         return found
+
+    def with_supertypes(self, *names: str) -> list[str]:
+        """The nearest first. A name that is no node type is left out."""
+        found = [name for name in dict.fromkeys(names) if name in self.node_types]
+        for name in found:
+            found += [parent for parent in self.node_types[name].parents if parent not in found]
+        return found
+
+    def fields_of(self, types: Iterable[str]) -> dict[str, FieldRule]:
+        """The nearest rule for each field of a note that has these types."""
+        found: dict[str, FieldRule] = {}
+        for rules in (*(self.node_types[name].fields for name in self.with_supertypes(*types)), self.fields):
+            found |= {name: rule for name, rule in rules.items() if name not in found}
+        return found
+
+    def all_fields(self) -> Iterator[FieldRule]:
+        """Every rule but the nested ones. Several may have one name."""
+        yield from self.fields.values()
+        for kind in self.node_types.values():
+            yield from kind.fields.values()
+
+    def edge_of(self, rule: FieldRule) -> str:
+        """The edge type of a link field."""
+        key = field_key(rule.name)
+        known = (name for name in self.canonical if name.lower() == key)
+        return next(known, None) or rule.name.translate(_SEPARATORS)
+
+
+_SEPARATORS = str.maketrans(" -", "__")
+
+
+def field_key(key: str) -> str:
+    """`Part of` and `part-of` are the key `part_of`."""
+    return key.lower().replace(" ", "_").replace("-", "_")
 
 
 def normalise_edge(written: str) -> str:

@@ -3,116 +3,58 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-
-from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import shipped
 from kg2rdf.base.settings import ONTOLOGY_NAME, Limits
-from kg2rdf.base.terms import prefixes
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
+from kg2rdf.core.ontology.fields import FieldReader, with_link_edges
+from kg2rdf.core.ontology.keys import KeyReader, Keys
+from kg2rdf.core.ontology.matches import read_matches
 from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, NodeType, Ontology, Problem
 
-_TOP_KEYS = ("version", "description", "node_types", "edges", "field_vocabularies", "changelog")
+_CONTENTS = ("extends", "fields", "node_types", "edges", "field_vocabularies", "identifiers")
+_TOP_KEYS = ("version", "description", *_CONTENTS, "changelog")
 _EDGE_KEYS = [item.name for item in dataclasses.fields(EdgeType)][1:]
 _OPTIONAL_EDGE_KEYS = _EDGE_KEYS[3:]
-_TYPE_KEYS = ("description", "parents", "parent", "equivalent", "broader")
+_SCHEMA_KEYS = ("match", "fields", "closed")
+_TYPE_KEYS = ("description", "parents", "parent", "equivalent", "broader", *_SCHEMA_KEYS)
 _VOCABULARY_KEYS = ("description", "severity", "required", "values", "opposes")
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
-
-Keys = dict[str, Node]
 
 
-class _Reader:
-    def __init__(self, path: Path, inherited: Ontology | None):
-        self.path = path
-        self.inherited = inherited or Ontology("")
-        self.problems: list[Problem] = []
+def _laid_over(below: Keys, above: Keys, depth: int) -> Keys:
+    """The entries of both. Of one that both have, the keys are merged this many levels down."""
+    merged = dict(below)
+    for name, node in above.items():
+        known = below[name].value if name in below else None
+        if depth and isinstance(known, dict) and (isinstance(node.value, dict) or not node.value):
+            node = Node(_laid_over(known, node.value or {}, depth - 1), node.line)  # type: ignore[arg-type]
+        merged[name] = node
+    return merged
 
-    def fail(self, where: Node | YamlError, message: str) -> Kg2rdfError:
-        return Kg2rdfError(message, self.path, where.line)
 
-    def report(self, node: Node, message: str) -> None:
-        self.problems.append(Problem(node.line, message))
-
-    def mapping(self, node: Node | None, what: str, known: Collection[str] | None = None) -> Keys:
-        if node is None or not node.value:
-            return {}
-        if not isinstance(node.value, dict):
-            raise self.fail(node, f"{what} must be a mapping. Write `key: value` lines under it.")
-        for key, value in node.value.items():
-            if known is not None and key not in known:
-                hint = did_you_mean(key, known) or " Remove it."
-                self.report(value, f'Unknown key "{key}" in {what}.{hint}')
-        return node.value
-
-    def text(self, keys: Keys, key: str) -> str:
-        if key not in keys:
-            return ""
-        if not isinstance(value := keys[key].value, str):
-            raise self.fail(keys[key], f'"{key}" must be one piece of text, not a list or a mapping.')
-        return value.strip()
-
-    def flag(self, keys: Keys, key: str) -> bool:
-        if (value := _BOOLEANS.get(self.text(keys, key).lower())) is None:
-            raise self.fail(keys[key], f'"{key}" must be true or false.')
-        return value
-
-    def texts(self, keys: Keys, key: str) -> Iterator[tuple[str, Node]]:
-        for item in keys[key].items() if key in keys else ():
-            if not isinstance(item.value, str):
-                raise self.fail(item, f'"{key}" must be a name or a list of names.')
-            if item.value.strip():
-                yield item.value.strip(), item
-
-    def names(self, keys: Keys, key: str, defined: Collection[str], owner: str) -> tuple[str, ...]:
-        """The names under `key` that the file defines. The rest are reported."""
-        found = []
-        for name, node in self.texts(keys, key):
-            if name in defined:
-                found.append(name)
-            else:
-                hint = did_you_mean(name, defined) or " Define it, or remove it here."
-                self.report(node, f'The {key} of "{owner}", "{name}", is not defined.{hint}')
-        return tuple(found)
-
-    def iris(self, keys: Keys, key: str) -> tuple[str, ...]:
-        found = []
-        for name, node in self.texts(keys, key):
-            prefix, _, local = name.partition(":")
-            iri = prefixes()[prefix] + local if prefix in prefixes() else name
-            try:
-                if iri == name and not re.match(r"urn:|\w+://", name):
-                    raise ValueError
-                found.append(ox.NamedNode(iri).value)
-            except ValueError:
-                advice = "Write it in full, or with schema:, skos:, prov:, dcterms: or cito:."
-                raise self.fail(node, f'"{name}" is not an IRI. {advice}') from None
-        return tuple(found)
-
-    def named(self, node: Node | None, what: str) -> Keys:
-        """A mapping by name, or a list of names and such mappings."""
-        found: Keys = {}
-        for item in node.items() if node and node.value else ():
-            if isinstance(item.value, dict):
-                rest = dict(item.value)
-                name = rest.pop("name") if item is not node and "name" in rest else None
-                found |= {self.text(item.value, "name"): Node(rest, item.line)} if name else rest
-            elif isinstance(item.value, list) or item is node:
-                raise self.fail(item, f"{what} must be a list of names, or a mapping by name.")
-            elif item.value:
-                found[item.value] = Node("", item.line)
-        return found
+class _Reader(KeyReader):
+    def __init__(self, path: Path, text: str, below: "_Reader | None" = None):
+        """`below` has the shipped ontology."""
+        super().__init__(path)
+        try:
+            document = compose(text, 1, Limits(), keep_nulls=True)
+        except YamlError as error:
+            raise self.fail(error, f"The ontology is not valid YAML: {error.reason}.") from None
+        for key, line in document.duplicate_keys:
+            self.problems.append(Problem(line, f'"{key}" is written twice. Keep one.'))
+        self.top = self.mapping(document.root, "the ontology", _TOP_KEYS)
+        self.shipped = below.top if below else {}
+        self.inherited = below.read() if below else Ontology("")
 
     def node_type(self, name: str, node: Node, types: Keys) -> NodeType:
         keys = {"description": node} if isinstance(node.value, str) else self.mapping(node, name, _TYPE_KEYS)
         description = self.text(keys, "description")
-        if keys.keys() <= {"description"} and (known := self.inherited.node_types.get(name)):
+        if keys.keys() <= {"description", *_SCHEMA_KEYS} and (known := self.inherited.node_types.get(name)):
             return dataclasses.replace(known, description=description or known.description)
         parents = self.names(keys, "parents", types, name) + self.names(keys, "parent", types, name)
         return NodeType(name, description, parents, self.iris(keys, "equivalent"), self.iris(keys, "broader"))
@@ -170,9 +112,7 @@ class _Reader:
 
     def vocabulary(self, node_type: str, field: str, node: Node) -> FieldVocabulary:
         keys = self.mapping(node, f'the vocabulary "{field}"', _VOCABULARY_KEYS)
-        severity = self.text(keys, "severity").upper().removesuffix("ING") or "WARN"
-        if severity not in ("ERROR", "WARN"):
-            raise self.fail(keys["severity"], '"severity" must be ERROR or WARN.')
+        severity = self.severity(keys, "WARN")
         values = {
             value: about.value
             if isinstance(about.value, str)
@@ -205,38 +145,74 @@ class _Reader:
                 top["version"], f"Version {version} has no changelog entry. Add one that says what changed."
             )
 
-    def read(self) -> Ontology:
-        try:
-            document = compose(read_text(self.path, "ontology"), 1, Limits(), keep_nulls=True)
-        except YamlError as error:
-            raise self.fail(error, f"The ontology is not valid YAML: {error.reason}.") from None
-        for key, line in document.duplicate_keys:
-            self.problems.append(Problem(line, f'"{key}" is written twice. Keep one.'))
-        top = self.mapping(document.root, "the ontology", _TOP_KEYS)
-        if "edges" not in top:
-            raise Kg2rdfError(
-                "The ontology has no `edges`. `kg2rdf init` writes one to start from.", self.path, 1
+    def extends_shipped(self) -> bool:
+        node = self.top.get("extends")
+        if node and node.data() not in ("shipped", ["shipped"]):
+            self.report(node, '"extends" takes one value. Write `extends: shipped`, or remove it.')
+            return False
+        return bool(node)
+
+    def with_schema(self, ontology: Ontology, types: Keys) -> Ontology:
+        """The same with each type's `match`, `fields` and `closed`, and the `fields` of every note."""
+        rules = FieldReader(self, ontology, types)
+        node_types = {}
+        for name, kind in ontology.node_types.items():
+            keys = rules.keys_of_type(name)
+            node_types[name] = dataclasses.replace(
+                kind,
+                match=read_matches(self, keys["match"], f'"{name}"') if "match" in keys else (),
+                fields=rules.of_type(name),
+                closed=rules.is_closed(keys),
             )
-        edges = self.mapping(top["edges"], '"edges"')
-        types = self.named(top.get("node_types"), '"node_types"')
+        schema = dataclasses.replace(ontology, node_types=node_types, fields=rules.of_every_note())
+        return with_link_edges(schema)
+
+    def read(self) -> Ontology:
+        top = self.top
+        if top.keys().isdisjoint(_CONTENTS):
+            remedy = "`kg2rdf ontology learn` drafts them from your notes."
+            raise Kg2rdfError(
+                f"The ontology has no `edges`, `node_types` or `fields`. {remedy}", self.path, 1
+            )
+        below = self.shipped if self.extends_shipped() else {}
+
+        def section(key: str, depth: int) -> Keys:
+            entries = self.named if key == "node_types" else self.mapping
+            return _laid_over(entries(below.get(key), key), entries(top.get(key), f'"{key}"'), depth)
+
+        edges, types = section("edges", 1), section("node_types", 1)
         self.check_aliases(edges)
-        self.check_version(top)
-        by_type = self.mapping(top.get("field_vocabularies"), '"field_vocabularies"', types or None)
-        return Ontology(
+        self.mapping(top.get("field_vocabularies"), '"field_vocabularies"', types or None)
+        has_schema = not top.keys().isdisjoint(("extends", "fields")) or any(
+            isinstance(node.value, dict) and not node.value.keys().isdisjoint(_SCHEMA_KEYS)
+            for node in types.values()
+        )
+        if "changelog" in top or ("edges" in top and not has_schema):
+            self.check_version(top)
+        ontology = Ontology(
             str(self.path),
             self.text(top, "version"),
             {name: self.edge(name, edges, types) for name in edges},
             {name: self.node_type(name, node, types) for name, node in types.items()},
             tuple(
                 self.vocabulary(node_type, field, node)
-                for node_type, fields in by_type.items()
+                for node_type, fields in section("field_vocabularies", 1).items()
                 for field, node in self.mapping(fields, f'the vocabularies of "{node_type}"').items()
             ),
-            tuple(sorted(self.problems)),
+            identifiers=self.inherited.identifiers | {name for name, _ in self.texts(top, "identifiers")},
+            has_schema=has_schema,
         )
+        ontology = self.with_schema(ontology, types) if has_schema else ontology
+        return dataclasses.replace(ontology, problems=tuple(sorted(set(self.problems))))
 
 
-def read_ontology(path: Path | None = None) -> Ontology:
-    """The ontology at `path`, which inherits from the shipped one; with no path, the shipped one."""
-    ours = _Reader(shipped("ontology", ONTOLOGY_NAME), None).read()
-    return _Reader(path, ours).read() if path else ours
+def read_ontology(path: Path | None = None, text: str | None = None) -> Ontology:
+    """The ontology at `path`, which inherits from the shipped one; with no path, the shipped one.
+
+    `text` stands in for the file.
+    """
+    own = shipped("ontology", ONTOLOGY_NAME)
+    ours = _Reader(own, read_text(own, "ontology"))
+    if path is None:
+        return ours.read()
+    return _Reader(path, read_text(path, "ontology") if text is None else text, ours).read()

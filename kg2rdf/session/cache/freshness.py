@@ -39,7 +39,7 @@ def fingerprint(settings: Settings) -> bytes:
     own = settings.ontology and read_text(settings.ontology, "ontology")
     axioms = [(str(path), read_text(path, "axioms file")) for path in settings.axioms]
     chosen = (str(settings.root), str(settings.ontology), settings.base, settings.engine, settings.limits)
-    parts = (_installation(), own, axioms, chosen, settings.edge_keys, settings.type_field)
+    parts = (_installation(), own, axioms, chosen, settings.edge_keys, settings.type_field, settings.obsidian)
     return hashlib.sha256(ascii(parts).encode()).digest()
 
 

@@ -1,0 +1,113 @@
+"""Reads the values under an ontology file's keys, and keeps the faults that it meets."""
+
+import contextlib
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.terms import prefixes
+from kg2rdf.base.yamltree import Node, YamlError
+from kg2rdf.core.ontology.model import Problem
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
+
+Keys = dict[str, Node]
+
+
+class KeyReader:
+    def __init__(self, path: Path):
+        self.path = path
+        self.problems: list[Problem] = []
+        self.top: Keys = {}
+
+    def fail(self, where: Node | YamlError, message: str) -> Kg2rdfError:
+        return Kg2rdfError(message, self.path, where.line)
+
+    def report(self, node: Node, message: str) -> None:
+        self.problems.append(Problem(node.line, message))
+
+    @contextlib.contextmanager
+    def going_on(self) -> Iterator[None]:
+        """A fault in the block ends only the block, and is reported."""
+        try:
+            yield
+        except Kg2rdfError as error:
+            self.problems.append(Problem(error.line or 1, error.message))
+
+    def mapping(self, node: Node | None, what: str, known: Collection[str] | None = None) -> Keys:
+        if node is None or not node.value:
+            return {}
+        if not isinstance(node.value, dict):
+            raise self.fail(node, f"{what} must be a mapping. Write `key: value` lines under it.")
+        for key, value in node.value.items():
+            if known is not None and key not in known:
+                hint = did_you_mean(key, known) or " Remove it."
+                self.report(value, f'Unknown key "{key}" in {what}.{hint}')
+        return node.value
+
+    def text(self, keys: Keys, key: str) -> str:
+        if key not in keys:
+            return ""
+        if not isinstance(value := keys[key].value, str):
+            raise self.fail(keys[key], f'"{key}" must be one piece of text, not a list or a mapping.')
+        return value.strip()
+
+    def flag(self, keys: Keys, key: str) -> bool:
+        if (value := _BOOLEANS.get(self.text(keys, key).lower())) is None:
+            raise self.fail(keys[key], f'"{key}" must be true or false.')
+        return value
+
+    def texts(self, keys: Keys, key: str) -> Iterator[tuple[str, Node]]:
+        for item in keys[key].items() if key in keys else ():
+            if not isinstance(item.value, str):
+                raise self.fail(item, f'"{key}" must be a name or a list of names.')
+            if item.value.strip():
+                yield item.value.strip(), item
+
+    def names(self, keys: Keys, key: str, defined: Collection[str], owner: str) -> tuple[str, ...]:
+        """The names under `key` that the file defines. The rest are reported."""
+        found = []
+        for name, node in self.texts(keys, key):
+            if name in defined:
+                found.append(name)
+            else:
+                hint = did_you_mean(name, defined) or " Define it, or remove it here."
+                self.report(node, f'The {key} of "{owner}", "{name}", is not defined.{hint}')
+        return tuple(found)
+
+    def iris(self, keys: Keys, key: str) -> tuple[str, ...]:
+        found = []
+        for name, node in self.texts(keys, key):
+            prefix, _, local = name.partition(":")
+            iri = prefixes()[prefix] + local if prefix in prefixes() else name
+            try:
+                if iri == name and not re.match(r"urn:|\w+://", name):
+                    raise ValueError
+                found.append(ox.NamedNode(iri).value)
+            except ValueError:
+                advice = "Write it in full, or with schema:, skos:, prov:, dcterms: or cito:."
+                raise self.fail(node, f'"{name}" is not an IRI. {advice}') from None
+        return tuple(found)
+
+    def named(self, node: Node | None, what: str) -> Keys:
+        """A mapping by name, or a list of names and such mappings."""
+        found: Keys = {}
+        for item in node.items() if node and node.value else ():
+            if isinstance(item.value, dict):
+                rest = dict(item.value)
+                name = rest.pop("name") if item is not node and "name" in rest else None
+                found |= {self.text(item.value, "name"): Node(rest, item.line)} if name else rest
+            elif isinstance(item.value, list) or item is node:
+                raise self.fail(item, f"{what} must be a list of names, or a mapping by name.")
+            elif item.value:
+                found[item.value] = Node("", item.line)
+        return found
+
+    def severity(self, keys: Keys, default: str) -> str:
+        severity = self.text(keys, "severity").upper().removesuffix("ING") or default
+        if severity not in ("ERROR", "WARN"):
+            raise self.fail(keys["severity"], '"severity" must be ERROR or WARN.')
+        return severity
