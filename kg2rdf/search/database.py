@@ -18,7 +18,6 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
-from kg2rdf.core.mapping.schema import Schema, schema_of
 from kg2rdf.search.words import TOKENIZER
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.freshness import fingerprint
@@ -34,7 +33,7 @@ _APPLICATION = b"kg2s"
 _SCHEMA = f"""
 PRAGMA application_id = {int.from_bytes(_APPLICATION)};
 BEGIN;
-CREATE TABLE meta(mark BLOB, schema TEXT);
+CREATE TABLE meta(mark BLOB);
 CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp INTEGER, digest BLOB, facts TEXT);
 CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
 CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
@@ -88,23 +87,14 @@ def _prepare(db: sqlite3.Connection, settings: Settings) -> None:
         if db.execute("SELECT mark FROM meta").fetchall() != [(mark,)]:
             raise _Outdated
         return
-    from kg2rdf.core.ontology.reader import read_ontology
-
-    schema = json.dumps(vars(schema_of(read_ontology(settings.ontology), settings)), default=sorted)
     try:
         with db:
-            db.executescript(_SCHEMA).execute("INSERT INTO meta VALUES (?, ?)", (mark, schema))
+            db.executescript(_SCHEMA).execute("INSERT INTO meta VALUES (?)", (mark,))
     except sqlite3.Error as error:
         if "no such module" in str(error):
             message = "Search needs SQLite with FTS5. Use a Python from python.org or your system."
             raise Kg2rdfError(message) from None
         raise
-
-
-def stored_schema(db: sqlite3.Connection) -> Schema:
-    """It is kept with the index, since reading the ontology would slow every search."""
-    stored = json.loads(db.execute("SELECT schema FROM meta").fetchone()[0])
-    return Schema(**stored | {"governed": frozenset(map(tuple, stored["governed"]))})
 
 
 def beside(path: Path, ending: str) -> Path:

@@ -1,5 +1,6 @@
 """Brings the index up to date with the vault's files, reading only those that changed."""
 
+import functools
 import json
 import sqlite3
 import time
@@ -9,12 +10,13 @@ from kg2rdf.base import progress
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.schema import schema_of
 from kg2rdf.core.notes.names import lookup_key
 from kg2rdf.core.notes.note import load, parse_note
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote, IndexEntry, index_entry
-from kg2rdf.search.database import T, stored_schema, with_database
+from kg2rdf.search.database import T, with_database
 from kg2rdf.search.ignored import git_ignores
 from kg2rdf.search.words import prepared
 from kg2rdf.session.cache.freshness import digest, trusted
@@ -87,7 +89,10 @@ def _sync(
         return Catalog(db, notes, listing.others, 0, 0)
     from concurrent.futures import ThreadPoolExecutor
 
-    schema = stored_schema(db)
+    from kg2rdf.core.ontology.reader import read_ontology
+
+    # The ontology is read only when a note has changed, since that would slow every search.
+    schema = functools.cache(lambda: schema_of(read_ontology(settings.ontology), settings))
     last, changed = max(notes, default=0), 0
     # One batch's words are indexed on another core while the next is read. Wait for that before using `db`.
     with db, ThreadPoolExecutor(1) as pool:
@@ -113,7 +118,7 @@ def _sync(
                     _remove(db, note)
                 else:
                     note = last = last + 1
-                entry = index_entry(NoteFacts(parse_note(path, data, settings.limits), schema))
+                entry = index_entry(NoteFacts(parse_note(path, data, settings.limits), schema()))
                 notes[note] = entry.note
                 batch.append((note, stamp, content, entry))
             indexing.result()
