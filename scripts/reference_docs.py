@@ -17,18 +17,28 @@ from kg2rdf.cli.options import VaultOptions
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query, query_names
-from kg2rdf.core.validation.rulebook import compile_rulebook
+from kg2rdf.core.validation.rulebook import FIELD_CODES, compile_rulebook
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "<!-- Written by scripts/reference_docs.py. -->\n"
 # One edge with every optional key, so that each generated shape has an example.
 SAMPLE = """
-node_types: [TYPE]
+node_types:
+  TYPE:
+    closed: true
+    fields:
+      FIELD: {kind: link, required: true, unique: true, values: [VALUES], pattern: PATTERN, to: TYPE}
 edges:
   EDGE: {aliases: [alias], domain: TYPE, range: TYPE, acyclic: true, max_count: 1}
   EDGE_: {irreflexive: true}
 field_vocabularies: {TYPE: {FIELD: {required: true, values: [VALUES]}}}
 """
+# These codes have several shapes, or a remedy for each kind.
+FIELD_FINDINGS = {
+    "KG601": ('"FIELD" is of the wrong kind', "Write it as its kind is written."),
+    "KG603": ('"FIELD" is out of range, or does not fit its pattern', "Correct it, or change the rule."),
+    "KG605": ('"FIELD" links to a note of the wrong type, or to no note', "Change the link, or that note."),
+}
 
 
 def cell(text):
@@ -44,9 +54,19 @@ def findings():
         severity = "error" if rule.severity == f"{SH}Violation" else "warning"
         if rule.code in ("KG120", "KG121", "KG122"):
             severity = "as the vocabulary says"
+        elif rule.code in FIELD_CODES:
+            rows[rule.code] = (
+                "error, or as the rule says",
+                *FIELD_FINDINGS.get(rule.code, (rule.message, rule.remedy)),
+                "",
+            )
+            continue
         elif rule.code in rows and rows[rule.code][0] != severity:
             severity = "error; in shorthand, warning"
-        rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, "yes" * rule.fixable)
+        elif rule.code in rows and rule.code in ("KG331", "KG608") and not rule.fixable:
+            continue
+        mends = "case and separators" if rule.code == "KG608" else "yes" * rule.fixable
+        rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, mends)
     return [
         "# Findings\n",
         "What [`validate`](validate.md) can report. Each code but KG001 is a SHACL shape, in `shapes/` or generated",

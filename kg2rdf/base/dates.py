@@ -18,6 +18,8 @@ _SPELLINGS = (
     rf"{_WEEKDAY}{_NAME} {_DAY},? {_YEAR}",
 )
 _YEAR_LAST = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4})"
+AMBIGUOUS = r"^(0?[1-9]|1[0-2])[-/.] ?(0?[1-9]|1[0-2])[-/.] ?[0-9]{4}($|[ T,])"
+"""What starts with a day and a month in either order. The shapes use it too."""
 _MONTH_ONLY = (
     rf"{_NAME},? {_YEAR}",
     rf"(?P<month>[0-9]{{1,2}})[-/.]{_YEAR}",
@@ -72,10 +74,20 @@ def days(text: str, format: str = "") -> tuple[str, ...]:
             return tuple(filter(None, [_day(*found.group("year", "month", "day"))]))
     if found := re.fullmatch(_YEAR_LAST, text):
         first, _, second, year = found.groups()
-        readings = {("%m", "%d"): _day(year, first, second), ("%d", "%m"): _day(year, second, first)}
+        read_as = {("%m", "%d"): _day(year, first, second), ("%d", "%m"): _day(year, second, first)}
         order = tuple(re.findall("%[dm]", format))
-        return tuple(sorted(set(filter(None, [readings[order]] if order in readings else readings.values()))))
+        return tuple(sorted(set(filter(None, [read_as[order]] if order in read_as else read_as.values()))))
     return ()
+
+
+def is_ambiguous(text: str) -> bool:
+    return bool(re.match(AMBIGUOUS, text))
+
+
+def readings(text: str) -> tuple[str, ...]:
+    """The days that an ambiguous date can mean, with or without a time after it."""
+    found = re.match(_YEAR_LAST, text)
+    return days(found[0]) if found else ()
 
 
 def month(text: str) -> str | None:

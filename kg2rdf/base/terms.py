@@ -6,13 +6,14 @@ send between processes. These functions are the only way that a user's text beco
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 KG = "urn:kg2rdf:core#"
 REL = "urn:kg2rdf:edge#"
 TYPE = "urn:kg2rdf:type#"
 FIELD = "urn:kg2rdf:field#"
+PART = "urn:kg2rdf:part#"
 SHAPE = "urn:kg2rdf:shape#"
 DEFAULT_BASE = "urn:kg2rdf:note:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -137,6 +138,11 @@ def edge_name(iri: str) -> str:
 
 def field_iri(key: str) -> str:
     return FIELD + xml_name(key)
+
+
+def part_iri(owner: Iterable[str]) -> str:
+    """The class of the mappings under a declared field, by its node type and the keys that lead to it."""
+    return PART + ".".join(name and xml_name(name) for name in owner)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED
@@ -11,9 +11,12 @@ from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.core.validation.rulebook import Rule, read_all_rules
+from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule, read_all_rules
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from kg2rdf.core.validation.wording import Wording
 
 
 class UserShapes(NamedTuple):
@@ -37,20 +40,39 @@ def _by_note(snapshot: Snapshot, results: Iterable[Result], elsewhere: str) -> d
     grouped: dict[str, set[Result]] = {}
     for result in results:
         grouped.setdefault(snapshot.iris.owner(result.focus[1:-1]) or elsewhere, set()).add(result)
-    return grouped
+    return {
+        path: found for path, found in grouped.items() if not snapshot.settings.obsidian.is_template(path)
+    }
+
+
+def _wording(snapshot: Snapshot, graphs: Sequence[str]) -> "Wording":
+    # Imported late: most runs take their findings from the cache, already worded.
+    from kg2rdf.core.validation.wording import Wording
+
+    return Wording(snapshot.store.readable(), graphs, snapshot.iris, snapshot.model.ontology)
+
+
+def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
+    """Two of a note's types may share a rule, and frontmatter that does not parse lacks every field."""
+    kept: dict[object, Finding] = {}
+    for number, finding in enumerate(
+        sorted(findings, key=lambda item: (item.severity, item.remedy, item._shacl))
+    ):
+        if not (unreadable and finding.code == "KG600"):
+            same = (finding.code, finding.line, finding.message) if finding.code in FIELD_CODES else number
+            kept.setdefault(same, finding)
+    return list(kept.values())
 
 
 def _word(
-    snapshot: Snapshot, path: str, results: Iterable[Result], rules: Mapping[str, Rule], graphs: Sequence[str]
+    snapshot: Snapshot, path: str, results: Iterable[Result], rules: Mapping[str, Rule], wording: "Wording"
 ) -> list[Finding]:
-    # Imported late: most runs take their findings from the cache, already worded.
-    from kg2rdf.core.validation.wording import NoteSource, Wording
+    from kg2rdf.core.validation.wording import NoteSource
 
     source = NoteSource(path)
     if path in snapshot.names.notes:
         mapped = snapshot.mapped(path)
         source = NoteSource(path, mapped.within(None), mapped.facts.note.text.split("\n"))
-    wording = Wording(snapshot.store.readable(), graphs, snapshot.iris, snapshot.model.ontology)
     return [wording.finding(rules[result.shape], result, source) for result in results]
 
 
@@ -65,12 +87,15 @@ def own_findings(
             yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
     results = refresh_results(snapshot.store.readable(), state, snapshot.settings, links, skip)
     reported = (result for result in results if rules[result.shape].code not in skip)
+    wording = None
     for path, found in _by_note(snapshot, reported, ".").items():
         if not within(path):
             continue
         known, findings, _ = state.checked.worded.get(path, (None, [], False))
         if known != found:
-            findings = _word(snapshot, path, found, rules, [ASSERTED])
+            wording = wording or _wording(snapshot, [ASSERTED])
+            unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
+            findings = _once_each(_word(snapshot, path, found, rules, wording), unreadable)
             used = [rules[result.shape] for result in found]
             if all(rule.local for rule in used):
                 state.checked.worded[path] = found, findings, any(rule.suggests == "note" for rule in used)
@@ -90,4 +115,4 @@ def user_findings(snapshot: Snapshot, shapes: UserShapes, within: Callable[[str]
     own_path = Path(os.path.relpath(shapes.path, snapshot.settings.root)).as_posix()
     for path, found in _by_note(snapshot, results, own_path).items():
         if within(path):
-            yield from _word(snapshot, path, found, shapes.rules, REASONED)
+            yield from _word(snapshot, path, found, shapes.rules, _wording(snapshot, REASONED))

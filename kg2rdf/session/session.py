@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # a search has a session too, and needs none of the graph's c
     from kg2rdf.session.snapshot import Snapshot
 
 T = TypeVar("T")
+_MOST_TOLD = 5
 
 
 class Session:
@@ -125,7 +126,13 @@ class Session:
         from kg2rdf.session.snapshot import take_snapshot
 
         snapshot = take_snapshot(store, files, scope)
-        if problems := snapshot.model.ontology.problems:
-            where = f"{snapshot.model.ontology.path} has {count(len(problems), 'problem')}"
+        ontology = snapshot.model.ontology
+        for problem in files.settings.obsidian.problems:
+            self.tell(problem)
+        # A rule with a fault is not applied, which must not pass for a vault that keeps it.
+        for line, message in ontology.problems[:_MOST_TOLD] if ontology.has_schema else ():
+            self.tell(f"{ontology.path}:{line}: {message}")
+        if problems := ontology.problems:
+            where = f"{ontology.path} has {count(len(problems), 'problem')}"
             self.tell(f"{where}. `kg2rdf ontology check` says what to mend.")
         return snapshot

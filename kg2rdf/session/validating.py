@@ -9,6 +9,7 @@ from kg2rdf.core.model import Model
 from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
 from kg2rdf.core.validation.rulebook import LINK_CODES
 from kg2rdf.core.validation.selection import CodeSelection
+from kg2rdf.session.coverage import Coverage, coverage
 from kg2rdf.session.findings import UserShapes, own_findings, read_user_shapes, user_findings
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
@@ -35,7 +36,7 @@ def validate(
     select: Sequence[str],
     ignore: Sequence[str],
     baseline: PathLike | None,
-) -> list[Finding]:
+) -> tuple[list[Finding], Coverage]:
     settings = session.settings()
     within, absent = path_filter(settings.root, paths)
     files = dict.fromkeys([*settings.shapes, *(user_file(path, settings.root) for path in shapes)])
@@ -48,7 +49,7 @@ def validate(
     def scope(model: Model) -> frozenset[str] | None:
         return None if users or settings.engine != "fast" else frozenset(model.rulebook.terms(with_links))
 
-    def job(snapshot: Snapshot) -> list[Finding]:
+    def job(snapshot: Snapshot) -> tuple[list[Finding], Coverage]:
         skip = selection.skipped(known_codes(snapshot.model, users))
         if not absent and not any(map(within, snapshot.names.notes)):
             progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
@@ -58,8 +59,10 @@ def validate(
         ]
         found += own_findings(snapshot, with_links, skip, within)
         found += (finding for user in users for finding in user_findings(snapshot, user, within))
-        return in_order(finding for finding in found if finding.code not in skip)
+        return in_order(finding for finding in found if finding.code not in skip), coverage(
+            snapshot, users, within
+        )
 
-    findings = session.read(job, scope)
+    findings, covered = session.read(job, scope)
     known = user_file(baseline, settings.root) if baseline else settings.baseline
-    return beyond_baseline(findings, known) if known else findings
+    return beyond_baseline(findings, known) if known else findings, covered

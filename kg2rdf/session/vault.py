@@ -63,7 +63,7 @@ class Vault:
         """The findings, by path and line. `paths`, taken from the root, limit what is reported."""
         from kg2rdf.session.validating import validate
 
-        return validate(self.session, as_list(paths), as_list(shapes), links, select, ignore, baseline)
+        return validate(self.session, as_list(paths), as_list(shapes), links, select, ignore, baseline)[0]
 
     def query(
         self,

@@ -14,6 +14,7 @@ from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option,
 
 if TYPE_CHECKING:
     from kg2rdf.core.validation.findings import Finding
+    from kg2rdf.session.coverage import Coverage
     from kg2rdf.session.session import Session
 
 
@@ -21,8 +22,8 @@ _FORMATS = ("text", "json", "sarif", "github", "turtle")
 ReportedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Report only on these.")]
 
 
-def _show(findings: "list[Finding]", format: str, root: Path) -> None:
-    from kg2rdf.cli.findings_text import show_findings
+def _show(findings: "list[Finding]", covered: "Coverage", format: str, root: Path) -> None:
+    from kg2rdf.cli.findings_text import coverage_lines, show_findings
     from kg2rdf.core.validation import reports
 
     if format == "text":
@@ -31,9 +32,12 @@ def _show(findings: "list[Finding]", format: str, root: Path) -> None:
         console.emit(reports.as_json(findings) if format == "json" else reports.as_turtle(findings))
     else:
         console.emit((reports.as_sarif if format == "sarif" else reports.as_github)(findings, root))
+    sys.stdout.flush()
+    for line in coverage_lines(covered):
+        console.warn(line)
 
 
-def _watch(run: "Callable[[], list[Finding]]", format: str, session: "Session") -> None:
+def _watch(run: "Callable[[], tuple[list[Finding], Coverage]]", format: str, session: "Session") -> None:
     from kg2rdf.session.watch import changes
 
     settings = session.settings()
@@ -41,7 +45,8 @@ def _watch(run: "Callable[[], list[Finding]]", format: str, session: "Session") 
     for paths in changes(settings):
         try:
             session.refresh(paths)
-            now: list[Finding] | str = run()
+            findings, covered = run()
+            now: list[Finding] | str = findings
         except Kg2rdfError as error:  # the ontology or the configuration, caught half edited
             if last is None:
                 raise
@@ -50,7 +55,7 @@ def _watch(run: "Callable[[], list[Finding]]", format: str, session: "Session") 
             if isinstance(now, str):
                 console.warn(f"kg2rdf: {now}")
             else:
-                _show(now, format, settings.root)
+                _show(now, covered, format, settings.root)
             sys.stdout.flush()
             console.warn(f"{time.strftime('%H:%M:%S')} Watching {settings.root}. Ctrl-C stops.\n")
         console.progress.clear()
@@ -85,23 +90,19 @@ def validate(
     vault = options.open(paths)
     settings = vault.session.settings()
 
-    def run() -> "list[Finding]":
-        return vault.validate(
-            options.paths(paths),
-            shapes=shapes or (),
-            links=links or None,
-            select=select or (),
-            ignore=ignore or (),
-            baseline=baseline,
-        )
+    def run() -> "tuple[list[Finding], Coverage]":
+        from kg2rdf.session.validating import validate
+
+        codes = select or (), ignore or ()
+        return validate(vault.session, options.paths(paths), shapes or (), links or None, *codes, baseline)
 
     if watch:
         try:
             return _watch(run, format, vault.session)
         except KeyboardInterrupt:
             return None
-    findings = run()
-    _show(findings, format, vault.root)
+    findings, covered = run()
+    _show(findings, covered, format, vault.root)
     raise typer.Exit(
         int(any(strict or settings.strict or finding.severity == "ERROR" for finding in findings))
     )

@@ -9,16 +9,15 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import FIELD, Edge
 from kg2rdf.core.mapping.statements import MOST_LISTED, Statements, as_written, integer, kg, plain_scalar
 from kg2rdf.core.notes.links import sole_link
-from kg2rdf.core.notes.names import lookup_key
+from kg2rdf.core.notes.names import Target, lookup_key
 from kg2rdf.core.notes.note import parse_shorthand
 
 _METADATA = {
     "target_id": kg.targetId,
     "confidence": kg.confidence,
     "status": kg.status,
-    "start": kg.start,
-    "end": kg.end,
 }
+_BOUNDS = {"start": kg.start, "end": kg.end}
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
 
 
@@ -31,14 +30,15 @@ class Edges:
     def __init__(self, out: Statements):
         self.out = out
         self.targets: set[str] = set()
+        self.has_faulty_related = False
         self._first: dict[tuple[object, ...], str] = {}
 
-    def add(self, stated: Edge) -> str:
+    def add(self, stated: Edge, resolved: tuple[str, Target] | None = None) -> str:
         """The resource of one entry, which is a kg:Edge if it has a type and a link."""
         out, add = self.out, self.out.add
         form, name, written, link, line, entry, _ = stated
         predicate, snake_case = _property(name)
-        term, target = out.link(link) if link else (None, None)
+        term, target = out.link(link, resolved) if link else (None, None)
         # Named by what it joins, so that moving or annotating it leaves its IRI alone.
         digest = zlib.crc32(f"{name} {term and term[len(out.iris.base) :]}".encode("utf-8", "replace"))
         edge = out.part(f"edge-{digest:08x}")
@@ -92,6 +92,9 @@ class Edges:
                 continue
             elif key in _METADATA:
                 out.verbatim(edge, _METADATA[key], node)
+            elif key in _BOUNDS:
+                out.when(edge, _BOUNDS[key], node)
+                out.mentions_in(node)
             elif key == "target":
                 out.verbatim(edge, kg.malformedTarget, node)
             elif key == "note":
@@ -122,11 +125,13 @@ class Edges:
         out = self.out
         if not isinstance(node.value, list):
             out.verbatim(out.note, kg.malformedRelated, node)
+            self.has_faulty_related = True
             return
         out.add((out.note, kg.relatedLine, integer(node.line), node.line))
         for item in node.value:
             text = item.value if isinstance(item.value, str) else None
             link = sole_link(text, item.line) if text else None
+            self.has_faulty_related |= not (link and link.wiki)
             if link:
                 term = out.link(link)[0]
                 out.add((out.note, kg.related, term, item.line))

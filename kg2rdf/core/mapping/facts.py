@@ -5,22 +5,25 @@ note, so its links are names as written, which `Names.resolve` turns into notes.
 """
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
+from kg2rdf.base.terms import type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
 from kg2rdf.core.notes.mask import mask
-from kg2rdf.core.notes.names import without_md
-from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, Fact, Note, parse_shorthand, stripped
+from kg2rdf.core.notes.names import plain_value, without_md
+from kg2rdf.core.notes.note import OWN_KEYS as OWN_KEYS
+from kg2rdf.core.notes.note import Fact, Identity, Note, parse_shorthand, stripped
 from kg2rdf.core.ontology.model import field_key
 
 RELATIONSHIP, SHORTHAND, FIELD = "relationship", "shorthand", "fieldEdge"
 """The forms in which an edge is written, each named as the kg: property that leads to such an edge."""
-OWN_KEYS = frozenset((*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title"))
-"""Frontmatter keys with a meaning of their own, which cannot also name an edge or the type field."""
+_NO_FIELDS = FieldSet()
 
 
 class Edge(NamedTuple):
@@ -53,6 +56,17 @@ class NoteType(NamedTuple):
     """Whether it is written as a link, as in `type: "[[Person]]"`."""
 
 
+class NearMiss(NamedTuple):
+    """A key that seems to be meant as one that the note's types declare."""
+
+    key: str
+    meant: str
+    line: int
+    mendable: bool
+    """Whether only its case or separators differ, and the note does not have the right key too."""
+    inline: bool
+
+
 def type_names(written: str, linked: bool = False, title: str | None = None) -> tuple[str, ...]:
     """The names that a type answers to, folded, and first the one to show.
 
@@ -79,6 +93,54 @@ class NoteFacts:
         self.note = note
         self.schema = schema
         self.path = note.path
+        self.is_template = schema.obsidian.is_template(note.path)
+        self.matched: dict[str, int] = {}
+        """The node types that it has other than by `kg.type`, each with the line that gives it."""
+        self.node_types: tuple[str, ...] = ()
+        """Those and its `kg.type`, without their parents. None unless the ontology has a schema."""
+        self.declared = _NO_FIELDS
+        """The fields that the ontology declares for it."""
+        if schema.ontology.has_schema and not self.is_template:
+            written = self._kg_string("type")
+            own = written and schema.type_of_class.get(type_iri(written.text))
+            self.matched = {name: line for name, line in schema.matcher.types(note).items() if name != own}
+            self.node_types = (own, *self.matched) if own else tuple(self.matched)
+            self.declared = schema.fields(self.node_types)
+
+    def identity(self) -> Identity:
+        known = self.note.identity()
+        if self.is_template:  # its id, if it has one, is for the notes made from it
+            return Identity(None, known.title, known.aliases, False, False, None)
+        if not self.schema.ontology.has_schema:
+            return known
+        values = ((key, plain_value(text)) for key in self.schema.referenced for text in self._values_by(key))
+        return known._replace(types=self.node_types, values=tuple(dict.fromkeys(values)))
+
+    def _values_by(self, key: str) -> list[str]:
+        if key == "kg.id":
+            return [self.id.text] if self.id else []
+        spellings = self.schema.referenced[key]
+        items = (item.value for name, item in self.note.field_items() if name in spellings)
+        return [text for text in items if isinstance(text, str)]
+
+    @cached_property
+    def keys(self) -> dict[str, tuple[int, bool]]:
+        """Those that have a value, each with its first line and whether that is inline."""
+        inline = {field.key: (field.line, True) for field in reversed(self.note.inline_fields())}
+        filled = (
+            (key, node) for key, node in self.note.frontmatter.items() if node.value and not node.is_blank
+        )
+        return inline | {key: (node.line, False) for key, node in filled}
+
+    @property
+    def near_misses(self) -> list[NearMiss]:
+        fields, keys = self.declared, self.keys
+        undeclared = (key for key in keys if fields.by_key and key not in fields.by_key)
+        return [
+            NearMiss(key, near[0], keys[key][0], near[1] and near[0] not in keys, keys[key][1])
+            for key in undeclared
+            if (near := fields.near(key, keys))
+        ]
 
     def _kg_string(self, key: str) -> Fact | None:
         node = self.note.kg.get(key)
@@ -120,6 +182,18 @@ class NoteFacts:
 
     @property
     def types(self) -> list[NoteType]:
+        """Those that it writes, and then the other node types that it has, with their parents."""
+        if self.is_template:
+            return []
+        found = self._written_types()
+        written = {type_names(kind.name.text, kind.linked)[-1] for kind in found}
+        for name in self.schema.ontology.with_supertypes(*self.node_types):
+            if fold(name) not in written:
+                line = self.matched.get(name, 1)
+                found.append(NoteType(Fact(name, line, Node("", line, start=(line, 0))), False))
+        return found
+
+    def _written_types(self) -> list[NoteType]:
         """Its `kg.type`, or else each value of the type field, in the frontmatter or inline."""
         declared = self.note.kg.get("type")
         if name := stripped(declared, declared and declared.value):
@@ -131,11 +205,11 @@ class NoteFacts:
                 found.append(NoteType(_as_fact(link, item), True))
             elif name := stripped(item, item.value):
                 found.append(NoteType(name, False))
-        for field in self.note.body.fields if "::" in self.note.text else ():
+        for field in self.note.inline_fields():
             if field.key == key and field.links and only_links(field.value):
                 found += [NoteType(_as_fact(link, None), True) for link in field.links]
             elif field.key == key:
-                found.append(NoteType(Fact(field.value, field.line, None, field.value_start), False))
+                found += (NoteType(Fact(str(n.value), n.line, None, at), False) for n, at in field.items())
         return found
 
     def field(self, key: str) -> list[Fact]:
@@ -167,14 +241,16 @@ class NoteFacts:
 
     @property
     def edges(self) -> list[Edge]:
-        """Those that have a type and a link, in the order written."""
+        """Those that have a type and a link, in the order written. A link `by` a value is only in the graph."""
+        if self.is_template:
+            return []
         found: list[Edge] = []
         for key, node in self.note.frontmatter.items():
             if key == "relationships" and isinstance(node.value, list):
                 found += (edge for item in node.value for edge in self.entry_edges(item))
             elif edge_type := self.edge_type_of(key):
                 found += (edge for item in node.items() for edge in self.value_edges(edge_type, item))
-        for field in self.note.body.fields if "::" in self.note.text else ():
+        for field in self.note.inline_fields():
             found += self.inline_edges(field)
         return [edge for edge in found if edge.type and edge.link]
 
@@ -192,13 +268,21 @@ class NoteFacts:
         return [Edge(SHORTHAND, self.schema.edge_type(name), name, at, item.line, {}, item) for at in links]
 
     def is_governed(self, key: str) -> bool:
-        """Whether the ontology lists the values that this field may have in a note of this `kg.type`."""
-        kind = self.note.kg.get("type")
-        return kind is not None and (kind.string, key) in self.schema.governed
+        """Whether the ontology lists the values that this field may have in a note of this type."""
+        kind, governed = self.note.kg.get("type"), self.schema.governed
+        if kind is not None and (kind.string, key) in governed:
+            return not self.is_template
+        return bool(self.matched) and any((name, key) in governed for name in self.matched)
+
+    def _edge_key(self, key: str) -> str | None:
+        field = self.declared.by_key.get(key)
+        if self.is_template or (field and field.rule.kind not in ("link", "")):
+            return None
+        return self.schema.edge_keys.get(field_key(field.rule.name if field else key))
 
     def edge_type_of(self, key: str) -> str | None:
         """The type of the edges that links under this frontmatter key make."""
-        edge_type = self.schema.edge_keys.get(field_key(key))
+        edge_type = self._edge_key(key)
         if not edge_type or self.is_governed(key):
             return None
         title_is_not_text = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
@@ -210,7 +294,7 @@ class NoteFacts:
         return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, item) for link in links]
 
     def inline_edges(self, field: InlineField) -> list[Edge]:
-        edge_type = self.schema.edge_keys.get(field_key(field.key))
+        edge_type = self._edge_key(field.key)
         if not (edge_type and field.links and only_links(field.value)):
             return []
         return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, None) for link in field.links]

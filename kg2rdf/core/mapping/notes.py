@@ -4,20 +4,22 @@ from collections.abc import Iterable
 
 from kg2rdf.base.terms import OWL, SKOS, XSD, A, field_iri, literal, type_iri
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.declared import DeclaredFields
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.statements import LABEL, Statements, as_written, integer, kg
-from kg2rdf.core.notes.body import anchor_key
-from kg2rdf.core.notes.links import Link, only_links
-from kg2rdf.core.notes.names import id_key
-from kg2rdf.core.notes.note import ALIAS_KEYS, TAG_KEYS
+from kg2rdf.core.mapping.statements import LABEL, Statements, integer, kg
+from kg2rdf.core.notes.body import InlineField, anchor_key
+from kg2rdf.core.notes.links import Link, only_links, sole_link
+from kg2rdf.core.notes.names import USES_KG_KEY, id_key
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
 
 _ALT_LABEL = f"<{SKOS}altLabel>"
 _DEPRECATED = f"<{OWL}deprecated>"
 _TRUE = f'"true"^^<{XSD}boolean>'
 _VALIDITY = {"valid_from": kg.validFrom, "valid_until": kg.validUntil}
-_KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, "superseded_at": kg.supersededAt, **_VALIDITY}
+_KG_DATES = {"superseded_at": kg.supersededAt, **_VALIDITY}
+_KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, **_KG_DATES}
 LINK_TERMS = {kg.linksTo, kg.attaches, kg.Mention, kg.mention, kg.mentions, kg.anchor, kg.hasAnchor}
 """What a body's plain links and headings give. Its tags and inline fields give more."""
 
@@ -40,6 +42,9 @@ def _kg_block(out: Statements, node: Node) -> None:
                     out.add((out.note, kg.successor, f"<{out.iris.of(path)}>", value.line))
         elif key not in _KG_KEYS:
             others[key] = value
+        elif key in _KG_DATES and text != "":
+            out.when(out.note, _KG_DATES[key], value)
+            out.mentions_in(value)
         elif text != "":
             out.verbatim(out.note, _KG_KEYS[key], value)
             if key == "type" and text:
@@ -57,16 +62,38 @@ def _field_edges(out: Statements, edges: Edges, key: str, stated: Iterable[Edge]
         out.add((edges.add(edge), kg.key, literal(key), edge.line))
 
 
-def _frontmatter(out: Statements, edges: Edges) -> None:
-    facts, note = out.facts, out.facts.note
+def _declared_names(out: Statements, declared: DeclaredFields) -> None:
+    """Tags and aliases have properties of their own, and are fields too where a rule names them."""
+    facts = out.facts
+    for keys, found in ((TAG_KEYS, facts.note.frontmatter_tags), (ALIAS_KEYS, facts.note.aliases)):
+        for key in (key for key in keys if key in facts.declared.by_key):
+            items = [Node(fact.text, fact.line) for fact in found()]
+            declared.add(out.note, key, facts.declared.by_key[key], items, inline=True)
+
+
+def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> None:
+    facts, note, fields = out.facts, out.facts.note, out.facts.declared
+    has_rules = fields.closed or fields.by_key
     for key, node in note.frontmatter.items():
-        if key == "related" or node.is_blank:
+        if node.is_blank:
             continue
-        if key == "kg":
-            _kg_block(out, node)
-        elif key == "relationships":
-            edges.relationships(node)
-        elif key in TAG_KEYS or key in ALIAS_KEYS or (key == "title" and isinstance(node.value, str)):
+        field = fields.by_key.get(key)
+        if has_rules and not field and node.value:
+            declared.undeclared(out.note, fields, key, node.line, lambda: facts.keys)
+        if key in GRAPH_KEYS:
+            if facts.is_template:
+                out.field(out.note, key, node)
+            elif key == "kg":
+                _kg_block(out, node)
+            elif key == "relationships":
+                edges.relationships(node)
+            if field:
+                declared.add(out.note, key, field, node.items(), inline=True)
+        elif (
+            key in TAG_KEYS
+            or key in ALIAS_KEYS
+            or (key == "title" and not field and isinstance(node.value, str))
+        ):
             for item in node.items():
                 if not isinstance(item.value, str):
                     out.field(out.note, key, item)
@@ -74,6 +101,8 @@ def _frontmatter(out: Statements, edges: Edges) -> None:
                     out.mentions_in(item)
         elif facts.is_governed(key):
             out.verbatim(out.note, f"<{field_iri(key)}>", node)
+        elif field:
+            declared.add(out.note, key, field, node.items())
         elif edge_type := facts.edge_type_of(key):
             for item in node.items():
                 if stated := facts.value_edges(edge_type, item):
@@ -82,25 +111,47 @@ def _frontmatter(out: Statements, edges: Edges) -> None:
                     out.field(out.note, key, item)
         else:
             out.field(out.note, key, node)
-            if key in _VALIDITY:
-                out.add((out.note, _VALIDITY[key], as_written(node), node.line))
-    if "related" in note.frontmatter and not note.frontmatter["related"].is_blank:
-        edges.related(note.frontmatter["related"])
+        if key in _VALIDITY and not facts.is_template:
+            out.when(out.note, _VALIDITY[key], node)
+    if has_rules:
+        _declared_names(out, declared)
+    related = note.frontmatter.get("related")
+    if related and not related.is_blank and not facts.is_template:
+        edges.related(related)
 
 
-def _body(out: Statements, edges: Edges) -> None:
+def _inline_field(out: Statements, edges: Edges, declared: DeclaredFields, inline: InlineField) -> bool:
+    """Whether its links are edges."""
+    facts, key, fields = out.facts, inline.key, out.facts.declared
+    stated, just_links = facts.inline_edges(inline), inline.links and only_links(inline.value)
+    if field := fields.by_key.get(key):
+        rule, whole = field.rule, [Node(inline.value, inline.line, True)]
+        as_one = (just_links and rule.kind in ("link", "")) or (rule.kind == "text" and not rule.many)
+        declared.add(out.note, key, field, whole if as_one else [n for n, _ in inline.items()], inline=True)
+        return bool(stated)
+    if fields.closed or fields.by_key:
+        declared.undeclared(out.note, fields, key, inline.line, lambda: facts.keys)
+    predicate = f"<{field_iri(key)}>"
+    if stated:
+        _field_edges(out, edges, key, stated)
+    elif just_links:
+        for link in inline.links:
+            out.add((out.note, predicate, out.link(link)[0], link.line))
+    else:
+        for item, _ in inline.items():
+            if inline.links and (one := sole_link(str(item.value), item.line)):
+                out.add((out.note, predicate, out.link(one)[0], item.line))
+            elif not item.is_blank:
+                out.add((out.note, predicate, out.reader(key)(item), item.line))
+    return bool(stated)
+
+
+def _body(out: Statements, edges: Edges, declared: DeclaredFields) -> None:
     body = out.facts.note.body
     typed_links: set[Link] = set()
     for field in body.fields:
-        if stated := out.facts.inline_edges(field):
-            _field_edges(out, edges, field.key, stated)
+        if _inline_field(out, edges, declared, field):
             typed_links.update(field.links)
-        elif field.links and only_links(field.value):
-            for link in field.links:
-                out.add((out.note, f"<{field_iri(field.key)}>", out.link(link)[0], link.line))
-        else:
-            value = as_written(Node(field.value, field.line, True))
-            out.add((out.note, f"<{field_iri(field.key)}>", value, field.line))
     for link in body.links:
         if link not in typed_links:
             out.mention(link)
@@ -108,6 +159,30 @@ def _body(out: Statements, edges: Edges) -> None:
         out.add((out.note, kg.hasAnchor, literal(anchor_key(heading)), line))
     for block, line in body.block_ids:
         out.add((out.note, kg.hasAnchor, literal(anchor_key("^" + block)), line))
+
+
+def _classes(out: Statements) -> None:
+    facts, add, me = out.facts, out.add, out.note
+    if facts.is_template:
+        add((me, A, kg.Template, 1))
+    elif facts.schema.ontology.fields:
+        add((me, A, kg.ContentNote, 1))
+    if facts.schema.obsidian.excluded and facts.schema.obsidian.is_excluded(facts.path):
+        add((me, A, kg.ExcludedNote, 1))
+    for name, line in facts.matched.items():
+        add((me, A, f"<{type_iri(name)}>", line))
+        add((me, kg.matchedType, literal(name), line))
+
+
+def _graph_format(out: Statements, edges: Edges, uses_kg: bool) -> None:
+    """Mark a graph note that may break KG100 or KG200 to KG202, unless `related` is an ordinary property to it."""
+    front = out.facts.note.frontmatter
+    if "kg" in front and not front["kg"].is_blank and not edges.has_faulty_related:
+        return
+    if not uses_kg:
+        out.lookups.add(USES_KG_KEY)
+    if uses_kg or (out.iris.names.uses_kg and not out.facts.matched):
+        out.add((out.note, kg.inGraphFormat, _TRUE, 1))
 
 
 def map_note(facts: NoteFacts, iris: Iris) -> Statements:
@@ -125,9 +200,13 @@ def map_note(facts: NoteFacts, iris: Iris) -> Statements:
         add((me, _ALT_LABEL, literal(alias.text), alias.line))
     for tag in facts.tags:
         add((me, kg.tag, literal(tag.text.lower()), tag.line))
-    for flaw in note.flaws:
+    _classes(out)
+    for flaw in () if facts.is_template else note.flaws:
         add((me, getattr(kg, flaw.kind), literal(flaw.text), flaw.line))
     edges = Edges(out)
-    _frontmatter(out, edges)
-    _body(out, edges)
+    declared = DeclaredFields(out, edges)
+    _frontmatter(out, edges, declared)
+    if identity.graph_note:
+        _graph_format(out, edges, identity.uses_kg)
+    _body(out, edges, declared)
     return out

@@ -1,10 +1,19 @@
 """What the ontology and the settings say about how a note's fields are to be read."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from kg2rdf.base.obsidian import ObsidianSettings
 from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import type_iri
+from kg2rdf.core.mapping.fieldsets import FieldSet
+from kg2rdf.core.mapping.matching import Matcher
+from kg2rdf.core.notes.note import OWN_KEYS
 from kg2rdf.core.ontology.model import Ontology, canonical_edge, field_key, normalise_edge
+
+_LAST_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[0-9]*$").search
 
 
 @dataclass(frozen=True)
@@ -17,14 +26,61 @@ class Schema:
     """Each node type and field that has a vocabulary."""
     type_field: str = "type"
     """The field that gives a note's type where `kg.type` does not."""
+    ontology: Ontology = field(default_factory=lambda: Ontology(""))
+    obsidian: ObsidianSettings = field(default_factory=ObsidianSettings)
+    _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
+    _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
 
     def edge_type(self, written: str) -> str:
         """The ontology's name for an edge type, or the plainest spelling of one that it lacks."""
         return canonical_edge(self.canonical, written) or normalise_edge(written) or written
 
+    def is_identifier(self, key: str) -> bool:
+        """Whether the ontology lists the key, or its last word: `version`, `app_version` or `imdbId`."""
+        if (known := self._identifiers.get(key)) is None:
+            word, listed = _LAST_WORD(key.strip()[-40:]), set(map(field_key, self.ontology.identifiers))
+            names = {field_key(key), word[1].lower() if word else ""}
+            known = self._identifiers[key] = not listed.isdisjoint(
+                names | {n.removesuffix("s") for n in names}
+            )
+        return known
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.ontology, "" if self.type_field in OWN_KEYS else self.type_field)
+
+    @cached_property
+    def type_of_class(self) -> dict[str, str]:
+        return {type_iri(name): name for name in self.ontology.node_types}
+
+    @cached_property
+    def referenced(self) -> dict[str, frozenset[str]]:
+        """Each key that some link goes `by`, with its spellings."""
+        rules = [inner for rule in self.ontology.all_fields() for inner in rule.with_nested()]
+        return {
+            key: frozenset([key, *(alias for rule in rules if rule.name == key for alias in rule.aliases)])
+            for key in dict.fromkeys(rule.by for rule in rules if rule.by)
+        }
+
+    def fields(self, types: tuple[str, ...]) -> FieldSet:
+        """Those of a note that has these node types."""
+        if (known := self._field_sets.get(types)) is None:
+            ontology = self.ontology
+            kinds = [ontology.node_types[name] for name in ontology.with_supertypes(*types)]
+            matches = [match for kind in kinds for match in kind.match]
+            allowed = {*OWN_KEYS, self.type_field, *(key for match in matches for key in match.keys)}
+            allowed |= {key for name, key in self.governed if name in types}
+            declarations = [*(((kind.name,), kind.fields) for kind in kinds), (("",), ontology.fields)]
+            known = self._field_sets[types] = FieldSet(declarations, any(k.closed for k in kinds), allowed)
+        return known
+
 
 def schema_of(ontology: Ontology, settings: Settings) -> Schema:
     canonical = ontology.canonical
     own = {field_key(key): canonical[edge] for key, edge in settings.edge_keys.items() if edge in canonical}
+    links = {
+        field_key(rule.name): ontology.edge_of(rule) for rule in ontology.all_fields() if rule.kind == "link"
+    }
     governed = {(t, v.field) for v in ontology.vocabularies for t in ontology.with_subtypes(v.node_type)}
-    return Schema(canonical, canonical | own, frozenset(governed), settings.type_field)
+    edge_keys = canonical | links | own
+    return Schema(canonical, edge_keys, frozenset(governed), settings.type_field, ontology, settings.obsidian)

@@ -2,15 +2,17 @@
 
 import functools
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
+from kg2rdf.base import dates, scalars
 from kg2rdf.base.terms import KG, RDF, RDFS, XSD, A, field_iri, literal, typed
 from kg2rdf.base.yamltree import Node, datatype_of
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import Link, find_links, sole_link
-from kg2rdf.core.notes.names import Target, lookup_key
+from kg2rdf.core.notes.names import Target, lookup_key, plain_value, value_key
+from kg2rdf.core.ontology.model import FieldRule
 
 Statement = tuple[str, str, str, int]
 """Subject, predicate and object in N-Triples syntax, and the line that says so."""
@@ -56,6 +58,18 @@ def plain_scalar(text: str) -> str:
     return f'"{text}"^^<{XSD}{datatype}>'
 
 
+def as_field_value(node: Node) -> str:
+    """The same, but that a number or a date in any usual spelling is one."""
+    text = node.value
+    return _field_scalar(text, node.plain) if isinstance(text, str) else as_written(node)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _field_scalar(text: str, plain: bool) -> str:
+    found = scalars.guess(text, not plain) if len(text) < 60 else None
+    return found.term if found else literal(text)
+
+
 class Statements:
     def __init__(self, facts: NoteFacts, iris: Iris):
         self.facts = facts
@@ -91,19 +105,29 @@ class Statements:
     def resolve(self, name: str, line: int) -> tuple[str, Target]:
         if (known := self._resolved.get(name)) is None:
             self.lookups.add(lookup_key(name))
-            target = self.iris.names.resolve(name, self.path)
-            if target.path:
-                term = f"<{self.iris.of(target.path)}>"
-            else:
-                term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
-                kind = kg.Attachment if target.attachment else kg.MissingNote
-                self.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
-            self._resolved[name] = known = (term, target)
+            self._resolved[name] = known = self._with_term(
+                self.iris.names.resolve(name, self.path), name, line
+            )
         return known
 
-    def link(self, link: Link) -> tuple[str, Target]:
-        """Record that this note links there."""
-        term, target = known = self.resolve(link.name, link.line)
+    def refer(self, rule: FieldRule, text: str, line: int) -> tuple[str, Target]:
+        """The note that has this value under the key that the rule goes `by`."""
+        value = plain_value(text)
+        self.lookups.add(value_key(rule.by, value))
+        types = self.facts.schema.ontology.with_subtypes(*(rule.to or self.facts.node_types))
+        return self._with_term(self.iris.names.with_value(rule.by, value, types), text, line)
+
+    def _with_term(self, target: Target, name: str, line: int) -> tuple[str, Target]:
+        if target.path:
+            return f"<{self.iris.of(target.path)}>", target
+        term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
+        kind = kg.Attachment if target.attachment else kg.MissingNote
+        self.shared += [(term, A, kind, line), (term, LABEL, literal(name), line)]
+        return term, target
+
+    def link(self, link: Link, resolved: tuple[str, Target] | None = None) -> tuple[str, Target]:
+        """Record that this note links there. A link by value comes `resolved`."""
+        term, target = known = resolved or self.resolve(link.name, link.line)
         if term not in self._linked:
             self._linked.add(term)
             self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
@@ -127,13 +151,36 @@ class Statements:
             for link in find_links(str(item.value), item.line):
                 self.mention(link)
 
-    def verbatim(self, subject: str, predicate: str, node: Node) -> None:
+    def verbatim(
+        self, subject: str, predicate: str, node: Node, read: Callable[[Node], str] = as_written
+    ) -> None:
         """One literal whatever the value's form, so that a shape can judge it."""
-        self.add((subject, predicate, as_written(node), node.line))
+        self.add((subject, predicate, read(node), node.line))
         if not isinstance(node.value, str) or "[" in node.value:
             self.mentions_in(node)
 
-    def values(self, subject: str, predicate: str, node: Node) -> None:
+    def when(self, subject: str, predicate: str, node: Node) -> None:
+        """A date that bounds a note or an edge. One that can be read two ways bounds only what is certain."""
+        text, term = node.value.strip() if isinstance(node.value, str) else "", as_written(node)
+        if found := scalars.read_as("date", text) or scalars.read_as("datetime", text):
+            term = found.term
+        elif dates.is_ambiguous(text) and (days := dates.readings(text)):
+            self.add((subject, kg.ambiguousDate, term, node.line))
+            bound, day = (
+                (kg.notBefore, days[0]) if predicate in (kg.start, kg.validFrom) else (kg.notAfter, days[-1])
+            )
+            self.add((subject, bound, typed(day, f"{XSD}date"), node.line))
+        elif month := dates.month(text):
+            term = literal(month)
+        self.add((subject, predicate, term, node.line))
+
+    def reader(self, key: str) -> Callable[[Node], str]:
+        """How a value with no declared kind is read under this key."""
+        return as_written if self.facts.schema.is_identifier(key) else as_field_value
+
+    def values(
+        self, subject: str, predicate: str, node: Node, read: Callable[[Node], str] = as_written
+    ) -> None:
         """A statement per item. A link becomes its note, and what is nested becomes a resource."""
         for item in node.items():
             value = item.value
@@ -141,15 +188,19 @@ class Statements:
                 if "[" in value and (link := sole_link(value, item.line)):
                     self.add((subject, predicate, self.mention(link), item.line))
                 elif value.strip():
-                    self.verbatim(subject, predicate, item)
+                    self.verbatim(subject, predicate, item, read)
             elif value:
-                inner = self.part("value")
-                self.add((subject, predicate, inner, item.line))
-                if isinstance(value, list):
-                    self.values(inner, kg.item, item)
-                else:
-                    for key, child in value.items():
-                        self.field(inner, key, child)
+                self.add((subject, predicate, self.nested(item, read), item.line))
+
+    def nested(self, node: Node, read: Callable[[Node], str] = as_field_value) -> str:
+        """The resource of a mapping, or of a list in a list."""
+        inner = self.part("value")
+        if isinstance(node.value, dict):
+            for key, child in node.value.items():
+                self.field(inner, key, child)
+        else:
+            self.values(inner, kg.item, node, read)
+        return inner
 
     def field(self, subject: str, key: str, node: Node) -> None:
-        self.values(subject, f"<{field_iri(key)}>", node)
+        self.values(subject, f"<{field_iri(key)}>", node, self.reader(key))

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kg2rdf.base import scalars
 from kg2rdf.base.text import fold
+from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.mask import BLANK, mask
 
@@ -26,6 +28,9 @@ _HTML_TAG = re.compile(
     r"""<[A-Za-z][\w-]*+(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)++\s*+/?>"""
 )
 _BRACKET_FIELD = re.compile(r"(?<!\[)[\[(]" + _KEY)
+_ITEM = re.compile(
+    r"""(?:"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?P<plain>!?\[\[[^\[\]]++\]\]|[^,"]++))\s*+(?:,\s*+|$)"""
+)
 _BRACKETS = {"[": re.compile(r"[\[\]]"), "(": re.compile(r"[()]")}
 
 
@@ -37,6 +42,29 @@ class InlineField(NamedTuple):
     value_start: int
     """Where the key and the value start in the body."""
     links: list[Link]
+
+    def items(self) -> list[tuple[Node, int]]:
+        """Its values, each with where its text starts in the body.
+
+        As in Dataview, commas make a list only if every item is quoted, a number, a boolean, a date or a link.
+        """
+        text, found, position = self.value, [], 0
+        whole = [(Node(text, self.line, True), self.value_start)]
+        # Dataview reads 1,000 and 3,5 as two numbers, which their writers seldom mean.
+        if ("," not in text and text[0] != '"') or re.fullmatch(r"[-+]?[0-9.]+(?:,[0-9.]+)+", text):
+            return whole
+        while position < len(text):
+            if not (item := _ITEM.match(text, position)):
+                return whole
+            if item["quoted"] is not None:
+                node = Node(re.sub(r'\\(["\\])', r"\1", item["quoted"]), self.line)
+            elif (plain := item["plain"].strip()).endswith("]]") or scalars.guess(plain):
+                node = Node(plain, self.line, True)
+            else:
+                return whole
+            found.append((node, self.value_start + item.start("plain" if node.plain else "quoted")))
+            position = item.end()
+        return found
 
 
 class Heading(NamedTuple):

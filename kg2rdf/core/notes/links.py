@@ -85,6 +85,18 @@ def only_links(text: str, line: int = 1) -> list[Link]:
     return links if links and all(map(_SEPARATORS, between(text, links))) else []
 
 
+def split_outside_links(text: str, separator: str) -> list[str]:
+    """`[[Lovelace, Ada]]` is one piece, even with a comma for the separator."""
+    hidden = text
+    for link in find_links(text):
+        hidden = hidden[: link.start] + "\0" * (link.end - link.start) + hidden[link.end :]
+    pieces, start = [], 0
+    for piece in hidden.split(separator):
+        pieces.append(text[start : start + len(piece)])
+        start += len(piece) + len(separator)
+    return pieces
+
+
 def between(text: str, links: list[Link]) -> list[str]:
     """The stretches of `text` before, between and after its links."""
     bounds = [0, *(edge for link in links for edge in (link.start, link.end)), len(text)]

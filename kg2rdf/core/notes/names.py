@@ -17,6 +17,8 @@ _ATTACHMENT = re.compile(
     r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$|(?:^|/)\.\.?$"
 ).search
 _COMPARE_ALL = 5000
+USES_KG_KEY = "//kg"
+"""Looked up by a note whose triples depend on `Names.uses_kg`."""
 
 
 class Target(NamedTuple):
@@ -41,9 +43,20 @@ def id_key(note_id: str) -> str:
     return "/" + note_id  # no name's key holds a slash
 
 
+def plain_value(text: str) -> str:
+    """The form in which a link by value and a note's value compare. `0008` is `8`."""
+    text = fold(text.strip())
+    return text.lstrip("0") or "0" if text.isdigit() else text
+
+
+def value_key(key: str, value: str) -> str:
+    return f"//{key}={value}"
+
+
 def keys_of(path: str, identity: Identity) -> set[str]:
     """Every key under which this note can be found."""
     keys = {lookup_key(name) for name in (path, name_of(path), identity.title, *identity.aliases) if name}
+    keys |= {value_key(key, value) for key, value in identity.values}
     return keys | {id_key(value) for value in (identity.id, identity.claimed_id) if value}
 
 
@@ -112,6 +125,20 @@ class Names:
     @cached_property
     def _other_files(self) -> dict[str, list[str]]:
         return _index((fold(path[path.rfind("/") + 1 :]), "/" + fold(path)) for path in self.others)
+
+    @cached_property
+    def _by_value(self) -> dict[str, list[str]]:
+        return _index((value_key(*pair), path) for path, note in self.notes.items() for pair in note.values)
+
+    @cached_property
+    def uses_kg(self) -> bool:
+        return any(note.uses_kg for note in self.notes.values())
+
+    def with_value(self, key: str, value: str, types: Collection[str]) -> Target:
+        """The note that has this value under this key. Those of `types` come before any other."""
+        paths = self._by_value.get(value_key(key, value), [])
+        fitting = [path for path in paths if any(name in types for name in self.notes[path].types)]
+        return _pick(fitting or paths) if paths else Target(None)
 
     def title(self, path: str) -> str:
         return self.notes[path].title or name_of(path)

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,17 +14,20 @@ from kg2rdf.base.paths import on_disk
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.notes.body import Body, may_have_tags_or_fields, parse_body
+from kg2rdf.core.notes.body import Body, InlineField, may_have_tags_or_fields, parse_body
 from kg2rdf.core.notes.links import Link, between, find_links
 
 GRAPH_KEYS = ("kg", "relationships", "related")
 TAG_KEYS = ("tags", "tag", "Tags", "Tag")
 ALIAS_KEYS = ("aliases", "alias", "Aliases", "Alias")
+OWN_KEYS = frozenset((*GRAPH_KEYS, *TAG_KEYS, *ALIAS_KEYS, "title"))
+"""Frontmatter keys with a meaning of their own, which cannot also name an edge or the type field."""
 
 _OPENING = re.compile(r"---[ \t]*+(?:\r\n|\n|\r)")
 _CLOSING = re.compile(r"---(?<![^\r\n]---)[ \t]*+(?:\r\n|\n|\r|\Z)")
 _ID_LINE = re.compile(r"""^[ \t]++id:[ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 _TAG_IN_VALUE = re.compile(r"(?:[^, ]++| (?!#))++")
+_WORD = re.compile(r"\S++")
 _SHORTHAND_TYPE = re.compile(r"(?<!\S)#([^\s\[\]#,:]+)")
 
 
@@ -37,6 +41,12 @@ class Identity(NamedTuple):
     unreadable: bool
     claimed_id: str | None
     """An id that is malformed, or that stands in frontmatter that does not parse."""
+    uses_kg: bool = False
+    """Whether it has `kg` or `relationships`."""
+    types: tuple[str, ...] = ()
+    """Its node types, where the ontology has a schema."""
+    values: tuple[tuple[str, str], ...] = ()
+    """The keys that links go `by`, each with a value that it has."""
 
 
 class Flaw(NamedTuple):
@@ -146,27 +156,44 @@ class Note:
         return self._texts(ALIAS_KEYS)
 
     def frontmatter_tags(self) -> list[Fact]:
-        """As written, less the `#`. One value may hold several."""
+        """As written, less the `#`. Commas separate them, or else spaces, except in the items of a list."""
+        single = [self.frontmatter[key] for key in TAG_KEYS if key in self.frontmatter]
         return [
             Fact(unicodedata.normalize("NFC", tag), line, node, *part.span())
-            for _, line, node, _, _ in self._texts(TAG_KEYS)
-            for part in _TAG_IN_VALUE.finditer(node.value)  # type: ignore[union-attr,arg-type]
+            for text, line, node, _, _ in self._texts(TAG_KEYS)
+            for pattern in [
+                _WORD if node in single and "," not in text and "[" not in text else _TAG_IN_VALUE
+            ]
+            for part in pattern.finditer(node.value)  # type: ignore[union-attr,arg-type]
             if (tag := part[0].strip().lstrip("# "))
         ]
 
     def tags(self) -> list[Fact]:
-        return self.frontmatter_tags() + [Fact(tag, line, None, start) for tag, line, start in self.body.tags]
+        in_body = self.body.tags if self._body is not None or may_have_tags_or_fields(self.body_text) else ()
+        return self.frontmatter_tags() + [Fact(tag, line, None, start) for tag, line, start in in_body]
+
+    def inline_fields(self) -> list[InlineField]:
+        return self.body.fields if "::" in self.text else []
+
+    def field_items(self) -> Iterator[tuple[str, Node]]:
+        """Each key with each of its values, in the frontmatter and inline. Empty ones are left out."""
+        for key, node in self.frontmatter.items():
+            yield from ((key, item) for item in node.items() if item.value and not item.is_blank)
+        for inline in self.inline_fields():
+            yield from ((inline.key, item) for item, _ in inline.items() if not item.is_blank)
 
     def identity(self) -> Identity:
         node, title = self.kg.get("id"), self.written_title()
         given = node and node.string
+        graph_keys = [k for k in GRAPH_KEYS if k in self.frontmatter and self.frontmatter[k].value != ""]
         return Identity(
             given.strip() or None if given else None,
             title.text if title else None,
             tuple([alias.text for alias in self.aliases()]),
-            any(self.frontmatter[key].value != "" for key in GRAPH_KEYS if key in self.frontmatter),
+            bool(graph_keys),
             any(flaw.kind == "unreadable" for flaw in self.flaws),
             str(node.data()).lower() if node and given is None else self.salvaged_id,
+            graph_keys not in ([], ["related"]),
         )
 
 

@@ -38,6 +38,10 @@ class Match:
     """Keys, each with its choice of values."""
     has: tuple[str, ...] = ()
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*self.has, *(key for key, _ in self.field))
+
 
 @dataclass(frozen=True)
 class FieldRule:

@@ -1,15 +1,17 @@
 """Compiles an ontology to OWL 2, inside both the DL and the RL profile."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pyoxigraph as ox
 
 from kg2rdf.base.files import shipped
-from kg2rdf.base.terms import edge_iri, field_iri, literal, prefixes, type_iri, xml_name
-from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, NodeType, Ontology
+from kg2rdf.base.terms import edge_iri, field_iri, literal, part_iri, prefixes, type_iri, xml_name
+from kg2rdf.core.ontology.model import EdgeType, FieldRule, FieldVocabulary, NodeType, Ontology
 
 
-def _about(subject: str, kind: str, item: EdgeType | NodeType, narrower: str, same: str) -> Iterator[str]:
+def _about(
+    subject: str, kind: str, item: EdgeType | NodeType | FieldRule, narrower: str, same: str
+) -> Iterator[str]:
     yield f"{subject} a {kind} ; rdfs:label {literal(item.name)} ."
     if item.description:
         yield f"{subject} rdfs:comment {literal(item.description)} ."
@@ -61,6 +63,42 @@ def _values(vocabulary: FieldVocabulary) -> Iterator[str]:
     yield from (f"{iri(a)} kg:opposes {iri(b)} ." for a, b in vocabulary.opposed)
 
 
+def _nested_classes(owner: tuple[str, ...], rules: Mapping[str, FieldRule]) -> Iterator[str]:
+    for rule in rules.values():
+        if rule.kind == "mapping":
+            yield f"<{part_iri((*owner, rule.name))}> a owl:Class ."
+            yield from _nested_classes((*owner, rule.name), rule.fields)
+
+
+def _fields(ontology: Ontology) -> Iterator[str]:
+    """A key is one property in every type. What a top-level link maps to is said of its edge."""
+    rules = [(inner, inner is rule) for rule in ontology.all_fields() for inner in rule.with_nested()]
+    resources: dict[str, set[bool]] = {}
+    for rule, _ in rules:
+        resources.setdefault(rule.name, set()).add(rule.kind in ("link", "url", "mapping"))
+    governed = {vocabulary.field for vocabulary in ontology.vocabularies}
+    for rule, top_level in rules:
+        # OWL DL has no other kind of property that takes both notes and text.
+        kind = (
+            "Annotation"
+            if len(resources[rule.name]) > 1
+            else "Object"
+            if True in resources[rule.name]
+            else "Datatype"
+        )
+        kind = "Datatype" if rule.name in governed else kind
+        about = (
+            FieldRule(rule.name, description=rule.description) if top_level and rule.kind == "link" else rule
+        )
+        subject = f"<{field_iri(rule.name)}>"
+        yield from _about(
+            subject, f"owl:{kind}Property", about, "rdfs:subPropertyOf", "owl:equivalentProperty"
+        )
+    for name, node_type in ontology.node_types.items():
+        yield from _nested_classes((name,), node_type.fields)
+    yield from _nested_classes(("",), ontology.fields)
+
+
 def turtle_prologue() -> str:
     return "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes().items())
 
@@ -76,4 +114,5 @@ def compile_vocabulary(ontology: Ontology) -> list[ox.Triple]:
         lines += _edge(edge, ontology, number)
     for vocabulary in ontology.vocabularies:
         lines += _values(vocabulary)
+    lines += _fields(ontology)
     return list(dict.fromkeys(quad.triple for quad in ox.parse("\n".join(lines), ox.RdfFormat.TURTLE)))

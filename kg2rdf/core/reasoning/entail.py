@@ -44,13 +44,18 @@ def _members(dataset: Dataset, rules: Rules, subjects: Iterable[str] | None = No
             yield _construct(dataset, "rules/entail-class", terms, subjects)
 
 
-def _with_owlrl(dataset: Dataset, base: str, with_literals: bool) -> bytes:
+def _with_owlrl(dataset: Dataset, base: str, rules: Rules) -> bytes:
     import owlrl
     import rdflib
 
     from kg2rdf.core.store.reference import from_graph, to_graph
 
-    asserted = (t for t in dataset.triples(ASSERTED) if with_literals or isinstance(t.object, ox.NamedNode))
+    read = rules.terms()
+    asserted = (
+        triple
+        for triple in dataset.triples(ASSERTED)
+        if rules.needs_owlrl or isinstance(triple.object, ox.NamedNode) or triple.predicate.value in read
+    )
     graph = to_graph([*asserted, *dataset.triples(VOCABULARY)], {})
     given = set(graph)
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(
@@ -71,7 +76,7 @@ def entail(dataset: Dataset, rules: Rules, limit: int) -> bytes:
     """Everything that follows from the asserted graph and is not in it, as N-Triples."""
     check_closures(dataset, rules, limit)
     if rules.needs_owlrl or dataset.is_reference:
-        return _with_owlrl(dataset, dataset.prefixes["note"], rules.needs_owlrl)
+        return _with_owlrl(dataset, dataset.prefixes["note"], rules)
     results = [result for iri in rules.implying for result in _edges(dataset, rules, iri)]
     return b"".join([*results, *_members(dataset, rules)])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import RDF, SH
+from kg2rdf.base.terms import FIELD, RDF, SH
 from kg2rdf.core.shacl.checks import Check
 from kg2rdf.core.shacl.conditions import Conditions, constant, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
@@ -45,6 +45,14 @@ def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
         patterns.append(f"VALUES ?this {{ {' '.join(nodes)} }}")
         tests += [f"sameTerm(?this, {node})" for node in nodes]
     return patterns, one_of(tests)
+
+
+def focus_query(shapes: ShapesGraph, subclasses: Subclasses, shape: Any) -> str:
+    """Selects one of the shape's focus nodes. Raises Unsupported."""
+    patterns, _ = _targets(Conditions(shapes, subclasses), shape)
+    if shapes.all(shape, f"{SH}target"):
+        raise Unsupported("a target of SHACL's advanced features")
+    return f"SELECT ?this {{ {' UNION '.join(f'{{ {pattern} }}' for pattern in patterns)} }} LIMIT 1"
 
 
 def _select(shapes: ShapesGraph, constraint: Any) -> str:
@@ -101,8 +109,8 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                 head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
-                if broken.pattern.startswith("?this <"):
-                    # One scan of the property costs less than a look-up per focus node.
+                if broken.pattern.startswith("?this <") and not broken.pattern.startswith(f"?this <{FIELD}"):
+                    # One scan of the property costs less than a look-up per focus node, unless many types share it.
                     whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
                 forms.append((whole, (head, f"{only_focus} {test} }}")))
         for whole, restricted in forms:

@@ -33,6 +33,7 @@ _NODE_KINDS = {
 _WELL_FORMED = {
     **{f"{XSD}{name}": "isNumeric({0})" for name in ("integer", "decimal", "double", "float")},
     **{f"{XSD}{name}": "isNumeric(YEAR({0}))" for name in ("date", "dateTime")},
+    f"{XSD}duration": f"isLiteral(<{XSD}duration>(STR({{0}})))",
     f"{XSD}boolean": 'STR({0}) IN ("true", "false")',
     f"{XSD}string": "true",
     f"{RDF}langString": "true",
@@ -170,6 +171,10 @@ class Conditions:
             else:
                 enough = self._at_least(focus, path, least)
                 yield Violation("", enough if name == "minCount" else f"!({enough})", None)
+        elif name == "qualifiedValueShape":
+            self.count_limit(shape, "qualifiedMaxCount")  # which is where it is applied
+        elif name == "qualifiedMaxCount" and path:
+            yield Violation("", f"!({self._more_qualified(shape, focus, path)})", None)
         elif name == "hasValue":
             yield Violation("", has(constant(parameter)), None)
         elif name == "equals" and (rest := self._other_alternatives(shape, parameter)):
@@ -200,6 +205,26 @@ class Conditions:
         names = [self.variable() for _ in range(least)]
         distinct = "".join(f" FILTER (!sameTerm({a}, {b}))" for a, b in itertools.combinations(names, 2))
         return "EXISTS { " + " ".join(f"{focus} {path} {name} ." for name in names) + distinct + " }"
+
+    def _more_qualified(self, shape: Any, focus: str, path: str) -> str:
+        """Whether more values than sh:qualifiedMaxCount conform. An EXISTS for each keeps every one a look-up."""
+        most, wanted = (
+            self.count_limit(shape, "qualifiedMaxCount"),
+            self.shapes.one(shape, f"{SH}qualifiedValueShape"),
+        )
+        if most > 2 or wanted is None:
+            raise Unsupported("this qualified count")
+        names = [self.variable() for _ in range(most + 1)]
+        test: list[str] = []
+        while names:
+            name = names.pop()
+            conditions = [
+                *(f"!sameTerm({name}, {other})" for other in names),
+                self.conforms(wanted, name),
+                *test,
+            ]
+            test = [f"EXISTS {{ {focus} {path} {name} FILTER ({all_of(conditions)}) }}"]
+        return test[0]
 
     def count_limit(self, shape: Any, name: str) -> int:
         return _count(self.shapes.one(shape, SH + name))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from kg2rdf.core.reasoning.rules import Rules
 
 USER_CODE = "KG900"
+FIELD_CODES = tuple(f"KG{number}" for number in range(600, 608))
 LINK_CODES = ("KG520", "KG521")
 
 
@@ -37,6 +38,11 @@ class Rule(NamedTuple):
     on_cycle_of: tuple[tuple[str, bool], ...]
     """Properties, each with whether it is followed backwards."""
     path: PropertyPath
+    expected: str
+    choices: tuple[str, ...]
+    shared_by: tuple[str, ...]
+    """Classes, in N-Triples syntax."""
+    within: str
 
     def reads(self) -> set[str]:
         """The properties that wording a result reads."""
@@ -75,6 +81,12 @@ def read_rule(shapes: ShapesGraph, node: Any, parent: Any = None) -> Rule:
         among=path(f"{KG}among"),
         on_cycle_of=path(f"{KG}onCycleOf").steps,
         path=own_path,
+        expected=text("expected"),
+        choices=tuple(str(term.value) for term in shapes.all(node, f"{KG}choice")),
+        shared_by=tuple(
+            str(term) for term in shapes.all(node, f"{KG}sharedBy") if type(term) is ox.NamedNode
+        ),
+        within=text("within"),
     )
 
 

@@ -1,15 +1,16 @@
 """Words a validation result as a finding, and finds the line that it is about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import itemgetter
 from urllib.parse import unquote
 
 import pyoxigraph as ox
 
+from kg2rdf.base import dates
 from kg2rdf.base.errors import nearest
 from kg2rdf.base.terms import FIELD, KG, REL, SH, compact, key_of, literal
-from kg2rdf.base.text import shorten
+from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.statements import LABEL, MOST_LISTED, Statement
 from kg2rdf.core.notes.names import Names
@@ -21,7 +22,7 @@ from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.store.tokens import substitute
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.core.validation.rulebook import Rule
+from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule
 
 # Subject, predicate and object are places 0, 1 and 2.
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
@@ -65,15 +66,23 @@ def lexical(term: str) -> str:
     return str(quad.object.value)
 
 
+def _either(choices: Sequence[str]) -> str:
+    *first, last = [f'"{shorten(choice)}"' for choice in choices[:MOST_LISTED]] or ["another value"]
+    if len(choices) > MOST_LISTED:
+        return f"{', '.join([*first, last])} or {len(choices) - MOST_LISTED:,} more"
+    return f"{', '.join(first)} or {last}" if first else last
+
+
 @dataclass(frozen=True)
 class Wording:
     dataset: Dataset
     graphs: Sequence[str]
     iris: Iris
     ontology: Ontology
+    _sharing: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
-    def _name(self, term: str, source: NoteSource) -> str:
-        """What a person calls this term."""
+    def _name(self, term: str, source: NoteSource, code: str = "") -> str:
+        """What a person calls this term. Baselines hold older codes' messages, so those keep IRIs for files."""
         text = lexical(term)
         if term[0] == '"':
             return text
@@ -81,8 +90,12 @@ class Wording:
             return name_of(path)
         if text.startswith((REL, FIELD)):
             return key_of(text.partition("#")[2])
-        if text.startswith(f"{self.iris.base}missing/"):
+        unwritten = ("missing/", "file/") if code in FIELD_CODES else "missing/"
+        local = text.removeprefix(self.iris.base) if text.startswith(self.iris.base) else ""
+        if local.startswith(unwritten):
             return source.label(term) or unquote(text.rpartition("/")[2])
+        if code in FIELD_CODES:
+            return "{…}" if ";value-" in local else text
         return compact(text, self.iris.base)
 
     def _follow(self, focus: str, path: PropertyPath) -> list[str]:
@@ -91,8 +104,21 @@ class Wording:
         query = f"SELECT DISTINCT ?v {{ {focus} {path.sparql} ?v }} ORDER BY STR(?v) LIMIT {MOST_LISTED + 1}"
         return [str(value) for (value,) in self.dataset.query(query, graphs=self.graphs).rows]  # type: ignore[union-attr]
 
-    def _suggestion(self, kind: str, written: str, names: Names) -> str | None:
-        if kind == "id":
+    def _sharers(self, rule: Rule, result: Result) -> list[str]:
+        """The notes that have a value which should be unique. Kept, since each of them asks."""
+        if (key := (result.shape, result.value)) not in self._sharing:
+            test = " || ".join(f"EXISTS {{ ?n a {kind} }}" for kind in rule.shared_by)
+            query = f"SELECT ?n {{ ?n {rule.path.sparql} {result.value} FILTER ({test}) }}"
+            rows = self.dataset.select(query, graphs=self.graphs)
+            self._sharing[key] = sorted({self.iris.owner(iri) or iri for (iri,) in rows})
+        return self._sharing[key]
+
+    def _suggestion(self, rule: Rule, written: str, names: Names) -> str | None:
+        kind = rule.suggests
+        if rule.choices:
+            folded = {fold(choice): choice for choice in reversed(rule.choices)}
+            return next((folded[name] for name in nearest(fold(written), sorted(folded))), None)
+        if kind in ("id", "date", ""):
             return None
         if kind == "note":
             return next(map(name_of, names.nearest(written)), None)
@@ -107,7 +133,7 @@ class Wording:
         shown = [term for path in rule.shows for term in self._follow(result.focus, path)]
         if not rule.shows and result.value not in ("", result.focus):
             shown = [result.value]
-        names = [self._name(term, source) for term in shown]
+        names = [self._name(term, source, rule.code) for term in shown]
         message = result.message or rule.message
         if not message:
             constraint = result.component.removeprefix(SH).removesuffix("ConstraintComponent")
@@ -116,20 +142,26 @@ class Wording:
             message = f"{subject} breaks sh:{constraint[:1].lower()}{constraint[1:]}"
         message = message.rstrip(". ")
         if names:
-            own_words = f"<{KG}unreadable>" in rule.at
+            own_words, prefix = f"<{KG}unreadable>" in rule.at, f"{rule.within}." * bool(rule.within)
             message += ": " + ", ".join(
-                name if own_words else f'"{shorten(name)}"' for name in names[:MOST_LISTED]
+                name if own_words else f'"{prefix}{shorten(name)}"' for name in names[:MOST_LISTED]
             )
         message += "."
         if expected := self._follow(result.focus, rule.expects):
             message += f' Expected "{shorten(self._name(expected[0], source))}".'
+        elif rule.expected or (rule.choices and not rule.suggests):
+            message += f" Expected {rule.expected or _either(rule.choices)}."
+        elif rule.suggests == "date" and names:
+            message += f" Expected {_either(dates.readings(names[0]))}."
         among = sorted(self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among))
         if rule.suggests == "id" and names:
             # Following a path would walk all the notes with this id from each of them.
             among = self.iris.names.with_id(names[0])
+        if rule.shared_by and rule.path.sparql and result.value[:1] in ("<", '"'):
+            among = self._sharers(rule, result)
         if among:
             message += f" Among: {', '.join(among[:MOST_LISTED])}{' and more' * (len(among) > MOST_LISTED)}."
-        if rule.suggests and names and (meant := self._suggestion(rule.suggests, names[0], self.iris.names)):
+        if names and (meant := self._suggestion(rule, names[0], self.iris.names)):
             message += f' Did you mean "{meant}"?'
         return message
 

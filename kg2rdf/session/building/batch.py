@@ -33,7 +33,6 @@ class MappingRequest(NamedTuple):
 
     others: Sequence[str]
     """The vault's files that are not notes."""
-    schema: Schema
     scope: frozenset[str] | None
     """The properties and classes to return in `Chunk.scoped`. None is all of them."""
     whole: bool
@@ -51,16 +50,18 @@ class NoteBatch:
 
     def __init__(self, files: Files):
         self._files = files
-        self._notes: list[tuple[Note, bytes]] = []
+        self._read: list[tuple[Note, bytes]] = []
+        self._notes: list[tuple[NoteFacts, bytes]] = []
 
-    def read(self, paths: Iterable[str]) -> dict[str, Identity]:
-        identities = {}
+    def read(self, paths: Iterable[str]) -> None:
         for path in paths:
             data = self._files.load(path)
-            note = parse_note(path, data, self._files.settings.limits)
-            self._notes.append((note, digest(data)))
-            identities[path] = note.identity()
-        return identities
+            self._read.append((parse_note(path, data, self._files.settings.limits), digest(data)))
+
+    def identities(self, schema: Schema) -> dict[str, Identity]:
+        """Of the notes that have been read. That needs no schema, so it can start before there is one."""
+        self._notes, self._read = [(NoteFacts(note, schema), content) for note, content in self._read], []
+        return {facts.path: facts.identity() for facts, _ in self._notes}
 
     def map(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
         """`identities` are those of the whole vault."""
@@ -71,11 +72,11 @@ class NoteBatch:
             records = {}
             scoped: list[Statement] = []
             whole: list[Statement] = []
-            for note, content in self._notes[-CHUNK:]:
+            for facts, content in self._notes[-CHUNK:]:
                 if not wants_links:
-                    note.forget_plain_body()
-                mapped = map_note(NoteFacts(note, request.schema), iris)
-                records[note.path] = record_of(content, mapped)
+                    facts.note.forget_plain_body()
+                mapped = map_note(facts, iris)
+                records[facts.path] = record_of(content, mapped)
                 scoped += mapped.within(scope)
                 whole += mapped.within(None) if request.whole else ()
             del self._notes[-CHUNK:]

@@ -29,10 +29,11 @@ def build(
         stamps = {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
         model = compile_model(settings)
         terms = scope(model) if scope else None
-        state = CacheState(fingerprint, model, terms, stamps, workers.identities(), {}, files.on_disk.others)
+        identities = workers.identities(model.schema)
+        state = CacheState(fingerprint, model, terms, stamps, identities, {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
         dataset.load(model.vocabulary, VOCABULARY)
-        request = MappingRequest(state.others, model.schema, terms, bool(whole))
+        request = MappingRequest(state.others, terms, bool(whole))
         for number, chunk in enumerate(workers.chunks(state.identities, request)):
             dataset.load(chunk.scoped, ASSERTED)
             if whole:

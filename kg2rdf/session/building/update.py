@@ -8,8 +8,8 @@ from kg2rdf.base.terms import ASSERTED, RDF
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
-from kg2rdf.core.notes.names import Names, keys_of, lookup_key
-from kg2rdf.core.notes.note import Identity, Note, parse_note
+from kg2rdf.core.notes.names import USES_KG_KEY, Names, keys_of, lookup_key
+from kg2rdf.core.notes.note import Identity, parse_note
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
 from kg2rdf.session.building.checking import triples_of
@@ -33,6 +33,8 @@ def _term(triple: ox.Triple) -> str:
 def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
     """The names and ids whose meaning may differ."""
     keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
+    if before.names.uses_kg != after.names.uses_kg:
+        keys.add(USES_KG_KEY)
     for path in paths:
         old, new = state.identities.get(path), after.names.notes.get(path)
         for identity in (old, new) if old != new else ():
@@ -50,12 +52,12 @@ def update(store: GraphStore, files: Files) -> Iris | None:
     assert state is not None
     before = state.iris(settings.base)
     gone = state.stamps.keys() - listed.keys()
-    notes: dict[str, tuple[Note, bytes]] = {}
+    notes: dict[str, tuple[NoteFacts, bytes]] = {}
 
     def read(path: str, unless: bytes | None = None) -> None:
         data = files.load(path)
         if (content := digest(data)) != unless:
-            notes[path] = parse_note(path, data, settings.limits), content
+            notes[path] = NoteFacts(parse_note(path, data, settings.limits), state.model.schema), content
 
     stamps = {p: files.trusted(stamp) for p, stamp in listed.items() if state.stamps.get(p) != stamp}
     for path in stamps:
@@ -64,7 +66,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
             return None
 
     after, keys = before, set()
-    read_now: dict[str, Identity] = {path: note.identity() for path, (note, _) in notes.items()}
+    read_now: dict[str, Identity] = {path: facts.identity() for path, (facts, _) in notes.items()}
     if gone or state.others != others or any(state.identities.get(p) != new for p, new in read_now.items()):
         identities = {path: read_now.get(path) or state.identities[path] for path in sorted(listed)}
         after = Iris(settings.base, Names(identities, others))
@@ -95,7 +97,7 @@ def _rewrite(
     state: CacheState,
     before: Iris,
     after: Iris,
-    notes: dict[str, tuple[Note, bytes]],
+    notes: dict[str, tuple[NoteFacts, bytes]],
     gone: set[str],
 ) -> None:
     old: set[ox.Triple] = set()
@@ -106,8 +108,8 @@ def _rewrite(
             released.update(state.records.pop(path)[2].split("\n"))
             state.checked.notes.add(before.of(path))
     text, scope = [], as_terms(state.scope)
-    for path, (note, content) in notes.items():
-        mapped = map_note(NoteFacts(note, state.model.schema), after)
+    for path, (facts, content) in notes.items():
+        mapped = map_note(facts, after)
         state.records[path] = record_of(content, mapped)
         state.checked.notes.add(after.of(path))
         text.append(ntriples(mapped.within(scope)))

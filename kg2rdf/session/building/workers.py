@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Listing
 from kg2rdf.session.building.batch import CHUNK, Chunk, MappingRequest, NoteBatch
@@ -53,20 +54,21 @@ class Workers:
         except (OSError, EOFError):
             self.close()
 
-    def identities(self) -> dict[str, Identity]:
+    def identities(self, schema: Schema) -> dict[str, Identity]:
         progress.step("Reading notes")
         try:
+            for worker in self._workers.values():
+                worker.send(schema)
             if shares := [worker.receive() for worker in self._workers.values()]:
                 for worker in self._workers.values():
                     worker.send(shares)  # still pickled: to pickle them again would keep all waiting
                 return _merged(shares)
-        except EOFError:
+        except (OSError, EOFError):
             self.close()  # one ended, or an embedded interpreter could not start it; one process will do
-        found: dict[str, Identity] = {}
         for start in range(0, len(self._paths), CHUNK):
             progress.step("Reading notes", start, len(self._paths))
-            found |= self._batch.read(self._paths[start : start + CHUNK])
-        return found
+            self._batch.read(self._paths[start : start + CHUNK])
+        return self._batch.identities(schema)
 
     def chunks(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
         """`identities` are for a run in this process. Workers have them already."""
@@ -94,14 +96,16 @@ class Workers:
 
 
 def main() -> None:
-    """A worker's life: paths in, their identities out; all identities and a request in, chunks out."""
+    """A worker's life: paths and the schema in, their identities out; all identities and a request in, chunks out."""
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
     parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
     with contextlib.suppress(EOFError):  # the parent has gone
         files, paths = parent.receive()
         batch = NoteBatch(files)
-        parent.send(pickle.dumps(batch.read(paths), pickle.HIGHEST_PROTOCOL))  # for passing on as it is
+        batch.read(paths)
+        own = batch.identities(parent.receive())
+        parent.send(pickle.dumps(own, pickle.HIGHEST_PROTOCOL))  # for passing on as it is
         identities = _merged(parent.receive())
         for chunk in batch.map(identities, parent.receive()):
             parent.send(chunk)

@@ -1,0 +1,126 @@
+"""Maps the fields that the ontology declares, each read as its kind says."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from kg2rdf.base import dates, scalars
+from kg2rdf.base.terms import A, literal
+from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.edges import Edges
+from kg2rdf.core.mapping.facts import FIELD, Edge
+from kg2rdf.core.mapping.fieldsets import Field, FieldSet
+from kg2rdf.core.mapping.statements import Statements, as_written, integer, kg
+from kg2rdf.core.notes.links import Link, only_links, sole_link, split_outside_links
+from kg2rdf.core.ontology.model import BY_NAME, FieldRule, field_key
+
+
+def _pieces(rule: FieldRule, items: Iterable[Node]) -> Iterator[Node]:
+    for item in items:
+        if not (rule.split and isinstance(item.value, str)):
+            yield item
+        else:
+            parts = split_outside_links(item.value, rule.split)
+            yield from (Node(part.strip(), item.line, True) for part in parts)
+
+
+class DeclaredFields:
+    def __init__(self, out: Statements, edges: Edges):
+        self.out = out
+        self.edges = edges
+        self._positions: dict[tuple[str, str], int] = {}
+
+    def add(self, subject: str, key: str, field: Field, items: Iterable[Node], inline: bool = False) -> None:
+        """A statement for each value. The links of an `inline` field are the caller's to mention."""
+        out, rule = self.out, field.rule
+        for item in _pieces(rule, items):
+            if not item.value or item.is_blank:
+                continue
+            terms = self._linked(subject, key, rule, item, inline) or [
+                self._value(subject, field, item, inline)
+            ]
+            for term in terms:
+                out.add((subject, field.predicate, term, item.line))
+                if rule.ordered:
+                    self._place(subject, field, term, item.line)
+
+    def _place(self, subject: str, field: Field, term: str, line: int) -> None:
+        add, entry = self.out.add, self.out.part("item")
+        key = subject, field.predicate
+        position = self._positions[key] = self._positions.get(key, 0) + 1
+        add((subject, kg.listItem, entry, line))
+        add((entry, kg.field, field.predicate, line))
+        add((entry, kg.position, integer(position), line))
+        add((entry, kg.item, term, line))
+
+    def _linked(self, subject: str, key: str, rule: FieldRule, item: Node, inline: bool) -> list[str]:
+        """The notes that a value leads to, where its kind lets it be a link."""
+        out, text = self.out, item.value
+        if rule.kind not in ("link", "") or not isinstance(text, str):
+            return []
+        edge_type = out.facts.schema.edge_keys.get(field_key(rule.name)) if subject == out.note else None
+        links = only_links(text, item.line) if "[" in text else []
+        target = None
+        if not links and rule.by:
+            links = [Link(text.strip(), "", item.line, 0, len(text), False)]
+            target = None if rule.by == BY_NAME else out.refer(rule, text.strip(), item.line)
+        if not (edge_type or rule.kind or inline or len(links) == 1):
+            return []  # as under a key with no rule
+        terms = []
+        for link in links:
+            terms.append(out.link(link, target)[0])
+            if edge_type:
+                edge = self.edges.add(Edge(FIELD, edge_type, edge_type, link, link.line, {}, item), target)
+                out.add((edge, kg.key, literal(key), link.line))
+                if rule.by:
+                    out.add((edge, kg.by, literal(rule.by), link.line))
+            elif not (inline or target):
+                out.mention(link)
+        return terms
+
+    def _value(self, subject: str, field: Field, item: Node, inline: bool) -> str:
+        """One that is not of the field's kind stays as written, for a shape to report."""
+        out, rule, text = self.out, field.rule, item.value
+        if isinstance(text, dict) and field.inner:
+            return self._nested(field, field.inner, text, item.line)
+        if not isinstance(text, str) and not rule.kind:
+            return out.nested(item)
+        if not inline and (not isinstance(text, str) or "[" in text):
+            out.mentions_in(item)
+        if not isinstance(text, str):
+            return as_written(item)
+        if rule.kind == "text":
+            return literal(text) + (f"@{rule.language}" if rule.language else "")
+        if rule.kind in ("date", "datetime"):
+            link = sole_link(text) if "[" in text else None  # to a daily note
+            if link and (found := scalars.read_as(rule.kind, link.name.rpartition("/")[2], rule.format)):
+                return found.term
+        if rule.kind in scalars.KINDS and (found := scalars.read_as(rule.kind, text, rule.format)):
+            return found.term
+        if rule.kind in ("date", "datetime") and dates.is_ambiguous(text):
+            out.add((subject, kg.ambiguousDate, literal(text), item.line))
+        return out.reader(rule.name)(item)
+
+    def _nested(self, field: Field, fields: FieldSet, pairs: dict[str, Node], line: int) -> str:
+        out, inner = self.out, self.out.part("value")
+        for name in field.classes:
+            out.add((inner, A, name, line))
+        for key, node in pairs.items():
+            if declared := fields.by_key.get(key):
+                self.add(inner, key, declared, node.items())
+            elif node.value and not node.is_blank:
+                out.field(inner, key, node)
+                self.undeclared(inner, fields, key, node.line, lambda: pairs)
+        return inner
+
+    def undeclared(
+        self, subject: str, fields: FieldSet, key: str, line: int, beside: Callable[[], Collection[str]]
+    ) -> None:
+        """Record a key that no rule declares, where that is a fault or may be a slip."""
+        add = self.out.add
+        if fields.closed and key not in fields.allowed:
+            add((subject, kg.undeclaredKey, literal(key), line))
+        if fields.near(key, ()) and (near := fields.near(key, keys := beside())):
+            meant, same_letters = near
+            add((subject, kg.nearMiss, miss := self.out.part("key"), line))
+            add((miss, kg.key, literal(key), line))
+            mendable = same_letters and meant not in keys and subject == self.out.note
+            add((miss, kg.respelling if mendable else kg.nearestKey, literal(meant), line))

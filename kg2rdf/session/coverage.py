@@ -1,0 +1,60 @@
+"""What a validation looked at, so that "No findings" is never taken for more than it is."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from kg2rdf.core.ontology.model import BY_NAME
+from kg2rdf.session.findings import UserShapes
+from kg2rdf.session.snapshot import Snapshot
+
+
+class Coverage(NamedTuple):
+    notes: int
+    """Those checked. Templates are not."""
+    templates: int
+    graph_notes: int
+    """Those that have `kg` or `relationships`."""
+    has_schema: bool
+    """Whether the ontology has matches or field rules, or any note of the vault has `kg` or `relationships`."""
+    types: dict[str, int]
+    """How many of the notes have each node type, the commonest first."""
+    untyped: int
+    rules: int
+    """The declared fields that applied to one of the notes."""
+    user_shapes: int
+    idle_types: list[str]
+    """Those with a match or fields that no note of the vault has."""
+    idle_keys: list[str]
+    """Those that a link goes `by`, and that no note has."""
+    idle_shapes: list[str]
+    """The user's own that have no focus node."""
+
+
+def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[str], bool]) -> Coverage:
+    ontology, every = snapshot.model.ontology, snapshot.names.notes
+    chosen = list(filter(within, every))
+    notes = [every[path] for path in chosen if not snapshot.settings.obsidian.is_template(path)]
+    types = Counter(name for note in notes for name in note.types)
+    applied = [ontology.node_types[name].fields for name in ontology.with_supertypes(*types)]
+    present = ontology.with_supertypes(*{name for note in every.values() for name in note.types})
+    keys = {key for note in every.values() for key, _ in note.values}
+    return Coverage(
+        len(notes),
+        len(chosen) - len(notes),
+        sum(note.uses_kg for note in notes),
+        ontology.has_schema or snapshot.names.uses_kg,
+        dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
+        sum(not note.types for note in notes),
+        sum(map(len, applied)) + len(ontology.fields) * bool(notes),
+        sum(len(user.graph.targeted()) for user in users),
+        [t.name for t in ontology.node_types.values() if (t.match or t.fields) and t.name not in present],
+        [key for key in snapshot.model.schema.referenced if key not in keys and key != BY_NAME],
+        [name for user in users for name in _idle(snapshot, user)],
+    )
+
+
+def _idle(snapshot: Snapshot, user: UserShapes) -> list[str]:
+    from kg2rdf.core.shacl.validator import unfocused
+
+    return [f"{name} in {user.path.name}" for name in unfocused(snapshot.dataset(), user.graph)]
