@@ -27,8 +27,9 @@ def _page(
     if query.split() == [query] and "{" not in query:
         query = named_query(query).name
     result = answer(vault, query, parameters, infer, as_of or None)
+    hints = {"hints": result.hints} if result.hints else {}
     if result.kind == "ask":
-        return {"kind": "ask", "answer": bool(result)}
+        return {"kind": "ask", "answer": bool(result), **hints}
     rows = list(itertools.islice(result, offset, offset + limit))
     values = {value for row in rows for value in row.values() if isinstance(value, str)}
     notes = vault.session.read(
@@ -43,6 +44,7 @@ def _page(
             "paths": {iri: path for iri, path in sorted(notes.items()) if iri in shown},
             "total": len(result),
             "next_offset": offset + len(rows) if offset + len(rows) < len(result) else None,
+            **hints,
         }
         if len(rows) <= 1 or not {"rows", "paths"} & bounded(page).get("truncated", {}).keys():
             return page
@@ -65,7 +67,8 @@ def query_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable
         offset: Offset = 0,
     ) -> Json:
         """Run a read-only SPARQL 1.1 query over the reasoned graph. Call get_vocabulary first; its prefixes need
-        no declaring. `paths` gives the file of each note in the rows, and `total` counts all the rows."""
+        no declaring. `paths` gives the file of each note in the rows, and `total` counts all the rows. An empty answer
+        may have `hints` that say why. ?today is today's date unless the query binds it."""
         cancel, arguments = threading.Event(), (query.strip(), parameters or {}, infer, as_of, limit, offset)
         async with turns:
             try:
@@ -78,11 +81,15 @@ def query_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable
 
     def get_vocabulary(
         part: Annotated[
-            Part, Field(description="overview: what this vault uses. The others list all that is defined.")
+            Part,
+            Field(
+                description="overview and usage: what this vault uses. The others list all that is defined."
+            ),
         ] = "overview",
     ) -> Json:
         """What to write SPARQL from: prefixes, how a note is modelled, example queries, and the classes, edge types
-        and fields in use, with counts. Other parts describe every edge type, core term and named query."""
+        and fields in use, with counts, kinds and sample values. `usage` has more of the types, fields and tags.
+        Other parts describe every edge type, core term and named query."""
         return vault.session.read(lambda snapshot: vocabulary(snapshot, part))
 
     return [get_vocabulary, sparql]

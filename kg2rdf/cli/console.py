@@ -120,9 +120,22 @@ def _width(text: str) -> int:
     )
 
 
+def _cell(value: object) -> str:
+    """A value as a note or a query would write it, and not as Python does."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and 1e-18 <= abs(value) < 1e19:
+        from decimal import Decimal
+
+        return f"{Decimal(repr(value)):f}"
+    if isinstance(value, float):
+        return repr(value).replace("inf", "INF").replace("nan", "NaN")
+    return "" if value is None else " ".join(safe(str(value)).split())
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> None:
     """Aligned columns, numbers to the right. An empty header prints none."""
-    cells = [["" if cell is None else " ".join(safe(str(cell)).split()) for cell in row] for row in rows]
+    cells = [list(map(_cell, row)) for row in rows]
     lines = [list(header), *cells] if header else cells
     widths = [min(90, max(map(_width, column))) for column in zip(*lines, strict=True)]
     numeric = [all(type(row[i]) in (int, float, type(None)) for row in rows) for i in range(len(widths))]

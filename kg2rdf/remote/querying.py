@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pyoxigraph as ox
@@ -17,7 +18,7 @@ from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection
 from kg2rdf.remote.endpoint import Endpoint
 from kg2rdf.remote.parameters import resolved
 from kg2rdf.remote.scope import Scope, scope_of
-from kg2rdf.session.querying import final_text, find_query
+from kg2rdf.session.querying import final_text, find_query, hints_for
 from kg2rdf.session.vault import Vault
 
 _TITLES_A_REQUEST = 1000
@@ -52,7 +53,8 @@ def query(
     timeout: float = TIMEOUT_SECONDS,
 ) -> QueryResult:
     """Like `Vault.query`, on the SPARQL endpoint at `url`. No note is read: the vault gives only defaults."""
-    found, prefixes = find_query(query), prefixes_of(vault.session.settings().base)
+    found, settings = find_query(query), vault.session.settings()
+    prefixes = prefixes_of(settings.base)
     graphs = list(dict.fromkeys(map(checked_graph, [graph] if isinstance(graph, str) else graph)))
     shipped = find_name(found.name) == found.name
     # Only a SPARQL 1.1 query is sent: some stores run an update that comes as one.
@@ -62,7 +64,11 @@ def query(
         scope = scope_of(endpoint, found.text, graphs, default_graph(vault.root), shipped)
         remote_graph = RemoteGraph(endpoint, scope)
         given = resolved(endpoint, scope.default, found, parameters or {})
-        text = final_text(found, given, remote_graph.select, vault.session.settings())
+        text = final_text(found, given, remote_graph.select, settings)
         ask = remote_graph.answer_shipped_query if shipped else remote_graph.answer_users_query
         answer = _in_order(ask(text), variables)
-        return QueryResult(answer, prefixes, _titles(endpoint, answer, scope))
+        hints = []
+        if scope.default and not scope.named:  # the rest of a store may be far too large to look through
+            probe = partial(endpoint.answer, graphs=scope.default)
+            hints = hints_for(found, text, answer, probe, prefixes, settings)
+        return QueryResult(answer, prefixes, _titles(endpoint, answer, scope), hints)

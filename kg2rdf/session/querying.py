@@ -1,9 +1,9 @@
-"""`Vault.query`: finding the query, binding its parameters, and titling its answer."""
+"""`Vault.query`: finding the query, binding its parameters, and titling or explaining its answer."""
 
 import datetime
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from functools import partial
@@ -20,11 +20,20 @@ from kg2rdf.base.terms import ASSERTED, XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Answer, Dataset, Select, iris_of
+from kg2rdf.core.store.dataset import (
+    REASONED,
+    UNREASONED,
+    Answer,
+    Dataset,
+    Select,
+    as_table,
+    iris_of,
+    python_value,
+)
 from kg2rdf.core.store.guards import refuse_update
-from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query
-from kg2rdf.core.store.sparql import QueryError, Term, Value, bind
-from kg2rdf.core.store.tokens import origin_of, variables_in
+from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query, query_names
+from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free
+from kg2rdf.core.store.tokens import origin_of, tokenise, variables_in
 from kg2rdf.session import history
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
@@ -32,6 +41,7 @@ from kg2rdf.session.snapshot import Snapshot
 GraphOrigin = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"(\w+)\s+(\w+)\.([\w-]+)")
+_AGGREGATES = ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
 
 
@@ -139,14 +149,52 @@ def configured(query: NamedQuery, settings: Settings, implied: Sequence[str] = (
     return found
 
 
-def final_text(query: NamedQuery, parameters: Mapping[str, Any], select: Select, source: GraphOrigin) -> str:
-    """The text to run: parameters bound, and what its header calls `@computed` or `@setting` filled in."""
+def final_text(
+    query: NamedQuery,
+    parameters: Mapping[str, Any],
+    select: Select,
+    source: GraphOrigin,
+    today: datetime.date | None = None,
+) -> str:
+    """The text to run: parameters and ?today bound, and what its header calls `@computed` or `@setting` filled in."""
     settings, snapshot = (source, None) if isinstance(source, Settings) else (source.settings, source)
     bindings = bindings_of(snapshot, query, parameters)
-    if not query.computed:
-        return bind(query.text, configured(query, settings) | bindings)
-    text: str = provided("complete")(query, bindings, select, source)
-    return text
+    if query.computed:
+        text = provided("complete")(query, bindings, select, source)
+    else:
+        text = bind(query.text, configured(query, settings) | bindings)
+    return bind_if_free(text, "today", _term(None, "date", "today", today or datetime.date.today()))
+
+
+def _found_nothing(answer: Answer, query: str) -> bool:
+    """Aggregates over no solutions still give a row."""
+    if isinstance(answer, bool) or not (rows := as_table(answer).rows):
+        return answer is not True
+    if len(rows) > 1 or any(value is False or value for value in map(python_value, rows[0])):
+        return False
+    return any(token.text in _AGGREGATES for token in tokenise(query))
+
+
+def hints_for(
+    query: NamedQuery,
+    text: str,
+    answer: Answer,
+    ask: Callable[[str], Answer],
+    prefixes: Mapping[str, str],
+    source: GraphOrigin,
+    infer: bool = True,
+) -> list[str]:
+    """Why `text`, which is `query` as it ran, found nothing. `ask` runs a query on the same graphs."""
+    # A shipped query has no slips, and its empty answer is often good news. The explorer sends its text.
+    if not _found_nothing(answer, text) or any(query.text == named_query(n).text for n in query_names()):
+        return []
+    from kg2rdf.session.hints.diagnosis import hints_on
+    from kg2rdf.session.hints.evidence import Evidence
+
+    settings, ontology = (
+        (source, None) if isinstance(source, Settings) else (source.settings, source.model.ontology)
+    )
+    return hints_on(text, Evidence(ask, prefixes, infer, settings.type_field, ontology))
 
 
 @dataclass(frozen=True)
@@ -167,16 +215,21 @@ class QueryRequest:
         return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
 
     def text(self, dataset: Dataset, source: GraphOrigin) -> str:
-        return final_text(self.query, self.parameters, partial(dataset.select, graphs=self._graphs), source)
+        select = partial(dataset.select, graphs=self._graphs)
+        return final_text(self.query, self.parameters, select, source, self.as_of)
 
     def answer(self, dataset: Dataset, source: GraphOrigin) -> Answer:
         text = self.text(dataset, source)
         return dataset.query(text, graphs=self._graphs, allow_service=self.allow_service)
 
     def result(self, dataset: Dataset, source: GraphOrigin) -> QueryResult:
-        answer = self.answer(dataset, source)
+        text, ask = self.text(dataset, source), partial(dataset.query, graphs=self._graphs)
+        answer = ask(text, allow_service=self.allow_service)
+        hints = hints_for(self.query, text, answer, ask, dataset.prefixes, source, self.infer)
+        if hints and self.as_of:
+            hints.append(f"That is so of what was held on {self.as_of}, and may not be on other days.")
         snapshot = source if isinstance(source, Snapshot) else None
-        return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot))
+        return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot), hints)
 
     def run(self, session: Session) -> QueryResult:
         return session.read(lambda snapshot: self.result(self.dataset(snapshot), snapshot))

@@ -217,3 +217,12 @@ def test_a_named_query_that_the_store_refuses_runs_on_its_triples(relay, vault, 
     assert Counter(lines(remote.query(vault, relay.endpoint, name, parameters, graph=GRAPH))) == Counter(
         lines(vault.query(name, parameters))
     )
+
+
+def test_hints_and_today_are_as_they_are_locally(server, vault):
+    for where in ("?n field:bron ?day", '?n rel:part_of "Analytical Engine"', "?n a type:person"):
+        query = f"SELECT * {{ {where} }}"
+        assert (
+            remote.query(vault, server.endpoint, query, graph=GRAPH).hints == vault.query(query).hints != []
+        )
+    assert remote.query(vault, server.endpoint, "ASK { ?n field:born ?d FILTER (?d < ?today) }", graph=GRAPH)

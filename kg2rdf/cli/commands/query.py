@@ -50,6 +50,9 @@ def _show(result: "QueryResult", format: str | None) -> None:
         console.table(result.variables, [list(row.values()) for row in result.titled()])
         sys.stdout.flush()
         console.warn(count(len(result), "row"))
+    sys.stdout.flush()
+    for hint in result.hints:
+        console.warn(f"hint: {hint}")
 
 
 def _text_of(query: str | None) -> str:

@@ -1,7 +1,7 @@
 """The answer to a query, and the formats that it can be written in."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
@@ -39,7 +39,15 @@ class QueryResult:
     `subject`, `predicate` and `object`. It is true if it has rows, or if an ASK holds.
     """
 
-    def __init__(self, answer: Answer, prefixes: Mapping[str, str], titles: Mapping[str, str]):
+    def __init__(
+        self,
+        answer: Answer,
+        prefixes: Mapping[str, str],
+        titles: Mapping[str, str],
+        hints: Sequence[str] = (),
+    ):
+        self.hints = list(hints)
+        """If the query found nothing, why, as far as the graph can tell."""
         self._answer = answer
         self._prefixes = prefixes
         self._titles = titles

@@ -133,6 +133,32 @@ def bind(query: str, bindings: Bindings | None, *, in_subqueries: bool = False) 
     return query
 
 
+def bind_if_free(query: str, name: str, value: Value) -> str:
+    """`query` with `value` for a variable that it uses, unless a pattern, a VALUES block or AS binds that."""
+    if name not in query or any(name in table.variables for table in tables_in(query)):
+        return query
+    tokens, term = tokenise(query), as_sparql(value)
+    edits: list[Edit] = []
+    bare = []
+    for index, token in enumerate(tokens):
+        if token.text != f"?{name}":
+            continue
+        in_pattern = token.within == "patterns" and tokens[token.group - 1].text != "CONSTRUCT"
+        if in_pattern or tokens[index - 1].text == "AS":
+            return query
+        # An expression gets the term itself, since a block's variable is out of reach after GROUP BY.
+        if token.within != "expression":
+            bare.append(index)
+        elif tokens[index - 2].text == "BOUND" and tokens[index + 1 :]:
+            edits.append((tokens[index - 2].start, tokens[index + 1].end, "(true)"))
+        else:
+            edits.append((token.start, token.end, f"{term} "))
+    if len(bare) == 1 and not tokens[bare[0]].depth and bare[0] < (_where_clause(tokens, TOP) or 0):
+        column = tokens[bare.pop()]
+        edits.append((column.start, column.end, f"({term} AS {column.text})"))
+    return bind(splice(query, edits), {name: value} if bare else None, in_subqueries=True)
+
+
 # Below, a group is the index of its {. A query is TOP, or the group whose whole content is a subquery.
 
 

@@ -41,6 +41,8 @@ class Token(NamedTuple):
     """How many brackets, round or curly, are around it."""
     group: int = TOP
     """The index of the { that most closely encloses it."""
+    within: str = "clauses"
+    """What the nearest bracket around it holds: patterns, an expression, or the clauses of a query."""
 
 
 class QueryText(str):
@@ -83,7 +85,8 @@ def tokenise(query: str) -> tuple[Token, ...]:
             text = f"?{text[1:]}"
         elif text in (")", "}") and len(opened) > 1:
             opened.pop()
-        tokens.append(Token(kind, text, match.start(kind), position, len(opened) - 1, opened[-1][1]))
+        within, around = opened[-1]
+        tokens.append(Token(kind, text, match.start(kind), position, len(opened) - 1, around, within))
         if text == "{":
             opened.append(("patterns", len(tokens) - 1))
         elif text in ("(", "<<("):

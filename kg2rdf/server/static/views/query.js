@@ -81,14 +81,15 @@ export async function query({ parameters, signal }) {
   }
 
   function present(result, asked, text) {
+    const hints = (result.hints ?? []).map((hint) => h("p.hint", { role: "note" }, hint));
     if (result.kind === "ask")
-      return [fill(status), fill(answer, h("p.score", {}, result.holds ? "Yes" : "No"))];
+      return [fill(status), fill(answer, h("p.score", {}, result.holds ? "Yes" : "No"), hints)];
     const cut = result.count > result.rows.length && `; these are the first ${number(result.rows.length)}`;
     const onclick = () => download(asked, text, result.kind);
     const save = h("button.small", { onclick }, result.kind === "graph" ? "Download Turtle" : "Download CSV");
     const rows = result.rows.map((row) => row.map((cell) => (cell.path ? noteLink(cell) : cell)));
     fill(status, count(result.count, result.kind === "graph" ? "triple" : "row"), cut, ". ", save);
-    fill(answer, rows.length > 0 && table(result.variables, rows));
+    fill(answer, rows.length > 0 && table(result.variables, rows), hints);
   }
 
   async function run() {

@@ -1,0 +1,1 @@
+"""Says why a query found nothing, where the graph can tell."""
