@@ -30,7 +30,10 @@ def edit_tools(vault: Vault) -> list[Callable[..., Json]]:
         confidence: Annotated[str, Field(description="Such as high, medium or low.")] = "",
         dry_run: DryRun = False,
     ) -> Json:
-        """Add the typed edge `source edge target` to the source note's frontmatter. Returns the diff."""
+        """Add the typed edge `source edge target` to the source note's frontmatter. Returns the diff.
+
+        In a vault that writes its edges as plain properties, leave out note, evidence and confidence.
+        """
         details = {"note": note or None, "evidence": evidence, "confidence": confidence or None}
         return edit(kg2rdf.editing.link, source, edge, target, dry_run=dry_run, **details)
 

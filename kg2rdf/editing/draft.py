@@ -5,8 +5,10 @@ from functools import cached_property
 
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import Flaw, Note, frontmatter_span, parse_text
+from kg2rdf.editing.placeholders import hide_placeholders, show_placeholders
 from kg2rdf.editing.reconcile import SHARED, reconcile
 from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, apply_as_written
 from kg2rdf.editing.values import Fields, copied, data_of
@@ -46,7 +48,10 @@ class NoteDraft:
 
     @cached_property
     def _old(self) -> Fields:
-        return data_of(Node(self.note.frontmatter, 1))  # type: ignore[no-any-return]
+        return self._fields_of(self.note)
+
+    def _fields_of(self, note: Note) -> Fields:
+        return data_of(Node(note.frontmatter, 1))  # type: ignore[no-any-return]
 
     @cached_property
     def fields(self) -> Fields:
@@ -77,19 +82,19 @@ class NoteDraft:
             return []
         if flaw := self.unreadable:
             raise UnsafeEdit(f"Line {flaw.line}: {flaw.text}.")
-        found = reconcile(self.yaml_text, self._old, self.fields, quote)
+        found = reconcile(self.note.yaml_text, self._old, self.fields, quote)
         if self._parts.span:
             splices = _shifted(found, self._parts.span[0])
         else:
             splices = [Splice(0, 0, f"---\n{apply('', found)}---\n")]
-        head = apply(self.text[: self._parts.body_start], splices)
+        head = apply(self.note.text[: self._parts.body_start], splices)
         again = parse_text(self.path, head, self._limits)
         if (
             not again.span
             or again.body_text
-            or Node(again.frontmatter, 1).data() != copied(self.fields)
             or len(_flaws(again, "duplicateKey")) > len(_flaws(self.note, "duplicateKey"))
             or _flaws(again, "unreadable")
+            or self._fields_of(again) != copied(self.fields)
             or (quote and _flaws(again, "unquotedLink"))
         ):
             raise UnsafeEdit(SHARED if "&" in self.yaml_text and "*" in self.yaml_text else _DIFFERS)
@@ -107,3 +112,33 @@ class NoteDraft:
         if len(change.after) > self._limits.note_bytes:
             raise UnsafeEdit(f"It would grow past limits.note_bytes, {self._limits.note_bytes:,}.")
         return change
+
+
+class LiteralDraft(NoteDraft):
+    """For edits of what is written rather than of what it means, which must reach templates too.
+
+    A key with no value is in `fields`, as an empty string. Frontmatter that only placeholders make
+    invalid is read with stand-ins for them.
+    """
+
+    _hidden = False
+
+    @cached_property
+    def note(self) -> Note:
+        note = parse_text(self.path, self.text, self._limits)
+        if note.span and _flaws(note, "unreadable"):
+            text = apply(self.text, [Splice(*note.span[:2], hide_placeholders(self.yaml_text))])
+            if not _flaws(filled := parse_text(self.path, text, self._limits), "unreadable"):
+                self._hidden = True
+                return filled
+        return note
+
+    def _fields_of(self, note: Note) -> Fields:
+        if _flaws(note, "unreadable"):
+            return {}
+        root = compose(note.yaml_text, 2, self._limits, keep_nulls=True).root
+        return data_of(root) if root and isinstance(root.value, dict) else {}
+
+    def _head_splices(self) -> list[Splice]:
+        splices = super()._head_splices()
+        return [Splice(a, b, show_placeholders(text)) for a, b, text in splices] if self._hidden else splices

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from kg2rdf.core.mapping.facts import OWN_KEYS
-from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.note import parse_shorthand
 from kg2rdf.core.ontology.model import canonical_edge, field_key, normalise_edge
 from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.keys import rename_inline_keys, rename_key
 from kg2rdf.editing.repairs import entries_of, type_place
-from kg2rdf.editing.splices import Splice, UnsafeEdit
-from kg2rdf.editing.values import Patched, Rekeyed, as_items, is_text
+from kg2rdf.editing.splices import Splice
+from kg2rdf.editing.values import Patched, as_items, is_text
 
 
 class EdgeRenaming:
@@ -44,17 +44,13 @@ class EdgeRenaming:
         for key in list(fields):
             if key not in OWN_KEYS and self._is_old_key(key, as_items(fields[key])):
                 self.seen = True
-                if self.new in fields:
-                    raise UnsafeEdit(f"It has both {key} and {self.new} as keys. Merge them by hand.")
-                fields[Rekeyed(key, self.new)] = fields.pop(key)
+                rename_key(fields, key, self.new)
 
     def _body(self, draft: NoteDraft) -> None:
         fields = draft.note.body.fields if "::" in draft.body_text else []
-        old = {field.start: field.key for field in fields if self._is_old_key(field.key, [field.value])}
-        meant = [(self.new if field.start in old else field.key, field.value) for field in fields]
-        self.seen |= bool(old)
-        splices = [Splice(start, start + len(key), self.new) for start, key in old.items()]
-        draft.edit_body(splices, lambda text: [field[:2] for field in parse_body(text).fields] == meant)
+        starts = [field.start for field in fields if self._is_old_key(field.key, [field.value])]
+        self.seen |= bool(starts)
+        rename_inline_keys(draft, dict.fromkeys(starts, self.new))
 
     def edit(self, draft: NoteDraft) -> None:
         self._frontmatter(draft)

@@ -1,12 +1,14 @@
 """`link`: adds one edge to a note."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.core.notes.note import parse_shorthand
 from kg2rdf.core.notes.spelling import link_name, wikilink
-from kg2rdf.core.ontology.model import canonical_edge
-from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.core.ontology.model import canonical_edge, field_key
+from kg2rdf.editing.draft import LiteralDraft, NoteDraft
+from kg2rdf.editing.field_linking import FieldLink
 from kg2rdf.editing.repairs import add_related, can_list_related, objects_for, target_of
 from kg2rdf.editing.result import EditResult
 from kg2rdf.editing.run import EditRun, check_text
@@ -38,6 +40,16 @@ def _written_already(run: EditRun, draft: NoteDraft, edge: str, target: str, ann
     return None
 
 
+def _link_as_field(vault: Vault, run: EditRun, start: str, link: FieldLink) -> EditResult:
+    if run.settings.obsidian.is_template(start):
+        raise Kg2rdfError("This is a template, and a template has no edges. Name a note.", start)
+    before = {(found.code, found.message) for found in vault.validate([start])}
+    result = run.finish_one(start, link.edit)
+    after = vault.validate([start]) if result.changed and not run.dry_run else []
+    new = [f"{start} now has {f.code}: {f.message}" for f in after if (f.code, f.message) not in before]
+    return dataclasses.replace(result, notices=[*result.notices, *new])
+
+
 def link(
     vault: Vault,
     source: str,
@@ -47,22 +59,35 @@ def link(
     note: str | None = None,
     evidence: str | Sequence[str] = (),
     confidence: str | None = None,
+    as_field: bool | None = None,
     dry_run: bool = False,
 ) -> EditResult:
     """Add `source edge target` to the source's relationships, and the target to its `related`.
 
     If the edge is there already, it gets this note and confidence, and gains this evidence.
+    With `as_field`, the edge is a plain property instead. The default is the setting `link_as_field`.
     """
     proofs = [proof for proof in ([evidence] if isinstance(evidence, str) else evidence) if proof.strip()]
     check_text(note, *proofs)
     if confidence is not None:
         choose("confidence", confidence, _CONFIDENCES)
-    run = EditRun(vault, dry_run)
-    start, kind, end = run.names.find(source), edge_named(run.ontology, edge), run.names.find(target)
+    if as_field is None:
+        as_field = vault.session.settings().link_as_field
+    if as_field and (note or proofs or confidence):
+        raise Kg2rdfError(
+            "A plain property cannot hold a note, evidence or a confidence. "
+            "Leave those out, or write the edge under relationships with --no-as-field."
+        )
+    run = EditRun(vault, dry_run, LiteralDraft if as_field else NoteDraft)
+    start = run.names.find(source)
+    kind = (as_field and run.schema.edge_keys.get(field_key(edge))) or edge_named(run.ontology, edge)
+    end = run.names.find(target)
     if start == end and (run.ontology.edges[kind].irreflexive or run.ontology.edges[kind].acyclic):
         raise Kg2rdfError(f"{kind} cannot lead from a note to itself. Name another target.", start)
     if not (name := link_name(run.names, end, start)):
         raise Kg2rdfError("No wikilink can name this note. Rename it, or give it an alias.", end)
+    if as_field:
+        return _link_as_field(vault, run, start, FieldLink(run, kind, end, name))
 
     def edit(draft: NoteDraft) -> None:
         fields = draft.fields

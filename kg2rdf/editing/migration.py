@@ -53,6 +53,9 @@ class Migration:
         """The kg.type that a note without one is given."""
         if is_text(note_id) and (namespace := note_id.strip().rpartition(":")[0].partition(":")[0]):
             return namespace
+        if matched := list(facts.node_types):
+            parents = {name for kind in matched for name in self._run.ontology.with_supertypes(kind)[1:]}
+            return next((kind for kind in matched if kind not in parents), matched[0])
         for name, linked in facts.types:
             word = type_names(name.text, linked)[-1]
             is_word = name.node is None or name.node.string  # and not a number or a date

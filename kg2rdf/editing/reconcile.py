@@ -1,15 +1,16 @@
 """Works out the splices that turn frontmatter with one meaning into frontmatter with another.
 
-Values may change, keys may be added or renamed, and lists may grow. Nothing is ever removed. The
+Values may change, keys may be added or renamed, and lists may grow. Only what is marked REMOVED goes. The
 result is only a proposal: `draft` reads it again before it believes it.
 """
 
 import re
 from typing import Any
 
+from kg2rdf.base.scalars import guess
 from kg2rdf.editing.spans import Layout, Span, layout_of
-from kg2rdf.editing.splices import Splice, UnsafeEdit
-from kg2rdf.editing.values import Fields, Patched, Rekeyed, Spread, is_blank
+from kg2rdf.editing.splices import Splice, UnsafeEdit, apply
+from kg2rdf.editing.values import REMOVED, Fields, Patched, Rekeyed, Spread, Typed, Unquoted, is_blank
 from kg2rdf.editing.yamltext import YamlStyle, can_be_plain, is_json, patch_scalar, quoted
 
 SHARED = "A YAML anchor shares the value that must change with another key. Write it out, or edit it by hand."
@@ -65,6 +66,8 @@ class _Reconciler:
             self.replace(span, new)
         elif isinstance(new, Patched) and (patches := patch_scalar(self.text, span, old, new, flow)):
             self.splices += patches
+        elif type(new) is Typed and span.kind == "scalar" and not span.style and guess(new):
+            self.replace(span, self.writer.scalar(Unquoted(new), flow))
         else:
             self.replace(span, self.writer.scalar(new, flow, span.quote))
 
@@ -132,11 +135,43 @@ class _Reconciler:
         else:
             self.insert(end, "".join(", " + entry for entry in entries))
 
+    def cut(self, start: int, end: int) -> None:
+        inside = [Splice(s.start, s.end, "") for s in self.layout.scalars if start <= s.start < s.end <= end]
+        if "#" in apply(self.text[:end], inside)[start:]:
+            raise UnsafeEdit("A comment stands inside an entry that must go. Edit it by hand.")
+        self.splices.append(Splice(start, end, ""))
+
+    def remove(self, span: Span, gone: list[Span]) -> None:
+        """Take away the items, or the pairs, that start with these. At least one other stays."""
+        step = 2 if span.kind == "map" else 1
+        entries = list(zip(span.children[::step], span.children[step - 1 :: step], strict=True))
+        going = [any(first is other for other in gone) for first, _ in entries]
+        for index, (first, last) in enumerate(entries):
+            if not going[index]:
+                continue
+            if first.marked or last.marked:
+                raise UnsafeEdit(SHARED)
+            start = first.start - self.layout.column(first.start)
+            margin = self.text[start : first.start]
+            rest = _REST_OF_LINE.match(self.text, last.end - (last.style in ("|", ">")))
+            dash = "-" if span.kind == "list" and not span.style else ""
+            if rest and margin.strip() == dash and (rest[1] or not span.style):  # it has its lines to itself
+                if "#" in rest[0]:
+                    self.cut(start + len(margin) - len(margin.lstrip()), self.text.index("#", rest.start()))
+                else:
+                    self.cut(start, rest.end())
+            elif all(going[index:]):
+                self.cut(entries[index - 1][1].end, last.end)
+            else:
+                self.cut(first.start, entries[index + 1][0].start)
+
     def sequence(self, span: Span, old: list[Any], new: list[Any]) -> None:
         items = [item for item in span.children if not item.null]
         for item, before, after in zip(items, old, new, strict=False):
-            if before != after:
+            if before != after and after is not REMOVED:
                 self.value(item, before, after, span)
+        if gone := [item for item, after in zip(items, new, strict=False) if after is REMOVED]:
+            self.remove(span, gone)
         if not (added := new[len(old) :]):
             return
         quote = items[-1].quote if items else ""
@@ -149,21 +184,27 @@ class _Reconciler:
     def mapping(self, span: Span, old: Fields, new: Fields) -> None:
         # Of a key that is written twice, the last counts.
         pairs = {k.key: (k, v) for k, v in zip(span.children[::2], span.children[1::2], strict=True)}
-        added, edits = {}, []
+        added, edits, gone = {}, [], []
         for key, value in new.items():
             written = key.old if isinstance(key, Rekeyed) else key
             if written not in pairs:
-                if written != key:
+                if written != key or value is REMOVED:
                     raise UnsafeEdit(SHARED)
                 if old.get(key) != value and not self.merges(pairs, key, value, old):
                     added[key] = value
                 continue
+            if value is REMOVED:
+                gone.append(pairs[written][0])
+                continue
             if written != key:
+                gone += pairs.get(key, ())[:1]  # it takes the place of a key of its new name
                 self.scalar(pairs[written][0], written, key, span.style == "flow")
             if old.get(written) != value:
                 edits.append((pairs[written][1], old.get(written), value))
         for child, before, after in sorted(edits, key=lambda edit: edit[0].start):  # anchors before aliases
             self.value(child, before, after, span)
+        if gone:
+            self.remove(span, gone)
         if added and span.style == "flow":
             self.extend_flow(span, [self.writer.pair(*pair, is_json(span)) for pair in added.items()])
         elif added:

@@ -33,7 +33,7 @@ def _relative(path: str, source: str, like: str) -> str:
     return "./" + name if like.startswith("./") and not name.startswith("../") else name
 
 
-def _splice(text: str, link: Link, name: str) -> Splice:
+def name_splice(text: str, link: Link, name: str) -> Splice:
     """Puts `name` in a link, and leaves its heading, display text and manner of encoding."""
     found = (_WIKI_NAME if link.wiki else _DESTINATION).match(text, link.start, link.end)
     if not found:
@@ -123,7 +123,7 @@ class Relinking:
     def _rewrite(self, text: str, links: list[Link], source: str) -> tuple[list[Splice], list[Any]]:
         """The splices, and the name and anchor that each link is to have."""
         named = [(link, self._new_name(link, source) or link.name) for link in links]
-        splices = [_splice(text, link, name) for link, name in named if name != link.name]
+        splices = [name_splice(text, link, name) for link, name in named if name != link.name]
         return splices, [(name, link.anchor) for link, name in named]
 
     def _value(self, value: Any, source: str) -> Any:

@@ -8,7 +8,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, is_left_out, is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.spelling import UNLINKABLE
-from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.draft import LiteralDraft, NoteDraft
 from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.run import EditRun, check_text
@@ -47,7 +47,7 @@ def _destination(run: EditRun, old: str, given: str) -> str:
 
 def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
     """Move `note` to `new_path`, which is taken from the root, and rewrite every link to it."""
-    run = EditRun(vault, dry_run)
+    run = EditRun(vault, dry_run, LiteralDraft)
     old = run.names.find(note)
     new = _destination(run, old, os.fspath(new_path))
     if new == old:

@@ -13,7 +13,7 @@ from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.splices import Splice, UnsafeEdit, apply
 from kg2rdf.editing.values import Fields, Patched, Spread, as_items, is_blank, is_text, spread
 
-CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504")
+CODES = ("KG110", "KG321", "KG322", "KG342", "KG400", "KG401", "KG504", "KG608")
 """The findings that have a repair. KG344 goes with KG342."""
 _LOOSE_SNAKE_CASE = re.compile(r"#*[a-z][a-z0-9]*(?:[_-][a-z0-9]+)*").fullmatch
 _FILLER = re.compile(r"(?:[\s,;:!&]|\band\b|->)*+").fullmatch
@@ -132,9 +132,9 @@ def repair_tag(draft: NoteDraft) -> None:
     tags = fields.get(key)
     if isinstance(tags, dict):
         raise UnsafeEdit(f"{key} is a mapping, so {tag} cannot join it. Make it a list.")
-    if is_text(tags) and ("," in tags or " #" in tags):
+    if is_text(tags) and ("," in tags or tags.split()[1:]):
         last = len(tags.rstrip()) - 1
-        joint = " " if tags[last] == "," else ", " if "," in tags else " #"
+        joint = " " if tags[last] == "," else ", " if "," in tags else " #" if " #" in tags else " "
         fields[key] = Patched(tags, [Splice(last, last + 1, tags[last] + joint + tag)])
     else:
         fields[key] = [*as_items(tags), tag]

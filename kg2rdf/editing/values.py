@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Self, TypeGuard
 
-from kg2rdf.base.yamltree import Node
+from kg2rdf.base.scalars import guess
+from kg2rdf.base.yamltree import Node, datatype_of
 from kg2rdf.editing.splices import Splice, apply
 
 Fields = dict[str, Any]
@@ -11,6 +12,10 @@ Fields = dict[str, Any]
 
 class Unquoted(str):
     """A number, boolean or date, which stands without quotes."""
+
+
+class Typed(str):
+    """A value as a user typed it. It is a number, boolean or date if it looks like one and replaces a bare value."""
 
 
 class Patched(str):
@@ -39,12 +44,16 @@ class Spread(tuple[Any, ...]):
     """Several list items in the place of one."""
 
 
+REMOVED = Spread()
+"""In the place of a list's item or of a key's value, it takes that item or key away."""
+
+
 def data_of(node: Node) -> Any:
     value = node.value
     if isinstance(value, str):
-        return Unquoted(value) if node.plain and node.datatype else value
+        return Unquoted(value) if node.plain and (node.datatype or guess(value)) else value
     if isinstance(value, list):
-        return [data_of(item) for item in value]
+        return [data_of(item) for item in value if not (item.plain and item.value == "")]
     return {key: data_of(item) for key, item in value.items()}
 
 
@@ -53,7 +62,7 @@ def copied(value: Any) -> Any:
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
-        return {key: copied(item) for key, item in value.items()}
+        return {key: copied(item) for key, item in value.items() if item is not REMOVED}
     return [copied(item) for item in spread(value)]
 
 
@@ -62,8 +71,10 @@ def spread(items: Sequence[Any]) -> list[Any]:
 
 
 def is_text(value: object) -> TypeGuard[str]:
-    """Whether YAML makes this a string, and one that says something."""
-    return isinstance(value, str) and type(value) is not Unquoted and bool(value.strip())
+    """Whether this says something, and is a string as `Node.string` has it."""
+    if not isinstance(value, str) or (type(value) is Unquoted and datatype_of(value)):
+        return False
+    return bool(value.strip())
 
 
 def is_blank(value: object) -> bool:

@@ -15,6 +15,7 @@ _UNPRINTABLE = re.compile("[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\uff
 _PLAIN = re.compile(
     r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[^:# ]|:(?=[^ ])| +(?=[^ #])|#)*+"
 )
+_BARE_IN_JSON = re.compile(r"true|false|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
 _FLOW_SIGNS = re.compile(r"[,\[\]{}?]")
 _UNITS = {
     '"': re.compile(r"\\(?:u[dD][89abAB]..\\u....|x..|u....|U........|.)|\S", re.DOTALL),
@@ -93,7 +94,7 @@ class YamlStyle:
 
     def scalar(self, text: str, flow: bool, quote: str = "") -> str:
         """In `quote` if one is given, and else in quotes only if it needs them."""
-        if self.json:
+        if self.json and not (type(text) is Unquoted and _BARE_IN_JSON(text)):
             return quoted(text, '"')
         if type(text) is Unquoted or (not quote and can_be_plain(text, flow)):
             return text
@@ -119,9 +120,9 @@ class YamlStyle:
         if isinstance(value, dict):
             for key, item in value.items():
                 if isinstance(item, str):
-                    yield f"{margin}{key}: {self.scalar(item, False)}\n"
+                    yield f"{margin}{self.scalar(key, False)}: {self.scalar(item, False)}\n"
                 else:
-                    yield f"{margin}{key}:\n"
+                    yield f"{margin}{self.scalar(key, False)}:\n"
                     yield from self.nested(item, column)
             return
         for item in spread(value):

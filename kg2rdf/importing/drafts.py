@@ -6,11 +6,13 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base.scalars import guess
 from kg2rdf.base.terms import RDF, XSD
-from kg2rdf.base.yamltree import Node
+from kg2rdf.base.yamltree import datatype_of
 from kg2rdf.importing.reading import Term
 
-_PLAIN = {f"{XSD}{name}" for name in ("integer", "int", "long", "short", "decimal", "double", "float")}
+_FRACTIONAL = {f"{XSD}{name}" for name in ("decimal", "double", "float")}
+_PLAIN = _FRACTIONAL | {f"{XSD}{name}" for name in ("integer", "int", "long", "short")}
 _PLAIN |= {f"{XSD}{name}" for name in ("nonNegativeInteger", "positiveInteger", "gYear")}
 _PLAIN |= {f"{XSD}{name}" for name in ("boolean", "date", "dateTime")}
 
@@ -42,6 +44,8 @@ class ImportedNote:
     """Where it was, for a note that a vault exported."""
     iri: str = ""
     """What it was called, for a foreign resource."""
+    types: tuple[str, ...] = ()
+    """The node types that an exported note had by a match."""
     frontmatter: dict[str, Any] = field(default_factory=dict)
     """Strings, Unquoted and PendingLink, in lists and dicts. The title is added if the file's name is not it."""
     inline: list[tuple[str, Any]] = field(default_factory=list)
@@ -70,7 +74,9 @@ def value_of(literal: ox.Literal) -> Any:
             return text
     if datatype == f"{XSD}boolean":
         text = {"1": "true", "0": "false"}.get(text, text)
-    return Unquoted(text) if datatype in _PLAIN and Node(text, 1, True).datatype else text
+    elif datatype in _FRACTIONAL and text.lstrip("+-").isdigit():
+        text += ".0"  # the store writes 4.0 as 4, which a note would make an integer
+    return Unquoted(text) if datatype in _PLAIN and (datatype_of(text) or guess(text)) else literal.value
 
 
 def one_or_list(values: list[Any]) -> Any:

@@ -10,12 +10,14 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, key_of
+from kg2rdf.base.scalars import guess
+from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, field_iri, key_of
+from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.mapping.schema import Schema
-from kg2rdf.core.notes.note import GRAPH_KEYS, name_of
-from kg2rdf.core.ontology.model import field_key
-from kg2rdf.importing.drafts import ImportedNote, PendingLink, one_or_list, value_of
+from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
+from kg2rdf.core.ontology.model import BY_NAME, field_key
+from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
 
@@ -31,16 +33,27 @@ _KG_KEYS = {
 _VALIDITY = {"valid_from": "validFrom", "valid_until": "validUntil"}
 _METADATA = {"target_id": "targetId", **{key: key for key in ("confidence", "status", "start", "end")}}
 _BROKEN_ENTRIES = ("malformedEntry", *(f"shorthandWithout{what}" for what in ("Type", "Target", "Either")))
-_PARTS = ("relationship", "shorthand", "fieldEdge", "mention")
+_PARTS = ("relationship", "shorthand", "fieldEdge", "mention", "nearMiss")
 _LINKED = {ox.NamedNode(f"{KG}MissingNote"), ox.NamedNode(f"{KG}Attachment")}
 _SCHEMA_NAMESPACES = ("urn:kg2rdf:", RDF, RDFS, OWL, SH)
 _DEEPEST = 100
 
 
+def _is_a(name: str, properties: Properties) -> bool:
+    return ox.NamedNode(KG + name) in properties.get(_TYPE, ())
+
+
 def _is_note(properties: Properties) -> bool:
-    return ox.NamedNode(f"{KG}Note") in properties.get(_TYPE, ()) and bool(
-        first_text(properties, f"{KG}path")
-    )
+    return _is_a("Note", properties) and bool(first_text(properties, f"{KG}path"))
+
+
+def _by_number(properties: Properties, name: str) -> tuple[int, str]:
+    number = first_text(properties, KG + name)
+    return len(number), number
+
+
+def _comparable(value: Any) -> str:
+    return fold(value.text if isinstance(value, Unquoted) else str(value))
 
 
 def _in_order(terms: list[Term]) -> list[Term]:
@@ -60,6 +73,7 @@ class _ExportReader:
         self.used: set[Term] = set(self.notes)
         self.linked: set[Term] = set()
         """What the frontmatter of the note in hand links to."""
+        self.link_fields = {rule.name: rule for rule in schema.ontology.all_fields() if rule.kind == "link"}
 
     def link(self, term: Term, prefix: str = "") -> PendingLink | None:
         found = self.resources.get(term, {})
@@ -88,9 +102,24 @@ class _ExportReader:
         return [""] if ";value-" in term.value else term.value  # all that it held was blank
 
     def fields(self, found: Properties, depth: int = 0) -> Iterator[tuple[str, list[Any]]]:
+        ordered = self.ordered(found)
+        self.used.update(found.get(f"{KG}nearMiss", ()))
         for predicate, terms in found.items():
             if predicate.startswith(FIELD):
-                yield key_of(predicate[len(FIELD) :]), [self.value(t, depth) for t in _in_order(terms)]
+                placed = ordered.get(predicate, [])
+                items = placed + _in_order([term for term in terms if term not in placed])
+                yield key_of(predicate[len(FIELD) :]), [self.value(item, depth) for item in items]
+
+    def ordered(self, found: Properties) -> dict[str, list[Term]]:
+        """The items of each ordered field, with their repeats."""
+        self.used.update(entries := found.get(f"{KG}listItem", ()))
+        lists: dict[str, list[Term]] = {}
+        for entry in sorted(
+            (self.resources.get(e, {}) for e in entries), key=lambda e: _by_number(e, "position")
+        ):
+            for field in (term for term in entry.get(f"{KG}field", ()) if isinstance(term, ox.NamedNode)):
+                lists.setdefault(field.value, []).extend(entry.get(f"{KG}item", ()))
+        return lists
 
     def values(self, found: Properties, *names: str) -> list[Any]:
         return [self.value(term) for name in names for term in _in_order(found.get(KG + name, []))]
@@ -100,13 +129,9 @@ class _ExportReader:
 
     def parts(self, found: Properties, *forms: str) -> list[tuple[str, Properties]]:
         """The note's entries of these forms, in the order in which they were written."""
-
-        def line(part: tuple[str, Properties]) -> tuple[int, str]:
-            number = first_text(part[1], f"{KG}line")
-            return len(number), number
-
         terms = [(form, term) for form in forms for term in found.get(KG + form, ())]
-        return sorted(((form, self.resources.get(term, {})) for form, term in terms), key=line)
+        parts = ((form, self.resources.get(term, {})) for form, term in terms)
+        return sorted(parts, key=lambda part: _by_number(part[1], "line"))
 
     def edge_type(self, edge: Properties) -> str:
         iris = [term.value for term in edge.get(f"{KG}predicate", ()) if isinstance(term, ox.NamedNode)]
@@ -140,23 +165,60 @@ class _ExportReader:
         made: dict[str, list[PendingLink]] = {}
         for _, edge in self.parts(found, "fieldEdge"):
             key, entry = first_text(edge, f"{KG}key"), self.entry("relationship", edge)
-            if self.schema.edge_keys.get(field_key(key)) != self.edge_type(edge):
+            kind, target = self.edge_type(edge), entry.get("target")
+            if key not in fields:  # it was an alias of the field's name
+                holders = [name for name, values in fields.items() if target in values]
+                key = min(holders, key=lambda name: field_key(name) != field_key(kind), default=key)
+            # A key named after its edge makes that edge again as soon as the ontology has it.
+            if self.schema.edge_keys.get(field_key(key)) != kind and field_key(key) != field_key(kind):
                 entries.append(entry)  # in this vault the key makes no such edge
-            elif isinstance(target := entry.get("target"), PendingLink):
+            elif isinstance(target, PendingLink):
                 made.setdefault(key, []).append(target)
-        for key in (key for key in {**fields, **made} if field_key(key) in self.schema.edge_keys):
+        ordered = {key_of(iri[len(FIELD) :]) for iri in self.ordered(found)}
+        for key in (key for key in {**fields, **made} if key not in ordered and not _is_a("Template", found)):
+            if key not in made and (key in self.link_fields or field_key(key) not in self.schema.edge_keys):
+                continue
             # Under an edge's name, an inner list is spread among the values, and a link in it makes no edge.
             others = (value for value in fields.get(key, ()) if value not in made.get(key, ()))
             nested = [[value] if isinstance(value, PendingLink | list) else value for value in others]
             fields[key] = made.get(key, []) + nested
         return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
 
+    def reference(self, value: Any, by: str) -> Any:
+        """What stands for a link in a field that goes `by` a value, if the target has one."""
+        if not isinstance(value, PendingLink) or by == BY_NAME:
+            return value
+        if value.target not in self.notes:
+            return Unquoted(value.name) if value.name.isdigit() and guess(value.name) else value.name
+        held = literals(self.notes[value.target], f"{KG}id" if by == "kg.id" else field_iri(by))
+        return value_of(held[0]) if held else value
+
+    def follow_schema(self, draft: ImportedNote, found: Properties, fields: dict[str, list[Any]]) -> None:
+        """Take back what field rules made of the note's values."""
+        for _, edge in self.parts(found, "fieldEdge"):
+            rule = self.link_fields.get(key := first_text(edge, f"{KG}key"))
+            if rule and key in fields and rule.by and rule.by == first_text(edge, f"{KG}by"):
+                fields[key] = [self.reference(value, rule.by) for value in fields[key]]
+        if not (draft.types or _is_a("ContentNote", found) or self.schema.ontology.has_schema):
+            return
+        # A rule on one of these keys gives its values a second time, as a field.
+        tags, aliases = ([term.value for term in literals(found, name)] for name in (f"{KG}tag", _ALIAS))
+        own: dict[str, list[Any]] = dict.fromkeys(TAG_KEYS, tags) | dict.fromkeys(ALIAS_KEYS, aliases)
+        own |= {"title": [draft.title], "related": self.values(found, "related", "relatedText")}
+        for key in own.keys() & fields.keys():
+            known = {_comparable(value) for value in own[key]}
+            if key == "title" and _comparable(fields[key][0]) in known:
+                draft.frontmatter[key] = draft.title
+            fields[key] = [value for value in fields[key] if _comparable(value) not in known]
+
     def place_fields(self, draft: ImportedNote, found: Properties, fields: dict[str, list[Any]]) -> None:
         """In the frontmatter, unless the key means something else there: then it was an inline field."""
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
             nested = [value for value in values if isinstance(value, dict | list)]
-            if key in OWN_KEYS or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
+            if _is_a("Template", found) and key in (*GRAPH_KEYS, *_VALIDITY):
+                draft.frontmatter[key] = values if key in GRAPH_KEYS[1:] else one_or_list(values)
+            elif key in OWN_KEYS or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
                 draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
                 if key == "kg":
                     for value in (value for value in nested if isinstance(value, dict)):
@@ -164,7 +226,7 @@ class _ExportReader:
                 elif nested:
                     items = [[value] if isinstance(value, list) else value for value in nested]
                     draft.frontmatter[key] = draft.frontmatter.get(key, []) + items
-            elif (kind, key) in self.schema.governed:
+            elif any((name, key) in self.schema.governed for name in (kind, *draft.types)):
                 draft.frontmatter[key] = kept = (nested or values)[0]
                 draft.inline += [(key, value) for value in values if value is not kept]
             else:
@@ -183,8 +245,10 @@ class _ExportReader:
         path, self.linked = first_text(found, f"{KG}path"), set()
         note_id = next((v for v in self.values(found, "id") if isinstance(v, str)), "")
         draft = ImportedNote(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
+        draft.types = tuple(sorted(term.value for term in literals(found, f"{KG}matchedType")))
         fields = dict(self.fields(found))
         entries = self.relationships(found, fields)
+        self.follow_schema(draft, found, fields)
         front = draft.frontmatter
         for key, predicate in (("aliases", _ALIAS), ("tags", f"{KG}tag")):
             if texts := [term.value for term in literals(found, predicate)]:
@@ -197,7 +261,7 @@ class _ExportReader:
         if entries:
             front["relationships"] = entries
         front |= self.scalars(found, {key: f"malformed{key.title()}" for key in GRAPH_KEYS})
-        if ox.NamedNode(f"{KG}GraphNote") in found[_TYPE] and front.keys().isdisjoint(GRAPH_KEYS):
+        if _is_a("GraphNote", found) and front.keys().isdisjoint(GRAPH_KEYS):
             front["relationships"] = []
         targets = [t for name in ("linksTo", "attaches") for t in found.get(KG + name, ())]
         draft.links = [link for t in targets if t not in self.linked and (link := self.link(t))]
@@ -212,12 +276,13 @@ class _ExportReader:
             for _, edge in self.parts(found, "relationship", "shorthand", "fieldEdge")
             for target in edge.get(f"{KG}target", ())
         }
+        held = {term for predicate, terms in found.items() if predicate.startswith(FIELD) for term in terms}
         for predicate, terms in found.items():
             if predicate == f"{KG}unreadable":
                 self.tally.unmapped[predicate, "the exported note could not be read"] += len(terms)
             elif not predicate.startswith((KG, FIELD)) and predicate not in _WRITTEN:
                 for term in (term for term in terms if (predicate, term) not in written):
-                    if self.link(term):
+                    if term in held or self.link(term):  # a field's value, under a term that it maps to
                         self.tally.derived += 1
                     else:
                         self.tally.unmapped[predicate, "it was added to an exported note"] += 1

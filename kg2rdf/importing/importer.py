@@ -10,8 +10,11 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.paths import PathLike, in_vault, is_left_out, is_skipped_folder
 from kg2rdf.base.settings import Settings, user_file
 from kg2rdf.base.terms import FIELD, KG, prefixed
+from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import Note, parse_note
+from kg2rdf.importing.drafts import ImportedNote, one_or_list
 from kg2rdf.importing.exported import exported_drafts
 from kg2rdf.importing.foreign import VaultContents, foreign_drafts
 from kg2rdf.importing.naming import Linker, assign_paths
@@ -48,6 +51,19 @@ def _contents(snapshot: Snapshot) -> tuple[VaultContents, Schema]:
 def _rows(counts: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
     rows = [(prefixed(term, NAMESPACES), text, number) for (term, text), number in counts.items() if number]
     return sorted(rows, key=lambda row: (-row[2], row))
+
+
+def _keep_types(draft: ImportedNote, note: Note, schema: Schema, tally: Tally) -> bool:
+    """Put in the type field the types that the note no longer matches, as in another folder. True if it did."""
+    facts, key = NoteFacts(note, schema), schema.type_field
+    known = schema.ontology.node_types if schema.ontology.has_schema and not facts.is_template else ()
+    if not (lost := [name for name in draft.types if name in known and name not in facts.node_types]):
+        return False
+    if key in draft.frontmatter or key in OWN_KEYS:
+        tally.unmapped[f"{KG}matchedType", "the note does not match that type in its new place"] += len(lost)
+        return False
+    draft.frontmatter[key] = one_or_list(lost)
+    return True
 
 
 def import_rdf(
@@ -92,7 +108,10 @@ def import_rdf(
             if is_left_out(path, settings.exclude):
                 raise Refused(_LEFT_OUT, path)
             link = functools.partial(linker.link, source=path)
-            changes.append(Change(path, None, note_text(draft, path, link, settings.limits)))
+            data = note_text(draft, path, link, settings.limits)
+            if draft.types and _keep_types(draft, parse_note(path, data, settings.limits), schema, tally):
+                data = note_text(draft, path, link, settings.limits)
+            changes.append(Change(path, None, data))
         except Refused as refusal:
             refusals.append(refusal)
     refusals += write_all(vault.root, changes, dry_run=dry_run)

@@ -7,6 +7,7 @@ from typing import Any
 import frontmatter
 import yaml
 
+from kg2rdf.base.scalars import guess
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import name_of, parse_note
@@ -22,7 +23,7 @@ _RESOLVER: Any = yaml.resolver.Resolver()
 def _dumper(base: Any) -> Any:
     def string(dumper: Any, text: str) -> Any:
         style = '"' if _NEEDS_ESCAPES(text) else None
-        if not style and _NEEDS_QUOTES(text):
+        if not style and (_NEEDS_QUOTES(text) or guess(text)):
             style = "'" if max(text) > "\uffff" else '"'  # double quotes would make an emoji an escape
         return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
@@ -54,7 +55,7 @@ def _read_back(node: Node) -> Any:
         return {key: _read_back(inner) for key, inner in node.value.items()}
     if isinstance(node.value, list):
         return [_read_back(inner) for inner in node.value]
-    return Unquoted(node.value) if node.datatype else node.value
+    return Unquoted(node.value) if node.datatype or (node.plain and guess(node.value)) else node.value
 
 
 def _body(draft: ImportedNote, link: Callable[[PendingLink], str]) -> str:

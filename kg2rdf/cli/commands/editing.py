@@ -2,8 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.cli.edit_report import report
 from kg2rdf.cli.options import (
     JsonOption,
@@ -20,6 +21,17 @@ CheckOption = Annotated[bool, flag("--check", "Write nothing. Exit 1 if a note w
 EditedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Edit only these.")]
 
 
+def _renaming(metavar: str, help: str) -> Any:
+    """It is parsed as repeatable, or else a second use would drop the first in silence."""
+    return option(metavar, help, click_type=(str,) * len(metavar.split()))
+
+
+def _once(name: str, uses: list[str] | None) -> Any:
+    if uses and uses[1:]:
+        raise Kg2rdfError(f"{name} can be given once. Run the command again for each further name.")
+    return uses[0] if uses else None
+
+
 @with_vault_options
 def fix(
     options: VaultOptions,
@@ -32,6 +44,11 @@ def fix(
     rename_edge: Annotated[
         tuple[str, str] | None, option("OLD NEW", "Change an edge type everywhere.")
     ] = None,
+    rename_field: Annotated[list[str] | None, _renaming("OLD NEW", "Change a field's key.")] = None,
+    rename_tag: Annotated[list[str] | None, _renaming("OLD NEW", "Change a tag, and those under it.")] = None,
+    rename_value: Annotated[
+        list[str] | None, _renaming("KEY OLD NEW", "Change one value of a field.")
+    ] = None,
     check: CheckOption = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
@@ -39,13 +56,16 @@ def fix(
     """Repair what can be repaired safely, changing nothing else.
 
     Shorthand edges become objects, edge types get their canonical names, related gains missing
-    targets, kg/<type> joins the tags, and unquoted links are quoted.
+    targets, kg/<type> joins the tags, unquoted links are quoted, and a key such as Status gets
+    the spelling that the ontology declares.
 
     \b
     Examples:
       kg2rdf fix --dry-run
       kg2rdf fix people/ --migrate --type person
       kg2rdf fix --rename-edge employed_at worked_at
+      kg2rdf fix --rename-field autor author
+      kg2rdf fix --rename-value status raeding reading
     """
     from kg2rdf import editing
 
@@ -56,6 +76,9 @@ def fix(
         type=type,
         collapse_chains=collapse_chains,
         rename_edge=rename_edge,
+        rename_field=_once("--rename-field", rename_field),
+        rename_tag=_once("--rename-tag", rename_tag),
+        rename_value=_once("--rename-value", rename_value),
         dry_run=dry_run or check,
     )
     report(result, as_json, dry_run, bool(result.changed) if check else None)
@@ -70,15 +93,20 @@ def link(
     note: Annotated[str | None, option("TEXT", "A remark on the edge.")] = None,
     evidence: Annotated[list[str] | None, option("TEXT", "A [[link]], URL or text. Repeatable.")] = None,
     confidence: Annotated[str | None, option("LEVEL", "high, medium or low.")] = None,
+    as_field: Annotated[
+        bool | None,
+        flag("--as-field/--no-as-field", "Write a plain property. Default: the setting link_as_field."),
+    ] = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Add one typed edge to a note, with its entry in related.
+    """Add one typed edge to a note, with its entry in related, or as a plain property.
 
     \b
     Examples:
       kg2rdf link "Ada Lovelace" worked_at "Royal Society" --confidence high
       kg2rdf link claim:a different_from claim:b --note "They measure different things"
+      kg2rdf link Dune author "Frank Herbert" --as-field
     """
     from kg2rdf import editing
 
@@ -90,6 +118,7 @@ def link(
         note=note,
         evidence=evidence or (),
         confidence=confidence,
+        as_field=as_field,
         dry_run=dry_run,
     )
     report(result, as_json, dry_run)
