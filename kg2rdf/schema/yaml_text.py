@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from kg2rdf.base.terms import compact
-from kg2rdf.core.ontology.fields import _LISTS_BY_NATURE, with_link_edges
+from kg2rdf.core.ontology.fields import with_link_edges
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, FieldVocabulary, Match, NodeType, Ontology
 
 Comments = Mapping[tuple[str, ...], str]
@@ -21,6 +21,7 @@ _LONGEST_KEY = 200
 _SIMPLE = re.compile(r"[^\W_](?:[\w ./+-]|[:#](?=[\w/])(?<! .))*(?<! )").fullmatch
 _RULE_KEYS = ("kind", "to", "by", "split", "format", "required", "many", "ordered", "unique")
 """These come first, and the rest in the order of FieldRule."""
+_LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
 _ONE_OR_MANY = ("to", "equivalent", "broader", "domain", "range", "subproperty_of")
 
 

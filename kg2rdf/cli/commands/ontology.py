@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_output
-from kg2rdf.base.terms import compact
 from kg2rdf.base.text import count
-from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, argument, new_app, option, with_vault_options
+from kg2rdf.cli import console, ontology_text
+from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, new_app, option, with_vault_options
 
 if TYPE_CHECKING:
     from kg2rdf.base.settings import Settings
     from kg2rdf.core.model import Model
-    from kg2rdf.core.ontology.model import EdgeType
 
-app = new_app("Check, show or compile the ontology in use.")
+app = new_app("Learn, import, check, show or compile the ontology.")
 FileArgument = Annotated[Path | None, argument("[FILE]", "The same as --ontology.")]
 
 
@@ -29,21 +28,6 @@ def _model(settings: "Settings") -> "Model":
     from kg2rdf.core.model import compile_model
 
     return compile_model(settings)
-
-
-def _facts(edge: "EdgeType", *left_out: str) -> list[tuple[str, str]]:
-    return [
-        (
-            key,
-            "yes"
-            if value is True
-            else ", ".join(map(compact, value))
-            if isinstance(value, tuple)
-            else str(value),
-        )
-        for key, value in dataclasses.asdict(edge).items()
-        if (value or type(value) is int) and key not in left_out
-    ]
 
 
 @app.command()
@@ -63,7 +47,7 @@ def check(options: VaultOptions, file: FileArgument = None, as_json: JsonOption 
     else:
         for problem in ontology.problems:
             console.say(f"{console.paint(f'{ontology.path}:{problem.line}', 'bold')}: {problem.message}")
-        size = f"{count(len(ontology.edges), 'edge type')} and {count(len(ontology.node_types), 'node type')}"
+        size = ontology_text.size(ontology)
         console.say(
             f"{count(len(ontology.problems), 'problem') if ontology.problems else 'No problems'} in {size}."
         )
@@ -74,42 +58,71 @@ def check(options: VaultOptions, file: FileArgument = None, as_json: JsonOption 
 @with_vault_options
 def show(
     options: VaultOptions,
-    edge: Annotated[str | None, argument("[EDGE]", "An edge type or alias.")] = None,
+    name: Annotated[str | None, argument("[NAME]", "An edge type, an alias or a node type.")] = None,
+    usage: Annotated[
+        bool, flag("--usage", "List the types, fields and tags that notes use, with counts.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """List the edge types, node types and field values, or describe one edge type.
+    """List the edge types, node types, fields and field values, or describe one edge type or node type.
+
+    Where an edge type and a node type have one name, type:NAME is the node type.
 
     \b
     Example:
       kg2rdf ontology show part_of
     """
-    from kg2rdf.session.querying import edge_named
+    if usage:
+        from kg2rdf.cli.usage_text import show_usage
+        from kg2rdf.schema import usage_report
+
+        if name:
+            raise Kg2rdfError("--usage is for the whole vault. Leave out the name, or --usage.")
+        return console.print_result(usage_report.usage(options.open()), as_json, show_usage)
+    from kg2rdf.core.ontology.model import EdgeType
+    from kg2rdf.schema.lookup import entry_named
 
     ontology = _model(_settings(options)).ontology
-    chosen = ontology.edges[edge_named(ontology, edge)] if edge else None
-    if as_json:
-        whole = {
-            "version": ontology.version,
-            "edges": {name: dataclasses.asdict(item) for name, item in ontology.edges.items()},
-            "node_types": {name: dataclasses.asdict(item) for name, item in ontology.node_types.items()},
-            "field_vocabularies": [dataclasses.asdict(item) for item in ontology.vocabularies],
-        }
-        console.emit_json(dataclasses.asdict(chosen) if chosen else whole)
-    elif chosen:
-        console.table([], _facts(chosen))
-    else:
-        rows = []
-        for item in ontology.edges.values():
-            facts = _facts(item, "name", "description", "inverse", "equivalent", "broader")
-            rows.append(
-                [item.name, item.inverse, "; ".join(k if v == "yes" else f"{k}: {v}" for k, v in facts)]
-            )
-        console.table(["edge", "inverse", "rules and aliases"], rows)
-        console.say(f"\n{console.paint('Node types:', 'bold')} {', '.join(ontology.node_types)}")
-        for field in ontology.vocabularies:
-            console.say(
-                f"{console.paint(f'{field.node_type} {field.field}:', 'bold')} {', '.join(field.values)}"
-            )
+    chosen = entry_named(ontology, name) if name else None
+    if chosen is None:
+        return (
+            console.emit_json(ontology_text.ontology_json(ontology))
+            if as_json
+            else ontology_text.show_ontology(ontology)
+        )
+    if isinstance(chosen, EdgeType):
+        if name in ontology.node_types:
+            console.warn(f"This is the edge type. For the node type, show type:{name}.")
+        return console.emit_json(dataclasses.asdict(chosen)) if as_json else ontology_text.show_edge(chosen)
+    return (
+        console.emit_json(ontology_text.type_json(chosen))
+        if as_json
+        else ontology_text.show_type(chosen, ontology)
+    )
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, argument("FILE", "A JSON Schema in JSON or YAML, or OWL, RDFS or SHACL.")],
+    output: Annotated[Path | None, option("FILE", "A new file. Default: stdout.", "--output", "-o")] = None,
+    type: Annotated[
+        str | None, option("NAME", "The type that a JSON Schema describes. Default: note.")
+    ] = None,
+    match: Annotated[
+        str | None, option("YAML", "Its notes, as in 'folder: Books'. Default: every note.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make an edge-ontology.yaml from another schema, and list what could not be carried over.
+
+    \b
+    Example:
+      kg2rdf ontology import book.schema.json --type book --match "folder: Books" -o edge-ontology.yaml
+    """
+    from kg2rdf.schema.importer import import_schema
+
+    result = import_schema(file, output=output, type=type, match=match)
+    console.print_result(result, as_json, ontology_text.show_imported)
 
 
 @app.command("compile")
@@ -124,14 +137,18 @@ def compile_(
 ) -> None:
     """Write the OWL vocabulary and all the SHACL shapes, as vocabulary.ttl and shapes.ttl.
 
+    Each type that has a match or fields also gets a JSON Schema for editors, as TYPE.schema.json.
+
     \b
     Example:
       kg2rdf ontology compile --output build/
     """
+    from kg2rdf.schema.to_json_schema import json_schemas
     from kg2rdf.session.exporting import compiled_ontology
 
     settings = _settings(options, file)
-    files = compiled_ontology(_model(settings), settings.links)
+    model = _model(settings)
+    files = compiled_ontology(model, settings.links) | json_schemas(model.schema)
     if output is None:
         texts = {name: data.decode() for name, data in files.items()}
         return console.emit_json(texts) if as_json else console.emit(files["vocabulary.ttl"])
@@ -139,5 +156,7 @@ def compile_(
         write_output(output / name, data)
     written = [str(output / name) for name in files]
     return (
-        console.emit_json({"written": written}) if as_json else console.say("Wrote " + " and ".join(written))
+        console.emit_json({"written": written})
+        if as_json
+        else console.say("Wrote " + ontology_text.listed(written))
     )
