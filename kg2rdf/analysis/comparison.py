@@ -114,7 +114,8 @@ def _of_file(path: Path, settings: Settings, selection: Selection) -> _Build:
         raise Kg2rdfError("A graph file has no tags or types to narrow by. Leave out --tag and --type.", path)
     all_nodes, all_edges = _read_node_link(path)
     folders = tuple(folder and folder + "/" for folder in chosen.folders) or ("",)
-    ids = sorted((node.path, id_) for id_, node in all_nodes.items() if node.path.startswith(folders))
+    inside = ((node.path, id_) for id_, node in all_nodes.items() if node.path.startswith(folders))
+    ids = sorted((file, id_) for file, id_ in inside if not (file and settings.obsidian.sets_aside(file)))
     number, nodes = {id_: n for n, (_, id_) in enumerate(ids)}, {id_: all_nodes[id_] for _, id_ in ids}
     edges = [edge for edge in all_edges if edge[0] in nodes and edge[1] in nodes]
     crossing = sum((nodes[a].path or [a]) != (nodes[b].path or [b]) for a, b, _ in edges)

@@ -19,6 +19,7 @@ import pyoxigraph as ox
 from kg2rdf.analysis.algorithms.betweenness import betweenness, cut_nodes
 from kg2rdf.analysis.algorithms.network import knots
 from kg2rdf.analysis.algorithms.similarity import Claim, similar_claims
+from kg2rdf.analysis.aside import refuse_aside
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.settings import AnalyzeSettings
 from kg2rdf.analysis.subjects import labels, shared_terms
@@ -99,6 +100,8 @@ class QueryRun:
 
     def note(self, name: str) -> int:
         if self.value(name) not in self.graph.number:
+            if (snapshot := self.graph.snapshot) and (path := snapshot.iris.path(self.value(name))):
+                refuse_aside(snapshot.settings, path)
             raise QueryError(f"This query needs a note of the graph. Give --param {name}=NOTE.")
         return self.graph.number[self.value(name)]
 

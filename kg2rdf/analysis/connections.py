@@ -10,6 +10,7 @@ from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
 from kg2rdf.analysis.walks import Arrival
 from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import edge_name
 from kg2rdf.session.vault import Vault
 
 
@@ -31,6 +32,11 @@ class Link(Report):
     types: tuple[str, ...]
 
 
+class Unwritten(Report):
+    title: str
+    edge: str
+
+
 class Traversal(Report):
     start: Note
     hops: int
@@ -38,6 +44,8 @@ class Traversal(Report):
     omitted: int
     links: tuple[Link, ...]
     """Every link between the notes shown, the start included, by path."""
+    unwritten: tuple[Unwritten, ...] = ()
+    """The missing notes that the start's link fields name, such as a director who has no note."""
 
 
 class Route(Report):
@@ -75,6 +83,16 @@ def _step(graph: NoteGraph, arrival: Arrival, types: Mapping[Pair, tuple[str, ..
     return Step(*graph.named(note), hop, direction, edge, graph.note(via), out, in_)
 
 
+def _unwritten(graph: NoteGraph, note: int) -> list[Unwritten]:
+    if graph.only.drops_notes or not graph.link_fields:  # a missing note has no folder, tag or type
+        return []
+    rows = sorted(graph.rows("graph/edges-from", {"note": graph.node(note)}), key=lambda row: (row[3], row))
+    edges = ((to, edge_name(e)) for _, e, to, _ in rows if e in graph.link_fields and to in graph.missing)
+    return [
+        Unwritten(graph.missing[to], ", ".join(dict.fromkeys(names))) for to, names in grouped(edges).items()
+    ]
+
+
 def traverse(
     vault: Vault, note: str, *, hops: int = 2, limit: int = 50, **selection: Unpack[Selection]
 ) -> Traversal:
@@ -93,7 +111,8 @@ def traverse(
             for b in sorted(graph.outgoing[a] & shown)
         )
         steps = tuple(_step(graph, arrival, types) for arrival in arrivals[:limit])
-        return Traversal(graph.note(start), hops, steps, len(arrivals) - len(steps), tuple(links))
+        omitted, unwritten = len(arrivals) - len(steps), tuple(_unwritten(graph, start))
+        return Traversal(graph.note(start), hops, steps, omitted, tuple(links), unwritten)
 
     return with_graph(vault.session, selection, job, note)
 

@@ -27,7 +27,9 @@ class _Arrow(NamedTuple):
 
 
 def _notes(found: Traversal) -> list[tuple[Note, int]]:
-    return [(found.start, 0), *((step, step.hop) for step in found.nodes)]
+    """Each with its hop. A missing note has no path."""
+    missing = ((Note("", item.title), 1) for item in found.unwritten)
+    return [(found.start, 0), *((step, step.hop) for step in found.nodes), *missing]
 
 
 def _arrows(found: Traversal) -> Iterator[_Arrow]:
@@ -43,6 +45,8 @@ def _arrows(found: Traversal) -> Iterator[_Arrow]:
             yield _Arrow(*ends, "in", ", ".join(step.edges_in))
         else:
             yield _Arrow(*ends, step.direction, "" if step.edge == "link" else step.edge or "")
+    for number, item in enumerate(found.unwritten, 1 + len(found.nodes)):
+        yield _Arrow(0, number, "out", item.edge)
 
 
 def _lines(text: str) -> list[str]:
@@ -65,6 +69,7 @@ def _mermaid(found: Traversal) -> str:
         lines.append(f"n{a} {line}{f'|{text(label)}|' if label else ''} n{b}")
     if found.omitted:
         lines.append(f"more([{text(_left_out(found))}])")
+    lines += (f"style n{n} stroke-dasharray:4" for n, (note, _) in enumerate(_notes(found)) if not note.path)
     lines.append(f"style n0 fill:{_FILLS[0]},color:#000")
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
 
@@ -81,7 +86,8 @@ def _dot(found: Traversal) -> str:
         'edge [color="#8a8f98", fontcolor="#57606a", fontname="Helvetica", fontsize=10, arrowsize=0.7];',
     ]
     for number, (note, hop) in enumerate(_notes(found)):
-        lines.append(f'n{number} [label={text(note.title)}, fillcolor="{_FILLS[min(hop, 2)]}"];')
+        look = f'fillcolor="{_FILLS[min(hop, 2)]}"' if note.path else 'style="rounded,dashed"'
+        lines.append(f"n{number} [label={text(note.title)}, {look}];")
     styles = {"out": "dir=forward", "in": "dir=back", "both": "dir=both", "tag": "dir=none, style=dashed"}
     for near, far, direction, label in _arrows(found):
         lines.append(f"n{near} -> n{far} [{styles[direction]}{f', label={text(label)}' if label else ''}];")
@@ -125,11 +131,17 @@ def _box(x: int, y: int) -> dict[str, Any]:
     return {"x": x, "y": y, "width": _CARD_WIDTH, "height": _CARD_HEIGHT}
 
 
+def _content(note: Note) -> dict[str, Any]:
+    if note.path:
+        return {"type": "file", "file": note.path}
+    return {"type": "text", "text": re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", note.title)}  # a card is Markdown
+
+
 def _canvas(found: Traversal) -> str:
     notes, arrows = _notes(found), list(_arrows(found))
     rows = [round(row * _ROW) for row in _rows(len(notes), arrows)]
     cards = [
-        {"id": f"n{number}", "type": "file", "file": note.path} | _box(hop * _COLUMN, rows[number])
+        {"id": f"n{number}"} | _content(note) | _box(hop * _COLUMN, rows[number])
         for number, (note, hop) in enumerate(notes)
     ]
     cards[0]["color"] = "3"

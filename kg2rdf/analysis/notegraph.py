@@ -17,11 +17,12 @@ from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.settings import GraphSettings, graph_settings
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_name, field_iri
+from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_iri, edge_name, field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
 from kg2rdf.core.mapping.facts import type_names
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.ontology.model import field_key
 from kg2rdf.core.store.dataset import Rows, Select
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import named_query
@@ -177,11 +178,23 @@ class NoteGraph:
         )
 
     def _has_type(self, iri: str, name: str) -> bool:
-        return any(name in names for names in self._types.get(iri, ()))
+        return any(name in names for names in self._types.get(iri, ())) or (
+            iri in self._types and name in map(fold, self._with_parent_types(iri))
+        )
+
+    def _with_parent_types(self, iri: str) -> list[str]:
+        """The asserted graph has only a note's own types."""
+        if self.snapshot is None or not (ontology := self.snapshot.model.ontology).has_schema:
+            return []
+        path = self.snapshot.iris.path(iri)
+        return ontology.with_supertypes(*self.snapshot.names.notes[path].types) if path else []
 
     def types(self, note: int) -> set[str]:
-        """As they are shown."""
-        return {names[0] for names in self._types.get(self.iris[note], ())}
+        """As they are shown. A value that only spells one of its node types is not another."""
+        iri = self.iris[note]
+        shown = {names[0] for names in self._types.get(iri, ())}
+        declared = {field_key(name): fold(name) for name in self._with_parent_types(iri)}
+        return {declared.get(field_key(name), name) for name in shown}
 
     def tags(self, note: int) -> set[str]:
         """Those that count when shared."""
@@ -206,6 +219,12 @@ class NoteGraph:
         """The source, property and target of each that still holds."""
         withdrawn = {written for (written,) in self.rows("graph/withdrawn-edges")}
         return [row[1:] for row in self.rows("graph/typed-edges") if row[0] not in withdrawn]
+
+    @cached_property
+    def link_fields(self) -> set[str]:
+        """The properties of the edge types that the schema declares as fields."""
+        ontology = self.vault.model.ontology
+        return {edge_iri(ontology.edge_of(rule)) for rule in ontology.all_fields() if rule.kind == "link"}
 
     @cached_property
     def mechanisms(self) -> dict[tuple[str, str], tuple[str, ...]]:

@@ -3,17 +3,20 @@
 import datetime
 import re
 import statistics
+from collections import Counter
 from collections.abc import Collection
+from dataclasses import field
 from typing import Unpack
 from urllib.parse import unquote
 
+from kg2rdf.analysis.aside import count_aside
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.history import first_commits
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, ratio
 from kg2rdf.analysis.selection import Selection, with_graph
 from kg2rdf.analysis.structure import labelled_clusters
-from kg2rdf.base.terms import field_iri
+from kg2rdf.base.terms import edge_name, field_iri
 from kg2rdf.session.vault import Vault
 
 _DAY = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
@@ -54,6 +57,10 @@ class Stats(Report):
     clusters: tuple[ClusterSize, ...]
     oldest: DatedNote | None
     newest: DatedNote | None
+    set_aside: int = 0
+    """How many templates and excluded files the vault has. No other figure counts them."""
+    link_fields: dict[str, int] = field(default_factory=dict)
+    """How many edges each of the schema's link fields makes, to missing notes too."""
 
 
 class Orphans(Report):
@@ -84,8 +91,8 @@ def _date_in(text: str) -> str | None:
 def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
     """From the first date field that holds one, else from git."""
     dates: dict[int, str] = {}
-    for field in graph.settings.date_fields:
-        for iri, text, is_link in graph.values(field_iri(field)):
+    for key in graph.settings.date_fields:
+        for iri, text, is_link in graph.values(field_iri(key)):
             if iri in graph.number and (
                 date := _date_in(unquote(text.rpartition("/")[2]) if is_link else text)
             ):
@@ -94,6 +101,14 @@ def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
         commits = first_commits(graph.vault.settings.root)
         dates |= {note: commits[graph.paths[note]] for note in undated if graph.paths[note] in commits}
     return dates
+
+
+def _link_fields(graph: NoteGraph) -> dict[str, int]:
+    edges = graph.typed_edges if graph.link_fields else ()
+    counts = Counter(
+        edge_name(edge) for a, edge, _ in edges if edge in graph.link_fields and a in graph.number
+    )
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def _orphans(graph: NoteGraph) -> list[int]:
@@ -147,6 +162,8 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             tuple(ClusterSize(label, len(group)) for label, group in labelled_clusters(graph)),
             min(dated, key=lambda note: note.date or "", default=None),
             max(dated, key=lambda note: note.date or "", default=None),
+            count_aside(graph.vault_settings, graph.vault.names.notes),
+            _link_fields(graph),
         )
 
     return with_graph(vault.session, selection, job)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypedDict, TypeVar
 
+from kg2rdf.analysis.aside import count_aside, refuse_aside
 from kg2rdf.analysis.notegraph import NoteFilter, NoteGraph
 from kg2rdf.analysis.settings import graph_settings
 from kg2rdf.base import progress
@@ -64,8 +65,14 @@ def with_graph(session: Session, selection: Selection, job: Callable[..., T], *n
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]
         select = functools.partial(snapshot.dataset(infer=False).select, graphs=[ASSERTED])
         graph = NoteGraph(select, snapshot, note_filter(settings, selection, paths))
+        for path in paths:
+            if snapshot.iris.of(path) not in graph.number:
+                refuse_aside(settings, path)
         if snapshot.names.notes and not graph.paths:
-            progress.notice("No note has that folder, tag and type.")
+            aside = (
+                count_aside(settings, snapshot.names.notes) and ", apart from any template or excluded file"
+            )
+            progress.notice(f"No note has that folder, tag and type{aside or ''}.")
         progress.step("Analysing")
         return job(graph, *(graph.number[snapshot.iris.of(path)] for path in paths))
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
+from kg2rdf.analysis.aside import refuse_aside
 from kg2rdf.analysis.checks import checks
 from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
 from kg2rdf.analysis.notegraph import NoteGraph
-from kg2rdf.analysis.report import Report
+from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, existing_path_filter
@@ -17,6 +18,8 @@ from kg2rdf.base.terms import KG, edge_name
 from kg2rdf.core.export.edges import Row
 from kg2rdf.core.model import Model
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.ontology.model import Ontology
+from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.validation.findings import Finding
@@ -26,6 +29,7 @@ from kg2rdf.session.validating import configured_findings
 from kg2rdf.session.vault import Vault
 
 _TOP = 20
+_TYPES = (f"{KG}type", f"{KG}matchedType")
 _QUERIES = (
     "typed-edges",
     "withdrawn-edges",
@@ -66,11 +70,18 @@ class Analysis(Report):
     conflicts: Conflicts
     titles: dict[str, str] = field(repr=False)
     """Of the notes in the rankings and in `orphan_nodes`."""
+    typed_notes: int = 0
+    """How many notes `node_types` counts."""
+    set_aside: int = 0
+    """How many templates and excluded files were left out."""
+    has_schema: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
+    uses_kg: bool = field(default=True, repr=False, metadata=NOT_IN_JSON)
+    """Whether any note has `kg` or `relationships`. If none has, `related` is an ordinary property."""
 
 
 def scope(model: Model) -> frozenset[str] | None:
     """The properties and classes that the report reads, or None for all."""
-    terms = {f"{KG}type", f"{KG}path", *model.rulebook.terms(False)}
+    terms = {*_TYPES, f"{KG}path", *model.rulebook.terms(False)}
     for check in checks():
         if model.rules.needs_owlrl or (read := check.terms_read(model)) is None:
             return None
@@ -82,18 +93,45 @@ def _by_count(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
+def _own_types(ontology: Ontology) -> tuple[set[str], set[str]]:
+    """The edge types and node types whose disuse is news: of a schema, not those that it only takes over."""
+    if not ontology.has_schema:
+        return set(ontology.edges), set(ontology.node_types)
+    shipped = read_ontology()
+    edges = {name for name, edge in ontology.edges.items() if edge != shipped.edges.get(name)}
+    return (
+        edges | {ontology.edge_of(rule) for rule in ontology.all_fields() if rule.kind == "link"},
+        {name for name, kind in ontology.node_types.items() if kind != shipped.node_types.get(name)},
+    )
+
+
+def _drift(ontology: Ontology, edge_types: Mapping[str, int], node_types: Mapping[str, int]) -> Drift:
+    own_edges, own_nodes = _own_types(ontology)
+    in_use = ontology.with_supertypes(*node_types) if ontology.has_schema else node_types
+    return Drift(
+        {name: n for name, n in edge_types.items() if name not in ontology.edges},
+        {name: n for name, n in node_types.items() if name not in ontology.node_types},
+        tuple(sorted(own_edges.difference(edge_types))),
+        tuple(sorted(own_nodes.difference(in_use))),
+    )
+
+
 def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
     findings = tuple(configured_findings(snapshot, within))
     graph = NoteGraph(snapshot.dataset().select, snapshot)
     progress.step("Analysing")
     names, ontology = snapshot.names, snapshot.model.ontology
-    paths = {snapshot.iris.of(path): path for path in names.notes if within(path)}
+    chosen = list(filter(within, names.notes))
+    paths = {snapshot.iris.of(p): p for p in chosen if not snapshot.settings.obsidian.sets_aside(p)}
+    if not paths and 0 < len(chosen) < len(names.notes):
+        refuse_aside(snapshot.settings, min(chosen))
     every = graph.rows("graph/typed-edges")
     edges = [row for row in every if row[1] in paths]
     outgoing = Counter(paths[row[1]] for row in edges)
     incoming = Counter(paths[row[3]] for row in every if row[3] in paths)
     edge_types = Counter({edge_name(iri): n for iri, n in Counter(row[2] for row in edges).items()})
-    node_types = Counter(kind for iri, kind, _ in graph.values(f"{KG}type") if iri in paths)
+    typed = [(iri, kind) for term in _TYPES for iri, kind, _ in graph.values(term) if iri in paths]
+    node_types = Counter(kind for _, kind in typed)
     graph_notes = sorted(paths[iri] for (iri,) in graph.rows("graph/graph-notes") if iri in paths)
     titles: dict[str, str] = {}
 
@@ -126,14 +164,13 @@ def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Map
         tuple(unresolved),
         tuple(row for row in rows(iri for (iri,) in graph.rows("graph/legacy-notes")) if row["legacy"]),
         findings,
-        Drift(
-            {name: n for name, n in _by_count(edge_types).items() if name not in ontology.edges},
-            {name: n for name, n in _by_count(node_types).items() if name not in ontology.node_types},
-            tuple(sorted(ontology.edges.keys() - edge_types.keys())),
-            tuple(sorted(ontology.node_types.keys() - node_types.keys())),
-        ),
+        _drift(ontology, _by_count(edge_types), _by_count(node_types)),
         find_conflicts(graph, within, thresholds),
         titles,
+        len(dict(typed)),
+        len(chosen) - len(paths),
+        ontology.has_schema,
+        names.uses_kg,
     )
 
 

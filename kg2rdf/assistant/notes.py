@@ -29,6 +29,13 @@ def _connections(snapshot: Snapshot, path: str) -> Json:
     return {"edges": edges, "backlinks": [source for *_, source in snapshot.select("backlinks", note)]}
 
 
+def _kinds(snapshot: Snapshot, path: str) -> Json:
+    obsidian, types = snapshot.settings.obsidian, snapshot.facts(path).types
+    marks = {"template": obsidian.is_template(path), "excluded": obsidian.is_excluded(path)}
+    names = list(dict.fromkeys(kind.name.text for kind in types))
+    return {"types": names} | {name: True for name, holds in marks.items() if holds}
+
+
 def _page(snapshot: Snapshot, name: str, offset: int) -> Json:
     settings, path = snapshot.settings, snapshot.names.find(name)
     under(settings.root, path)
@@ -46,7 +53,7 @@ def _page(snapshot: Snapshot, name: str, offset: int) -> Json:
         "text": text[offset:end],
         "next_offset": end if end < len(text) else None,
     }
-    return page if offset else page | _connections(snapshot, path)
+    return page if offset else page | _kinds(snapshot, path) | _connections(snapshot, path)
 
 
 def note_tools(vault: Vault) -> list[Callable[..., Json]]:
@@ -54,7 +61,7 @@ def note_tools(vault: Vault) -> list[Callable[..., Json]]:
         query: Annotated[str, Field(description="Plain words. Nothing in them is syntax.")],
         limit: Limit = 10,
         tags: Annotated[tuple[str, ...], Field(description="Only notes with all of these tags.")] = (),
-        type: Annotated[str, Field(description="Only notes of this type.")] = "",
+        type: Annotated[str, Field(description="Only notes of this type, or of one below it.")] = "",
         include_deprecated: bool = False,
     ) -> Json:
         """Find notes by their words, best first, each with its path, title and a snippet."""
@@ -66,8 +73,8 @@ def note_tools(vault: Vault) -> list[Callable[..., Json]]:
         note: Note,
         offset: Annotated[int, Field(ge=0, description="The next_offset of the page before.")] = 0,
     ) -> Json:
-        """A note's Markdown, its IRI, its typed edges (asserted and inferred) and the notes that link to it.
-        A long note comes in pages."""
+        """A note's Markdown, its IRI, its types, its typed edges (asserted and inferred) and the notes that link
+        to it. A long note comes in pages."""
         return vault.session.read(lambda snapshot: _page(snapshot, note, offset))
 
     return [search, read_note]

@@ -41,20 +41,26 @@ def _section(check: Check, items: Sequence[Conflict]) -> None:
 
 def _drift(found: Analysis) -> None:
     drift = found.drift
+    # Where nobody has chosen the ontology or written `kg`, its unused types are no news.
+    in_force = found.has_schema or found.uses_kg
+    if not (in_force or drift.unknown_edge_types):
+        return
     heading("Ontology drift")
     for what, unknown, unused in (
         ("Edge", drift.unknown_edge_types, drift.unused_edge_types),
         ("Node", drift.unknown_node_types, drift.unused_node_types),
     ):
         say(f"  {what} types in use that the ontology lacks: {_counted(unknown, 30) or 'none'}")
-        say(f"  {what} types that no note uses: {join_at_most(unused, 6, ', ') or 'none'}")
+        if in_force:
+            say(f"  {what} types that no note uses: {join_at_most(unused, 6, ', ') or 'none'}")
     if drift.unknown_edge_types or drift.unknown_node_types:
         advise("Add each unknown type to the ontology, or change the notes to one that it has.", "  ")
 
 
 def _typed_graph(found: Analysis) -> None:
-    say(f"Edge types: {_counted(found.edge_types) or 'none'}")
-    say(f"Node types: {_counted(found.node_types) or 'none'}")
+    most = 40 if found.has_schema else 12
+    say(f"Edge types: {_counted(found.edge_types, most) or 'none'}")
+    say(f"Node types: {_counted(found.node_types, most) or 'none'}")
     for title, ranking in (
         ("Most typed edges", found.top_degree),
         ("Most outgoing", found.top_outgoing),
@@ -63,7 +69,7 @@ def _typed_graph(found: Analysis) -> None:
         if ranking:
             heading(title)
             table((), [(number, found.titles[note]) for note, number in ranking[:5]], "  ")
-    if found.orphan_nodes:
+    if found.orphan_nodes and found.uses_kg:
         heading(f"Graph notes with no typed edge: {len(found.orphan_nodes):,}")
         for note in first_few(found.orphan_nodes, _MOST):
             say(f"  {found.titles[note]}")
@@ -82,11 +88,18 @@ def _typed_graph(found: Analysis) -> None:
 
 def show_analysis(found: Analysis) -> None:
     edges = count(found.edge_count, "typed edge")
-    say(paint(f"{count(found.notes, 'note')}, {count(found.graph_notes, 'graph note')}, {edges}", "bold"))
-    if found.graph_notes or found.edge_count:
+    kind = (
+        f"{found.typed_notes:,} with a type" if found.has_schema else count(found.graph_notes, "graph note")
+    )
+    say(paint(f"{count(found.notes, 'note')}, {kind}, {edges}", "bold"))
+    if found.set_aside:
+        say(f"Templates and excluded files left out: {found.set_aside:,}")
+    if (found.graph_notes and found.uses_kg) or found.edge_count or found.has_schema:
         _typed_graph(found)
     elif found.notes:
         advise("No note has `kg` or a typed edge. `kg2rdf graph` analyses plain links.")
+    if found.notes and not (found.has_schema or found.uses_kg):
+        advise("`kg2rdf ontology learn` drafts types and edges from the notes' folders, tags and properties.")
     if found.scan_findings:
         heading("Findings")
         say(f"  {summary(found.scan_findings)} `kg2rdf validate` shows them.")

@@ -39,7 +39,12 @@ def _stats(found: Stats) -> None:
         (f"{name or '(root)'} {number:,}" for name, number in found.folders.items()), 12, ", "
     )
     say(f"  Notes     {found.notes:,}: {folders}")
+    if found.set_aside:
+        say(f"  Left out  {found.set_aside:,} (templates and excluded files)")
     say(f"  Links     {found.links:,}, {found.mean_links:.1f} a note, in {count(found.mentions, 'mention')}")
+    if found.link_fields:
+        fields = (f"{name} {number:,}" for name, number in found.link_fields.items())
+        say(f"  Edges     {join_at_most(fields, 30, ', ')}")
     say(f"  Orphans   {found.orphans:,} ({found.orphan_share:.1%})")
     size = f", of {found.mean_map_size:.1f} notes on average" if found.maps else ""
     say(f"  Maps      {len(found.maps):,}{size}")
@@ -145,7 +150,7 @@ def _types(step: Step) -> str:
 
 @show.register
 def _traversal(found: Traversal) -> None:
-    if not found.nodes:
+    if not (found.nodes or found.unwritten):
         return say(f"{found.start.title} links to no note, and no note links to it.")
     reached = count(len(found.nodes) + found.omitted, "note")
     _title(f"{reached} within {count(found.hops, 'hop')} of {found.start.title}")
@@ -154,6 +159,10 @@ def _traversal(found: Traversal) -> None:
         heading(f"Hop {hop}, {'from' if hop == 1 else 'through'} {via}")
         for step in steps:
             say(f"  {_ARROWS[step.direction]} {step.title}  {paint(f'({_types(step)})', 'dim')}")
+    if found.unwritten:
+        heading(f"Not yet written, from {found.start.title}")
+        for item in found.unwritten:
+            say(f"  → {item.title}  {paint(f'({item.edge})', 'dim')}")
     if found.omitted:
         say()
         advise(f"{found.omitted:,} more left out. Raise --limit, or narrow with --folder, --tag or --type.")

@@ -1,5 +1,6 @@
 """An open, current index: its notes, their chunks, and how they are joined."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ class Catalog:
     @cached_property
     def names(self) -> Names:
         notes = {
-            f.path: tuple.__new__(Identity, (f.id, f.title, (*f.aliases,), False, False, None))
+            f.path: Identity(f.id, f.title, (*f.aliases,), False, False, None, False, f.node_types, f.values)
             for f in self.notes.values()
         }
         return Names(notes, self.others)
@@ -65,7 +66,13 @@ class Catalog:
             path = self.names.resolve(name, self.notes[note].path).path
             if path and (target := self.by_path[path]) != note:
                 found[target] = found.get(target, False) or bool(typed)
+        for (reference,) in self.db.execute("SELECT reference FROM refs WHERE source = ?", (note,)):
+            if (path := self._referred_to(reference)) and (target := self.by_path[path]) != note:
+                found[target] = True
         return found
+
+    def _referred_to(self, reference: str) -> str | None:
+        return self.names.with_value(*json.loads(reference)).path
 
     def links_to(self, note: int) -> dict[int, bool]:
         path = self.notes[note].path
@@ -75,6 +82,8 @@ class Catalog:
             for source, name, typed in rows:
                 if source != note and self.names.resolve(name, self.notes[source].path).path == path:
                     found[source] = found.get(source, False) or bool(typed)
+            rows = self.db.execute("SELECT source, reference FROM refs WHERE key = ?", (storable(key),))
+            found |= {source: True for source, to in rows if source != note and self._referred_to(to) == path}
         return found
 
     def current(self, note: int) -> int | None:

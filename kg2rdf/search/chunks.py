@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
+from kg2rdf.core.mapping.references import Reference, all_edges
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
 from kg2rdf.core.notes.note import Note
 from kg2rdf.search.words import storable
@@ -49,6 +50,9 @@ class IndexedNote(NamedTuple):
     """An id."""
     sizes: list[int]
     """In characters: of the identity chunk, the summary and the rest."""
+    node_types: tuple[str, ...]
+    values: tuple[tuple[str, str], ...]
+    """Those by which other notes can link to it, each after its key."""
 
 
 class IndexEntry(NamedTuple):
@@ -56,6 +60,7 @@ class IndexEntry(NamedTuple):
     chunks: list[Chunk]
     links: dict[str, bool]
     """Each name that it links to, as written, and whether by a typed edge."""
+    references: list[Reference]
 
 
 def _depth(text: str) -> int:
@@ -136,8 +141,9 @@ def _sections(note: Note) -> Iterator[Chunk]:
 
 
 def index_entry(facts: NoteFacts) -> IndexEntry:
-    note, identity = facts.note, facts.note.identity()
-    chunks = [*_frontmatter_chunks(facts, note.yaml_text if identity.unreadable else ""), *_sections(note)]
+    note, identity, edges = facts.note, facts.identity(), all_edges(facts)
+    unreadable = any(flaw.kind == "unreadable" for flaw in note.flaws)
+    chunks = [*_frontmatter_chunks(facts, note.yaml_text if unreadable else ""), *_sections(note)]
     sizes = [0, 0, 0]
     for chunk in chunks:
         sizes[min(chunk.number, PROPERTIES)] += len(chunk.heading) + len(chunk.text)
@@ -151,7 +157,10 @@ def index_entry(facts: NoteFacts) -> IndexEntry:
         bool(facts.deprecation),
         facts.successor.text if facts.successor else None,
         sizes,
+        identity.types,
+        identity.values,
     )
     links = {link.text: False for link in facts.links}
-    links |= {edge.target.text: True for edge in facts.edges if not edge.withdrawn}
-    return IndexEntry(indexed, chunks, {storable(name): typed for name, typed in links.items() if name})
+    links |= {edge.target.text: True for edge, reference in edges if not (edge.withdrawn or reference)}
+    named = {storable(name): typed for name, typed in links.items() if name}
+    return IndexEntry(indexed, chunks, named, [reference for _, reference in edges if reference])

@@ -38,6 +38,8 @@ CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp INTEGER, digest BLOB, facts TEX
 CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
 CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
 CREATE INDEX links_by_key ON links(key);
+CREATE TABLE refs(source INTEGER, reference TEXT, key TEXT, PRIMARY KEY(source, reference)) WITHOUT ROWID;
+CREATE INDEX refs_by_key ON refs(key);
 CREATE VIRTUAL TABLE words USING fts5(heading, text, content='', columnsize=0, tokenize="{TOKENIZER}");
 CREATE VIRTUAL TABLE terms USING fts5vocab(words, instance);
 INSERT INTO words(words, rank) VALUES ('hashsize', 16777216);

@@ -83,6 +83,8 @@ def feedback(
         for spelling in (wanted, wanted.replace("\\", "/")):
             if spelling in catalog.by_path:
                 return catalog.notes[catalog.by_path[spelling]]
+        if vault.session.settings().obsidian.is_excluded(wanted):
+            raise Kg2rdfError('This is among Obsidian\'s "Excluded files", so search leaves it out.', path)
         hint = did_you_mean(wanted, catalog.by_path) or " Give a path as `kg2rdf search` prints it."
         raise Kg2rdfError(f"This path is not in the search index.{hint}", path)
 

@@ -11,14 +11,14 @@ from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.schema import schema_of
-from kg2rdf.core.notes.names import lookup_key
+from kg2rdf.core.notes.names import lookup_key, value_key
 from kg2rdf.core.notes.note import load, parse_note
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.search.catalog import Catalog, read_chunks
 from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote, IndexEntry, index_entry
 from kg2rdf.search.database import T, with_database
 from kg2rdf.search.ignored import git_ignores
-from kg2rdf.search.words import prepared
+from kg2rdf.search.words import prepared, storable
 from kg2rdf.session.cache.freshness import digest, trusted
 from kg2rdf.session.vault import Vault
 
@@ -36,6 +36,7 @@ def _remove(db: sqlite3.Connection, note: int) -> None:
     first = note << CHUNK_BITS
     db.execute("DELETE FROM chunks WHERE id BETWEEN ? AND ?", (first, first | LAST_CHUNK))
     db.execute("DELETE FROM links WHERE source = ?", (note,))
+    db.execute("DELETE FROM refs WHERE source = ?", (note,))
     db.execute("DELETE FROM notes WHERE id = ?", (note,))
 
 
@@ -51,6 +52,10 @@ def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, IndexEntry]]
     db.executemany(
         "INSERT INTO links VALUES (?, ?, ?, ?)",
         [(note, name, lookup_key(name), typed) for note, _, _, e in batch for name, typed in e.links.items()],
+    )
+    db.executemany(
+        "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
+        [(note, json.dumps(r), storable(value_key(*r[:2]))) for note, _, _, e in batch for r in e.references],
     )
 
 
@@ -70,14 +75,16 @@ def _sync(
 ) -> Catalog:
     scanned_ns = time.time_ns()
     listing = scan(settings.root, settings.exclude, (".skills",))
-    ignored = git_ignores(settings.root)
+    ignored, excluded = git_ignores(settings.root), settings.obsidian.is_excluded
+    for problem in settings.obsidian.problems:
+        warn(problem)
     for path, reason in listing.warnings:
-        if not (ignored(path) or ignored(path + "/")):
+        if not (ignored(path) or ignored(path + "/") or excluded(path + "/")):
             warn(f"{path} is not searched: {reason}.")
     stamps = {
         path: hash(stamp) if trusted(stamp, scanned_ns) else 0  # 64 bits, and for integers not salted
         for path, stamp in listing.notes.items()
-        if not ignored(path) and path not in leave_out
+        if not ignored(path) and path not in leave_out and not excluded(path)
     }
     rows = db.execute("SELECT id, stamp, digest, facts FROM notes").fetchall()
     stored = json.loads("[" + ",".join([row[3] for row in rows]) + "]")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
 
@@ -28,7 +29,7 @@ def changes(settings: Settings, stop: threading.Event | None = None) -> Iterator
     def watch(poll: bool) -> Iterator[list[str] | None]:
         events = watchfiles.watch(
             root,
-            watch_filter=lambda _, path: not is_left_out(from_root(path)),
+            watch_filter=lambda _, path: (name := from_root(path)) in SETTINGS_FILES or not is_left_out(name),
             debounce=300,
             step=10,
             stop_event=stop,

@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
 from kg2rdf.core.model import compile_model
+from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
@@ -58,6 +59,17 @@ def _command(words: str, settings: Settings) -> str:
     return f"`kg2rdf {words}`" if here else f"`kg2rdf {words} --root {shlex.quote(str(settings.root))}`"
 
 
+def _obsidian(settings: Settings) -> Iterator[str]:
+    """What Obsidian's settings set aside. They are another program's, so a fault in them fails nothing."""
+    obsidian = settings.obsidian
+    if obsidian.template_folders or obsidian.excluded:
+        paths = scan(settings.root, settings.exclude).notes
+        templates = count(sum(map(obsidian.is_template, paths)), "template")
+        excluded = count(sum(map(obsidian.is_excluded, paths)), "excluded file")
+        yield f"Obsidian's settings give {templates} and {excluded}."
+    yield from obsidian.problems
+
+
 def _configuration(vault: Vault, settings: Settings) -> Verdict:
     for name, (_, defaults) in feature_tables().items():
         settings.table(name, defaults)
@@ -71,9 +83,11 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
         CodeSelection(settings).skipped(known_codes(model, shapes))
     if settings.baseline:
         beyond_baseline([], settings.baseline)
+    message = str(settings.config.path)
     if not os.path.lexists(settings.config.path):
-        return OK, f"{settings.root} has no {CONFIG_NAME}, so the defaults apply.", ""
-    return OK, str(settings.config.path), ""
+        message = f"{settings.root} has no {CONFIG_NAME}, so the defaults apply."
+    told = " ".join(_obsidian(settings))
+    return OK, f"{message.removesuffix('.')}. {told}" if told else message, ""
 
 
 def _ontology(vault: Vault, settings: Settings) -> Verdict:

@@ -6,12 +6,13 @@ import json
 import os
 import posixpath
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.git import SUBMODULE, SYMLINK, Repository, Tree
+from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
 from kg2rdf.session.cache.folder import remove_tree
@@ -110,17 +111,19 @@ class Mirror:
     def check_out(self, tree: Tree, overrides: Mapping[str, Any]) -> Settings:
         """Hold this version of the vault, and return its settings, in which `overrides` win.
 
-        A configuration, ontology, shapes, axioms or baseline file that git does not track is read from the
-        working copy.
+        A configuration, ontology, shapes, axioms, baseline or Obsidian settings file that git does not track
+        is read from the working copy.
         """
-        own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME)]
+        own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME, *SETTINGS_FILES)]
+        # Git may hold `.obsidian` as a symlink or a submodule. A copy written below it would land in the real one.
+        above = {str(folder) for path in own for folder in PurePosixPath(path).parents}
         wanted = {
             path: self._entry(path, *entry, read=is_note(path) or path in own)
             for path, entry in tree.items()
-            if path.startswith(self.prefix)
+            if path.startswith(self.prefix) and path not in above
         }
         for path in (path for path in own if path not in tree):
-            with contextlib.suppress(FileNotFoundError):
+            with contextlib.suppress(OSError if path.endswith(SETTINGS_FILES) else FileNotFoundError):
                 data = Path(os.fsdecode(on_disk(self.repository.top, path))).read_bytes()
                 wanted[path] = "copy", data.decode("latin-1")
         # Which other files are needed is known only once the configuration is read. Last time's are a good guess.

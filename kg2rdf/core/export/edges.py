@@ -10,6 +10,7 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.export.spreadsheet import as_csv
 from kg2rdf.core.mapping.facts import SHORTHAND, Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.mapping.references import all_edges, target_of
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.store.dataset import Dataset
@@ -30,10 +31,17 @@ def _text(node: Node | None) -> str:
     return node.value if isinstance(node.value, str) else json.dumps(node.data(), ensure_ascii=False)
 
 
+def type_text(names: Names, path: str, written: str) -> str:
+    """A note's `kg.type` as it is `written`, and then the types that it has by matching."""
+    matched = sorted(name for name in names.notes[path].types if name != written.strip())
+    return "; ".join(filter(None, (written, *matched)))
+
+
 def _row(names: Names, path: str, kind: str, edge: Edge, target: str, target_path: str | None) -> Row:
     notes, entry = names.notes, edge.entry
     values = (
-        *(path, name_of(path), notes[path].id or "", kind, edge.type, target or name_of(path)),
+        *(path, name_of(path), notes[path].id or "", type_text(names, path, kind)),
+        *(edge.type, target or name_of(path)),
         _text(entry.get("target_id")) or (target_path and notes[target_path].id) or "",
         target_path or "",
         *(_text(entry.get(key)) for key in ("confidence", "status", "start", "end")),
@@ -45,9 +53,9 @@ def _row(names: Names, path: str, kind: str, edge: Edge, target: str, target_pat
 
 def written_rows(facts: NoteFacts, names: Names) -> Iterator[Row]:
     """From the note itself, since a graph keeps neither a link's spelling nor the order of evidence."""
-    for edge in facts.edges:
-        target, kind = edge.target.text, _text(facts.note.kg.get("type"))
-        yield _row(names, facts.path, kind, edge, target, names.resolve(target, facts.path).path)
+    for edge, reference in all_edges(facts):
+        kind, to = _text(facts.note.kg.get("type")), target_of(names, facts.path, edge, reference)
+        yield _row(names, facts.path, kind, edge, edge.target.text, to)
 
 
 def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:

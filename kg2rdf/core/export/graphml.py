@@ -6,6 +6,7 @@ from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 from kg2rdf.base.terms import ASSERTED, INFERRED, edge_name
+from kg2rdf.core.export.edges import type_text
 from kg2rdf.core.export.rdf import refuse_non_xml
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.store.dataset import Dataset, Rows
@@ -37,7 +38,9 @@ def _elements(dataset: Dataset, iris: Iris, infer: bool) -> Iterator[str]:
     if infer:
         edges += [(s, t, edge_name(p), *_NO_DETAILS, True) for s, t, p in rows("edges", INFERRED)]
     linked_from = {target: path for source, target, *_ in edges if (path := iris.owner(source))}
-    for node, values in {row[0]: row[1:] for row in rows("nodes")}.items():
+    for node, values in {row[0]: list(row[1:]) for row in rows("nodes")}.items():
+        if (own := iris.path(node)) and iris.names.notes[own].types:
+            values[3] = type_text(iris.names, own, str(values[3] or ""))
         if path := values[1] or linked_from.get(node):
             yield f"    <node id={quoteattr(node)}>{_data(_NODE_KEYS, values, path)}</node>\n"
     for source, target, *rest in edges:

@@ -1,11 +1,14 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
+from kg2rdf.core.ontology.model import field_key
 from kg2rdf.core.store.dataset import UNREASONED, Dataset, Rows
 from kg2rdf.core.store.named import named_query, package_query
 from kg2rdf.core.store.sparql import bind
@@ -34,16 +37,38 @@ def _about(dataset: Dataset, query: str, variable: str, iris: Collection[str]) -
     return [row for batch in batches for row in dataset.select(query, {variable: batch})]
 
 
+def type_counts(snapshot: Snapshot) -> Counter[str]:
+    """How many notes `--type` gives for each node type of a schema."""
+    ontology, aside = snapshot.model.ontology, snapshot.settings.obsidian.sets_aside
+    counts: Counter[str] = Counter()
+    if ontology.has_schema:
+        own = Counter(note.types for path, note in snapshot.names.notes.items() if not aside(path))
+        for types, notes in own.items():
+            counts.update(dict.fromkeys(ontology.with_supertypes(*types), notes))
+    return counts
+
+
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
-    """By IRI: title, type and path. A missing note has no path. Of several types, one is shown."""
+    """By IRI: title, types and path. A missing note has no path.
+
+    `type` is the one that colours it: the node type that says most, or else a value that the note writes.
+    """
     dataset, field = snapshot.dataset(infer=False), ox.NamedNode(field_iri(snapshot.settings.type_field))
     query = bind(named_query("graph/types").text, {"field": field})
-    types = {note: name for note, name, *_ in sorted(_about(dataset, query, "note", iris), key=str)}
-    titles = titles_of(set(iris), dataset, snapshot)
-    return {
-        iri: {"title": titles.get(iri, iri), "path": snapshot.iris.path(iri), "type": types.get(iri)}
-        for iri in iris
-    }
+    rows = sorted(_about(dataset, query, "note", iris), key=str, reverse=True)
+    written = grouped((note, name) for note, name, *_ in rows)
+    titles, counts = titles_of(set(iris), dataset, snapshot), type_counts(snapshot)
+    lineage = snapshot.model.ontology.with_supertypes
+
+    def card(iri: str) -> Json:
+        path, names = snapshot.iris.path(iri), written.get(iri, [])
+        own = snapshot.names.notes[path].types if path and names else ()
+        spelt = set(map(field_key, own))
+        types = sorted(own, key=lambda name: (counts[name], -len(lineage(name)), name))
+        types += (name for name in dict.fromkeys(names) if field_key(name) not in spelt)
+        return {"title": titles.get(iri, iri), "path": path, "type": next(iter(types), None), "types": types}
+
+    return {iri: card(iri) for iri in iris}
 
 
 def _edges(snapshot: Snapshot, name: str, variable: str, iris: Collection[str]) -> set[Edge]:

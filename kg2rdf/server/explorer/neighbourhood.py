@@ -33,7 +33,10 @@ def neighbourhood(
     infer: bool,
     limit: int,
 ) -> Json:
-    """Types are hidden before neighbours are chosen, so hiding one makes room for the rest."""
+    """Types are hidden before neighbours are chosen, so hiding one makes room for the rest.
+
+    A template or an excluded file is drawn only when it is asked for by name.
+    """
     if not 0 < len(names) <= MOST_CENTRES:
         raise Kg2rdfError(
             f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
@@ -42,6 +45,9 @@ def neighbourhood(
     # An inferred edge into a centre is nearly always the inverse of one out of it.
     near = {e for e in edges_from(snapshot, centres) if infer or not e.inferred}
     near |= {e for e in edges_to(snapshot, centres) if not e.inferred}
+    paths = {end: snapshot.iris.path(end) for e in near for end in (e.source, e.target) if end not in centres}
+    aside = {iri for iri, path in paths.items() if path and snapshot.settings.obsidian.sets_aside(path)}
+    near = {e for e in near if aside.isdisjoint((e.source, e.target))}
     typed = {frozenset((e.source, e.target)) for e in near if e.type}
     near = {e for e in near if e.type or frozenset((e.source, e.target)) not in typed}
     ends = {*centres, *(e.source for e in near), *(e.target for e in near)}

@@ -72,6 +72,8 @@ def note_page(snapshot: Snapshot, name: str) -> Json:
     }
     return {
         **known[iri],
+        "template": snapshot.settings.obsidian.is_template(path),
+        "excluded": snapshot.settings.obsidian.is_excluded(path),
         "obsidian": "obsidian://open?path=" + quote(on_disk(root, path), safe=""),
         "fields": [[key, value] for key, node in fields.items() if (value := _plain(node))],
         "text": list(_pieces(snapshot, note, body[:_MOST_CHARACTERS])),

@@ -5,7 +5,7 @@ from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.session.vault import Vault
 
 _MOST_RESULTS = 30
-_MOST_CONFLICTS = 200
+_MOST_LISTED = _MOST_CONFLICTS = 200
 
 
 def findings(vault: Vault) -> list[Json]:
@@ -45,11 +45,14 @@ def strength(vault: Vault, a: str, b: str) -> Json:
     return found.to_json() | {"most": found.connections[0].most.to_json() if found.connections else {}}
 
 
-def search(vault: Vault, words: str) -> Json:
+def search(vault: Vault, words: str, kind: str = "") -> Json:
     from kg2rdf.search import search
 
+    most = _MOST_RESULTS if words.strip() else _MOST_LISTED
+    found = search(vault, words, type=kind or None, limit=most + 1)
     # The index also holds skills, which are not notes, and a file can become a symlink after the scan.
-    hits = (
-        hit for hit in search(vault, words, limit=_MOST_RESULTS) if real_path_inside(vault.root, hit.path)
-    )
-    return {"results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")]}
+    hits = (hit for hit in found.results[:most] if real_path_inside(vault.root, hit.path))
+    return {
+        "results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")],
+        "more": len(found) > most,
+    }

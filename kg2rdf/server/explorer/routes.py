@@ -79,9 +79,10 @@ class _Data:
         return await self._backend.page(request, reports.strength, *_texts(request, "a", "b"))
 
     async def search(self, request: Request) -> Any:
+        words, kind = _texts(request, "q", "type")
         # In this process: the index is on disk, and is shared with `kg2rdf search`.
         return await anyio.to_thread.run_sync(
-            reports.search, self._backend.vault, request.query_params.get("q", ""), limiter=self._one_search
+            reports.search, self._backend.vault, words, kind, limiter=self._one_search
         )
 
     async def query(self, request: Request) -> Any:

@@ -30,6 +30,7 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 export const muted = (...children) => h("p.muted", {}, children);
 export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
 export const edgeName = (name) => h("span.edge", {}, name);
+export const typeLink = (type) => h("a", { href: url("/search", { type }) }, type);
 
 export function noteLink(note) {
   return note.path

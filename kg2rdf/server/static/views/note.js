@@ -1,7 +1,7 @@
 // A note's page: its text, its edges with their reasons, and its neighbourhood.
 
 import { dot, drawing } from "../drawing.js";
-import { count, edgeName, fill, h, later, muted, noteLink, number, section, url } from "../page.js";
+import { count, edgeName, fill, h, later, muted, noteLink, number, section, typeLink, url } from "../page.js";
 import { ask } from "../server.js";
 import { findingRow } from "./findings.js";
 
@@ -90,15 +90,19 @@ export async function note({ parameters, signal, go }) {
   const legend = [...new Set(around.nodes.map((node) => node.kind))].map((kind) =>
     h("span", {}, dot(kind), kind),
   );
+  const types = page.types.map((type, index) => [index === 0 && dot(type), typeLink(type), " · "]);
+  const aside = page.template
+    ? "This is a template. It has no type, and the analyses leave it out."
+    : page.excluded && "This is among Obsidian's excluded files. Search and the analyses leave it out.";
   const heading = h(
     "div.heading",
     {},
-    h("div", {}, h("h1", {}, page.title), muted(page.type && [dot(page.type), page.type, " · "], page.path)),
+    h("div", {}, h("h1", {}, page.title), muted(types, page.path), aside && muted(aside)),
     h(
       "p.actions",
       {},
       h("a.button", { href: page.obsidian }, "Open in Obsidian"),
-      h("a.button", { href: url("/strength", { a: page.path }) }, "Strongest connections"),
+      !aside && h("a.button", { href: url("/strength", { a: page.path }) }, "Strongest connections"),
       h("a.button", { href: url("/graph", { note: page.path }) }, "Explore the graph"),
     ),
   );
