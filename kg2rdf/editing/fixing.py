@@ -33,7 +33,8 @@ def _repairs(run: EditRun, migration: Migration | None) -> Edit:
     def edit(draft: NoteDraft) -> None:
         draft.quote_links = "KG504" in codes
         if "KG608" in codes and run.ontology.has_schema:
-            repair_keys(draft, run.facts(draft))
+            for key in repair_keys(draft, run.facts(draft)):
+                run.notices.append(f"{draft.path} has {key} in another spelling too. Merge them by hand.")
         if migration:
             migration.adopt(draft, canonical)
         for unknown in repair_edges(draft.fields, canonical, codes):

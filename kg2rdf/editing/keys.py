@@ -49,11 +49,11 @@ def rename_inline_keys(draft: NoteDraft, new_keys: Mapping[int, str]) -> None:
     draft.edit_body(splices, lambda text: list(inline_keys(text).values()) == meant)
 
 
-def repair_keys(draft: NoteDraft, facts: NoteFacts) -> None:
-    """Respell the keys that differ from a declared one only in case or separators."""
+def repair_keys(draft: NoteDraft, facts: NoteFacts) -> list[str]:
+    """Respell the keys that differ from a declared one only in case or separators. Gives those left."""
     misses = [miss for miss in facts.near_misses if miss.mendable]
     if not misses:
-        return
+        return []
     root, inline = layout_of(draft.yaml_text).root, inline_keys(draft.body_text)
     written = [key.key for key in root.children[::2]] if root else []  # with those that have no value
     meant = {miss.key: miss.meant for miss in misses if miss.meant not in written}
@@ -62,3 +62,4 @@ def repair_keys(draft: NoteDraft, facts: NoteFacts) -> None:
     for key in (key for key in meant if key in draft.fields):
         rename_key(draft.fields, key, meant[key])
     rename_inline_keys(draft, {start: meant[key] for start, key in inline.items() if key in meant})
+    return [miss.key for miss in misses if miss.key not in meant]

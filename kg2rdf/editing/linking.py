@@ -40,6 +40,21 @@ def _written_already(run: EditRun, draft: NoteDraft, edge: str, target: str, ann
     return None
 
 
+def _edge_of_field(run: EditRun, given: str) -> str:
+    """EDGE may also be a key that makes an edge."""
+    aliases = {alias: rule.name for rule in run.ontology.all_fields() for alias in rule.aliases}
+    keys = run.schema.edge_keys
+    try:
+        return (
+            keys.get(field_key(given))
+            or keys.get(field_key(aliases.get(given, "")))
+            or edge_named(run.ontology, given)
+        )
+    except Kg2rdfError as error:
+        remedy = "A property is an edge once the ontology gives it `kind: link`."
+        raise Kg2rdfError(f"{error.message} {remedy}") from None
+
+
 def _link_as_field(vault: Vault, run: EditRun, start: str, link: FieldLink) -> EditResult:
     if run.settings.obsidian.is_template(start):
         raise Kg2rdfError("This is a template, and a template has no edges. Name a note.", start)
@@ -80,7 +95,7 @@ def link(
         )
     run = EditRun(vault, dry_run, LiteralDraft if as_field else NoteDraft)
     start = run.names.find(source)
-    kind = (as_field and run.schema.edge_keys.get(field_key(edge))) or edge_named(run.ontology, edge)
+    kind = _edge_of_field(run, edge) if as_field else edge_named(run.ontology, edge)
     end = run.names.find(target)
     if start == end and (run.ontology.edges[kind].irreflexive or run.ontology.edges[kind].acyclic):
         raise Kg2rdfError(f"{kind} cannot lead from a note to itself. Name another target.", start)

@@ -78,12 +78,15 @@ class ValueRenaming(TermRenaming):
 
     def _is_old(self, link: Link) -> bool:
         name = without_md(fold(link.name))
+        if self._old_link and self._old_link.anchor not in ("", link.anchor):
+            return False
         return without_md(fold(self._old_name)) in (name, name.rpartition("/")[2])
 
     def _relinked(self, text: str, link: Link, source: str) -> Splice:
         """A link stays one, with its heading and display text, unless the user spelt out what it becomes."""
         name = self._new_link.name if self._new_link else self.new
-        if self.new != wikilink(name) and (self._old_link or self._new_link):
+        spelt_out = self.new != wikilink(name) or (self._old_link and self._old_link.anchor)
+        if spelt_out and (self._old_link or self._new_link):
             return Splice(link.start, link.end, self.new)
         if fold(name) == fold(self._old_name) and "/" in link.name:
             name = link.name.rpartition("/")[0] + "/" + name
