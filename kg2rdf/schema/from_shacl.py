@@ -5,13 +5,16 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import OWL, RDF, SH
 from kg2rdf.core.ontology.model import Match
 from kg2rdf.schema.from_json_schema import length_pattern
 from kg2rdf.schema.rdf_claims import Claims
 from kg2rdf.schema.rdf_terms import EVERYTHING, Claim, Terms
 
-_DEEPEST = 4
+_DEEPEST = 8
+_MOST_SHAPES = 50_000
+"""Shapes that refer to each other can make a short file stand for a vast one."""
 _BOUNDS = {"minInclusive": "min", "maxInclusive": "max", "minExclusive": "min", "maxExclusive": "max"}
 
 
@@ -46,6 +49,7 @@ class ShapeReader:
         self.closed: set[str] = set()
         self.matches: dict[str, tuple[Match, ...]] = {}
         self.descriptions: dict[str, str] = {}
+        self._shapes_read = 0
         self.shape_types: set[Any] = set()
         """The shapes that became types, for want of a class."""
 
@@ -79,7 +83,8 @@ class ShapeReader:
         for node in classes:
             if node.value in EVERYTHING:
                 self.matches[self.terms.type_name(node)] = (Match(folder=("**",)),)
-        keys = tuple(map(self.terms.key, self.source.named_objects(shape, f"{SH}targetSubjectsOf")))
+        subjects_of = self.source.named_objects(shape, f"{SH}targetSubjectsOf")
+        keys = tuple(key for prop in subjects_of for key in (self.terms.key(prop), *self.terms.aliases[prop]))
         if keys or not has_target:
             names.append(self.terms.type_name(shape, is_shape=True))
             self.shape_types.add(shape)
@@ -90,6 +95,9 @@ class ShapeReader:
         """Adds its claims, and says whether it is closed."""
         self.source.is_a(shape, f"{SH}NodeShape", f"{SH}PropertyShape")
         within = (*within, shape)
+        self._shapes_read += 1 + len(self.graph.all(shape, f"{SH}property"))
+        if self._shapes_read > _MOST_SHAPES:
+            raise Kg2rdfError("With each sh:node followed, the shapes are too large. Import a part of them.")
         if self.graph.all(shape, f"{SH}path"):
             self._property_shape(shape, claims, within)
             return False
@@ -102,6 +110,9 @@ class ShapeReader:
                 self.source.take(shape, predicate)
             for other in filter(self._is_on, others):
                 closed |= self._node_shape(other, claims, within)
+        if closed:
+            reason = "Keys that a wider rule declares are allowed too, and so are a note's title, tags and the like."
+            self.source.lose(shape, f"{SH}closed", "looser", reason)
         if ignored := self.source.members(shape, f"{SH}ignoredProperties"):
             self.source.take(shape, f"{SH}ignoredProperties")
         for prop in ignored:
@@ -120,14 +131,19 @@ class ShapeReader:
             source.lose(shape, f"{SH}path", "looser", "A rule is for one key, so this shape is left out.")
             return
         terms.key(prop)
-        is_mild = any(level.value != f"{SH}Violation" for level in source.take(shape, f"{SH}severity"))
+        # A fault in a nested shape is reported with the severity of the shape that refers to it.
+        outer = [s for s in within if self.graph.about(s).keys() & {f"{SH}node", f"{SH}and"}]
+        levels = source.take(shape, f"{SH}severity") + [
+            v for s in outer for v in self.graph.all(s, f"{SH}severity")
+        ]
+        is_mild = any(level.value != f"{SH}Violation" for level in levels)
         found = [
             {"severity": "WARN" if is_mild else "ERROR"},
             {"description": text} if (text := source.description(shape)) else {},
             count_claim(terms, shape, f"{SH}minCount", True, False),
             count_claim(terms, shape, f"{SH}maxCount", False, True),
             values_claim(terms, shape, f"{SH}in"),
-            *self._kinds(shape, prop, within),
+            *self._kinds(shape, prop, (*within, shape)),
             *self._limits(shape),
         ]
         for value in source.take(shape, f"{SH}hasValue"):

@@ -158,9 +158,16 @@ def import_schema(
     else:
         ontology, losses = from_rdf(read_rdf(path, "schema"))
         if not (ontology.node_types or ontology.fields):
-            raise Kg2rdfError("It has no class, property or shape. `kg2rdf import` reads RDF data.", path)
-    # A source can contradict itself, as with a minimum above its maximum.
-    problems = read_ontology(path, _text(ontology, (), path.name)).problems
+            message = (
+                "It has no class, no property and no shape for a class. For RDF data, use `kg2rdf import`."
+            )
+            raise Kg2rdfError(message, path)
+    try:  # a source can contradict itself, as with a minimum above its maximum
+        problems = read_ontology(path, _text(ontology, (), path.name)).problems
+    except Kg2rdfError as error:
+        raise Kg2rdfError(
+            f"It gives no usable ontology. {error.message} Import a part of it.", path
+        ) from None
     losses += [Loss("conflict", "stricter", problem.message, path.name) for problem in problems]
     losses = sorted(dict.fromkeys(losses), key=lambda loss: _EFFECTS.index(loss.effect))
     text = _text(ontology, losses, path.name)

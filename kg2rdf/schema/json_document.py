@@ -33,15 +33,23 @@ def _data(node: Node) -> Any:
     return found.text == "true" if found.datatype == "boolean" else Decimal(found.text)
 
 
+def _number(text: str) -> Decimal:
+    if not (number := Decimal(text)).is_finite() or abs(number.adjusted()) > 400:
+        raise OverflowError
+    return number
+
+
 class JsonDocument:
     """Every number in `data` is a Decimal."""
 
     def __init__(self, path: Path, text: str):
         self.path = path
         self._tree: Node | None = None
+        self.duplicate_keys: list[tuple[str, int]] = []
         is_json = path.suffix.lower() == ".json"
         try:
-            self._tree = compose(text, 1, Limits(), keep_nulls=True).root
+            document = compose(text, 1, Limits(), keep_nulls=True)
+            self._tree, self.duplicate_keys = document.root, document.duplicate_keys
         except YamlError as error:
             if not is_json:  # JSON is read as YAML only for its line numbers
                 message = f"The schema is not valid JSON or YAML: {error.reason}."
@@ -54,12 +62,18 @@ class JsonDocument:
             self._index(self.data, (), "")
         except (RecursionError, ArithmeticError):
             raise Kg2rdfError(
-                "The schema nests too deeply, or has too large a number. Simplify it.", path
+                "The schema nests too deeply, or has a number out of range. Simplify it.", path
             ) from None
 
     def _parsed(self, text: str, is_json: bool) -> Any:
         try:
-            return json.loads(text, parse_float=Decimal, parse_int=Decimal)
+            data = json.loads(text, parse_float=_number, parse_int=_number, parse_constant=_number)
+            json.dumps(data, ensure_ascii=False, default=str).encode()
+            return data
+        except UnicodeEncodeError:
+            raise Kg2rdfError(
+                "A \\u escape in the schema is half of a character. Mend it.", self.path
+            ) from None
         except json.JSONDecodeError as error:
             if is_json:
                 message = f"The schema is not valid JSON: {error.msg}. Mend it there."

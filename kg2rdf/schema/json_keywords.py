@@ -109,6 +109,10 @@ class KeywordReader:
 
     def whole(self, entry: Pointer) -> Allowed:
         allowed = self.schema(self.document.data, (), entry)
+        for key, line in self.document.duplicate_keys:
+            self.losses.append(
+                Loss(key, "unused", "It is written twice, and the last one counts.", "#", line)
+            )
         for at in self._defined:
             if at not in self._read:
                 self.lose(at, at[-2], "unused", "Nothing that was carried over refers to it.")

@@ -35,7 +35,9 @@ def sentences(losses: Iterable[Loss], most: int | None = None) -> Iterator[str]:
     """One for each construct and reason, with its places: all of them, or at `most` so many."""
     groups: dict[tuple[str, str, str], dict[str, None]] = {}
     for loss in losses:
-        place = f"{loss.where} (line {loss.line})" if loss.line else loss.where
+        place = ("the top" if loss.where == "#" else loss.where) + (
+            f" (line {loss.line})" if loss.line else ""
+        )
         groups.setdefault((loss.effect, loss.construct, loss.reason), {})[place] = None
     for (effect, construct, reason), places in groups.items():
         shown = list(places)[:most]

@@ -91,6 +91,8 @@ class RdfSource:
             construct, place = "a " * is_type + _short(term), self.place(node)
             if term == f"{OWL}imports":
                 yield Loss(construct, "looser", f"{value} is not fetched. Merge it into the file.", place)
+            elif term == f"{SH}severity":
+                yield Loss(construct, "stricter", "Only a field's rule has a severity.", place)
             elif term.startswith((OWL, RDFS, SH)) and term not in _ANNOTATIONS:
                 yield Loss(construct, "looser", "No rule says this, in the form that it has here.", place)
             else:

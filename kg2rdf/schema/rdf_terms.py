@@ -87,8 +87,8 @@ class Terms:
         if node not in self.keys:
             written = self._written(node)
             wanted = _in_ascii(_snake_case(written))
-            name = self.keys[node] = self._free(node, "field", wanted)
-            is_alias = name == wanted != written and written and ("field", written) not in self._taken
+            self.keys[node] = self._free(node, "field", wanted)
+            is_alias = written and ("field", written) not in self._taken
             self.aliases[node] = (written,) if is_alias else ()
             self._taken.add(("field", written))
         return self.keys[node]

@@ -10,6 +10,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_output
 from kg2rdf.base.text import count
 from kg2rdf.cli import console, ontology_text
+from kg2rdf.cli.commands.learning import learn
 from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, new_app, option, with_vault_options
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from kg2rdf.core.model import Model
 
 app = new_app("Learn, import, check, show or compile the ontology.")
+app.command()(learn)
 FileArgument = Annotated[Path | None, argument("[FILE]", "The same as --ontology.")]
 
 
