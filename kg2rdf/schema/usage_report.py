@@ -7,10 +7,10 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, FIELD, KG, RDFS, SKOS, field_iri, key_of, type_iri
+from kg2rdf.base.terms import ASSERTED, FIELD, KG, RDF, RDFS, SKOS, field_iri, key_of, type_iri
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.mapping.facts import type_names
-from kg2rdf.core.store.dataset import UNREASONED, as_table
+from kg2rdf.core.store.dataset import UNREASONED
 from kg2rdf.core.store.named import package_query
 from kg2rdf.core.store.sparql import Term
 from kg2rdf.core.store.wording import in_query, kind_of
@@ -20,6 +20,7 @@ from kg2rdf.session.vault import Vault
 _SAMPLES = 3
 _SAMPLE_WIDTH = 40
 _TAG = ox.NamedNode(f"{KG}tag")
+_LABEL, _TYPE = ox.NamedNode(f"{RDFS}label"), ox.NamedNode(f"{RDF}type")
 _OWN_KEYS = {f"{SKOS}altLabel": "aliases", f"{KG}related": "related"}
 
 _Values = Mapping[tuple[ox.NamedNode, ...], list[tuple[str, Term]]]
@@ -84,17 +85,20 @@ class _Survey:
         self.snapshot, self.dataset = snapshot, snapshot.dataset(infer=False)
         paths = (path for path in snapshot.names.notes if not snapshot.settings.obsidian.sets_aside(path))
         self.notes = {snapshot.iris.of(path) for path in paths}
-        labels = self.dataset.triples(ASSERTED, None, ox.NamedNode(f"{RDFS}label"))
         # A missing note has a label for each spelling, so they are sorted for the same one to win each time.
-        self.titles: dict[str, str] = dict(sorted((t.subject.value, t.object.value) for t in labels))  # type: ignore[union-attr]
+        self.titles = dict(sorted((iri, label.value) for iri, label in self._pairs(_LABEL)))
         self.values = self._values()
+
+    def _pairs(self, key: ox.NamedNode, value: Term | None = None) -> Iterable[tuple[str, Term]]:
+        triples: Iterable[Any] = self.dataset.triples(ASSERTED, None, key, value)
+        return ((triple.subject.value, triple.object) for triple in triples)
 
     def _values(self) -> _Values:
         held = defaultdict(list)
-        answer = self.dataset.query(package_query("schema", "usage-values"), graphs=[ASSERTED])
-        rows: list[Any] = as_table(answer).rows
-        for holder, key, value in rows:
-            held[holder.value].append((key, value))
+        for (iri,) in self.dataset.select(package_query("schema", "usage-keys"), graphs=[ASSERTED]):
+            if iri.startswith(FIELD) or iri in (_TAG.value, *_OWN_KEYS):
+                for holder, value in self._pairs(key := ox.NamedNode(iri)):
+                    held[holder].append((key, value))
         found = defaultdict(list)
         waiting: list[tuple[str, str, tuple[ox.NamedNode, ...]]] = [(note, note, ()) for note in self.notes]
         for note, holder, path in waiting:
@@ -122,10 +126,12 @@ class _Survey:
                 members[type_names(path or name, linked, path and name)[0]].add(note)
         ontology = self.snapshot.model.ontology
         declared = {type_iri(name): fold(name) for name in ontology.node_types if ontology.has_schema}
-        for note, iri in self.dataset.select(package_query("schema", "usage-classes"), graphs=UNREASONED):
-            if iri in declared and note in self.notes:  # with a schema, --type takes the parents too
-                members[declared[iri]].add(note)
-            classes[fold(iri), note].add(f"a {self._term(ox.NamedNode(iri))}")
+        for own, iri in self.dataset.select(package_query("schema", "usage-classes"), graphs=UNREASONED):
+            term = f"a {self._term(ox.NamedNode(iri))}"
+            for note, _ in self._pairs(_TYPE, ox.NamedNode(own)):
+                classes[fold(iri), note].add(term)
+                if iri in declared and note in self.notes:  # with a schema, --type takes the parents too
+                    members[declared[iri]].add(note)
         for note, value in self.values.get((key,), ()):
             step = ""
             if self._kind(value) == "link":

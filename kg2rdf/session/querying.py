@@ -149,6 +149,11 @@ def configured(query: NamedQuery, settings: Settings, implied: Sequence[str] = (
     return found
 
 
+def with_today(query: str, day: datetime.date | None = None) -> str:
+    """`query` with `day`, or the local day, for a ?today that it uses and does not bind."""
+    return bind_if_free(query, "today", _term(None, "date", "today", day or datetime.date.today()))
+
+
 def final_text(
     query: NamedQuery,
     parameters: Mapping[str, Any],
@@ -163,7 +168,7 @@ def final_text(
         text = provided("complete")(query, bindings, select, source)
     else:
         text = bind(query.text, configured(query, settings) | bindings)
-    return bind_if_free(text, "today", _term(None, "date", "today", today or datetime.date.today()))
+    return with_today(text, today)
 
 
 def _found_nothing(answer: Answer, query: str) -> bool:
