@@ -13,7 +13,7 @@ from kg2rdf.core.store.dataset import as_table
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.sparql import bind
 from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
-from kg2rdf.session.querying import titles_of
+from kg2rdf.session.querying import titles_of, with_today
 from kg2rdf.session.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$#~&]|(?<![^\W_])_|_(?![^\W_])|(?<=([%=:]))\1|^[-+]|(?<=\d)[.)](?= )")
@@ -67,7 +67,7 @@ class Answers:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
         refuse_update(query)
         this = ox.NamedNode(self._snapshot.iris.of(source))
-        answer = self._dataset.query(bind(query, {"this": this}, in_subqueries=True))
+        answer = self._dataset.query(with_today(bind(query, {"this": this}, in_subqueries=True)))
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
         if isinstance(answer, list):

@@ -10,7 +10,15 @@ import yaml
 
 from kg2rdf.base.terms import compact
 from kg2rdf.core.ontology.fields import with_link_edges
-from kg2rdf.core.ontology.model import EdgeType, FieldRule, FieldVocabulary, Match, NodeType, Ontology
+from kg2rdf.core.ontology.model import (
+    LISTS_BY_NATURE,
+    EdgeType,
+    FieldRule,
+    FieldVocabulary,
+    Match,
+    NodeType,
+    Ontology,
+)
 
 Comments = Mapping[tuple[str, ...], str]
 """By the keys that lead to an entry, such as ("node_types", "book", "fields", "author")."""
@@ -21,7 +29,6 @@ _LONGEST_KEY = 200
 _SIMPLE = re.compile(r"[^\W_](?:[\w ./+-]|[:#](?=[\w/])(?<! .))*(?<! )").fullmatch
 _RULE_KEYS = ("kind", "to", "by", "split", "format", "required", "many", "ordered", "unique")
 """These come first, and the rest in the order of FieldRule."""
-_LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
 _ONE_OR_MANY = ("to", "equivalent", "broader", "domain", "range", "subproperty_of")
 
 
@@ -108,7 +115,7 @@ def _rule(rule: FieldRule, wider: Sequence[FieldRule]) -> dict[str, Any]:
     for key in ("required", "many", "ordered", "unique", "exists", "closed", "severity"):
         if any(getattr(other, key) != getattr(rule, key) for other in wider):
             keys[key] = getattr(rule, key)
-    if not rule.many and (rule.ordered or rule.split or rule.name in _LISTS_BY_NATURE):
+    if not rule.many and (rule.ordered or rule.split or rule.name in LISTS_BY_NATURE):
         keys["many"] = False
     if rule.kind in ("number", "integer", "boolean", "date"):
         keys |= {key: _Typed(keys[key]) for key in ("min", "max") if key in keys}

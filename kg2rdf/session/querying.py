@@ -175,9 +175,10 @@ def _found_nothing(answer: Answer, query: str) -> bool:
     """Aggregates over no solutions still give a row."""
     if isinstance(answer, bool) or not (rows := as_table(answer).rows):
         return answer is not True
-    if len(rows) > 1 or any(value is False or value for value in map(python_value, rows[0])):
+    if len(rows) > 1 or not all(term is None or isinstance(term, ox.Literal) for term in rows[0]):
         return False
-    return any(token.text in _AGGREGATES for token in tokenise(query))
+    is_zero = not any(value is False or value for value in map(python_value, rows[0]))
+    return is_zero and any(token.text in _AGGREGATES for token in tokenise(query))
 
 
 def hints_for(

@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -33,13 +34,13 @@ def edit(root, number):
 
 
 def assert_right(root, **options):
-    """Returns what was said on stderr."""
+    """Returns what was said on stderr, beside how many notes were checked."""
     clean = Vault(root, cache=False)
     found = kg2rdf("validate", "--root", root, "--json", **options)
     assert json.loads(found.stdout) == [finding.to_json() for finding in clean.validate()]
     counted = kg2rdf("query", COUNT, "--root", root, "--json", **options)
     assert counted.stdout == clean.query(COUNT).serialize()
-    return found.stderr + counted.stderr
+    return re.sub(r"(?m)^Checked .*\n", "", found.stderr) + counted.stderr
 
 
 def folder(root):

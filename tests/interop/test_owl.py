@@ -11,6 +11,7 @@ from kg2rdf import Vault
 from kg2rdf.base.terms import OWL, REL
 from tests.interop.programs import HERE, run
 from tests.support import kg2rdf, program
+from tests.validation import schemas
 
 JARS = Path("/usr/share/java")
 OWL_API = [
@@ -40,12 +41,13 @@ OUTSIDE = f"""@prefix owl: <{OWL}> . <urn:x:o> a owl:Ontology .
 def test_the_vocabulary_is_in_owl_2_dl_and_rl(make_vault, tmp_path):
     if not (JARS / "owlapi-api.jar").exists():
         pytest.skip("needs libowlapi-java")
-    for name, files in {"shipped": {}, "own": {"edge-ontology.yaml": EVERY_KEY}}.items():
+    vaults = {"shipped": {}, "own": {"edge-ontology.yaml": EVERY_KEY}, "schema": schemas.GOOD}
+    for name, files in vaults.items():
         kg2rdf("ontology", "compile", "--root", make_vault(files, name), "--output", tmp_path)
         (tmp_path / "vocabulary.ttl").rename(tmp_path / f"{name}.ttl")
     (tmp_path / "outside.ttl").write_text(OUTSIDE)
     classpath = os.pathsep.join(str(jar) for name in OWL_API for jar in JARS.glob(f"{name}.jar"))
-    files = [tmp_path / f"{name}.ttl" for name in ("shipped", "own", "outside")]
+    files = [tmp_path / f"{name}.ttl" for name in (*vaults, "outside")]
     report = run(program("java"), "-cp", classpath, HERE / "Profiles.java", *files)
     rows = [line.split("\t") for line in report.splitlines()]
     sizes = {name: int(text) for name, kind, text in rows if kind == "axioms"}

@@ -8,6 +8,7 @@ from kg2rdf import Vault
 from kg2rdf.base.terms import SHAPE
 from kg2rdf.core.validation.reports import as_turtle
 from tests.support import generated_vault
+from tests.validation.schemas import FAULTY, book
 from tests.validation.test_codes import CASES, ONTOLOGY
 
 
@@ -45,6 +46,13 @@ def test_a_note_for_every_code(make_vault):
     assert len({shape for shape, *_ in ours}) > 50
     # KG500 walks back from an id to its notes, and rudof follows no inverse path from a literal.
     assert by_rudof(vault) == {result for result in ours if result[0] != SHAPE + "KG500"}
+
+
+def test_a_note_for_every_field_rule(make_vault):
+    vault = Vault(make_vault(FAULTY | {"Twin.md": book("isbn: 0441013597")}))
+    ours = by_us(vault)
+    assert len({shape for shape, *_ in ours}) > 30
+    assert by_rudof(vault) == ours
 
 
 def test_planted_faults_under_the_shipped_ontology(tmp_path):

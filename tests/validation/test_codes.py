@@ -4,6 +4,7 @@ import pytest
 
 from kg2rdf import Vault
 from tests.support import write_files
+from tests.validation.schemas import FAULTS
 
 ONTOLOGY = """
 node_types:
@@ -179,7 +180,7 @@ def test_case(findings, name):
 
 def test_every_shape_has_a_case(root, findings):
     codes = Vault(root).session.read(lambda s: {rule.code for rule in s.model.rulebook.rules.values()})
-    assert codes == {finding.code for finding in findings}
+    assert codes - {finding.code for finding in findings} <= {code for _, code, *_ in FAULTS}
 
 
 def test_the_reference_engine_and_a_run_without_cache_agree(root, findings):

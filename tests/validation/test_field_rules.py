@@ -1,8 +1,11 @@
 """Types by match and field rules: KG600 to KG609, on both engines."""
 
+import pyshacl
 import pytest
+import rdflib
 
 from kg2rdf import Vault
+from kg2rdf.core.validation.reports import as_turtle
 from tests.support import kg2rdf, typed_note, write_files
 from tests.validation.schemas import FAULTS, FAULTY, GOOD, book, note, rfc
 
@@ -28,6 +31,20 @@ def test_notes_that_keep_the_rules_have_no_finding(findings):
 def test_one_fault_is_one_finding_at_its_line(findings, number):
     found = [(f.code, f.line, f.message) for f in findings if f.path == f"Fault {number}.md"]
     assert found == [FAULTS[number][1:]]
+
+
+@pytest.mark.parametrize("infer", [False, True])
+def test_an_outside_engine_reaches_the_same_results_from_an_export(make_vault, infer):
+    vault = Vault(make_vault(FAULTY | {"Twin.md": book("isbn: 0441013597")}), cache=False)
+    exported = rdflib.Graph().parse(data=vault.export("turtle", infer=infer, vocabulary=infer, shapes=True))
+
+    def results(report):
+        found = report.objects(None, rdflib.SH.result)
+        return {(report.value(r, rdflib.SH.sourceShape), report.value(r, rdflib.SH.focusNode)) for r in found}
+
+    ours = results(rdflib.Graph().parse(data=as_turtle(vault.validate())))
+    assert len(ours) == len(FAULTS) + 2
+    assert results(pyshacl.validate(exported)[1]) == ours
 
 
 def test_severity_follows_the_rule(findings):

@@ -10,12 +10,11 @@ from kg2rdf.base import scalars
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.ontology.keys import KeyReader, Keys
-from kg2rdf.core.ontology.model import KINDS, EdgeType, FieldRule, Ontology, field_key
+from kg2rdf.core.ontology.model import KINDS, LISTS_BY_NATURE, EdgeType, FieldRule, Ontology, field_key
 from kg2rdf.core.ontology.patterns import pattern_fault
 
 _KEYS = [item.name for item in dataclasses.fields(FieldRule)][1:]
 _FLAGS = ("required", "many", "ordered", "unique", "exists", "closed")
-_LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
 _SINGLE = tuple(kind for kind in KINDS if kind != "mapping")
 _ORDERED = ("number", "integer", "date", "datetime", "duration")
 _NEEDS_KIND = {
@@ -149,7 +148,7 @@ class FieldReader:
                     found[key] = self._rules({inner: {} for rules in above for inner in rules} | own, above)
                 else:
                     found[key] = self._value(keys, key, FieldRule(name, **found))
-        found.setdefault("many", bool(found.get("ordered") or found.get("split")) or name in _LISTS_BY_NATURE)
+        found.setdefault("many", bool(found.get("ordered") or found.get("split")) or name in LISTS_BY_NATURE)
         rule = FieldRule(name, **found)
         if _is_less(rule, rule.max, rule.min):
             reader.report(keys["min"], f'The min of "{name}" is above its max, so nothing fits. Swap them.')

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 KINDS = ("text", "number", "integer", "boolean", "date", "datetime", "duration", "url", "link", "mapping")
+LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
+"""Keys that are `many` unless a rule says otherwise."""
 BY_NAME = "file.name"
 """The `by` of a link that is a note's name without the brackets."""
 

@@ -78,13 +78,15 @@ def _values(rule: FieldRule) -> dict[str, str]:
     if rule.kind in ("", "link"):  # a link counts by its note's title or its file's name, as links do
         either = "|".join(map(exactly, names))
         for path, pattern in (("rdfs:label", f"^({either})$"), ("kg:path", f"(^|/)({either})\\\\.md$")):
-            tests.append(f'sh:path {path} ; sh:minCount 1 ; sh:pattern "{pattern}" ; sh:flags "i"')
+            named = f'sh:path {path} ; sh:minCount 1 ; sh:pattern "{pattern}" ; sh:flags "i"'
+            tests.append(f"{_RESOURCE} ; sh:property [ {named} ]")
     return {"choices": ", ".join(map(literal, names)), "test": _unless_wrong_kind(rule, *tests)}
 
 
 def _outside(rule: FieldRule, operator: str, written: str, bound: scalars.Scalar) -> str:
-    if rule.kind == "duration":  # months and days compare only when counted from one moment
-        return f"{_MOMENT} + ?value {operator} {_MOMENT} + {bound.term}"
+    if rule.kind == "duration":
+        # Months and days compare only when counted from one moment. Backwards, as Oxigraph may swap a sum's terms.
+        return f"{_MOMENT} - {bound.term} {operator} {_MOMENT} - ?value"
     # By the clock as written, since a time with an offset and one without have no order. A day covers its hours.
     text = bound.text[: 19 if dates.timestamp(written, rule.format) else 10]
     return f'SUBSTR(STR(?value), 1, {len(text)}) {operator} "{text}"'
