@@ -4,17 +4,20 @@ import dataclasses
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import made_if_used, shipped
 from kg2rdf.base.paths import PathLike
-from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Limits, find_root, load_settings
+from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Limits, Settings, find_root, load_settings
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.session.writer import Change, write_all
+
+if TYPE_CHECKING:
+    from kg2rdf.schema import LearnedSchema
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,19 @@ class InitResult:
     """Files that were there already."""
     diff: str
     dry_run: bool
+    learned: "LearnedSchema | None" = None
+    """The draft, with `learn`. It was written only if the ontology is among `created`."""
+    advice: tuple[str, ...] = ()
+    """What `learn` could not do without overwriting a file, and how to do it."""
 
     def to_json(self) -> dict[str, Any]:
-        report = {"root": str(self.root), "created": list(self.created), "kept": list(self.kept)}
+        report: dict[str, Any] = {
+            "root": str(self.root),
+            "created": list(self.created),
+            "kept": list(self.kept),
+        }
+        if self.learned:
+            report |= {"learned": self.learned.to_json(), "advice": list(self.advice)}
         return report | {"dry_run": self.dry_run} | ({"diff": self.diff} if self.dry_run else {})
 
 
@@ -62,6 +75,17 @@ def _config_text(given: Mapping[str, object]) -> str:
     return text + "\n## The defaults of `kg2rdf serve`, such as:\n[serve]\n# port = 8080\n"
 
 
+def _advice(learned: "LearnedSchema", settings: Settings, kept: Sequence[str]) -> Iterator[str]:
+    if own := settings.ontology:
+        unwritten = f"The learned schema was not written, since {own.name} is there."
+        if not learned.adds_to and own == settings.root / ONTOLOGY_NAME:
+            yield f"{unwritten} It adds nothing to the shipped one: delete it, and run this again."
+        elif learned.types or learned.fields:
+            yield f"{unwritten} `kg2rdf ontology learn` prints what could be added to it."
+    if CONFIG_NAME in kept and not learned.uses_kg and "link_as_field" not in settings.config.data:
+        yield f"For `kg2rdf link` to write plain properties, set link_as_field = true in {CONFIG_NAME}."
+
+
 def init(
     root: PathLike | None = None,
     *,
@@ -69,14 +93,16 @@ def init(
     base: str | None = None,
     exclude: Sequence[str] = (),
     dry_run: bool = False,
+    learn: bool = False,
 ) -> InitResult:
     """Write kg2rdf.toml and a copy of the shipped ontology, making the folder if need be. Nothing is overwritten.
 
     `ontology`, `base` and `exclude` become settings. A vault that has an ontology gets no second one.
+    With `learn`, the ontology is drafted from the notes, and extends the shipped one.
     """
     folder = Path(os.path.abspath(os.path.expanduser(root))) if root is not None else find_root()
     with made_if_used(folder):
-        settings = load_settings(folder, ontology=ontology, base=base)
+        settings = load_settings(folder, ontology=ontology, base=base, exclude=exclude)
         folder = settings.root
         given: dict[str, object] = {"base": base} if base else {}
         if exclude:
@@ -84,15 +110,25 @@ def init(
         if ontology and (own := settings.ontology):
             read_ontology(own)
             given["ontology"] = (own.relative_to(folder) if own.is_relative_to(folder) else own).as_posix()
-        files = {CONFIG_NAME: _config_text(given).encode(errors="replace")}
+        learned = None
+        if learn:
+            from kg2rdf.schema.learning.learner import learn_from
+
+            learned = learn_from(settings)
+        plain = {"link_as_field": True} if learned and not learned.uses_kg else {}
+        files = {CONFIG_NAME: _config_text(given | plain).encode(errors="replace")}
         if settings.ontology in (None, folder / ONTOLOGY_NAME):
-            files[ONTOLOGY_NAME] = shipped("ontology", ONTOLOGY_NAME).read_bytes()
+            ours = shipped("ontology", ONTOLOGY_NAME)
+            files[ONTOLOGY_NAME] = learned.text.encode(errors="replace") if learned else ours.read_bytes()
         kept = [name for name in files if os.path.lexists(folder / name)]
-        if given and CONFIG_NAME in kept and settings.config.text.encode() != files[CONFIG_NAME]:
+        as_asked = (_config_text(given), _config_text(given | {"link_as_field": True}))
+        if given and CONFIG_NAME in kept and settings.config.text not in as_asked:
             message = f"It exists already, and is not overwritten. Set {' and '.join(given)} in it yourself."
             raise Kg2rdfError(message, folder / CONFIG_NAME)
         changes = [Change(name, None, data) for name, data in files.items() if name not in kept]
         for refusal in write_all(folder, changes, dry_run=dry_run):
             raise Kg2rdfError(refusal.message, folder / (refusal.path or ""))
     diff = "".join(change.diff() for change in changes)
-    return InitResult(folder, tuple(change.path for change in changes), tuple(kept), diff, dry_run)
+    advice = tuple(_advice(learned, settings, kept)) if learned else ()
+    created = tuple(change.path for change in changes)
+    return InitResult(folder, created, tuple(kept), diff, dry_run, learned, advice)

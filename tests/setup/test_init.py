@@ -8,6 +8,7 @@ import pytest
 from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.base.settings import _TopLevel, load_settings
 from kg2rdf.setup import doctor, init
+from tests.schema.collections_to_learn import para
 from tests.support import EXAMPLE, REPO, copy_vault, kg2rdf
 
 
@@ -49,3 +50,37 @@ def test_a_dry_run_and_bad_input_leave_nothing(tmp_path):
     assert kg2rdf("init", tmp_path / "a/b", "--base", "not an iri").returncode == 2
     assert kg2rdf("init", tmp_path / "a/b", "--ontology", "absent.yaml").returncode == 2
     assert not (tmp_path / "a").exists()
+
+
+def test_learn_writes_a_schema_and_makes_link_write_properties(make_vault):
+    root = make_vault(para())
+    assert "project (6)" in kg2rdf("init", "--learn", root).stdout
+    assert "folder: 1 Projects" in (root / "edge-ontology.yaml").read_text()
+    assert load_settings(root).link_as_field and doctor(root).ok
+    again = init(root, learn=True)
+    assert (again.created, again.advice) == ((), ())
+
+
+def test_learn_keeps_a_kg_vault_as_it_works(tmp_path):
+    root = copy_vault(EXAMPLE, tmp_path / "vault")
+    (root / "kg2rdf.toml").unlink(missing_ok=True)
+    edges = "SELECT ?a ?p ?b { ?a ?p ?b FILTER STRSTARTS(STR(?p), STR(rel:)) } ORDER BY ?a ?p ?b"
+    before = list(Vault(root, cache=False).query(edges))
+    init(root, learn=True)
+    assert not load_settings(root).link_as_field
+    assert (list(Vault(root, cache=False).query(edges)), Vault(root, cache=False).validate()) == (before, [])
+
+
+def test_learn_after_a_plain_init_overwrites_nothing_and_says_what_to_do(make_vault):
+    root = make_vault(para())
+    assert init(root, learn=True, dry_run=True, exclude=["1 Projects"]).learned.types.keys() == {
+        "area",
+        "resource",
+    }
+    init(root)
+    before = (root / "edge-ontology.yaml").read_bytes()
+    result = init(root, learn=True)
+    assert (result.created, (root / "edge-ontology.yaml").read_bytes()) == ((), before)
+    assert "delete it" in result.advice[0] and "link_as_field" in result.advice[1]
+    (root / "edge-ontology.yaml").unlink()
+    assert init(root, learn=True).created == ("edge-ontology.yaml",)

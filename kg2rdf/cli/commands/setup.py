@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import ONTOLOGY_NAME
 from kg2rdf.cli import console
+from kg2rdf.cli.commands.learning import show_learned
 from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option, with_vault_options
 
 
@@ -18,6 +20,7 @@ def init(
     ontology: Annotated[Path | None, option("FILE", "Use this ontology, and write no other.")] = None,
     base: Annotated[str | None, option("IRI", "The start of every note's IRI.")] = None,
     exclude: Annotated[list[str] | None, option("GLOB", "Leave these out. Repeatable.")] = None,
+    learn: Annotated[bool, flag("--learn", "Draft the ontology from the notes.")] = False,
     dry_run: Annotated[bool, flag("--dry-run", "Print a diff and write nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -26,21 +29,30 @@ def init(
     \b
     Examples:
       kg2rdf init
+      kg2rdf init --learn
       kg2rdf init ~/notes --base https://example.org/notes/ --exclude templates
     """
     from kg2rdf import setup
 
     if folder and root:
         raise Kg2rdfError("Name the vault once: as the argument, or with --root.")
-    result = setup.init(folder or root, ontology=ontology, base=base, exclude=exclude or (), dry_run=dry_run)
+    result = setup.init(
+        folder or root, ontology=ontology, base=base, exclude=exclude or (), dry_run=dry_run, learn=learn
+    )
     if as_json:
         return console.emit_json(result.to_json())
     if dry_run:
+        for line in result.advice:
+            console.warn(line)
         return console.emit(result.diff)
+    if result.learned and ONTOLOGY_NAME in result.created:
+        show_learned(result.learned)
     for name in result.created:
         console.say(f"Wrote {result.root / name}")
     for name in result.kept:
         console.say(f"Kept {result.root / name}, which was there already")
+    for line in result.advice:
+        console.advise(line)
     console.say("Next: `kg2rdf validate` checks the notes, and `kg2rdf hook install` checks each commit.")
 
 

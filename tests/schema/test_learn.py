@@ -1,0 +1,223 @@
+"""What is learned from collections of the usual shapes, and what `validate` then finds."""
+
+import pytest
+
+from kg2rdf import Vault
+from kg2rdf.core.ontology.reader import read_ontology
+from kg2rdf.schema import learn
+from kg2rdf.schema.learning.naming import plain_name
+from tests.schema import collections_to_learn as collections
+from tests.schema.collections_to_learn import note
+from tests.support import copy_vault, shared, write_files
+
+TEMPLATES = {".obsidian/templates.json": '{"folder": "Templates"}'}
+
+
+class Learned:
+    def __init__(self, root):
+        self.root = root
+        self.result = learn(Vault(root), root / "edge-ontology.yaml")
+        self.ontology = read_ontology(self.result.output)
+        assert self.ontology.problems == ()
+
+    def rule(self, kind, key):
+        return self.ontology.fields_of([kind])[key]
+
+    def findings(self, files=None):
+        write_files(self.root, files or {})
+        return {(f.path, f.code) for f in Vault(self.root, cache=False).validate(select=["KG6"])}
+
+
+@pytest.fixture
+def learned(make_vault):
+    return lambda files: Learned(make_vault(files))
+
+
+def books(count=40, **odd):
+    """The last one has the `odd` fields."""
+    files = {f"People/P{n}.md": note(born=f"19{n}0-01-01") for n in range(5)}
+    for n in range(count):
+        fields = {
+            "id": f"b{n}",
+            "author": f'"[[P{n % 5}]]"',
+            "status": ("reading", "read")[n % 2],
+            "pages": 90 + n,
+        }
+        files[f"Books/B{n}.md"] = note(**fields | (odd if n == count - 1 else {}))
+    return files
+
+
+@pytest.mark.parametrize(
+    ("shape", "types"),
+    {
+        "jekyll": "note post page",
+        "hugo": "post talk",
+        "proposals": "eip standards_track meta informational",
+        "reference_site": "note guide css_property web_api_interface glossary_definition",
+        "dendron": "note",
+        "zettelkasten": "gedanke quelle",
+        "para": "project area resource",
+        "dataview": "journal book person",
+        "german": "note buch mensch",
+        "registry": "note",
+    }.items(),
+)
+def test_types_come_from_what_the_collection_uses(learned, shape, types):
+    found = learned(getattr(collections, shape)())
+    assert set(found.result.types) == set(types.split())
+    assert found.findings() == set()
+    again = learn(Vault(found.root))
+    assert (again.adds_to, again.types, again.fields) == (found.result.output, {}, ())
+
+
+def test_subjects_are_not_types(learned):
+    files = {
+        f"{topic}/{n}.md": note(title=n, date="2024-01-01", category=topic, tags=f"[{topic}]")
+        for topic in collections.TOPICS
+        for n in range(4)
+    }
+    assert list(learned(files).result.types) == ["note"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["Books book", "People person", "Movies movie", "Companies company", "series series", "Physics physics"],
+)
+def test_names_are_singular(pair):
+    written, name = pair.split()
+    assert (plain_name(written), plain_name(f"02 Old{written.title()}")) == (name, f"old_{name}")
+
+
+@pytest.mark.parametrize(
+    ("odd", "code"),
+    [
+        ({"status": "raeding"}, "KG602"),
+        ({"status": None}, "KG600"),
+        ({"pages": "many"}, "KG601"),
+        ({"id": "b1"}, "KG606"),
+        ({"author": '"[[B1]]"'}, "KG605"),
+        ({"author": None, "autor": '"[[P1]]"'}, "KG608"),
+    ],
+)
+def test_a_rare_exception_is_left_as_a_finding(learned, odd, code):
+    assert ("Books/B39.md", code) in learned(books(**odd)).findings()
+
+
+def test_the_evidence_is_in_a_comment(learned):
+    found = learned(books(status=None))
+    assert "values: [reading, read]}  # 39 of 40 books" in found.result.text
+    assert found.rule("book", "author").broader == ("https://schema.org/author",)
+
+
+def test_an_ordinary_next_note_breaks_no_rule(learned):
+    post = note(
+        layout="post",
+        title="Post number 1",
+        date="2025-01-01",
+        categories="news",
+        tags="[new]",
+        author="New Name",
+    )
+    assert learned(collections.jekyll()).findings({"_posts/new.md": post, "LICENSE.md": "Text"}) == set()
+
+
+def test_few_notes_make_nothing_required_closed_or_unique(learned):
+    rules = learned(books(3)).ontology.fields_of(["book"]).values()
+    assert not any(rule.required or rule.values or rule.unique for rule in rules)
+
+
+def test_all_rules_together_fault_few_notes(learned):
+    files = {f"{n}.md": note(**{f"key{k}": "x" for k in range(20) if n // 3 != k}) for n in range(100)}
+    assert len({path for path, _ in learned(files).findings()}) <= 2
+
+
+def test_a_note_that_loses_or_misspells_its_type_is_still_checked(learned):
+    files = collections.proposals()
+    first, second = [path for path, text in files.items() if "type: Meta\n" in text][:2]
+    changed = {first: files[first].replace("type: Meta\n", ""), second: files[second].replace("Meta", "Mtea")}
+    assert learned(files).findings(changed) == {(first, "KG600"), (second, "KG602")}
+
+
+def test_references_by_value(learned):
+    found = learned(collections.proposals())
+    rule = found.rule("eip", "requires")
+    assert (rule.kind, rule.by, rule.split, found.rule("eip", "eip").unique) == ("link", "eip", ",", True)
+    assert list(Vault(found.root, cache=False).query("SELECT * { ?a rel:requires ?b . ?b a kg:Note }"))
+
+
+def test_names_without_brackets_are_links_and_small_numbers_are_not(learned):
+    files = {f"Run {n}.md": note(id=n, effort=n % 5 + 1, follows=f"Run {n - 1}") for n in range(1, 30)}
+    found = learned(files)
+    assert (found.rule("note", "follows").by, found.rule("note", "effort").kind) == ("file.name", "number")
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "format"),
+    [
+        (["1", "2.5"], "number", ""),
+        (["007", "12"], "text", ""),
+        (["yes", "false"], "boolean", ""),
+        (["2024-01-01", "2024-01-02 10:00"], "datetime", ""),
+        (["01/02/2024", "01/30/2024"], "date", "%m/%d/%Y"),
+        (["01/02/2024", "03/04/2024"], "", ""),
+        (["1h 30m", "PT5M"], "duration", ""),
+        (["https://a.example", "https://b.example"], "url", ""),
+        (["NCBI:1", "NCBI:2"], "text", ""),
+        (['"[[A]]"', "see https://a.example"], "", ""),
+    ],
+)
+def test_kinds(learned, values, kind, format):
+    rule = learned({f"{n}.md": note(x=value) for n, value in enumerate(values)}).ontology.fields["x"]
+    assert (rule.kind, rule.format) == (kind, format)
+
+
+def test_a_template_alone_attests_a_type_and_kinds(learned):
+    script = '<%* const a = {b: "c"};\nlet d = 1 -%>\n'
+    files = TEMPLATES | {
+        ".obsidian/types.json": '{"types": {"rating": "number", "seen": "checkbox"}}',
+        "Templates/Film.md": note(
+            type="film", added="{{date}}", rating="", seen="", cast="[]", name="{{title}}"
+        ),
+        "Templates/Wine Template.md": script
+        + note("Grape:: \n", tags="[wine]", tasted='<% tp.date.now("DD.MM.YYYY") %>', maker='"[[<% a %>]]"'),
+        "Templates/Broken.md": "---\na: b: c\n---\n",
+    }
+    found = learned(files)
+    assert (found.result.notes, found.result.types) == (0, {"film": 0, "wine": 0})
+    kinds = {key: rule.kind for key, rule in found.ontology.fields_of(["film"]).items()}
+    assert kinds.items() >= {"added": "date", "rating": "number", "seen": "boolean", "name": ""}.items()
+    assert found.rule("film", "cast").many and "Grape" in found.result.fields
+    assert (found.rule("wine", "tasted").format, found.rule("wine", "maker").kind) == ("%d.%m.%Y", "link")
+    assert "Templates/Broken.md" in found.result.remarks[0]
+    assert found.findings({"Red.md": note(tags="[wine]", tasted="soon")}) == {("Red.md", "KG601")}
+
+
+def test_excluded_and_unreadable_notes_are_no_evidence(learned):
+    files = books(10) | {f"Books/Old/{n}.md": note(pages="lots") for n in range(9)}
+    files |= {".obsidian/app.json": '{"userIgnoreFilters": ["Books/Old/"]}', "Books/Bad.md": "---\n[\n---\n"}
+    found = learned(files)
+    assert (found.result.types["book"], found.rule("book", "pages").kind) == (10, "integer")
+    assert "Books/Bad.md" in found.result.text
+
+
+def test_a_folder_does_not_take_on_a_shipped_type_that_is_another_thing(learned):
+    files = books(6) | {f"Mechanisms/{n}.md": note(gears=n, maker="Acme") for n in range(6)}
+    found = learned(files)
+    assert "mechanism_note" in found.result.types
+    assert Vault(found.root, cache=False).validate() == []
+
+
+def test_kepano(tmp_path):
+    found = Learned(copy_vault(shared("data", "vaults", "kepano"), tmp_path / "vault"))
+    assert found.result.types.items() >= {"book": 2, "person": 3, "place": 2, "movie": 1}.items()
+    assert {"author", "director"} <= found.ontology.edges.keys()
+    assert len(found.findings()) <= 1
+    assert learn(Vault(found.root)).fields == ()
+
+
+def test_obo(tmp_path):
+    found = Learned(copy_vault(shared("data", "obo", "ontology"), tmp_path / "vault"))
+    [kind] = found.result.types
+    assert found.rule(kind, "replaced_by").by == "id"
+    assert found.rule(kind, "domain").values and found.rule(kind, "activity_status").values
+    assert len(found.findings()) <= 0.03 * found.result.notes
