@@ -84,6 +84,7 @@ def test_links_and_conflicts_that_lead_to_them_do_not_count(make_vault, engine):
     assert (found.notes, found.set_aside, found.edge_count, len(found.conflicts)) == (2, 3, 0, 0)
     assert (analysis.density(vault).links, analysis.common(vault, "a", "b").outgoing) == (0, ())
     assert not analysis.bidirectional(vault).pairs
+    assert [len(vault.query("graph/bidirectional", {"note": name})) for name in ("a", "t")] == [0, 1]
     for name, drawn in (("a", ["a"]), ("t", ["t", "a"])):
         around = vault.session.read(lambda s, name=name: neighbourhood(s, [name], [], [], True, 30))
         assert [node["title"] for node in around["nodes"]] == drawn

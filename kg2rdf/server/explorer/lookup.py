@@ -58,7 +58,7 @@ def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     rows = sorted(_about(dataset, query, "note", iris), key=str, reverse=True)
     written = grouped((note, name) for note, name, *_ in rows)
     titles, counts = titles_of(set(iris), dataset, snapshot), type_counts(snapshot)
-    lineage = snapshot.model.ontology.with_supertypes
+    lineage, attachments = snapshot.model.ontology.with_supertypes, snapshot.iris.attachment("")
 
     def card(iri: str) -> Json:
         path, names = snapshot.iris.path(iri), written.get(iri, [])
@@ -66,7 +66,8 @@ def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
         spelt = set(map(field_key, own))
         types = sorted(own, key=lambda name: (counts[name], -len(lineage(name)), name))
         types += (name for name in dict.fromkeys(names) if field_key(name) not in spelt)
-        return {"title": titles.get(iri, iri), "path": path, "type": next(iter(types), None), "types": types}
+        kinds = {"type": next(iter(types), None), "types": types, "attachment": iri.startswith(attachments)}
+        return {"title": titles.get(iri, iri), "path": path, **kinds}
 
     return {iri: card(iri) for iri in iris}
 

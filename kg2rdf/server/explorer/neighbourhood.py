@@ -11,11 +11,11 @@ from kg2rdf.session.snapshot import Snapshot
 MOST_NEIGHBOURS = 120
 MOST_CENTRES = 20
 _LINK = "(link)"
-_UNTYPED, _MISSING = "(no type)", "(missing)"
+_UNTYPED, _MISSING, _ATTACHMENT = "(no type)", "(missing)", "(attachment)"
 
 
 def _kind(card: Json) -> str:
-    return card["type"] or (_UNTYPED if card["path"] else _MISSING)
+    return card["type"] or (_UNTYPED if card["path"] else _ATTACHMENT if card["attachment"] else _MISSING)
 
 
 def _neighbours(centre: str, edges: Iterable[Edge], known: Mapping[str, Json]) -> list[str]:

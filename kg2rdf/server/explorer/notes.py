@@ -70,13 +70,16 @@ def note_page(snapshot: Snapshot, name: str) -> Json:
     fields = {key: node for key, node in note.frontmatter.items() if key not in GRAPH_KEYS} | {
         key: node for key, node in note.kg.items() if key != "type"
     }
+    text = list(_pieces(snapshot, note, body[:_MOST_CHARACTERS]))
+    if facts.is_template and note.identity().unreadable:  # placeholders such as {{date}} are seldom YAML
+        text.insert(0, note.yaml_text[:_MOST_CHARACTERS] + "\n")
     return {
         **known[iri],
         "template": snapshot.settings.obsidian.is_template(path),
         "excluded": snapshot.settings.obsidian.is_excluded(path),
         "obsidian": "obsidian://open?path=" + quote(on_disk(root, path), safe=""),
         "fields": [[key, value] for key, node in fields.items() if (value := _plain(node))],
-        "text": list(_pieces(snapshot, note, body[:_MOST_CHARACTERS])),
+        "text": text,
         "cut": len(body) > _MOST_CHARACTERS,
         "asserted": _listed(row(e, e.target) for e in outgoing if e.type and not e.inferred),
         "inferred": _listed(row(e, e.target) for e in outgoing if e.type and e.inferred),

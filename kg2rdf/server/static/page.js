@@ -33,6 +33,7 @@ export const edgeName = (name) => h("span.edge", {}, name);
 export const typeLink = (type) => h("a", { href: url("/search", { type }) }, type);
 
 export function noteLink(note) {
+  if (note.attachment) return h("span", {}, note.title);
   return note.path
     ? h("a", { href: url("/note", { name: note.path }) }, note.title)
     : h("span.missing", { title: "No note has this name" }, note.title);
