@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from kg2rdf.base import dates, scalars
-from kg2rdf.base.terms import A, literal
+from kg2rdf.base.terms import A, edge_iri, literal
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import FIELD, Edge
@@ -15,7 +15,7 @@ from kg2rdf.core.ontology.model import BY_NAME, FieldRule, field_key
 
 def _pieces(rule: FieldRule, items: Iterable[Node]) -> Iterator[Node]:
     for item in items:
-        if not (rule.split and isinstance(item.value, str)):
+        if not isinstance(item.value, str):
             yield item
         else:
             parts = split_outside_links(item.value, rule.split)
@@ -23,20 +23,23 @@ def _pieces(rule: FieldRule, items: Iterable[Node]) -> Iterator[Node]:
 
 
 class DeclaredFields:
-    def __init__(self, out: Statements, edges: Edges):
+    def __init__(self, out: Statements, edges: Edges, describe_edges: bool):
         self.out = out
         self.edges = edges
+        self.describe_edges = describe_edges
         self._positions: dict[tuple[str, str], int] = {}
 
     def add(self, subject: str, key: str, field: Field, items: Iterable[Node], inline: bool = False) -> None:
         """A statement for each value. The links of an `inline` field are the caller's to mention."""
         out, rule = self.out, field.rule
-        for item in _pieces(rule, items):
-            if not item.value or item.is_blank:
+        for item in _pieces(rule, items) if rule.split else items:
+            if type(text := item.value) is not str:
+                terms = [self._structure(field, item, inline)] if text else []
+            elif not text.strip():
                 continue
-            terms = self._linked(subject, key, rule, item, inline) or [
-                self._value(subject, field, item, inline)
-            ]
+            else:
+                terms = self._linked(subject, key, rule, item, inline) if rule.kind in ("link", "") else []
+                terms = terms or [self._scalar(subject, rule, item, inline)]
             for term in terms:
                 out.add((subject, field.predicate, term, item.line))
                 if rule.ordered:
@@ -52,10 +55,8 @@ class DeclaredFields:
         add((entry, kg.item, term, line))
 
     def _linked(self, subject: str, key: str, rule: FieldRule, item: Node, inline: bool) -> list[str]:
-        """The notes that a value leads to, where its kind lets it be a link."""
-        out, text = self.out, item.value
-        if rule.kind not in ("link", "") or not isinstance(text, str):
-            return []
+        """The notes that a value leads to."""
+        out, text = self.out, str(item.value)
         edge_type = out.facts.schema.edge_keys.get(field_key(rule.name)) if subject == out.note else None
         links = only_links(text, item.line) if "[" in text else []
         target = None
@@ -67,7 +68,9 @@ class DeclaredFields:
         terms = []
         for link in links:
             terms.append(out.link(link, target)[0])
-            if edge_type:
+            if edge_type and not (self.describe_edges or rule.by):
+                out.add((subject, f"<{edge_iri(edge_type)}>", terms[-1], link.line))
+            elif edge_type:
                 edge = self.edges.add(Edge(FIELD, edge_type, edge_type, link, link.line, {}, item), target)
                 out.add((edge, kg.key, literal(key), link.line))
                 if rule.by:
@@ -76,39 +79,39 @@ class DeclaredFields:
                 out.mention(link)
         return terms
 
-    def _value(self, subject: str, field: Field, item: Node, inline: bool) -> str:
+    def _scalar(self, subject: str, rule: FieldRule, item: Node, inline: bool) -> str:
         """One that is not of the field's kind stays as written, for a shape to report."""
-        out, rule, text = self.out, field.rule, item.value
-        if isinstance(text, dict) and field.inner:
-            return self._nested(field, field.inner, text, item.line)
-        if not isinstance(text, str) and not rule.kind:
-            return out.nested(item)
-        if not inline and (not isinstance(text, str) or "[" in text):
+        out, text, is_date = self.out, str(item.value), rule.kind in ("date", "datetime")
+        if "[" in text and not inline:
             out.mentions_in(item)
-        if not isinstance(text, str):
-            return as_written(item)
         if rule.kind == "text":
-            return literal(text) + (f"@{rule.language}" if rule.language else "")
-        if rule.kind in ("date", "datetime"):
-            link = sole_link(text) if "[" in text else None  # to a daily note
-            if link and (found := scalars.read_as(rule.kind, link.name.rpartition("/")[2], rule.format)):
-                return found.term
-        if rule.kind in scalars.KINDS and (found := scalars.read_as(rule.kind, text, rule.format)):
+            return f"{literal(text)}@{rule.language}" if rule.language else literal(text)
+        if is_date and "[" in text and (daily_note := sole_link(text)):
+            text = daily_note.name.rpartition("/")[2]
+        if found := scalars.read_as(rule.kind, text, rule.format):
             return found.term
-        if rule.kind in ("date", "datetime") and dates.is_ambiguous(text):
+        if is_date and dates.is_ambiguous(str(item.value)):
             out.add((subject, kg.ambiguousDate, literal(text), item.line))
         return out.reader(rule.name)(item)
 
-    def _nested(self, field: Field, fields: FieldSet, pairs: dict[str, Node], line: int) -> str:
-        out, inner = self.out, self.out.part("value")
+    def _structure(self, field: Field, item: Node, inline: bool) -> str:
+        """A mapping, or a list in a list."""
+        out, pairs = self.out, item.value
+        if not field.rule.kind:
+            return out.nested(item)
+        if not (field.inner and isinstance(pairs, dict)):
+            if not inline:
+                out.mentions_in(item)
+            return as_written(item)
+        inner = out.part("value")
         for name in field.classes:
-            out.add((inner, A, name, line))
+            out.add((inner, A, name, item.line))
         for key, node in pairs.items():
-            if declared := fields.by_key.get(key):
+            if declared := field.inner.by_key.get(key):
                 self.add(inner, key, declared, node.items())
             elif node.value and not node.is_blank:
                 out.field(inner, key, node)
-                self.undeclared(inner, fields, key, node.line, lambda: pairs)
+                self.undeclared(inner, field.inner, key, node.line, lambda: pairs)
         return inner
 
     def undeclared(
@@ -121,6 +124,6 @@ class DeclaredFields:
         if fields.near(key, ()) and (near := fields.near(key, keys := beside())):
             meant, same_letters = near
             add((subject, kg.nearMiss, miss := self.out.part("key"), line))
-            add((miss, kg.key, literal(key), line))
+            add((miss, kg.writtenKey, literal(key), line))
             mendable = same_letters and meant not in keys and subject == self.out.note
             add((miss, kg.respelling if mendable else kg.nearestKey, literal(meant), line))

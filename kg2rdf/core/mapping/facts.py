@@ -119,8 +119,7 @@ class NoteFacts:
     def _values_by(self, key: str) -> list[str]:
         if key == "kg.id":
             return [self.id.text] if self.id else []
-        spellings = self.schema.referenced[key]
-        items = (item.value for name, item in self.note.field_items() if name in spellings)
+        items = (item.value for _, item in self.note.field_items(self.schema.referenced[key].__contains__))
         return [text for text in items if isinstance(text, str)]
 
     @cached_property

@@ -1,17 +1,17 @@
 """Decides which node types a note has by its folder, its tags and its properties."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from kg2rdf.base.text import fold
-from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.notes.note import Note
 from kg2rdf.core.ontology.model import Match, Ontology, field_key
 
+Mark = tuple[str, str]
+"""Something that a note has: a key with one of its values, or else _HAS with a key, or _TAG with a tag."""
+_HAS, _TAG = "HAS", "TAG"  # no folded key has capitals
 _GLOB = {"**/": "(?:[^/]*/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -36,89 +36,65 @@ def _folder_pattern(folder: str) -> str:
 class _Test(NamedTuple):
     """A Match in the form that a note is compared with."""
 
+    type: str
     folder: re.Pattern[str] | None
-    tags: frozenset[str]
-    fields: tuple[tuple[str, frozenset[str]], ...]
-    has: frozenset[str]
+    parts: tuple[frozenset[Mark], ...]
+    """A note must have one mark of each."""
 
 
-def _compile(match: Match) -> _Test:
-    return _Test(
-        re.compile("|".join(map(_folder_pattern, match.folder))) if match.folder else None,
-        frozenset(fold(tag).strip("#/ ") for tag in match.tag),
-        tuple((fold(key), frozenset(value_names(v)[0] for v in values)) for key, values in match.field),
-        frozenset(map(fold, match.has)),
-    )
-
-
-class _Seen:
-    """What the tests look at in one note, each with its line. Only what some test asks for is worked out."""
-
-    def __init__(self, note: Note, aliases: Mapping[str, str]):
-        self.note = note
-        self.path = fold(note.path)
-        self.aliases = aliases
-        self._values: dict[str, dict[str, int]] = {}
-
-    @cached_property
-    def tags(self) -> dict[str, int]:
-        """Each with those above it."""
-        parted = ((fold(tag.text).split("/"), tag.line) for tag in reversed(self.note.tags()))
-        return {"/".join(parts[: n + 1]): line for parts, line in parted for n in range(len(parts))}
-
-    @cached_property
-    def keys(self) -> dict[str, int]:
-        return {key: nodes[0].line for key, nodes in self._fields.items()}
-
-    @cached_property
-    def _fields(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = {}
-        for key, item in self.note.field_items():
-            found.setdefault(key := fold(key), []).append(item)
-            if key in self.aliases:
-                found.setdefault(self.aliases[key], []).append(item)
-        return found
-
-    def values(self, key: str) -> dict[str, int]:
-        if key not in self._values:
-            items = (item for item in reversed(self._fields.get(key, ())) if isinstance(item.value, str))
-            self._values[key] = {name: item.line for item in items for name in value_names(str(item.value))}
-        return self._values[key]
-
-    def _parts(self, test: _Test) -> Iterator[tuple[dict[str, int], frozenset[str]]]:
-        if test.has:
-            yield self.keys, test.has
-        for key, wanted in test.fields:
-            yield self.values(key), wanted
-        if test.tags:
-            yield self.tags, test.tags
-
-    def line_passing(self, test: _Test) -> int:
-        """The line that shows that the note passes, or 0 if it does not."""
-        if test.folder and not test.folder.match(self.path):
-            return 0
-        line = 1
-        for written, wanted in self._parts(test):
-            if wanted.isdisjoint(written):
-                return 0
-            line = min(written[name] for name in wanted if name in written)
-        return line
+def _compile(name: str, match: Match) -> _Test:
+    parts = [
+        [(_HAS, fold(key)) for key in match.has],
+        *([(fold(key), value_names(value)[0]) for value in values] for key, values in match.field),
+        [(_TAG, fold(tag).strip("#/ ")) for tag in match.tag],
+    ]
+    folder = re.compile("|".join(map(_folder_pattern, match.folder))) if match.folder else None
+    return _Test(name, folder, tuple(frozenset(part) for part in parts if part))
 
 
 class Matcher:
     def __init__(self, ontology: Ontology, type_field: str):
         self._type_field = fold(type_field)
         self._named = {field_key(fold(name)): name for name in ontology.node_types}
-        types = ontology.node_types.values()
-        self._tests: Sequence[tuple[str, _Test]] = [(t.name, _compile(m)) for t in types for m in t.match]
-        self._aliases = {fold(alias): fold(r.name) for r in ontology.all_fields() for alias in r.aliases}
+        self._tests = [_compile(t.name, match) for t in ontology.node_types.values() for match in t.match]
+        marks = {mark for test in self._tests for part in test.parts for mark in part}
+        self._valued = {key for key, _ in marks} | {self._type_field}
+        wanted = self._valued | {value for key, value in marks if key == _HAS}
+        self._keys = {key: [key] for key in wanted}
+        """For each key that a test looks at, or alias of one, what it stands for."""
+        for rule in ontology.all_fields():
+            for alias in rule.aliases if fold(rule.name) in wanted else ():
+                self._keys.setdefault(fold(alias), []).append(fold(rule.name))
+
+    def _marks(self, note: Note) -> dict[Mark, int]:
+        """Each with its first line. Only what some test looks at is worked out."""
+        found: dict[Mark, int] = {}
+        for written, item in note.field_items(lambda key: fold(key) in self._keys):
+            for key in self._keys[fold(written)]:
+                found.setdefault((_HAS, key), item.line)
+                for name in (
+                    value_names(item.value) if key in self._valued and isinstance(item.value, str) else ()
+                ):
+                    found.setdefault((key, name), item.line)
+        for tag in note.tags() if _TAG in self._valued else ():
+            name = fold(tag.text)
+            while name:
+                found.setdefault((_TAG, name), tag.line)
+                name = name.rpartition("/")[0]
+        return found
 
     def types(self, note: Note) -> dict[str, int]:
         """Each with the line that gives it."""
-        seen = _Seen(note, self._aliases)
-        written = ((field_key(name), line) for name, line in seen.values(self._type_field).items())
-        found = {self._named[name]: line for name, line in written if name in self._named}
-        for name, test in self._tests:
-            if name not in found and (line := seen.line_passing(test)):
+        marks, path, found = self._marks(note), fold(note.path), {}
+        for (key, value), line in marks.items():
+            if key == self._type_field and (name := self._named.get(field_key(value))):
                 found[name] = line
+        for name, folder, parts in self._tests:
+            if name in found or (folder and not folder.match(path)):
+                continue
+            for part in parts:
+                if part.isdisjoint(marks):
+                    break
+            else:
+                found[name] = min(marks[mark] for mark in parts[-1].intersection(marks)) if parts else 1
         return found

@@ -22,6 +22,8 @@ _KG_DATES = {"superseded_at": kg.supersededAt, **_VALIDITY}
 _KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, **_KG_DATES}
 LINK_TERMS = {kg.linksTo, kg.attaches, kg.Mention, kg.mention, kg.mentions, kg.anchor, kg.hasAnchor}
 """What a body's plain links and headings give. Its tags and inline fields give more."""
+EDGE_TERMS = {kg.Edge, kg.fieldEdge, kg.source, kg.key}
+"""A job that reads none of these has no use for the kg:Edge of a field."""
 
 
 def _kg_block(out: Statements, node: Node) -> None:
@@ -185,7 +187,8 @@ def _graph_format(out: Statements, edges: Edges, uses_kg: bool) -> None:
         out.add((out.note, kg.inGraphFormat, _TRUE, 1))
 
 
-def map_note(facts: NoteFacts, iris: Iris) -> Statements:
+def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> Statements:
+    """Without `describe_edges`, a declared link gives its triples and no kg:Edge, which saves most of its cost."""
     out, note = Statements(facts, iris), facts.note
     add, me = out.add, out.note
     identity = iris.names.notes[note.path]
@@ -204,7 +207,7 @@ def map_note(facts: NoteFacts, iris: Iris) -> Statements:
     for flaw in () if facts.is_template else note.flaws:
         add((me, getattr(kg, flaw.kind), literal(flaw.text), flaw.line))
     edges = Edges(out)
-    declared = DeclaredFields(out, edges)
+    declared = DeclaredFields(out, edges, describe_edges)
     _frontmatter(out, edges, declared)
     if identity.graph_note:
         _graph_format(out, edges, identity.uses_kg)

@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -175,12 +175,15 @@ class Note:
     def inline_fields(self) -> list[InlineField]:
         return self.body.fields if "::" in self.text else []
 
-    def field_items(self) -> Iterator[tuple[str, Node]]:
-        """Each key with each of its values, in the frontmatter and inline. Empty ones are left out."""
+    def field_items(self, wanted: Callable[[str], object] = lambda _: True) -> Iterator[tuple[str, Node]]:
+        """Each wanted key with each of its values, in the frontmatter and inline. Empty ones are left out."""
         for key, node in self.frontmatter.items():
-            yield from ((key, item) for item in node.items() if item.value and not item.is_blank)
+            for item in node.items() if wanted(key) else ():
+                if item.value and not item.is_blank:
+                    yield key, item
         for inline in self.inline_fields():
-            yield from ((inline.key, item) for item, _ in inline.items() if not item.is_blank)
+            if wanted(inline.key):
+                yield from ((inline.key, item) for item, _ in inline.items() if not item.is_blank)
 
     def identity(self) -> Identity:
         node, title = self.kg.get("id"), self.written_title()

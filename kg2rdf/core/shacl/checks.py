@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from kg2rdf.core.store.dataset import Dataset
 
+_MOST_SUSPECTS = 200
+
 
 class Result(NamedTuple):
     """A SHACL validation result. The shape, focus and value are terms in N-Triples syntax."""
@@ -35,6 +37,8 @@ class Check(NamedTuple):
     """The query of a SPARQL constraint."""
     message: str = ""
     value_is_focus: bool = False
+    suspects: str = ""
+    """Selects the nodes that break the constraint, whether or not they are focus nodes. One scan does that."""
 
 
 def _term(value: object) -> str:
@@ -49,11 +53,25 @@ def _pre_bound(dataset: Dataset, check: Check, graphs: Sequence[str], focus: Any
 
 
 def run_check(
-    dataset: Dataset, check: Check, graphs: Sequence[str], focus: Iterable[str] | None = None
+    dataset: Dataset,
+    check: Check,
+    graphs: Sequence[str],
+    focus: Iterable[str] | None = None,
+    scanned: dict[str, list[str]] | None = None,
 ) -> set[Result]:
-    """The violations over the union of `graphs`, among `focus` if that is given."""
+    """The violations over the union of `graphs`, among `focus` if that is given.
+
+    `scanned` lets the checks of one run share their suspects, as types that have a rule in common do.
+    """
     if focus is None and not any(True for _ in dataset.solutions(check.has_focus, graphs)):
         return set()
+    if focus is None and check.suspects and scanned is not None:
+        if check.suspects not in scanned:
+            found = dataset.solutions(f"{check.suspects} LIMIT {_MOST_SUSPECTS}", graphs)
+            scanned[check.suspects] = [str(row["this"]) for row in found]
+        if not (suspects := scanned[check.suspects]):
+            return set()
+        focus = suspects if len(suspects) < _MOST_SUSPECTS else None
     head, rest = check.restricted
     query = check.whole if focus is None else f"{head} {{ VALUES ?this {{ {' '.join(focus)} }} {rest}"
     rows = dataset.solutions(query, graphs)

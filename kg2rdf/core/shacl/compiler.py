@@ -86,6 +86,8 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
         path = build.path(shape)
         component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
         forms: list[tuple[str, tuple[str, str]]] = []
+        # Many types may share a field, so a check starts from its own focus nodes, or from the few suspects.
+        is_field, suspects = bool(path and path.startswith(f"<{FIELD}")), ""
         if name == "property":
             if path or not shapes.all(parameter, f"{SH}path"):
                 raise Unsupported("a property shape inside a property shape")
@@ -101,6 +103,8 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
             values = f"OPTIONAL {{ ?this {path} ?v }}" if name == "minCount" else f"?this {path} ?v"
             start = f"SELECT ?this {{ {{ {nodes} }} {values} }} {having}"
             forms.append((start, ("SELECT ?this", f"{only_focus} {values} }} {having}")))
+            if is_field and name == "maxCount":
+                suspects = f"SELECT ?this {{ {values} }} GROUP BY ?this HAVING (COUNT(*) {breach})"
         elif name == "closed" and not path:
             if is_true(parameter):
                 forms.append(_closed(shapes, shape, nodes, only_focus))
@@ -109,12 +113,16 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                 head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
-                if broken.pattern.startswith("?this <") and not broken.pattern.startswith(f"?this <{FIELD}"):
-                    # One scan of the property costs less than a look-up per focus node, unless many types share it.
+                suspects = ""
+                if is_field and broken.pattern and name not in ("equals", "disjoint"):
+                    suspects = f"SELECT DISTINCT ?this {{ {test} }}"
+                elif broken.pattern.startswith("?this <"):
+                    # One scan of the property costs less than a look-up per focus node.
                     whole = f"{head} {{ {broken.pattern} FILTER (IF({broken.ok}, false, {is_focus})) }}"
                 forms.append((whole, (head, f"{only_focus} {test} }}")))
         for whole, restricted in forms:
-            yield Check(str(shape), component, whole, restricted, frozenset(build.reads), has_focus)
+            reads = frozenset(build.reads)
+            yield Check(str(shape), component, whole, restricted, reads, has_focus, suspects=suspects)
 
 
 def _closed(shapes: ShapesGraph, shape: Any, nodes: str, only_focus: str) -> tuple[str, tuple[str, str]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.notes import LINK_TERMS, map_note
+from kg2rdf.core.mapping.notes import EDGE_TERMS, LINK_TERMS, map_note
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.mapping.statements import Statement, Statements
 from kg2rdf.core.notes.names import Names
@@ -68,6 +68,7 @@ class NoteBatch:
         iris = Iris(self._files.settings.base, Names(identities, request.others))
         scope = as_terms(request.scope)
         wants_links = scope is None or request.whole or not scope.isdisjoint(LINK_TERMS)
+        wants_edges = scope is None or request.whole or not scope.isdisjoint(EDGE_TERMS)
         while self._notes:
             records = {}
             scoped: list[Statement] = []
@@ -75,7 +76,7 @@ class NoteBatch:
             for facts, content in self._notes[-CHUNK:]:
                 if not wants_links:
                     facts.note.forget_plain_body()
-                mapped = map_note(facts, iris)
+                mapped = map_note(facts, iris, wants_edges)
                 records[facts.path] = record_of(content, mapped)
                 scoped += mapped.within(scope)
                 whole += mapped.within(None) if request.whole else ()

@@ -76,11 +76,13 @@ def refresh_results(
     state.dirty |= bool(whole or checked.notes)
     checked.notes, checked.terms = set(), set()
 
+    scanned: dict[str, list[str]] = {}
+
     def run(n: int) -> None:
         rule = book.rules[book.checks[n].shape]
         try:
             nodes = _on_cycles(dataset, rule, settings.limits.transitive_pairs) if rule.on_cycle_of else None
-            checked.results[n] = run_check(dataset, book.checks[n], [ASSERTED], nodes)
+            checked.results[n] = run_check(dataset, book.checks[n], [ASSERTED], nodes, scanned)
         except ClosureTooLarge:
             if not tolerant:
                 raise
