@@ -203,3 +203,51 @@ def test_in_any_style(vault, data, what, items, has_new):
         assert meaning(after) == fields | {key: kept}
         assert re.findall(r"# c\d+.*", after) == re.findall(r"# c\d+.*", before)
         assert after.endswith(BODY)
+
+
+RULES = {
+    "edge-ontology.yaml": """
+node_types:
+  trip:
+    fields:
+      stop: {ordered: true, aliases: [halt]}
+      crew: {split: ","}
+      leg: {kind: mapping, fields: {stop: {ordered: true, aliases: [halt]}}}
+"""
+}
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "after"),
+    [
+        ("stop", "type: trip\nstop: [old, mid, new]\n", "type: trip\nstop: [new, mid, new]\n"),
+        ("stop", "stop: [old, mid, new]\nhalt: old\n", "stop: [mid, new]\nhalt: old\n"),
+        ("stop", "type: trip\nhalt: old\n", "type: trip\nhalt: new\n"),
+        ("leg.stop", "type: trip\nleg: {halt: [old, new]}\n", "type: trip\nleg: {halt: [new, new]}\n"),
+        ("crew", "type: trip\ncrew: old, mid\n", "type: trip\ncrew: new, mid\n"),
+        ("crew", "crew: [old, 'old, mid']\n", "crew: [new, 'old, mid']\n"),
+    ],
+)
+def test_a_value_is_read_by_the_rule_of_its_own_note(make_vault, key, before, after):
+    assert renamed(make_vault, note(before), RULES, rename_value=(key, "old", "new")) == note(after)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after"),
+    [
+        ("Mars", "Ares", "[[Mars]], [[Gods/Mars]]", "[[Ares]], [[Gods/Mars]]"),
+        ("[[Gods/Mars]]", "[[Ares]]", "[[Mars]], [[Gods/Mars]]", "[[Mars]], [[Ares]]"),
+        ("[[Gods/Juno]]", "[[Hera]]", "[[Juno]]", "[[Hera]]"),
+        ("Juno", "Hera", "[[Gods/Juno]]", "[[Hera]]"),
+        ("gods/juno", "Gods/Juno", "[[gods/juno]]", "[[Gods/Juno]]"),
+    ],
+)
+def test_a_link_with_a_folder_is_renamed_if_it_is_the_same_note(make_vault, old, new, before, after):
+    files = dict.fromkeys(("Mars.md", "Gods/Mars.md", "Gods/Juno.md"), "")
+    assert renamed(make_vault, f"on:: {before}\n", files, rename_value=("on", old, new)) == f"on:: {after}\n"
+
+
+def test_a_link_to_a_namesake_is_named(make_vault):
+    root = make_vault({"A.md": "on:: [[Gods/Mars]]\non:: [[Mars]]\n", "Mars.md": "", "Gods/Mars.md": ""})
+    result = editing.fix(opened(root), rename_value=("on", "Mars", "Gods/Mars"))
+    assert any("[[Gods/Mars]] may be another note" in notice for notice in result.notices)
