@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from kg2rdf import Vault
 from kg2rdf.base.terms import prefixes
-from kg2rdf.core.store.conditions import conditions_of
 from kg2rdf.core.store.named import named_query
 from kg2rdf.session.hints import diagnosis
+from kg2rdf.session.hints.query_conditions import conditions_of
 from tests.support import kg2rdf, typed_note, write_files
 
 NOTES = {
@@ -149,6 +149,18 @@ def test_a_hint_names_the_cause(vault, where, said):
 )
 def test_a_sound_query_gets_no_hint(vault, where):
     assert hints(vault, where + "\n") == []
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "OPTIONAL { ?n field:ratng ?r } FILTER (!BOUND(?r))",
+        '?n field:status ?s FILTER (!(?s = "reading"))',
+        '?n field:status ?s FILTER (!(?s = "x" || ?s IN ("reading")) && true)',
+    ],
+)
+def test_a_test_that_costs_no_row_gets_no_hint(vault, where):
+    assert hints(vault, f"?n field:rating ?rating . {where} FILTER (?rating > 9)") == []
 
 
 def test_every_form_of_nothing(vault):

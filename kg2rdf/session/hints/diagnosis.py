@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.core.store.conditions import (
+from kg2rdf.session.hints import terms, values
+from kg2rdf.session.hints.evidence import Evidence
+from kg2rdf.session.hints.query_conditions import (
     NOW,
     RDF_TYPE,
     TEXT_FUNCTIONS,
@@ -17,9 +19,6 @@ from kg2rdf.core.store.conditions import (
     Pattern,
     conditions_of,
 )
-from kg2rdf.core.store.tokens import tokenise
-from kg2rdf.session.hints import terms, values
-from kg2rdf.session.hints.evidence import Evidence
 
 _MOST_HINTS = 5
 _MOST_CONDITIONS = 40
@@ -85,10 +84,9 @@ def _on_comparison(graph: Evidence, test: Comparison, found: Conditions) -> Iter
 
 def _hints(graph: Evidence, query: str) -> Iterator[str]:
     found = conditions_of(query, graph.prefixes)
-    tested = {token.text for token in tokenise(query) if token.within == "expression"}
     for pattern in found.patterns[:_MOST_CONDITIONS]:
         # What is OPTIONAL costs no row, unless a FILTER or an aggregate then needs it.
-        if not pattern.optional or str(pattern.value) in tested:
+        if not pattern.optional or pattern.value in found.tested:
             yield from _on_pattern(graph, pattern, found)
     for test in found.comparisons[:_MOST_CONDITIONS]:
         yield from _on_comparison(graph, test, found)

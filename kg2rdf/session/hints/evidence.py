@@ -11,12 +11,12 @@ from kg2rdf.base.terms import RDFS
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.ontology.model import Ontology
-from kg2rdf.core.store.conditions import Constant
 from kg2rdf.core.store.dataset import Answer, as_table
 from kg2rdf.core.store.named import package_query
 from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.core.store.tokens import substitute
 from kg2rdf.core.store.wording import in_query, kind_of
+from kg2rdf.session.hints.query_conditions import Constant
 
 LABEL = ox.NamedNode(f"{RDFS}label")
 _MOST_VALUES = 50_000  # the LIMIT in values.rq

@@ -11,8 +11,8 @@ from kg2rdf.base.terms import FIELD, KG, RDFS, REL, SKOS, TYPE, edge_iri, field_
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.ontology.model import canonical_edge
-from kg2rdf.core.store.conditions import RDF_TYPE, Constant
 from kg2rdf.session.hints.evidence import LABEL, Evidence
+from kg2rdf.session.hints.query_conditions import RDF_TYPE, Constant
 
 TAG = ox.NamedNode(f"{KG}tag")
 CLOSE = 80

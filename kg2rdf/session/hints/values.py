@@ -10,8 +10,8 @@ from kg2rdf.base.scalars import guess, read_as
 from kg2rdf.base.terms import FIELD, REL, XSD
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.notes.links import sole_link
-from kg2rdf.core.store.conditions import Constant
 from kg2rdf.session.hints.evidence import Evidence, Held
+from kg2rdf.session.hints.query_conditions import Constant
 from kg2rdf.session.hints.terms import CLOSE, TAG, offer
 
 _NOUNS = {"text": "text", "datetime": "a timestamp", "url": "an IRI", "other": "another kind of value"}

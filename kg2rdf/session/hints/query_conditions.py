@@ -1,6 +1,6 @@
 """Reads from a query's tokens what a row must satisfy: its triple patterns and its comparisons.
 
-It leaves out whatever it does not understand, and whatever stands under MINUS, NOT EXISTS or SERVICE.
+It leaves out whatever it does not understand, and whatever stands under MINUS, NOT EXISTS, SERVICE or `!`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,6 +45,8 @@ class Conditions(NamedTuple):
     comparisons: list[Comparison]
     given: dict[ox.Variable, list[Constant]]
     """The values that VALUES gives a variable."""
+    tested: set[ox.Variable]
+    """The variables in its expressions."""
 
 
 class _Item(NamedTuple):
@@ -151,6 +153,18 @@ def _patterns(items: Sequence[_Item], optional: Mapping[int, bool]) -> Iterator[
             places.append(_Place("path"))
 
 
+def _not_negated(items: Sequence[_Item]) -> Iterator[_Item]:
+    """Without what stands in the brackets of `!(…)` or `!FUNCTION(…)`."""
+    depth = None
+    for at, item in enumerate(items):
+        if depth is None or item.token.depth <= depth:
+            before = [earlier.token for earlier in items[max(at - 2, 0) : at]]
+            before = before[:-1] if before and before[-1].kind == "word" else before
+            is_negated = item.token.text == "(" and [token.text for token in before[-1:]] == ["!"]
+            depth = item.token.depth if is_negated else None
+            yield item
+
+
 def _comparisons(items: Sequence[_Item]) -> Iterator[Comparison]:
     texts = [item.token.text for item in items] + [""] * 5
     for at, item in enumerate(items[:-2]):
@@ -186,5 +200,7 @@ def conditions_of(query: str, prefixes: Mapping[str, str]) -> Conditions:
         for table in tables_in(query)
         if len(table.variables) == 1 and table.rows.group in optional
     }
-    tests = _comparisons([item for item in items if item.token.group in optional])
-    return Conditions(list(_patterns(items, optional)), list(tests), given)
+    tests = [item for item in _not_negated(items) if item.token.group in optional]
+    terms = (item.term for item in tests if item.token.within == "expression")
+    tested = {term for term in terms if isinstance(term, ox.Variable)}
+    return Conditions(list(_patterns(items, optional)), list(_comparisons(tests)), given, tested)
