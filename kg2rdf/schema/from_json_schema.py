@@ -80,6 +80,8 @@ def _values(types: dict[str, Facets], lose: Lose) -> tuple[str, ...]:
         (True, False) if name == "boolean" and f.values is None else f.values for name, f in types.items()
     ]
     values = [value for listed in lists for value in listed or () if value != ""]
+    if types.get("number", FREE).whole:
+        values = [value for value in values if not isinstance(value, Decimal) or value == int(value)]
     numbers = (_text(value) for value in values if isinstance(value, Decimal))
     if None in lists or not values or not all(scalars.read_as("number", number) for number in numbers):
         lose("enum", "looser", "The values cannot be listed, so any value passes.")
@@ -168,8 +170,6 @@ class _Rules:
             fields = self.of_object(facets, allowed.at, entry)
             return keys | {"kind": "mapping", "closed": facets.closed, "fields": fields}
         bounds = {key: _text(n) for key, n in (("min", facets.low), ("max", facets.high)) if n.is_finite()}
-        if facets.whole:
-            keys["values"] = tuple(value for value in keys["values"] if scalars.read_as("integer", value))
         return keys | bounds | {"kind": "integer" if facets.whole else name}
 
 

@@ -161,6 +161,8 @@ class _Reader:
         source.is_a(node, f"{OWL}Class", f"{RDFS}Class")
         wider = [c for c in source.named_objects(node, f"{RDFS}subClassOf") if c.value not in EVERYTHING]
         same = source.named_objects(node, f"{OWL}equivalentClass")
+        if any(other in terms.types and other != node for other in same):
+            source.lose(node, f"{OWL}equivalentClass", "looser", "Each of the types keeps its own rules.")
         is_class = (
             isinstance(node, ox.NamedNode) and node not in shapes.shape_types and node.value not in EVERYTHING
         )

@@ -1,5 +1,6 @@
 """Reads SHACL's node and property shapes as claims about fields."""
 
+import itertools
 from decimal import Decimal
 from typing import Any
 
@@ -131,14 +132,8 @@ class ShapeReader:
             source.lose(shape, f"{SH}path", "looser", "A rule is for one key, so this shape is left out.")
             return
         terms.key(prop)
-        # A fault in a nested shape is reported with the severity of the shape that refers to it.
-        outer = [s for s in within if self.graph.about(s).keys() & {f"{SH}node", f"{SH}and"}]
-        levels = source.take(shape, f"{SH}severity") + [
-            v for s in outer for v in self.graph.all(s, f"{SH}severity")
-        ]
-        is_mild = any(level.value != f"{SH}Violation" for level in levels)
         found = [
-            {"severity": "WARN" if is_mild else "ERROR"},
+            {"severity": self._severity((*within, shape))},
             {"description": text} if (text := source.description(shape)) else {},
             count_claim(terms, shape, f"{SH}minCount", True, False),
             count_claim(terms, shape, f"{SH}maxCount", False, True),
@@ -154,14 +149,21 @@ class ShapeReader:
                 source.lose(shape, f"{SH}hasValue", "looser", "The field is required, with any value.")
         claims.setdefault(prop, []).extend(found)
 
+    def _severity(self, shapes: tuple[Any, ...]) -> str:
+        """That of the first of these that leads on by sh:node or sh:and, since it reports every fault below it."""
+        self.source.take(shapes[-1], f"{SH}severity")
+        outer = (a for a, b in itertools.pairwise(shapes) if b not in self.graph.all(a, f"{SH}property"))
+        reporter = next(outer, shapes[-1])
+        is_closed = self.graph.all(reporter, f"{SH}closed")  # which has no severity, so that is still lost
+        levels = (self.graph.all if is_closed else self.source.take)(reporter, f"{SH}severity")
+        return "WARN" if any(level.value != f"{SH}Violation" for level in levels) else "ERROR"
+
     def _kinds(self, shape: Any, prop: Any, within: tuple[Any, ...]) -> list[Claim]:
         source, graph = self.source, self.graph
         predicates = (f"{SH}class", f"{SH}datatype")
         found = [
             self.terms.range_claim([v], shape, p) for p in predicates for v in source.named_objects(shape, p)
         ]
-        if len(graph.all(shape, f"{SH}class")) > 1:
-            source.lose(shape, f"{SH}class", "looser", "A link is asked for only the last of these classes.")
         branches = source.members(shape, f"{SH}or")
         choices = [value for branch in branches for p in predicates for value in graph.all(branch, p)]
         is_simple = all(

@@ -33,10 +33,10 @@ def _merged(claims: Iterable[Claim], lose: Callable[[str, str], None]) -> Claim:
             continue
         elif key == "description" or (key, known, value) == ("kind", "number", "integer"):
             keys[key] = value
-        elif key in ("values", "to") and (shared := tuple(item for item in known if item in value)):
+        elif key == "values" and (shared := tuple(item for item in known if item in value)):
             keys[key] = shared
         elif key == "to":  # the wider rule, or the edge's range, still asks for the other
-            keys[key] = value
+            keys[key] = known if set(known) <= set(value) else value
         elif key == "severity":
             keys[key] = "WARN"
             lose(key, "One rule has one severity, so each fault here is a warning.")
@@ -52,6 +52,9 @@ def _fitting(keys: Claim, lose: Callable[[str, str], None]) -> Iterator[tuple[st
         if key in ("min", "max"):
             bounds = keys[f"every {key}"]
             if all(_order(kind, bound) is not None for bound in bounds):
+                if kind in ("datetime", "duration") and len(set(bounds)) > 1:  # their text does not sort
+                    lose(key, f"The source gives this field a second {key}, and a rule has one.")
+                    bounds = bounds[-1:]
                 yield key, (max if key == "min" else min)(bounds, key=lambda bound: _order(kind, bound))
                 continue
         elif key == "pattern" and (fault := pattern_fault(value)):
@@ -95,6 +98,8 @@ def rules_of(
 
         claims = [about.get(prop, {}), *(claim for layer in (*above, own) for claim in layer.get(prop, ()))]
         merged = _merged(claims, lose_here)
+        if any(not set(merged["to"]) <= set(claim["to"]) for claim in own[prop] if "to" in claim):
+            lose_here("to", "A link must be of several classes at once, and is asked for only the last.")
         keys: Claim = {"many": True} | dict(_fitting(merged, lose_here))
         if keys.get("kind") == "mapping":
             nested: Claims = {}

@@ -27,12 +27,15 @@ _KINDS = {
     "": "Literal XMLLiteral JSON Time DataType",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
-_SIGNS = {
-    "nonNegative": {"min": "0"},
-    "unsigned": {"min": "0"},
-    "positive": {"min": "1"},
-    "nonPositive": {"max": "0"},
-    "negative": {"max": "-1"},
+_BOUNDS = {
+    **{name: {"min": "0"} for name in ("nonNegativeInteger", "unsignedLong", "unsignedInt")},
+    "positiveInteger": {"min": "1"},
+    "nonPositiveInteger": {"max": "0"},
+    "negativeInteger": {"max": "-1"},
+    "byte": {"min": "-128", "max": "127"},
+    "short": {"min": "-32768", "max": "32767"},
+    "unsignedByte": {"min": "0", "max": "255"},
+    "unsignedShort": {"min": "0", "max": "65535"},
 }
 _TAKEN_KEYS = ("type", "kg", "relationships", "related", "tags", "aliases")
 
@@ -135,4 +138,4 @@ class Terms:
             is_any = any(choice.value in EVERYTHING for choice in choices)
             return {"kind": kind} | ({} if is_any else {"to": tuple(map(self.type_name, choices))})
         name = local_name(choices[0].value) if len(choices) == 1 else ""
-        return {"kind": kind} | next((bound for start, bound in _SIGNS.items() if name.startswith(start)), {})
+        return {"kind": kind} | _BOUNDS.get(name, {})

@@ -3,16 +3,18 @@
 Where JSON Schema cannot say what `validate` asks, it allows more.
 """
 
+import copy
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from kg2rdf.base import scalars
-from kg2rdf.base.jsonform import json_text
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.model import compile_model
 from kg2rdf.core.notes.spelling import safe_name
 from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.session.vault import Vault
 
 Json = dict[str, Any]
 
@@ -121,25 +123,26 @@ def _object(
     return {key: value for key, value in found.items() if value}
 
 
-def json_schemas(schema: Schema) -> dict[str, bytes]:
-    """By file name, for each type that has a match or field rules, of its own or from a parent."""
-    ontology, files, taken = schema.ontology, {}, set()
+def _documents(schema: Schema) -> Iterator[Json]:
+    ontology = schema.ontology
     for name, kind in ontology.node_types.items():
         kinds = [ontology.node_types[wider] for wider in ontology.with_supertypes(name)]
-        if not (kind.match or any(wider.fields or wider.closed for wider in kinds)):
-            continue
-        keys, layers = schema.fields((name,)), [*(wider.fields for wider in kinds), ontology.fields]
-        document = {
-            "$schema": _DRAFT,
-            "title": name,
-            **({"description": kind.description} if kind.description else {}),
-            **_object(layers, keys.closed, keys.allowed, is_top=True),
-            "definitions": {"empty": _IS_EMPTY},
-        }
-        stem = wanted = safe_name(name, 100) or "type"
+        if kind.match or any(wider.fields or wider.closed for wider in kinds):
+            keys, layers = schema.fields((name,)), [*(wider.fields for wider in kinds), ontology.fields]
+            about = {"title": name} | ({"description": kind.description} if kind.description else {})
+            yield about | _object(layers, keys.closed, keys.allowed, is_top=True)
+    if ontology.fields:
+        yield {"title": "every-note"} | _object([ontology.fields], closed=False, is_top=True)
+
+
+def json_schemas(vault: Vault) -> dict[str, Json]:
+    """By file name: one for each type that has a match or field rules, and one for the top-level `fields`."""
+    files, taken = {}, set()
+    for document in _documents(compile_model(vault.session.settings()).schema):
+        stem = wanted = safe_name(document["title"], 100) or "type"
         number = 1
         while fold(stem) in taken:  # some file systems ignore case
             stem = f"{wanted}-{(number := number + 1)}"
         taken.add(fold(stem))
-        files[f"{stem}.schema.json"] = json_text(document).encode()
-    return files
+        files[f"{stem}.schema.json"] = {"$schema": _DRAFT, **document, "definitions": {"empty": _IS_EMPTY}}
+    return copy.deepcopy(files)  # the parts are shared, and the caller may change them

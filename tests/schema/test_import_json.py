@@ -36,6 +36,7 @@ def imported(tmp_path):
         (False, "{many: true}", "looser type"),
         ({"type": ["integer", "null"], "exclusiveMinimum": 0}, "{kind: integer, min: 1}", ""),
         ({"type": "number", "exclusiveMaximum": 2.5}, "{kind: number, max: 2.5}", "looser exclusiveMaximum"),
+        ({"type": "integer", "enum": [1.5]}, "{kind: integer}", "looser enum"),
         ({"minimum": 1}, "{kind: number, min: 1}", "stricter type"),
         ({"type": ["string", "array"], "items": TEXT}, "{kind: text, many: true}", ""),
         ({"oneOf": [TEXT, {"type": "array", "items": TEXT}]}, "{kind: text, many: true}", ""),

@@ -88,6 +88,12 @@ def test_schema_org_hints(imported):
         ("sh:maxExclusive 5", {"kind": "number", "max": "5"}, "looser sh:maxExclusive"),
         ("sh:datatype xsd:string ; sh:minInclusive 'a'", {"min": ""}, "looser min"),
         ("sh:in ( 'a' 'b' ) ; sh:severity sh:Info", {"values": ("a", "b"), "severity": "WARN"}, ""),
+        ("sh:datatype xsd:unsignedByte", {"min": "0", "max": "255"}, ""),
+        ("sh:datatype xsd:short ; sh:minInclusive 3", {"min": "3", "max": "32767"}, ""),
+        ("sh:minInclusive 'P9D'^^xsd:duration, 'P10D'^^xsd:duration", {"kind": "duration"}, "looser min"),
+        ("sh:class :A, :B", {"to": ("b",)}, "looser to"),
+        ("sh:class :A ] , [ sh:path :x ; sh:class :B", {"to": ("b",)}, "looser to"),
+        ("sh:class :A ; sh:or ( [ sh:class :A ] [ sh:class :B ] )", {"to": ("a",)}, ""),
         ("sh:in ( :a :b )", {"values": ()}, "looser sh:in"),
         ("sh:pattern '^a' ; sh:flags 'i'", {"pattern": ""}, "looser sh:pattern,looser sh:flags"),
         ("sh:or ( [ sh:class :A ] [ sh:class :B ] ) ; sh:nodeKind sh:IRI", {"to": ("a", "b")}, ""),
@@ -126,6 +132,34 @@ def test_a_subtype_keeps_its_parents_limits_and_a_nested_shape_its_severity(impo
     fields, due = ontology.node_types["b"].fields, ontology.node_types["due"]
     assert (fields["x"].many, fields["x"].max, fields["m"].fields["y"].severity) == (False, "5", "WARN")
     assert (due.match[0].has, due.closed) == (("due_on", "dueOn"), True)
+
+
+def test_a_subtype_narrows_one_of_several_classes(imported):
+    ontology, lost = imported("""
+        :B rdfs:subClassOf :A . :Poet rdfs:subClassOf :Agent .
+        :SA sh:targetClass :A ; sh:property [ sh:path :x ; sh:or ( [ sh:class :Agent ] [ sh:class :Site ] ) ] .
+        :SB sh:targetClass :B ; sh:property [ sh:path :x ; sh:or ( [ sh:class :Poet ] [ sh:class :Site ] ) ] .""")
+    assert (ontology.node_types["b"].fields["x"].to, lost) == (("poet", "site"), set())
+
+
+@pytest.mark.parametrize(("outer", "inner"), [("Warning", "Violation"), ("Violation", "Warning")])
+def test_a_fault_has_the_severity_of_the_shape_that_reports_it(imported, outer, inner):
+    ontology, lost = imported(f"""
+        :S sh:targetClass :A ; sh:severity sh:{outer} ; sh:property [ sh:path :own ; sh:minCount 1 ] ;
+           sh:node [ sh:property [ sh:path :x ; sh:minCount 1 ; sh:severity sh:{inner} ] ] .""")
+    fields = ontology.node_types["a"].fields
+    assert (fields["own"].severity, fields["x"].severity) == (
+        "ERROR",
+        "WARN" if outer == "Warning" else "ERROR",
+    )
+    assert not lost
+
+
+def test_equivalent_classes_do_not_share_rules_in_silence(imported):
+    assert imported(":A a owl:Class ; owl:equivalentClass :B . :B a owl:Class .")[1] == {
+        "looser owl:equivalentClass"
+    }
+    assert not imported(":A a owl:Class ; owl:equivalentClass schema:Book .")[1]
 
 
 def test_names(imported):

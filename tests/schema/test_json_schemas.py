@@ -62,7 +62,7 @@ BAD = {
 
 
 def schemas_of(root):
-    return json_schemas(Vault(root, cache=False).session.read(lambda now: now.model.schema))
+    return json_schemas(Vault(root, cache=False))
 
 
 def test_the_schema_agrees_with_validate(make_vault):
@@ -73,7 +73,7 @@ def test_the_schema_agrees_with_validate(make_vault):
     notes = {f"Books/{n}.md": data | {"shelf": "top"} for n, data in enumerate(good + bad)}
     files = {path: f"---\n{json.dumps(data)}\n---\n" for path, data in notes.items()}
     root = make_vault(files | {"edge-ontology.yaml": ONTOLOGY})
-    schema = json.loads(schemas_of(root)["book.schema.json"])
+    schema = schemas_of(root)["book.schema.json"]
     jsonschema.Draft7Validator.check_schema(schema)
     faulted = {
         finding.path for finding in Vault(root, cache=False).validate() if finding.code.startswith("KG60")
@@ -88,6 +88,13 @@ def test_file_names_are_safe_and_distinct(make_vault):
     assert list(schemas_of(root)) == [f"{stem}.schema.json" for stem in ("x", "X-2", "x-3", "type", "con_")]
 
 
+def test_top_level_fields_get_a_schema_of_their_own(make_vault):
+    root = make_vault({"edge-ontology.yaml": "fields: {rating: {kind: number, max: 7}}"})
+    ((name, schema),) = schemas_of(root).items()
+    fits = [jsonschema.Draft7Validator(schema).is_valid({"rating": n, "other": 1}) for n in (7, 8)]
+    assert (name, fits) == ("every-note.schema.json", [True, False])
+
+
 @pytest.fixture
 def run(make_vault):
     root = make_vault({"edge-ontology.yaml": ONTOLOGY})
@@ -95,7 +102,7 @@ def run(make_vault):
 
 
 def test_compile_writes_them_beside_the_turtle(run):
-    names = ["vocabulary.ttl", "shapes.ttl", "work.schema.json", "book.schema.json"]
+    names = ["vocabulary.ttl", "shapes.ttl", "work.schema.json", "book.schema.json", "every-note.schema.json"]
     written = json.loads(run("compile", "-o", "out", "--json"))["written"]
     assert [path[len("out/") :] for path in written] == names
 

@@ -8,28 +8,29 @@ import typer
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_output
+from kg2rdf.base.jsonform import json_text
 from kg2rdf.base.text import count
 from kg2rdf.cli import console, ontology_text
 from kg2rdf.cli.commands.learning import learn
 from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, new_app, option, with_vault_options
 
 if TYPE_CHECKING:
-    from kg2rdf.base.settings import Settings
     from kg2rdf.core.model import Model
+    from kg2rdf.session.vault import Vault
 
 app = new_app("Learn, import, check, show or compile the ontology.")
 app.command()(learn)
 FileArgument = Annotated[Path | None, argument("[FILE]", "The same as --ontology.")]
 
 
-def _settings(options: VaultOptions, file: Path | None = None) -> "Settings":
-    return dataclasses.replace(options, ontology=file or options.ontology).open().session.settings()
+def _vault(options: VaultOptions, file: Path | None = None) -> "Vault":
+    return dataclasses.replace(options, ontology=file or options.ontology).open()
 
 
-def _model(settings: "Settings") -> "Model":
+def _model(vault: "Vault") -> "Model":
     from kg2rdf.core.model import compile_model
 
-    return compile_model(settings)
+    return compile_model(vault.session.settings())
 
 
 @app.command()
@@ -41,7 +42,7 @@ def check(options: VaultOptions, file: FileArgument = None, as_json: JsonOption 
     Example:
       kg2rdf ontology check --ontology edge-ontology.yaml
     """
-    ontology = _model(_settings(options, file)).ontology
+    ontology = _model(_vault(options, file)).ontology
     if as_json:
         console.emit_json(
             [{"path": ontology.path, "line": p.line, "message": p.message} for p in ontology.problems]
@@ -84,7 +85,7 @@ def show(
     from kg2rdf.core.ontology.model import EdgeType
     from kg2rdf.schema.lookup import entry_named
 
-    ontology = _model(_settings(options)).ontology
+    ontology = _model(options.open()).ontology
     chosen = entry_named(ontology, name) if name else None
     if chosen is None:
         return (
@@ -140,6 +141,7 @@ def compile_(
     """Write the OWL vocabulary and all the SHACL shapes, as vocabulary.ttl and shapes.ttl.
 
     Each type that has a match or fields also gets a JSON Schema for editors, as TYPE.schema.json.
+    The top-level fields get every-note.schema.json.
 
     \b
     Example:
@@ -148,9 +150,9 @@ def compile_(
     from kg2rdf.schema.to_json_schema import json_schemas
     from kg2rdf.session.exporting import compiled_ontology
 
-    settings = _settings(options, file)
-    model = _model(settings)
-    files = compiled_ontology(model, settings.links) | json_schemas(model.schema)
+    vault = _vault(options, file)
+    files = compiled_ontology(_model(vault), vault.session.settings().links)
+    files |= {name: json_text(schema).encode() for name, schema in json_schemas(vault).items()}
     if output is None:
         texts = {name: data.decode() for name, data in files.items()}
         return console.emit_json(texts) if as_json else console.emit(files["vocabulary.ttl"])
