@@ -5,12 +5,11 @@ python benchmarks/schema.py --time [--notes N]
 
 A schema is learned from each untouched collection. Faults are then planted, one to a note, and one counts as
 caught if its note gets a new finding from KG600 to KG608. Where to plant is decided by the notes' own counts,
-never by the learned schema: see `kinds_of_note` and `targets`. Without FOLDER, the collections are the five
+never by the learned schema: see `attested` and `targets`. Without FOLDER, the collections are the five
 under ../shared/data.
 """
 
 import argparse
-import copy
 import random
 import re
 import shutil
@@ -46,7 +45,8 @@ FAULTS = [
 ]
 CODES = [f"KG60{number}" for number in range(9)]
 FEWEST, NEARLY_ALL = 5, 0.95
-"""A field is well attested if at least 5 notes of a kind have it, and they are 95% of that kind."""
+"""A field is well attested if 5 notes have it. It is dropped only where 95% of the notes of a kind have it."""
+ID_KEY = re.compile(r"(?i)(^|[-_])(id|uid|uuid|slug|number|eip|pep)$").search
 FRONTMATTER = re.compile(r"---\n(.*?\n)---[ \t]*\n?", re.S).match
 SHAPES = {
     "link": r"\[\[.*\]\]",
@@ -121,53 +121,57 @@ def with_first(value: Any, item: Any) -> Any:
     return [item, *value[1:]] if isinstance(value, list) else item
 
 
+def attested(notes: Notes, kinds: dict[str, str]) -> Iterator[tuple[str, list[str], bool]]:
+    """Each well-attested key, with the notes that have it, and whether their kind all but always does."""
+    for key in dict.fromkeys(key for data in notes.values() for key in data):
+        holders, others = defaultdict(list), []
+        for path in notes:
+            if key in notes[path]:
+                holders[kinds[path]].append(path)
+        sizes = Counter(kinds.values())
+        for kind, paths in holders.items():
+            if len(paths) >= max(FEWEST, NEARLY_ALL * sizes[kind]):
+                yield key, paths, True
+            else:
+                others += paths
+        if len(others) >= FEWEST:
+            yield key, others, False
+
+
 def targets(notes: Notes, rng: random.Random) -> Iterator[Plant]:
     """Every fault that can be planted in a well-attested field."""
     kinds = kinds_of_note(notes)
     by_name = {Path(path).stem.lower(): path for path in notes}
-    groups = defaultdict(list)
-    for path, kind in kinds.items():
-        groups[kind].append(path)
-    for paths in groups.values():
-        for key, held in Counter(key for path in paths for key in notes[path]).items():
-            if held < max(FEWEST, NEARLY_ALL * len(paths)):
-                continue
-            holders = [path for path in paths if key in notes[path]]
-            values = [item for path in holders for item in items(notes[path][key])]
-            usual, times = Counter(map(shape, values)).most_common(1)[0]
-            usual = usual if times >= NEARLY_ALL * len(values) else "mixed"
-            counts = Counter(map(str, values))
-            # A list of values: ten or more, each used three times on average, and few of them only once.
-            once = sum(n == 1 for n in counts.values())
-            listed = (
-                usual == "text" and len(values) >= max(10, 3 * len(counts)) and once <= 0.15 * len(values)
-            )
-            is_id = re.search(r"(?i)(^|[-_])(id|uid|uuid|slug|number|eip|pep)$", key) and len(counts) == held
-            names = (
-                re.split(r"[|#]", item.strip("[]"))[0].lower() for item in values if isinstance(item, str)
-            )
-            ends = Counter(kinds[by_name[name]] for name in names if usual == "link" and name in by_name)
-            led_to = next((k for k, n in ends.items() if n >= max(FEWEST, NEARLY_ALL * ends.total())), None)
-            for path in holders:
-                value = notes[path][key]
-                yield Plant("misspelt key", path, key, misspell(key, rng))
+    for key, holders, is_usual in attested(notes, kinds):
+        values = [item for path in holders for item in items(notes[path][key])]
+        usual, times = Counter(map(shape, values)).most_common(1)[0]
+        usual = usual if times >= NEARLY_ALL * len(values) and key not in ("tags", "aliases") else "mixed"
+        counts = Counter(map(str, values))
+        # A list of values: ten or more, each used three times on average, and few of them only once.
+        once = sum(n == 1 for n in counts.values())
+        listed = usual == "text" and len(values) >= max(10, 3 * len(counts)) and once <= 0.15 * len(values)
+        is_id = ID_KEY(key) and len(counts) == len(holders)
+        names = (re.split(r"[|#]", item.strip("[]"))[0].lower() for item in values if shape(item) == "link")
+        ends = Counter(kinds[by_name[name]] for name in names if usual == "link" and name in by_name)
+        led_to = next((kind for kind, n in ends.items() if n >= max(FEWEST, NEARLY_ALL * ends.total())), None)
+        wrong_ends = [path for path in notes if kinds[path] != led_to and path not in holders]
+        for path in holders:
+            value = notes[path][key]
+            yield Plant("misspelt key", path, key, misspell(key, rng))
+            if is_usual:
                 yield Plant("dropped field", path, key, None)
-                if usual != "mixed" and key not in ("tags", "aliases"):
-                    # Any scalar can be text, so the wrong kind for text is a mapping.
-                    wrong = (
-                        {"note": "to do"} if usual == "text" else rng.choice(["unknown", "see below", "n/a"])
-                    )
-                    yield Plant("wrong kind", path, key, key, with_first(value, wrong))
-                if listed and key != "tags" and isinstance(first := items(value)[0], str):
-                    yield Plant("misspelt value", path, key, key, with_first(value, misspell(first, rng)))
-                if is_id:
-                    other = rng.choice([holder for holder in holders if holder != path])
-                    yield Plant("duplicate id", path, key, key, notes[other][key], other)
-                if led_to is not None and (
-                    wrong_ends := [p for p in notes if kinds[p] != led_to and p != path]
-                ):
-                    link = f"[[{Path(rng.choice(wrong_ends)).stem}]]"
-                    yield Plant("link to the wrong type", path, key, key, with_first(value, link))
+            if usual != "mixed":
+                # Any scalar can be text, so the wrong kind for text is a mapping.
+                wrong = {"note": "to do"} if usual == "text" else rng.choice(["unknown", "see below", "n/a"])
+                yield Plant("wrong kind", path, key, key, with_first(value, wrong))
+            if listed and isinstance(first := items(value)[0], str):
+                yield Plant("misspelt value", path, key, key, with_first(value, misspell(first, rng)))
+            if is_id:
+                other = rng.choice([holder for holder in holders if holder != path])
+                yield Plant("duplicate id", path, key, key, notes[other][key], other)
+            if led_to is not None and wrong_ends:
+                link = f"[[{Path(rng.choice(wrong_ends)).stem}]]"
+                yield Plant("link to the wrong type", path, key, key, with_first(value, link))
 
 
 def planted(text: str, plant: Plant) -> str:
@@ -181,7 +185,7 @@ def planted(text: str, plant: Plant) -> str:
     elif plant.value is None:
         new = f"{plant.new_key}:{entry[1]}"
     else:
-        new = yaml.safe_dump({plant.key: copy.deepcopy(plant.value)}, allow_unicode=True, width=10**6)
+        new = yaml.safe_dump({plant.key: plant.value}, allow_unicode=True, width=10**6)
     return text[: 4 + entry.start()] + new + text[4 + entry.end() :]
 
 
@@ -192,7 +196,7 @@ def findings(root: Path) -> set[tuple[str, str, str]]:
 def catches(
     root: Path, plants: list[Plant], before: set[tuple[str, str, str]]
 ) -> Iterator[tuple[Plant, bool]]:
-    """Plants that share no note are tried together. One that may change its note's type is tried among few."""
+    """To save time, a few plants that share no note are tried together."""
     most = max(1, len(list(root.rglob("*.md"))) // 25)
     waiting = list(plants)
     while waiting:
@@ -211,14 +215,10 @@ def catches(
             (root / path).write_bytes(data)
         for plant in batch:
             # A link to a note that another plant has changed is no catch.
-            of_links = plant.fault == "link to the wrong type"
-            yield (
-                plant,
-                any(
-                    path == plant.path and (code != "KG605" or of_links or plant.key in message)
-                    for path, code, message in new
-                ),
+            own = (
+                code != "KG605" or plant.key in message for path, code, message in new if path == plant.path
             )
+            yield plant, any(own)
 
 
 def share(caught: list[bool]) -> str:

@@ -55,7 +55,7 @@ def books(count=40, **odd):
         "proposals": "eip standards_track meta informational",
         "reference_site": "note guide css_property web_api_interface glossary_definition",
         "dendron": "note",
-        "zettelkasten": "gedanke quelle",
+        "zettelkasten": "note gedanke quelle",
         "para": "project area resource",
         "dataview": "journal book person",
         "german": "note buch mensch",
@@ -124,6 +124,12 @@ def test_an_ordinary_next_note_breaks_no_rule(learned):
 def test_few_notes_make_nothing_required_closed_or_unique(learned):
     rules = learned(books(3)).ontology.fields_of(["book"]).values()
     assert not any(rule.required or rule.values or rule.unique for rule in rules)
+
+
+def test_each_type_keeps_its_own_values_of_a_shared_field(learned):
+    projects = {f"Projects/{n}.md": note(status=("active", "done")[n % 2], lead="Ada") for n in range(20)}
+    found = learned(books() | projects)
+    assert found.findings({"Projects/0.md": note(status="read", lead="Ada")}) == {("Projects/0.md", "KG602")}
 
 
 def test_all_rules_together_fault_few_notes(learned):

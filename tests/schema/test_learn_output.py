@@ -40,6 +40,12 @@ def test_each_drift_command_mends_it(make_vault):
     assert learn(Vault(root)).drift == ()
 
 
+def test_a_slip_in_a_status_needs_few_notes_against_it(make_vault):
+    states = ["read"] * 8 + ["unread"] * 3 + ["reading"] * 2 + ["raeding"]
+    learned = learn(Vault(make_vault({f"{n}.md": note(status=state) for n, state in enumerate(states)})))
+    assert "values: [read, reading, unread]" in learned.text and learned.drift[0].old == "raeding"
+
+
 def test_words_that_are_merely_alike_are_no_drift(make_vault):
     files = {
         f"{n}.md": note(date="2024-01-01", isbn10="a", plan="Plan A", tags="[react, c++]") for n in range(12)

@@ -162,8 +162,10 @@ def draft_schema(survey: Survey, known: Ontology, settings: Settings) -> SchemaD
     typing_keys = {signal.key for signal in signals[:1] if signal.part == "field"}
     allowance: Allowance | None = Allowance()
     while allowance:
-        maker = RuleMaker(schema_of(known, settings), targets, survey.declared, typing_keys, allowance)
-        layout = lay_out(groups, maker, aliases, known)
+        maker = RuleMaker(
+            schema_of(known, settings), targets, survey.declared, aliases, typing_keys, allowance
+        )
+        layout = lay_out(groups, maker, known)
         allowance = allowance.stricter(survey.notes, odd)
 
     drafted = {}

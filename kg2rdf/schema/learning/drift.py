@@ -22,6 +22,8 @@ _SEPARATORS = re.compile(r"(?<=\w)[-_ ]+(?=[^\W\d])|(?<=[^\W\d])[-_ ]+(?=\w)")
 _LAST_WORD = re.compile(r"[a-z]+$")
 _ODDS = 5
 """How many times commoner a word must be for another, one letter away, to be taken for a slip."""
+_LOW_ODDS = 2
+"""The same among the few values of a status, and for two letters swapped in a long word."""
 
 
 @dataclass(frozen=True)
@@ -73,19 +75,26 @@ def _is_slip(rare: str, usual: str) -> bool:
     return len(usual) >= (4 if len(rare) != len(usual) or sorted(rare) == sorted(usual) else 6)
 
 
-def _variants(counts: Mapping[str, int], trusted: Callable[[str], object]) -> Iterator[tuple[str, str]]:
+def _variants(
+    counts: Mapping[str, int], trusted: Callable[[str], object], odds: int = _ODDS
+) -> Iterator[tuple[str, str]]:
     """Each other spelling with the usual one. A `trusted` word is never a slip, and wins among its spellings."""
     usual: dict[str, str] = {}
     for word in sorted(counts, key=lambda word: (not trusted(word), -counts[word], word != fold(word), word)):
         if word.isprintable() and (first := usual.setdefault(_stem(word), word)) != word:
             yield word, first
-    common = {word: bare(word) for word in usual.values() if counts[word] >= _ODDS}
+    common = {word: bare(word) for word in usual.values() if counts[word] >= _LOW_ODDS}
     for word in usual.values():
         if not trusted(word) and counts[word] <= 3 and len(bare(word)) > 2:
             for near, _, other in process.extract(bare(word), common, scorer=OSA.distance, score_cutoff=1):
                 # `Plan A` and `Plan B` differ by design.
                 lettered = min(len(re.split(r"[-_ /]", text)[-1]) for text in (word, other)) < 3
-                if counts[other] >= _ODDS * counts[word] and not lettered and _is_slip(bare(word), near):
+                swapped = len(near) > 5 and sorted(near) == sorted(bare(word))
+                if (
+                    counts[other] >= (_LOW_ODDS if swapped else odds) * counts[word]
+                    and not lettered
+                    and _is_slip(bare(word), near)
+                ):
                     yield word, other
                     break
 
@@ -132,7 +141,7 @@ def _value_drift(survey: Survey) -> Iterator[Drift]:
                 counts[value.text] += times
                 if value.shape == "link" and survey.names.resolve(value.text).path:
                     trusted.add(value.text)
-        for old, new in _variants(counts, trusted.__contains__):
+        for old, new in _variants(counts, trusted.__contains__, _LOW_ODDS if key_is("state", key) else _ODDS):
             if old not in trusted:
                 yield Drift("value", key, old, new, counts[old], counts[new])
 

@@ -59,21 +59,30 @@ def _nouns(name: str) -> tuple[str, str]:
     return noun, noun[:-1] + "ies" if noun[-1] == "y" and noun[-2:-1] not in "aeou" else noun + "s"
 
 
-def _narrowed(wider: FieldRule, column: Column, maker: RuleMaker) -> Claim:
-    """What a type's own notes add to the rule for every note. The flags are repeated, as the file would read."""
-    rule = FieldRule(wider.name, wider.kind, many=wider.many, unique=wider.unique, exists=wider.exists)
-    rule = replace(rule, severity=wider.severity)
-    settled = wider.values or wider.to or wider.unique or wider.kind not in ("", "text", "link", "integer")
-    if len(column.notes) < FEWEST or settled:
-        return Claim(rule)
-    own = maker.claim(column)
-    if not wider.kind and own.rule.kind not in ("", "text"):
-        return replace(own, rule=replace(own.rule, many=wider.many, split=own.rule.split * wider.many))
-    if (own.rule.kind, own.rule.by) != (wider.kind or "text", wider.by):
-        return Claim(rule)
-    severity = own.rule.severity if own.rule.values else rule.severity
-    rule = replace(rule, values=own.rule.values, to=own.rule.to, unique=own.rule.unique, severity=severity)
-    return Claim(rule, own.remarks if rule.to else ())
+def _restated(wider: FieldRule) -> FieldRule:
+    """A narrower rule that adds nothing. It has the wider one's flags, or the file would take them back."""
+    flags = {key: getattr(wider, key) for key in ("many", "unique", "exists", "severity")}
+    return FieldRule(wider.name, wider.kind, **flags)
+
+
+def _narrowed(wider: FieldRule, whole: Column, column: Column, maker: RuleMaker) -> Claim | None:
+    """What a type's own notes add to the rule that all notes with the key support."""
+    settled = wider.to or wider.unique or wider.kind not in ("", "text", "link", "integer")
+    if len(column.notes) < FEWEST or settled or wider.name in maker.typing_keys:
+        return None
+    claim = maker.claim(column)
+    own = claim.rule
+    if not wider.kind and own.kind not in ("", "text"):
+        return replace(claim, rule=replace(own, many=wider.many, split=own.split if wider.many else ""))
+    if (own.kind, own.by) != (wider.kind or "text", wider.by) or not (own.values or own.to or own.unique):
+        return None
+    # Books are reading or read, and projects active or done. A type that shares some values may need the rest.
+    apart = all(whole.counts[value] == times for value, times in column.counts.items())
+    if wider.values and not (apart and set(own.values) < set(wider.values)):
+        return None
+    severity = own.severity if own.values else wider.severity
+    rule = replace(_restated(wider), values=own.values, to=own.to, unique=own.unique, severity=severity)
+    return Claim(rule, claim.remarks if rule.to else ())
 
 
 def _is_worth_a_line(column: Column, notes: int) -> bool:
@@ -84,47 +93,54 @@ def _is_worth_a_line(column: Column, notes: int) -> bool:
     return held * _NOTES_PER_USE >= notes and (held > 1 or column.key not in column.notes[0].inline)
 
 
-def lay_out(
-    groups: Mapping[str, Group], maker: RuleMaker, aliases: Mapping[str, Sequence[str]], known: Ontology
-) -> Layout:
+def _required_in(key: str, users: Sequence[str], groups: Mapping[str, Group], maker: RuleMaker) -> set[str]:
+    found: set[str] = set()
+    for name in users:
+        group = groups[name]
+        settled = group.parent in found or key == group.matched_by
+        if not settled and maker.is_required(group.columns[key], group.notes):
+            found.add(name)
+    return found
+
+
+def _claims(
+    key: str, users: Sequence[str], groups: Mapping[str, Group], required: set[str], maker: RuleMaker
+) -> dict[str, Claim]:
+    """The rule that all uses of a key support, at its home, and then what each type below that adds."""
+    whole, home = groups[EVERY_NOTE].columns[key], _home(key, users, groups, required)
+    claims = {home: (wider := maker.claim(whole))}
+    parents = {groups[name].parent for name in users}
+    for name in users:
+        if name != home and home in (EVERY_NOTE, groups[name].parent):
+            own = None if name in parents else _narrowed(wider.rule, whole, groups[name].columns[key], maker)
+            if own or name in required:
+                claims[name] = own or Claim(_restated(wider.rule))
+    return claims
+
+
+def lay_out(groups: Mapping[str, Group], maker: RuleMaker, known: Ontology) -> Layout:
     """Rules for the keys that `known` has none for. `groups` has EVERY_NOTE, and a parent before its subtypes."""
     layout, everything = Layout(), groups[EVERY_NOTE]
-    spoken_for = {
+    declared = {
         name: {key for rule in known.fields_of([name]).values() for key in (rule.name, *rule.aliases)}
         | {v.field for v in known.vocabularies if v.node_type in known.with_supertypes(name)}
         for name in groups
     }
     ruled = {rule.name for rule in known.all_fields()}
     for key, column in everything.columns.items():
-        users = [name for name, group in groups.items() if name and key in group.columns]
-        spoken = {name for name in users if key in spoken_for[name]}
-        free = [name for name in users if not spoken or groups[name].columns[key].outside(spoken)]
-        if key in spoken_for[EVERY_NOTE] or not _is_worth_a_line(column, len(everything.notes)):
+        if key in declared[EVERY_NOTE] or not _is_worth_a_line(column, len(everything.notes)):
             continue
-        required: set[str] = set()
-        for name in free:
-            group = groups[name]
-            settled = group.parent in required or key == group.matched_by
-            if not settled and maker.is_required(group.columns[key], group.notes):
-                required.add(name)
-        claims: dict[str, Claim] = {}
-        if key in ruled or free != users:  # a wider rule could contradict the one that is there
-            alone = [n for n in free if not any(groups[other].parent == n for other in users)]
-            claims = {name: maker.claim(groups[name].columns[key]) for name in alone}
+        users = [name for name, group in groups.items() if name and key in group.columns]
+        if covered := {name for name in users if key in declared[name]}:
+            users = [name for name in users if groups[name].columns[key].outside(covered)]
+        required = _required_in(key, users, groups, maker)
+        if covered or key in ruled:  # a wider rule could contradict the one that is there
+            parents = {groups[name].parent for name in users}
+            claims = {name: maker.claim(groups[name].columns[key]) for name in users if name not in parents}
         else:
-            home = _home(key, users, groups, required)
-            wider = maker.claim(column)
-            claims[home] = replace(wider, rule=replace(wider.rule, aliases=tuple(aliases.get(key, ()))))
-            for name in users:
-                if name != home and (home == EVERY_NOTE or groups[name].parent == home):
-                    is_parent = any(groups[other].parent == name for other in users)
-                    own = groups[name].columns[key]
-                    plain = _narrowed(wider.rule, Column(key, [], []), maker)
-                    narrowed = plain if is_parent else _narrowed(wider.rule, own, maker)
-                    if name in required or narrowed.rule != plain.rule:
-                        claims[name] = narrowed
+            claims = _claims(key, users, groups, required, maker)
         for name, claim in claims.items():
-            is_required = name in required or (groups[name].parent in required & claims.keys())
+            is_required = name in required or groups[name].parent in required
             evidence = _of_type(name, groups[name].columns[key], groups[name]) if name else counted(column)
             layout.add(name, replace(claim, rule=replace(claim.rule, required=is_required)), evidence)
     return layout
@@ -140,5 +156,6 @@ def _home(key: str, users: Sequence[str], groups: Mapping[str, Group], required:
         for name in users
         if (len(groups[name].columns[key].notes), len(groups[name].columns[key].templates)) == uses
         and (name not in parents or name in required)
+        and groups[name].matched_by != key  # a note that misspells this key has no type to check it
     ]
     return min(homes, key=lambda name: len(groups[name].notes), default=EVERY_NOTE)

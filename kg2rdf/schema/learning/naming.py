@@ -35,6 +35,7 @@ def is_short_name(text: str) -> bool:
     return short and not _NOT_IN_NAME(text) and any(map(str.isalpha, text))
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def key_is(role: str, key: str) -> bool:
     """Whether the key, or its last word, is a usual one for this role in conventions.toml."""
     name = plain_name(key)

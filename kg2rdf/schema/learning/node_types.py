@@ -1,7 +1,7 @@
 """Turns the signals into node types, and gives each note its types."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from kg2rdf.base.text import fold
@@ -21,24 +21,29 @@ def _folder(path: str) -> str:
 
 def _own_folder(name: str, members: Sequence[Sample], held: Counter[str]) -> Match | None:
     """A folder that holds most of a type's notes and nothing else. It still types a note that loses its label."""
-    folders = Counter(folder for note in members for folder in _folders_above(note.path))
+    folders = _folder_sizes(members)
     pure = [f for f, n in folders.items() if n == held[f] >= max(5, 0.8 * len(members)) and "*" not in f]
     named = [folder for folder in pure if name in plain_name(folder.rpartition("/")[2]) or len(members) >= 20]
     return Match(folder=(max(named, key=len),)) if named else None
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while path := _folder(path):
-        yield path
+def _folder_sizes(notes: Sequence[Sample]) -> Counter[str]:
+    """How many of the notes are in each folder, or below it."""
+    sizes: Counter[str] = Counter()
+    for folder, held in Counter(_folder(note.path) for note in notes).items():
+        while folder:
+            sizes[folder] += held
+            folder = _folder(folder)
+    return sizes
 
 
 def _front_pages(members: Sequence[Sample]) -> set[Sample]:
     """A README or a folder's own note, with few of the usual fields, is not one of the notes around it."""
-    usual = _usual_keys(members)
+    usual = set(_usual_keys(members))
     return {
         note
         for note in members
-        if len(note.fields.keys() & usual) * 2 <= len(usual)
+        if len(usual.intersection(note.fields)) * 2 <= len(usual)
         and fold(name_of(note.path)) in (*_FRONT_PAGES, fold(_folder(note.path).rpartition("/")[2]))
     }
 
@@ -60,7 +65,7 @@ def _without_front_pages(match: Match, members: Sequence[Sample]) -> Match:
 def from_signals(signals: Sequence[Signal], notes: Sequence[Sample]) -> dict[str, list[Match]]:
     """Each type's matches. A template gets the types whose labels it has."""
     found: dict[str, list[Match]] = {}
-    held = Counter(folder for note in notes for folder in _folders_above(note.path))
+    held = _folder_sizes(notes)
     for signal in signals:
         for name, label in signal.labels.items():
             members = [sample for sample in label.samples if not sample.is_template]
@@ -101,23 +106,24 @@ def _telling_keys(family: Sequence[Sample], outside: Sequence[Sample], times: in
         if best is None or counts[best] < 3:
             break
         chosen.append(best)
-        short = [note for note in short if sum(key in note.fields for key in chosen) < times]
+        short = [note for note in short if len(note.fields.keys() & chosen) < times]
     return tuple(chosen) if len(short) <= 0.25 * len(family) else ()
 
 
 def _common_name(family: Sequence[Sample]) -> str:
     """What to call notes that nothing labels. The vault's own folder is no guide, since a copy has another name."""
-    shared = Counter(folder for note in family for folder in _folders_above(note.path))
+    shared = _folder_sizes(family)
     folders = sorted((f for f, n in shared.items() if n == len(family)), key=len, reverse=True)
     # A folder in the plural names what it holds. One such as `en-us` or `vault` does not.
     names = [name for folder in folders if (name := folder.rpartition("/")[2]).lower().endswith("s")]
     names = [name for name in names if not fold(name).endswith(plain_name(name).rpartition("_")[2])]
+    prefixes = Counter(fold(name_of(note.path).partition("-")[0]) for note in family)
     for key, held in key_counts(family).items():
-        texts = {value.text for note in family for value in note.fields.get(key, ())}
-        if held >= _NEARLY_ALL * len(family):
-            prefixed = sum(fold(name_of(note.path)).startswith(fold(key) + "-") for note in family)
-            names += [key] if prefixed >= _NEARLY_ALL * len(family) else []
-            names += texts if len(texts) == 1 and key_is("maybe_type", key) else []
+        if min(held, prefixes[fold(key)]) >= _NEARLY_ALL * len(family):  # `eip: 20` in eip-20.md
+            names.append(key)
+        elif held >= _NEARLY_ALL * len(family) and key_is("maybe_type", key):
+            texts = {value.text for note in family for value in note.fields.get(key, ())}
+            names += texts if len(texts) == 1 else []
     usable = (plain_name(name) for name in names if is_short_name(name))
     return next((name for name in usable if name and not is_no_type(name) and name != "default"), "note")
 
@@ -133,16 +139,18 @@ def common_parent(
 ) -> NodeType | None:
     """A type above those that a property gives, so that a note which loses that property is still checked."""
     family = [sample for sample in signal.samples() if not sample.is_template]
-    if signal.part != "field" or len(family) < 20 or len(signal.labels) < 2:
+    held = sum(signal.key in note.fields for note in family)
+    if len(family) < 20 or len(signal.labels) < 2 or held < _NEARLY_ALL * len(family):
         return None
     labelled = set(signal.samples())
     outside = [sample for sample in samples if sample not in labelled and sample.fields]
     # A few unlabelled notes that are otherwise like the family are the very ones to catch.
-    strays = {s for s in outside if not (s.types or s.is_template)} - _front_pages([*family, *outside])
+    strays = {s for s in outside if not (s.types or s.is_template)}
+    strays -= _front_pages([*family, *outside]) if strays else set()
     if len(strays) <= 0.02 * len(family):
         outside = [sample for sample in outside if sample not in strays]
     keys = _telling_keys(family, outside, 2)
-    if not keys or not any(signal.key in note.fields for note in family):
+    if not keys or (signal.part == "tag" and any(signal.key in sample.fields for sample in outside)):
         return None
     name = _free(_common_name(family), {*known.node_types, *types})
     return NodeType(name, match=(Match(has=tuple(dict.fromkeys((signal.key, *keys)))),))

@@ -33,6 +33,7 @@ class RuleMaker:
     targets: Targets
     declared: Mapping[str, str]
     """The properties' types in Obsidian."""
+    aliases: Mapping[str, Sequence[str]]
     typing_keys: Collection[str]
     allowance: Allowance
 
@@ -44,8 +45,12 @@ class RuleMaker:
             return False
         return self.allowance.allows([note for note in among if column.key not in note.fields], len(among))
 
-    def claim(self, column: Column, depth: int = 0) -> Claim:
+    def claim(self, column: Column) -> Claim:
         """All but `required`, which is said of a type."""
+        found = self._claim(column, 0)
+        return replace(found, rule=replace(found.rule, aliases=tuple(self.aliases.get(column.key, ()))))
+
+    def _claim(self, column: Column, depth: int) -> Claim:
         key = column.key
         declared = "" if depth else self.declared.get(key.lower(), "")
         if not depth and key in OWN_KEYS:
@@ -114,7 +119,7 @@ class RuleMaker:
         for key, nested in columns.items():
             # With many keys that few share, the keys are data, such as dates or names.
             if len(nested.notes) > 1 or (len(columns) <= 10 and len(mappings) < 20):
-                claim = self.claim(nested, depth + 1)
+                claim = self._claim(nested, depth + 1)
                 required = len(mappings) >= 2 * FEWEST and self.is_required(nested, mappings)
                 counted = f"{len(nested.notes):,} of {len(mappings):,}"
                 inner[key] = counted, replace(claim, rule=replace(claim.rule, required=required))
@@ -129,11 +134,12 @@ def _is_many(column: Column, kind: str, declared: str) -> bool:
     if sum(key in sample.lists for sample in samples) * 5 >= len(samples):
         return True
     # That a link is always alone is a claim too, and a few notes do not support it.
-    return kind == "link" and not declared and len(column.notes) < 10 and not key_is("state", key)
+    enough = 30 if key_is("open", key) else 10
+    return kind == "link" and not declared and len(column.notes) < enough and not key_is("state", key)
 
 
 def counted(column: Column) -> str:
-    """`3 notes and a template`."""
+    """`3 notes, 1 template`."""
     notes, templates = len(column.notes), len(column.templates)
     parts = [count(notes, "note")] * bool(notes) + [count(templates, "template")] * bool(templates)
     return ", ".join(parts)

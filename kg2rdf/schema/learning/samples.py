@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from kg2rdf.base import dates, scalars
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.notes.links import only_links
+from kg2rdf.core.notes.links import only_links, sole_link
+from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 
 _SHAPES = {"decimal": "number", "double": "number", "dateTime": "datetime"}
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://|mailto:").match
-_HAS_YEAR = re.compile(r"[0-9]{4}").search
+_PLAIN_URL = re.compile(r"https?://[A-Za-z0-9.-]+(?:/[A-Za-z0-9._~/-]*)?").fullmatch
+_HAS_DIGIT = re.compile(r"[0-9]").search
+_HAS_YEAR = re.compile(r"^[0-9]{4}[^0-9].*[0-9]|[0-9].*[^0-9][0-9]{4}").search
 _MAY_BE_DURATION = re.compile(r"PT?[0-9]|[0-9][0-9.]* ?[a-z]|[0-9]+:[0-9]+:").match
 
 
@@ -46,8 +49,8 @@ def _shape(text: str, plain: bool) -> str:
     if found := scalars.guess(text, not plain):
         return _SHAPES.get(found.datatype, found.datatype)
     if _URL(text):
-        return "url" if scalars.read_as("url", text) else "text"
-    if len(text) > 40:
+        return "url" if _PLAIN_URL(text) or scalars.read_as("url", text) else "text"
+    if len(text) > 40 or not _HAS_DIGIT(text):
         return "text"
     if text[0] in "0123456789-+." and scalars.read_as("number", text):
         return "digits"
@@ -60,8 +63,8 @@ def _shape(text: str, plain: bool) -> str:
 
 @functools.lru_cache(maxsize=1 << 15)
 def _scalar(text: str, plain: bool) -> tuple[Value, ...]:
-    if "[" in text and (links := only_links(text)):
-        return tuple(Value(link.name, "link") for link in links)
+    if "[" in text and (links := [link] if (link := sole_link(text)) else only_links(text)):
+        return tuple(Value(without_md(link.name), "link") for link in links)
     return (Value(text, _shape(text, plain)),) if text else ()
 
 
@@ -70,10 +73,10 @@ def _values(path: str, nodes: Iterable[Node]) -> list[Value]:
     for node in nodes:
         if isinstance(value := node.value, str):
             found += _scalar(value.strip(), node.plain)
-        elif isinstance(value, list):
-            found.append(Value("", "list"))
-        elif value:
+        elif isinstance(value, dict) and value:
             found.append(Value("", "mapping", _of_mapping(path, value)))
+        elif value:
+            found.append(Value("", "list"))
     return found
 
 

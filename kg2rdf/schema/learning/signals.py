@@ -9,6 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import ALIAS_KEYS, TAG_KEYS, name_of
@@ -28,6 +29,10 @@ class Label:
     written: dict[str, None] = field(default_factory=dict)
     """Its spellings, or the paths of its folders."""
     samples: list[Sample] = field(default_factory=list)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return key_counts(self.samples)
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,12 @@ def _log_beta(a: float, b: float) -> float:
     return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
 
 
-def _saving(group: Sequence[Sample], rates: dict[str, float]) -> float:
+def _saving(label: Label, rates: dict[str, float]) -> float:
     """How much less it takes, in nats, to say which fields these notes have if they get rates of their own.
 
     The rates are drawn from a beta prior around the vault's, so that a group of one saves nothing.
     """
-    counts, size, saved = key_counts(group), len(group), 0.0
+    counts, size, saved = label.counts, len(label.samples), 0.0
     for key, rate in rates.items():
         has, lacks = counts[key], size - counts[key]
         saved += _log_beta(has + rate, lacks + 1 - rate) - _log_beta(rate, 1 - rate)
@@ -85,7 +90,7 @@ def _explained(signal: Signal) -> float:
     cost = -len(samples) * sum(p * math.log(p) + (1 - p) * math.log(1 - p) for p in rates.values())
     cost += _SHARED_FIELD_COST * sum(len(sample.fields) for sample in samples)
     weight = len(samples) / sum(len(label.samples) for label in signal.labels.values())
-    return weight * sum(_saving(label.samples, rates) for label in signal.labels.values()) / (cost or 1)
+    return weight * sum(_saving(label, rates) for label in signal.labels.values()) / (cost or 1)
 
 
 def _labels(entries: Iterable[tuple[str, str, Sample]]) -> dict[str, Label]:
@@ -135,9 +140,9 @@ def _by_folders(samples: Sequence[Sample]) -> Iterator[Signal]:
 
 def _stands_out(label: Label, rates: dict[str, float]) -> bool:
     """Whether its notes have a field in common that the others mostly lack."""
-    counts, size = key_counts(label.samples), len(label.samples)
+    counts, size = label.counts, len(label.samples)
     typical = any(counts[key] / size >= max(0.7, rate + 0.25) for key, rate in rates.items())
-    return typical and _saving(label.samples, rates) >= 0.25 * size
+    return typical and _saving(label, rates) >= 0.25 * size
 
 
 def _by_tags(samples: Sequence[Sample]) -> Iterator[Signal]:
@@ -151,12 +156,15 @@ def _by_tags(samples: Sequence[Sample]) -> Iterator[Signal]:
     whole = {tag for tag, _ in tagged}
     parted = Counter(parts[0] for parts in {tuple(parts) for parts, _ in under})
     tops = ((tag.partition("/")[0], sample) for tag, sample in tagged)
-    own = ((top, top, s) for top, s in tops if (top in whole or parted[top] > 1) and not key_is("state", top))
+    usable = {
+        top for top in (*whole, *(top for top in parted if parted[top] > 1)) if not key_is("state", top)
+    }
+    own = ((top, top, sample) for top, sample in tops if top in usable)
     labels, rates = _worth_a_type(_labels(itertools.chain(own, nested))), _rates(samples, "tags")
     common = sorted(labels, key=lambda name: (-len(labels[name].samples), name))[:_MOST_LABELS]
     chosen: dict[str, Label] = {}
     taken: set[Sample] = set()
-    for name in sorted(common, key=lambda n: (-_saving(labels[n].samples, rates), not is_usual_type(n))):
+    for name in sorted(common, key=lambda n: (-_saving(labels[n], rates), not is_usual_type(n))):
         label = labels[name]
         apart = len(taken.intersection(label.samples)) <= 0.2 * len(label.samples)
         if apart and len(label.samples) > 1 and (is_usual_type(name) or _stands_out(label, rates)):
