@@ -18,8 +18,8 @@ _SPELLINGS = (
     rf"{_WEEKDAY}{_NAME} {_DAY},? {_YEAR}",
 )
 _YEAR_LAST = r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4})"
-AMBIGUOUS = r"^(0?[1-9]|1[0-2])[-/.] ?(0?[1-9]|1[0-2])[-/.] ?[0-9]{4}($|[ T,])"
-"""What starts with a day and a month in either order. The shapes use it too."""
+_EITHER = "(0?[1-9]|1[0-2])"
+_CLOCK = "([ T,]+([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?( ?[AaPp][Mm])?)?"
 _MONTH_ONLY = (
     rf"{_NAME},? {_YEAR}",
     rf"(?P<month>[0-9]{{1,2}})[-/.]{_YEAR}",
@@ -75,13 +75,19 @@ def days(text: str, format: str = "") -> tuple[str, ...]:
     if found := re.fullmatch(_YEAR_LAST, text):
         first, _, second, year = found.groups()
         read_as = {("%m", "%d"): _day(year, first, second), ("%d", "%m"): _day(year, second, first)}
-        order = tuple(re.findall("%[dm]", format))
+        order = () if format[:2] in ("%Y", "%y") else tuple(re.findall("%[dm]", format))
         return tuple(sorted(set(filter(None, [read_as[order]] if order in read_as else read_as.values()))))
     return ()
 
 
-def is_ambiguous(text: str) -> bool:
-    return bool(re.match(AMBIGUOUS, text))
+def ambiguous_pattern(with_time: bool) -> str:
+    """Of a date that starts with a day and a month in either order. The shapes use it too."""
+    spellings = "|".join(f"{_EITHER}[{mark}] ?{_EITHER}[{mark}]" for mark in "-/.")
+    return f"^({spellings}) ?[0-9]{{4}}{_CLOCK if with_time else ''}$"
+
+
+def is_ambiguous(text: str, with_time: bool) -> bool:
+    return bool(re.fullmatch(ambiguous_pattern(with_time), text))
 
 
 def readings(text: str) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ _OTHER_BASE = re.compile(r"0x[1-9a-fA-F][0-9a-fA-F]{0,13}|0o[1-7][0-7]{0,17}").f
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]|−").match
 _DIGITS = 18
 """The most that the store keeps on either side of the point."""
-_TRUE, _FALSE = ("true", "yes", "on"), ("false", "no", "off")
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]++:\S++").fullmatch
 _NOT_IN_IRI = re.compile(r"""["<>\\^`{|}]|%(?![0-9A-Fa-f]{2})""")
 
@@ -71,19 +71,11 @@ def _url(text: str) -> Scalar | None:
 def read_as(kind: str, text: str, format: str = "") -> Scalar | None:
     """The value that `text` has for a field of this kind, or None if it has none, or more than one."""
     text = text.strip()
-    if kind in ("number", "integer"):
-        found = _number(text)
-        if kind == "integer" and found:
-            return (
-                Scalar("integer", found.text)
-                if found.datatype != "double" and "." not in found.text
-                else None
-            )
-        return found
-    if kind == "boolean":
-        return (
-            Scalar("boolean", str(text.lower() in _TRUE).lower()) if text.lower() in _TRUE + _FALSE else None
-        )
+    if kind in ("number", "integer") and (found := _number(text)):
+        is_whole = found.datatype != "double" and "." not in found.text  # one term for 4 and 4.0
+        return Scalar("integer", found.text) if is_whole else found if kind == "number" else None
+    if kind == "boolean" and text.lower() in BOOLEANS:
+        return Scalar("boolean", str(BOOLEANS[text.lower()]).lower())
     if kind == "datetime" and (moment := dates.timestamp(text, format)):
         return Scalar("dateTime", moment)
     if kind in ("date", "datetime") and len(days := dates.days(text, format)) == 1:

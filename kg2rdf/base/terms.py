@@ -13,6 +13,7 @@ KG = "urn:kg2rdf:core#"
 REL = "urn:kg2rdf:edge#"
 TYPE = "urn:kg2rdf:type#"
 FIELD = "urn:kg2rdf:field#"
+LINK_NAME = "urn:kg2rdf:link-name#"
 PART = "urn:kg2rdf:part#"
 SHAPE = "urn:kg2rdf:shape#"
 DEFAULT_BASE = "urn:kg2rdf:note:"
@@ -138,6 +139,10 @@ def edge_name(iri: str) -> str:
 
 def field_iri(key: str) -> str:
     return FIELD + xml_name(key)
+
+
+def link_name_iri(key: str) -> str:
+    return LINK_NAME + xml_name(key)
 
 
 def part_iri(owner: Iterable[str]) -> str:

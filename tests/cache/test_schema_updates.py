@@ -6,8 +6,9 @@ import random
 import pytest
 
 from kg2rdf import Vault
+from kg2rdf.session.building import build
 from tests.support import typed_note
-from tests.validation.schemas import ONTOLOGY, note
+from tests.validation.schemas import FAULTY, ONTOLOGY, note
 
 NAMES = ["a", "b", "c", "d", "e"]
 
@@ -60,3 +61,9 @@ def test_random_changes_give_what_a_clean_build_gives(make_vault, seed, on_disk)
     reference = Vault(root, engine="reference")
     assert [f.to_json() for f in kept.validate()] == [f.to_json() for f in reference.validate()]
     assert kept.export("nq", infer=True) == reference.export("nq", infer=True)
+
+
+def test_the_cache_of_a_vault_with_a_schema_is_used_again(make_vault, monkeypatch):
+    first = Vault(root := make_vault(FAULTY)).validate()
+    monkeypatch.setattr(build, "build_on_disk", None)
+    assert Vault(root).validate() == first

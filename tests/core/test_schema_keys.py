@@ -70,6 +70,8 @@ node_types: {a: {fields: {by: {to: a}}}, b: {parents: a, fields: {by: {required:
         ("fields: {x: {aliases: y}, y: {}}", "is used twice"),
         ("fields: {x: {fields: {y: {kind: nubmer}}}}", 'Did you mean "number"?'),
         ("fields: {rating: {max: 10}}", "both rules apply"),
+        ("fields: {rating: {ordered: true}}", "both rules apply"),
+        ("fields: {a: {to: book, equivalent: schema:x}, b: {kind: text, broader: schema:x}}", "is no link"),
     ],
 )
 def test_a_fault_is_reported_at_its_line_and_the_file_still_opens(keys, said):
@@ -78,6 +80,10 @@ def test_a_fault_is_reported_at_its_line_and_the_file_still_opens(keys, said):
     assert line == 4
     assert said in message
     assert ontology.node_types["book"].match == ()
+
+
+def test_a_key_that_was_unknown_does_not_stop_a_file_from_opening():
+    assert [line for line, _ in read("edges: {}\nidentifiers: {doi: https://doi.org/}").problems] == [2]
 
 
 WORDS = [

@@ -22,7 +22,9 @@ def test_a_template_is_a_note_with_no_finding_type_or_id(make_vault, engine, set
         "edge-ontology.yaml": "extends: shipped\nfields: {rating: number}",
         "Meta/Templates/Broken.md": "---\ncreated: {{date}}\n---\n[[Nothing]]",
         "Meta/Templates/Person.md": typed_note("person:a", ("odd", "Gone"), rating="x", type="place"),
-        "Meta/Templates too/Real.md": typed_note("person:a"),
+        "Meta/Templates too/Real.md": typed_note(
+            "person:a", ("related_to", "Person", {"target_id": "person:a"})
+        ),
     }
     root = make_vault(files | settings)
     assert Vault(root, engine=engine).validate(links=True) == []

@@ -1,6 +1,7 @@
 """Numbers, dates and lists where no rule gives a kind, and the spellings that a kind accepts."""
 
 import datetime
+import json
 from decimal import Decimal
 
 import pyoxigraph as ox
@@ -83,6 +84,7 @@ def test_an_ontology_can_keep_the_text(make_vault, ontology):
         ("6, 10,", ["10", "6"]),
         ('1, "a", [[b, c]], true', ["1", "a", "true"]),
         ("ash, salt", ["ash, salt"]),
+        ("lunch with [[A]], then [[B]]", ["lunch with [[A]], then [[B]]"]),
         ("1,000", ["1,000"]),
         ("6, ten", ["6, ten"]),
         ('"Yes," he said', ['"Yes," he said']),
@@ -110,6 +112,7 @@ def test_spaces_separate_tags_where_nothing_else_does(make_vault, written, expec
         ("01.06.1950", "", ["1950-01-06", "1950-06-01"]),
         ("01.06.1950", "%d.%m.%Y", ["1950-06-01"]),
         ("01/06/1950", "%d.%m.%Y", ["1950-06-01"]),
+        ("01.06.1950", "%Y-%m-%d", ["1950-01-06", "1950-06-01"]),
         ("06.25.1950", "%d.%m.%Y", []),
         ("1950-06-25", "%d.%m.%Y", ["1950-06-25"]),
         *((text, "", []) for text in ("01.06.50", "31 June 1950", "1950", "25 Juni 1950", "")),
@@ -136,6 +139,23 @@ def test_a_date_bounds_an_edge_as_far_as_is_certain(make_vault, bound, hidden, h
         True,
     ]
     assert [code for code, *_ in findings(root)] == codes
+
+
+def test_a_vocabulary_still_takes_an_inline_number_for_text(make_vault):
+    ontology = "edges: {}\nfield_vocabularies: {person: {level: {severity: ERROR, values: ['1.0']}}}"
+    files = {"edge-ontology.yaml": ontology, "a.md": typed_note("person:a", body="level:: 1.0")}
+    assert findings(make_vault(files)) == []
+
+
+def test_a_baseline_that_quotes_a_value_as_written_still_matches(make_vault):
+    bounds = {"start": "2031-03-05", "end": "2031-03-04 09:15"}
+    message = 'The relationship ends before it starts: "2031-03-04 09:15".'
+    known = json.dumps([{"code": "KG503", "path": "a.md", "message": message}])
+    root = make_vault(
+        {"a.md": typed_note("person:a", ("uses", "b", bounds)), "b.md": "", "known.json": known}
+    )
+    assert [code for code, *_ in findings(root)] == ["KG503"]
+    assert findings(root, baseline="known.json") == []
 
 
 def stored(term):

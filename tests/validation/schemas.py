@@ -23,6 +23,7 @@ node_types:
       length: {kind: duration, max: 10h}
       home: url
       summary: {language: de}
+      shelf: {kind: link, pattern: "^Shelf [0-9]$"}
       sequel: {kind: link, exists: true}
   novel:
     parents: [book]
@@ -66,7 +67,7 @@ GOOD = {
     "Full.md": book(
         *("status: [read]", "isbn: 0441013597", 'pages: "412"', "stars: 2.0", "owned: yes", "rating: 4.50"),
         *("done: 4 March 2021", "lent: 2030-12-31 23:00", "length: 1h 30m", "home: https://example.org/a|b"),
-        *("summary: Wüste", 'sequel: "[[Inline]]"'),
+        *("summary: >\n  Wüste", 'shelf: "[[Hall/Shelf 1|top]]"', 'sequel: "[[Inline]]"'),
     ),
     "Inline.md": "categories:: [[Books]]\nauthor:: [[Bo]], [[Not written]]\nstatus:: [[Read]]\npages:: 12\n",
     "Library/Tagged.md": note(
@@ -141,6 +142,18 @@ FAULTS = [
         '"lent" is out of range: "2031-01-01T00:00:00". Expected at most 2030-12-31.',
     ),
     (book("length: 601 min"), "KG603", 4, '"length" is out of range: "PT10H1M". Expected at most 10h.'),
+    (
+        book('shelf: "[[Ann]]"'),
+        "KG603",
+        4,
+        '"shelf" does not fit its pattern: "Ann". Expected ^Shelf [0-9]$.',
+    ),
+    (
+        book("done: 01.06.1995 or so"),
+        "KG601",
+        4,
+        '"finished" is of the wrong kind: "01.06.1995 or so". Expected a date.',
+    ),
     (book("isbn: none"), "KG603", 4, '"isbn" does not fit its pattern: "none". Expected ^[0-9X-]+$.'),
     (
         book("status: [read, reading]"),

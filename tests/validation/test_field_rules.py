@@ -79,6 +79,7 @@ def test_the_kind_decides_how_a_value_is_read(make_vault, engine):
         "categories": ("urn:kg2rdf:note:missing/books", "IRI"),
         "author": ("urn:kg2rdf:note:path/People/Ann.md", "IRI"),
         "sequel": ("urn:kg2rdf:note:path/Inline.md", "IRI"),
+        "shelf": ("urn:kg2rdf:note:missing/hall%2Fshelf%201", "IRI"),
         "home": ("https://example.org/a%7Cb", "IRI"),
         "status": ("read", "string"),
         "isbn": ("0441013597", "string"),
@@ -138,6 +139,10 @@ def test_a_link_by_value_prefers_the_type_that_it_must_lead_to(make_vault):
         ("{folder: '**/Old'}", "b"),
         ("{folder: 'Work/*/'}", "abc"),
         ("{folder: 'Work/[1]'}", "c"),
+        ("{folder: '**/?'}", ""),
+        ("{folder: '*/a.md'}", "a"),
+        ("{field: {n: 4}}", "d"),
+        ("{field: {is: '[[Other/Big Book]]'}}", "abc"),
         ("{folder: [Work/Old, Workshop]}", "bd"),
         ("{folder: '**'}", "abcde"),
         ("{tag: '#Art'}", "ad"),
@@ -155,7 +160,7 @@ def test_what_a_match_takes(make_vault, match, expected):
         "Work/a.md": note("is: [x, big book]", "tags: art"),
         "Work/Old/b.md": note('is: "[[Shelf/Big Book.md|tome]]"'),
         "Work/[1]/c.md": "is:: [[big book]]",
-        "Workshop/d.md": note("is:", body="#art/clay"),
+        "Workshop/d.md": note("is:", "n: 4.0", body="#art/clay"),
         "e.md": "#artist `#art`",
     }
     root = make_vault(files | {"edge-ontology.yaml": f"node_types:\n  thing:\n    match: {match}\n"})
@@ -210,6 +215,40 @@ def test_a_rule_that_two_types_share_is_reported_once(make_vault):
     ]
 
 
+@pytest.mark.parametrize(
+    ("ontology", "lines"),
+    [
+        ("{a: {fields: {x: datetime}}, b: {fields: {x: date}}}", ["type: [a, b]", "x: 2031-03-04"]),
+        ("{a: {fields: {x: number}}, b: {fields: {x: integer}}}", ["type: [a, b]", "x: 4.0"]),
+        ("{a: {fields: {x: number}}}", ["type: a", "x: [3, 3.0]"]),
+        ("{a: {fields: {x: {by: n, values: [7], pattern: '^[0-9]+$'}}}}", ["type: a", "x: 7", "n: 7"]),
+        ("{a: {fields: {x: {pattern: '^[A-Z]'}}}}", ["type: a", "x: '[[People/Ada]]'"]),
+        ("{a: {match: {field: {is: a}}, closed: true}}", ["Is: A", "Type: a"]),
+        ("{a: {fields: {valid_from: {format: '%d.%m.%Y'}}}}", ["type: a", "valid_from: 01.06.1950"]),
+        ("{a: {fields: {x: {kind: text, values: [done]}}}}", ["type: a", "---", 'x:: "done"']),
+        ("{a: {fields: {x: {min: 100 years}}}}", ["type: a", "x: 2500 years"]),
+        ("{mechanism: {}}\nextends: shipped", ["type: mechanism", "polarity: [increases]"]),
+    ],
+)
+def test_near_misses_of_a_fault(make_vault, engine, ontology, lines):
+    root = make_vault({"edge-ontology.yaml": f"node_types: {ontology}", "n.md": note(*lines)})
+    assert codes(root, engine=engine) == []
+
+
+def test_a_whole_number_is_one_value_however_it_is_written(make_vault):
+    files = {
+        "edge-ontology.yaml": "fields: {n: {kind: number, unique: true}}",
+        "a.md": "n:: 4",
+        "b.md": "n:: 4.0",
+    }
+    assert codes(make_vault(files)) == [("a.md", "KG606"), ("b.md", "KG606")]
+
+
+def test_a_matched_parent_gives_way_to_its_subtype(make_vault):
+    root = make_vault(GOOD | {"Both.md": book("type: novel")})
+    assert rows(root, 'SELECT ?t { [] kg:path "Both.md" ; kg:matchedType ?t }') == [("novel",)]
+
+
 def test_unreadable_frontmatter_is_one_finding(make_vault):
     files = {
         "Library/Broken.md": note("a: b: c", body="#book"),
@@ -254,7 +293,7 @@ def test_validate_says_what_it_checked_and_what_matched_nothing(make_vault):
     done = kg2rdf("validate", "--shapes", "own.ttl", cwd=root)
     assert done.stdout == "No findings.\n"
     assert done.stderr.splitlines() == [
-        "Checked 7 notes against 13 field rules and 1 shape of your own: book 3, person 2, place 1, no type 1.",
+        "Checked 7 notes against 14 field rules and 1 shape of your own: book 3, person 2, place 1, no type 1.",
         "No note has the type novel, rfc.",
         'No note has the key "rfc", so the links that go by it lead nowhere.',
         "No note matched the shape for type:Boko in own.ttl.",

@@ -1,25 +1,19 @@
 """Maps the fields that the ontology declares, each read as its kind says."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 
 from kg2rdf.base import dates, scalars
 from kg2rdf.base.terms import A, edge_iri, literal
+from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import FIELD, Edge
 from kg2rdf.core.mapping.fieldsets import Field, FieldSet
+from kg2rdf.core.mapping.references import links_in, pieces
 from kg2rdf.core.mapping.statements import Statements, as_written, integer, kg
-from kg2rdf.core.notes.links import Link, only_links, sole_link, split_outside_links
-from kg2rdf.core.ontology.model import BY_NAME, FieldRule, field_key
-
-
-def _pieces(rule: FieldRule, items: Iterable[Node]) -> Iterator[Node]:
-    for item in items:
-        if not isinstance(item.value, str):
-            yield item
-        else:
-            parts = split_outside_links(item.value, rule.split)
-            yield from (Node(part.strip(), item.line, True) for part in parts)
+from kg2rdf.core.notes.links import sole_link
+from kg2rdf.core.notes.names import without_md
+from kg2rdf.core.ontology.model import FieldRule
 
 
 class DeclaredFields:
@@ -32,13 +26,15 @@ class DeclaredFields:
     def add(self, subject: str, key: str, field: Field, items: Iterable[Node], inline: bool = False) -> None:
         """A statement for each value. The links of an `inline` field are the caller's to mention."""
         out, rule = self.out, field.rule
-        for item in _pieces(rule, items) if rule.split else items:
+        for item in pieces(rule, items) if rule.split else items:
             if type(text := item.value) is not str:
                 terms = [self._structure(field, item, inline)] if text else []
+                if terms and field.link_names and not rule.kind:
+                    out.add((subject, field.link_names, as_written(item), item.line))
             elif not text.strip():
                 continue
             else:
-                terms = self._linked(subject, key, rule, item, inline) if rule.kind in ("link", "") else []
+                terms = self._linked(subject, key, field, item, inline) if rule.kind in ("link", "") else []
                 terms = terms or [self._scalar(subject, rule, item, inline)]
             for term in terms:
                 out.add((subject, field.predicate, term, item.line))
@@ -54,20 +50,19 @@ class DeclaredFields:
         add((entry, kg.position, integer(position), line))
         add((entry, kg.item, term, line))
 
-    def _linked(self, subject: str, key: str, rule: FieldRule, item: Node, inline: bool) -> list[str]:
+    def _linked(self, subject: str, key: str, field: Field, item: Node, inline: bool) -> list[str]:
         """The notes that a value leads to."""
-        out, text = self.out, str(item.value)
-        edge_type = out.facts.schema.edge_keys.get(field_key(rule.name)) if subject == out.note else None
-        links = only_links(text, item.line) if "[" in text else []
-        target = None
-        if not links and rule.by:
-            links = [Link(text.strip(), "", item.line, 0, len(text), False)]
-            target = None if rule.by == BY_NAME else out.refer(rule, text.strip(), item.line)
-        if not (edge_type or rule.kind or inline or len(links) == 1):
-            return []  # as under a key with no rule
-        terms = []
-        for link in links:
+        out, rule, terms = self.out, field.rule, []
+        edge_type = out.facts.edge_named_by(key) if subject == out.note else None
+        links = links_in(out.facts, rule, item)
+        if len(links) > 1 and not (edge_type or rule.kind or inline):
+            return []  # text, as under a key with no rule
+        for link, reference in links:
+            target = reference and out.refer(reference, link)
             terms.append(out.link(link, target)[0])
+            if field.link_names:
+                name = link.name if reference else without_md(link.name.rpartition("/")[2])
+                out.add((subject, field.link_names, literal(name), link.line))
             if edge_type and not (self.describe_edges or rule.by):
                 out.add((subject, f"<{edge_iri(edge_type)}>", terms[-1], link.line))
             elif edge_type:
@@ -85,13 +80,15 @@ class DeclaredFields:
         if "[" in text and not inline:
             out.mentions_in(item)
         if rule.kind == "text":
-            return f"{literal(text)}@{rule.language}" if rule.language else literal(text)
+            term = literal(text.rstrip("\n"))  # a block scalar ends in one that nobody wrote as text
+            return f"{term}@{rule.language}" if rule.language else term
         if is_date and "[" in text and (daily_note := sole_link(text)):
             text = daily_note.name.rpartition("/")[2]
         if found := scalars.read_as(rule.kind, text, rule.format):
             return found.term
-        if is_date and dates.is_ambiguous(str(item.value)):
+        if is_date and dates.is_ambiguous(text, with_time=rule.kind == "datetime"):
             out.add((subject, kg.ambiguousDate, literal(text), item.line))
+            return literal(text)
         return out.reader(rule.name)(item)
 
     def _structure(self, field: Field, item: Node, inline: bool) -> str:
@@ -119,11 +116,12 @@ class DeclaredFields:
     ) -> None:
         """Record a key that no rule declares, where that is a fault or may be a slip."""
         add = self.out.add
-        if fields.closed and key not in fields.allowed:
+        if fields.closed and fold(key) not in fields.allowed:
             add((subject, kg.undeclaredKey, literal(key), line))
-        if fields.near(key, ()) and (near := fields.near(key, keys := beside())):
+        if fields.near(key, ()) and (near := fields.near(key, beside())):
             meant, same_letters = near
             add((subject, kg.nearMiss, miss := self.out.part("key"), line))
             add((miss, kg.writtenKey, literal(key), line))
-            mendable = same_letters and meant not in keys and subject == self.out.note
+            is_own = subject == self.out.note
+            mendable = is_own and same_letters and self.out.facts.lacks(meant)
             add((miss, kg.respelling if mendable else kg.nearestKey, literal(meant), line))

@@ -97,14 +97,14 @@ class NoteFacts:
         self.matched: dict[str, int] = {}
         """The node types that it has other than by `kg.type`, each with the line that gives it."""
         self.node_types: tuple[str, ...] = ()
-        """Those and its `kg.type`, without their parents. None unless the ontology has a schema."""
+        """Those and its `kg.type`, less any that is a parent of another. None unless the ontology has a schema."""
         self.declared = _NO_FIELDS
         """The fields that the ontology declares for it."""
         if schema.ontology.has_schema and not self.is_template:
             written = self._kg_string("type")
             own = written and schema.type_of_class.get(type_iri(written.text))
             self.matched = {name: line for name, line in schema.matcher.types(note).items() if name != own}
-            self.node_types = (own, *self.matched) if own else tuple(self.matched)
+            self.node_types = schema.narrowest((own, *self.matched) if own else tuple(self.matched))
             self.declared = schema.fields(self.node_types)
 
     def identity(self) -> Identity:
@@ -131,12 +131,18 @@ class NoteFacts:
         )
         return inline | {key: (node.line, False) for key, node in filled}
 
+    def lacks(self, key: str) -> bool:
+        """Whether the key is free: not written, even with no value."""
+        return key not in self.keys and not re.search(
+            rf"(?m)^[\"']?{re.escape(key)}[\"']? *:", self.note.yaml_text
+        )
+
     @property
     def near_misses(self) -> list[NearMiss]:
         fields, keys = self.declared, self.keys
         undeclared = (key for key in keys if fields.by_key and key not in fields.by_key)
         return [
-            NearMiss(key, near[0], keys[key][0], near[1] and near[0] not in keys, keys[key][1])
+            NearMiss(key, near[0], keys[key][0], near[1] and self.lacks(near[0]), keys[key][1])
             for key in undeclared
             if (near := fields.near(key, keys))
         ]
@@ -273,7 +279,8 @@ class NoteFacts:
             return not self.is_template
         return bool(self.matched) and any((name, key) in governed for name in self.matched)
 
-    def _edge_key(self, key: str) -> str | None:
+    def edge_named_by(self, key: str) -> str | None:
+        """The edge type that a key stands for, unless its rule gives it a kind other than link."""
         field = self.declared.by_key.get(key)
         if self.is_template or (field and field.rule.kind not in ("link", "")):
             return None
@@ -281,7 +288,7 @@ class NoteFacts:
 
     def edge_type_of(self, key: str) -> str | None:
         """The type of the edges that links under this frontmatter key make."""
-        edge_type = self._edge_key(key)
+        edge_type = self.edge_named_by(key)
         if not edge_type or self.is_governed(key):
             return None
         title_is_not_text = key == "title" and not isinstance(self.note.frontmatter[key].value, str)
@@ -293,7 +300,7 @@ class NoteFacts:
         return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, item) for link in links]
 
     def inline_edges(self, field: InlineField) -> list[Edge]:
-        edge_type = self._edge_key(field.key)
+        edge_type = self.edge_named_by(field.key)
         if not (edge_type and field.links and only_links(field.value)):
             return []
         return [Edge(FIELD, edge_type, edge_type, link, link.line, {}, None) for link in field.links]

@@ -5,19 +5,23 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from kg2rdf.base.terms import field_iri, part_iri
+from kg2rdf.base.terms import field_iri, link_name_iri, part_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.ontology.model import FieldRule
 
 Declarations = Sequence[tuple[tuple[str, ...], Mapping[str, FieldRule]]]
 """The nearest first. Each comes with its owner: a node type ("" for every note), and the fields that lead on."""
 _LONG_KEY = 9
+_NARROWER = {"datetime": "date", "number": "integer"}
+"""Where two of a note's types give a key both kinds, the narrower reading suits both."""
 
 
 class Field(NamedTuple):
     rule: FieldRule
     """How to read it, from all of the rules that declare it."""
     predicate: str
+    link_names: str
+    """The property for the names of its links as written, if `values` or `pattern` has to judge them."""
     classes: tuple[str, ...]
     """Of a mapping under it, by which the shapes of its own fields find it."""
     inner: "FieldSet | None"
@@ -29,22 +33,24 @@ def _bare(key: str) -> str:
 
 def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
     rules = [rule for _, rule in declared]
+    nearest = next((rule for rule in rules if rule.kind), rules[0])
     rule = dataclasses.replace(
-        next((rule for rule in rules if rule.kind), rules[0]),
+        next((rule for rule in rules if rule.kind == _NARROWER.get(nearest.kind)), nearest),
         ordered=any(rule.ordered for rule in rules),
         aliases=tuple(alias for rule in rules for alias in rule.aliases),
     )
     predicate = f"<{field_iri(rule.name)}>"
     if rule.kind != "mapping":
-        return Field(rule, predicate, (), None)
+        judged = rule.kind in ("link", "") and any(one.values or one.pattern for one in rules)
+        return Field(rule, predicate, f"<{link_name_iri(rule.name)}>" if judged else "", (), None)
     nested = [((*owner, one.name), one.fields) for owner, one in declared if one.kind == "mapping"]
     classes = tuple(f"<{part_iri(owner)}>" for owner, _ in nested)
-    return Field(rule, predicate, classes, FieldSet(nested, any(rule.closed for rule in rules)))
+    return Field(rule, predicate, "", classes, FieldSet(nested, any(rule.closed for rule in rules)))
 
 
 class FieldSet:
     def __init__(self, declarations: Declarations = (), closed: bool = False, allowed: Collection[str] = ()):
-        """`allowed` are keys that need no declaration."""
+        """`allowed` are keys that need no declaration, folded."""
         by_name: dict[str, list[tuple[tuple[str, ...], FieldRule]]] = {}
         for owner, rules in declarations:
             for rule in rules.values():
@@ -62,7 +68,9 @@ class FieldSet:
         Where the declared key stands `beside` it, a difference in the letters is taken to be meant.
         """
         if key not in self._near:
-            self._near[key] = None if key in self.allowed else self._nearest(_bare(key))
+            near = self._nearest(_bare(key))
+            is_allowed = fold(key) in self.allowed and not (near and near[1] and key != fold(key))
+            self._near[key] = None if is_allowed else near
         found = self._near[key]
         return found if found and (found[1] or found[0] not in beside) else None
 

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from kg2rdf.base import scalars
+from kg2rdf.base.paths import is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.names import without_md
@@ -20,17 +22,23 @@ def value_names(text: str) -> list[str]:
     if "[" in text and (links := only_links(text)):
         paths = [without_md(fold(link.name)) for link in links]
         return [name for path in paths for name in (path, path.rpartition("/")[2])]
-    return [fold(text.strip())]
+    number = scalars.guess(text := text.strip())
+    return [fold(text)] if not number or number.text == text else [fold(text), fold(number.text)]
+
+
+def _wanted(value: str) -> str:
+    """The name that a value in a match stands for."""
+    return value_names(value)[-1] if "[" in value else value_names(value)[0]
 
 
 def _folder_pattern(folder: str) -> str:
-    folder = fold(folder).replace("\\", "/").removeprefix("./").strip("/").removesuffix("/**")
+    """It matches the folders above a note, unless it ends as a note's name does."""
+    folder = re.sub(r"(^|/)\*+$", "", fold(folder).replace("\\", "/").removeprefix("./").strip("/"))
     if folder in ("", "."):
         return ""
     # Brackets stand for themselves, since folders are named with them more often than globs use them.
-    return (
-        "".join(_GLOB.get(part) or re.escape(part) for part in re.split(r"(\*\*/?|[*?])", folder)) + "(?:/|$)"
-    )
+    parts = (_GLOB.get(part) or re.escape(part) for part in re.split(r"(\*\*/?|[*?])", folder))
+    return "".join(parts) + ("(?:/|$)" if is_note(folder) else "/")
 
 
 class _Test(NamedTuple):
@@ -45,7 +53,7 @@ class _Test(NamedTuple):
 def _compile(name: str, match: Match) -> _Test:
     parts = [
         [(_HAS, fold(key)) for key in match.has],
-        *([(fold(key), value_names(value)[0]) for value in values] for key, values in match.field),
+        *([(fold(key), _wanted(value)) for value in values] for key, values in match.field),
         [(_TAG, fold(tag).strip("#/ ")) for tag in match.tag],
     ]
     folder = re.compile("|".join(map(_folder_pattern, match.folder))) if match.folder else None

@@ -8,7 +8,8 @@ from kg2rdf.core.mapping.declared import DeclaredFields
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.statements import LABEL, Statements, integer, kg
+from kg2rdf.core.mapping.references import inline_items
+from kg2rdf.core.mapping.statements import LABEL, Statements, as_written, integer, kg
 from kg2rdf.core.notes.body import InlineField, anchor_key
 from kg2rdf.core.notes.links import Link, only_links, sole_link
 from kg2rdf.core.notes.names import USES_KG_KEY, id_key
@@ -102,7 +103,10 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
                 elif "[" in item.value:
                     out.mentions_in(item)
         elif facts.is_governed(key):
-            out.verbatim(out.note, f"<{field_iri(key)}>", node)
+            # Obsidian writes a list of one, which only the kg format takes for a fault.
+            is_single = facts.matched and isinstance(node.value, list) and len(node.value) < 2
+            for value in node.items() if is_single else [node]:
+                out.verbatim(out.note, f"<{field_iri(key)}>", value)
         elif field:
             declared.add(out.note, key, field, node.items())
         elif edge_type := facts.edge_type_of(key):
@@ -114,7 +118,7 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
         else:
             out.field(out.note, key, node)
         if key in _VALIDITY and not facts.is_template:
-            out.when(out.note, _VALIDITY[key], node)
+            out.when(out.note, _VALIDITY[key], node, field.rule.format if field else "")
     if has_rules:
         _declared_names(out, declared)
     related = note.frontmatter.get("related")
@@ -125,15 +129,16 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
 def _inline_field(out: Statements, edges: Edges, declared: DeclaredFields, inline: InlineField) -> bool:
     """Whether its links are edges."""
     facts, key, fields = out.facts, inline.key, out.facts.declared
-    stated, just_links = facts.inline_edges(inline), inline.links and only_links(inline.value)
+    stated, predicate = facts.inline_edges(inline), f"<{field_iri(key)}>"
+    just_links = inline.links and only_links(inline.value)
+    if facts.is_governed(key) and not just_links:  # a vocabulary's values are text
+        out.add((out.note, predicate, as_written(Node(inline.value, inline.line, True)), inline.line))
+        return False
     if field := fields.by_key.get(key):
-        rule, whole = field.rule, [Node(inline.value, inline.line, True)]
-        as_one = (just_links and rule.kind in ("link", "")) or (rule.kind == "text" and not rule.many)
-        declared.add(out.note, key, field, whole if as_one else [n for n, _ in inline.items()], inline=True)
+        declared.add(out.note, key, field, inline_items(field.rule, inline), inline=True)
         return bool(stated)
     if fields.closed or fields.by_key:
         declared.undeclared(out.note, fields, key, inline.line, lambda: facts.keys)
-    predicate = f"<{field_iri(key)}>"
     if stated:
         _field_edges(out, edges, key, stated)
     elif just_links:
@@ -173,7 +178,8 @@ def _classes(out: Statements) -> None:
         add((me, A, kg.ExcludedNote, 1))
     for name, line in facts.matched.items():
         add((me, A, f"<{type_iri(name)}>", line))
-        add((me, kg.matchedType, literal(name), line))
+        if name in facts.node_types:
+            add((me, kg.matchedType, literal(name), line))
 
 
 def _graph_format(out: Statements, edges: Edges, uses_kg: bool) -> None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from kg2rdf.base.obsidian import ObsidianSettings
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import type_iri
+from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.matching import Matcher
 from kg2rdf.core.notes.note import OWN_KEYS
@@ -30,6 +31,25 @@ class Schema:
     obsidian: ObsidianSettings = field(default_factory=ObsidianSettings)
     _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
     _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
+    _narrowest: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
+
+    def __reduce__(self) -> tuple[type["Schema"], tuple[object, ...]]:
+        """Without what it has worked out so far, which the cache would refuse to load."""
+        return Schema, (
+            self.canonical,
+            self.edge_keys,
+            self.governed,
+            self.type_field,
+            self.ontology,
+            self.obsidian,
+        )
+
+    def narrowest(self, types: tuple[str, ...]) -> tuple[str, ...]:
+        """Those that are not above another of them."""
+        if types not in self._narrowest:
+            above = {wider for name in types for wider in self.ontology.above(name)}
+            self._narrowest[types] = tuple(name for name in types if name not in above)
+        return self._narrowest[types]
 
     def edge_type(self, written: str) -> str:
         """The ontology's name for an edge type, or the plainest spelling of one that it lacks."""
@@ -71,7 +91,9 @@ class Schema:
             allowed = {*OWN_KEYS, self.type_field, *(key for match in matches for key in match.keys)}
             allowed |= {key for name, key in self.governed if name in types}
             declarations = [*(((kind.name,), kind.fields) for kind in kinds), (("",), ontology.fields)]
-            known = self._field_sets[types] = FieldSet(declarations, any(k.closed for k in kinds), allowed)
+            known = self._field_sets[types] = FieldSet(
+                declarations, any(k.closed for k in kinds), set(map(fold, allowed))
+            )
         return known
 
 

@@ -9,10 +9,10 @@ from kg2rdf.base.terms import KG, RDF, RDFS, XSD, A, field_iri, literal, typed
 from kg2rdf.base.yamltree import Node, datatype_of
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.mapping.references import Reference
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import Link, find_links, sole_link
-from kg2rdf.core.notes.names import Target, lookup_key, plain_value, value_key
-from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.core.notes.names import Target, lookup_key, value_key
 
 Statement = tuple[str, str, str, int]
 """Subject, predicate and object in N-Triples syntax, and the line that says so."""
@@ -110,12 +110,10 @@ class Statements:
             )
         return known
 
-    def refer(self, rule: FieldRule, text: str, line: int) -> tuple[str, Target]:
-        """The note that has this value under the key that the rule goes `by`."""
-        value = plain_value(text)
-        self.lookups.add(value_key(rule.by, value))
-        types = self.facts.schema.ontology.with_subtypes(*(rule.to or self.facts.node_types))
-        return self._with_term(self.iris.names.with_value(rule.by, value, types), text, line)
+    def refer(self, reference: Reference, link: Link) -> tuple[str, Target]:
+        """The same for a link by value."""
+        self.lookups.add(value_key(reference.key, reference.value))
+        return self._with_term(self.iris.names.with_value(*reference), link.name, link.line)
 
     def _with_term(self, target: Target, name: str, line: int) -> tuple[str, Target]:
         if target.path:
@@ -159,12 +157,12 @@ class Statements:
         if not isinstance(node.value, str) or "[" in node.value:
             self.mentions_in(node)
 
-    def when(self, subject: str, predicate: str, node: Node) -> None:
+    def when(self, subject: str, predicate: str, node: Node, format: str = "") -> None:
         """A date that bounds a note or an edge. One that can be read two ways bounds only what is certain."""
         text, term = node.value.strip() if isinstance(node.value, str) else "", as_written(node)
-        if found := scalars.read_as("date", text) or scalars.read_as("datetime", text):
+        if found := scalars.read_as("date", text, format) or scalars.read_as("datetime", text, format):
             term = found.term
-        elif dates.is_ambiguous(text) and (days := dates.readings(text)):
+        elif dates.is_ambiguous(text, with_time=True) and (days := dates.readings(text)):
             self.add((subject, kg.ambiguousDate, term, node.line))
             bound, day = (
                 (kg.notBefore, days[0]) if predicate in (kg.start, kg.validFrom) else (kg.notAfter, days[-1])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kg2rdf.base import scalars
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.links import Link, find_links, sole_link
 from kg2rdf.core.notes.mask import BLANK, mask
 
 _TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\x7f\s])++)")
@@ -58,7 +58,7 @@ class InlineField(NamedTuple):
                 return whole
             if item["quoted"] is not None:
                 node = Node(re.sub(r'\\(["\\])', r"\1", item["quoted"]), self.line)
-            elif (plain := item["plain"].strip()).endswith("]]") or scalars.guess(plain):
+            elif scalars.guess(plain := item["plain"].strip()) or sole_link(plain):
                 node = Node(plain, self.line, True)
             else:
                 return whole

@@ -87,9 +87,9 @@ def only_links(text: str, line: int = 1) -> list[Link]:
 
 def split_outside_links(text: str, separator: str) -> list[str]:
     """`[[Lovelace, Ada]]` is one piece, even with a comma for the separator."""
-    hidden = text
-    for link in find_links(text):
-        hidden = hidden[: link.start] + "\0" * (link.end - link.start) + hidden[link.end :]
+    links = find_links(text)
+    blanks = ["\0" * (link.end - link.start) for link in links]
+    hidden = "".join(prose + blank for prose, blank in zip(between(text, links), [*blanks, ""], strict=True))
     pieces, start = [], 0
     for piece in hidden.split(separator):
         pieces.append(text[start : start + len(piece)])

@@ -8,6 +8,7 @@ from typing import Any
 
 from kg2rdf.base import scalars
 from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.terms import compact
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.model import KINDS, LISTS_BY_NATURE, EdgeType, FieldRule, Ontology, field_key
@@ -69,6 +70,8 @@ class FieldReader:
         self.reader = reader
         self.ontology = ontology
         self.types = types
+        self._mapped: list[tuple[str, Node]] = []
+        """The IRIs that fields other than links map to."""
         self._every_note = self._declared(reader.top)
 
     def keys_of_type(self, name: str) -> Keys:
@@ -85,6 +88,18 @@ class FieldReader:
     def of_type(self, name: str) -> dict[str, FieldRule]:
         own, *above = (self._declared(self.keys_of_type(t)) for t in self.ontology.with_supertypes(name))
         return self._rules(own, [*above, self._every_note])
+
+    def check_mappings(self, ontology: Ontology) -> None:
+        """Reasoning would make an edge of each value, if a field mapped to what an edge is equivalent to."""
+        edges = {iri: edge.name for edge in ontology.edges.values() for iri in edge.equivalent}
+        for iri, node in self._mapped:
+            if iri in edges:
+                message = (
+                    f'The edge "{edges[iri]}" is equivalent to {compact(iri)}, and this field is no link.'
+                )
+                self.reader.report(
+                    node, f"{message} Give that edge `broader` instead, or map this to another."
+                )
 
     def _declared(self, keys: Keys) -> dict[str, Keys]:
         """The keys of each rule under `fields`. `born: date` is short for `born: {kind: date}`."""
@@ -118,7 +133,10 @@ class FieldReader:
         comparable = rule.kind == wider.kind or (rule.kind, wider.kind) == ("integer", "number")
         for key, allows_more in (
             ("kind", wider.kind and not comparable),
-            ("many", rule.many and not wider.many),
+            (
+                next((key for key in ("ordered", "split") if key in keys), "many"),
+                rule.many and not wider.many,
+            ),
             ("required", wider.required and not rule.required),
             ("values", wider.values and not set(rule.values) <= set(wider.values)),
             ("min", comparable and _is_less(rule, rule.min, wider.min)),
@@ -172,7 +190,9 @@ class FieldReader:
         if key in _FLAGS:
             return reader.flag(keys, key)
         if key in ("equivalent", "broader"):
-            return reader.iris(keys, key)
+            iris = reader.iris(keys, key)
+            self._mapped += [(iri, node) for iri in iris if rule.kind not in ("link", "")]
+            return iris
         if key == "severity":
             return reader.severity(keys, "ERROR")
         if key == "to":

@@ -8,11 +8,10 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.scalars import BOOLEANS
 from kg2rdf.base.terms import prefixes
 from kg2rdf.base.yamltree import Node, YamlError
 from kg2rdf.core.ontology.model import Problem
-
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
 
 Keys = dict[str, Node]
 
@@ -56,7 +55,7 @@ class KeyReader:
         return value.strip()
 
     def flag(self, keys: Keys, key: str) -> bool:
-        if (value := _BOOLEANS.get(self.text(keys, key).lower())) is None:
+        if (value := BOOLEANS.get(self.text(keys, key).lower() or "false")) is None:
             raise self.fail(keys[key], f'"{key}" must be true or false.')
         return value
 

@@ -149,6 +149,10 @@ class Ontology:
             found += [parent for parent in self.node_types[name].parents if parent not in found]
         return found
 
+    def above(self, name: str) -> list[str]:
+        """Its parents and theirs. Types in a circle of parents are each other's, and none is above."""
+        return [wider for wider in self.with_supertypes(name) if name not in self.with_supertypes(wider)]
+
     def fields_of(self, types: Iterable[str]) -> dict[str, FieldRule]:
         """The nearest rule for each field of a note that has these types."""
         found: dict[str, FieldRule] = {}

@@ -152,6 +152,11 @@ class _Reader(KeyReader):
             return False
         return bool(node)
 
+    def identifiers(self) -> frozenset[str]:
+        with self.going_on():
+            return self.inherited.identifiers | {name for name, _ in self.texts(self.top, "identifiers")}
+        return self.inherited.identifiers
+
     def with_schema(self, ontology: Ontology, types: Keys) -> Ontology:
         """The same with each type's `match`, `fields` and `closed`, and the `fields` of every note."""
         rules = FieldReader(self, ontology, types)
@@ -165,7 +170,8 @@ class _Reader(KeyReader):
                 closed=rules.is_closed(keys),
             )
         schema = dataclasses.replace(ontology, node_types=node_types, fields=rules.of_every_note())
-        return with_link_edges(schema)
+        rules.check_mappings(schema := with_link_edges(schema))
+        return schema
 
     def read(self) -> Ontology:
         top = self.top
@@ -199,7 +205,7 @@ class _Reader(KeyReader):
                 for node_type, fields in section("field_vocabularies", 1).items()
                 for field, node in self.mapping(fields, f'the vocabularies of "{node_type}"').items()
             ),
-            identifiers=self.inherited.identifiers | {name for name, _ in self.texts(top, "identifiers")},
+            identifiers=self.identifiers(),
             has_schema=has_schema,
         )
         ontology = self.with_schema(ontology, types) if has_schema else ontology

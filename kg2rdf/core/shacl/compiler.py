@@ -6,7 +6,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import FIELD, RDF, SH
+from kg2rdf.base.terms import FIELD, LINK_NAME, RDF, SH
 from kg2rdf.core.shacl.checks import Check
 from kg2rdf.core.shacl.conditions import Conditions, constant, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
@@ -87,7 +87,7 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
         component = f"{SH}{name[0].upper()}{name[1:]}ConstraintComponent"
         forms: list[tuple[str, tuple[str, str]]] = []
         # Many types may share a field, so a check starts from its own focus nodes, or from the few suspects.
-        is_field, suspects = bool(path and path.startswith(f"<{FIELD}")), ""
+        is_field, suspects = bool(path and path.startswith((f"<{FIELD}", f"<{LINK_NAME}"))), ""
         if name == "property":
             if path or not shapes.all(parameter, f"{SH}path"):
                 raise Unsupported("a property shape inside a property shape")

@@ -43,6 +43,7 @@ def table(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, 
         "kind": result.kind,
         "holds": bool(result),
         "count": len(result),
+        "hints": result.hints,
         "variables": result.variables,
         "rows": [list(map(cell, values.values(), shown.values())) for values, shown in rows],
     }
