@@ -6,10 +6,11 @@ import re
 import shlex
 
 import pytest
+import rdflib
 
 import kg2rdf as package
 from scripts.reference_docs import pages
-from tests.support import REPO, kg2rdf
+from tests.support import REPO, copy_vault, kg2rdf
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 
@@ -27,14 +28,22 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text(encoding="utf-8")
 
 
-def test_the_readme_commands_print_what_it_shows():
-    blocks = "".join(re.findall(r"```console\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.S))
-    runs = re.findall(r"^\$ kg2rdf (.*)\n((?:(?!\$ ).*\n)*)", blocks, re.M)
-    assert runs
-    for command, shown in runs:
-        done = kg2rdf(*shlex.split(command), cwd=REPO)
-        assert done.returncode == 0, command
-        assert shown.strip() in done.stdout
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_commands_print_what_the_page_shows(page, tmp_path):
+    """In a copy of the library. `…` stands for any lines, and a `yaml` block is the ontology from there on."""
+    root, commands = copy_vault(REPO / "examples/library", tmp_path / "library"), []
+    text = (REPO / page).read_text(encoding="utf-8")
+    for language, block in re.findall(r"```(console|yaml)\n(.*?)```", text, re.S):
+        if language == "yaml":
+            (root / "edge-ontology.yaml").write_text(block, encoding="utf-8")
+        for command, shown in re.findall(r"^\$ kg2rdf ((?:'[^']*'|.)*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            done = kg2rdf(*shlex.split(command), cwd=root)
+            assert done.returncode == (": error KG" in shown), done.stderr
+            pattern = ".*".join(map(re.escape, shown.split("…\n")))
+            assert re.match(pattern, done.stdout + done.stderr, re.S), done.stdout + done.stderr
+            commands.append(command.split()[0])
+    assert {"init", "validate", "query", "export"} <= set(commands)
+    assert len(rdflib.Graph().parse(root / "library.ttl")) > 200
 
 
 def test_the_python_example_runs(monkeypatch, capsys):
