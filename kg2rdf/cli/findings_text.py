@@ -34,6 +34,8 @@ def coverage_lines(covered: "Coverage") -> Iterator[str]:
     yield text + "." + f" Left out {count(covered.templates, 'template')}." * bool(covered.templates)
     if covered.notes and not (covered.has_schema or covered.user_shapes):
         yield "This vault has no schema, so no property was checked. `kg2rdf init --learn` drafts one."
+    if covered.faults:
+        yield f"The schema has {count(covered.faults, 'problem')}, so some of its rules may not have been applied."
     if covered.idle_types:
         yield f"No note has the type {', '.join(covered.idle_types)}."
     for key in covered.idle_keys:

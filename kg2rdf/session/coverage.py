@@ -29,6 +29,8 @@ class Coverage(NamedTuple):
     """Those that a link goes `by`, and that no note has."""
     idle_shapes: list[str]
     """The user's own that have no focus node."""
+    faults: int
+    """The problems in a schema, each of which may be a rule that was not applied."""
 
 
 def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[str], bool]) -> Coverage:
@@ -51,6 +53,7 @@ def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[
         [t.name for t in ontology.node_types.values() if (t.match or t.fields) and t.name not in present],
         [key for key in snapshot.model.schema.referenced if key not in keys and key != BY_NAME],
         [name for user in users for name in _idle(snapshot, user)],
+        len(ontology.problems) if ontology.has_schema else 0,
     )
 
 

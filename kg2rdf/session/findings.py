@@ -10,7 +10,7 @@ from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import REASONED
-from kg2rdf.core.validation.findings import Finding
+from kg2rdf.core.validation.findings import Finding, without_hints
 from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule, read_all_rules
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.snapshot import Snapshot
@@ -53,14 +53,17 @@ def _wording(snapshot: Snapshot, graphs: Sequence[str]) -> "Wording":
 
 
 def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
-    """Two of a note's types may share a rule, and frontmatter that does not parse lacks every field."""
+    """A value may break the rules of several types, and frontmatter that does not parse lacks every field.
+
+    The gravest is kept, and of those the one that expects least.
+    """
     kept: dict[object, Finding] = {}
-    for number, finding in enumerate(
-        sorted(findings, key=lambda item: (item.severity, item.remedy, item._shacl))
-    ):
-        if not (unreadable and finding.code == "KG600"):
-            same = (finding.code, finding.line, finding.message) if finding.code in FIELD_CODES else number
-            kept.setdefault(same, finding)
+    ordered = sorted(findings, key=lambda item: (item.severity, len(item.message), item.remedy, item._shacl))
+    for number, finding in enumerate(ordered):
+        if finding.code not in FIELD_CODES:
+            kept[number] = finding
+        elif not (unreadable and finding.code == "KG600"):
+            kept.setdefault((finding.code, finding.line, without_hints(finding.message)), finding)
     return list(kept.values())
 
 

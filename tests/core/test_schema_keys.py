@@ -46,6 +46,7 @@ node_types: {a: {fields: {by: {to: a}}}, b: {parents: a, fields: {by: {required:
     ("keys", "said"),
     [
         ("feilds: {}", 'Did you mean "fields"?'),
+        ("rating: {kind: number}", "indent it under `fields`"),
         ("match: {foldr: x}", 'Did you mean "folder"?'),
         ("match: {categories: Books}", "as in {field: {categories: …}}"),
         ("match: People", "must be a mapping, such as {folder: People}"),
@@ -84,6 +85,10 @@ def test_a_fault_is_reported_at_its_line_and_the_file_still_opens(keys, said):
 
 def test_a_key_that_was_unknown_does_not_stop_a_file_from_opening():
     assert [line for line, _ in read("edges: {}\nidentifiers: {doi: https://doi.org/}").problems] == [2]
+
+
+def test_values_with_commas_need_brackets():
+    assert "[a, b]" in read("fields:\n  x:\n    values: a, b\n").problems[0].message
 
 
 WORDS = [

@@ -161,7 +161,7 @@ FAULTS = [
         4,
         '"status" has too many values: "read", "reading". Expected one.',
     ),
-    (book("pages: 1", body="pages:: 2"), "KG604", 4, '"pages" has too many values: "1", "2". Expected one.'),
+    (book("pages: 1", body="pages:: 2"), "KG604", 6, '"pages" has too many values: "1", "2". Expected one.'),
     (
         note("categories: Books", "author:", '- "[[Ann]]"', '- "[[Paris]]"'),
         *("KG605", 5),

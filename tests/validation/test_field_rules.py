@@ -311,4 +311,14 @@ def test_validate_says_that_a_vault_has_no_schema(make_vault):
 
 def test_a_rule_with_a_fault_is_named_by_validate(make_vault):
     root = make_vault({"edge-ontology.yaml": "fields:\n  x: {requried: true}", "a.md": ""})
-    assert 'edge-ontology.yaml:2: Unknown key "requried"' in kg2rdf("validate", cwd=root).stderr
+    done = kg2rdf("validate", cwd=root)
+    assert 'edge-ontology.yaml:2: Unknown key "requried"' in done.stderr
+    assert (done.returncode, kg2rdf("validate", "--strict", cwd=root).returncode) == (0, 1)
+
+
+def test_a_value_outside_two_lists_is_reported_against_the_shorter(make_vault):
+    ontology = "fields: {x: {values: [a, b]}}\nnode_types: {board_game: {fields: {x: {values: [a]}}}}"
+    found = Vault(
+        make_vault({"edge-ontology.yaml": ontology, "n.md": note("type: BoardGame", "x: z")})
+    ).validate()
+    assert [finding.message for finding in found] == ['"x" is not one of its values: "z". Expected "a".']

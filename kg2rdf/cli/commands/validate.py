@@ -103,9 +103,8 @@ def validate(
             return None
     findings, covered = run()
     _show(findings, covered, format, vault.root)
-    raise typer.Exit(
-        int(any(strict or settings.strict or finding.severity == "ERROR" for finding in findings))
-    )
+    has_errors = any(finding.severity == "ERROR" for finding in findings)
+    raise typer.Exit(int(has_errors or bool((strict or settings.strict) and (findings or covered.faults))))
 
 
 @with_vault_options

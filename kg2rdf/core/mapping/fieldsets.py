@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.terms import field_iri, link_name_iri, part_iri
 from kg2rdf.base.text import fold
-from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.core.ontology.model import FieldRule, bare_name
 
 Declarations = Sequence[tuple[tuple[str, ...], Mapping[str, FieldRule]]]
 """The nearest first. Each comes with its owner: a node type ("" for every note), and the fields that lead on."""
@@ -25,10 +25,6 @@ class Field(NamedTuple):
     classes: tuple[str, ...]
     """Of a mapping under it, by which the shapes of its own fields find it."""
     inner: "FieldSet | None"
-
-
-def _bare(key: str) -> str:
-    return re.sub(r"[\s_.-]+", "", fold(key))
 
 
 def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
@@ -59,7 +55,7 @@ class FieldSet:
         self.by_key = {alias: field for field in fields.values() for alias in field.rule.aliases} | fields
         self.closed = closed
         self.allowed = allowed
-        self._by_bare = {_bare(key): key for key in self.by_key} | {_bare(key): key for key in fields}
+        self._by_bare = {bare_name(key): key for key in self.by_key} | {bare_name(key): key for key in fields}
         self._near: dict[str, tuple[str, bool] | None] = {}
 
     def near(self, key: str, beside: Collection[str]) -> tuple[str, bool] | None:
@@ -68,7 +64,7 @@ class FieldSet:
         Where the declared key stands `beside` it, a difference in the letters is taken to be meant.
         """
         if key not in self._near:
-            near = self._nearest(_bare(key))
+            near = self._nearest(bare_name(key))
             is_allowed = fold(key) in self.allowed and not (near and near[1] and key != fold(key))
             self._near[key] = None if is_allowed else near
         found = self._near[key]

@@ -9,7 +9,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.notes.note import Note
-from kg2rdf.core.ontology.model import Match, Ontology, field_key
+from kg2rdf.core.ontology.model import Match, Ontology, bare_name
 
 Mark = tuple[str, str]
 """Something that a note has: a key with one of its values, or else _HAS with a key, or _TAG with a tag."""
@@ -63,7 +63,7 @@ def _compile(name: str, match: Match) -> _Test:
 class Matcher:
     def __init__(self, ontology: Ontology, type_field: str):
         self._type_field = fold(type_field)
-        self._named = {field_key(fold(name)): name for name in ontology.node_types}
+        self._named = {spell(name): name for spell in (bare_name, fold) for name in ontology.node_types}
         self._tests = [_compile(t.name, match) for t in ontology.node_types.values() for match in t.match]
         marks = {mark for test in self._tests for part in test.parts for mark in part}
         self._valued = {key for key, _ in marks} | {self._type_field}
@@ -95,7 +95,9 @@ class Matcher:
         """Each with the line that gives it."""
         marks, path, found = self._marks(note), fold(note.path), {}
         for (key, value), line in marks.items():
-            if key == self._type_field and (name := self._named.get(field_key(value))):
+            if key == self._type_field and (
+                name := self._named.get(value) or self._named.get(bare_name(value))
+            ):
                 found[name] = line
         for name, folder, parts in self._tests:
             if name in found or (folder and not folder.match(path)):

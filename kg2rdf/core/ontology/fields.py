@@ -200,6 +200,10 @@ class FieldReader:
         if key == "aliases":
             return tuple(alias for alias, _ in reader.texts(keys, key))
         if key == "values":
+            if isinstance(node.value, str) and node.plain and "," in node.value:
+                raise reader.fail(
+                    node, f"Write the values as a list, [{node.value}], or one value in quotes."
+                )
             listed = (
                 reader.named(node, key) if isinstance(node.value, dict) else dict(reader.texts(keys, key))
             )

@@ -43,7 +43,9 @@ class KeyReader:
             raise self.fail(node, f"{what} must be a mapping. Write `key: value` lines under it.")
         for key, value in node.value.items():
             if known is not None and key not in known:
-                hint = did_you_mean(key, known) or " Remove it."
+                is_rule = "fields" in known and isinstance(value.value, dict)
+                other = " If it is a field, indent it under `fields`." if is_rule else " Remove it."
+                hint = did_you_mean(key, known) or other
                 self.report(value, f'Unknown key "{key}" in {what}.{hint}')
         return node.value
 

@@ -1,9 +1,12 @@
 """An ontology, once read."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from kg2rdf.base.text import fold
 
 KINDS = ("text", "number", "integer", "boolean", "date", "datetime", "duration", "url", "link", "mapping")
 LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
@@ -179,6 +182,11 @@ _SEPARATORS = str.maketrans(" -", "__")
 def field_key(key: str) -> str:
     """`Part of` and `part-of` are the key `part_of`."""
     return key.lower().replace(" ", "_").replace("-", "_")
+
+
+def bare_name(name: str) -> str:
+    """A name without its case and its separators: `Due date`, `due_date` and `dueDate` are one."""
+    return re.sub(r"[\s_.-]+", "", fold(name))
 
 
 def normalise_edge(written: str) -> str:

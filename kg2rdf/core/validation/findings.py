@@ -40,15 +40,18 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     )
 
 
+def without_hints(message: str) -> str:
+    return re.split(r"\. (?:Did you mean|Expected|Among:) ", message)[0].rstrip(".")
+
+
 def _as_typed(quoted: re.Match[str]) -> str:
     return found.text if (found := scalars.guess(quoted[1])) else quoted[0]
 
 
 def _baseline_key(code: str, path: str, message: str) -> tuple[str, str, str]:
     # Neither the line nor the hints: both move when other lines and other notes change.
-    message = re.split(r"\. (?:Did you mean|Expected|Among:) ", message)[0].rstrip(".")
     # An earlier release took 12.50 for text, and quoted it so. It is now 12.5.
-    return code, path, re.sub(r'"([^"]*)"', _as_typed, message)
+    return code, path, re.sub(r'"([^"]*)"', _as_typed, without_hints(message))
 
 
 def beyond_baseline(findings: Iterable[Finding], baseline: Path) -> list[Finding]:

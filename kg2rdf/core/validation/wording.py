@@ -53,6 +53,9 @@ class NoteSource:
                     return min(lines)
         return None
 
+    def last_line(self, focus: str, predicates: frozenset[str]) -> int | None:
+        return max((s[3] for s in self._statements if s[0] == focus and s[1] in predicates), default=None)
+
     def label(self, term: str) -> str | None:
         statement = self._first((0, 1), (term, LABEL, ""))
         return statement and lexical(statement[2])
@@ -167,6 +170,8 @@ class Wording:
 
     def finding(self, rule: Rule, result: Result, source: NoteSource) -> Finding:
         line = source.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
+        if rule.code == "KG604":  # the value too many may stand far below the first
+            line = source.last_line(result.focus, rule.at)
         message = self._message(rule, result, source)
         properties = {
             "focusNode": result.focus,
