@@ -4,9 +4,9 @@ python benchmarks/schema.py [FOLDER ...] [--seed N] [--plants N] [--missed]
 python benchmarks/schema.py --time [--notes N]
 
 A schema is learned from each untouched collection. Faults are then planted, one to a note, and one counts as
-caught if its note gets a new finding from KG600 to KG608. Where to plant is decided by the notes' own counts,
-never by the learned schema: see `attested` and `targets`. Without FOLDER, the collections are the five
-under ../shared/data.
+caught if its note gets a new finding from KG600 to KG608 that names the field. Where to plant is decided by the
+notes' own counts, never by the learned schema: see `attested` and `targets`. Without FOLDER, the collections
+are the five under ../shared/data.
 """
 
 import argparse
@@ -178,7 +178,7 @@ def planted(text: str, plant: Plant) -> str:
     """Only the lines of the one field change."""
     found = FRONTMATTER(text)
     assert found
-    entry = re.search(rf"""(?m)^["']?{re.escape(plant.key)}["']?:(.*\n(?:(?:[ \t-].*)?\n)*)""", found[1])
+    entry = re.search(rf"""(?m)^["']?{re.escape(plant.key)}["']? *:(.*\n(?:(?:[ \t-].*)?\n)*)""", found[1])
     assert entry, plant
     if plant.new_key is None:
         new = ""
@@ -191,6 +191,10 @@ def planted(text: str, plant: Plant) -> str:
 
 def findings(root: Path) -> set[tuple[str, str, str]]:
     return {(f.path, f.code, f.message) for f in Vault(root, cache=False).validate(select=CODES)}
+
+
+def bare(text: str) -> str:
+    return re.sub("[-_ ]", "", text.lower())
 
 
 def catches(
@@ -214,11 +218,9 @@ def catches(
         for path, data in originals.items():
             (root / path).write_bytes(data)
         for plant in batch:
-            # A link to a note that another plant has changed is no catch.
-            own = (
-                code != "KG605" or plant.key in message for path, code, message in new if path == plant.path
-            )
-            yield plant, any(own)
+            keys = "|".join(re.escape(bare(key)) for key in (plant.key, plant.new_key or plant.key))
+            about = re.compile(rf'"({keys})[".]').search
+            yield plant, any(about(bare(message)) for path, _, message in new if path == plant.path)
 
 
 def share(caught: list[bool]) -> str:
@@ -247,7 +249,8 @@ def accuracy(folders: list[Path], seed: int, each: int, show_missed: bool) -> No
             totals[fault] += hits
         flagged = len({path for path, _, _ in before})
         overall = f"{statistics.mean(hit for _, hit in results):.0%}" if results else "–"
-        row(folder.name, *map(share, caught.values()), overall, f"{flagged} of {size} ({flagged / size:.1%})")
+        untouched = f"{flagged} of {size} ({flagged / max(size, 1):.1%})"
+        row(folder.name, *map(share, caught.values()), overall, untouched)
         details += [f"{folder.name}/{path}: {code} {message}" for path, code, message in sorted(before)]
         missed = Counter((plant.fault, plant.key) for plant, hit in results if not hit and show_missed)
         details += [

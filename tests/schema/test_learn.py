@@ -137,6 +137,16 @@ def test_all_rules_together_fault_few_notes(learned):
     assert len({path for path, _ in learned(files).findings()}) <= 2
 
 
+def test_a_small_vault_has_one_note_faulted_besides_misspellings(learned):
+    gaps = {"Books/B0.md": note(id="b0", author='"[[P0]]"', status="read")}
+    assert learned(books(author=None) | gaps).findings() == set()
+
+
+def test_a_misspelt_value_counts_among_the_faulted_notes(learned):
+    gaps = {"Books/B0.md": note(id="b0", author='"[[P0]]"', status="read")}
+    assert learned(books(status="raeding") | gaps).findings() == {("Books/B39.md", "KG602")}
+
+
 def test_a_note_that_loses_or_misspells_its_type_is_still_checked(learned):
     files = collections.proposals()
     first, second = [path for path, text in files.items() if "type: Meta\n" in text][:2]
@@ -162,7 +172,14 @@ def test_names_without_brackets_are_links_and_small_numbers_are_not(learned):
     [
         (["1", "2.5"], "number", ""),
         (["007", "12"], "text", ""),
+        (["1", "2", '"1.10"'], "text", ""),
+        (["3.9", "3.10"], "text", ""),
+        (["3.9", "3.50"], "number", ""),
+        (["3.9", "3.10", "2.05"], "number", ""),
         (["yes", "false"], "boolean", ""),
+        (["no", "no"], "text", ""),
+        (["5m", "1990s"], "text", ""),
+        (["5m", "2h"], "duration", ""),
         (["2024-01-01", "2024-01-02 10:00"], "datetime", ""),
         (["01/02/2024", "01/30/2024"], "date", "%m/%d/%Y"),
         (["01/02/2024", "03/04/2024"], "", ""),
@@ -175,6 +192,53 @@ def test_names_without_brackets_are_links_and_small_numbers_are_not(learned):
 def test_kinds(learned, values, kind, format):
     rule = learned({f"{n}.md": note(x=value) for n, value in enumerate(values)}).ontology.fields["x"]
     assert (rule.kind, rule.format) == (kind, format)
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "kind"),
+    [
+        ("isbn", ["201483408"], "text"),
+        ("isbn13", ["9780201483406"], "text"),
+        ("zip", ["80331", "10115", "50667"], "text"),
+        ("id", ["1", "2", "3"], "integer"),
+        ("episode", ["7"], "integer"),
+        ("agent", ["007", "8", "9"], "text"),
+        ("price", ["3.9", "3.10"], "number"),
+    ],
+)
+def test_a_number_in_obsidian_is_text_if_a_digit_could_be_lost(learned, key, values, kind):
+    files = {f"{n}.md": note(**{key: value}) for n, value in enumerate(values)}
+    found = learned(files | {".obsidian/types.json": f'{{"types": {{"{key}": "number"}}}}'})
+    assert found.ontology.fields[key].kind == kind
+
+
+def test_digits_kept_as_text_are_still_checked(learned):
+    found = learned({f"n{n}.md": note(weight=f"{n:02}") for n in range(20)})
+    assert "a number would not keep 00" in found.result.text
+    assert found.findings({"n1.md": note(weight="heavy")}) == {("n1.md", "KG603")}
+
+
+def test_numbers_in_another_base(learned):
+    assert not learned({f"n{n}.md": note(id=n, rating="0x1F", x=f"0x1{n}") for n in range(20)}).findings()
+
+
+@pytest.mark.parametrize(
+    ("plain", "by", "edges"), [("Remote", "", 3), ("see: a/b", "", 3), ("B", "file.name", 4)]
+)
+def test_links_among_plain_values_are_edges(learned, plain, by, edges):
+    files = {f"{n}.md": note(met__at='"[[A]]"' if n else plain) for n in range(4)}
+    found = learned(files | {"A.md": "", "B.md": ""})
+    assert (found.ontology.fields["met-at"].by, found.findings()) == (by, set())
+    vault = Vault(found.root, cache=False)
+    assert len(list(vault.query("SELECT * { ?a rel:met_at ?b }"))) == edges
+    assert "met_at" not in learn(vault).text
+
+
+@pytest.mark.parametrize(("key", "edges"), [("Seen At", {"seen_at"}), ("場所", set()), ("a.b", set())])
+def test_only_a_key_that_can_name_an_edge_gets_one(learned, key, edges):
+    found = learned({f"{n}.md": note(**{key: '"[[A]]"' if n else "Remote"}) for n in range(4)})
+    assert found.ontology.edges.keys() - read_ontology().edges.keys() == edges
+    assert len(list(Vault(found.root, cache=False).query("SELECT * { ?a rel:seen_at ?b }"))) == 3 * len(edges)
 
 
 def test_a_template_alone_attests_a_type_and_kinds(learned):

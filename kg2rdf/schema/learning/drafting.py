@@ -1,5 +1,6 @@
 """From a survey of the notes to an ontology, with the evidence for each of its entries."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,18 +8,22 @@ from dataclasses import dataclass, replace
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.text import count
-from kg2rdf.core.mapping.schema import schema_of
+from kg2rdf.core.mapping.schema import Schema, schema_of
 from kg2rdf.core.notes.names import plain_value
-from kg2rdf.core.ontology.model import NodeType, Ontology
+from kg2rdf.core.notes.note import OWN_KEYS
+from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, Ontology, field_key
 from kg2rdf.schema.learning import node_types, values
 from kg2rdf.schema.learning.drift import Drift, settle_drift
 from kg2rdf.schema.learning.evidence import Allowance, columns_of
+from kg2rdf.schema.learning.kinds import is_mostly_links
 from kg2rdf.schema.learning.layout import EVERY_NOTE, Group, lay_out
 from kg2rdf.schema.learning.references import Targets
 from kg2rdf.schema.learning.rules import RuleMaker
 from kg2rdf.schema.learning.samples import Sample
 from kg2rdf.schema.learning.signals import Signal, choose_signals
 from kg2rdf.schema.learning.survey import Survey
+
+_EDGE_NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*").fullmatch
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,13 @@ def _ids(everything: Group) -> dict[str, dict[str, str]]:
     }
 
 
+def _edges(rules: Sequence[FieldRule], everything: Group, schema: Schema) -> dict[str, EdgeType]:
+    """`kind: link` would fault the prose among a field's links. An edge of the key's name takes the links alone."""
+    keys = (rule.name for rule in rules if not rule.kind and rule.name not in OWN_KEYS)
+    names = (field_key(key) for key in keys if is_mostly_links(everything.columns[key]))
+    return {name: EdgeType(name) for name in names if _EDGE_NAME(name) and name not in schema.edge_keys}
+
+
 def _about(
     name: str, group: Group, shared: Sequence[str], kind: NodeType, is_parent: bool, type_field: str
 ) -> str:
@@ -160,14 +172,19 @@ def draft_schema(survey: Survey, known: Ontology, settings: Settings) -> SchemaD
     whole = _with(known, learned)
     targets = Targets(survey.names, types, _ids(groups[EVERY_NOTE]), whole)
     typing_keys = {signal.key for signal in signals[:1] if signal.part == "field"}
+    schema = schema_of(known, settings)
     allowance: Allowance | None = Allowance()
     while allowance:
-        maker = RuleMaker(
-            schema_of(known, settings), targets, survey.declared, aliases, typing_keys, allowance
-        )
+        maker = RuleMaker(schema, targets, survey.declared, aliases, typing_keys, allowance)
         layout = lay_out(groups, maker, known)
-        allowance = allowance.stricter(survey.notes, odd)
+        made = [rule for rules in layout.rules.values() for rule in rules.values()]
+        checked = {None, *(rule.name for rule in made if rule.values)}
+        allowance = allowance.stricter(survey.notes, {path for key in checked for path in odd.get(key, ())})
 
+    edges = _edges(made, groups[EVERY_NOTE], schema)
+    layout.comments |= {
+        ("edges", name): "the links in this field; its other values stay text" for name in edges
+    }
     drafted = {}
     for name, group in groups.items():
         rules = layout.rules.get(name, {})
@@ -182,5 +199,5 @@ def draft_schema(survey: Survey, known: Ontology, settings: Settings) -> SchemaD
                 name, group, shared, kind, name in parents, settings.type_field
             )
     every_note = dict(sorted(layout.rules.get(EVERY_NOTE, {}).items(), key=lambda pair: pair[0].lower()))
-    ontology = Ontology("", node_types=drafted, fields=every_note)
+    ontology = Ontology("", node_types=drafted, fields=every_note, edges=edges)
     return SchemaDraft(ontology, layout.comments, {name: sizes[name] for name in drafted}, signals, drift)

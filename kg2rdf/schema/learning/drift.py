@@ -154,18 +154,20 @@ def _merge_key(notes: Sequence[Sample], drift: Drift) -> set[str]:
     return {note.path for note in holders}
 
 
-def settle_drift(survey: Survey, known: set[str]) -> tuple[list[Drift], dict[str, list[str]], set[str]]:
-    """The drift, the aliases that each key needs, and the notes that have a rare spelling of a key.
+def settle_drift(
+    survey: Survey, known: set[str]
+) -> tuple[list[Drift], dict[str, list[str]], dict[str | None, set[str]]]:
+    """The drift, the aliases that each key needs, and the notes with a rare spelling: of a key's value, or of a key.
 
     Afterwards the samples are as if the rare spellings were mended, so that no rule makes room for one.
     `known` are the keys that the ontology has already.
     """
     found = list(_key_drift(survey, known))
     aliases: dict[str, list[str]] = {}
-    odd: set[str] = set()
+    odd: dict[str | None, set[str]] = defaultdict(set)
     for drift in found:
         if _is_rare(drift):
-            odd |= _merge_key(survey.notes, drift)
+            odd[None] |= _merge_key(survey.notes, drift)
         elif bare(drift.old) == bare(drift.new):
             _merge_key(survey.notes, drift)
             aliases.setdefault(drift.new, []).append(drift.old)
@@ -176,4 +178,6 @@ def settle_drift(survey: Survey, known: set[str]) -> tuple[list[Drift], dict[str
             if key in note.fields:
                 held = note.fields[key]
                 note.fields[key] = [v._replace(text=mended.get((key, v.text), v.text)) for v in held]
+                if note.fields[key] != held:
+                    odd[key].add(note.path)
     return [*found, *_tag_drift(survey), *values], aliases, odd

@@ -66,6 +66,7 @@ class Allowance:
 
     rate: float = _MOST_EXCEPTIONS
     granted: list[tuple[float, set[str]]] = field(default_factory=list)
+    certain: set[str] = field(default_factory=set)
 
     def allows(self, exceptions: Collection[Sample], among: int, leeway: float = 1) -> bool:
         if not exceptions:
@@ -75,9 +76,15 @@ class Allowance:
         self.granted.append((rate, {sample.path for sample in exceptions}))
         return True
 
+    def insists(self, exceptions: Collection[Sample], among: int) -> bool:
+        """For what is surely a fault, such as a shared id. No other claim's exceptions crowd it out."""
+        if few := len(exceptions) <= among * _MOST_EXCEPTIONS:
+            self.certain.update(sample.path for sample in exceptions)
+        return few
+
     def stricter(self, notes: Sequence[Sample], faulted: set[str]) -> "Allowance | None":
         """One for another try, if too many notes were faulted. The best attested claims keep their exceptions."""
-        most, faulted = max(2, len(notes) * _MOST_FAULTED), set(faulted)
+        most, faulted = max(1, len(notes) * _MOST_FAULTED), faulted | self.certain
         for rate, paths in sorted(self.granted, key=lambda grant: grant[0]):
             if not paths <= faulted and len(faulted := faulted | paths) > most:
                 return Allowance(rate * 0.999)

@@ -23,7 +23,11 @@ _FITS = {
 NOT_TEXT = frozenset(("link", "mapping", "list"))
 OBSIDIAN_KINDS = {"number": "number", "checkbox": "boolean", "date": "date", "datetime": "datetime"}
 _YEAR_LAST = re.compile(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{4}").match
-_COULD_NAME_A_NOTE = re.compile(r"[^:/\\\[\]#|^\n]{1,60}").fullmatch
+_MAY_BE_WORDS = {
+    "boolean": re.compile("(?i)no").fullmatch,
+    "duration": re.compile("[0-9.]+ ?[msd]").fullmatch,
+}
+"""Values that do not show their kind on their own: Norwegian is `no`, and `5m`, `1990s` and `3d` are no times."""
 _OBSIDIAN_LEEWAY = 4
 """A kind that the owner has set in Obsidian holds against this many times the usual share of exceptions."""
 
@@ -45,18 +49,29 @@ def _is_a_habit(exceptions: Sequence[Sample], column: Column) -> bool:
     return any(times > 1 and times == every[types] for types, times in odd.items())
 
 
+def altered_as_a_number(column: Column) -> str:
+    """A value that would lose something, if there is one: 007, a quoted 1.10, or 3.10 among 3.8 and 3.9."""
+    texts = [value.text for value in column.counts if value.shape == "number"]
+    minor = {text[:-1] for text in texts if text[-2:-1] == "."}
+    is_amount = property_for(column.key, "number") or any(re.search(r"\.0[0-9]", text) for text in texts)
+    for text, shape, _ in column.counts:
+        if shape == "digits" and (number := scalars.read_as("number", text)) and number.text != text:
+            return text
+        if shape == "number" and not is_amount and re.search(r"\.[12]0$", text) and text[:-2] in minor:
+            return text
+    return ""
+
+
 def _number(column: Column, is_identifier: bool, declared: bool) -> str:
-    shapes = column.shapes
-    padded = any(v.shape == "digits" and re.match(r"\+|0[0-9]", v.text) for v in column.counts)
-    if not declared and (
-        padded or shapes["digits"] * 2 > column.total or (is_identifier and shapes["number"])
-    ):
+    if altered_as_a_number(column) or (column.shapes["digits"] * 2 > column.total and not declared):
         return "text"
-    numbers = [value for value in column.counts if _fits("number", value)]
-    whole = all(value.text.lstrip("-").isdigit() for value in numbers)
-    if whole and (len(numbers) >= 10 or column.total >= 30 or key_is("whole", column.key)):
-        return "integer"
-    return "text" if is_identifier and not declared else "number"
+    numbers = [value.text for value in column.counts if _fits("number", value)]
+    whole, counts = all(text.lstrip("-").isdigit() for text in numbers), key_is("whole", column.key)
+    if is_identifier or key_is("identifier", column.key):
+        # The next ISBN may start with a zero. A serial number counts up from a small one.
+        is_serial = counts or (len(numbers) > 2 and min(map(len, numbers)) < 4)
+        return "integer" if whole and is_serial else "text"
+    return "integer" if whole and (counts or len(numbers) >= 10 or column.total >= 30) else "number"
 
 
 def infer_kind(column: Column, allowance: Allowance, declared: str, is_identifier: bool) -> str:
@@ -72,6 +87,8 @@ def infer_kind(column: Column, allowance: Allowance, declared: str, is_identifie
         return "text"
     misfits = {kind: sum(n for value, n in values.items() if not _fits(kind, value)) for kind in _FITS}
     best = min(_FITS, key=lambda kind: (misfits[kind], kind != wanted))
+    if best != wanted and best in _MAY_BE_WORDS and all(_MAY_BE_WORDS[best](v.text) for v in values):
+        return "text"
     if best == "url" and len(column.notes) == 1 and column.templates and not property_for(column.key, best):
         return ""
     if misfits[best] * 2 < values.total():
@@ -114,8 +131,5 @@ def _parses(text: str, format: str) -> bool:
         return False
 
 
-def is_links_and_names(column: Column) -> bool:
-    """Whether it is mostly links, and otherwise the names of things that have no note."""
-    others = [value for value in column.counts if value.shape != "link"]
-    named = all(value.shape == "text" and _COULD_NAME_A_NOTE(value.text) for value in others)
-    return named and column.shapes["link"] * 3 >= column.total * 2 > 0
+def is_mostly_links(column: Column) -> bool:
+    return column.shapes["link"] * 2 > column.total

@@ -1,6 +1,7 @@
 """Infers where a field leads: which notes its links mean, and which plain values are links."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from kg2rdf.schema.learning.naming import key_is, plain_name
 from kg2rdf.schema.learning.samples import Sample, Value
 
 _SEPARATORS = (",", ";")
+_COULD_NAME_A_NOTE = re.compile(r"[^:/\\\[\]#|^\n]{1,60}").fullmatch
 _MOST_TRIED = 300
 """So many values tell whether a field holds references."""
 
@@ -38,7 +40,7 @@ class Targets:
 
 def _could_be_chance(column: Column, ids: Mapping[str, str], found: int) -> bool:
     """Small numbers, such as ratings, are the ids of some notes wherever the ids run from 1."""
-    numbers = [int(value.text) for value in column.counts if value.shape == "integer"]
+    numbers = [int(value.text, 0) for value in column.counts if value.shape == "integer"]
     if not numbers:
         return False
     low, high = min(numbers), max(numbers)
@@ -51,7 +53,8 @@ def _could_be_chance(column: Column, ids: Mapping[str, str], found: int) -> bool
 def by_value(column: Column, targets: Targets, is_edge: bool) -> tuple[str, str] | None:
     """The `by` and `split` under which plain values lead to other notes. `is_edge` is said of the key."""
     key = column.key
-    pairs = [(note, value) for note in column.notes[:_MOST_TRIED] for value in note.fields[key]]
+    # Links lead to notes whatever the plain values beside them are, so they are no evidence.
+    pairs = [(note, v) for note in column.notes[:_MOST_TRIED] for v in note.fields[key] if v.shape != "link"]
     if not pairs or column.shapes.keys() - {"text", "integer", "digits", "link"}:
         return None
     suggested = is_edge or key_is("reference", key) or plain_name(key).startswith("related")
@@ -77,6 +80,13 @@ def by_value(column: Column, targets: Targets, is_edge: bool) -> tuple[str, str]
         if enough:
             best, chosen = share, (by, split)
     return chosen
+
+
+def are_names(column: Column, targets: Targets) -> bool:
+    """Whether the values that are no links are names without brackets: all could be, and some note has one."""
+    plain = [value for value in column.counts if value.shape != "link"]
+    named = all(value.shape == "text" and _COULD_NAME_A_NOTE(value.text) for value in plain)
+    return named and any(any(targets.of(value, BY_NAME, "", "")) for value in plain)
 
 
 def link_ends(

@@ -63,12 +63,14 @@ class RuleMaker:
         remarks = [f"{declared} in Obsidian"] if declared in kinds.OBSIDIAN_KINDS and not column.notes else []
         if misfits := kinds.misfit_count(column, kind):
             remarks.append(f"{count(misfits, 'value')} of another kind")
+        if kind == "text" and values.are_numbers(column) and (altered := kinds.altered_as_a_number(column)):
+            remarks.append(f"text, since a number would not keep {altered[:20]}")
         if kind in ("", "text", "integer", "number") and (depth or key not in self.typing_keys):
             own = not depth and key in self.targets.ids
             if not own and (found := references.by_value(column, self.targets, is_edge)):
                 by, split = found
                 rule = replace(rule, kind="link", by=by, split=split, many=rule.many or bool(split))
-        if not rule.kind and kinds.is_links_and_names(column):
+        if not rule.kind and kinds.is_mostly_links(column) and references.are_names(column, self.targets):
             rule = replace(rule, kind="link", by=BY_NAME)
         if rule.kind == "link":
             to, exists, remark = references.link_ends(

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
+from kg2rdf.base.scalars import read_as
 from kg2rdf.core.notes.names import plain_value
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.schema.learning.evidence import Allowance, Column
 from kg2rdf.schema.learning.naming import key_is
 
 _PERSON = re.compile(r"(?:(?:[A-ZÀ-Þ][a-zß-ÿ]+|[A-Z]\.)[ -]){1,2}[A-ZÀ-Þ][a-zß-ÿ]+|@.*").fullmatch
-_CODE = re.compile(r"([A-Za-z]{2,12}[-_:]?)[0-9]+").fullmatch
+_CODE = re.compile(r"([A-Za-z]{2,12}[-_:]?|)[0-9]+").fullmatch
 _LONGEST_LIST = 30
 _PLENTY = 30
 """So many values with no surprise among them make a rule firm."""
@@ -50,18 +51,22 @@ def scale(column: Column) -> tuple[str, str] | None:
     """The ends of a rating that has been used from end to end."""
     if not key_is("scale", column.key) or column.total < 20:
         return None
-    numbers = [float(value.text) for value in column.counts if value.shape in ("integer", "number")]
+    numbers = [float(found.text) for value in column.counts if (found := read_as("number", value.text))]
     if numbers and min(numbers) <= 1 and min(numbers) >= 0 and max(numbers) in (5, 7, 10):
         return str(int(min(numbers))), str(int(max(numbers)))
     return None
 
 
+def are_numbers(column: Column) -> bool:
+    return column.shapes.keys() <= {"integer", "number", "digits"}
+
+
 def pattern(column: Column) -> str:
-    """For codes that all have one prefix and a number, as `tt0083658` has."""
+    """For codes that are all digits, or all one prefix and digits, as `tt0083658` is."""
     if len(column.counts) < 10 or column.total < 20 or key_is("open", column.key):
         return ""
-    prefixes = {found[1] if (found := _CODE(value.text)) else "" for value in column.counts}
-    return f"^{prefixes.pop()}[0-9]+$" if len(prefixes) == 1 and "" not in prefixes else ""
+    prefixes = {found[1] if (found := _CODE(value.text)) else None for value in column.counts}
+    return f"^{prefixes.pop()}[0-9]+$" if len(prefixes) == 1 and None not in prefixes else ""
 
 
 def is_unique(column: Column, allowance: Allowance) -> bool:
@@ -78,4 +83,4 @@ def is_unique(column: Column, allowance: Allowance) -> bool:
         if len(notes) < 10 or key_is("whole", key) or sum(numbered) < 0.9 * len(notes):
             return False
     same = Counter(plain_value(value.text) for value in column.counts.elements())
-    return allowance.allows(column.holding(lambda value: same[plain_value(value.text)] > 1), len(notes))
+    return allowance.insists(column.holding(lambda value: same[plain_value(value.text)] > 1), len(notes))
