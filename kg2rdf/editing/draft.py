@@ -71,10 +71,10 @@ class NoteDraft:
         return next(iter(_flaws(self.note, "unreadable")), None)
 
     def edit_body(self, splices: list[Splice], as_meant: Callable[[str], bool]) -> None:
-        """Splice `body_text`, if the result passes `as_meant`."""
+        """Splice `body_text`, if the result passes `as_meant`. Each call's splices are on the text as it was."""
         if splices and not as_meant(apply(self.body_text, splices)):
             raise UnsafeEdit(_DIFFERS)
-        self._body_splices = splices
+        self._body_splices += splices
 
     def _head_splices(self) -> list[Splice]:
         quote = self.quote_links and bool(_flaws(self.note, "unquotedLink"))

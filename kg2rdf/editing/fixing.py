@@ -16,6 +16,7 @@ from kg2rdf.editing.migration import Migration
 from kg2rdf.editing.repairs import CODES, repair_edges, repair_related, repair_tag
 from kg2rdf.editing.result import EditResult
 from kg2rdf.editing.run import EditRun
+from kg2rdf.editing.schema_effects import schema_effects
 from kg2rdf.editing.supersession import SuccessorChains
 from kg2rdf.editing.tag_renaming import TagRenaming
 from kg2rdf.editing.term_renaming import TermRenaming
@@ -169,6 +170,9 @@ def fix(
         _term_renaming(run, *renamings.popitem()).rename_in(chosen)
     else:
         _repair(run, chosen, _migration(run, type) if migrate else None, collapse_chains, rename_edge)
+    if any(given.values()) and run.ontology.has_schema:
+        run.write(dry_run=True)
+        run.notices += schema_effects(run)
     result = run.finish()
     after = None if dry_run else vault.validate(paths) if result.changed else before
     return dataclasses.replace(result, before=before, after=after)

@@ -1,5 +1,6 @@
 """`link`: adds one edge to a note."""
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 
@@ -55,6 +56,16 @@ def _edge_of_field(run: EditRun, given: str) -> str:
         raise Kg2rdfError(f"{error.message} {remedy}") from None
 
 
+def _declared_field(run: EditRun, start: str, given: str) -> str | None:
+    """The link field that the note's schema has for this edge."""
+    with contextlib.suppress(Kg2rdfError):  # an unknown edge and an unreadable note are reported later
+        edge = _edge_of_field(run, given)
+        for field in run.facts(run.draft(start)).declared.by_key.values():
+            if field.rule.kind == "link" and run.schema.edge_keys.get(field_key(field.rule.name)) == edge:
+                return field.rule.name
+    return None
+
+
 def _link_as_field(vault: Vault, run: EditRun, start: str, link: FieldLink) -> EditResult:
     if run.settings.obsidian.is_template(start):
         raise Kg2rdfError("This is a template, and a template has no edges. Name a note.", start)
@@ -80,29 +91,38 @@ def link(
     """Add `source edge target` to the source's relationships, and the target to its `related`.
 
     If the edge is there already, it gets this note and confidence, and gains this evidence.
-    With `as_field`, the edge is a plain property instead. The default is the setting `link_as_field`.
+    With `as_field`, the edge is a plain property instead. That is the default with the setting `link_as_field`,
+    and for a link field of the note's schema unless there is a note, evidence or a confidence.
     """
     proofs = [proof for proof in ([evidence] if isinstance(evidence, str) else evidence) if proof.strip()]
     check_text(note, *proofs)
     if confidence is not None:
         choose("confidence", confidence, _CONFIDENCES)
-    if as_field is None:
-        as_field = vault.session.settings().link_as_field
+    if as_field is None and vault.session.settings().link_as_field:
+        as_field = True
     if as_field and (note or proofs or confidence):
         raise Kg2rdfError(
             "A plain property cannot hold a note, evidence or a confidence. "
             "Leave those out, or write the edge under relationships with --no-as-field."
         )
-    run = EditRun(vault, dry_run, LiteralDraft if as_field else NoteDraft)
+    run = EditRun(vault, dry_run)
     start = run.names.find(source)
-    kind = _edge_of_field(run, edge) if as_field else edge_named(run.ontology, edge)
+    declared = _declared_field(run, start, edge) if run.ontology.has_schema else None
+    if as_field is None:
+        as_field = bool(declared) and not (note or proofs or confidence)
+    kind = _edge_of_field(run, edge) if as_field or declared else edge_named(run.ontology, edge)
     end = run.names.find(target)
     if start == end and (run.ontology.edges[kind].irreflexive or run.ontology.edges[kind].acyclic):
         raise Kg2rdfError(f"{kind} cannot lead from a note to itself. Name another target.", start)
     if not (name := link_name(run.names, end, start)):
         raise Kg2rdfError("No wikilink can name this note. Rename it, or give it an alias.", end)
     if as_field:
+        run.drafted_as = LiteralDraft
         return _link_as_field(vault, run, start, FieldLink(run, kind, end, name))
+    if declared:
+        run.notices.append(
+            f"The edge goes under relationships, where the rules of the field {declared} do not see it."
+        )
 
     def edit(draft: NoteDraft) -> None:
         fields = draft.fields

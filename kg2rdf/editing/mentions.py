@@ -22,6 +22,15 @@ _BASE_SYNTAX = re.compile(
     r"^[ -]*+(?:(?:type|name|displayName|direction): .*|(?:order|sort|property|limit):)"
 )
 _TYPES = ".obsidian/types.json"
+_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
+
+
+def listed(places: list[str], most: int = 10, more: str = "more") -> str:
+    return ", ".join(places[:most]) + (f" and {len(places) - most:,} {more}" if places[most:] else "")
+
+
+def shown_path(run: EditRun, file: Path) -> str:
+    return file.relative_to(run.root).as_posix() if file.is_relative_to(run.root) else str(file)
 
 
 def word_pattern(name: str) -> re.Pattern[str]:
@@ -48,7 +57,7 @@ def query_lines(text: str) -> Iterator[Lines]:
 def file_mentions(
     run: EditRun, lines_using: Callable[[Lines], list[int]], in_ontology: bool
 ) -> Iterator[str]:
-    """Each file with the first line that uses the name."""
+    """Each file with the lines that use the name."""
     queries = (name for name in run.names.others if name.endswith((".base", ".rq")))
     files = [run.root / system_name(name) for name in (CONFIG_NAME, _TYPES, *queries)]
     for file in [Path(run.ontology.path)] * (in_ontology and bool(run.settings.ontology)) + files:
@@ -57,7 +66,6 @@ def file_mentions(
         except Kg2rdfError as error:
             run.notices.append(str(error))
             continue
-        lines = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
-        name = file.relative_to(run.root).as_posix() if file.is_relative_to(run.root) else file
-        for number in lines_using(_without_base_syntax(lines) if file.suffix == ".base" else lines)[:1]:
-            yield f"{name}:{number}"
+        lines = [(number, _COMMENT.sub("", line)) for number, line in lines]
+        if numbers := lines_using(_without_base_syntax(lines) if file.suffix == ".base" else lines):
+            yield listed([f"{shown_path(run, file)}:{number}" for number in numbers], more="more there")

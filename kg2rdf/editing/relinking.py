@@ -141,6 +141,10 @@ class Relinking:
             )
         return new
 
+    def bare_name(self, source: str, name: str) -> str | None:
+        """The new form of a name that stands without brackets, if it needs one."""
+        return self._new_name(Link(name, "", 1, 0, len(name), True), source)
+
     def misses_frontmatter(self, draft: NoteDraft) -> bool:
         """Whether frontmatter that does not parse seems to have a link to rewrite."""
         return any(self._new_name(link, draft.path) for link in find_links(draft.yaml_text))

@@ -3,15 +3,22 @@
 import dataclasses
 import os
 import posixpath
+from functools import partial
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, is_left_out, is_note
 from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.fieldsets import FieldSet
+from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.notes.spelling import UNLINKABLE
+from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.editing.draft import LiteralDraft, NoteDraft
+from kg2rdf.editing.mentions import word_pattern
+from kg2rdf.editing.named_values import rename_values
 from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.run import EditRun, check_text
+from kg2rdf.editing.schema_effects import schema_effects
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Refused, inside, move
 
@@ -45,6 +52,14 @@ def _destination(run: EditRun, old: str, given: str) -> str:
     return new
 
 
+def _declared(run: EditRun, draft: NoteDraft) -> FieldSet:
+    """A template has no type, so it goes by the types that its text would give a note."""
+    facts = run.facts(draft)
+    if facts.is_template:
+        return run.schema.fields(tuple(run.schema.matcher.types(draft.note)))
+    return facts.declared
+
+
 def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
     """Move `note` to `new_path`, which is taken from the root, and rewrite every link to it."""
     run = EditRun(vault, dry_run, LiteralDraft)
@@ -54,10 +69,20 @@ def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False
         return run.result()
     move(run.root, old, new, dry_run=True)
     relinking = Relinking(run.names, old, new)
+    rules = (rule for top in run.ontology.all_fields() for rule in top.with_nested())
+    by_name = [word_pattern(key) for r in rules if r.by == BY_NAME for key in (r.name, *r.aliases)]
+
+    def misses_value(draft: NoteDraft) -> bool:
+        has_both = word_pattern(name_of(old)).search(text := draft.yaml_text) and any(
+            k.search(text) for k in by_name
+        )
+        return bool(has_both and relinking.bare_name(draft.path, name_of(old)))
 
     def edit(draft: NoteDraft) -> None:
         relinking.edit(draft)
-        if (flaw := draft.unreadable) and relinking.misses_frontmatter(draft):
+        if by_name:
+            rename_values(draft, _declared(run, draft), partial(relinking.bare_name, draft.path))
+        if (flaw := draft.unreadable) and (relinking.misses_frontmatter(draft) or misses_value(draft)):
             reason = f"A link in its frontmatter is left as it was, because of {flaw.text}."
             run.skipped[draft.path] = Skipped(draft.path, reason, flaw.line)
 
@@ -66,6 +91,7 @@ def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False
     run.write(dry_run=True)
     if (own := run.skipped.get(old)) and not own.line:
         raise Refused(f"Its own links cannot be kept, so it is not moved. {own.reason}", old)
+    run.notices += schema_effects(run, (old, new))
     # The move comes last: while the note has its old name, the same command finishes the job.
     if not run.write(dry_run):
         run.notices.append(f"{old} is not moved yet, as not every link was rewritten. Run this again.")

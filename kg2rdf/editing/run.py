@@ -24,7 +24,7 @@ def check_text(*texts: str | None) -> None:
 class EditRun:
     def __init__(self, vault: Vault, dry_run: bool, drafted_as: type[NoteDraft] = NoteDraft):
         self.root = vault.root
-        self._drafted_as = drafted_as
+        self.drafted_as = drafted_as
         self.dry_run = dry_run
         self.settings, self.names, self.ontology, self.schema = vault.session.read(
             lambda now: (now.settings, now.names, now.model.ontology, now.model.schema), lambda _: frozenset()
@@ -37,7 +37,7 @@ class EditRun:
         data = load(self.root, path, self.settings.limits)
         if isinstance(data, str):
             raise Refused(f"It cannot be read: {data}.", path)
-        return self._drafted_as(path, data, self.settings.limits)
+        return self.drafted_as(path, data, self.settings.limits)
 
     def facts(self, draft: NoteDraft) -> NoteFacts:
         """What the note said before the edit."""

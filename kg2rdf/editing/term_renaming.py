@@ -10,11 +10,10 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.text import count, fold
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.mentions import file_mentions, query_lines, word_pattern
+from kg2rdf.editing.mentions import file_mentions, listed, query_lines, word_pattern
 from kg2rdf.editing.result import Skipped
 from kg2rdf.editing.run import EditRun, check_text
 
-_MOST_LISTED = 10
 _LATE_FRONTMATTER = re.compile(r"\A\s*+<%.*?%>\s*+---\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
@@ -31,11 +30,6 @@ def checked_name(what: str, given: str) -> str:
 
 def _letters(text: str) -> str:
     return re.sub(r"[\s_-]", "", fold(text))
-
-
-def _listed(places: list[str]) -> str:
-    more = f" and {len(places) - _MOST_LISTED:,} more" if places[_MOST_LISTED:] else ""
-    return ", ".join(places[:_MOST_LISTED]) + more
 
 
 class TermRenaming(ABC):
@@ -95,8 +89,8 @@ class TermRenaming(ABC):
         # With the new term there, this may be a second run, which is no mistake.
         done = any((fold(term) + "/").startswith(fold(self.new) + "/") for term in terms)
         if not (done or self.run.skipped):
-            listed = " `kg2rdf ontology show --usage` lists what they have."
-            raise Kg2rdfError(f"{where} has {self.what}.{hint or listed}")
+            remedy = " `kg2rdf ontology show --usage` lists what they have."
+            raise Kg2rdfError(f"{where} has {self.what}.{hint or remedy}")
         self.run.notices.append(f"{where} has {self.what}.{hint}")
 
     def rename_in(self, paths: list[str]) -> None:
@@ -113,5 +107,5 @@ class TermRenaming(ABC):
             run.notices.append(f'The spelling "{term}", in {count(number, "note")}, is left as it is.')
         if places := [*file_mentions(run, self.lines_using, self.is_declared(run.ontology)), *queries]:
             run.notices.append(
-                f"Settings and queries are not rewritten. These still seem to use {self.what}: {_listed(places)}."
+                f"Settings and queries are not rewritten. These still seem to use {self.what}: {listed(places)}."
             )

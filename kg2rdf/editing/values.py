@@ -21,11 +21,12 @@ class Typed(str):
 class Patched(str):
     """A string that differs from the one it replaces only in these stretches, each with no space at its ends."""
 
+    old: str
     splices: Sequence[Splice]
 
     def __new__(cls, old: str, splices: Sequence[Splice]) -> Self:
         new = super().__new__(cls, apply(old, splices))
-        new.splices = splices
+        new.old, new.splices = old, splices
         return new
 
 

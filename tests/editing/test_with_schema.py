@@ -140,6 +140,20 @@ def test_what_stands_in_the_way_of_a_field(make_vault, edge, options, message):
     assert contents(root) == before
 
 
+def test_a_declared_link_field_is_written_by_default(make_vault):
+    root = shelf(make_vault, 'editor: "[[Bob]]"\n')
+    with pytest.raises(Kg2rdfError, match="many: true"):
+        editing.link(opened(root), "A", "editor", "Ann")
+    for options in ({"as_field": False}, {"confidence": "high"}):
+        result = editing.link(opened(root), "A", "editor", "Ann", dry_run=True, **options)
+        assert "+relationships" in result.diff and "field editor do not see it" in result.notices[0]
+    for source, edge in (("A", "cites"), ("Bob", "editor")):
+        result = editing.link(opened(root), source, edge, "Ann", dry_run=True)
+        assert "+relationships" in result.diff and not result.notices
+    editing.link(opened(root), "A", "by", "Ann")
+    assert text(root, "Shelf/A.md") == note('editor: "[[Bob]]"\nwriters:\n  - "[[Ann]]"\n')
+
+
 def test_a_finding_that_the_new_field_brings_is_named(make_vault):
     root = make_vault({"A.md": "", "B.md": note('part_of: "[[A]]"\n')} | {"edge-ontology.yaml": ONE_WHOLE})
     (notice,) = editing.link(opened(root), "B", "part_of", "B", as_field=True).notices

@@ -95,7 +95,10 @@ def link(
     confidence: Annotated[str | None, option("LEVEL", "high, medium or low.")] = None,
     as_field: Annotated[
         bool | None,
-        flag("--as-field/--no-as-field", "Write a plain property. Default: the setting link_as_field."),
+        flag(
+            "--as-field/--no-as-field",
+            "Write a plain property. Default: for a declared link field, or with link_as_field.",
+        ),
     ] = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
