@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, say, table
+from kg2rdf.cli.console import paint, say, table, warn
 from kg2rdf.search import CaseResult, Regression, SearchResults
 
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 def show_results(found: SearchResults) -> None:
     if not found.results:
         say("No note matches.")
+    for hint in found.hints:
+        warn(f"hint: {hint}")
     width = len(str(len(found)))
     indent = " " * (width + 2)
     for place, hit in enumerate(found, 1):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.notes.names import Names, keys_of
@@ -52,12 +53,14 @@ class Catalog:
     def title(self, note: int) -> str:
         return self.notes[note].title or name_of(self.notes[note].path)
 
-    def has_type(self, note: IndexedNote, kind: str) -> bool:
+    def types_of(self, note: IndexedNote) -> Iterator[str]:
+        """Every name that `--type` finds it by."""
         for name, linked in note.types:
             path = self.names.resolve(name, note.path).path if linked else None
-            if wanted_type(kind) in type_names(path or name, linked, path and self.names.title(path)):
-                return True
-        return False
+            yield from type_names(path or name, linked, path and self.names.title(path))
+
+    def has_type(self, note: IndexedNote, kind: str) -> bool:
+        return wanted_type(kind) in self.types_of(note)
 
     def links_from(self, note: int) -> dict[int, bool]:
         """The notes that this one links to, and whether by a typed edge."""
@@ -102,11 +105,26 @@ class Catalog:
             yield row[0] >> CHUNK_BITS, Chunk(row[0] & LAST_CHUNK, *row[1:])
 
 
+def _tag_name(given: str) -> str:
+    return fold(given.strip().lstrip("#").rstrip("/"))
+
+
+def unknown_filters(catalog: Catalog, tags: Sequence[str], kind: str | None) -> Iterator[str]:
+    """A sentence on each that no note has."""
+    notes, remedy = catalog.notes.values(), " `kg2rdf ontology show --usage` lists what they have."
+    if kind and wanted_type(kind) not in (types := {name for n in notes for name in catalog.types_of(n)}):
+        yield f'No note has the type "{kind}".{did_you_mean(wanted_type(kind), types) or remedy}'
+    used = {fold(tag) for note in notes for tag in note.tags} if tags else set()
+    used |= {tag.rsplit("/", levels)[0] for tag in used for levels in range(tag.count("/") + 1)}
+    for tag in (tag for tag in map(_tag_name, tags) if tag not in used):
+        yield f'No note has the tag "{tag}".{did_you_mean(tag, used) or remedy}'
+
+
 def note_filter(
     catalog: Catalog, tags: Sequence[str] = (), kind: str | None = None, include_deprecated: bool = False
 ) -> Callable[[IndexedNote], bool]:
     """A test of whether a note has all these tags, or tags below them, and this type."""
-    wanted = [fold(tag.strip().lstrip("#").rstrip("/")) + "/" for tag in tags]
+    wanted = [_tag_name(tag) + "/" for tag in tags]
 
     def passes(facts: IndexedNote) -> bool:
         if (facts.deprecated and not include_deprecated) or (kind and not catalog.has_type(facts, kind)):

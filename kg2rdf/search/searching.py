@@ -7,7 +7,7 @@ from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
-from kg2rdf.search.catalog import Catalog, note_filter
+from kg2rdf.search.catalog import Catalog, note_filter, unknown_filters
 from kg2rdf.search.learning import read_log
 from kg2rdf.search.ranking import Scores, rank
 from kg2rdf.search.snippets import snippet
@@ -42,6 +42,8 @@ class SearchResults:
     query: str
     results: tuple[Hit, ...]
     """Best first, a note once."""
+    hints: tuple[str, ...] = ()
+    """On a type or a tag that was asked for and that no note has."""
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.results)
@@ -50,7 +52,8 @@ class SearchResults:
         return len(self.results)
 
     def to_json(self) -> dict[str, Any]:
-        return {"query": self.query, "results": [hit.to_json() for hit in self.results]}
+        hints = {"hints": list(self.hints)} if self.hints else {}
+        return {"query": self.query, "results": [hit.to_json() for hit in self.results], **hints}
 
 
 @dataclass(frozen=True)
@@ -119,16 +122,18 @@ def search(
     text = as_text(words)
     [(closeness, nearest)] = compare_meanings(vault, [text], semantic, db)
     helped = read_log(vault) if feedback else []
+    wanted = [tags] if isinstance(tags, str) else tags
 
     def job(catalog: Catalog) -> SearchResults:
-        passes = note_filter(catalog, [tags] if isinstance(tags, str) else tags, type, include_deprecated)
+        passes = note_filter(catalog, wanted, type, include_deprecated)
         ranked, scores = rank(
             catalog, read_query(catalog.db, text), WEIGHTS, limit, passes, closeness, helped
         )
         if not text.strip() and (tags or type):
             paths = sorted(facts.path for facts in catalog.notes.values() if passes(facts))
             ranked = [catalog.by_path[path] for path in paths[:limit]]
-        return SearchResults(text, tuple(_hit(catalog, note, scores, nearest, explain) for note in ranked))
+        hits = tuple(_hit(catalog, note, scores, nearest, explain) for note in ranked)
+        return SearchResults(text, hits, () if hits else tuple(unknown_filters(catalog, wanted, type)))
 
     return with_index(vault, db, job)
 

@@ -42,6 +42,8 @@ GraphOrigin = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"(\w+)\s+(\w+)\.([\w-]+)")
 _AGGREGATES = ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
+_FALLIBLE = frozenset(("<", "<=", ">", ">=", "+", "-", "SUM", "AVG"))
+"""What can fail for some values and leave an answer that looks whole."""
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
 
 
@@ -181,6 +183,14 @@ def _found_nothing(answer: Answer, query: str) -> bool:
     return is_zero and any(token.text in _AGGREGATES for token in tokenise(query))
 
 
+def _is_shipped(query: NamedQuery) -> bool:
+    """Only one with a header can be, and most users' queries are thus spared the reading of them all."""
+    if "#" not in query.text:
+        return False
+    names = query_names()
+    return any(query.text == named_query(n).text for n in ([query.name] if query.name in names else names))
+
+
 def hints_for(
     query: NamedQuery,
     text: str,
@@ -190,9 +200,12 @@ def hints_for(
     source: GraphOrigin,
     infer: bool = True,
 ) -> list[str]:
-    """Why `text`, which is `query` as it ran, found nothing. `ask` runs a query on the same graphs."""
+    """Why `text`, which is `query` as it ran, found nothing or missed rows. `ask` queries the same graphs."""
+    is_empty = _found_nothing(answer, text)
+    if not is_empty and not any(t.text in _FALLIBLE and t.within != "patterns" for t in tokenise(text)):
+        return []
     # A shipped query has no slips, and its empty answer is often good news. The explorer sends its text.
-    if not _found_nothing(answer, text) or any(query.text == named_query(n).text for n in query_names()):
+    if _is_shipped(query):
         return []
     from kg2rdf.session.hints.diagnosis import hints_on
     from kg2rdf.session.hints.evidence import Evidence
@@ -200,7 +213,9 @@ def hints_for(
     settings, ontology = (
         (source, None) if isinstance(source, Settings) else (source.settings, source.model.ontology)
     )
-    return hints_on(text, Evidence(ask, prefixes, infer, settings.type_field, ontology))
+    has_blanks = not isinstance(answer, bool) and any(None in row for row in as_table(answer).rows)
+    graph = Evidence(ask, prefixes, infer, settings.type_field, ontology, settings.engine if ontology else "")
+    return hints_on(query.text, text, graph, is_empty, has_blanks)
 
 
 @dataclass(frozen=True)

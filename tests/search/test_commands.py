@@ -48,3 +48,15 @@ def test_index_feedback_and_regress(make_vault, tmp_path):
     assert 'cases.yaml:2: "heron" fails: rank 2 is outside top 1' in done.stdout
     assert '"egret" is blocked' in done.stdout
     assert kg2rdf("regress", "bad.yaml", cwd=root).returncode == 2
+
+
+def test_a_type_or_tag_that_no_note_has_is_named(tmp_path):
+    vault = Vault(
+        write_files(tmp_path, {"A.md": "---\ntype: book\ntags: [genre/sf]\n---\nSand"}), cache=False
+    )
+    assert search(vault, "sand", type="books", tags="#genres").to_json()["hints"] == [
+        'No note has the type "books". Did you mean "book"?',
+        'No note has the tag "genres". Did you mean "genre"?',
+    ]
+    assert "hints" not in search(vault, "zebra", type="Book", tags="genre").to_json()
+    assert 'Did you mean "book"?' in kg2rdf("search", "sand", "--type", "books", cwd=tmp_path).stderr

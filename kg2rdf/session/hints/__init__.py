@@ -1,1 +1,1 @@
-"""Says why a query found nothing, where the graph can tell."""
+"""Says why a query found nothing, or missed rows, where the graph can tell."""

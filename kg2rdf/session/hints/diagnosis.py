@@ -1,4 +1,4 @@
-"""Goes through the conditions of a query that found nothing, and gathers the hints on each."""
+"""Goes through the conditions of a query, and gathers the hints on each."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.session.hints import terms, values
+from kg2rdf.session.hints import date_sums, mixtures, terms, values
 from kg2rdf.session.hints.evidence import Evidence
 from kg2rdf.session.hints.query_conditions import (
     NOW,
@@ -52,17 +52,11 @@ def _on_pattern(graph: Evidence, pattern: Pattern, found: Conditions) -> Iterato
     yield from _if_all([_on_value(graph, pattern.last, value) for value in _constants(pattern.value, found)])
 
 
-def _keys(variable: Operand, found: Conditions) -> list[ox.NamedNode]:
-    """The properties that give a variable its values, if it is certain that no other does."""
-    keys = [pattern.last for pattern in found.patterns if variable and pattern.value == variable]
-    return [key for key in dict.fromkeys(keys) if key] if all(keys) else []
-
-
 def _on_comparison(graph: Evidence, test: Comparison, found: Conditions) -> Iterator[str]:
     for one, other in ((test.left, test.right), (test.right, test.left)):
         if not isinstance(one, ox.Variable):
             continue
-        keys, name = _keys(one, found), str(one)
+        keys, name = found.keys(one), str(one)
         if test.operator in TEXT_FUNCTIONS:
             yield from _if_all([values.not_text(graph, key, test.operator, name) for key in keys])
         elif test.operator == "STR":
@@ -78,12 +72,11 @@ def _on_comparison(graph: Evidence, test: Comparison, found: Conditions) -> Iter
                 text = graph.show(constants[0])
                 yield f"{name} is a resource, and {text} is text. Match its title: {name} rdfs:label {text}"
         elif one == test.left:
-            pairs = itertools.product(keys, _keys(other, found))
+            pairs = itertools.product(keys, found.keys(other))
             yield from _if_all([values.unlike(graph, pair, (name, str(other))) for pair in pairs])
 
 
-def _hints(graph: Evidence, query: str) -> Iterator[str]:
-    found = conditions_of(query, graph.prefixes)
+def _on_nothing(graph: Evidence, found: Conditions) -> Iterator[str]:
     for pattern in found.patterns[:_MOST_CONDITIONS]:
         # What is OPTIONAL costs no row, unless a FILTER or an aggregate then needs it.
         if not pattern.optional or pattern.value in found.tested:
@@ -92,11 +85,29 @@ def _hints(graph: Evidence, query: str) -> Iterator[str]:
         yield from _on_comparison(graph, test, found)
 
 
-def hints_on(query: str, graph: Evidence) -> list[str]:
-    """Each is a fact about the graph, with what to write instead where that is known."""
+def _hints(graph: Evidence, written: str, query: str, is_empty: bool, has_blanks: bool) -> Iterator[str]:
+    found, explained = conditions_of(query, graph.prefixes), False
+    yield from date_sums.unquoted_dates(written)
+    if found.shifts:  # as written, so that a hint can say ?today
+        yield from date_sums.on_shifts(graph, conditions_of(written, graph.prefixes), is_empty or has_blanks)
+    # rdflib's AVG passes over what is no number, and so leaves no blank.
+    if is_empty or has_blanks or graph.engine == "reference":
+        yield from mixtures.on_sums(graph, found)
+    for hint in filter(None, _on_nothing(graph, found)) if is_empty else ():
+        explained = True
+        yield hint
+    if not explained:
+        yield from mixtures.on_orderings(graph, found)
+
+
+def hints_on(written: str, query: str, graph: Evidence, is_empty: bool, has_blanks: bool) -> list[str]:
+    """Each is a fact about the graph, with what to write instead where that is known.
+
+    `query` is `written` as it ran, with its parameters and ?today bound.
+    """
     hints: list[str] = []
     try:
-        for hint in _hints(graph, query):
+        for hint in _hints(graph, written, query, is_empty, has_blanks):
             hints += [hint] if hint and hint not in hints else []
             if len(hints) == _MOST_HINTS:
                 break

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import RDFS
+from kg2rdf.base.terms import RDF, RDFS
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.ontology.model import Ontology
@@ -34,6 +34,18 @@ class Held:
     """What someone who means it might type, folded."""
 
 
+@dataclass(frozen=True)
+class Share:
+    """The values of a property that have one datatype."""
+
+    kind: str
+    in_template: bool
+    number: int
+    first: Constant
+    note: ox.NamedNode
+    """That of `first`."""
+
+
 @dataclass
 class Evidence:
     ask: Callable[[str], Answer]
@@ -42,6 +54,7 @@ class Evidence:
     infer: bool = True
     type_field: str = "type"
     ontology: Ontology | None = None
+    engine: str = ""
     _answers: dict[str, Answer] = field(default_factory=dict)
     _values: dict[ox.NamedNode, list[Held]] = field(default_factory=dict)
 
@@ -74,6 +87,21 @@ class Evidence:
                     found[term] = Held(term, kind, title, earlier | {fold(name) for name in names})
             self._values[property] = list(found.values()) if len(found) < _MOST_VALUES else []
         return self._values[property]
+
+    def shares(self, property: ox.NamedNode) -> list[Share]:
+        """Those of templates last, and otherwise the largest first."""
+        rows: list[Any] = as_table(self._answer("kinds", {"property": property})).rows
+        found = []
+        for datatype, in_template, number, first in (row for row in rows if None not in row):
+            note, _, text = first.value.partition(" ")
+            term: Constant = ox.Literal(text)
+            if not datatype.value:
+                term = ox.NamedNode(text)
+            elif datatype.value != f"{RDF}langString":
+                term = ox.Literal(text, datatype=ox.NamedNode(datatype.value))
+            is_template = in_template.value in ("true", "1")
+            found.append(Share(self.kind(term), is_template, int(number.value), term, ox.NamedNode(note)))
+        return sorted(found, key=lambda share: (share.in_template, -share.number, str(share.first)))
 
     def kind(self, term: Constant) -> str:
         return kind_of(term, self.prefixes["note"])

@@ -5,6 +5,7 @@ It leaves out whatever it does not understand, and whatever stands under MINUS, 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import pyoxigraph as ox
@@ -40,6 +41,14 @@ class Comparison(NamedTuple):
     right: Operand
 
 
+class Shift(NamedTuple):
+    """A term plus or minus a constant."""
+
+    start: Operand
+    sign: str
+    amount: ox.Literal
+
+
 class Conditions(NamedTuple):
     patterns: list[Pattern]
     comparisons: list[Comparison]
@@ -47,6 +56,18 @@ class Conditions(NamedTuple):
     """The values that VALUES gives a variable."""
     tested: set[ox.Variable]
     """The variables in its expressions."""
+    orderings: list[Comparison]
+    """Those by <, <=, > and >=, where a term that a duration is added to or taken from stands for the result."""
+    shifts: list[Shift]
+    summed: list[tuple[str, ox.Variable]]
+    """SUM or AVG, with a variable that it needs to be a number."""
+    sifted: set[Operand]
+    """The variables whose kind it tests."""
+
+    def keys(self, variable: Operand) -> list[ox.NamedNode]:
+        """The properties that give a variable its values, if it is certain that no other does."""
+        keys = [pattern.last for pattern in self.patterns if variable and pattern.value == variable]
+        return [key for key in dict.fromkeys(keys) if key] if all(keys) else []
 
 
 class _Item(NamedTuple):
@@ -184,6 +205,43 @@ def _comparisons(items: Sequence[_Item]) -> Iterator[Comparison]:
                     break
 
 
+def _is_duration(term: Operand) -> bool:
+    return isinstance(term, ox.Literal) and term.datatype.value.lower().endswith("duration")
+
+
+def _without_durations(items: Sequence[_Item]) -> list[_Item]:
+    kept: list[_Item] = []
+    for item in items:
+        if kept and kept[-1].token.text in ("+", "-") and _is_duration(item.term):
+            kept.pop()
+        else:
+            kept.append(item)
+    return kept
+
+
+def _shifts(items: Sequence[_Item]) -> Iterator[Shift]:
+    for first, second, third in zip(items, items[1:], items[2:], strict=False):
+        sign, start, amount = second.token.text, first.term, third.term
+        if second.token.within != "expression" or sign not in ("+", "-"):
+            continue
+        if isinstance(second.term, ox.Literal):  # `- 7` was read as one term
+            amount = _parsed(second.term.value.removeprefix("-"))
+        elif sign == "+" and isinstance(amount, ox.Variable):
+            start, amount = amount, start
+        if start and isinstance(amount, ox.Literal):
+            yield Shift(start, sign, amount)
+
+
+def _summed(items: Sequence[_Item]) -> Iterator[tuple[str, ox.Variable]]:
+    """Not under a function, which may make a number of anything."""
+    for at, item in enumerate(items):
+        if item.token.text in ("SUM", "AVG"):
+            inside = list(takewhile(lambda inner: inner.token.depth > item.token.depth, items[at + 2 :]))  # noqa: B023
+            calls = (i for i, after in pairwise(inside) if after.token.text == "(" and i.token.kind != "sign")
+            if not any(call.token.text != "DISTINCT" for call in calls):
+                yield from ((item.token.text, i.term) for i in inside if isinstance(i.term, ox.Variable))
+
+
 def conditions_of(query: str, prefixes: Mapping[str, str]) -> Conditions:
     tokens, known = tokenise(query), {**prefixes, **declared_prefixes(query)}
     openers = {group: _openers(tokens, group) for group in {token.group for token in tokens}}
@@ -203,4 +261,14 @@ def conditions_of(query: str, prefixes: Mapping[str, str]) -> Conditions:
     tests = [item for item in _not_negated(items) if item.token.group in optional]
     terms = (item.term for item in tests if item.token.within == "expression")
     tested = {term for term in terms if isinstance(term, ox.Variable)}
-    return Conditions(list(_patterns(items, optional)), list(_comparisons(tests)), given, tested)
+    calls = zip(items, items[2:], strict=False)
+    return Conditions(
+        list(_patterns(items, optional)),
+        list(_comparisons(tests)),
+        given,
+        tested,
+        [test for test in _comparisons(_without_durations(tests)) if test.operator[0] in "<>"],
+        list(_shifts(items)),
+        list(_summed(items)),
+        {argument.term for call, argument in calls if call.token.text in ("ISNUMERIC", "DATATYPE")},
+    )

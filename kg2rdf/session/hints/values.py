@@ -15,21 +15,21 @@ from kg2rdf.session.hints.query_conditions import Constant
 from kg2rdf.session.hints.terms import CLOSE, TAG, offer
 
 _NOUNS = {"text": "text", "datetime": "a timestamp", "url": "an IRI", "other": "another kind of value"}
-_TIMES = {"date", "datetime"}
+TIMES = {"date", "datetime"}
 
 
-def _noun(kind: str) -> str:
+def noun(kind: str) -> str:
     return _NOUNS.get(kind, f"a {kind}")
 
 
-def _day_of(expression: str) -> str:
+def day_of(expression: str) -> str:
     """Of a timestamp, in a form that both engines run."""
     return f"STRDT(SUBSTR(STR({expression}), 1, 10), xsd:date)"
 
 
 def _holds(graph: Evidence, key: ox.NamedNode, held: Held) -> str:
     shown = f"[[{held.title.value}]]" if held.title and held.kind == "link" else graph.show(held.term)
-    return f"{graph.show(key)} holds {_noun(held.kind)}, such as {shorten(shown, 80)}"
+    return f"{graph.show(key)} holds {noun(held.kind)}, such as {shorten(shown, 80)}"
 
 
 def _number(term: Constant) -> Decimal | None:
@@ -60,7 +60,7 @@ def _difference(graph: Evidence, key: ox.NamedNode, held: Held, wanted: Constant
     if key == TAG and kind == "text":
         return "A tag is in lower case in the graph, and has no #"
     if held.kind != kind:
-        return f"{start} {_noun(held.kind)} there, and {shorten(graph.show(wanted), 80)} is {_noun(kind)}"
+        return f"{start} {noun(held.kind)} there, and {shorten(graph.show(wanted), 80)} is {noun(kind)}"
     if getattr(held.term, "language", None) != getattr(wanted, "language", None):
         return "Text with a language tag equals only text with the same tag"
     if kind == "number":
@@ -123,8 +123,8 @@ def _by_day(graph: Evidence, key: ox.NamedNode, held: Held, wanted: Constant, va
     if held.kind == "date":
         return f"Write {day}"
     if not variable:
-        return f"Write {graph.show(key)} ?value FILTER ({_day_of('?value')} = {day})"
-    return f"Compare {_day_of(variable)} with {day}"
+        return f"Write {graph.show(key)} ?value FILTER ({day_of('?value')} = {day})"
+    return f"Compare {day_of(variable)} with {day}"
 
 
 def incomparable(
@@ -133,25 +133,25 @@ def incomparable(
     """Why values of `key` fail any comparison with `wanted`."""
     kind, values = graph.kind(wanted), graph.values(key)
     by_kind = {held.kind: held for held in reversed(values)}
-    if kind in _TIMES and (held := by_kind.get(min(_TIMES - {kind}))):
-        start = f"{_holds(graph, key, held)}, which does not compare with {_noun(kind)}."
+    if kind in TIMES and (held := by_kind.get(min(TIMES - {kind}))):
+        start = f"{_holds(graph, key, held)}, which does not compare with {noun(kind)}."
         return f"{start} {_by_day(graph, key, held, wanted, variable)}"
 
     def unlike_wanted(held: Held) -> str:
-        return f"{_holds(graph, key, held)}, and {shorten(graph.show(wanted), 80)} is {_noun(kind)}."
+        return f"{_holds(graph, key, held)}, and {shorten(graph.show(wanted), 80)} is {noun(kind)}."
 
     if kind == "text" and (typed := _retyped(wanted)):
         if held := by_kind.get(graph.kind(typed)):
             return unlike_wanted(held) + ("" if for_equality else f" Write {graph.show(typed)}")
-        if graph.kind(typed) in _TIMES and (held := by_kind.get("date") or by_kind.get("datetime")):
+        if graph.kind(typed) in TIMES and (held := by_kind.get("date") or by_kind.get("datetime")):
             return f"{unlike_wanted(held)} {_by_day(graph, key, held, typed, variable)}"
     if not values or kind in by_kind or kind == "other" or "other" in by_kind:
         return ""
-    if key.value.startswith(FIELD) and kind in (*_TIMES, "number", "boolean", "duration"):
+    if key.value.startswith(FIELD) and kind in (*TIMES, "number", "boolean", "duration"):
         for held in values:
             if held.kind == "text" and read_as(kind, held.term.value):
                 return f"{unlike_wanted(held)} `kind: {kind}` on the field in edge-ontology.yaml reads it as one."
-    if kind == "number" and variable and values[0].kind in _TIMES:
+    if kind == "number" and variable and values[0].kind in TIMES:
         return f"{unlike_wanted(values[0])} For its year, write YEAR({variable})"
     return unlike_wanted(values[0])
 
@@ -163,10 +163,10 @@ def unlike(graph: Evidence, keys: Sequence[ox.NamedNode], variables: Sequence[st
         return ""
     pair = [next(iter(side.values())) for side in (first, second)]
     start = f"{_holds(graph, keys[0], pair[0])}, but {_holds(graph, keys[1], pair[1])}. They do not compare."
-    if {held.kind for held in pair} != _TIMES:
+    if {held.kind for held in pair} != TIMES:
         return start
     variable = variables[pair[1].kind == "datetime"]
-    return f"{start} Write {_day_of(variable)} in place of {variable}"
+    return f"{start} Write {day_of(variable)} in place of {variable}"
 
 
 def before_now(graph: Evidence, key: ox.NamedNode) -> str:
