@@ -1,9 +1,10 @@
 """Makes an `edge-ontology.yaml` of a JSON Schema, or of OWL, RDFS or SHACL."""
 
+import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,8 +67,16 @@ def _json_schema(path: Path) -> JsonDocument | None:
     return document
 
 
-def _matches(text: str) -> tuple[Match, ...]:
+def _as_data(value: object) -> object:
+    """Of what JSON lacks, such as a set or a Path."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return sorted(map(str, value)) if isinstance(value, Iterable) else str(value)
+
+
+def _matches(match: object) -> tuple[Match, ...]:
     reader = KeyReader(Path())
+    text = match if isinstance(match, str) else json.dumps(match, ensure_ascii=False, default=_as_data)
     try:
         found = read_matches(
             reader, compose(text, 1, Limits(), keep_nulls=True).root or Node("", 1), "the type"
@@ -138,11 +147,12 @@ def import_schema(
     *,
     output: str | os.PathLike[str] | None = None,
     type: str | None = None,
-    match: str | None = None,
+    match: str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None,
 ) -> ImportedSchema:
     """The ontology that says what the file does, as far as one can. It is written to `output`, if that is new.
 
-    A JSON Schema becomes one type, named `type`, of the notes that fit `match`, such as "folder: Books".
+    A JSON Schema becomes one type, named `type`, of the notes that fit `match`: "folder: Books", or the
+    mapping or list that such YAML stands for.
     """
     path = Path(path)
     if document := _json_schema(path):

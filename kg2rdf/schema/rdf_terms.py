@@ -37,10 +37,13 @@ _BOUNDS = {
     "unsignedByte": {"min": "0", "max": "255"},
     "unsignedShort": {"min": "0", "max": "65535"},
 }
-_TAKEN_KEYS = ("type", "kg", "relationships", "related", "tags", "aliases")
+_TAKEN_KEYS = ("type", "kg", "relationships", "related")
+_MIXED_ACRONYM = re.compile(r"(?:[A-Z][a-z][B-Z]s?|[BM]Sc|[A-Z]{2,}s)(?=[A-Z][a-z]|[^A-Za-z]|$)")
+"""PhD, IoT, MSc and URLs, which their small letters would otherwise cut in two."""
 
 
 def _snake_case(text: str) -> str:
+    text = _MIXED_ACRONYM.sub(lambda found: found[0].capitalize(), text)
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
 

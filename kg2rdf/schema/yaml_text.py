@@ -40,6 +40,11 @@ class _Block(dict[str, Any]):
     """A mapping that has a line for each entry, however short."""
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    """In double quotes PyYAML escapes every character past U+FFFF, and so most emoji."""
+    return char if escape[1] and (char := chr(int(escape[1], 16))).isprintable() else escape[0]
+
+
 def _scalar(value: str | int) -> str:
     if not isinstance(value, str):
         return str(value).lower()
@@ -50,7 +55,8 @@ def _scalar(value: str | int) -> str:
         if tag.endswith(":str"):
             return value
     style = "'" if value.isprintable() and re.search(r'["\\]', value) else '"'
-    return yaml.safe_dump(str(value), default_style=style, allow_unicode=True, width=sys.maxsize).rstrip("\n")
+    text = yaml.safe_dump(str(value), default_style=style, allow_unicode=True, width=sys.maxsize).rstrip("\n")
+    return re.sub(r"\\(?:U([0-9A-F]{8})|.)", _unescaped, text) if text[0] == '"' else text
 
 
 def _key(key: str) -> str:

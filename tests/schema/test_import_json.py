@@ -165,3 +165,12 @@ def test_the_command_prints_or_writes_and_never_overwrites(make_vault):
     assert [loss["field"] for loss in written["not_carried_over"]] == ["a"]
     with pytest.raises(Kg2rdfError, match="not overwritten"):
         import_schema(root / "s.json", output=root / "s.json")
+
+
+@pytest.mark.parametrize("match", [{"folder": "📚: x"}, [{"folder": [Path("📚: x")]}]])
+def test_a_match_may_be_given_as_data(imported, match):
+    result, kind = imported({"properties": {"a": TEXT}}, match=match)
+    assert kind.match == (Match(folder=("📚: x",)),) and '"📚: x"' in result.text
+    for bad in ({}, {"foldr": "x"}, 5):
+        with pytest.raises(Kg2rdfError):
+            imported({"properties": {"a": TEXT}}, match=bad)

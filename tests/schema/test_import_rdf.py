@@ -188,3 +188,19 @@ def test_names(imported):
 def test_bad_input_is_named(imported, name, text, message):
     with pytest.raises(Kg2rdfError, match=message):
         imported(text, name)
+
+
+def test_an_acronym_stays_whole(imported):
+    names = {"PhDStudent": "phd_student", "MScThesis": "msc_thesis", "KnownURLs": "known_urls"}
+    names |= {"MyURLList": "my_url_list", "IsAPart": "is_a_part", "PlanB": "plan_b"}
+    ontology, _ = imported(" ".join(f":{name} a owl:Class ." for name in names))
+    assert set(ontology.node_types) >= set(names.values())
+
+
+def test_tags_and_aliases_are_the_notes_own(tmp_path):
+    shape = """:S a sh:NodeShape ; sh:targetClass :Post ; sh:property
+        [ sh:path :tags ; sh:minCount 1 ; sh:datatype xsd:string ], [ sh:path :aliases ; sh:minCount 1 ] ."""
+    notes = {"A.md": "---\ntype: post\ntags: [a, b]\naliases: c\n---\n", "B.md": "---\ntype: post\n---\n"}
+    write_files(tmp_path, {"o.ttl": PROLOGUE + shape} | notes)
+    import_schema(tmp_path / "o.ttl", output=tmp_path / "edge-ontology.yaml")
+    assert [(f.path, f.code) for f in Vault(tmp_path, cache=False).validate()] == [("B.md", "KG600")] * 2

@@ -291,3 +291,58 @@ def test_obo(tmp_path):
     assert found.rule(kind, "replaced_by").by == "id"
     assert found.rule(kind, "domain").values and found.rule(kind, "activity_status").values
     assert len(found.findings()) <= 0.03 * found.result.notes
+
+
+def projects(**said):
+    """Meetings are filed with their projects, and say what they are."""
+    files = {f"People/P{n}.md": note(born=f"19{n}0-01-01", city="Ghent") for n in range(10)}
+    files |= {f"10 Projects/J{n}/J{n}.md": note(due="2031-01-01", budget=n, **said) for n in range(10)}
+    meeting = note(type="meeting", date="2031-01-02", attendees='"[[P1]]"')
+    return files | {f"10 Projects/J{n}/Kickoff {n}.md": meeting for n in range(7)}
+
+
+@pytest.mark.parametrize("said", [{}, {"type": "project"}])
+def test_a_note_that_says_what_it_is_is_believed_over_its_folder(learned, said):
+    found = learned(projects(**said))
+    assert found.result.types == {"person": 10, "project": 10, "meeting": 7}
+    assert found.rule("project", "budget").required and found.findings() == set()
+
+
+def test_a_folder_that_cannot_be_narrowed_says_what_else_it_holds(learned):
+    files = projects() | {f"10 Projects/J{n}/J{n}.md": "No properties.\n" for n in range(10)}
+    assert "7 of them of the type meeting too" in learned(files).result.text
+
+
+def test_sorts_of_one_thing_keep_their_folder(learned):
+    files = {f"People/P{n}.md": note(born=f"19{n}0-01-01", city="Ghent") for n in range(10)}
+    kinds = ["red", "white", None, None, None] * 2
+    files |= {f"Wines/W{n}.md": note(type=kind, year=2000 + n, price=n) for n, kind in enumerate(kinds)}
+    assert learned(files).result.types == {"person": 10, "wine": 10}
+
+
+def test_two_names_for_the_same_notes_give_one_type(learned):
+    files = {f"People/P{n}.md": note(born=f"19{n}0-01-01", city="Ghent") for n in range(20)}
+    files |= {f"Library/B{n}.md": note(type="book" if n else None, pages=n, year=1900) for n in range(8)}
+    files |= {f"Journal/J{n}.md": note(mood=n, sleep=7, tags="daily") for n in range(8)}
+    files |= {
+        "Templates/Daily.md": note(mood="", sleep="", tags="daily"),
+        "Templates/Book.md": note(type="book", pages="", year=""),
+    }
+    types = learned(files | TEMPLATES).result.types
+    assert (sorted(types.values()), types["book"]) == ([8, 8, 20], 8)
+
+
+def test_a_sentence_is_no_field(learned):
+    body = "We moved to std::vector today.\nHours of sleep:: 7\n"
+    assert learned({f"{n}.md": body for n in range(6)}).result.fields == ("Hours of sleep",)
+
+
+def test_excluded_files_are_named_as_left_out(learned):
+    files = books() | {".obsidian/app.json": '{"userIgnoreFilters": ["Books/B1"]}'}
+    assert "Left out 11 notes among Obsidian's excluded files" in learned(files).result.text
+
+
+def test_a_word_typed_without_its_accents_is_drift(learned):
+    rooms = ["Küche"] * 3 + ["Kuche", "má", "má", "ma", "Bad", "Bad", "Bad"]
+    drift = learned({f"{n}.md": note(raum=room) for n, room in enumerate(rooms)}).result.drift
+    assert [(item.old, item.new) for item in drift] == [("Kuche", "Küche")]

@@ -122,3 +122,10 @@ def test_any_text_stays_text(seed):
     read = read_ontology(PATH, written)
     assert (read.node_types, read.problems) == (types, ())
     assert list(yaml.safe_load(written).get("node_types", {})) == list(types)
+
+
+def test_printable_characters_are_written_as_they_are():
+    values = ("😐", "🙂\t\\U0001F610", "\U000e0001")
+    text = ontology_text(Ontology("", "1", fields={"mood": FieldRule("mood", values=values)}))
+    assert r'["😐", "🙂\t\\U0001F610", "\U000E0001"]' in text
+    assert yaml.safe_load(text)["fields"]["mood"]["values"] == list(values)

@@ -322,3 +322,9 @@ def test_a_value_outside_two_lists_is_reported_against_the_shorter(make_vault):
         make_vault({"edge-ontology.yaml": ontology, "n.md": note("type: BoardGame", "x: z")})
     ).validate()
     assert [finding.message for finding in found] == ['"x" is not one of its values: "z". Expected "a".']
+
+
+def test_spaces_around_a_listed_value_do_not_count(make_vault, engine):
+    ontology = "fields: {k: {kind: text, values: [A]}}\nnode_types: {t: {match: {has: k}, fields: {k: {kind: text}}}}"
+    files = {"edge-ontology.yaml": ontology, "good.md": note('k: "A "'), "bad.md": note('k: "B "')}
+    assert codes(make_vault(files), engine=engine) == [("bad.md", "KG602")]

@@ -80,7 +80,8 @@ class DeclaredFields:
         if "[" in text and not inline:
             out.mentions_in(item)
         if rule.kind == "text":
-            term = literal(text.rstrip("\n"))  # a block scalar ends in one that nobody wrote as text
+            # A block scalar ends in a newline that nobody wrote as text, and no listed value has spaces around it.
+            term = literal(text.strip() if rule.values else text.rstrip("\n"))
             return f"{term}@{rule.language}" if rule.language else term
         if is_date and "[" in text and (daily_note := sole_link(text)):
             text = daily_note.name.rpartition("/")[2]

@@ -33,6 +33,7 @@ def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
     rule = dataclasses.replace(
         next((rule for rule in rules if rule.kind == _NARROWER.get(nearest.kind)), nearest),
         ordered=any(rule.ordered for rule in rules),
+        values=nearest.values or next((rule.values for rule in rules if rule.values), ()),
         aliases=tuple(alias for rule in rules for alias in rule.aliases),
     )
     predicate = f"<{field_iri(rule.name)}>"

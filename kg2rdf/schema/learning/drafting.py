@@ -20,7 +20,8 @@ from kg2rdf.schema.learning.layout import EVERY_NOTE, Group, lay_out
 from kg2rdf.schema.learning.references import Targets
 from kg2rdf.schema.learning.rules import RuleMaker
 from kg2rdf.schema.learning.samples import Sample
-from kg2rdf.schema.learning.signals import Signal, choose_signals
+from kg2rdf.schema.learning.signals import Signal, choose_signals, find_signals
+from kg2rdf.schema.learning.stated_types import give_way
 from kg2rdf.schema.learning.survey import Survey
 
 _EDGE_NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*").fullmatch
@@ -75,15 +76,18 @@ def _learn_types(
     _types_by_path(survey, known, settings)
     samples = [*survey.notes, *survey.templates]
     had_types = any(note.types for note in survey.notes)
+    chosen = choose_signals(samples, offered := find_signals(samples, settings.type_field))
+    if stated := [signal for signal in offered if signal.standing == "type" and signal.labels]:
+        chosen = give_way(chosen, max(stated, key=lambda signal: len(signal.samples())))
     signals = []
-    for signal in choose_signals(samples, settings.type_field):
+    for signal in chosen:
         labels = {
             name + "_note" * _clashes(name, signal, known, settings.type_field): label
             for name, label in signal.labels.items()
         }
         signals.append(replace(signal, labels=labels))
     matches = node_types.from_signals(signals, survey.notes)
-    node_types.from_templates(survey.templates, matches, known)
+    node_types.from_templates(survey.templates, signals, matches, known)
     learned = {}
     for name, found in matches.items():
         there = known.node_types.get(name, NodeType(name)).match
@@ -137,17 +141,20 @@ def _edges(rules: Sequence[FieldRule], everything: Group, schema: Schema) -> dic
 
 
 def _about(
-    name: str, group: Group, shared: Sequence[str], kind: NodeType, is_parent: bool, type_field: str
+    group: Group, shared: Sequence[str], kind: NodeType, is_parent: bool, siblings: set[str], type_field: str
 ) -> str:
     templates = len({template for column in group.columns.values() for template in column.templates})
     parts = [count(len(group.notes), "note")] * bool(group.notes) + [count(templates, "template")] * bool(
         templates
     )
     text = ", ".join(parts)
+    others = Counter(other for note in group.notes for other in note.types if other in siblings)
+    if any(match.folder for match in kind.match):
+        text += "".join(f"; {n:,} of them of the type {other} too" for other, n in sorted(others.items())[:3])
     if is_parent:
         text += f": what the types below share. `has` finds one that has lost its `{kind.match[0].has[0]}`"
     if not kind.match and not group.notes:
-        text += f". Give it a `match`, or write `{type_field}: {name}` in its notes"
+        text += f". Give it a `match`, or write `{type_field}: {kind.name}` in its notes"
     return text + (f"; also {', '.join(shared[:8])}{', …' * (len(shared) > 8)}" if shared else "")
 
 
@@ -195,8 +202,9 @@ def draft_schema(survey: Survey, known: Ontology, settings: Settings) -> SchemaD
                 k for k in group.columns if k in layout.rules.get(EVERY_NOTE, ()) and k not in rules | above
             ]
             shared = [key for key in shared if key not in typing_keys and name not in parents]
+            siblings = set() if name in parents else learned.keys() - parents - {name}
             layout.comments["node_types", name] = _about(
-                name, group, shared, kind, name in parents, settings.type_field
+                group, shared, kind, name in parents, siblings, settings.type_field
             )
     every_note = dict(sorted(layout.rules.get(EVERY_NOTE, {}).items(), key=lambda pair: pair[0].lower()))
     ontology = Ontology("", node_types=drafted, fields=every_note, edges=edges)

@@ -3,6 +3,7 @@
 import itertools
 import re
 import shlex
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from kg2rdf.schema.learning.survey import Survey
 
 _SEPARATORS = re.compile(r"(?<=\w)[-_ ]+(?=[^\W\d])|(?<=[^\W\d])[-_ ]+(?=\w)")
 _LAST_WORD = re.compile(r"[a-z]+$")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _ODDS = 5
 """How many times commoner a word must be for another, one letter away, to be taken for a slip."""
 _LOW_ODDS = 2
@@ -83,6 +85,10 @@ def _variants(
     for word in sorted(counts, key=lambda word: (not trusted(word), -counts[word], word != fold(word), word)):
         if word.isprintable() and (first := usual.setdefault(_stem(word), word)) != word:
             yield word, first
+    for word in [word for word in usual.values() if not word.isascii()]:
+        typed = usual.get(_ACCENTS.sub("", unicodedata.normalize("NFD", _stem(word))), word)
+        if typed.isascii() and len(typed) > 3 and not trusted(typed) and counts[typed] <= counts[word]:
+            yield usual.pop(_stem(typed)), word
     common = {word: bare(word) for word in usual.values() if counts[word] >= _LOW_ODDS}
     for word in usual.values():
         if not trusted(word) and counts[word] <= 3 and len(bare(word)) > 2:

@@ -39,7 +39,7 @@ def _folder_sizes(notes: Sequence[Sample]) -> Counter[str]:
 
 def _front_pages(members: Sequence[Sample]) -> set[Sample]:
     """A README or a folder's own note, with few of the usual fields, is not one of the notes around it."""
-    usual = set(_usual_keys(members))
+    usual = set(usual_keys(members))
     return {
         note
         for note in members
@@ -48,16 +48,21 @@ def _front_pages(members: Sequence[Sample]) -> set[Sample]:
     }
 
 
-def _usual_keys(notes: Sequence[Sample]) -> list[str]:
+def usual_keys(notes: Sequence[Sample]) -> list[str]:
     return [key for key, n in key_counts(notes).most_common() if n >= 0.8 * len(notes)]
 
 
 def _without_front_pages(match: Match, members: Sequence[Sample]) -> Match:
-    usual, fronts = _usual_keys(members), _front_pages(members)
+    usual, fronts = usual_keys(members), _front_pages(members)
     theirs = key_counts(fronts)
     telling = [key for key in usual if not theirs[key]][:3]
     others = set(members).difference(fronts)
-    if fronts and telling and all(not note.fields.keys().isdisjoint(telling) for note in others):
+    if (
+        fronts
+        and telling
+        and not match.has
+        and all(not note.fields.keys().isdisjoint(telling) for note in others)
+    ):
         return replace(match, has=tuple(telling))
     return match
 
@@ -79,7 +84,22 @@ def from_signals(signals: Sequence[Signal], notes: Sequence[Sample]) -> dict[str
     return found
 
 
-def from_templates(templates: Sequence[Sample], found: dict[str, list[Match]], known: Ontology) -> None:
+def _type_made(keys: Sequence[str], tags: Sequence[str], signals: Sequence[Signal]) -> str:
+    """The type whose notes came from a template with these keys and tags: a Journal's from Daily."""
+    for name, label in (pair for signal in signals for pair in signal.labels.items()):
+        notes = [sample for sample in label.samples if not sample.is_template]
+        tagged = sum(tags[0] in note.tags for note in notes) if tags else 0
+        usual = set(usual_keys(notes)) - {"tags"}
+        same_keys = len(usual.intersection(keys)) >= max(2, 0.8 * len(usual), 0.5 * len(keys))
+        has_template = len(notes) < len(label.samples)
+        if len(notes) > 1 and not has_template and (tagged >= 0.8 * len(notes) or same_keys):
+            return name
+    return ""
+
+
+def from_templates(
+    templates: Sequence[Sample], signals: Sequence[Signal], found: dict[str, list[Match]], known: Ontology
+) -> None:
     """Add the types that a template alone attests: its name says what it makes, and a tag may agree."""
     for template in templates:
         if template.types or not (words := template_words(template)):
@@ -89,12 +109,14 @@ def from_templates(templates: Sequence[Sample], found: dict[str, list[Match]], k
         own = [key for key in template.fields if key != "tags" and not plain_name(key).startswith("creat")]
         if name in found or (name in known.node_types and known.node_types[name].match):
             template.types = (name,)
+        elif made := _type_made(own, tags, signals):
+            template.types = (made,)
         elif len(own) > 1 and not is_no_type(name) and name not in ("default", "note", "base"):
             found[name] = [Match(tag=(tags[0],))] if tags else []
             template.types = (name,)
 
 
-def _telling_keys(family: Sequence[Sample], outside: Sequence[Sample], times: int) -> tuple[str, ...]:
+def telling_keys(family: Sequence[Sample], outside: Sequence[Sample], times: int) -> tuple[str, ...]:
     """A few keys that no other note has, of which nearly every one of these has `times` or more."""
     theirs, chosen = key_counts(outside), list[str]()
     short = list(family)
@@ -149,7 +171,7 @@ def common_parent(
     strays -= _front_pages([*family, *outside]) if strays else set()
     if len(strays) <= 0.02 * len(family):
         outside = [sample for sample in outside if sample not in strays]
-    keys = _telling_keys(family, outside, 2)
+    keys = telling_keys(family, outside, 2)
     if not keys or (signal.part == "tag" and any(signal.key in sample.fields for sample in outside)):
         return None
     name = _free(_common_name(family), {*known.node_types, *types})
@@ -160,7 +182,7 @@ def for_the_rest(samples: Sequence[Sample], types: dict[str, NodeType], known: O
     """One type for the notes that have none, if they share their fields."""
     notes = [sample for sample in samples if not sample.is_template]
     rest = [note for note in notes if note.fields and not note.types]
-    if len(rest) < 5 or not _usual_keys(rest):
+    if len(rest) < 5 or not usual_keys(rest):
         return None
     fronts = _front_pages(rest)
     rest = [note for note in rest if note not in fronts]
@@ -168,7 +190,7 @@ def for_the_rest(samples: Sequence[Sample], types: dict[str, NodeType], known: O
     if len(rest) == len(notes):
         return NodeType(name, match=(Match(folder=("**",)),))
     outside = [sample for sample in samples if sample.types or sample in fronts]
-    keys = _telling_keys(rest, outside, 2) or _telling_keys(rest, outside, 1)
+    keys = telling_keys(rest, outside, 2) or telling_keys(rest, outside, 1)
     return NodeType(name, match=(Match(has=keys),)) if keys else None
 
 

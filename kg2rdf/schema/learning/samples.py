@@ -95,6 +95,9 @@ def sample_of(note: Note, is_template: bool = False) -> Sample:
     sample = _of_mapping(note.path, own, is_template)
     note.forget_plain_body()
     for inline in note.body.fields:
+        # `We moved to std::vector` is a sentence, though Dataview takes it for a field.
+        if " " in inline.key and inline.value_start - inline.start == len(inline.key) + len("::"):
+            continue
         if inline.key not in GRAPH_KEYS and (values := _values(note.path, (n for n, _ in inline.items()))):
             if inline.key not in sample.fields:
                 sample.inline.add(inline.key)

@@ -29,6 +29,8 @@ class Label:
     written: dict[str, None] = field(default_factory=dict)
     """Its spellings, or the paths of its folders."""
     samples: list[Sample] = field(default_factory=list)
+    has: tuple[str, ...] = ()
+    """Keys of which a note needs one as well."""
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -47,11 +49,11 @@ class Signal:
     """By the name of the type."""
 
     def match(self, name: str) -> Match:
-        written = self.labels[name].written
+        written, has = self.labels[name].written, self.labels[name].has
         choices = tuple({fold(text): text for text in sorted(written, reverse=True)}.values())[::-1]
         if self.part == "field":
             return Match(field=((self.key, choices),))
-        return Match(tag=choices) if self.part == "tag" else Match(folder=tuple(sorted(written)))
+        return Match(tag=choices, has=has) if self.part == "tag" else Match(tuple(sorted(written)), has=has)
 
     def samples(self) -> list[Sample]:
         return list(dict.fromkeys(sample for label in self.labels.values() for sample in label.samples))
@@ -222,13 +224,15 @@ def _untyped(signal: Signal) -> Signal:
     return replace(signal, labels=new)
 
 
-def choose_signals(samples: Sequence[Sample], type_field: str) -> list[Signal]:
-    """The best signal, then the best for the notes that it leaves without a type, and so on."""
-    rest = {sample for sample in samples if not sample.types}
-    if not rest:
+def find_signals(samples: Sequence[Sample], type_field: str) -> list[Signal]:
+    if all(sample.types for sample in samples):
         return []
-    found = (*_by_fields(samples, type_field), *_by_folders(samples), *_by_tags(samples))
-    candidates = list(map(_untyped, found))
+    return list(map(_untyped, (*_by_fields(samples, type_field), *_by_folders(samples), *_by_tags(samples))))
+
+
+def choose_signals(samples: Sequence[Sample], found: Sequence[Signal]) -> list[Signal]:
+    """The best signal, then the best for the notes that it leaves without a type, and so on."""
+    rest, candidates = {sample for sample in samples if not sample.types}, list(found)
     chosen: list[Signal] = []
     rates = _rates(samples, "")
     while rest:

@@ -32,6 +32,11 @@ def _left_out(paths: list[str], noun: str, remedy: str) -> list[str]:
     return [f"Left out {count(len(paths), noun)} that cannot be read. {remedy}{listed}"] if paths else []
 
 
+def _excluded(number: int) -> list[str]:
+    remedy = "`validate` checks those too, unless `exclude` in kg2rdf.toml lists them."
+    return [f"Left out {count(number, 'note')} among Obsidian's excluded files.\n  {remedy}"] * bool(number)
+
+
 def survey(settings: Settings) -> Survey:
     files, obsidian = list_files(settings, {}), settings.obsidian
     paths = sorted(files.stamps())
@@ -60,6 +65,7 @@ def survey(settings: Settings) -> Survey:
         # The draft is the same wherever the vault is.
         *(problem.replace(str(settings.root), ".") for problem in problems),
         *(f"Left out {path}: {reason}." for path, reason in sorted(files.on_disk.warnings)),
+        *_excluded(len(sources) - len(notes) - len(templates)),
         *_left_out(unread_notes, "note", "`kg2rdf validate` says why."),
         *_left_out(unread_templates, "template", "Even filled in, the frontmatter is not YAML."),
     ]
