@@ -306,7 +306,7 @@ def speed(notes: int, rounds: int) -> None:
                 [*validate, "--ontology", schema],
             )
             times = [[timed(*command).seconds for command in commands] for _ in range(rounds)]
-            bare, learning, checked = map(min, zip(*times, strict=True))
+            bare, learning, checked = map(statistics.median, zip(*times, strict=True))
             cells = (
                 f"{learning:.2f} s",
                 f"{learning / bare:.2f}",
@@ -326,7 +326,7 @@ def main() -> None:
     parser.add_argument("--missed", action="store_true", help="list the faults that were not caught")
     parser.add_argument("--time", action="store_true", help="time learning and validating instead")
     parser.add_argument("--notes", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=3, help="the quickest of so many counts")
+    parser.add_argument("--rounds", type=int, default=9, help="the median of so many counts")
     options = parser.parse_args()
     if options.time:
         return speed(options.notes, options.rounds)
