@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 CONFIG_NAME = "kg2rdf.toml"
 ONTOLOGY_NAME = "edge-ontology.yaml"
 ENGINES = ("fast", "reference")
-_FEATURE_TABLES = ("analyze", "graph", "search", "paper", "serve")
+_FEATURE_TABLES = ("analyze", "graph", "search", "paper", "serve", "publish")
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*')
 _PATH_HINT = "In a path, use / or 'single quotes'."
 
@@ -53,6 +53,17 @@ class _TopLevel:
     strict: bool = False
     baseline: str = ""
     link_as_field: bool = False
+    context: str = ""
+    data: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ContextSetting:
+    """A JSON-LD context, and the notes that are read under it."""
+
+    file: Path
+    match: Any = None
+    """As kg2rdf.toml has it. None is every note."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +139,10 @@ class Settings:
     limits: Limits = Limits()
     link_as_field: bool = False
     obsidian: ObsidianSettings = ObsidianSettings()  # noqa: RUF009
+    contexts: tuple[ContextSetting, ...] = ()
+    """A note is read under the last that matches it."""
+    data: tuple[Path, ...] = ()
+    """RDF files from outside the vault."""
 
     @property
     def type_field(self) -> str:
@@ -190,6 +205,17 @@ def _base_problem(base: str) -> str | None:
     return f'The base "{base}" cannot start an IRI. Use one such as https://example.org/notes/.'
 
 
+def _context_tables(config: ConfigFile) -> list[dict[str, Any]]:
+    tables = config.data.get("contexts", [])
+    for table in tables if isinstance(tables, list) else [None]:
+        if not (
+            isinstance(table, dict) and table.keys() == {"file", "match"} and isinstance(table["file"], str)
+        ):
+            example = 'file = "subjects/context.jsonld" and match = {folder = "subjects"}'
+            raise config.error(f"Each [[contexts]] takes two lines, such as {example}.", "contexts")
+    return list(tables)
+
+
 def load_settings(
     root: str | os.PathLike[str] | None = None,
     *,
@@ -199,15 +225,16 @@ def load_settings(
     exclude: Sequence[str] = (),
     cache: bool | None = None,
     cache_dir: str | os.PathLike[str] | None = None,
+    data: Sequence[Path] = (),
 ) -> Settings:
-    """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` adds to it."""
+    """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` and `data` add to it."""
     given_root = find_root() if root is None else os.path.expanduser(system_name(os.fspath(root)))
     folder = Path(os.path.realpath(given_root))
     if not os.path.isdir(folder):
         what = "is not a folder" if os.path.exists(folder) else "does not exist"
         raise Kg2rdfError(f"The vault root {what}. Give the folder that holds the notes.", root)
     config = _read_config(folder / CONFIG_NAME)
-    top = config.fill(_TopLevel(), config.data, (*_FEATURE_TABLES, "limits", "edge_keys"))
+    top = config.fill(_TopLevel(), config.data, (*_FEATURE_TABLES, "limits", "edge_keys", "contexts"))
 
     def in_vault(name: str) -> Path:
         return folder / os.path.expanduser(system_name(name.replace("\\", "/")))
@@ -245,6 +272,11 @@ def load_settings(
         limits=config.fill(Limits(), config.section("limits")),
         link_as_field=top.link_as_field,
         obsidian=read_obsidian_settings(folder),
+        contexts=(
+            *[ContextSetting(in_vault(top.context))] * bool(top.context),
+            *(ContextSetting(in_vault(table["file"]), table["match"]) for table in _context_tables(config)),
+        ),
+        data=tuple(dict.fromkeys([*map(in_vault, top.data), *data])),
     )
 
 

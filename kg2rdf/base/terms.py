@@ -28,6 +28,7 @@ ASSERTED = "urn:kg2rdf:graph:asserted"
 INFERRED = "urn:kg2rdf:graph:inferred"
 VOCABULARY = "urn:kg2rdf:graph:vocabulary"
 SHAPES = "urn:kg2rdf:graph:shapes"
+DATA = "urn:kg2rdf:graph:data"
 
 A = f"<{RDF}type>"
 

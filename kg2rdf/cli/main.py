@@ -23,9 +23,10 @@ _MODULES = {
     name: module
     for module, names in {
         "editing": ("fix", "link", "deprecate", "rename", "render"),
-        "exchange": ("export", "push", "import"),
+        "exchange": ("export", "push"),
         "graph": ("graph",),
         "hook": ("hook",),
+        "importing": ("import",),
         "ontology": ("ontology",),
         "paper": ("paper",),
         "query": ("query", "explain"),

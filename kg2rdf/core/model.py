@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import prefixes
 from kg2rdf.core.mapping.schema import Schema, schema_of
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.core.reasoning.rules import Rules, read_rules
@@ -19,6 +20,10 @@ class Model:
     vocabulary: str
     """In N-Triples."""
     rules: Rules
+
+    def prefixes(self, base: str) -> dict[str, str]:
+        """Those that every query of this vault may use undeclared."""
+        return prefixes(base)
 
     @functools.cached_property
     def rulebook(self) -> Rulebook:

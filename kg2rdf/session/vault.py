@@ -39,12 +39,16 @@ class Vault:
         exclude: Sequence[str] = (),
         cache: bool | None = None,
         cache_dir: PathLike | None = None,
+        data: PathLike | Sequence[PathLike] = (),
     ):
         settings = functools.partial(load_settings, base=base, engine=engine, exclude=exclude, cache=cache)
         self.root: Path = settings(root).root
         own = ontology and user_file(ontology, self.root)
         cache_dir = cache_dir and os.path.abspath(cache_dir)
-        self.session = Session(functools.partial(settings, self.root, ontology=own, cache_dir=cache_dir))
+        outside = [user_file(path, self.root) for path in as_list(data)]
+        self.session = Session(
+            functools.partial(settings, self.root, ontology=own, cache_dir=cache_dir, data=outside)
+        )
         """What the product's own packages work through. It is not part of the public API."""
 
     def __repr__(self) -> str:

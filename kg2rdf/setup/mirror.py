@@ -142,6 +142,8 @@ class Mirror:
             settings,
             ontology=settings.ontology and staged(settings.ontology),
             axioms=tuple(map(staged, settings.axioms)),
+            data=tuple(map(staged, settings.data)),
+            contexts=tuple(dataclasses.replace(one, file=staged(one.file)) for one in settings.contexts),
             shapes=tuple(map(staged, settings.shapes)),
             baseline=settings.baseline and staged(settings.baseline),
         )

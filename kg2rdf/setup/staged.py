@@ -110,7 +110,8 @@ def validate_staged(
     changed = {*repository.changed(), *filter(None, named)}
     prefix = posixpath.join(repository.path_of(settings.root) or "", "")
     inside = {path[len(prefix) :] for path in changed if path.startswith(prefix)}
-    files = (settings.ontology, settings.baseline, *settings.shapes, *settings.axioms)
+    files = (settings.ontology, settings.baseline, *settings.shapes, *settings.axioms, *settings.data)
+    files += tuple(context.file for context in settings.contexts)
     if not inside and changed.isdisjoint(repository.path_of(file) for file in files if file):
         return StagedResult()
 

@@ -32,6 +32,14 @@ class Iris:
             self._of[path] = iri
         return iri
 
+    def is_own(self, iri: str) -> bool:
+        """Whether it is a note, something written in one, a missing note or an attachment."""
+        return iri.startswith(self.base)
+
+    def imported(self, iri: str) -> str | None:
+        """The path of the note whose `iri` field this is. It has that IRI only when it is published."""
+        return None
+
     def missing(self, name: str) -> str:
         return f"{self.base}missing/{segment(without_md(fold(name)))}"
 
