@@ -8,7 +8,7 @@ from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import prefixes
 from kg2rdf.core.mapping.schema import Schema, schema_of
-from kg2rdf.core.ontology.model import Ontology
+from kg2rdf.core.ontology.model import OPEN_PREFIXES, Ontology
 from kg2rdf.core.reasoning.rules import Rules, read_rules
 from kg2rdf.core.validation.rulebook import Rulebook, compile_rulebook
 
@@ -23,7 +23,14 @@ class Model:
 
     def prefixes(self, base: str) -> dict[str, str]:
         """Those that every query of this vault may use undeclared."""
-        return prefixes(base)
+        found = prefixes(base)
+        for context in self.schema.contexts:
+            # An import adds a context for its notes alone, which must not change what a query means.
+            free = OPEN_PREFIXES if context.match is None else ()
+            found |= {
+                name: iri for name, iri in context.prefixes.items() if name in free or name not in found
+            }
+        return {**found, **self.ontology.prefixes}
 
     @functools.cached_property
     def rulebook(self) -> Rulebook:

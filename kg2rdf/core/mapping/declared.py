@@ -38,6 +38,8 @@ class DeclaredFields:
                 terms = terms or [self._scalar(subject, rule, item, inline)]
             for term in terms:
                 out.add((subject, field.predicate, term, item.line))
+                for predicate in field.mapped:
+                    out.add((subject, predicate, term, item.line))
                 if rule.ordered:
                     self._place(subject, field, term, item.line)
 

@@ -12,6 +12,7 @@ from kg2rdf.base.terms import type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.fieldsets import FieldSet
+from kg2rdf.core.mapping.linked import LinkedNote
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
@@ -106,11 +107,18 @@ class NoteFacts:
             self.matched = {name: line for name, line in schema.matcher.types(note).items() if name != own}
             self.node_types = schema.narrowest((own, *self.matched) if own else tuple(self.matched))
             self.declared = schema.fields(self.node_types)
+        self.context = schema.context_of(note) if schema.contexts and not self.is_template else None
+
+    def linked(self) -> LinkedNote | None:
+        """The note as JSON-LD, if it has a context."""
+        return LinkedNote(self, self.context) if self.context else None
 
     def identity(self) -> Identity:
         known = self.note.identity()
         if self.is_template:  # its id, if it has one, is for the notes made from it
             return Identity(None, known.title, known.aliases, False, False, None)
+        if linked := self.linked():
+            known = known._replace(declared=linked.declared[0])
         if not self.schema.ontology.has_schema:
             return known
         values = ((key, plain_value(text)) for key in self.schema.referenced for text in self._values_by(key))

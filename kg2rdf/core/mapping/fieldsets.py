@@ -25,6 +25,8 @@ class Field(NamedTuple):
     classes: tuple[str, ...]
     """Of a mapping under it, by which the shapes of its own fields find it."""
     inner: "FieldSet | None"
+    mapped: tuple[str, ...]
+    """The outside properties that it has values of too."""
 
 
 def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
@@ -34,15 +36,18 @@ def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
         next((rule for rule in rules if rule.kind == _NARROWER.get(nearest.kind)), nearest),
         ordered=any(rule.ordered for rule in rules),
         values=nearest.values or next((rule.values for rule in rules if rule.values), ()),
+        equivalent=tuple(dict.fromkeys(iri for rule in rules for iri in rule.equivalent)),
+        broader=tuple(dict.fromkeys(iri for rule in rules for iri in rule.broader)),
         aliases=tuple(alias for rule in rules for alias in rule.aliases),
     )
+    mapped = tuple(dict.fromkeys(f"<{iri}>" for iri in rule.equivalent + rule.broader))
     predicate = f"<{field_iri(rule.name)}>"
     if rule.kind != "mapping":
         judged = rule.kind in ("link", "") and any(one.values or one.pattern for one in rules)
-        return Field(rule, predicate, f"<{link_name_iri(rule.name)}>" if judged else "", (), None)
+        return Field(rule, predicate, f"<{link_name_iri(rule.name)}>" if judged else "", (), None, mapped)
     nested = [((*owner, one.name), one.fields) for owner, one in declared if one.kind == "mapping"]
     classes = tuple(f"<{part_iri(owner)}>" for owner, _ in nested)
-    return Field(rule, predicate, "", classes, FieldSet(nested, any(rule.closed for rule in rules)))
+    return Field(rule, predicate, "", classes, FieldSet(nested, any(rule.closed for rule in rules)), mapped)
 
 
 class FieldSet:

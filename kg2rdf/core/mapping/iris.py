@@ -4,15 +4,27 @@
     BASE path/people/Ada.md          a note without one, or with one that an earlier path has
     BASE person:ada;edge-…           something written in that note
     BASE missing/… and file/…        a missing note and an attachment
+    BASE blank/…                     a blank node that JSON-LD gives a label
 
-An id's `/` and `;` are percent-encoded, so no two of these forms can meet.
+An id's `/` and `;` are percent-encoded, so no two of these forms can meet. A note that declares an `@id`
+has that instead, and what is written in it still starts as above.
 """
 
+import re
+from functools import cached_property
 from urllib.parse import unquote
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import segment
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import Names, without_md
+
+_PART = re.compile(r";[a-z]+(?:-[0-9a-f]{8})?-[0-9]+$").search
+
+
+def is_part(iri: str, base: str) -> bool:
+    """Whether it is that of something written in a note, such as an edge."""
+    return iri.startswith(base) and bool(_PART(iri))
 
 
 class Iris:
@@ -21,24 +33,43 @@ class Iris:
         self.names = names
         self._of: dict[str, str] = {}
 
+    def absolute(self, declared: str) -> str:
+        return self.base + declared[1:] if declared[:1] == "/" else declared
+
+    @cached_property
+    def declaring(self) -> dict[str, list[str]]:
+        """The notes that declare each `@id`. The first of them has it."""
+        notes = self.names.notes.items()
+        return grouped(sorted((self.absolute(note.declared), path) for path, note in notes if note.declared))
+
+    @cached_property
+    def _imported(self) -> dict[str, str]:
+        notes = self.names.notes.items()
+        return dict(sorted(((note.imported, path) for path, note in notes if note.imported), reverse=True))
+
+    def minted(self, path: str) -> str:
+        """The IRI that a note has unless it declares one."""
+        note_id = self.names.notes[path].id
+        if note_id and self.names.with_id(note_id)[0] == path:
+            return self.base + segment(note_id)
+        return f"{self.base}path/" + "/".join(map(segment, path.split("/")))
+
     def of(self, path: str) -> str:
         """The IRI of the note at `path`."""
         if (iri := self._of.get(path)) is None:
-            note_id = self.names.notes[path].id
-            if note_id and self.names.with_id(note_id)[0] == path:
-                iri = self.base + segment(note_id)
-            else:
-                iri = f"{self.base}path/" + "/".join(map(segment, path.split("/")))
+            iri = self.absolute(self.names.notes[path].declared)
+            if not iri or iri.startswith("_:") or self.declaring[iri][0] != path:
+                iri = self.minted(path)
             self._of[path] = iri
         return iri
 
     def is_own(self, iri: str) -> bool:
         """Whether it is a note, something written in one, a missing note or an attachment."""
-        return iri.startswith(self.base)
+        return iri.startswith(self.base) or iri in self.declaring
 
     def imported(self, iri: str) -> str | None:
         """The path of the note whose `iri` field this is. It has that IRI only when it is published."""
-        return None
+        return self._imported.get(iri)
 
     def missing(self, name: str) -> str:
         return f"{self.base}missing/{segment(without_md(fold(name)))}"
@@ -48,6 +79,8 @@ class Iris:
 
     def owner(self, iri: str) -> str | None:
         """The path of the note that `iri` is, or is written in."""
+        if iri in self.declaring:
+            return self.declaring[iri][0]
         if not iri.startswith(self.base):
             return None
         local = iri[len(self.base) :].partition(";")[0]
@@ -61,4 +94,4 @@ class Iris:
 
     def path(self, iri: str) -> str | None:
         """The path of the note that `iri` is."""
-        return None if ";" in iri[len(self.base) :] else self.owner(iri)
+        return None if ";" in iri[len(self.base) :] and iri not in self.declaring else self.owner(iri)

@@ -1,6 +1,8 @@
 """Decides which node types a note has by its folder, its tags and its properties."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from kg2rdf.base import scalars
@@ -9,7 +11,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import only_links
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.notes.note import Note
-from kg2rdf.core.ontology.model import Match, Ontology, bare_name
+from kg2rdf.core.ontology.model import Match, NodeType, Ontology, bare_name
 
 Mark = tuple[str, str]
 """Something that a note has: a key with one of its values, or else _HAS with a key, or _TAG with a tag."""
@@ -73,6 +75,13 @@ class Matcher:
         for rule in ontology.all_fields():
             for alias in rule.aliases if fold(rule.name) in wanted else ():
                 self._keys.setdefault(fold(alias), []).append(fold(rule.name))
+
+    @classmethod
+    def of(cls, ontology: Ontology, matches: Sequence[Sequence[Match]]) -> "Matcher":
+        """For matches that are no type's. Each list of them is named by its position."""
+        kinds = {str(at): NodeType(str(at), match=tuple(found)) for at, found in enumerate(matches)}
+        spelt = {str(at): rule for at, rule in enumerate(ontology.all_fields())}
+        return cls(replace(ontology, node_types=kinds, fields=spelt), "\0")
 
     def _marks(self, note: Note) -> dict[Mark, int]:
         """Each with its first line. Only what some test looks at is worked out."""

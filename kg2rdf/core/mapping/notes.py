@@ -8,11 +8,12 @@ from kg2rdf.core.mapping.declared import DeclaredFields
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
+from kg2rdf.core.mapping.linked import LinkedNote, linked_statements
 from kg2rdf.core.mapping.references import inline_items
 from kg2rdf.core.mapping.statements import LABEL, Statements, as_written, integer, kg
 from kg2rdf.core.notes.body import InlineField, anchor_key
 from kg2rdf.core.notes.links import Link, only_links, sole_link
-from kg2rdf.core.notes.names import USES_KG_KEY, id_key
+from kg2rdf.core.notes.names import USES_KG_KEY, id_key, iri_key
 from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
 
 _ALT_LABEL = f"<{SKOS}altLabel>"
@@ -180,6 +181,21 @@ def _classes(out: Statements) -> None:
         add((me, A, f"<{type_iri(name)}>", line))
         if name in facts.node_types:
             add((me, kg.matchedType, literal(name), line))
+            for outside in facts.schema.mapped_classes((name,)):
+                add((me, A, outside, line))
+
+
+def _linked(out: Statements, note: LinkedNote) -> None:
+    declared, line = note.declared
+    if declared:
+        iri = out.iris.absolute(declared)
+        out.lookups.update(map(iri_key, (declared, iri, "/" + iri.removeprefix(out.iris.base))))
+        for other in [path for path in out.iris.declaring[iri][:2] if path != out.path][:1]:
+            out.add((out.note, kg.sharedIri, literal(f"{other} has {iri} too"), line))
+    out.linked = linked_statements(out, note)
+    out.shared += out.linked
+    for fault, line in dict.fromkeys(note.values.faults):
+        out.add((out.note, kg.notJsonLd, literal(fault), line))
 
 
 def _graph_format(out: Statements, edges: Edges, uses_kg: bool) -> None:
@@ -218,4 +234,6 @@ def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> State
     if identity.graph_note:
         _graph_format(out, edges, identity.uses_kg)
     _body(out, edges, declared)
+    if out.as_linked:
+        _linked(out, out.as_linked)
     return out

@@ -9,9 +9,10 @@ from kg2rdf.base.obsidian import ObsidianSettings
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import type_iri
 from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.contexts import Context, read_contexts
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.matching import Matcher
-from kg2rdf.core.notes.note import OWN_KEYS
+from kg2rdf.core.notes.note import OWN_KEYS, Note
 from kg2rdf.core.ontology.model import Ontology, canonical_edge, field_key, normalise_edge
 
 _LAST_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[0-9]*$").search
@@ -29,8 +30,10 @@ class Schema:
     """The field that gives a note's type where `kg.type` does not."""
     ontology: Ontology = field(default_factory=lambda: Ontology(""))
     obsidian: ObsidianSettings = field(default_factory=ObsidianSettings)
+    contexts: tuple[Context, ...] = ()
     _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
     _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
+    _classes: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
     _narrowest: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
 
     def __reduce__(self) -> tuple[type["Schema"], tuple[object, ...]]:
@@ -42,6 +45,7 @@ class Schema:
             self.type_field,
             self.ontology,
             self.obsidian,
+            self.contexts,
         )
 
     def narrowest(self, types: tuple[str, ...]) -> tuple[str, ...]:
@@ -68,6 +72,26 @@ class Schema:
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self.ontology, "" if self.type_field in OWN_KEYS else self.type_field)
+
+    @cached_property
+    def _context_matcher(self) -> Matcher:
+        return Matcher.of(self.ontology, [context.match or () for context in self.contexts])
+
+    def context_of(self, note: Note) -> Context | None:
+        """The last that matches it."""
+        if self.contexts[-1].match is None:
+            return self.contexts[-1]
+        at = max(map(int, self._context_matcher.types(note)), default=None)
+        return self.contexts[at or 0] if at is not None or self.contexts[0].match is None else None
+
+    def mapped_classes(self, types: tuple[str, ...]) -> tuple[str, ...]:
+        """The outside classes of a note that has these node types."""
+        if types not in self._classes:
+            kinds = [self.ontology.node_types[name] for name in self.ontology.with_supertypes(*types)]
+            self._classes[types] = tuple(
+                dict.fromkeys(f"<{c}>" for k in kinds for c in k.equivalent + k.broader)
+            )
+        return self._classes[types]
 
     @cached_property
     def type_of_class(self) -> dict[str, str]:
@@ -105,4 +129,12 @@ def schema_of(ontology: Ontology, settings: Settings) -> Schema:
     }
     governed = {(t, v.field) for v in ontology.vocabularies for t in ontology.with_subtypes(v.node_type)}
     edge_keys = canonical | links | own
-    return Schema(canonical, edge_keys, frozenset(governed), settings.type_field, ontology, settings.obsidian)
+    return Schema(
+        canonical,
+        edge_keys,
+        frozenset(governed),
+        settings.type_field,
+        ontology,
+        settings.obsidian,
+        read_contexts(settings),
+    )

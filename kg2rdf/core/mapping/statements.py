@@ -12,7 +12,7 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.references import Reference
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import Link, find_links, sole_link
-from kg2rdf.core.notes.names import Target, lookup_key, value_key
+from kg2rdf.core.notes.names import Target, iri_key, lookup_key, value_key
 
 Statement = tuple[str, str, str, int]
 """Subject, predicate and object in N-Triples syntax, and the line that says so."""
@@ -75,11 +75,14 @@ class Statements:
         self.facts = facts
         self.path = facts.path
         self.iris = iris
-        self.stem = f"<{iris.of(facts.path)};"
-        self.note = self.stem[:-1] + ">"
+        self.note = f"<{iris.of(facts.path)}>"
+        self.stem = f"<{iris.minted(facts.path)};" if facts.context else self.note[:-1] + ";"
         self.statements: list[Statement] = []
         self.shared: list[Statement] = []
-        """About missing notes and attachments, which other notes may state too."""
+        """What other notes may state too: about missing notes and attachments, and all that JSON-LD gives."""
+        self.linked: list[Statement] = []
+        """What JSON-LD gives."""
+        self.as_linked = facts.linked()
         self.lookups: set[str] = set()
         """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
         self.parts: set[str] = set()
@@ -114,6 +117,12 @@ class Statements:
         """The same for a link by value."""
         self.lookups.add(value_key(reference.key, reference.value))
         return self._with_term(self.iris.names.with_value(*reference), link.name, link.line)
+
+    def with_iri(self, iri: str) -> str | None:
+        """The note that has this `@id`, or that was imported from this IRI."""
+        self.lookups.add(iri_key(iri))
+        path = next(iter(self.iris.declaring.get(iri, ())), None) or self.iris.imported(iri)
+        return path and f"<{self.iris.of(path)}>"
 
     def _with_term(self, target: Target, name: str, line: int) -> tuple[str, Target]:
         if target.path:

@@ -43,6 +43,10 @@ def id_key(note_id: str) -> str:
     return "/" + note_id  # no name's key holds a slash
 
 
+def iri_key(iri: str) -> str:
+    return "//@" + iri
+
+
 def plain_value(text: str) -> str:
     """The form in which a link by value and a note's value compare. `0008` is `8`."""
     text = fold(text.strip())
@@ -57,6 +61,7 @@ def keys_of(path: str, identity: Identity) -> set[str]:
     """Every key under which this note can be found."""
     keys = {lookup_key(name) for name in (path, name_of(path), identity.title, *identity.aliases) if name}
     keys |= {value_key(key, value) for key, value in identity.values}
+    keys |= {iri_key(iri) for iri in (identity.declared, identity.imported) if iri}
     return keys | {id_key(value) for value in (identity.id, identity.claimed_id) if value}
 
 

@@ -47,6 +47,12 @@ class Identity(NamedTuple):
     """Its node types, where the ontology has a schema."""
     values: tuple[tuple[str, str], ...] = ()
     """The keys that links go `by`, each with a value that it has."""
+    declared: str = ""
+    """Its `@id`, as `LinkedNote.declared` gives it."""
+    imported: str = ""
+    """Its `iri`, which `import` writes."""
+    withheld: bool = False
+    """Whether a public export leaves it out. Only such an export works this out."""
 
 
 class Flaw(NamedTuple):
@@ -197,6 +203,7 @@ class Note:
             any(flaw.kind == "unreadable" for flaw in self.flaws),
             str(node.data()).lower() if node and given is None else self.salvaged_id,
             graph_keys not in ([], ["related"]),
+            imported=(iri.string or "").strip() if (iri := self.frontmatter.get("iri")) else "",
         )
 
 

@@ -11,7 +11,7 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.scalars import BOOLEANS
 from kg2rdf.base.terms import prefixes
 from kg2rdf.base.yamltree import Node, YamlError
-from kg2rdf.core.ontology.model import Problem
+from kg2rdf.core.ontology.model import OPEN_PREFIXES, PREFIX_NAME, Problem
 
 Keys = dict[str, Node]
 
@@ -21,6 +21,7 @@ class KeyReader:
         self.path = path
         self.problems: list[Problem] = []
         self.top: Keys = {}
+        self.prefixes = prefixes()
 
     def fail(self, where: Node | YamlError, message: str) -> Kg2rdfError:
         return Kg2rdfError(message, self.path, where.line)
@@ -83,15 +84,46 @@ class KeyReader:
         found = []
         for name, node in self.texts(keys, key):
             prefix, _, local = name.partition(":")
-            iri = prefixes()[prefix] + local if prefix in prefixes() else name
+            iri = self.prefixes[prefix] + local if prefix in self.prefixes else name
             try:
                 if iri == name and not re.match(r"urn:|\w+://", name):
                     raise ValueError
                 found.append(ox.NamedNode(iri).value)
             except ValueError:
-                advice = "Write it in full, or with schema:, skos:, prov:, dcterms: or cito:."
+                advice = (
+                    "Write it in full, or with schema:, skos:, prov:, dcterms:, cito: or one of `prefixes`."
+                )
                 raise self.fail(node, f'"{name}" is not an IRI. {advice}') from None
         return tuple(found)
+
+    def namespace(self, keys: Keys, key: str) -> str:
+        """An IRI that names are added to."""
+        with self.going_on():
+            for iri in (
+                self.iris({key: Node(self.text(keys, key), keys[key].line)}, key) if key in keys else ()
+            ):
+                return iri
+        return ""
+
+    def own_prefixes(self) -> dict[str, str]:
+        found, listed = {}, {}
+        with self.going_on():
+            listed = self.mapping(self.top.get("prefixes"), '"prefixes"')
+        for written, node in listed.items():
+            name, iri = written.removesuffix(":"), self.namespace(listed, written)
+            if not PREFIX_NAME(name):
+                self.report(
+                    node, f'"{name}" cannot be a prefix. Use letters and digits, and start with a letter.'
+                )
+            elif iri and name not in OPEN_PREFIXES and prefixes().get(name, iri) != iri:
+                self.report(
+                    node, f'The prefix "{name}" stands for {prefixes()[name]} already. Choose another.'
+                )
+            elif iri and prefixes().get(name) != iri:
+                found[name] = iri
+            elif not node.value:
+                self.report(node, f'The prefix "{name}" has no IRI. Give it one.')
+        return found
 
     def named(self, node: Node | None, what: str) -> Keys:
         """A mapping by name, or a list of names and such mappings."""

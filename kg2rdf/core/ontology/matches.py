@@ -1,6 +1,9 @@
 """Reads a `match`, which says by folder, tag or property which notes are meant."""
 
+from typing import Any
+
 from kg2rdf.base.errors import did_you_mean
+from kg2rdf.base.settings import ConfigFile
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.model import Match
@@ -40,3 +43,21 @@ def read_matches(reader: KeyReader, node: Node, owner: str) -> tuple[Match, ...]
         with reader.going_on():
             found.append(_match(reader, item, owner))
     return tuple(found)
+
+
+def _as_node(value: Any) -> Node:
+    if isinstance(value, dict):
+        return Node({key: _as_node(inner) for key, inner in value.items()}, 1)
+    if isinstance(value, list):
+        return Node([_as_node(inner) for inner in value], 1)
+    return Node(str(value).lower() if isinstance(value, bool) else str(value), 1)
+
+
+def configured_matches(config: ConfigFile, table: str, value: Any) -> tuple[Match, ...]:
+    """A `match` in kg2rdf.toml. A fault raises, since to go on would choose other notes than were meant."""
+    reader = KeyReader(config.path)
+    found = read_matches(reader, _as_node(value), f"[{table}]")
+    if reader.problems or not found or Match() in found:
+        empty = f'The match of [{table}] is empty. For every note, write {{folder = "**"}}.'
+        raise config.error(reader.problems[0].message if reader.problems else empty, table)
+    return found

@@ -13,6 +13,9 @@ LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
 """Keys that are `many` unless a rule says otherwise."""
 BY_NAME = "file.name"
 """The `by` of a link that is a note's name without the brackets."""
+PREFIX_NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9_.-]*[A-Za-z0-9_-])?").fullmatch
+OPEN_PREFIXES = ("dcterms", "prov", "schema", "cito")
+"""Of the standard prefixes, those that no shipped query uses, so that a vault may give them another IRI."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,10 @@ class Ontology:
     """Keys under which `1.10` is not a number."""
     has_schema: bool = False
     """Whether the file has `extends`, `fields`, `match` or `closed`. Only then do notes get types by matching."""
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    """Besides the standard ones."""
+    namespace: str = ""
+    """Where its own terms are, once published."""
 
     @cached_property
     def canonical(self) -> dict[str, str]:

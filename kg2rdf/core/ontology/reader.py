@@ -17,7 +17,16 @@ from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.matches import read_matches
 from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, NodeType, Ontology, Problem
 
-_CONTENTS = ("extends", "fields", "node_types", "edges", "field_vocabularies", "identifiers")
+_CONTENTS = (
+    "extends",
+    "fields",
+    "node_types",
+    "edges",
+    "field_vocabularies",
+    "identifiers",
+    "prefixes",
+    "namespace",
+)
 _TOP_KEYS = ("version", "description", *_CONTENTS, "changelog")
 _EDGE_KEYS = [item.name for item in dataclasses.fields(EdgeType)][1:]
 _OPTIONAL_EDGE_KEYS = _EDGE_KEYS[3:]
@@ -180,7 +189,14 @@ class _Reader(KeyReader):
             raise Kg2rdfError(
                 f"The ontology has no `edges`, `node_types` or `fields`. {remedy}", self.path, 1
             )
-        below = self.shipped if self.extends_shipped() else {}
+        # A file that only names prefixes or a namespace does not mean to give up every type and edge.
+        only_names = (top.keys() & set(_CONTENTS)) <= {"prefixes", "namespace"}
+        below = self.shipped if self.extends_shipped() or only_names else {}
+        self.prefixes |= (own_prefixes := self.own_prefixes())
+        namespace = self.namespace(top, "namespace")
+        if namespace and not namespace.endswith(("/", "#", ":", "_")):
+            self.report(top["namespace"], f'A namespace ends in # or /. This is read as "{namespace}#".')
+            namespace += "#"
 
         def section(key: str, depth: int) -> Keys:
             entries = self.named if key == "node_types" else self.mapping
@@ -207,6 +223,8 @@ class _Reader(KeyReader):
             ),
             identifiers=self.identifiers(),
             has_schema=has_schema,
+            prefixes=own_prefixes,
+            namespace=namespace,
         )
         ontology = self.with_schema(ontology, types) if has_schema else ontology
         return dataclasses.replace(ontology, problems=tuple(sorted(set(self.problems))))

@@ -26,6 +26,7 @@ from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule
 
 # Subject, predicate and object are places 0, 1 and 2.
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
+_OWN_WORDS = frozenset(f"<{KG}{name}>" for name in ("unreadable", "sharedIri", "notJsonLd"))
 
 
 class NoteSource:
@@ -145,7 +146,7 @@ class Wording:
             message = f"{subject} breaks sh:{constraint[:1].lower()}{constraint[1:]}"
         message = message.rstrip(". ")
         if names:
-            own_words, prefix = f"<{KG}unreadable>" in rule.at, f"{rule.within}." * bool(rule.within)
+            own_words, prefix = not _OWN_WORDS.isdisjoint(rule.at), f"{rule.within}." * bool(rule.within)
             message += ": " + ", ".join(
                 name if own_words else f'"{prefix}{shorten(name)}"' for name in names[:MOST_LISTED]
             )

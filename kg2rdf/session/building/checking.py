@@ -7,6 +7,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED
+from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.reasoning.reach import ClosureTooLarge, cyclic_core, refuse_past, successors
 from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
@@ -18,12 +19,12 @@ from kg2rdf.session.processes import cores
 
 def triples_of(dataset: Dataset, note: str) -> Iterator[ox.Triple]:
     """Those about the note, and about the edges, mentions and values that hang from it."""
-    subjects, seen = [ox.NamedNode(note)], set()
+    subjects, seen, base = [ox.NamedNode(note)], set(), dataset.prefixes["note"]
     for subject in subjects:
         for triple in dataset.triples(ASSERTED, subject):
             yield triple
             part = triple.object
-            if type(part) is ox.NamedNode and part.value.startswith(note + ";") and part not in seen:
+            if type(part) is ox.NamedNode and is_part(part.value, base) and part not in seen:
                 seen.add(part)
                 subjects.append(part)
 
@@ -65,10 +66,9 @@ def refresh_results(
     local = [n for n in wanted if few and n in stale and book.rules[book.checks[n].shape].local]
     if local:
         focus = {str(triple.subject) for note in checked.notes for triple in triples_of(dataset, note)}
-        start = len(settings.base) + 1
         for n in local:
-            noted = ((r, settings.base + r.focus[start:-1].split(";")[0]) for r in checked.results[n])
-            kept = {result for result, note in noted if note not in checked.notes}
+            noted = ((result, result.focus[1:-1]) for result in checked.results[n])
+            kept = {r for r, iri in noted if checked.notes.isdisjoint((iri, iri.rpartition(";")[0]))}
             checked.results[n] = kept | run_check(dataset, book.checks[n], [ASSERTED], focus)
     for n in stale.difference(local):
         del checked.results[n]

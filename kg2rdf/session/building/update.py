@@ -1,9 +1,10 @@
 """Brings a dataset up to date by reading only the files that changed and the notes that link to them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED, RDF
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
@@ -13,7 +14,7 @@ from kg2rdf.core.notes.note import Identity, parse_note
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
 from kg2rdf.session.building.checking import triples_of
-from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.freshness import NoteRecord, digest
 from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.cache.stores import GraphStore
 from kg2rdf.session.files import Files
@@ -30,6 +31,18 @@ def _term(triple: ox.Triple) -> str:
     return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
+def _by_subject(record: NoteRecord) -> dict[str, list[str]]:
+    """A note's shared triples."""
+    return grouped((line.partition(" ")[0], line) for line in record[2].split("\n") if line)
+
+
+def _still_said(state: CacheState, subjects: set[str]) -> Iterator[str]:
+    """The shared triples about these, by any note."""
+    for _, _, shared in state.records.values():
+        if shared:
+            yield from (line for line in shared.split("\n") if line[: line.find(" ")] in subjects)
+
+
 def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
     """The names and ids whose meaning may differ."""
     keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
@@ -41,7 +54,8 @@ def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[
             if identity:
                 keys |= keys_of(path, identity)
                 # The first of the notes that share an id has its IRI, so theirs can change too.
-                for twin in after.names.with_id(identity.id or ""):
+                declaring = after.declaring.get(after.absolute(identity.declared), ())
+                for twin in (*after.names.with_id(identity.id or ""), *declaring):
                     keys |= keys_of(twin, after.names.notes[twin])
     return keys
 
@@ -79,6 +93,15 @@ def update(store: GraphStore, files: Files) -> Iris | None:
             read(path)
             if notes[path][1] != state.records[path][0]:
                 return None  # edited since the scan
+    # What a note said of another, in JSON-LD, that one may say too.
+    was_read = [
+        state.records[p] for p in (*gone, *notes) if p in state.records and state.model.schema.contexts
+    ]
+    said_of = {before.path(subject[1:-1]) for record in was_read for subject in _by_subject(record)}
+    for path in set(filter(None, said_of)).difference(gone, notes):
+        read(path)
+        if notes[path][1] != state.records[path][0]:
+            return None
     if notes or gone:
         with store.writing() as dataset:
             if dataset.is_reference:
@@ -106,21 +129,25 @@ def _rewrite(
         if path in state.records:
             old.update(triples_of(dataset, before.of(path)))
             released.update(state.records.pop(path)[2].split("\n"))
-            state.checked.notes.add(before.of(path))
+            state.checked.notes |= {before.of(path), before.minted(path)}
     text, scope = [], as_terms(state.scope)
     for path, (facts, content) in notes.items():
         mapped = map_note(facts, after)
         state.records[path] = record_of(content, mapped)
-        state.checked.notes.add(after.of(path))
+        state.checked.notes |= {after.of(path), after.minted(path)}
         text.append(ntriples(mapped.within(scope)))
     if released - {""}:
         released.difference_update(*(record[2].split("\n") for record in state.records.values() if record[2]))
     old.update(from_ntriples("\n".join(released)))
     new = set(from_ntriples("".join(text)))
+    if has_context := bool(state.model.schema.contexts):
+        said = from_ntriples("\n".join(_still_said(state, {str(triple.subject) for triple in old})))
+        new.update(t for t in said if state.scope is None or _term(t) in state.scope)
 
     removed = old - new
-    added = [triple for triple in new - old if not any(dataset.triples(ASSERTED, *triple))]
     dataset.remove(removed, ASSERTED)
+    # JSON-LD keeps a number as written. The store does not, so to remove 1.10 is to remove 1.1.
+    added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
     dataset.add(added, ASSERTED)
     reasoned = state.model.rules.terms()
     for triple in (*removed, *added):

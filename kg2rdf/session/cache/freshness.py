@@ -38,8 +38,19 @@ def fingerprint(settings: Settings) -> bytes:
     """Equal only where the same files would give the same triples and findings."""
     own = settings.ontology and read_text(settings.ontology, "ontology")
     axioms = [(str(path), read_text(path, "axioms file")) for path in settings.axioms]
+    # One that is missing is reported by whoever reads it.
+    contexts = [(one, one.file.is_file() and read_text(one.file, "context")) for one in settings.contexts]
     chosen = (str(settings.root), str(settings.ontology), settings.base, settings.engine, settings.limits)
-    parts = (_installation(), own, axioms, chosen, settings.edge_keys, settings.type_field, settings.obsidian)
+    parts = (
+        _installation(),
+        own,
+        axioms,
+        chosen,
+        settings.edge_keys,
+        settings.type_field,
+        settings.obsidian,
+        contexts,
+    )
     return hashlib.sha256(ascii(parts).encode()).digest()
 
 
