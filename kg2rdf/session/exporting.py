@@ -19,8 +19,12 @@ from kg2rdf.session.snapshot import Snapshot
 FORMATS = (*RDF_FORMATS, *EDGE_FORMATS, "graphml")
 
 
-def check_format(format: str, extras: bool) -> None:
-    if choose("format", format, FORMATS) not in RDF_FORMATS and extras:
+def check_format(format: str, extras: bool, public: bool = False) -> None:
+    if choose("format", format, FORMATS) not in RDF_FORMATS and public:
+        raise Kg2rdfError(
+            f"A public export is RDF, and {format} is not. Use one of: {', '.join(RDF_FORMATS)}."
+        )
+    if format not in RDF_FORMATS and extras:
         raise Kg2rdfError(
             f"{format} cannot hold the vocabulary or shapes. Use one of: {', '.join(RDF_FORMATS)}."
         )
@@ -48,7 +52,7 @@ def edge_rows(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Row]:
 
 def export(snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shapes: bool) -> bytes:
     if format in RDF_FORMATS:
-        names = prefixes(snapshot.settings.base) | {"shape": SHAPE}
+        names = snapshot.model.prefixes(snapshot.settings.base) | {"shape": SHAPE}
         return serialise(graphs_of(snapshot, infer, vocabulary, shapes), format, names, snapshot.iris.owner)
     if format == "graphml":
         from kg2rdf.core.export.graphml import as_graphml

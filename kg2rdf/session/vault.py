@@ -103,12 +103,21 @@ class Vault:
         infer: bool = False,
         vocabulary: bool = False,
         shapes: bool = False,
+        public: bool = False,
     ) -> str:
-        """The vault as text in this format. With `output`, that file is also replaced by it, in one step."""
+        """The vault as text in this format. With `output`, that file is also replaced by it, in one step.
+
+        With `public` it is linked data: the notes that `[publish]` chooses, in mapped terms and the vault's own.
+        """
         from kg2rdf.session.exporting import check_format, export
 
-        check_format(format, vocabulary or shapes)
-        data = self.session.read(lambda snapshot: export(snapshot, format, infer, vocabulary, shapes))
+        check_format(format, vocabulary or shapes, public)
+        if public:
+            from kg2rdf.session.public_export import export_public
+
+            data = export_public(self.session.settings(), format, infer, vocabulary, shapes)
+        else:
+            data = self.session.read(lambda snapshot: export(snapshot, format, infer, vocabulary, shapes))
         if output is not None:
             write_output(Path(output), data)
         return data.decode()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from kg2rdf.base.errors import choose
+from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.files import shipped, write_output
 from kg2rdf.base.text import count
 from kg2rdf.cli import console
@@ -29,6 +29,9 @@ def export(
     infer: Annotated[bool, flag("--infer", "Add the inferred edges.")] = False,
     vocabulary: Annotated[bool, flag("--with-vocabulary", "Add the OWL vocabulary.")] = False,
     shapes: Annotated[bool, flag("--with-shapes", "Add the SHACL shapes.")] = False,
+    public: Annotated[
+        bool, flag("--public", "Write linked data: things, in terms that others know.")
+    ] = False,
     paper: Annotated[Path | None, option("FOLDER", "Export a document's content graph.")] = None,
 ) -> None:
     """Write the vault as RDF, as a list of edges, or as GraphML.
@@ -37,9 +40,12 @@ def export(
     Examples:
       kg2rdf export --output notes.ttl
       kg2rdf export --format jsonld --infer --with-vocabulary
+      kg2rdf export --public --base https://example.org/ --output notes.ttl
       kg2rdf export --format csv > edges.csv
     """
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "turtle")
+    if paper and public:
+        raise Kg2rdfError("--public is for a vault's notes, not for a document. Leave it out.")
     if paper:
         from kg2rdf.core.export.rdf import RDF_FORMATS
         from kg2rdf.session.exporting import export_dataset
@@ -47,7 +53,8 @@ def export(
         files = sorted(shipped("shapes", "paper").glob("*.ttl")) if shapes else []
         data = export_dataset(options.paper(paper), choose("format", format, RDF_FORMATS), vocabulary, files)
     else:
-        data = options.open().export(format, infer=infer, vocabulary=vocabulary, shapes=shapes).encode()
+        vault = options.open()
+        data = vault.export(format, infer=infer, vocabulary=vocabulary, shapes=shapes, public=public).encode()
     if output and str(output) != "-":
         write_output(output, data)
     else:

@@ -61,6 +61,7 @@ class Edges:
                 if not (withdrawn := stated.withdrawn):
                     add((out.note, predicate, term, line))
                 if form != FIELD:
+                    out.entries.append((edge, stated, term))
                     start, end = entry.get("start"), entry.get("end")
                     when = start and as_written(start), end and as_written(end)
                     first = self._first.setdefault((name, term, withdrawn, when), edge)

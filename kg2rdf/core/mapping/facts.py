@@ -115,8 +115,10 @@ class NoteFacts:
 
     def identity(self) -> Identity:
         known = self.note.identity()
+        if self.schema.published is not None:
+            known = known._replace(withheld=known.unreadable or self.schema.withholds(self.note))
         if self.is_template:  # its id, if it has one, is for the notes made from it
-            return Identity(None, known.title, known.aliases, False, False, None)
+            return Identity(None, known.title, known.aliases, False, False, None, withheld=known.withheld)
         if linked := self.linked():
             known = known._replace(declared=linked.declared[0])
         if not self.schema.ontology.has_schema:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.terms import XSD, literal, segment, typed
+from kg2rdf.base.terms import RDF, XSD, literal, segment, typed
 from kg2rdf.base.text import shorten
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kg2rdf.core.mapping.statements import Statement, Statements
 
 _PIECE = "urn:kg2rdf:piece:"
-_STRING = f"{XSD}string"
+_STRING, _FIRST = f"{XSD}string", f"{RDF}first"
 _OWN = ("@id", "@type", "@context")
 
 
@@ -189,7 +189,10 @@ class _Mapper:
             subject = self.out.note if quad.subject.value == me else self.term(quad.subject, node)
             predicate, fault = checked_iri(quad.predicate.value)
             self.faults += [(fault, node.line)] * bool(fault)
-            if (value := self.term(quad.object, node)) and subject and predicate:
+            value = self.term(quad.object, node)
+            if predicate == _FIRST:  # a list with a gap would be no list
+                value = value or literal(quad.object.value)
+            if value and subject and predicate:
                 yield subject, f"<{predicate}>", value, _line(node, quad.object.value)
 
 

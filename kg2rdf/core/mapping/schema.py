@@ -13,7 +13,7 @@ from kg2rdf.core.mapping.contexts import Context, read_contexts
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.matching import Matcher
 from kg2rdf.core.notes.note import OWN_KEYS, Note
-from kg2rdf.core.ontology.model import Ontology, canonical_edge, field_key, normalise_edge
+from kg2rdf.core.ontology.model import Match, Ontology, canonical_edge, field_key, normalise_edge
 
 _LAST_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[0-9]*$").search
 
@@ -31,6 +31,8 @@ class Schema:
     ontology: Ontology = field(default_factory=lambda: Ontology(""))
     obsidian: ObsidianSettings = field(default_factory=ObsidianSettings)
     contexts: tuple[Context, ...] = ()
+    published: tuple[Match, ...] | None = None
+    """For a public export: the notes that it is to hold. No match at all is every note."""
     _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
     _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
     _classes: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
@@ -46,6 +48,7 @@ class Schema:
             self.ontology,
             self.obsidian,
             self.contexts,
+            self.published,
         )
 
     def narrowest(self, types: tuple[str, ...]) -> tuple[str, ...]:
@@ -83,6 +86,15 @@ class Schema:
             return self.contexts[-1]
         at = max(map(int, self._context_matcher.types(note)), default=None)
         return self.contexts[at or 0] if at is not None or self.contexts[0].match is None else None
+
+    @cached_property
+    def _publish_matcher(self) -> Matcher:
+        return Matcher.of(self.ontology, [self.published or ()])
+
+    def withholds(self, note: Note) -> bool:
+        if self.obsidian.is_template(note.path) or self.obsidian.is_excluded(note.path):
+            return True
+        return bool(self.published) and not self._publish_matcher.types(note)
 
     def mapped_classes(self, types: tuple[str, ...]) -> tuple[str, ...]:
         """The outside classes of a note that has these node types."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from kg2rdf.base import dates, scalars
 from kg2rdf.base.terms import KG, RDF, RDFS, XSD, A, field_iri, literal, typed
 from kg2rdf.base.yamltree import Node, datatype_of
-from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.references import Reference
 from kg2rdf.core.notes.body import anchor_key
@@ -82,6 +82,8 @@ class Statements:
         """What other notes may state too: about missing notes and attachments, and all that JSON-LD gives."""
         self.linked: list[Statement] = []
         """What JSON-LD gives."""
+        self.entries: list[tuple[str, Edge, str]] = []
+        """Each edge of `relationships`: its resource, what is written, and its target."""
         self.as_linked = facts.linked()
         self.lookups: set[str] = set()
         """The keys of every name and id looked up. Nothing else about other notes can change the statements."""

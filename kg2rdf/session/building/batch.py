@@ -1,7 +1,7 @@
 """Reads and maps a set of notes, in this process or as a worker for another."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
@@ -14,6 +14,9 @@ from kg2rdf.session.cache.freshness import NoteRecord, digest
 from kg2rdf.session.files import Files
 
 CHUNK = 100
+T = TypeVar("T", covariant=True)
+Notes = Sequence[tuple[NoteFacts, bytes]]
+"""Each with the digest of its bytes."""
 
 
 def ntriples(statements: Iterable[Statement]) -> str:
@@ -28,6 +31,20 @@ def record_of(content: bytes, mapped: Statements) -> NoteRecord:
     return content, "\n".join(mapped.lookups), ntriples(mapped.shared)
 
 
+class Request(Protocol[T]):
+    """What to make of the notes. It is sent to each worker."""
+
+    def chunks(
+        self, batches: Iterable[Notes], identities: Mapping[str, Identity], base: str, /
+    ) -> Iterator[T]: ...
+
+
+class Chunk(NamedTuple):
+    scoped: bytes
+    whole: bytes
+    records: dict[str, NoteRecord]
+
+
 class MappingRequest(NamedTuple):
     """What to map the notes with, and which triples are wanted back."""
 
@@ -38,11 +55,25 @@ class MappingRequest(NamedTuple):
     whole: bool
     """Whether to fill `Chunk.whole` as well."""
 
-
-class Chunk(NamedTuple):
-    scoped: bytes
-    whole: bytes
-    records: dict[str, NoteRecord]
+    def chunks(
+        self, batches: Iterable[Notes], identities: Mapping[str, Identity], base: str
+    ) -> Iterator[Chunk]:
+        iris = Iris(base, Names(identities, self.others))
+        scope = as_terms(self.scope)
+        wants_links = scope is None or self.whole or not scope.isdisjoint(LINK_TERMS)
+        wants_edges = scope is None or self.whole or not scope.isdisjoint(EDGE_TERMS)
+        for batch in batches:
+            records = {}
+            scoped: list[Statement] = []
+            whole: list[Statement] = []
+            for facts, content in batch:
+                if not wants_links:
+                    facts.note.forget_plain_body()
+                mapped = map_note(facts, iris, wants_edges)
+                records[facts.path] = record_of(content, mapped)
+                scoped += mapped.within(scope)
+                whole += mapped.within(None) if self.whole else ()
+            yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)
 
 
 class NoteBatch:
@@ -63,22 +94,11 @@ class NoteBatch:
         self._notes, self._read = [(NoteFacts(note, schema), content) for note, content in self._read], []
         return {facts.path: facts.identity() for facts, _ in self._notes}
 
-    def map(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
+    def map(self, identities: Mapping[str, Identity], request: Request[T]) -> Iterator[T]:
         """`identities` are those of the whole vault."""
-        iris = Iris(self._files.settings.base, Names(identities, request.others))
-        scope = as_terms(request.scope)
-        wants_links = scope is None or request.whole or not scope.isdisjoint(LINK_TERMS)
-        wants_edges = scope is None or request.whole or not scope.isdisjoint(EDGE_TERMS)
+        return request.chunks(self._batches(), identities, self._files.settings.base)
+
+    def _batches(self) -> Iterator[Notes]:
         while self._notes:
-            records = {}
-            scoped: list[Statement] = []
-            whole: list[Statement] = []
-            for facts, content in self._notes[-CHUNK:]:
-                if not wants_links:
-                    facts.note.forget_plain_body()
-                mapped = map_note(facts, iris, wants_edges)
-                records[facts.path] = record_of(content, mapped)
-                scoped += mapped.within(scope)
-                whole += mapped.within(None) if request.whole else ()
+            yield self._notes[-CHUNK:]
             del self._notes[-CHUNK:]
-            yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)

@@ -14,7 +14,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Listing
-from kg2rdf.session.building.batch import CHUNK, Chunk, MappingRequest, NoteBatch
+from kg2rdf.session.building.batch import CHUNK, NoteBatch, Request, T
 from kg2rdf.session.files import Files
 from kg2rdf.session.processes import Channel, cores, start_python
 
@@ -70,7 +70,7 @@ class Workers:
             self._batch.read(self._paths[start : start + CHUNK])
         return self._batch.identities(schema)
 
-    def chunks(self, identities: Mapping[str, Identity], request: MappingRequest) -> Iterator[Chunk]:
+    def chunks(self, identities: Mapping[str, Identity], request: Request[T]) -> Iterator[T]:
         """`identities` are for a run in this process. Workers have them already."""
         if not self._workers:
             yield from self._batch.map(identities, request)

@@ -1,0 +1,59 @@
+"""What follows from the published notes alone, in public terms."""
+
+import re
+
+from kg2rdf.base import progress
+from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import ASSERTED, FIELD, REL, TYPE, VOCABULARY, A, edge_name, key_of
+from kg2rdf.core.model import Model
+from kg2rdf.core.publishing.iris import PublicIris
+from kg2rdf.core.publishing.terms import PublicTerms, Terms
+from kg2rdf.core.reasoning.entail import entail
+from kg2rdf.core.store.engines import new_dataset
+
+_BLANK = "urn:kg2rdf:blank:"
+_AT_EITHER_END = re.compile(r"^_:(\w+)(?= )|(?<=> )_:(\w+)(?= \.$)", re.MULTILINE)
+
+
+def _named(ntriples: str) -> str:
+    """A store would give the blank nodes labels of its own."""
+    return _AT_EITHER_END.sub(lambda found: f"<{_BLANK}{found[1] or found[2]}>", ntriples)
+
+
+def _public(term: str, iris: PublicIris) -> str:
+    if term.startswith(f"<{_BLANK}"):
+        return f"_:{term[len(_BLANK) + 1 : -1]}"
+    # The user's axioms may name a withheld note.
+    return "" if term.startswith("<urn:kg2rdf:") or term in iris.withheld else term
+
+
+def public_inferences(
+    triples: str,
+    premises: str,
+    settings: Settings,
+    model: Model,
+    terms: PublicTerms,
+    iris: PublicIris,
+    unnamed: set[str],
+) -> str:
+    """Each is N-Triples. `unnamed` gains the edges that have no public term."""
+    progress.step("Reasoning")
+    dataset = new_dataset(settings.engine, settings.base)
+    dataset.load(model.vocabulary, VOCABULARY)
+    dataset.load(_named(triples + premises), ASSERTED)
+    rules = {rule.name: rule for rule in model.ontology.all_fields()}
+    found = set()
+    for line in entail(dataset, model.rules, settings.limits.transitive_pairs).decode().split("\n")[:-1]:
+        subject, predicate, value = line[:-2].split(" ", 2)
+        predicates: Terms = (predicate,)
+        values: Terms = (value,)
+        if predicate.startswith(f"<{REL}"):
+            predicates = terms.of_edge(name := edge_name(predicate[1:-1]))
+            unnamed.update(() if predicates else [name])
+        elif predicate.startswith(f"<{FIELD}"):
+            predicates = terms.of_field(key := key_of(predicate[len(FIELD) + 1 : -1]), rules.get(key))
+        elif predicate == A and value.startswith(f"<{TYPE}"):
+            values = terms.of_type(model.schema.type_of_class.get(value[1:-1]) or value[len(TYPE) + 1 : -1])
+        public = ([_public(term, iris) for term in (subject, p, o)] for p in predicates for o in values)
+        found |= {" ".join(triple) + " .\n" for triple in public if all(triple)}
+    return "".join(found.difference(line + "\n" for line in triples.split("\n")))
