@@ -9,7 +9,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesGraph
-from kg2rdf.core.store.dataset import REASONED
+from kg2rdf.core.store.dataset import REASONED, Dataset
 from kg2rdf.core.validation.findings import Finding, without_hints
 from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule, read_all_rules
 from kg2rdf.session.building.checking import refresh_results
@@ -45,11 +45,11 @@ def _by_note(snapshot: Snapshot, results: Iterable[Result], elsewhere: str) -> d
     }
 
 
-def _wording(snapshot: Snapshot, graphs: Sequence[str]) -> "Wording":
+def _wording(snapshot: Snapshot, dataset: Dataset, graphs: Sequence[str]) -> "Wording":
     # Imported late: most runs take their findings from the cache, already worded.
     from kg2rdf.core.validation.wording import Wording
 
-    return Wording(snapshot.store.readable(), graphs, snapshot.iris, snapshot.model.ontology)
+    return Wording(dataset, graphs, snapshot.iris, snapshot.model.ontology)
 
 
 def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
@@ -96,7 +96,7 @@ def own_findings(
             continue
         known, findings, _ = state.checked.worded.get(path, (None, [], False))
         if known != found:
-            wording = wording or _wording(snapshot, [ASSERTED])
+            wording = wording or _wording(snapshot, snapshot.store.readable(), [ASSERTED])
             unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
             findings = _once_each(_word(snapshot, path, found, rules, wording), unreadable)
             used = [rules[result.shape] for result in found]
@@ -109,13 +109,15 @@ def own_findings(
 def user_findings(snapshot: Snapshot, shapes: UserShapes, within: Callable[[str], bool]) -> Iterator[Finding]:
     """A user's shapes see the reasoned graph, and are run whole each time."""
     from kg2rdf.core.shacl.validator import validate_dataset
+    from kg2rdf.session.imported_view import imported_view
 
-    dataset = snapshot.dataset()
+    dataset, view = snapshot.with_data(), imported_view(snapshot, shapes.graph)
     try:
-        results = validate_dataset(dataset, shapes.graph)
+        results = validate_dataset(view.dataset if view else dataset, shapes.graph)
     except Kg2rdfError as error:
         raise Kg2rdfError(error.message, shapes.path) from None
+    results = set(map(view.of_the_vault, results)) if view else results
     own_path = Path(os.path.relpath(shapes.path, snapshot.settings.root)).as_posix()
     for path, found in _by_note(snapshot, results, own_path).items():
         if within(path):
-            yield from _word(snapshot, path, found, shapes.rules, _wording(snapshot, REASONED))
+            yield from _word(snapshot, path, found, shapes.rules, _wording(snapshot, dataset, REASONED))

@@ -149,6 +149,7 @@ def _rewrite(
     # JSON-LD keeps a number as written. The store does not, so to remove 1.10 is to remove 1.1.
     added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
     dataset.add(added, ASSERTED)
+    state.data.note_edits([*removed, *added])
     reasoned = state.model.rules.terms()
     for triple in (*removed, *added):
         state.checked.terms.add(term := _term(triple))

@@ -1,0 +1,64 @@
+"""The graph that a thesaurus's own shapes expect: each imported note as the resource that it came from.
+
+In the vault such a note also has a path, aliases and inferred edges, which a closed or a strict shape would fault.
+"""
+
+from typing import Any, NamedTuple
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import ASSERTED, INFERRED
+from kg2rdf.core.mapping.iris import is_part
+from kg2rdf.core.shacl.checks import Result
+from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.store.dataset import Dataset, from_ntriples
+from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.core.store.oxigraph import as_stored
+from kg2rdf.session.building.batch import ntriples
+from kg2rdf.session.snapshot import Snapshot
+
+
+class ImportedView(NamedTuple):
+    dataset: Dataset
+    in_vault: dict[str, str]
+    """Each term that differs, with the one that the vault's graph has for it."""
+
+    def of_the_vault(self, result: Result) -> Result:
+        focus, value = (self.in_vault.get(term, term) for term in (result.focus, result.value))
+        return result._replace(focus=focus, value=value)
+
+
+def imported_view(snapshot: Snapshot, shapes: ShapesGraph) -> ImportedView | None:
+    """None if there is no such note, or if the shapes are written for a vault's graph."""
+    iris, base = snapshot.iris, snapshot.settings.base
+    if not snapshot.model.schema.contexts or any("urn:kg2rdf:" in str(triple) for triple in shapes.triples):
+        return None
+    # A blank node that became a note has a label for its @id.
+    given = {
+        path: note for path, note in iris.names.notes.items() if note.imported or note.declared[:2] == "_:"
+    }
+    notes = {path: mapped for path in given if (mapped := snapshot.mapped(path)).as_linked}
+    if not notes:
+        return None
+    said = list(from_ntriples("".join(ntriples(mapped.linked) for mapped in notes.values())))
+    outside: dict[Any, Any] = {ox.NamedNode(own): ox.NamedNode(iri) for iri, own in snapshot.imported.items()}
+    blank = {ox.NamedNode(iris.of(path)) for path in notes if given[path].declared[:2] == "_:"}
+    named = (
+        term for triple in said for term in (triple.subject, triple.object) if type(term) is ox.NamedNode
+    )
+    blank |= {term for term in named if is_part(term.value, base) or term.value.startswith(f"{base}blank/")}
+    outside |= {term: ox.BlankNode(f"imported{n}") for n, term in enumerate(sorted(blank, key=str))}
+
+    vault, subjects = snapshot.dataset(), {triple.subject for triple in said}
+    others = [
+        triple
+        for graph in (ASSERTED, INFERRED)
+        for triple in vault.triples(graph)
+        if triple.subject not in subjects and iris.owner(triple.subject.value) not in notes  # type: ignore[union-attr]
+    ]
+    # Oxigraph would make an xsd:integer of an xsd:int, and sh:datatype would then fault it.
+    retyped = any(term.datatype != kept.datatype for term, kept in as_stored(t.object for t in said).items())  # type: ignore[attr-defined]
+    copy = new_dataset("reference" if retyped else snapshot.settings.engine, base)
+    copy.add((ox.Triple(*(outside.get(term, term) for term in t)) for t in (*said, *others)), ASSERTED)
+    in_vault = {str(term): str(own) for own, term in outside.items()}
+    return ImportedView(snapshot.completed(copy, infer=False, as_published=True), in_vault)
