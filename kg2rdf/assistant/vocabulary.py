@@ -8,6 +8,7 @@ from typing import Literal
 from kg2rdf.assistant.bounds import Json, as_text
 from kg2rdf.base.terms import (
     ASSERTED,
+    DATA,
     FIELD,
     INFERRED,
     KG,
@@ -16,7 +17,7 @@ from kg2rdf.base.terms import (
     VOCABULARY,
     compact,
     edge_iri,
-    prefixes,
+    prefixed,
 )
 from kg2rdf.core.store.dataset import Rows
 from kg2rdf.core.store.named import named_query, package_query, query_names
@@ -43,6 +44,7 @@ _EXAMPLES = ("example-most-linked", "example-parts", "example-evidence")
 _SHARES = {"types": 0.2, "fields": 0.6, "tags": 0.2}
 _USAGE_IN_OVERVIEW, _USAGE_ALONE = 12_000, 36_000
 _LONGEST_LIST = 200  # that `bounded` leaves whole
+_MOST_OUTSIDE = 60
 _NAMESPACES = {"classes": TYPE, "edges": REL, "fields": FIELD, "core": KG}
 
 
@@ -51,6 +53,12 @@ def _by_namespace(rows: Rows, names: Iterable[str]) -> Json:
         name: {compact(term): value for term, value in rows if term.startswith(_NAMESPACES[name])}
         for name in names
     }
+
+
+def _outside_terms(rows: Rows, snapshot: Snapshot) -> Json:
+    """The most used properties and classes of other vocabularies, from a context or from outside data."""
+    terms = ((term, uses) for term, uses in rows if ":" in term and not term.startswith("urn:kg2rdf:"))
+    return {prefixed(term, snapshot.prefixes): uses for term, uses in itertools.islice(terms, _MOST_OUTSIDE)}
 
 
 def _usage(snapshot: Snapshot, room: int) -> Json:
@@ -67,7 +75,12 @@ def _overview(snapshot: Snapshot) -> Json:
     usage = snapshot.dataset().select(package_query("assistant", "usage"), graphs=[ASSERTED, INFERRED])
     examples = [" ".join(package_query("assistant", name).split()) for name in _EXAMPLES]
     used = _by_namespace(usage, _NAMESPACES) | {"usage": _usage(snapshot, _USAGE_IN_OVERVIEW)}
-    return {"prefixes": prefixes(snapshot.settings.base), "model": _MODEL, "examples": examples, **used}
+    if snapshot.settings.contexts:
+        used["linked"] = _outside_terms(usage, snapshot)
+    if snapshot.settings.data:
+        rows = snapshot.with_data(infer=False).select(package_query("assistant", "usage"), graphs=[DATA])
+        used["data"] = _outside_terms(rows, snapshot)
+    return {"prefixes": snapshot.prefixes, "model": _MODEL, "examples": examples, **used}
 
 
 def _edges(snapshot: Snapshot) -> Json:

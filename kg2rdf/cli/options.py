@@ -36,6 +36,9 @@ def argument(metavar: str, help: str) -> Any:
 
 JsonOption = Annotated[bool, flag("--json", "Print one JSON document.")]
 NoteArgument = Annotated[str, argument("NOTE", "An id, path, file name, title or alias.")]
+DataOption = Annotated[
+    list[Path] | None, option("FILE", "An RDF file to add to the graph. Repeatable.", "--data")
+]
 DbOption = Annotated[Path | None, option("FILE", "Keep the index here, not in the cache folder.", "--db")]
 SemanticOption = Annotated[
     bool, flag("--semantic", "Also match by meaning. Needs the extra kg2rdf[semantic].")
@@ -58,7 +61,7 @@ class VaultOptions:
     no_cache: Annotated[bool, flag("--no-cache", "Read everything afresh, in memory.")] = False
     cache_dir: Annotated[Path | None, option("DIR", "Where caches are kept.")] = None
 
-    def open(self, near: Sequence[Path] | None = None) -> "Vault":
+    def open(self, near: Sequence[Path] | None = None, data: Sequence[Path] | None = None) -> "Vault":
         """The vault. Without --root, it is the one that holds the first of the paths `near`."""
         from kg2rdf.session.vault import Vault
 
@@ -70,6 +73,7 @@ class VaultOptions:
             exclude=self.exclude or (),
             cache=False if self.no_cache else None,
             cache_dir=self.cache_dir,
+            data=data or (),
         )
 
     def paper(self, folder: Path) -> "Dataset":

@@ -7,12 +7,14 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
 from kg2rdf.base.terms import prefixed
 from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
 from kg2rdf.core.store.dataset import as_table
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.sparql import bind
 from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
+from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
 from kg2rdf.session.querying import titles_of, with_today
 from kg2rdf.session.snapshot import Snapshot
 
@@ -44,7 +46,7 @@ def _in_stable_order(query: str, variables: list[str], rows: list[list[str]]) ->
 class Answers:
     def __init__(self, snapshot: Snapshot):
         self._snapshot = snapshot
-        self._dataset = snapshot.dataset()
+        self._dataset = snapshot.with_data()
 
     def _note(self, path: str, source: str, bar: str) -> str:
         names = self._snapshot.names
@@ -67,7 +69,11 @@ class Answers:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
         refuse_update(query)
         this = ox.NamedNode(self._snapshot.iris.of(source))
-        answer = self._dataset.query(with_today(bind(query, {"this": this}, in_subqueries=True)))
+        dataset = self._dataset
+        for notice in on_unknown_graphs(graphs_named(query, dataset.prefixes), dataset.named_graphs()):
+            progress.notice(f"{source}: {notice}")
+        text = with_imported_notes(query, dataset, self._snapshot.imported)
+        answer = dataset.query(with_today(bind(text, {"this": this}, in_subqueries=True)))
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
         if isinstance(answer, list):

@@ -34,6 +34,7 @@ class RemoteGraph:
     def __init__(self, endpoint: Endpoint, scope: Scope):
         self._endpoint, self._scope = endpoint, scope
         self._copy = OxigraphDataset(endpoint.prefixes["note"])
+        self._copy.prefixes = dict(endpoint.prefixes)
         self._copied: set[str] | None = set()
         """The properties in the copy, or None for all."""
         self._warned = False

@@ -7,8 +7,12 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import prefixes as prefixes_of
 from kg2rdf.core.export.results import QueryResult
+from kg2rdf.core.model import compile_model
 from kg2rdf.core.store.dataset import Answer, Solutions, iris_of
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.named import find_name
@@ -33,13 +37,23 @@ def _in_order(answer: Answer, variables: list[str]) -> Answer:
 
 
 def _titles(endpoint: Endpoint, answer: Answer, scope: Scope) -> dict[str, str]:
-    vocabularies = tuple(start for name, start in endpoint.prefixes.items() if name != "note")
+    vocabularies = tuple(start for name, start in prefixes_of().items() if name != "note")
     notes = [ox.NamedNode(i) for i in iris_of(answer) if ";" not in i and not i.startswith(vocabularies)]
     titles: dict[str, str] = {}
     for start in range(0, len(notes), _TITLES_A_REQUEST):
         batch = notes[start : start + _TITLES_A_REQUEST]
         titles |= dict(endpoint.select("titles", {"note": batch}, scope.default))
     return titles
+
+
+def _prefixes(settings: Settings) -> dict[str, str]:
+    """A store can be asked whatever state the ontology here is in."""
+    try:
+        if settings.ontology or settings.contexts:
+            return compile_model(settings).prefixes(settings.base)
+    except Kg2rdfError as error:
+        progress.notice(f"Only the standard prefixes are known: {error}")
+    return prefixes_of(settings.base)
 
 
 def query(
@@ -54,7 +68,9 @@ def query(
 ) -> QueryResult:
     """Like `Vault.query`, on the SPARQL endpoint at `url`. No note is read: the vault gives only defaults."""
     found, settings = find_query(query), vault.session.settings()
-    prefixes = prefixes_of(settings.base)
+    prefixes = _prefixes(settings)
+    if settings.data:
+        progress.notice("Outside data is never pushed, so the store answers without the files under `data`.")
     graphs = list(dict.fromkeys(map(checked_graph, [graph] if isinstance(graph, str) else graph)))
     shipped = find_name(found.name) == found.name
     # Only a SPARQL 1.1 query is sent: some stores run an update that comes as one.

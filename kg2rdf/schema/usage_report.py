@@ -109,7 +109,7 @@ class _Survey:
         return found
 
     def _kind(self, value: Term) -> str:
-        return kind_of(value, self.snapshot.settings.base)
+        return kind_of(value, self.snapshot.settings.base, self.snapshot.iris.declaring)
 
     def _term(self, term: Term) -> str:
         return in_query(term, self.dataset.prefixes)

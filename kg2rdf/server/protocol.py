@@ -26,7 +26,8 @@ def _evaluate(
     request = QueryRequest(from_text(query))
 
     def job(snapshot: Snapshot) -> tuple[bytes, str]:
-        dataset = snapshot.dataset().narrowed(default, named) if default or named else snapshot.dataset()
+        dataset = request.dataset(snapshot)
+        dataset = dataset.narrowed(default, named) if default or named else dataset
         return write_answer(request.answer(dataset, snapshot), dataset.prefixes, accept)
 
     return vault.session.read(job)

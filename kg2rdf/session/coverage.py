@@ -60,4 +60,4 @@ def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[
 def _idle(snapshot: Snapshot, user: UserShapes) -> list[str]:
     from kg2rdf.core.shacl.validator import unfocused
 
-    return [f"{name} in {user.path.name}" for name in unfocused(snapshot.dataset(), user.graph)]
+    return [f"{name} in {user.path.name}" for name in unfocused(snapshot.with_data(), user.graph)]

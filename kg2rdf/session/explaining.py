@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.base.terms import REL, compact, edge_name
+from kg2rdf.base.terms import ASSERTED, REL, edge_name, prefixed
 from kg2rdf.core.reasoning.proof import Step, Triple, prove
 from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.session.querying import titles_of
@@ -19,12 +19,12 @@ class Reason:
     edge: str
     target: str
     rule: str
-    """asserted, inverse, symmetric, subproperty, equivalent, transitive, or axioms for the user's own."""
+    """asserted, inverse, symmetric, subproperty, equivalent, transitive, axioms for the user's own, or data."""
     premises: tuple[int, ...] = ()
     """The reasons that the rule uses, counted from 1."""
     path: str | None = None
     line: int | None = None
-    """Where an asserted edge is written."""
+    """Where an asserted edge is written. One from outside data has its file, and no line."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,32 @@ class Explanation:
         return {"holds": self.holds, **dataclasses.asdict(self)}
 
 
-def explain_triple(snapshot: Snapshot, triple: Triple) -> Explanation:
+def _place(snapshot: Snapshot, triple: Triple) -> tuple[str | None, int | None]:
+    """Under a context, a note can state a triple about something else."""
+    store, terms = snapshot.store.readable(), tuple(f"<{iri}>" for iri in triple)
+    if not store.holds(triple, [ASSERTED]):
+        for file, graph in snapshot.data_graphs.items():
+            if store.holds(triple, [graph]):
+                root = snapshot.settings.root
+                return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix(), None
+    text, owner = " ".join(terms), snapshot.iris.owner(triple[0])
+    sharing = sorted(path for path, record in snapshot.state.records.items() if text in record[2])
+    for path in filter(None, [owner, *sharing]):
+        if line := next((s[3] for s in snapshot.mapped(path).within(None) if s[:3] == terms), None):
+            return path, line
+    return owner, None
+
+
+def explain_triple(snapshot: Snapshot, triple: Triple, with_data: bool = True) -> Explanation:
     """Why this triple of IRIs holds."""
-    dataset, rules = snapshot.dataset(snapshot.model.rules.needs_owlrl), snapshot.model.rules
-    steps = prove(dataset, rules, triple)
-    if not steps and rules.needs_owlrl and dataset.holds(triple, REASONED):
-        steps = [Step(triple, "axioms")]
+    graph = snapshot.with_data if with_data else snapshot.dataset
+    rules = snapshot.rules_with_data() if with_data else snapshot.model.rules
+    steps = prove(graph(False), rules, triple)
+    # A proof has no step for owlrl's rules, nor for a chain through a blank node of the data.
+    may_hold = rules.needs_owlrl or (with_data and snapshot.data_graphs)
+    if not steps and may_hold and graph(True).holds(triple, REASONED):
+        steps = [Step(triple, "axioms" if rules.needs_owlrl else "data")]
+    dataset = graph(False)
 
     ends = {
         iri for source, _, target in (triple, *(step.triple for step in steps)) for iri in (source, target)
@@ -57,16 +77,15 @@ def explain_triple(snapshot: Snapshot, triple: Triple) -> Explanation:
 
     def named(triple: Triple) -> tuple[str, str, str]:
         source, edge, target = triple
-        name = edge_name(edge) if edge.startswith(REL) else compact(edge)
-        return titles.get(source, source), name, titles.get(target, target)
+        name = edge_name(edge) if edge.startswith(REL) else prefixed(edge, dataset.prefixes)
+        first, last = (titles.get(iri) or prefixed(iri, dataset.prefixes) for iri in (source, target))
+        return first, name, last
 
     numbers: dict[Triple, int] = {}
     reasons = []
     for step in steps:
-        path = snapshot.iris.owner(step.triple[0]) if step.rule == "asserted" else None
-        terms = tuple(f"<{iri}>" for iri in step.triple)
-        line = path and next((s[3] for s in snapshot.mapped(path).statements if s[:3] == terms), None)
+        path, line = _place(snapshot, step.triple) if step.rule == "asserted" else (None, None)
         premises = tuple(numbers[premise] for premise in step.premises)
-        reasons.append(Reason(*named(step.triple), step.rule, premises, path, line or None))
+        reasons.append(Reason(*named(step.triple), step.rule, premises, path, line))
         numbers[step.triple] = len(reasons)
     return Explanation(*named(triple), tuple(reasons))

@@ -1,11 +1,13 @@
 """The graph as it was held on one day."""
 
 import datetime
+from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, INFERRED, KG, OWL, VOCABULARY
-from kg2rdf.core.reasoning.entail import entail
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import ASSERTED, KG, OWL, VOCABULARY
+from kg2rdf.core.reasoning.proof import Triple
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import package_query
@@ -14,25 +16,42 @@ from kg2rdf.session.snapshot import Snapshot
 _SUPERSESSION = (f"{KG}successor", f"{KG}deprecatedBy", f"{OWL}deprecated")
 
 
+def _under_contexts(snapshot: Snapshot, edges: Iterable[tuple[Triple, int]]) -> Iterator[Triple]:
+    """What a context makes of the edges that are written at these lines."""
+    by_source = grouped((source, (target, line)) for (source, _, target), line in edges)
+    for source, written in by_source.items() if snapshot.settings.contexts else ():
+        path = snapshot.iris.path(source)
+        for *terms, line in snapshot.mapped(path).linked if path else ():
+            subject, predicate, value = (str(term)[1:-1] for term in terms)
+            if any(line == at and {subject, value} == {source, target} for target, at in written):
+                yield subject, predicate, value
+
+
 def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
     """A copy without what `rules/not-held` selects. Inference starts afresh, so nothing hidden leaves a trace."""
     whole, settings = snapshot.dataset(infer=False), snapshot.settings
     hidden = {iri for (iri,) in snapshot.select("rules/not-held", {"day": day.isoformat()}, infer=False)}
     still_live = {iri for (iri,) in whole.select(package_query("session", "superseded"), graphs=[ASSERTED])}
-    lapsed, held = set(), set()
+    ended, held = set(), set()
     edges = whole.select(package_query("session", "edges"), graphs=[ASSERTED])
-    for edge, source, predicate, target, status in edges:
+    for edge, source, predicate, target, status, line in edges:
         if edge in hidden or target in hidden:
             hidden.add(edge)
-            lapsed.add((source, predicate, target))
+            ended.add(((source, predicate, target), line))
         elif status != "deprecated":
             held.add((source, predicate, target))
-    lapsed -= held
-    start = len(settings.base)
+    ended = {(triple, line) for triple, line in ended if triple not in held}
+    lapsed = {triple for triple, _ in ended}
+    lapsed.update(_under_contexts(snapshot, (edge for edge in ended if hidden.isdisjoint(edge[0]))))
+    base, iris = settings.base, snapshot.iris
+    # What is written in a note starts with the IRI that the note would have without an @id.
+    stems = {iris.minted(path) for iri in hidden if (path := iris.path(iri))}
 
     def is_held(triple: ox.Triple) -> bool:
         subject, predicate, value = triple.subject.value, triple.predicate.value, triple.object.value  # type: ignore[union-attr]
-        if subject in hidden or settings.base + subject[start:].partition(";")[0] in hidden:
+        if subject in hidden or (
+            subject.startswith(base) and base + subject[len(base) :].partition(";")[0] in stems
+        ):
             return False
         if subject in still_live and (
             predicate in _SUPERSESSION or (predicate, value) == (f"{KG}status", "deprecated")
@@ -45,6 +64,4 @@ def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
     dataset = new_dataset(settings.engine, settings.base)
     dataset.load(snapshot.model.vocabulary, VOCABULARY)
     dataset.add(filter(is_held, whole.triples(ASSERTED)), ASSERTED)
-    if infer:
-        dataset.load(entail(dataset, snapshot.model.rules, settings.limits.transitive_pairs), INFERRED)
-    return dataset
+    return snapshot.completed(dataset, infer)

@@ -35,6 +35,7 @@ from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free
 from kg2rdf.core.store.tokens import origin_of, tokenise, variables_in
 from kg2rdf.session import history
+from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
@@ -123,9 +124,8 @@ def titles_of(iris: set[str], dataset: Dataset, snapshot: Snapshot | None) -> di
     """What people call these: a note by its title, and anything else by its label, if it has one."""
     titles = {}
     if snapshot:
-        base = snapshot.iris.base
-        iris = {iri for iri in iris if iri.startswith(base) and ";" not in iri[len(base) :]}
         titles = {iri: snapshot.names.title(path) for iri in iris if (path := snapshot.iris.path(iri))}
+        iris = {iri for iri in iris if snapshot.iris.is_own(iri) and not snapshot.iris.owner(iri)}
     if rest := list(map(ox.NamedNode, iris - titles.keys())):
         titles |= dict(dataset.select(package_query("session", "labels"), {"thing": rest}, graphs=[ASSERTED]))
     return titles
@@ -233,24 +233,38 @@ class QueryRequest:
         return REASONED if self.infer else UNREASONED
 
     def dataset(self, snapshot: Snapshot) -> Dataset:
-        return history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.dataset(self.infer)
+        return (
+            history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.with_data(self.infer)
+        )
 
     def text(self, dataset: Dataset, source: GraphOrigin) -> str:
         select = partial(dataset.select, graphs=self._graphs)
-        return final_text(self.query, self.parameters, select, source, self.as_of)
+        text = final_text(self.query, self.parameters, select, source, self.as_of)
+        for notice in self.notices(dataset, source):
+            progress.notice(notice)
+        if isinstance(source, Settings):
+            return text
+        return with_imported_notes(text, source.with_data(False) if self.as_of else dataset, source.imported)
+
+    def notices(self, dataset: Dataset, source: GraphOrigin) -> list[str]:
+        """On the graphs that the query names and the dataset lacks."""
+        asked = graphs_named(self.query.text, dataset.prefixes)
+        return on_unknown_graphs(asked, dataset.named_graphs(self._graphs), isinstance(source, Snapshot))
 
     def answer(self, dataset: Dataset, source: GraphOrigin) -> Answer:
         text = self.text(dataset, source)
         return dataset.query(text, graphs=self._graphs, allow_service=self.allow_service)
 
-    def result(self, dataset: Dataset, source: GraphOrigin) -> QueryResult:
+    def result(self, dataset: Dataset, source: GraphOrigin, is_remote: bool = False) -> QueryResult:
+        """A client that `is_remote` sees no notice, so it gets those among the hints."""
         text, ask = self.text(dataset, source), partial(dataset.query, graphs=self._graphs)
         answer = ask(text, allow_service=self.allow_service)
         hints = hints_for(self.query, text, answer, ask, dataset.prefixes, source, self.infer)
         if hints and self.as_of:
             hints.append(f"That is so of what was held on {self.as_of}, and may not be on other days.")
+        hints = [*self.notices(dataset, source), *hints] if is_remote else hints
         snapshot = source if isinstance(source, Snapshot) else None
         return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot), hints)
 
-    def run(self, session: Session) -> QueryResult:
-        return session.read(lambda snapshot: self.result(self.dataset(snapshot), snapshot))
+    def run(self, session: Session, is_remote: bool = False) -> QueryResult:
+        return session.read(lambda snapshot: self.result(self.dataset(snapshot), snapshot, is_remote))

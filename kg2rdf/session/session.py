@@ -126,7 +126,7 @@ class Session:
         from kg2rdf.session.snapshot import take_snapshot
 
         snapshot = take_snapshot(store, files, scope)
-        ontology = snapshot.model.ontology
+        snapshot.tell, ontology = self.tell, snapshot.model.ontology
         for problem in files.settings.obsidian.problems:
             self.tell(problem)
         # A rule with a fault is not applied, which must not pass for a vault that keeps it.

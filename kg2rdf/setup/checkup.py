@@ -21,6 +21,7 @@ from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.cache.outside import check_files
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.validating import known_codes
@@ -75,6 +76,7 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
         settings.table(name, defaults)
     serve_settings(settings)
     shapes = read_user_shapes(settings.shapes)
+    check_files(settings.data)
     try:
         model = compile_model(settings)
     except Kg2rdfError:

@@ -10,6 +10,7 @@ from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.text import count, decode
 from kg2rdf.cli import console
 from kg2rdf.cli.options import (
+    DataOption,
     JsonOption,
     NoteArgument,
     VaultOptions,
@@ -93,16 +94,19 @@ def query(
     fill: Annotated[
         bool, flag("--fill", "With --show: bind the parameters and fill in computed rows.")
     ] = False,
+    data: DataOption = None,
 ) -> None:
     """Run a SPARQL 1.1 query over the reasoned graph.
 
-    The prefixes kg, rel, type, field, note, rdf, rdfs, owl, xsd, sh, skos, dcterms and prov need no declaring.
+    The prefixes kg, rel, type, field, note, rdf, rdfs, owl, xsd, sh, skos, dcterms and prov need no declaring,
+    nor do those of your ontology and your JSON-LD context.
 
     \b
     Examples:
       kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
       kg2rdf query edges --param note="Ada Lovelace"
       kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
+      kg2rdf query my-question.rq --data wikidata.ttl
       kg2rdf query missing-notes --endpoint http://localhost:7878/query
     """
     from kg2rdf.session.querying import QueryRequest, find_query, to_day
@@ -120,6 +124,9 @@ def query(
         return None
     if endpoint is None and (graph or timeout is not None):
         raise Kg2rdfError("--graph and --timeout are about a store, so they need --endpoint URL.")
+    if data and (endpoint is not None or paper):
+        other = "--paper" if endpoint is None else "--endpoint"
+        raise Kg2rdfError(f"--data adds a file to the graph of the notes, so it cannot go with {other}.")
     if endpoint is not None:
         from kg2rdf import remote
 
@@ -150,7 +157,7 @@ def query(
         if fill:
             return console.emit(request.text(dataset, settings))
         return _show(request.result(dataset, settings), format)
-    session, found = options.open().session, find_query(text)
+    session, found = options.open(data=data).session, find_query(text)
     request = QueryRequest(
         found, parameters, not no_infer, None if as_of is None else to_day(as_of), allow_service
     )
@@ -166,6 +173,7 @@ _RULES = {
     "equivalent": "equivalent to {0}",
     "transitive": "from {0}, since {edge} is transitive",
     "axioms": "follows from your own axioms",
+    "data": "follows from the outside data, by way of a blank node",
 }
 
 
@@ -176,6 +184,7 @@ def explain(
     edge: Annotated[str, argument("EDGE", "An edge type or alias.")],
     target: Annotated[str, argument("NOTE", "The other note.")],
     as_json: JsonOption = False,
+    data: DataOption = None,
 ) -> None:
     """Show why an edge holds, down to note and line. Exit 1 if it does not.
 
@@ -183,7 +192,7 @@ def explain(
     Example:
       kg2rdf explain "The Mill" part_of "Analytical Engine"
     """
-    found = options.open().explain(source, edge, target)
+    found = options.open(data=data).explain(source, edge, target)
     claim = f"{found.source} {found.edge} {found.target}"
     if as_json:
         console.emit_json(found.to_json())
@@ -193,9 +202,8 @@ def explain(
         console.say(f"{console.paint(claim, 'bold')} holds:")
         for number, reason in enumerate(found.reasons, 1):
             premises = " and ".join(f"({n})" for n in reason.premises)
-            why = (
-                _RULES.get(reason.rule, "").format(premises, edge=reason.edge)
-                or f"written at {reason.path}:{reason.line}"
+            why = _RULES.get(reason.rule, "").format(premises, edge=reason.edge) or (
+                f"written at {reason.path}:{reason.line}" if reason.line else f"written in {reason.path}"
             )
             console.say(f"  ({number}) {reason.source} {console.paint(reason.edge, 'cyan')} {reason.target}")
             console.say(f"      {console.paint(why, 'dim')}")

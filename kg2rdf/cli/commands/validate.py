@@ -10,7 +10,15 @@ import typer
 
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.cli import console
-from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option, with_vault_options
+from kg2rdf.cli.options import (
+    DataOption,
+    JsonOption,
+    VaultOptions,
+    argument,
+    flag,
+    option,
+    with_vault_options,
+)
 
 if TYPE_CHECKING:
     from kg2rdf.core.validation.findings import Finding
@@ -77,6 +85,7 @@ def validate(
         Path | None, option("FILE", "Earlier --json output. Report only what is new.")
     ] = None,
     watch: Annotated[bool, flag("--watch", "Report again whenever the findings change.")] = False,
+    data: DataOption = None,
 ) -> None:
     """Check the notes against the ontology and the shapes.
 
@@ -87,8 +96,13 @@ def validate(
       kg2rdf validate --json > known.json && kg2rdf validate --baseline known.json
     """
     format = choose("format", "json" if as_json else format, _FORMATS)
-    vault = options.open(paths)
+    vault = options.open(paths, data)
     settings = vault.session.settings()
+    if data and not (shapes or settings.shapes):
+        from kg2rdf.session.cache.outside import check_files
+
+        check_files(settings.data)
+        console.warn("Only your own shapes see outside data, so without --shapes it changes nothing.")
 
     def run() -> "tuple[list[Finding], Coverage]":
         from kg2rdf.session.validating import validate

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, INFERRED, OWL, RDF, VOCABULARY
+from kg2rdf.base.terms import ASSERTED, FIELD, INFERRED, KG, OWL, RDF, RDFS, REL, TYPE, VOCABULARY, XSD
 from kg2rdf.core.reasoning.reach import check_closures
-from kg2rdf.core.reasoning.rules import Directed, Rules, any_of
+from kg2rdf.core.reasoning.rules import Directed, Rules, any_of, axiom_kind
 from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import bind, drop_tables
@@ -16,6 +16,7 @@ Change = tuple[str, str, str]
 """The IRIs of a triple that was added or removed."""
 
 _TYPE = f"{RDF}type"
+_VOCABULARIES = (RDF, RDFS, OWL, XSD, KG, REL, TYPE, FIELD)
 
 
 def _construct(
@@ -51,25 +52,44 @@ def _with_owlrl(dataset: Dataset, base: str, rules: Rules) -> bytes:
     from kg2rdf.core.store.reference import from_graph, to_graph
 
     read = rules.terms()
-    asserted = (
-        triple
-        for triple in dataset.triples(ASSERTED)
-        if rules.needs_owlrl or isinstance(triple.object, ox.NamedNode) or triple.predicate.value in read
-    )
-    graph = to_graph([*asserted, *dataset.triples(VOCABULARY)], {})
+
+    def is_read(triple: ox.Triple) -> bool:
+        """An axiom among the facts gives no rule, so it must not count here either."""
+        is_fact = not isinstance(triple.object, ox.Literal) and not axiom_kind(triple)
+        return rules.needs_owlrl or is_fact or triple.predicate.value in read
+
+    facts = list(filter(is_read, dataset.triples(ASSERTED)))
+    graph = to_graph([*facts, *dataset.triples(VOCABULARY), *from_ntriples(rules.outside_axioms)], {})
     given = set(graph)
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(
         graph
     )
-    trivial = (rdflib.URIRef(_TYPE), rdflib.URIRef(f"{OWL}Thing"))
-    about_notes = (
+    things = {end for triple in dataset.triples(ASSERTED) for end in (triple.subject, triple.object)}
+
+    def is_about_a_thing(triple: ox.Triple) -> bool:
+        """owlrl also says much about the vocabulary, and what is true of everything."""
+        subject, predicate, value = (
+            str(triple.subject)[1:-1],
+            triple.predicate.value,
+            str(triple.object)[1:-1],
+        )
+        if (predicate, value) in ((_TYPE, f"{OWL}Thing"), (f"{OWL}sameAs", subject)):
+            return False
+        if isinstance(triple.object, ox.BlankNode) and (predicate == _TYPE or triple.object not in things):
+            return False
+        if subject.startswith(base):
+            return True
+        is_schema = predicate != f"{OWL}sameAs" and axiom_kind(triple)
+        is_schema = is_schema or (predicate == _TYPE and value.startswith((RDF, RDFS, OWL, XSD)))
+        return triple.subject in things and not is_schema and not subject.startswith(_VOCABULARIES)
+
+    valid = (
         (s, p, o)
         for s, p, o in set(graph) - given
-        if isinstance(s, rdflib.URIRef) and str(s).startswith(base)
-        if isinstance(p, rdflib.URIRef) and not isinstance(o, rdflib.BNode)
-        if (p, o) != trivial and (str(p), o) != (f"{OWL}sameAs", s)
+        if isinstance(p, rdflib.URIRef) and not isinstance(s, rdflib.Literal)
     )
-    return as_ntriples(from_graph(about_notes))
+    found = filter(is_about_a_thing, from_graph(valid))
+    return as_ntriples(triple for triple in found if not any(dataset.triples(ASSERTED, *triple)))
 
 
 def entail(dataset: Dataset, rules: Rules, limit: int) -> bytes:

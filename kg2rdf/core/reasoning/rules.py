@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import DEFAULT_BASE, KG, OWL, RDF, RDFS, VOCABULARY
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
@@ -22,6 +23,25 @@ _COVERED_TYPES = {
     f"{OWL}{name}"
     for name in ("Class", "ObjectProperty", "TransitiveProperty", "SymmetricProperty", "Ontology")
 }
+_AXIOMS = {f"{RDFS}{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range")} | {
+    f"{OWL}{name}"
+    for name in (
+        *("equivalentClass", "equivalentProperty", "inverseOf", "propertyChainAxiom", "sameAs", "hasKey"),
+        *("onProperty", "intersectionOf", "unionOf", "oneOf", "complementOf", "members", "distinctMembers"),
+        *("disjointWith", "propertyDisjointWith", "differentFrom", "imports"),
+    )
+}
+_AXIOM_TYPES = {
+    f"{OWL}{name}Property"
+    for name in ("Transitive", "Symmetric", "Asymmetric", "Irreflexive", "Functional", "InverseFunctional")
+}
+
+
+def axiom_kind(triple: ox.Triple) -> str | None:
+    """The property or class that gives this triple a meaning in OWL 2 RL, if it has one."""
+    if (predicate := triple.predicate.value) == f"{RDF}type":
+        return kind if (kind := getattr(triple.object, "value", "")) in _AXIOM_TYPES else None
+    return predicate if predicate in _AXIOMS else None
 
 
 class Implication(NamedTuple):
@@ -47,6 +67,8 @@ class Rules:
     subclasses: Mapping[str, tuple[str, ...]]
     needs_owlrl: bool
     """Whether the user's own axioms say more than these rules can."""
+    outside_axioms: bytes = b""
+    """Those of outside data that gave some of these rules, in N-Triples."""
 
     @cached_property
     def implying(self) -> dict[str, list[Implication]]:
@@ -114,9 +136,7 @@ def read_rules(vocabulary: Sequence[ox.Triple], axioms: Sequence[ox.Triple] = ()
     def select(rule: str) -> list[tuple[str, ...]]:
         return sorted(dataset.select(named_query(f"rules/{rule}").text))
 
-    subclasses: dict[str, tuple[str, ...]] = {}
-    for narrow, wide in select("subclass"):
-        subclasses[wide] = (*subclasses.get(wide, ()), narrow)
+    below = grouped((wide, narrow) for narrow, wide in select("subclass"))
     return Rules(
         tuple(
             Implication(source, target, bool(reverse), rule)
@@ -124,6 +144,6 @@ def read_rules(vocabulary: Sequence[ox.Triple], axioms: Sequence[ox.Triple] = ()
             for source, target, reverse in select(rule)
         ),
         frozenset(iri for (iri,) in select("transitive")),
-        subclasses,
+        {wide: tuple(narrower) for wide, narrower in below.items()},
         not all(map(_is_covered, axioms)),
     )

@@ -48,11 +48,11 @@ def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
 
 
 def focus_query(shapes: ShapesGraph, subclasses: Subclasses, shape: Any) -> str:
-    """Selects one of the shape's focus nodes. Raises Unsupported."""
+    """Selects the shape's focus nodes. Raises Unsupported."""
     patterns, _ = _targets(Conditions(shapes, subclasses), shape)
     if shapes.all(shape, f"{SH}target"):
         raise Unsupported("a target of SHACL's advanced features")
-    return f"SELECT ?this {{ {' UNION '.join(f'{{ {pattern} }}' for pattern in patterns)} }} LIMIT 1"
+    return f"SELECT ?this {{ {' UNION '.join(f'{{ {pattern} }}' for pattern in patterns)} }}"
 
 
 def _select(shapes: ShapesGraph, constraint: Any) -> str:

@@ -80,6 +80,8 @@ class Dataset(ABC):
 
     is_reference = False
     """Whether to take no short cut: owlrl reasons, pySHACL validates, and every change builds it afresh."""
+    without_data: "Dataset | None" = None
+    """The vault alone, if this has outside data too."""
 
     def __init__(self, base: str):
         self.prefixes = prefixes(base)
@@ -100,11 +102,24 @@ class Dataset(ABC):
         """All of a graph's triples, or those with these terms."""
 
     @abstractmethod
-    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> "Dataset":
-        """For reading: the same triples, where every query sees just these graphs, whatever its FROM says."""
+    def _narrowed(self, default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> "Dataset": ...
 
     @abstractmethod
-    def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer: ...
+    def _answer(
+        self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool
+    ) -> Answer: ...
+
+    def named_graphs(self, graphs: Sequence[str] = REASONED) -> Sequence[str]:
+        """Those that GRAPH and FROM can reach in a query over `graphs`. The store may hold others."""
+        return list(dict.fromkeys([*graphs, *REASONED])) if INFERRED in graphs else graphs
+
+    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> "Dataset":
+        """For reading: the same triples, where every query sees just these graphs, whatever its FROM says."""
+        return self._narrowed(default, named, self.named_graphs())
+
+    def add_many(self, triples: Iterable[ox.Triple], graph: str) -> None:
+        """Like `add`, but it may stop half way. Unlike `load`, it keeps the labels of blank nodes."""
+        self.add(triples, graph)
 
     def load(self, ntriples: str | bytes, graph: str) -> None:
         """Add triples that the product itself wrote."""
@@ -124,7 +139,7 @@ class Dataset(ABC):
     ) -> Answer:
         """Any query, a user's included. Raises QueryError."""
         with explained(text := bind(text, bindings)):
-            return self._answer(text, graphs, allow_service)
+            return self._answer(text, graphs, self.named_graphs(graphs), allow_service)
 
     def select(
         self, text: str, bindings: Bindings | None = None, *, graphs: Sequence[str] = REASONED

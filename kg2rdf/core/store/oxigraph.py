@@ -6,10 +6,11 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import INFERRED, XSD
+from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import explained, has_dataset_clause, refuse_service
 from kg2rdf.core.store.sparql import QueryError, Term
+from kg2rdf.core.store.tokens import graphs_in
 
 _N_TRIPLES = ox.RdfFormat.N_TRIPLES
 _STRING = ox.NamedNode(f"{XSD}string")
@@ -23,6 +24,14 @@ def _graph_names(iris: Sequence[str]) -> list[Any]:
         raise QueryError(
             f"A graph's name must be an IRI ({error}). They are: {', '.join(REASONED)}."
         ) from None
+
+
+def _scope(default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> dict[str, Any]:
+    """A graph that is not `known` is empty, whatever the store has under its name."""
+    return {
+        key: [name for name in _graph_names(iris) if name.value in known]
+        for key, iris in (("default_graph", default), ("named_graphs", named))
+    }
 
 
 def _quads(triples: Iterable[ox.Triple], graph: str) -> Iterator[ox.Quad]:
@@ -46,6 +55,9 @@ class OxigraphDataset(Dataset):
     def add(self, triples: Iterable[ox.Triple], graph: str) -> None:
         self.store.extend(_quads(triples, graph))
 
+    def add_many(self, triples: Iterable[ox.Triple], graph: str) -> None:
+        self.store.bulk_extend(_quads(triples, graph))
+
     def remove(self, triples: Iterable[ox.Triple], graph: str) -> None:
         for quad in _quads(triples, graph):
             self.store.remove(quad)
@@ -59,9 +71,9 @@ class OxigraphDataset(Dataset):
         quads = self.store.quads_for_pattern(subject, predicate, value, ox.NamedNode(graph))
         return (quad.triple for quad in quads)
 
-    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> Dataset:
+    def _narrowed(self, default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> Dataset:
         view = OxigraphDataset(self.prefixes["note"], self.store)
-        view._fixed_scope = {"default_graph": _graph_names(default), "named_graphs": _graph_names(named)}
+        view.prefixes, view._fixed_scope = self.prefixes, _scope(default, named, known)
         return view
 
     def load(self, ntriples: str | bytes, graph: str) -> None:
@@ -86,14 +98,17 @@ class OxigraphDataset(Dataset):
         given: Any = {_THIS: this} if this else None
         return self.store.query(text, default_graph=_graph_names(graphs), substitutions=given)  # type: ignore[return-value]
 
-    def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
+    def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
         if not allow_service:
             refuse_service(text, self.prefixes)
         scope = self._fixed_scope
         if not scope and not has_dataset_clause(text, self.prefixes):
-            scope = {"default_graph": _graph_names(graphs)}
-            if INFERRED not in graphs:
-                scope["named_graphs"] = scope["default_graph"]
+            scope = {"default_graph": _graph_names(graphs), "named_graphs": _graph_names(named)}
+        elif not scope:
+            chosen = graphs_in(text, self.prefixes)
+            held = (name.value for name in self.store.named_graphs() if name.value not in named)
+            if not {*chosen["FROM"], *chosen["NAMED"]}.isdisjoint(held):
+                scope = _scope(chosen["FROM"], chosen["NAMED"], named)
         try:
             result = self.store.query(text, prefixes=self.prefixes, **scope)
             return as_answer(result)

@@ -16,7 +16,7 @@ from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 
 from kg2rdf.base.terms import XSD
-from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
+from kg2rdf.core.store.dataset import Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import NO_SERVICE, syntax_error
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.sparql import QueryError, Term, drop_tables
@@ -171,12 +171,13 @@ class RdflibDataset(Dataset):
         pattern: Any = tuple(term and to_rdflib(term) for term in (subject, predicate, value))
         return from_graph(self._graph(graph).triples(pattern))
 
-    def narrowed(self, default: Sequence[str], named: Sequence[str]) -> Dataset:
+    def _narrowed(self, default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> Dataset:
         """rdflib cannot be given a dataset that wins over FROM, so Oxigraph answers from a copy."""
         copy = OxigraphDataset(self.prefixes["note"])
-        for graph in REASONED:
+        copy.prefixes = self.prefixes
+        for graph in known:
             copy.add(self.triples(graph), graph)
-        return copy.narrowed(default, named)
+        return copy._narrowed(default, named, known)
 
     def _view(self, graphs: Sequence[str], named: bool) -> rdflib.Graph:
         """Something to query whose default graph is the union of `graphs`."""
@@ -191,9 +192,10 @@ class RdflibDataset(Dataset):
                 copy += self._graph(name)
         return self._views[key]
 
-    def _answer(self, text: str, graphs: Sequence[str], allow_service: bool) -> Answer:
+    def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
         tree, clauses = parse_query(text, allow_service)
-        view = self._view(graphs, not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause")))
+        picks_graphs = not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause"))
+        view = self._view(named if picks_graphs else graphs, picks_graphs)
         try:
             result: Any = view.query(translateQuery(_expanded(tree, self.prefixes), initNs=self.prefixes))
             if result.type == "ASK":

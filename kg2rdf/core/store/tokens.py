@@ -1,6 +1,7 @@
 """The one tokeniser of SPARQL. It judges nothing: any text gives tokens, and an engine reports the errors."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -125,6 +126,16 @@ def expand(token: Token, prefixes: Mapping[str, str]) -> str | None:
         return token.text[1:-1]
     prefix, _, local = token.text.partition(":")
     return prefixes[prefix] + local.replace("\\", "") if token.kind == "name" and prefix in prefixes else None
+
+
+def graphs_in(query: str, prefixes: Mapping[str, str]) -> dict[str, list[str]]:
+    """The IRIs that follow each of the words FROM, NAMED and GRAPH. A relative one is as it is written."""
+    found: dict[str, list[str]] = {"FROM": [], "NAMED": [], "GRAPH": []}
+    known = {**prefixes, **declared_prefixes(query)}
+    for word, name in itertools.pairwise(tokenise(query)):
+        if word.text in found and (iri := expand(name, known)) is not None:
+            found[word.text].append(iri)
+    return found
 
 
 def variables_in(query: str) -> list[str]:

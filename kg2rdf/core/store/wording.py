@@ -1,7 +1,7 @@
 """RDF terms for people who write queries: what kind a value is, and how to type it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import pyoxigraph as ox
 
@@ -20,10 +20,12 @@ _LOCAL_NAME = re.compile(r"[^\W\d][\w:-]*").fullmatch
 _BARE = {f"{XSD}integer": r"-?[0-9]+", f"{XSD}decimal": r"-?[0-9]+\.[0-9]+", f"{XSD}boolean": "true|false"}
 
 
-def kind_of(term: Term, base: str) -> str:
-    """As a field rule names it, or `other`. `base` is what the IRIs of notes start with."""
+def kind_of(term: Term, base: str, declared: Container[str] = ()) -> str:
+    """As a field rule names it, or `other`. The IRI of a note starts with `base`, or is `declared`."""
     if isinstance(term, ox.Literal):
         return "text" if term.language else _KINDS.get(term.datatype.value, "other")
+    if term.value in declared:
+        return "link"
     if term.value.startswith(base):
         return "mapping" if ";" in term.value[len(base) :] else "link"
     return "other" if isinstance(term, ox.BlankNode) or term.value.startswith("urn:kg2rdf:") else "url"

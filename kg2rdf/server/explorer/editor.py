@@ -15,7 +15,7 @@ _NOT_FOR_A_VAULT = ("rules/", "paper/")
 
 
 def catalogue(snapshot: Snapshot) -> Json:
-    prefixes = snapshot.dataset(infer=False).prefixes
+    prefixes = snapshot.prefixes
     return {
         "queries": [named_query(n).to_json() for n in query_names() if not n.startswith(_NOT_FOR_A_VAULT)],
         "prefixes": prefixes,

@@ -1,6 +1,10 @@
 """What is remembered beside a dataset so that the next change costs only what it touches."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyoxigraph as ox
 
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model, Scope
@@ -11,6 +15,9 @@ from kg2rdf.core.reasoning.entail import Change
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.cache.freshness import NoteRecord
+
+MOST_CHANGES = 2000
+"""Past this, Oxigraph no longer plans a query from its VALUES."""
 
 
 @dataclass
@@ -27,6 +34,37 @@ class ValidationState:
     """By path: results, their findings, and whether those suggest another note's name."""
 
 
+class DataFile(NamedTuple):
+    stamp: Stamp | None
+    digest: bytes
+    imported: bytes
+    """The digest of the IRIs that gave way to those of imported notes."""
+    unfollowed: dict[str, int]
+    """How many of its axioms of each kind are not reasoned with."""
+
+
+@dataclass
+class DataState:
+    """The outside data in the store, and the vault's edits since. Those are N-Triples, or None for too many."""
+
+    files: dict[str, DataFile] = field(default_factory=dict)
+    """By the graph that holds each."""
+    used: list[str] = field(default_factory=list)
+    """The graphs that the data graph was made from."""
+    unmerged: set[str] | None = None
+    unreasoned: set[str] | None = None
+
+    def note_edits(self, triples: Iterable[ox.Triple]) -> None:
+        """These were added to the asserted graph, or removed from it."""
+        lines = {f"{triple} .\n" for triple in triples} if self.used else set()
+
+        def grown(known: set[str] | None, most: int) -> set[str] | None:
+            return None if known is None or len(known) + len(lines) > most else known | lines
+
+        self.unmerged = grown(self.unmerged, 5 * MOST_CHANGES)
+        self.unreasoned = grown(self.unreasoned, MOST_CHANGES)
+
+
 @dataclass
 class CacheState:
     fingerprint: bytes
@@ -40,6 +78,7 @@ class CacheState:
     unreasoned: set[Change] | None = None
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: ValidationState = field(default_factory=ValidationState)
+    data: DataState = field(default_factory=DataState)
     dirty: bool = True
     """Whether it differs from what the cache holds."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
@@ -104,7 +105,12 @@ class Evidence:
         return sorted(found, key=lambda share: (share.in_template, -share.number, str(share.first)))
 
     def kind(self, term: Constant) -> str:
-        return kind_of(term, self.prefixes["note"])
+        kind = kind_of(term, self.prefixes["note"])
+        return "link" if kind == "url" and term in self._declared else kind
+
+    @cached_property
+    def _declared(self) -> set[Constant]:
+        return set(self.column("declared", base=ox.Literal(self.prefixes["note"])))
 
     def show(self, term: Constant) -> str:
         return in_query(term, self.prefixes)

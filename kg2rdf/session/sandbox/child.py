@@ -34,7 +34,8 @@ _STACK_BYTES = 64 * 1024 * 1024  # Oxigraph recurses over a query's nesting
 def _version(snapshot: Snapshot) -> str:
     state = snapshot.state
     notes = sorted((path, record[0]) for path, record in state.records.items())
-    parts = (state.fingerprint, snapshot.settings.config.text, notes, state.others, snapshot.warnings)
+    data = [state.data.files[graph].digest for graph in snapshot.data_graphs.values()]
+    parts = (state.fingerprint, snapshot.settings.config.text, notes, state.others, snapshot.warnings, data)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
@@ -68,6 +69,7 @@ class HeldGraph:
         snapshot = self._snapshot_when_quiet()
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
             snapshot.dataset()
+            snapshot.with_data()
         state, settings = snapshot.state, snapshot.settings
         if self._validate and settings.engine == "fast" and not state.checked.results:
             refresh_results(snapshot.store.readable(), state, settings, settings.links, tolerant=True)

@@ -18,4 +18,5 @@ def answer(
 ) -> QueryResult:
     """Like `Vault.query`, but `query` is SPARQL or a shipped query's name, never a file. No SERVICE."""
     found = named_query(query) if find_name(query) else from_text(query)
-    return QueryRequest(found, parameters or {}, infer, to_day(as_of) if as_of else None).run(vault.session)
+    request = QueryRequest(found, parameters or {}, infer, to_day(as_of) if as_of else None)
+    return request.run(vault.session, is_remote=True)
