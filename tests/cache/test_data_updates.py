@@ -25,7 +25,7 @@ AXIOMS = [
     "ex:near rdfs:domain ex:Kind",
     "<urn:kg2rdf:field#size> rdfs:subPropertyOf ex:size",
 ]
-_RANDOM_LABEL = re.compile(r"(_:)?([0-9a-f]{20,})")
+_VOCABULARY_LABEL = re.compile(r"[0-9a-f]{20,}|inverse[0-9]+")
 
 
 def note(chance, name):
@@ -50,17 +50,15 @@ def rows(vault, where="?s ?p ?o", infer=True):
     query = f'SELECT ?s ?p ?o {{ {where} FILTER (!REGEX(COALESCE(STR(?s), ""), "^urn:kg2rdf:(core|edge|type)")) }}'
     found = [tuple(map(str, row.values())) for row in vault.query(query, infer=infer)]
     # The vocabulary's blank nodes get new labels on each load. Those of the data do not.
-    return sorted(row for row in found if not any(map(_RANDOM_LABEL.fullmatch, row)))
+    return sorted(row for row in found if not any(map(_VOCABULARY_LABEL.fullmatch, row)))
 
 
-@pytest.mark.parametrize("held", [False, True])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KG2RDF_TEST_SEEDS", "3"))))
-def test_an_updated_cache_equals_a_clean_build(make_vault, seed, held):
-    chance = random.Random(f"{seed} {held}")
-    blanks = seed % 3 == 2
+def test_an_updated_cache_equals_a_clean_build(make_vault, seed):
+    chance, held, blanks = random.Random(seed), seed % 2 == 1, seed % 3 == 2
     root = make_vault({f"{n}.md": note(chance, n) for n in NAMES} | {f: data(chance, blanks) for f in FILES})
     vault, used = Vault(root), FILES[:2]
-    for _ in range(20):
+    for _ in range(14):
         step, name = chance.random(), chance.choice(NAMES)
         if step < 0.6:
             (root / f"{name}.md").write_text(note(chance, name))

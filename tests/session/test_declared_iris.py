@@ -97,9 +97,9 @@ def test_the_explorer_and_the_assistant(root):
 
 
 def test_a_rendered_answer_has_wikilinks(root):
-    write_files(root, {"Q.md": "```sparql\nSELECT ?x { ex:mill rel:part_of ?x }\n```\n"})
+    write_files(root, {"Q.md": "```sparql render\nSELECT ?x { ex:mill rel:part_of ?x }\n```\n"})
     kg2rdf("render", cwd=root)
-    assert re.findall(r"- (.*)", (root / "Q.md").read_text())[-3:] == [
+    assert re.findall(r"(?m)^- (.*)", (root / "Q.md").read_text()) == [
         "[[Engine]]",
         "[[Museum]]",
         "ex:london",

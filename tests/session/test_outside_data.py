@@ -186,7 +186,7 @@ def test_the_commands(root):
 
 def test_a_rendered_block_sees_it(root):
     (root / "kg2rdf.toml").write_text('data = ["museum.ttl"]')
-    (root / "Count.md").write_text(f"```sparql\n{EX}SELECT ?n {{ ?m ex:visitors ?n }}\n```\n")
+    (root / "Count.md").write_text(f"```sparql render\n{EX}SELECT ?n {{ ?m ex:visitors ?n }}\n```\n")
     kg2rdf("render", cwd=root)
     assert "- 7" in (root / "Count.md").read_text()
 
