@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import on_disk
 
 Tree = dict[str, tuple[str, str]]
 """The mode and the object name of each file, by its path."""
 
 SYMLINK, SUBMODULE = "120000", "160000"
+WORKING = "working"
+"""The mode of a file that is only on disk so far. Its place there stands for an object name."""
 
 # Git sets these for a hook. They describe the hook's repository as seen from its top, and mislead elsewhere.
 _LOCATORS = (
@@ -117,6 +120,46 @@ class Repository:
                 raise Kg2rdfError("This has a merge conflict. Settle it and `git add` it.", self.top / path)
             tree[path] = mode, name
         return tree
+
+    def working(self) -> Tree:
+        """The working tree, with the untracked files that git does not ignore. The index is only read."""
+        tree, doubtful = (
+            {},
+            records(self.git("ls-files", "--modified", "--others", "--exclude-standard", "-z")),
+        )
+        left_out = set()
+        for record in records(self.git("ls-files", "--stage", "-v", "-z")):
+            details, _, path = record.partition("\t")
+            tag, mode, name, stage = details.split()
+            tree[path] = mode, name
+            if tag in "Ss":  # a sparse checkout lacks the file, which is not to delete it
+                left_out.add(path)
+            if tag != "H" or stage != "0":
+                doubtful.append(path)
+        for path in (path.rstrip("/") for path in doubtful):
+            place = os.fsdecode(on_disk(self.top, path))
+            if os.path.islink(place):
+                tree[path] = SYMLINK, ""
+            elif os.path.isfile(place):
+                tree[path] = WORKING, place
+            elif os.path.lexists(os.path.join(place, ".git")):
+                tree[path] = SUBMODULE, ""
+            elif path not in left_out:
+                tree.pop(path, None)
+        return tree
+
+    def link_text(self, path: str, name: str) -> str:
+        """Where a symlink points. One with no object name is read from the disk."""
+        return os.fsdecode(
+            self.contents({path: (SYMLINK, name)})[path] if name else os.readlink(on_disk(self.top, path))
+        )
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self.git("merge-base", one, other, allow_status=1).decode().strip() or None
+
+    def ignores_file(self, path: str) -> bool:
+        """Whether git passes over a file at this path, as it does not once the file is tracked."""
+        return bool(self.git("check-ignore", "--", f"./{path}", allow_status=1))
 
     def changed(self) -> list[str]:
         """The paths that the next commit adds, changes or deletes."""

@@ -22,6 +22,7 @@ from kg2rdf.cli.options import new_app
 _MODULES = {
     name: module
     for module, names in {
+        "changes": ("diff",),
         "editing": ("fix", "link", "deprecate", "rename", "render"),
         "exchange": ("export", "push"),
         "graph": ("graph",),

@@ -14,12 +14,12 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import Repository, Tree, repository_of
 from kg2rdf.base.paths import PathLike, as_list, is_note
-from kg2rdf.base.settings import Settings, load_settings
+from kg2rdf.base.settings import Settings
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.cache.folder import cache_folder, locked
+from kg2rdf.session.mirror import Mirror, overrides_of
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault, vault_over
-from kg2rdf.setup.mirror import Mirror
 
 _UNREADABLE = "KG002"
 
@@ -40,14 +40,6 @@ class StagedResult:
         blocking = set(self.blocking)
         findings = [finding.to_json() | {"blocking": finding in blocking} for finding in self.findings]
         return {"passed": self.passed, "notes": list(self.notes), "findings": findings}
-
-
-def _overrides(settings: Settings) -> dict[str, Any]:
-    """The settings that the caller gave: whatever differs from the working copy's kg2rdf.toml."""
-    plain = load_settings(settings.root)
-    chosen = {name: getattr(settings, name) for name in ("ontology", "base", "engine")}
-    given = {name: value for name, value in chosen.items() if value != getattr(plain, name)}
-    return given | {"exclude": settings.exclude[len(plain.exclude) :]}
 
 
 class _TreeValidator:
@@ -81,7 +73,7 @@ def _validator(settings: Settings, repository: Repository) -> Iterator[_TreeVali
         # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
         (folder := Path(os.path.realpath(home), ".staged")).mkdir(exist_ok=True)
         mirror = Mirror(folder, repository, settings.root)
-        yield _TreeValidator(mirror, _overrides(settings), cache and settings.cache_dir)
+        yield _TreeValidator(mirror, overrides_of(settings), cache and settings.cache_dir)
 
 
 def _new_since_head(findings: list[Finding], validator: _TreeValidator) -> list[Finding]:

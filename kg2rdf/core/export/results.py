@@ -8,9 +8,11 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.terms import XSD, prefixed
-from kg2rdf.core.store.dataset import Answer, as_ntriples, as_table, python_value
+from kg2rdf.base.text import count
+from kg2rdf.core.store.dataset import Answer, Solutions, as_ntriples, as_table, python_value
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
 
 RESULT_FORMATS = ("json", "csv", "tsv", "turtle")
@@ -80,15 +82,39 @@ class QueryResult:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return self._rows(python_value)
 
+    def _titled(self, term: Any) -> Any:
+        if not isinstance(term, ox.NamedNode):
+            return str(term) if isinstance(term, ox.BlankNode) else python_value(term)
+        return self._titles.get(term.value) or prefixed(term.value, self._prefixes)
+
     def titled(self) -> list[dict[str, Any]]:
         """The rows for people: a note is its title, and any other IRI has its prefix."""
+        return list(self._rows(self._titled))
 
-        def show(term: Any) -> Any:
-            if not isinstance(term, ox.NamedNode):
-                return str(term) if isinstance(term, ox.BlankNode) else python_value(term)
-            return self._titles.get(term.value) or prefixed(term.value, self._prefixes)
+    def __repr__(self) -> str:
+        if self.kind == "ask":
+            return f"<QueryResult: {json.dumps(self._answer)}>"
+        return f"<QueryResult: {count(len(self), 'row')} of {', '.join(self.variables) or 'no variable'}>"
 
-        return list(self._rows(show))
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from kg2rdf.core.export.html_table import as_html
+
+        answer = self._answer if isinstance(self._answer, bool) else self._table
+        return as_html(answer, "triple" if self.kind == "graph" else "row", self._titled, self.hints)
+
+    def to_pandas(self, *, titles: bool = False) -> "pandas.DataFrame":
+        """A typed column for each variable, or the one cell `ask`. With `titles`, IRIs are as in `titled`."""
+        try:
+            from kg2rdf.core.export.dataframe import as_dataframe
+        except ImportError as error:
+            raise Kg2rdfError(
+                f"to_pandas() needs pandas ({error}). Install it with: pip install 'kg2rdf[pandas]'"
+            ) from None
+        table = self._table
+        if isinstance(self._answer, bool):
+            table = Solutions(["ask"], [(ox.Literal(self._answer),)])
+        return as_dataframe(table, self._titled if titles else _csv_cell)
 
     def graph(self) -> "rdflib.Graph":
         """The triples of a CONSTRUCT or DESCRIBE."""

@@ -5,13 +5,14 @@ import dataclasses
 import json
 import os
 import posixpath
-from collections.abc import Mapping
+import shutil
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
-from kg2rdf.base.git import SUBMODULE, SYMLINK, Repository, Tree
+from kg2rdf.base.git import SUBMODULE, SYMLINK, WORKING, Repository, Tree
 from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
@@ -21,6 +22,14 @@ _FORMAT = 1
 _PLAIN_INDEX = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 _EMPTY = ("empty", "")
 """Stands for an attachment: only its name matters."""
+
+
+def overrides_of(settings: Settings) -> dict[str, Any]:
+    """The settings that the caller gave: whatever differs from the working copy's kg2rdf.toml."""
+    plain = load_settings(settings.root)
+    chosen = {name: getattr(settings, name) for name in ("ontology", "base", "engine")}
+    given = {name: value for name, value in chosen.items() if value != getattr(plain, name)}
+    return given | {"exclude": settings.exclude[len(plain.exclude) :]}
 
 
 class Mirror:
@@ -70,6 +79,8 @@ class Mirror:
         if kind == "link":
             with contextlib.suppress(FileExistsError):
                 os.symlink(os.fsencode(target), place)
+        elif kind == WORKING:
+            shutil.copyfile(os.fsencode(target), place)
         elif kind == "copy":
             replace_file(Path(os.fsdecode(place)), target.encode("latin-1"), durable=False)
         else:
@@ -101,18 +112,20 @@ class Mirror:
         if mode == SUBMODULE:
             return ("link", real) if os.path.isdir(real) else _EMPTY
         if mode == SYMLINK:
-            text = os.fsdecode(self.repository.contents({path: (mode, name)})[path])
+            text = self.repository.link_text(path, name)
             target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
             if target.is_relative_to(self.real_root) and (not read or is_note(path)):
                 target = self.root / target.relative_to(self.real_root)
             return "link", str(target)
         return (mode, name) if read else _EMPTY
 
-    def check_out(self, tree: Tree, overrides: Mapping[str, Any]) -> Settings:
+    def check_out(
+        self, tree: Tree, overrides: Mapping[str, Any], may_borrow: Callable[[str], bool] = lambda path: True
+    ) -> Settings:
         """Hold this version of the vault, and return its settings, in which `overrides` win.
 
         A configuration, ontology, shapes, axioms, baseline or Obsidian settings file that git does not track
-        is read from the working copy.
+        is read from the working copy, if `may_borrow` holds of its path from the top.
         """
         own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME, *SETTINGS_FILES)]
         # Git may hold `.obsidian` as a symlink or a submodule. A copy written below it would land in the real one.
@@ -122,7 +135,7 @@ class Mirror:
             for path, entry in tree.items()
             if path.startswith(self.prefix) and path not in above
         }
-        for path in (path for path in own if path not in tree):
+        for path in (path for path in own if path not in tree and may_borrow(path)):
             with contextlib.suppress(OSError if path.endswith(SETTINGS_FILES) else FileNotFoundError):
                 data = Path(os.fsdecode(on_disk(self.repository.top, path))).read_bytes()
                 wanted[path] = "copy", data.decode("latin-1")
@@ -133,9 +146,10 @@ class Mirror:
 
         def staged(file: Path) -> Path:
             path = self.repository.path_of(real := self._working_copy(file))
-            if path not in tree or tree[path][0] in (SYMLINK, SUBMODULE):
+            if path in tree and tree[path][0] not in (SYMLINK, SUBMODULE):
+                wanted[path] = tree[path]
+            elif path is None or path in tree or may_borrow(path):
                 return real
-            wanted[path] = tree[path]
             return self.top / real.relative_to(self.repository.top)
 
         settings = dataclasses.replace(
@@ -150,9 +164,9 @@ class Mirror:
         self._sync(wanted)
         return settings
 
-    def about_working_copy(self, error: Kg2rdfError) -> Kg2rdfError:
+    def about_working_copy(self, error: Kg2rdfError, version: str = "the staged version") -> Kg2rdfError:
         """The error, naming the user's file rather than its copy here."""
         if error.path is None or not Path(error.path).is_relative_to(self.top):
             return error
         path = self.repository.top / Path(error.path).relative_to(self.top)
-        return Kg2rdfError(f"{error.message} This is about the staged version.", path, error.line)
+        return Kg2rdfError(f"{error.message} This is about {version}.", path, error.line)
