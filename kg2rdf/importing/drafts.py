@@ -51,6 +51,12 @@ class ImportedNote:
     inline: list[tuple[str, Any]] = field(default_factory=list)
     links: list[PendingLink] = field(default_factory=list)
     """For the body."""
+    sources: dict[str, list[str]] = field(default_factory=dict)
+    """For a foreign resource: the properties that its title, its aliases and each field were taken from."""
+    edge_sources: dict[tuple[str, Term], list[str]] = field(default_factory=dict)
+    """The same for each edge, by its type and target."""
+    counted: set[tuple[str, Term]] = field(default_factory=set)
+    """The statements that the report lists under one of those."""
 
 
 def _as_text(data: Any, depth: int = 0) -> Any:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -17,11 +17,13 @@ from kg2rdf.core.notes.names import Names
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.importing import term_mapping
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted, one_or_list, value_of
+from kg2rdf.importing.hanging import list_items
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
 from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS, canonical_iri
 
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", "http://www.w3.org/2008/05/skos-xl#literalForm"
+_MEMBER_LIST = f"{SKOS}memberList"
 _RESERVED = {"iri", "<<", *OWN_KEYS}
 NO_TYPE = "the resource has no node type"
 
@@ -72,7 +74,6 @@ class _ForeignReader:
         self.node_types = term_mapping.node_types(vault.ontology, resources)
         self.edge_types = term_mapping.edge_types(vault.ontology, resources)
         self.drafts: dict[Term, ImportedNote] = {}
-        self.labels_used: set[Term] = set()
         self.ids: set[str] = set()
         self.imported_paths = set(vault.imported.values())
 
@@ -115,9 +116,11 @@ class _ForeignReader:
             note_id = self.new_id(subject, kind, title)
         self.ids.add(note_id)
         draft = self.drafts[subject] = ImportedNote(subject, title, note_id, iri=iri)
+        draft.sources["title"] = LABELS
         others = (_one_line(t.value) for name in (*LABELS, *ALIASES) for t in self.labels(found, name))
         if aliases := [alias for alias in dict.fromkeys(others) if alias not in ("", title)]:
             draft.frontmatter["aliases"] = aliases
+            draft.sources["aliases"] = ALIASES
         draft.frontmatter |= {"tags": [f"kg/{kind}"], "kg": {"id": note_id, "type": kind}}
         if iri:
             draft.frontmatter["iri"] = iri
@@ -129,79 +132,93 @@ class _ForeignReader:
         path = self.vault.imported.get(term.value) if isinstance(term, ox.NamedNode) else None
         return self.vault.names.notes[path].id or "" if path else None
 
-    def field_values(self, predicate: str, key: str, terms: list[Term]) -> list[Any]:
+    def count(self, draft: ImportedNote, predicate: str, terms: Sequence[Term], becomes: str) -> None:
+        self.tally.mapped[predicate, becomes] += len(terms)
+        draft.counted.update((predicate, term) for term in terms)
+
+    def field_values(self, terms: list[Term]) -> list[tuple[Term, Any]]:
+        """The values that a field shows, each with the term that it comes from."""
         tagged = [term for term in terms if isinstance(term, ox.Literal) and term.language]
-        dropped = set(tagged).difference(_in_language(tagged, self.language))
-        self.tally.unmapped[predicate, "it is in another language"] += len(dropped)
+        others = set(tagged).difference(_in_language(tagged, self.language))
         values = []
-        for term in (term for term in terms if term not in dropped):
+        for term in (term for term in terms if term not in others):
             held = literals(self.resources.get(term, {}), f"{RDF}value")
             if isinstance(term, ox.Literal) or held:
-                values.append(value_of(held[0] if held else term))
-                self.labels_used.add(term)
+                values.append((term, value_of(held[0] if held else term)))
             elif self.id_of(term) is not None:
-                values.append(PendingLink(term))
+                values.append((term, PendingLink(term)))
             elif isinstance(term, ox.NamedNode):
-                values.append(term.value)
-            else:
-                self.tally.unmapped[predicate, "its value has no name"] += 1
-        self.tally.mapped[predicate, f"field {key}"] += len(values)
+                values.append((term, term.value))
         return values
 
-    def edges(self, predicate: str, name: str, terms: list[Term], entries: dict[Any, Any]) -> None:
-        for term in terms:
-            if (target_id := self.id_of(term)) is None:
-                what = "text, not a resource" if isinstance(term, ox.Literal) else "not a note"
-                self.tally.unmapped[predicate, f"its target is {what}"] += 1
-                continue
-            self.tally.mapped[predicate, f"edge {name}"] += 1
-            entries[name, term] = {"type": name, "target": PendingLink(term)}
-            if target_id:
-                entries[name, term]["target_id"] = target_id
+    def edges(self, draft: ImportedNote, predicate: str, name: str, terms: list[Term]) -> list[Term]:
+        """Returns the targets that are notes. Only those make edges."""
+        targets = [term for term in terms if self.id_of(term) is not None]
+        for term in targets:
+            draft.edge_sources.setdefault((name, term), []).append(predicate)
+        return targets
 
-    def classes(self, kind: str, terms: list[Term]) -> None:
-        for term in terms:
-            iri = canonical_iri(term.value) if isinstance(term, ox.NamedNode) else _TYPE
-            if self.node_types.get(iri) == kind:
+    def relationships(self, draft: ImportedNote, found: Properties) -> None:
+        members = []
+        if name := self.edge_types.get(f"{SKOS}member"):
+            members = [t for head in found.get(_MEMBER_LIST, ()) for t in list_items(self.resources, head)]
+            self.edges(draft, "", name, members)
+        place = {term: number for number, term in enumerate(dict.fromkeys(members))}
+
+        def rank(edge: tuple[str, Term]) -> tuple[str, int, str]:
+            position = place.get(edge[1], len(place)) if edge[0] == name else 0
+            return edge[0], position, self.id_of(edge[1]) or ""
+
+        entries: list[dict[str, Any]] = []
+        for kind, term in sorted(draft.edge_sources, key=rank):
+            entries.append({"type": kind, "target": PendingLink(term)})
+            if target_id := self.id_of(term):
+                entries[-1]["target_id"] = target_id
+        if entries:
+            draft.frontmatter["related"] = list(dict.fromkeys(entry["target"] for entry in entries))
+            draft.frontmatter["relationships"] = entries
+
+    def classes(self, draft: ImportedNote, terms: list[Term]) -> None:
+        kind = draft.frontmatter["kg"]["type"]
+        for term in (term for term in terms if isinstance(term, ox.NamedNode)):
+            if self.node_types.get(iri := canonical_iri(term.value)) == kind:
                 self.tally.mapped[iri, f"type {kind}"] += 1
-            else:
-                self.tally.unmapped[iri, "a note has one type, and this is not it"] += 1
+                draft.counted.add((_TYPE, term))
 
     def fill(self, draft: ImportedNote, found: Properties) -> None:
-        front, mapped = draft.frontmatter, self.tally.mapped
+        front = draft.frontmatter
         fields: dict[str, list[Any]] = {}
-        entries: dict[Any, Any] = {}
         for predicate, terms in sorted(found.items()):
             own_field = key_of(predicate[len(FIELD) :]) if predicate.startswith(FIELD) else None
             if predicate == _TYPE:
-                self.classes(front["kg"]["type"], terms)
+                self.classes(draft, terms)
             elif name := self.edge_types.get(predicate):
-                self.edges(predicate, name, terms, entries)
+                self.count(draft, predicate, self.edges(draft, predicate, name, terms), f"edge {name}")
             elif predicate in LABELS or predicate in ALIASES:
-                self.labels_used.update(term for term in terms if _FORM in self.resources.get(term, {}))
-                mapped[predicate, "title or alias" if predicate in LABELS else "alias"] += len(terms)
+                self.count(draft, predicate, terms, "title or alias" if predicate in LABELS else "alias")
             elif predicate == _DEPRECATED:
-                mapped[predicate, "kg.status"] += len(terms)
+                self.count(draft, predicate, terms, "kg.status")
                 if Unquoted("true") in map(value_of, literals(found, predicate)):
                     front["kg"]["status"] = "deprecated"
             elif predicate in (f"{KG}id", f"{KG}type"):
-                mapped[predicate, f"kg.{predicate[len(KG) :]}"] += len(terms)
-            elif (key := FIELDS.get(predicate, own_field)) and key not in _RESERVED:
-                fields.setdefault(key, []).extend(self.field_values(predicate, key, terms))
-            else:
-                self.tally.unmapped[predicate, "no edge or field has this meaning"] += len(terms)
+                self.count(draft, predicate, terms, f"kg.{predicate[len(KG) :]}")
+            elif (key := FIELDS.get(predicate, own_field)) and key not in _RESERVED and key[0] != "@":
+                pairs = self.field_values(terms)
+                self.count(draft, predicate, [term for term, _ in pairs], f"field {key}")
+                fields.setdefault(key, []).extend(value for _, value in pairs)
+                if pairs:
+                    draft.sources.setdefault(key, []).append(predicate)
         front |= {key: one_or_list(values) for key, values in fields.items() if values}
-        if entries:
-            listed = sorted(entries.values(), key=lambda entry: (entry["type"], entry.get("target_id", "")))
-            front["related"] = list(dict.fromkeys(entry["target"] for entry in listed))
-            front["relationships"] = listed
+        self.relationships(draft, found)
 
-    def count_rest(self) -> None:
-        for subject, found in self.resources.items():
-            if subject not in self.drafts and subject not in self.labels_used:
-                first_class = canonical_iri(min(_classes(found), default=""))
-                for predicate, terms in found.items():
-                    self.tally.unmapped[first_class or predicate, NO_TYPE] += len(terms)
+
+def count_rest(resources: Resources, kept: Container[Term], tally: Tally) -> None:
+    """Count the statements about what is no note and hangs from none."""
+    for subject, found in resources.items():
+        if subject not in kept:
+            first_class = min(_classes(found), default="")
+            for predicate, terms in found.items():
+                tally.unmapped[canonical_iri(first_class or predicate), NO_TYPE] += len(terms)
 
 
 def foreign_drafts(
@@ -218,5 +235,4 @@ def foreign_drafts(
             reader.start(subject, found, kind)
     for subject, draft in reader.drafts.items():
         reader.fill(draft, spelt[subject])
-    reader.count_rest()
     return list(reader.drafts.values())

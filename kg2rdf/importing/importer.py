@@ -3,7 +3,10 @@
 import functools
 import os
 from collections import Counter
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
+
+import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
@@ -13,18 +16,21 @@ from kg2rdf.base.terms import FIELD, KG, prefixed
 from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
-from kg2rdf.core.notes.note import Note, parse_note
+from kg2rdf.core.notes.note import Note, load, parse_note
+from kg2rdf.importing.context import ImportContext, free_in
+from kg2rdf.importing.context_files import ContextFile
 from kg2rdf.importing.drafts import ImportedNote, one_or_list
 from kg2rdf.importing.exported import exported_drafts
-from kg2rdf.importing.foreign import VaultContents, foreign_drafts
+from kg2rdf.importing.foreign import VaultContents, count_rest, foreign_drafts
+from kg2rdf.importing.lossless import Completer, described_in
 from kg2rdf.importing.naming import Linker, assign_paths
 from kg2rdf.importing.note_text import note_text
-from kg2rdf.importing.reading import read_resources
+from kg2rdf.importing.reading import Resources, Term, read_file
 from kg2rdf.importing.report import ImportResult, Mapped, Tally, Unmapped, UnwrittenNote
 from kg2rdf.importing.term_mapping import NAMESPACES
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
-from kg2rdf.session.writer import Change, Refused, inside, write_all
+from kg2rdf.session.writer import Change, Refused, inside, write, write_all
 
 _LEFT_OUT = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
 
@@ -66,6 +72,23 @@ def _keep_types(draft: ImportedNote, note: Note, schema: Schema, tally: Tally) -
     return True
 
 
+def _schemes(resources: Resources) -> set[str]:
+    terms = {term for found in resources.values() for terms in found.values() for term in terms}
+    named = (term.datatype if isinstance(term, ox.Literal) else term for term in (*terms, *resources))
+    iris = {term.value for term in named if isinstance(term, ox.NamedNode)}
+    return {iri.partition(":")[0] for iri in iris.union(*resources.values())}
+
+
+def _free(schema: Schema, drafts: Iterable[ImportedNote]) -> Callable[[str], bool]:
+    is_free, used = free_in(schema), {key for draft in drafts for key in draft.sources}
+    return lambda key: key not in used and is_free(key)
+
+
+def _described(settings: Settings, paths: Iterable[str]) -> set[str]:
+    notes = (parse_note(path, load(settings.root, path, settings.limits), settings.limits) for path in paths)
+    return {name for note in notes for name in described_in(note)}
+
+
 def import_rdf(
     vault: Vault,
     file: PathLike,
@@ -85,16 +108,33 @@ def import_rdf(
     settings = session.settings()
     folder = _folder(into, settings)
     progress.step("Reading the file")
-    resources = read_resources(user_file(Path(file), vault.root), format)
+    source = read_file(user_file(Path(file), vault.root), format)
     contents, schema = session.read(_contents, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
     if type is not None and type not in contents.ontology.node_types:
         hint = did_you_mean(type, contents.ontology.node_types) or " `kg2rdf ontology show` lists them."
         raise Kg2rdfError(f'"{type}" is not a node type of the ontology.{hint}')
 
-    tally = Tally()
-    drafts, rest = exported_drafts(resources, schema, tally)
-    drafts += foreign_drafts(rest, contents, language, type, tally)
+    tally = Tally(unmapped=Counter(source.lost))
+    drafts, rest = exported_drafts(source.resources, schema, tally)
+    drafts += (foreign := foreign_drafts(rest, contents, language, type, tally))
     paths = assign_paths(drafts, folder, contents.names, contents.imported)
+    setup: list[Change] = []
+    kept: Container[Term] = ()
+    if foreign:
+        progress.step("Choosing keys")
+        file_of_context = ContextFile(settings, folder)
+        context = ImportContext(
+            file_of_context.terms, source.prefixes, _schemes(rest), _free(schema, foreign)
+        )
+        completer = Completer(foreign, rest, contents.imported, context, tally)
+        new = {paths.new[draft.subject]: draft for draft in foreign if draft.subject in paths.new}
+        described = _described(settings, paths.present.values()) if new else set()
+        completer.complete(paths.new, described, language.lower(), settings.limits)
+        kept = completer.hanging.reached
+        exported = {paths.new[d.subject]: d for d in drafts if d.path and d.subject in paths.new}
+        if new:
+            setup = file_of_context.changes(context, schema, new, exported, contents.names.notes)
+    count_rest(rest, kept, tally)
     linker = Linker(drafts, paths, contents.names, contents.imported)
     changes, skipped, refusals = [], [], []
     for done, draft in enumerate(drafts):
@@ -114,6 +154,11 @@ def import_rdf(
             changes.append(Change(path, None, data))
         except Refused as refusal:
             refusals.append(refusal)
+    setup = setup if changes else []
+    # These go first, so that a run cut short leaves no note without its meaning.
+    for is_trial in dict.fromkeys((True, dry_run)):
+        for change in setup:
+            write(vault.root, change, dry_run=is_trial)
     refusals += write_all(vault.root, changes, dry_run=dry_run)
 
     ids = {paths.new.get(draft.subject): draft.id or None for draft in drafts}
@@ -126,4 +171,5 @@ def import_rdf(
         tally.derived,
         dry_run,
         tuple(sorted((c for c in changes if c.path not in failed), key=lambda change: change.path)),
+        tuple(setup),
     )

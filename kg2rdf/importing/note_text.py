@@ -58,6 +58,13 @@ def _read_back(node: Node) -> Any:
     return Unquoted(node.value) if node.datatype or (node.plain and guess(node.value)) else node.value
 
 
+def _without_nulls(value: Any) -> Any:
+    """As a note is read. Only its own `@context` has any."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
+    return value
+
+
 def _body(draft: ImportedNote, link: Callable[[PendingLink], str]) -> str:
     values = ((key, _with_links_spelt(value, link)) for key, value in draft.inline)
     fields = [f"{key}:: {value.text if isinstance(value, Unquoted) else value}" for key, value in values]
@@ -81,7 +88,7 @@ def note_text(draft: ImportedNote, path: str, link: Callable[[PendingLink], str]
     if len(data) > limits.note_bytes:
         raise Refused(f"It would be over limits.note_bytes, {limits.note_bytes:,}. Raise that.", path)
     note = parse_note(path, data, limits)
-    if _read_back(Node(note.frontmatter, 1)) != post.metadata:
+    if _read_back(Node(note.frontmatter, 1)) != _without_nulls(post.metadata):
         reason = note.flaws[0].text if note.flaws else "YAML cannot hold one of its keys or values"
         raise Refused(f"It would not read back as it is meant: {reason}.", path)
     return data

@@ -2,8 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
-from xml.parsers import expat
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -28,13 +27,12 @@ _WHAT = "file to import"
 _DEEPEST = 200
 
 
-def _check_xml(text: str, path: Path) -> None:
-    """Expat gives the line, notices a file cut short, and refuses entities that multiply."""
-    try:
-        expat.ParserCreate().Parse(text, True)
-    except expat.ExpatError as error:
-        reason = expat.ErrorString(error.code)
-        raise Kg2rdfError(f"This is not valid XML: {reason}. Mend it there.", path, error.lineno) from None
+class Source(NamedTuple):
+    resources: Resources
+    """Every distinct statement of every graph in the file, by subject, in the file's order."""
+    prefixes: dict[str, str]
+    lost: list[tuple[str, str]]
+    """The property of each statement that could not be read, and the reason."""
 
 
 def _check_json(text: str, path: Path) -> None:
@@ -66,20 +64,18 @@ def _check_json(text: str, path: Path) -> None:
     raise too_deep
 
 
-def read_resources(path: Path, format: str | None) -> Resources:
-    """Every distinct statement of every graph in the file, by subject, in the file's order."""
+def read_file(path: Path, format: str | None) -> Source:
     text, syntax = read_source(path, _WHAT, _FORMATS[choose("format", format, _FORMATS)] if format else None)
-    if syntax == ox.RdfFormat.RDF_XML:
-        _check_xml(text, path)
-    elif syntax == ox.RdfFormat.JSON_LD:
+    if syntax == ox.RdfFormat.JSON_LD:
         _check_json(text, path)
     elif syntax == ox.RdfFormat.N3:  # what a formula quotes is not stated, so it must not become a note
         syntax = ox.RdfFormat.TURTLE
-    triples = parse_rdf(text, syntax, path, _WHAT, remedy="Mend it, or name its syntax with --format.")
+    remedy = "Mend it, or name its syntax with --format."
+    triples, prefixes, lost = parse_rdf(text, syntax, path, _WHAT, remedy=remedy, may_lose=True)
     resources: Resources = {}
     for triple in dict.fromkeys(triples):
         resources.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(triple.object)
-    return resources
+    return Source(resources, prefixes, lost)
 
 
 def literals(properties: Properties, predicate: str) -> list[ox.Literal]:

@@ -51,15 +51,22 @@ class ImportResult:
     """How many statements of an export were inferences, vocabulary or shapes, which no note holds."""
     dry_run: bool
     _changes: tuple[Change, ...] = field(repr=False)
+    _settings: tuple[Change, ...] = field(default=(), repr=False)
 
     @property
     def created(self) -> tuple[str, ...]:
         return tuple(change.path for change in self._changes)
 
+    @property
+    def configured(self) -> tuple[str, ...]:
+        """The files besides notes that were written or added to: the context and kg2rdf.toml."""
+        return tuple(change.path for change in self._settings)
+
     @cached_property
     def diff(self) -> str:
-        return "".join(change.diff() for change in self._changes)
+        return "".join(change.diff() for change in (*self._settings, *self._changes))
 
     def to_json(self) -> dict[str, Any]:
         report = json_object(self, "created", "skipped", "failed", "mapped", "unmapped", "derived", "dry_run")
+        report |= json_object(self, "configured")
         return report | {"diff": self.diff} if self.dry_run else report

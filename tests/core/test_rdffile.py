@@ -3,7 +3,7 @@
 import pytest
 
 from kg2rdf.core.store.rdffile import read_rdf
-from kg2rdf.importing.reading import read_resources
+from kg2rdf.importing.reading import read_file
 
 TRIPLE = '<urn:x:s> <urn:x:p> "v" .'
 JSON = '{"@id": "urn:x:s", "urn:x:p": "v"}'
@@ -30,4 +30,4 @@ def test_both_readers_find_the_triple(tmp_path, ending, text):
     (path := tmp_path / f"file.{ending}").write_text(text)
     (triple,) = read_rdf(path, "axioms file")
     assert f"{triple} ." == TRIPLE
-    assert read_resources(path, None) == {triple.subject: {"urn:x:p": [triple.object]}}
+    assert read_file(path, None).resources == {triple.subject: {"urn:x:p": [triple.object]}}

@@ -42,3 +42,15 @@ def files_of(root):
     return {
         path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
     }
+
+
+def canonical(*documents):
+    """The triples of Turtle documents, with blank nodes named so that isomorphic graphs are equal."""
+    parsed = (ox.parse(text, ox.RdfFormat.TURTLE, rename_blank_nodes=True) for text in documents)
+    dataset = ox.Dataset(quad for quads in parsed for quad in quads)
+    dataset.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return {str(quad) for quad in dataset}
+
+
+def published(root):
+    return canonical(Vault(root, cache=False).export("nt", public=True))

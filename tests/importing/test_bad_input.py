@@ -106,4 +106,4 @@ def test_a_note_that_cannot_be_written_is_named_and_the_rest_are(make_vault):
     root = make_vault({"a.ttl": PREFIXES + text, "kg2rdf.toml": "[limits]\nfrontmatter_bytes = 500"})
     done = kg2rdf("import", "a.ttl", "--into", "in", cwd=root)
     assert done.returncode == 1 and "in/a.md: not written" in done.stdout
-    assert list(files_of(root / "in")) == ["b.md"]
+    assert sorted(files_of(root / "in")) == ["b.md", "context.jsonld"]

@@ -42,14 +42,11 @@ def test_a_thesaurus_becomes_a_vault_that_validates(tmp_path):
     root = tmp_path / "new/birds"
     assert kg2rdf("validate", "--strict", "--links", "--root", root).returncode == 0
     report = json.loads(done.stdout)
-    assert sorted(files_of(root)) == report["created"] and len(report["created"]) == 8
-    assert {(row["term"], row["statements"]) for row in report["unmapped"]} == {
-        ("https://example.org/birds/Building", 2),
-        ("https://example.org/birds/wingspan", 1),
-        ("dcterms:creator", 1),
-        ("skos:broader", 1),
-        ("skos:definition", 1),
-    }
+    assert report["configured"] == ["context.jsonld", "kg2rdf.toml"] and len(report["created"]) == 8
+    assert sorted(files_of(root)) == sorted(report["created"] + report["configured"])
+    assert [(row["term"], row["statements"]) for row in report["unmapped"]] == [
+        ("https://example.org/birds/Building", 2)
+    ]
     wader = frontmatter.load(root / "Wader shorebird.md").metadata
     assert (wader["title"], wader["aliases"]) == ("Wader / shorebird", ["Limicole", "no"])
     assert frontmatter.load(root / "Bird.md")["notation"] == "007"
@@ -132,7 +129,7 @@ def test_hostile_labels_become_distinct_files_inside_the_folder(run):
         )
     )
     assert len({path.casefold() for path in result.created}) == len(labels)
-    assert sorted(files_of(vault.root)) == list(result.created)
+    assert sorted(files_of(vault.root)) == sorted(result.created + result.configured)
     assert all(path.count("/") == 1 for path in result.created)
     assert vault.validate(links=True) == [] and len(edges(vault)) == len(labels)
 

@@ -37,6 +37,9 @@ def _show_import(result: "ImportResult", into: Path) -> None:
             console.say(f"{note.path}: {word}{f' {note.id}' if note.id else ''}. {note.reason}")
     if result.derived:
         console.say(f"Left out {count(result.derived, 'statement')} of inferences, vocabulary and shapes.")
+    if result.configured:
+        verb = "Would set up" if result.dry_run else "Set up"
+        console.say(f"{verb} what the notes' keys mean in {' and '.join(result.configured)}.")
     summary = (
         f"{'Would write' if result.dry_run else 'Wrote'} {count(len(result.created), 'note')} in {into}."
     )

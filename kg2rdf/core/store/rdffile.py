@@ -1,17 +1,32 @@
 """Reads a user's RDF file. Nothing that the file names is fetched or opened."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.text import read_text
+from kg2rdf.base.text import count, decode, shorten, unix_lines
+from kg2rdf.core.store.plainxml import NO_LANGUAGE, plain_xml
+from kg2rdf.core.store.repairs import IRI, Mender, Repair, line_of, readable_turtle
 
 # An IRI has no space in it and Turtle has no braces, so neither of these starts a Turtle file.
 _XML_START = re.compile(r"\s*<(?:!--|[?!]?[\w:.-]+\s)")
 _JSON_START = re.compile(r'\s*(?:\[\s*\{|\{\s*"|\{\s*\}\s*\Z)')
+_DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
+_MOST_NOTICES = 20
+
+
+class ParsedFile(NamedTuple):
+    triples: list[ox.Triple]
+    """Those of all its graphs."""
+    prefixes: dict[str, str]
+    lost: list[tuple[str, str]]
+    """The property of each statement that could not be read, and the reason."""
 
 
 def stable_blank_nodes(quads: Iterable[ox.Quad], label: str) -> list[ox.Triple]:
@@ -37,54 +52,99 @@ def _syntax_of(path: Path, text: str) -> ox.RdfFormat:
     return named or ox.RdfFormat.TURTLE
 
 
-def _refuse_entity_growth(text: str, path: Path, what: str) -> None:
-    """The parser expands XML entities without limit. Ontology editors use them only to shorten IRIs."""
-    sizes: dict[str, int] = {}
-
-    def expanded(part: str) -> int:
-        return len(part) + sum(sizes.get(name, 0) for name in re.findall(r"&([^\s&;]++);", part))
-
-    total = 0
-    for name, value in re.findall(r"<!ENTITY[\s%]*+([^\s<]++)([^<]*+)", text):
-        sizes[name] = size = expanded(value)
-        if (total := total + size) > 1_000_000:
-            break
-    if total > 1_000_000 or (sizes and expanded(text) > 1_000_000 + 100 * len(text)):
-        raise Kg2rdfError(f"The XML entities of the {what} expand too far. Write their text in place.", path)
+def _decoded(data: bytes, path: Path, what: str) -> str:
+    """XML is in the encoding that it declares, unless its bytes are plainly Unicode."""
+    text, encoding, _ = decode(data)
+    declared = found[1].decode() if (found := _DECLARED.match(data)) else ""
+    if re.fullmatch(r"(?i)|utf-?\d+.*|(us-)?ascii|latin-?1|iso.?8859-1|(windows-|cp)1252", declared):
+        return text
+    if encoding == "utf-8" and not (data.isascii() and b"\x1b" in data):  # ISO 2022 shifts with escapes
+        return text
+    try:
+        return data.decode(declared)
+    except (LookupError, ValueError):
+        message = f"The {what} cannot be read as {declared}, which it declares. Save it as UTF-8."
+        raise Kg2rdfError(message, path, 1) from None
 
 
 def read_source(path: Path, what: str, syntax: ox.RdfFormat | None = None) -> tuple[str, ox.RdfFormat]:
-    """A file's text, and its syntax: the one given, or else the one that its content and extension show."""
-    text = read_text(path, what)
-    if (syntax := syntax or _syntax_of(path, text)) == ox.RdfFormat.RDF_XML:
-        text = re.sub(r"\A(\s*)<\?xml\s[^>]*\?>", r"\1", text)  # it is decoded now, whatever it declared
-    return text, syntax
+    """A file's text, and its syntax: the one given, or else the one that its content and extension show.
+
+    Line ends stay as they are, since in a long string of Turtle they are part of the value.
+    """
+    try:
+        text = _decoded(path.read_bytes(), path, what)
+    except OSError as error:
+        raise Kg2rdfError(f"Cannot read the {what}: {error.strerror}. Check the path.", path) from None
+    return text, syntax or _syntax_of(path, text)
+
+
+def _report(repairs: Sequence[Repair], text: str, path: Path, may_lose: bool) -> None:
+    """A notice for each. Without `may_lose`, one that could not be mended is an error."""
+    for number, repair in enumerate(sorted(repairs, key=lambda repair: repair.mended is not None)):
+        if number == _MOST_NOTICES:
+            more = count(
+                len(repairs) - number, "more IRI or language tag is", "more IRIs or language tags are"
+            )
+            progress.notice(f"{path}: {more} not valid.")
+            break
+        fault, line = f'The {repair.kind} "{shorten(repair.written)}" is not valid.', line_of(repair, text)
+        if repair.mended is not None:
+            outcome = f'It is read as "{shorten(repair.mended)}".'
+        elif may_lose:
+            outcome = "The statements that have it are left out. Mend it there to keep them."
+        else:
+            raise Kg2rdfError(f"{fault} Mend it there.", path, line)
+        progress.notice(str(Kg2rdfError(f"{fault} {outcome}", path, line)))
 
 
 def parse_rdf(
-    text: str, syntax: ox.RdfFormat, path: Path, what: str, label: str = "b", remedy: str = "Mend it there."
-) -> list[ox.Triple]:
-    """The triples of all the graphs in the text. The caller has seen to it that XML entities stay small."""
+    text: str,
+    syntax: ox.RdfFormat,
+    path: Path,
+    what: str,
+    label: str = "b",
+    remedy: str = "Mend it there.",
+    may_lose: bool = False,
+) -> ParsedFile:
+    """A sloppy IRI or language tag is mended, with a notice. `may_lose` lets pass one that cannot be."""
+    is_xml, is_json = syntax == ox.RdfFormat.RDF_XML, syntax == ox.RdfFormat.JSON_LD
+    source, prefixes = plain_xml(text, path, what) if is_xml else (text, {})
+    base, mender = path.absolute().as_uri(), Mender()
     try:
-        return stable_blank_nodes(ox.parse(text, syntax, base_iri=path.absolute().as_uri()), label)
+        # A strict reading is quicker, but in JSON-LD it drops what is sloppy without a word.
+        if not is_json and NO_LANGUAGE not in source:
+            with contextlib.suppress(SyntaxError):
+                parser = ox.parse(source, syntax, base_iri=base)
+                return ParsedFile(stable_blank_nodes(parser, label), prefixes or parser.prefixes, [])
+        source = source if is_xml or is_json else readable_turtle(source)
+        parser = ox.parse(source, syntax, base_iri=base, lenient=True)
+        triples = stable_blank_nodes(mender.mended(parser), label)
     except SyntaxError as error:
         reason = re.sub(r"^Parser error[^:]*: ", "", error.msg).rstrip(".")
         if "LoadDocumentCallback" in reason:
             reason = "its @context is elsewhere, and nothing is fetched"
             remedy = "Put the context in the file."
-        raise Kg2rdfError(
-            f"The {what} is not valid {syntax.name}: {reason}. {remedy}", path, error.lineno
-        ) from None
+        line = None if is_xml else error.lineno
+        raise Kg2rdfError(f"The {what} is not valid {syntax.name}: {reason}. {remedy}", path, line) from None
     except (OSError, ValueError) as error:
         raise Kg2rdfError(f"The {what} cannot be read as {syntax.name}: {error}.", path) from None
+    if not (is_xml or is_json) and (line := _first_open_iri(mender, text)):
+        raise Kg2rdfError(f"The {what} is not valid {syntax.name}: an IRI lacks its >. {remedy}", path, line)
+    _report(list(mender.repairs), text, path, may_lose or is_json)
+    return ParsedFile(triples, prefixes or parser.prefixes, mender.lost)
+
+
+def _first_open_iri(mender: Mender, text: str) -> int | None:
+    """The line of an IRI that runs on into the next, and so has swallowed what stands between them."""
+    open_ones = (repair for repair in mender.repairs if repair.kind == IRI and "<" in repair.written)
+    return next((line_of(repair, text) or 1 for repair in open_ones), None)
 
 
 def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
-    """The triples of a file of shapes or axioms."""
+    """The triples of a file of shapes, axioms or data."""
     text, syntax = read_source(path, what)
-    if syntax == ox.RdfFormat.RDF_XML:
-        _refuse_entity_growth(text, path, what)
-    triples = parse_rdf(text, syntax, path, what, label)
+    triples = parse_rdf(unix_lines(text), syntax, path, what, label).triples
     if any(isinstance(triple.object, ox.Triple) for triple in triples):
         raise Kg2rdfError(f"The {what} holds a triple term, from RDF 1.2. Write it in RDF 1.1.", path)
     return triples
