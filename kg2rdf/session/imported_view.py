@@ -54,7 +54,7 @@ def imported_view(snapshot: Snapshot, shapes: ShapesGraph) -> ImportedView | Non
         triple
         for graph in (ASSERTED, INFERRED)
         for triple in vault.triples(graph)
-        if triple.subject not in subjects and iris.owner(triple.subject.value) not in notes  # type: ignore[union-attr]
+        if triple.subject not in subjects and (iris.owner(triple.subject.value) or "") not in notes  # type: ignore[union-attr]
     ]
     # Oxigraph would make an xsd:integer of an xsd:int, and sh:datatype would then fault it.
     retyped = any(term.datatype != kept.datatype for term, kept in as_stored(t.object for t in said).items())  # type: ignore[attr-defined]

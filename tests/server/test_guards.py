@@ -148,7 +148,7 @@ def test_nothing_from_outside_the_vault_is_served(make_vault, tmp_path):
             assert (response.status_code, "zebra" in response.text) == (400, False)
         eventually(lambda: served.values(paths) == ["A.md", "shown/In.md"])
         assert "zebra" not in served.get("SELECT * { ?s ?p ?o }").text + str(served.data("findings"))
-        assert served.data("search", q="zebra") == {"results": []}
+        assert served.data("search", q="zebra")["results"] == []
         for path in (
             "/A.md",
             "/_/static/../app.py",

@@ -12,7 +12,14 @@ from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
 from kg2rdf.core.mapping.contexts import Context, as_list, expand, laid_over
 from kg2rdf.core.mapping.linked_terms import checked_form, checked_iri
-from kg2rdf.core.mapping.linked_values import JsonValues, definition_of, is_defined, keyword_of, with_types
+from kg2rdf.core.mapping.linked_values import (
+    JsonValues,
+    definition_of,
+    is_defined,
+    is_null,
+    keyword_of,
+    with_types,
+)
 from kg2rdf.core.notes.note import GRAPH_KEYS
 
 if TYPE_CHECKING:
@@ -102,6 +109,8 @@ class LinkedNote:
         """Each key with a value that can be read alone, so that its statements get its line."""
         note = self.facts.note
         for key, node in note.frontmatter.items():
+            if is_null(self.definitions, key):
+                continue
             if self.covers(key) and key != "relationships" and keyword_of(self.outer, key) not in _OWN:
                 term = definition_of(self.definitions, key)
                 is_whole = term.get("@type") == "@json" or "@list" in as_list(term.get("@container"))
@@ -121,11 +130,25 @@ class LinkedNote:
         return self.values.mapping({"@type": whole}, self.outer), whole
 
 
+def _last_name(iri: str) -> str:
+    return iri[max(map(iri.rfind, "/#:")) + 1 :]
+
+
 class _Mapper:
     def __init__(self, out: "Statements", note: LinkedNote):
         self.out, self.note = out, note
         self.faults = note.values.faults
         self.blanks: dict[str, str] = {}
+        self.lines: dict[Node, dict[str, int]] = {}
+
+    def line(self, node: Node, text: str) -> int:
+        """That of the scalar which gave the text. A base or a prefix may stand ahead of it now."""
+        if isinstance(node.value, str):
+            return node.line
+        if node not in self.lines:
+            scalars = [(str(item.value), item.line) for item in node.scalars()][::-1]
+            self.lines[node] = {_last_name(written): line for written, line in scalars} | dict(scalars)
+        return self.lines[node].get(text) or self.lines[node].get(_last_name(text), node.line)
 
     def expanded(self, graphs: list[dict[str, Any]], nodes: list[Node]) -> list[Any]:
         """If the whole does not parse, each piece is tried alone."""
@@ -164,10 +187,11 @@ class _Mapper:
             return literal(text)
         elif not (fault := checked_iri(datatype)[1]):
             form = checked_form(text, datatype)
+            form = None if form != text and text in self.note.values.verbatim else form
             fault = f'"{shorten(text)}" is not an xsd:{datatype[len(XSD) :]}' if form is None else ""
             found = typed(text if form is None else form, checked_iri(datatype)[0])
         if fault:
-            self.faults.append((fault, _line(node, text)))
+            self.faults.append((fault, self.line(node, text)))
         return found
 
     def statements(self) -> "Iterator[Statement]":
@@ -193,17 +217,7 @@ class _Mapper:
             if predicate == _FIRST:  # a list with a gap would be no list
                 value = value or literal(quad.object.value)
             if value and subject and predicate:
-                yield subject, f"<{predicate}>", value, _line(node, quad.object.value)
-
-
-def _line(node: Node, text: str) -> int:
-    """That of the scalar which gave the text, which may have a base or a prefix ahead of it now."""
-    if isinstance(node.value, str):
-        return node.line
-    scalars = [item for item in node.scalars() if item.value]
-    same = (item.line for item in scalars if item.value == text)
-    ending = (item.line for item in scalars if text.endswith(str(item.value).rpartition(":")[2] or " "))
-    return next(same, None) or next(ending, node.line)
+                yield subject, f"<{predicate}>", value, self.line(node, quad.object.value)
 
 
 def linked_statements(out: "Statements", note: LinkedNote) -> "list[Statement]":

@@ -36,6 +36,10 @@ def is_defined(definitions: Definitions, key: str) -> bool:
     return bool(re.fullmatch(r"@[a-z]+|[A-Za-z][\w.+-]*:\S+", key))
 
 
+def is_null(definitions: Definitions, key: str) -> bool:
+    return definition_of(definitions, key).get("@id", definitions.get(key, "")) is None
+
+
 def with_types(definitions: Definitions, pairs: Mapping[str, Node]) -> Definitions:
     """The same with the contexts of a node's types laid over them."""
     given = (node for key, node in pairs.items() if keyword_of(definitions, key) == "@type")
@@ -78,6 +82,8 @@ class JsonValues:
         self.is_identifier = is_identifier
         self.faults: list[tuple[str, int]] = []
         self.blank_labels: set[str] = set()
+        self.verbatim: set[str] = set()
+        """The texts under `@value`, which are never respelt."""
         self.undefined: set[str] = set()
         """Nested keys that make no statement."""
 
@@ -119,12 +125,13 @@ class JsonValues:
                 found |= {key: names if names[1:] else names[0]} if names else {}
                 has_id = key if keyword == "@id" else has_id
             elif keyword == "@value":
+                self.verbatim.add(str(node.value))
                 found |= self._value_object(pairs, key, definitions, keywords)
             elif keyword in _TEXT_KEYWORDS:
                 found[key] = node.data()
             elif not (is_defined(typed, key) or typed.get("@vocab")):
                 self.undefined.add(key)
-            elif keyword != "@context":
+            elif keyword != "@context" and not is_null(typed, key):
                 found[key] = self.value(key, node, typed)
         return found
 

@@ -68,5 +68,11 @@ class PublicIris:
         iri = note.declared or (note.imported and checked_iri(note.imported)[0])
         return f"<{iri}>" if iri and not iri.startswith("urn:kg2rdf:") else ""
 
+    def is_withheld(self, term: str) -> bool:
+        """Whether it is the IRI of a withheld note, or of a place in one."""
+        return term in self.withheld or (
+            term not in self.taken and f"{term.partition('#')[0]}>" in self.withheld
+        )
+
     def free(self, name: str) -> str:
         return next(term for spelt in spellings(name) if (term := f"<{self.base}{spelt}>") not in self.taken)

@@ -79,6 +79,7 @@ class PublicNote:
         triples = [
             (values.resource(s), p, values.value(o, as_written=True)) for s, p, o, _ in self.out.linked
         ]
+        triples = [(s, p, "" if p in values.iris.withheld else o) for s, p, o in triples]
         if not all(s and o for s, _, o in triples):
             triples = _without_gaps(triples)
         self.triples += triples

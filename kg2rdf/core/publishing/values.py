@@ -15,6 +15,7 @@ from kg2rdf.core.publishing.iris import PublicIris, blank_label
 UNWRITTEN = f"<{DEFAULT_BASE}missing/"
 """How the term of a note not yet written starts. It stays until every note has said how it spells the name."""
 _ATTACHMENT, _BLANK = f"<{DEFAULT_BASE}file/", f"<{DEFAULT_BASE}blank/"
+_ADDRESS = re.compile(r"""\b(?:https?://|urn:)[^\s<>"]*[^\s<>".,;:!?')\]]""")
 _LABEL = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(")
 
 
@@ -66,8 +67,7 @@ class PublicValues:
         if path := self.out.iris.path(term[1:-1]):
             is_withheld = self.out.iris.names.notes[path].withheld
             return self._left_out("withheld") if is_withheld else self.iris.terms[path]
-        withheld = self.iris.withheld
-        if term in withheld or (term not in self.iris.taken and term.partition("#")[0] + ">" in withheld):
+        if self.iris.is_withheld(term):
             return self._left_out("withheld")
         return "" if term.startswith("<urn:kg2rdf:") else term
 
@@ -84,6 +84,9 @@ class PublicValues:
             whole[2:-2].partition("|")[2].strip() or without_md(link.name.rpartition("/")[2]) or link.anchor
         )
 
+    def _address(self, found: re.Match[str]) -> str:
+        return self._left_out("withheld") or "…" if self.iris.is_withheld(f"<{found[0]}>") else found[0]
+
     def text(self, text: str, as_written: bool = False) -> str:
         """With each link as its reader sees it or, if `as_written`, with only those to withheld notes gone."""
         pieces, done = [], 0
@@ -94,12 +97,13 @@ class PublicValues:
                     shown = "[" + self.text(shown[1:], True)
                 pieces += [before if shown.startswith("[") else before.removesuffix("!"), shown]
                 done = link.end
-        return "".join(pieces) + text[done:]
+        return _ADDRESS.sub(self._address, "".join(pieces) + text[done:])
 
     def value(self, term: str, as_written: bool = False) -> str:
         if term[0] != '"':
             return self.resource(term)
         end = term.rindex('"') + 1
-        if self.iris.withheld and f"<{term[1 : end - 1]}>" in self.iris.withheld:
-            return self._left_out("withheld")
-        return literal(self.text(json.loads(term[:end]), as_written)) + term[end:] if "[" in term else term
+        if "[" not in term and not (self.iris.withheld and ":" in term[:end]):
+            return term
+        text = self.text(written := json.loads(term[:end]), as_written)
+        return "" if text == "…" != written else literal(text) + term[end:]

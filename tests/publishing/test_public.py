@@ -1,0 +1,190 @@
+"""`export --public`: what is in it, and what never is."""
+
+import random
+
+import pytest
+
+from kg2rdf import Kg2rdfError, Vault
+from kg2rdf.session.building import workers
+from tests.publishing.vaults import BASE, assert_same, graph_of, note, public, with_context
+from tests.support import EXAMPLE, kg2rdf, typed_note
+
+FILMS = """version: 1
+extends: shipped
+node_types:
+  film:
+    match: {folder: Films}
+    broader: schema:Movie
+    fields:
+      maker: {kind: link, broader: schema:director}
+      cast: {kind: link, many: true, ordered: true, equivalent: schema:actor}
+      plot: {kind: text, language: en, equivalent: schema:abstract}
+      shop: {kind: mapping, fields: {site: {kind: url, equivalent: schema:url}}}
+  book: {match: {folder: Books}, equivalent: schema:Book, fields: {maker: {kind: link, broader: schema:author}}}
+"""
+CHOSEN = "[publish]\nmatch = {field = {publish = true}}\n"
+
+
+def test_notes_are_things_in_mapped_terms(make_vault):
+    film = note(
+        "aliases: BR",
+        "tags: [seen]",
+        "maker: '[[Ridley Scott]]'",
+        "cast: ['[[Zoë]]', '[[ridley scott]]']",
+        "plot: After [[Dream|a novel]].",
+        "shop: {site: 'http://e.org/', price: 5}",
+        "trailer: https://e.org/t",
+        "poster: '[[br.png]]'",
+        body="See [[Elsewhere]] #later\n\nmy rating:: 7\n",
+    )
+    files = {
+        "edge-ontology.yaml": FILMS,
+        "Films/Blade Runner.md": film,
+        "Books/Dream.md": note("maker: '[[Zoë]]'"),
+    }
+    expected = """
+<Films/Blade_Runner> a s:Movie, :Film; rdfs:label "Blade Runner"; s:name "Blade Runner"; skos:altLabel "BR";
+  s:alternateName "BR"; s:director <Ridley_Scott>; s:actor <Zoë>, <Ridley_Scott>; :castList (<Zoë> <Ridley_Scott>);
+  s:abstract "After a novel."@en; :shop [s:url e: ; :price 5]; :trailer <https://e.org/t>; :my_rating 7 .
+<Books/Dream> a s:Book; rdfs:label "Dream"; s:name "Dream"; s:author <Zoë> .
+<Zoë> rdfs:label "Zoë"; s:name "Zoë" . <Ridley_Scott> rdfs:label "Ridley Scott"; s:name "Ridley Scott" ."""
+    assert_same(graph_of(public(make_vault(files | {"Zoë.md": ""}))), expected)
+
+
+def test_an_edge_with_metadata_is_a_statement(make_vault):
+    edges = ("part_of", "B", {"confidence": "high", "start": 1843}), ("cites", "B", {"status": "deprecated"})
+    files = {"A.md": typed_note("metric:a", *edges, ("uses", "B", {"target_id": "metric:b"}))}
+    files["B.md"] = typed_note("metric:b", kg={"deprecated_by": "metric:a"})
+    expected = """@prefix m: <https://example.org/metric:> .
+m:a a :Metric; rdfs:label "A"; dct:isPartOf m:b; :uses m:b .
+m:b a :Metric; rdfs:label "B"; owl:deprecated true; :superseded_by m:a .
+[] a rdf:Statement; rdf:subject m:a; rdf:predicate dct:isPartOf; rdf:object m:b; :confidence "high";
+  s:startDate "1843"^^xsd:gYear .
+[] a rdf:Statement; rdf:subject m:a; rdf:predicate <http://purl.org/spar/cito/cites>; rdf:object m:b;
+  owl:deprecated true ."""
+    assert_same(graph_of(public(make_vault(files))), expected)
+
+
+def test_iris_differ_and_do_not_move_for_a_namesake(make_vault):
+    names = ["x/a b", "x/a_b", "x/50% #1?", "x/..", "x/हिन्दी"]
+    root = make_vault({f"{name}.md": "" for name in names if name != "x/.."})
+    before = {str(iri) for iri in graph_of(public(root)).subjects()}
+    assert before == {f"{BASE}x/{name}" for name in ("a%20b", "a_b", "50%25_%231%3F", "हिन्दी")}
+    (root / "a b.md").touch()
+    assert {str(iri) for iri in graph_of(public(root)).subjects()} == before | {f"{BASE}a_b"}
+
+
+def test_it_needs_a_base_or_declared_iris(make_vault):
+    root = make_vault(with_context({}) | {"A.md": note("'@id': e:a", "colour: red"), "B.md": ""})
+    with pytest.raises(Kg2rdfError, match="1 note has none, such as B.md.*--base"):
+        public(root, base=None)
+    done = kg2rdf("export", "--public", "--exclude", "B.md", cwd=root)
+    assert done.returncode == 0 and "no public term: colour" in done.stderr and "red" not in done.stdout
+
+
+def test_the_namespace_is_the_ontologys(make_vault):
+    root = make_vault({"edge-ontology.yaml": "namespace: http://e.org/", "A.md": note("colour: red")})
+    assert_same(graph_of(public(root)), '<A> rdfs:label "A"; e:colour "red" .')
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "match = {}",
+        "match = []",
+        'folder = "A"',
+        'match = {foldr = "A"}',
+        'match = "A"',
+        "match = {field = {}}",
+    ],
+)
+def test_a_faulty_choice_publishes_nothing(make_vault, table):
+    with pytest.raises(Kg2rdfError, match="kg2rdf.toml:[12]"):
+        public(make_vault({"kg2rdf.toml": f"[publish]\n{table}\n", "A/A.md": ""}))
+
+
+def test_no_inference_passes_through_a_withheld_note(make_vault, engine):
+    files = {name + ".md": note("publish: true", f"part_of: '[[{up}]]'") for name, up in ("AB", "BS", "CA")}
+    files |= {"S.md": note("part_of: '[[D]]'"), "D.md": note("publish: true"), "kg2rdf.toml": CHOSEN}
+    text = Vault(make_vault(files), base=BASE, engine=engine).export("nt", public=True, infer=True)
+    pairs = {s[-1] + o[-1] for s, p, o in graph_of(text) if p.endswith("isPartOf")}
+    assert pairs == {"AB", "CA", "CB"} and "hasPart" in text
+
+
+def test_a_list_closes_up_and_what_is_said_of_a_withheld_note_goes(make_vault):
+    terms = {"title": None, "p": "e:p", "l": {"@id": "e:l", "@container": "@list"}}
+    lines = "l: ['[[S]]', a, '[[S]]', '[[S]]', b]", "p: {'@id': e:s, p: {p: {p: private}}}"
+    files = {"A.md": note("publish: true", *lines), "S.md": note("'@id': e:s")}
+    assert_same(graph_of(public(make_vault(with_context(terms, CHOSEN) | files))), '<A> e:l ("a" "b") .')
+
+
+NAMINGS = [
+    "{key}: '[[{name}]]'",
+    "{key}: ['[[{name}#Part|{name}]]', '[[Open]]']",
+    "{key}: 'See ![[{name}]] and `[[{name}]]`.'",
+    "{key}: '[{name}](Secret%20plan.md) or [see [[{name}]]](Open.md)'",
+    "{key}: {{inner: ['[[{name}]]'], p: '[[{name}]]'}}",
+    "{key}: [['[[{name}]]']]",
+    "{key}: http://e.org/secret",
+    "{key}: http://e.org/secret#part",
+    "{key}: See <http://e.org/secret> (http://e.org/secret).",
+    "{key}: '[[Secret plna]]'",
+    "code: secret-code",
+    "title: About [[{name}]]",
+    "aliases: ['[[{name}]]']",
+    "related: ['[[{name}]]']",
+    "kg: {{id: 'idea:n', type: idea, deprecated_by: 'idea:secret'}}",
+    "relationships: [{{type: part_of, target: '[[{name}]]', target_id: 'idea:secret', note: secret}}]",
+    "relationships: [{{type: cites, target: '[[Open]]', evidence: ['[[{name}]]'], note: 'by [[{name}]]'}}]",
+    "relationships: ['#part_of [[{name}]]']",
+]
+LEAK_RULES = """extends: shipped
+fields: {ruled: {kind: link, many: true, ordered: true}, words: text, site: url, when: date, code: {by: key}}"""
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_withheld_note_is_named_nowhere(make_vault, seed):
+    rng = random.Random(seed)
+    terms = {
+        "p": "e:p",
+        "link": {"@id": "e:link", "@type": "@id"},
+        "l": {"@id": "e:l", "@container": "@list"},
+    }
+    keys = [*terms, "part_of", "plain", "ruled", "words", "site", "when"]
+    secret = (
+        "'@id': e:secret",
+        "aliases: Secret alias",
+        "kg: {id: 'idea:secret', type: idea}",
+        "key: secret-code",
+    )
+    files = with_context(terms, CHOSEN) | {"edge-ontology.yaml": LEAK_RULES, "Open.md": note("publish: true")}
+    files["Secret plan.md"] = note(*secret, "part_of: '[[Open]]'", "p: {'@id': '[[Open]]', p: secret}")
+    for number in range(40):
+        naming = rng.choice(NAMINGS).format(
+            key=rng.choice(keys), name=rng.choice(["Secret plan", "secret alias"])
+        )
+        files[f"N{number}.md"] = note("publish: true", naming, body=f"{rng.choice(keys)}:: [[Secret plan]]\n")
+    text = public(make_vault(files), infer=True)
+    assert (
+        text.count(f"<{BASE}N") >= 20
+        and [line for line in text.split("\n") if "secret" in line.lower()] == []
+    )
+
+
+def test_templates_and_unreadable_notes_are_not_published(make_vault):
+    files = {
+        ".obsidian/templates.json": '{"folder": "T"}',
+        "T/Book.md": "",
+        "Bad.md": note("a: ["),
+        "A.md": "",
+    }
+    done = kg2rdf("export", "--public", "--base", BASE, "--format", "nt", cwd=make_vault(files))
+    assert_same(graph_of(done.stdout), '<A> rdfs:label "A" .')
+    assert "cannot be read: Bad.md" in done.stderr and "Published 1 of 3 notes" in done.stderr
+
+
+def test_workers_give_the_same_bytes(monkeypatch):
+    alone = public(EXAMPLE, infer=True)
+    monkeypatch.setattr(workers, "NOTES_PER_WORKER", 5)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    assert public(EXAMPLE, infer=True) == alone
