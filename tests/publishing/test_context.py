@@ -135,7 +135,7 @@ def test_a_faulty_context_is_refused(make_vault, text, where):
 
 
 def test_a_context_is_never_an_address(make_vault):
-    with pytest.raises(Kg2rdfError, match="kg2rdf.toml:1: .*local file"):
+    with pytest.raises(Kg2rdfError, match=r"kg2rdf.toml:1: .*local file"):
         Vault(make_vault({"kg2rdf.toml": 'context = "https://schema.org/"', "N.md": ""})).validate()
 
 

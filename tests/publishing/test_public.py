@@ -76,7 +76,7 @@ def test_iris_differ_and_do_not_move_for_a_namesake(make_vault):
 
 def test_it_needs_a_base_or_declared_iris(make_vault):
     root = make_vault(with_context({}) | {"A.md": note("'@id': e:a", "colour: red"), "B.md": ""})
-    with pytest.raises(Kg2rdfError, match="1 note has none, such as B.md.*--base"):
+    with pytest.raises(Kg2rdfError, match=r"1 note has none, such as B.md.*--base"):
         public(root, base=None)
     done = kg2rdf("export", "--public", "--exclude", "B.md", cwd=root)
     assert done.returncode == 0 and "no public term: colour" in done.stderr and "red" not in done.stdout
@@ -99,7 +99,7 @@ def test_the_namespace_is_the_ontologys(make_vault):
     ],
 )
 def test_a_faulty_choice_publishes_nothing(make_vault, table):
-    with pytest.raises(Kg2rdfError, match="kg2rdf.toml:[12]"):
+    with pytest.raises(Kg2rdfError, match=r"kg2rdf.toml:[12]"):
         public(make_vault({"kg2rdf.toml": f"[publish]\n{table}\n", "A/A.md": ""}))
 
 

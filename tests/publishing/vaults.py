@@ -8,8 +8,10 @@ from rdflib.compare import graph_diff, to_isomorphic
 from kg2rdf import Vault
 
 BASE = "https://example.org/"
-PREFIXES = f"""@base <{BASE}> . @prefix : <{BASE}terms#> . @prefix s: <https://schema.org/> . @prefix e: <http://e.org/> .
-@prefix rdf: <{rdflib.RDF}> . @prefix rdfs: <{rdflib.RDFS}> . @prefix xsd: <{rdflib.XSD}> . @prefix owl: <{rdflib.OWL}> .
+PREFIXES = f"""@base <{BASE}> . @prefix : <{BASE}terms#> . @prefix s: <https://schema.org/> .
+@prefix e: <http://e.org/> .
+@prefix rdf: <{rdflib.RDF}> . @prefix rdfs: <{rdflib.RDFS}> . @prefix xsd: <{rdflib.XSD}> .
+@prefix owl: <{rdflib.OWL}> .
 @prefix skos: <{rdflib.SKOS}> . @prefix dct: <http://purl.org/dc/terms/> .
 """
 

@@ -39,7 +39,9 @@ def _elements(dataset: Dataset, iris: Iris, infer: bool) -> Iterator[str]:
         edges += [(s, t, edge_name(p), *_NO_DETAILS, True) for s, t, p in rows("edges", INFERRED)]
     linked_from = {target: path for source, target, *_ in edges if (path := iris.owner(source))}
     for node, values in {row[0]: list(row[1:]) for row in rows("nodes")}.items():
-        if (own := iris.path(node)) and iris.names.notes[own].types:
+        if own := iris.path(node):
+            values[0] = iris.names.title(own)  # a context can give it other labels too
+        if own and iris.names.notes[own].types:
             values[3] = type_text(iris.names, own, str(values[3] or ""))
         if path := values[1] or linked_from.get(node):
             yield f"    <node id={quoteattr(node)}>{_data(_NODE_KEYS, values, path)}</node>\n"

@@ -89,8 +89,10 @@ class Edges:
                 continue
             if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
                 out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
-            elif node.is_blank or (key == "predicate" and out.facts.context):
+            elif node.is_blank:
                 continue
+            elif key == "predicate" and out.facts.context:
+                out.field(edge, key, node)
             elif key in _METADATA:
                 out.verbatim(edge, _METADATA[key], node)
             elif key in _BOUNDS:

@@ -188,6 +188,8 @@ class PublicNote:
             key = _OWN_METADATA.get(predicate) or key_of(predicate[len(_FIELD) : -1]) * predicate.startswith(
                 _FIELD
             )
+            if key == "predicate" and self.out.as_linked:
+                continue
             if (predicate, term) == (kg.status, '"deprecated"'):
                 yield DEPRECATED, TRUE
             elif predicate in _USUAL_METADATA and (value := self._value(term, None, line)):
