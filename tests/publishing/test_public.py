@@ -188,3 +188,10 @@ def test_workers_give_the_same_bytes(monkeypatch):
     monkeypatch.setattr(workers, "NOTES_PER_WORKER", 5)
     monkeypatch.setattr(workers, "cores", lambda: 2)
     assert public(EXAMPLE, infer=True) == alone
+
+
+def test_an_id_without_a_context_is_named(make_vault):
+    done = kg2rdf(
+        "export", "--public", "--base", BASE, cwd=make_vault({"A.md": note("'@id': http://e.org/a")})
+    )
+    assert 'A.md:2: "@id" is not read' in done.stderr and "e.org" not in done.stdout

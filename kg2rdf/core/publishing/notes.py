@@ -18,7 +18,8 @@ from kg2rdf.core.publishing.terms import SCHEMA_ORG, PublicTerms, Terms, mapped
 from kg2rdf.core.publishing.values import UNWRITTEN, PublicValues, Remarks
 
 Triple = tuple[str, str, str]
-UNPUBLISHED_KEYS = frozenset(("cssclasses", "cssclass", "publish", "@context", "@id", "@type"))
+_KEYWORDS = ("@context", "@id", "@type")
+UNPUBLISHED_KEYS = frozenset(("cssclasses", "cssclass", "publish", *_KEYWORDS))
 """They say how a note is shown or read, and nothing of what it is about."""
 DEPRECATED, TRUE = f"<{OWL}deprecated>", typed("true", f"{XSD}boolean")
 _FIELD, _TYPE = f"<{FIELD}", f"<{TYPE}"
@@ -70,6 +71,15 @@ class PublicNote:
     def _linked(self) -> None:
         """What the context gives, less what names or describes a withheld note. A list closes up."""
         if not (note := self.out.as_linked):
+            front, fault = (
+                self.facts.note.frontmatter,
+                "is not read, as the note has no context. Set `context`",
+            )
+            self.remarks.faults += [
+                (self.out.path, front[key].line, f'"{key}" {fault} in kg2rdf.toml')
+                for key in _KEYWORDS
+                if key in front
+            ]
             return
         self.remarks.faults += [
             (self.out.path, line, fault) for fault, line in dict.fromkeys(note.values.faults)
