@@ -1,6 +1,6 @@
 """`diff`: compares what two revisions say, subject by subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kg2rdf.base import progress
 from kg2rdf.base.git import repository_of
@@ -10,13 +10,18 @@ from kg2rdf.changes.folding import changes
 from kg2rdf.changes.moves import paired
 from kg2rdf.changes.result import ADDED, NOW_INFERRED, NOW_WRITTEN, REMOVED, Change, Diff, NoteDiff
 from kg2rdf.changes.revisions import revisions
-from kg2rdf.changes.versions import read_versions
+from kg2rdf.changes.versions import Version, read_versions
 from kg2rdf.core.mapping.statements import kg
 from kg2rdf.session.vault import Vault
 
 
 def _triple(fact: Fact) -> tuple[str, str]:
     return fact.predicate, fact.value.key
+
+
+def _as_written(fact: Fact) -> tuple[object, ...]:
+    value = fact.value.key if fact.value.key[0] == '"' else fact.value.plain
+    return fact.predicate, value, fact.inferred, fact.metadata and fact.metadata.key
 
 
 def _order(change: Change) -> tuple[object, ...]:
@@ -28,6 +33,11 @@ def _order(change: Change) -> tuple[object, ...]:
 def _compared(old: Facts, new: Facts, was: str | None, now: str | None) -> tuple[Change, ...]:
     had, has = old.about(was) if was else {}, new.about(now) if now else {}
     went, came = [had[key] for key in had if key not in has], [has[key] for key in has if key not in had]
+    # A note may take or give up an IRI that another names, which changes no triple of that other.
+    same = set(map(_as_written, went)) & set(map(_as_written, came))
+    went, came = (
+        [f for f in side if f.value.plain is None or _as_written(f) not in same] for side in (went, came)
+    )
     found = []
     for kind, inferred in ((NOW_INFERRED, True), (NOW_WRITTEN, False)):
         lost = {_triple(fact) for fact in went if fact.holds and fact.inferred != inferred}
@@ -64,15 +74,23 @@ def _notes(old: Facts, new: Facts, moved: set[str]) -> Iterator[NoteDiff]:
     for number, key in enumerate(keys):
         progress.step("Comparing", number, len(keys))
         was, now = had.get(key), has.get(key)
-        side, subject = (new, now) if now else (old, was)
+        old_path, new_path = was and old.iris.path(was[1:-1]), now and new.iris.path(now[1:-1])
+        side, subject = (new, now) if new_path or (now and not old_path) else (old, was)
         if subject is None:
             continue
-        found, path = _compared(old, new, was, now), side.iris.path(subject[1:-1])
-        if path in moved and was and now:
-            yield NoteDiff(path, str(path), subject[1:-1], "moved", old.iris.path(was[1:-1]), found)
+        found, path = _compared(old, new, was, now), new_path or old_path
+        if old_path and new_path and old_path != new_path:
+            yield NoteDiff(new_path, new_path, subject[1:-1], "moved", old_path, found)
         elif found:
-            status = "changed" if path is None or (was and now) else ADDED if now else REMOVED
+            status = "changed" if old_path == new_path or not path else ADDED if new_path else REMOVED
             yield NoteDiff(path, path or side.value(subject).text, subject[1:-1], status, None, found)
+
+
+def _note_keys(version: Version, shared: Mapping[str, str]) -> dict[str, str]:
+    """A declared IRI outlives its note: other notes may name it before the note comes or after it goes."""
+    iris = version.iris
+    alone = (path for path in iris.names.notes if path not in shared and iris.of(path) == iris.minted(path))
+    return {**{path: f"/{path}" for path in alone}, **shared}
 
 
 def _unreadable(side: Facts, other: Facts, listed: set[str | None]) -> Iterator[str]:
@@ -98,8 +116,8 @@ def diff(vault: Vault, before: str, after: str | None = None, *, infer: bool = T
     first, second = chosen = revisions(repository, before, after)
     earlier, later, notices = read_versions(repository, settings, chosen, infer)
     pairs = paired(earlier, later)
-    old = Facts(earlier, {path: pairs.get(path, f"/{path}") for path in earlier.iris.names.notes})
-    new = Facts(later, {path: path for path in later.iris.names.notes})
+    old = Facts(earlier, _note_keys(earlier, pairs))
+    new = Facts(later, _note_keys(later, {path: path for path in pairs.values()}))
     moved = {now for was, now in pairs.items() if was != now}
     notes = sorted(_notes(old, new, moved), key=lambda note: (note.path is None, note.name, note.iri))
     listed = {note.path for note in notes}

@@ -64,7 +64,7 @@ def _listed(items: list[Value]) -> Value:
 
 class Facts:
     def __init__(self, version: Version, note_keys: Mapping[str, str]):
-        """`note_keys` gives each path a key, which a note keeps when it moves."""
+        """`note_keys` gives a path the key that its note keeps when it moves. Any other note goes by its IRI."""
         self.version, self.iris, self._note_keys = version, version.iris, note_keys
         # The longest namespace makes the shortest name.
         named = version.model.prefixes(self.iris.base).items()
@@ -144,7 +144,8 @@ class Facts:
         key, text, iri = term, self.name(term), term[1:-1]
         kind, _, name = iri.removeprefix(self.iris.base).partition("/")
         if (path := self.iris.path(iri)) is not None:
-            key, text = json.dumps([self._note_keys[path]]), f"[[{without_md(path)}]]"
+            key = json.dumps([self._note_keys[path]]) if path in self._note_keys else term
+            text = f"[[{without_md(path)}]]"
         elif iri.startswith(self.iris.base) and kind in ("missing", "file", "blank"):
             key, labels = f"{kind}/{name}", [value for p, value in self.pairs(term) if p == LABEL]
             name = str(self._literal(labels[0]).plain) if labels and kind != "blank" else unquote(name)

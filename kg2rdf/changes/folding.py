@@ -37,6 +37,10 @@ def _rank(fact: Fact) -> tuple[object, ...]:
     return place, predicate, value.text, fact.metadata.text if fact.metadata else ""
 
 
+def _is_mapping(fact: Fact) -> bool:
+    return fact.value.key.startswith("{")
+
+
 def _restates(fact: Fact, line: _Line, facts: Facts) -> bool:
     """Whether a fact with the same value as a line's, or with one of its items, says the same."""
     first, predicate = line.fact, fact.predicate
@@ -72,6 +76,12 @@ def _folded(changed: Iterable[Fact], facts: Facts) -> list[_Line]:
         else:
             if fact.predicate in _LINKS:
                 hosts = by_leaf.get(next(iter(value.gist), ""), [])
+            elif not (hosts or fact.inferred or fact.predicate.startswith(_OWN)) and _is_mapping(fact):
+                # A context may read only some of a mapping's keys.
+                near = by_leaf.get(min(value.gist, default=""), [])
+                hosts = [
+                    line for line in near if _is_mapping(line.fact) and value.gist <= line.fact.value.gist
+                ]
             hosts = [line for line in hosts if _restates(fact, line, facts)]
         if hosts:
             local = facts.name(fact.predicate).rpartition(":")[2]

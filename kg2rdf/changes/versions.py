@@ -6,8 +6,7 @@ import functools
 import io
 import os
 import sys
-import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +21,7 @@ from kg2rdf.changes.bookkeeping import is_bookkeeping
 from kg2rdf.changes.revisions import Revision, files_at
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model
-from kg2rdf.session.mirror import Mirror, overrides_of
+from kg2rdf.session.mirror import Mirror, open_mirror, overrides_of
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
@@ -74,6 +73,8 @@ class _Reader:
         self.mirror, self.infer, self.overrides = mirror, infer, overrides_of(settings)
         self.session = _RevisionSession()
         self.notices: list[str] = []
+        self.where: dict[str, list[str]] = {}
+        """The revisions in which the session gave each of its notices."""
 
     def _may_borrow(self, tree: Tree, path: str) -> bool:
         """What git cannot have a version of is the same on both sides, and so is a file named by an option."""
@@ -131,23 +132,17 @@ class _Reader:
         for notice in session.notices:
             for folder in (mirror.root, mirror.top):
                 notice = notice.replace(f"{folder}{os.sep}", "")
-            self.notices.append(f"In {revision}: {notice}")
+            self.where.setdefault(notice, []).append(str(revision))
         session.notices.clear()
         return version
-
-
-@contextlib.contextmanager
-def _reader(repository: Repository, settings: Settings, infer: bool) -> Iterator[_Reader]:
-    with tempfile.TemporaryDirectory(prefix="kg2rdf-") as folder:
-        yield _Reader(Mirror(Path(os.path.realpath(folder)), repository, settings.root), settings, infer)
 
 
 def read_versions(
     repository: Repository, settings: Settings, revisions: tuple[Revision, Revision], infer: bool
 ) -> tuple[Version, Version, list[str]]:
     """The two versions, and the notices that reading them gave."""
-    with _reader(repository, settings, infer) as reader:
-        prefix = reader.mirror.prefix
+    with open_mirror(settings, repository, "diff") as (mirror, _):
+        reader, prefix = _Reader(mirror, settings, infer), mirror.prefix
         trees = [files_at(repository, revision, prefix) for revision in revisions]
         before = reader.read(revisions[0], trees[0], trees[1])
         after = reader.read(revisions[1], trees[1], trees[0])
@@ -159,4 +154,5 @@ def read_versions(
             settings.root,
         )
     absent = [f"In {name}: {prefix or 'the vault'} has no notes, so it counts as empty." for name in empty]
-    return before, after, list(dict.fromkeys(absent + reader.notices))
+    told = [f"In {' and '.join(dict.fromkeys(names))}: {notice}" for notice, names in reader.where.items()]
+    return before, after, list(dict.fromkeys([*absent, *told, *reader.notices]))

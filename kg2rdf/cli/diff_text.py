@@ -39,7 +39,8 @@ def _summary(result: Diff) -> str:
     parts = [f"{number:,} {kind}" for kind, number in counts.items()]
     said = f"{count(sum(counts.values()), 'statement')} changed" + f": {', '.join(parts)}" * bool(parts)
     moves = sum(note.status == "moved" for note in result.notes)
-    return f"{said}." + f" {count(moves, 'note')} moved." * bool(moves) if result else "No statement changed."
+    said = said if parts else "No statement changed"
+    return f"{said}." + f" {count(moves, 'note')} moved." * bool(moves)
 
 
 def show_diff(result: Diff) -> None:

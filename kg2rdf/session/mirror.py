@@ -1,4 +1,4 @@
-"""A folder that holds the vault as git has it, kept between commits so that only changes cost anything."""
+"""A folder that holds the vault as git has it, kept between runs so that only changes cost anything."""
 
 import contextlib
 import dataclasses
@@ -6,22 +6,25 @@ import json
 import os
 import posixpath
 import shutil
-from collections.abc import Callable, Mapping
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.git import SUBMODULE, SYMLINK, WORKING, Repository, Tree
 from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
-from kg2rdf.session.cache.folder import remove_tree
+from kg2rdf.session.cache.folder import cache_folder, locked, remove_tree
 
 _FORMAT = 1
 _PLAIN_INDEX = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 _EMPTY = ("empty", "")
 """Stands for an attachment: only its name matters."""
+_STALE = ("stale", "")
 
 
 def overrides_of(settings: Settings) -> dict[str, Any]:
@@ -51,7 +54,10 @@ class Mirror:
             version, prefix, files = json.loads((self.folder / "manifest").read_bytes())
             whole = all(os.path.lexists(on_disk(self.top, path)) for path in files)
             if (version, prefix) == (_FORMAT, self.prefix) and whole:
-                return {path: tuple(entry) for path, entry in files.items()}
+                # A file that was copied from the working tree may have changed since.
+                return {
+                    path: _STALE if entry[0] == WORKING else tuple(entry) for path, entry in files.items()
+                }
         remove_tree(self.top)
         return {}
 
@@ -170,3 +176,19 @@ class Mirror:
             return error
         path = self.repository.top / Path(error.path).relative_to(self.top)
         return Kg2rdfError(f"{error.message} This is about {version}.", path, error.line)
+
+
+@contextlib.contextmanager
+def open_mirror(settings: Settings, repository: Repository, name: str) -> Iterator[tuple[Mirror, bool]]:
+    """A mirror that no other run is using, and whether it is in the cache and not a temporary one."""
+    with contextlib.ExitStack() as stack:
+        try:
+            if cache := cache_folder(settings):
+                stack.enter_context(locked(cache / f"{name}.lock"))
+        except OSError as error:
+            progress.notice(f"The cache in {settings.cache_dir} cannot be used ({error.strerror or error}).")
+            cache = None
+        home = cache or stack.enter_context(tempfile.TemporaryDirectory(prefix="kg2rdf-"))
+        # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
+        (folder := Path(os.path.realpath(home), f".{name}")).mkdir(exist_ok=True)
+        yield Mirror(folder, repository, settings.root), bool(cache)

@@ -2,22 +2,18 @@
 
 import contextlib
 import dataclasses
-import os
 import posixpath
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import Repository, Tree, repository_of
 from kg2rdf.base.paths import PathLike, as_list, is_note
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.session.cache.folder import cache_folder, locked
-from kg2rdf.session.mirror import Mirror, overrides_of
+from kg2rdf.session.mirror import Mirror, open_mirror, overrides_of
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault, vault_over
 
@@ -61,19 +57,8 @@ class _TreeValidator:
 
 @contextlib.contextmanager
 def _validator(settings: Settings, repository: Repository) -> Iterator[_TreeValidator]:
-    """Its mirror lies in a folder that no other run is using."""
-    with contextlib.ExitStack() as stack:
-        try:
-            if cache := cache_folder(settings):
-                stack.enter_context(locked(cache / "staged.lock"))
-        except OSError as error:
-            progress.notice(f"The cache in {settings.cache_dir} cannot be used ({error.strerror or error}).")
-            cache = None
-        home = cache or stack.enter_context(tempfile.TemporaryDirectory(prefix="kg2rdf-"))
-        # A dot-folder, so that its notes are not read as the vault's own if the cache is kept there.
-        (folder := Path(os.path.realpath(home), ".staged")).mkdir(exist_ok=True)
-        mirror = Mirror(folder, repository, settings.root)
-        yield _TreeValidator(mirror, overrides_of(settings), cache and settings.cache_dir)
+    with open_mirror(settings, repository, "staged") as (mirror, is_cached):
+        yield _TreeValidator(mirror, overrides_of(settings), settings.cache_dir if is_cached else None)
 
 
 def _new_since_head(findings: list[Finding], validator: _TreeValidator) -> list[Finding]:

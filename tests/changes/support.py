@@ -5,8 +5,8 @@ from kg2rdf.changes import diff
 
 ONTOLOGY = """\
 edges:
-  part_of: {inverse: has_part, transitive: true}
-  has_part: {inverse: part_of}
+  within: {inverse: holds, transitive: true}
+  holds: {inverse: within}
   author: {equivalent: "schema:author"}
 fields:
   author: {kind: link, many: true}

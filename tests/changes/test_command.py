@@ -14,11 +14,11 @@ def test_text_json_and_exit_status(repo):
     repo.save({"edge-ontology.yaml": ONTOLOGY, "A.md": "", "B.md": ""})
     same = kg2rdf("diff", "HEAD", "--exit-code", cwd=repo.top)
     assert (same.returncode, same.stdout) == (0, "No statement changed.\n")
-    repo.write({"A.md": note('part_of: "[[B]]"')})
+    repo.write({"A.md": note('within: "[[B]]"')})
     done = kg2rdf("diff", "HEAD", cwd=repo.top)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == (
-        "A.md\n  + rel:part_of [[B]]\nB.md\n  + rel:has_part [[A]]  (inferred)\n\n2 statements changed: 2 added.\n"
+        "A.md\n  + rel:within [[B]]\nB.md\n  + rel:holds [[A]]  (inferred)\n\n2 statements changed: 2 added.\n"
     )
     done = kg2rdf("diff", "HEAD", "--json", "--exit-code", "--no-infer", cwd=repo.top)
     (only,) = json.loads(done.stdout)["notes"]

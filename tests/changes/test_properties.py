@@ -34,7 +34,7 @@ def content(rng, name):
 
     def entry():
         more = rng.choice([{}, {"confidence": "low"}, {"evidence": some(link)}, {"status": "deprecated"}])
-        return {"type": rng.choice(["part_of", "has_part"]), "target": link(), **more}
+        return {"type": rng.choice(["within", "holds"]), "target": link(), **more}
 
     front = {
         "kg": {"id": f"thing:{name}", "type": "thing"},

@@ -96,6 +96,29 @@ def test_the_working_tree_is_what_is_on_disk_and_is_left_alone(repo):
     assert state() == before
     assert found.keys() == {"staged.md", "hidden.md", "gone.md", odd}
     assert found["staged.md"] == found["hidden.md"] == EDIT
+    repo.write({"staged.md": ONE})
+    assert "staged.md" not in lines(repo)
+    repo.write({"staged.md": TWO})
+    assert lines(repo, "HEAD", "HEAD") == {}
+    assert lines(repo) == found
+
+
+def test_an_edit_between_two_runs_is_seen(repo):
+    repo.save({"B.md": "b"})
+    for number in (1, 2):
+        repo.write({"A.md": note(f"n: {number}")})
+        assert f"added: field:n {number}" in lines(repo)["A.md"]
+    assert diff(Vault(repo.top, cache=False), "HEAD") == diff(Vault(repo.top), "HEAD")
+
+
+def test_an_unfinished_merge_is_read_from_the_disk(repo):
+    repo.save({"A.md": "start"})
+    repo.git("branch", "topic")
+    repo.save({"A.md": "#ours"})
+    repo.git("switch", "topic")
+    repo.save({"A.md": "#theirs"})
+    assert repo.run("merge", "main").returncode == 1
+    assert lines(repo) == {"A.md": ['added: kg:tag "ours"']}
 
 
 def test_symlinks_are_followed_within_the_revision(repo, tmp_path):

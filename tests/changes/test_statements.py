@@ -14,14 +14,14 @@ def edge(kind, target, more=""):
 
 
 def test_an_edge_and_what_follows_from_it(repo):
-    repo.save(START | {"B.md": note('part_of: "[[C]]"')})
-    repo.write({"A.md": note('part_of: "[[B]]"')})
+    repo.save(START | {"B.md": note('within: "[[C]]"')})
+    repo.write({"A.md": note('within: "[[B]]"')})
     assert lines(repo) == {
-        "A.md": ["added: rel:part_of [[B]]", "added inferred: rel:part_of [[C]]"],
-        "B.md": ["added inferred: rel:has_part [[A]]"],
-        "C.md": ["added inferred: rel:has_part [[A]]"],
+        "A.md": ["added: rel:within [[B]]", "added inferred: rel:within [[C]]"],
+        "B.md": ["added inferred: rel:holds [[A]]"],
+        "C.md": ["added inferred: rel:holds [[A]]"],
     }
-    assert lines(repo, infer=False) == {"A.md": ["added: rel:part_of [[B]]"]}
+    assert lines(repo, infer=False) == {"A.md": ["added: rel:within [[B]]"]}
 
 
 def test_one_fact_is_one_line_and_two_facts_are_two(repo):
@@ -39,26 +39,26 @@ def test_one_fact_is_one_line_and_two_facts_are_two(repo):
 
 
 def test_written_becomes_inferred_and_back(repo):
-    repo.save(START | {"A.md": note('part_of: "[[B]]"')})
-    repo.save({"A.md": "a", "B.md": edge("has_part", "A")})
+    repo.save(START | {"A.md": note('within: "[[B]]"')})
+    repo.save({"A.md": "a", "B.md": edge("holds", "A")})
     assert lines(repo, "HEAD~", "HEAD") == {
-        "A.md": ["now_inferred inferred: rel:part_of [[B]]"],
-        "B.md": ["now_written: rel:has_part [[A]]"],
+        "A.md": ["now_inferred inferred: rel:within [[B]]"],
+        "B.md": ["now_written: rel:holds [[A]]"],
     }
 
 
 def test_metadata_and_withdrawal(repo):
-    repo.save(START | {"A.md": edge("part_of", "B", "confidence: low")})
-    repo.write({"A.md": edge("part_of", "B", "confidence: high, evidence: [x, '[[C]]']")})
+    repo.save(START | {"A.md": edge("within", "B", "confidence: low")})
+    repo.write({"A.md": edge("within", "B", "confidence: high, evidence: [x, '[[C]]']")})
     assert lines(repo) == {
         "A.md": [
-            'removed: rel:part_of [[B]] {confidence: "low"}',
-            'added: rel:part_of [[B]] {confidence: "high"; evidence: "x", [[C]]}',
+            'removed: rel:within [[B]] {confidence: "low"}',
+            'added: rel:within [[B]] {confidence: "high"; evidence: "x", [[C]]}',
         ]
     }
-    repo.write({"A.md": edge("part_of", "B", "status: deprecated")})
-    assert lines(repo)["A.md"][1] == 'added: rel:part_of [[B]] {status: "deprecated"}'
-    assert lines(repo)["B.md"] == ["removed inferred: rel:has_part [[A]]"]
+    repo.write({"A.md": edge("within", "B", "status: deprecated")})
+    assert lines(repo)["A.md"][1] == 'added: rel:within [[B]] {status: "deprecated"}'
+    assert lines(repo)["B.md"] == ["removed inferred: rel:holds [[A]]"]
 
 
 def test_nested_values_and_ordered_lists_are_compared_by_content(repo):
@@ -80,16 +80,16 @@ def test_a_change_of_datatype_shows(repo):
 
 
 def test_an_ontology_change_shows_through_its_inferences(repo):
-    repo.save(START | {"edge-ontology.yaml": "edges:\n  part_of: {}\n", "A.md": edge("part_of", "B")})
+    repo.save(START | {"edge-ontology.yaml": "edges:\n  within: {}\n", "A.md": edge("within", "B")})
     repo.save({"edge-ontology.yaml": ONTOLOGY})
-    assert lines(repo, "HEAD~..") == {"B.md": ["added inferred: rel:has_part [[A]]"]}
+    assert lines(repo, "HEAD~..") == {"B.md": ["added inferred: rel:holds [[A]]"]}
 
 
 def test_a_move_is_no_flood(repo):
-    text = note('title: Hub\npart_of: "[[C]]"\nhome: {city: P}', "Some words that stay as they were.\n")
-    repo.save(START | {"Hub.md": text, "A.md": note('part_of: "[[Hub]]"'), "B.md": "[[Hub]]"})
+    text = note('title: Hub\nwithin: "[[C]]"\nhome: {city: P}', "Some words that stay as they were.\n")
+    repo.save(START | {"Hub.md": text, "A.md": note('within: "[[Hub]]"'), "B.md": "[[Hub]]"})
     (repo.top / "Hub.md").unlink()
-    repo.write({"in/Centre.md": text + "#new\n", "A.md": note('part_of: "[[Centre]]"'), "B.md": "[[Centre]]"})
+    repo.write({"in/Centre.md": text + "#new\n", "A.md": note('within: "[[Centre]]"'), "B.md": "[[Centre]]"})
     (moved,) = diff(Vault(repo.top), "HEAD").notes
     assert (moved.status, moved.moved_from, moved.path) == ("moved", "Hub.md", "in/Centre.md")
     assert [change.text for change in moved.changes] == ['kg:tag "new"']
@@ -173,3 +173,22 @@ def test_each_revision_has_its_own_context(repo):
         'added: schema:givenName "Ada"',
         'removed: schema:name "Ada"',
     ]
+
+
+def test_an_iri_outlives_its_note(repo):
+    front = "id: a\nknows: b\naddress: {knows: b}\nname: "
+    repo.save(linked(front + "X"))
+    repo.write(linked(front + "Y"))
+    (repo.top / "B.md").unlink()
+    found = lines(repo)
+    assert found["A.md"] == [
+        'removed: field:name "X" (also schema:name)',
+        'added: field:name "Y" (also schema:name)',
+    ]
+    assert "removed: @id <https://example.org/b>" in found["B.md"]
+
+
+def test_a_mapping_that_the_context_reads_in_part_is_one_line(repo):
+    repo.save(linked("id: a"))
+    repo.write(linked("id: a\naddress: {name: P, floor: 2}"))
+    assert lines(repo) == {"A.md": ['added: field:address {floor: 2; name: "P"} (also schema:address)']}
