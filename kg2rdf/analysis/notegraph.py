@@ -62,9 +62,20 @@ class NoteGraph:
         self.only = only
 
     @cached_property
+    def _every_note(self) -> list[tuple[str, str, str]]:
+        """The path, IRI and title of each note. A context can give a note more labels than its title."""
+        rows = sorted(
+            ((path, iri, str(label)) for iri, path, label in self.rows("graph/notes")), reverse=True
+        )
+        titles = {(path, iri): label for path, iri, label in rows}
+        if len(titles) < len(rows) and (vault := self.snapshot):
+            titles |= {key: vault.names.title(path) for key in titles if (path := vault.iris.path(key[1]))}
+        return [(*key, title) for key, title in reversed(titles.items())]
+
+    @cached_property
     def _chosen(self) -> list[tuple[str, str, str]]:
         """The path, IRI and title of each note that the filter keeps."""
-        rows = sorted((path, iri, str(title)) for iri, path, title in self.rows("graph/notes"))
+        rows = self._every_note
         if not self.only.drops_notes:
             return rows
         return [row for row in rows if row[0] in self.only.keep or self._is_chosen(row[1], row[0])]
@@ -154,7 +165,7 @@ class NoteGraph:
 
     def _texts(self, property_: str) -> dict[str, set[str]]:
         """Each note's values, with a link as the title of its note."""
-        titles = {iri: str(title) for iri, _, title in self.rows("graph/notes")} | self.missing
+        titles = {iri: title for _, iri, title in self._every_note} | self.missing
         texts = (
             (iri, titles.get(text, "") if is_link else text) for iri, text, is_link in self.values(property_)
         )

@@ -87,6 +87,10 @@ class _Survey:
         self.notes = {snapshot.iris.of(path) for path in paths}
         # A missing note has a label for each spelling, so they are sorted for the same one to win each time.
         self.titles = dict(sorted((iri, label.value) for iri, label in self._pairs(_LABEL)))
+        if snapshot.settings.contexts:  # which can give a note more labels than its title
+            self.titles |= {
+                snapshot.iris.of(path): snapshot.names.title(path) for path in snapshot.names.notes
+            }
         self.values = self._values()
 
     def _pairs(self, key: ox.NamedNode, value: Term | None = None) -> Iterable[tuple[str, Term]]:

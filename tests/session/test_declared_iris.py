@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kg2rdf import Vault
+from kg2rdf import Vault, analysis
 from kg2rdf.assistant.vocabulary import vocabulary
 from kg2rdf.schema import usage
 from kg2rdf.server.explorer import editor, notes
@@ -83,6 +83,19 @@ def test_hints_and_usage_know_a_link(root):
     assert "ex:name" in vault.query("SELECT * { ?x ex:nmae ?y }").hints[0]
     assert "ex:mill" in vault.query("SELECT * { note:concept:mill ?p ?y }").hints[0]
     assert "[[Engine]]" in json.dumps(usage(vault).to_json())
+
+
+def test_a_second_label_makes_no_second_note_and_no_other_title(root):
+    before = analysis.stats(Vault(root)).to_json(), analysis.traverse(Vault(root), "Engine").to_json()
+    labelled = CONTEXT | {"name": "http://www.w3.org/2000/01/rdf-schema#label"}
+    files = {
+        "context.jsonld": json.dumps({"@context": labelled}),
+        "Mill.md": FILES["Mill.md"].replace('"mill"', '"A"'),
+    }
+    vault = Vault(write_files(root, files))
+    assert column(vault, "SELECT ?label { ex:mill rdfs:label ?label }") == ["A", "Mill"]
+    assert (analysis.stats(vault).to_json(), analysis.traverse(vault, "Engine").to_json()) == before
+    assert ["Engine", "Loom", "Mill"] in [kind.samples for kind in usage(vault).types]
 
 
 def test_the_explorer_and_the_assistant(root):

@@ -79,7 +79,7 @@ def _with_owlrl(dataset: Dataset, base: str, rules: Rules) -> bytes:
             return False
         if subject.startswith(base):
             return True
-        is_schema = predicate != f"{OWL}sameAs" and axiom_kind(triple)
+        is_schema = predicate != f"{OWL}sameAs" and bool(axiom_kind(triple))
         is_schema = is_schema or (predicate == _TYPE and value.startswith((RDF, RDFS, OWL, XSD)))
         return triple.subject in things and not is_schema and not subject.startswith(_VOCABULARIES)
 

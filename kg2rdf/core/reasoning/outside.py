@@ -65,7 +65,7 @@ def rules_with_data(dataset: Dataset, own: Rules, files: Sequence[str]) -> Rules
     """The vault's rules and those of the data in the graphs `files`. They hold until a class gains a member."""
     if own.needs_owlrl:
         return own
-    patterns = [(None, ox.NamedNode(iri), None) for iri in _OF_PROPERTIES]
+    patterns: list[tuple[object, ...]] = [(None, ox.NamedNode(iri), None) for iri in _OF_PROPERTIES]
     patterns += [(None, ox.NamedNode(_TYPE), ox.NamedNode(iri)) for iri in _TRAITS]
     found = [triple for graph in files for pattern in patterns for triple in dataset.triples(graph, *pattern)]
     axioms = list(dict.fromkeys(filter(_is_followed, [*found, *_above_members(dataset, files)])))
