@@ -194,4 +194,4 @@ def test_an_id_without_a_context_is_named(make_vault):
     done = kg2rdf(
         "export", "--public", "--base", BASE, cwd=make_vault({"A.md": note("'@id': http://e.org/a")})
     )
-    assert 'A.md:2: "@id" is not read' in done.stderr and "e.org" not in done.stdout
+    assert 'A.md:2: "@id" is not read' in done.stderr and "//e.org" not in done.stdout

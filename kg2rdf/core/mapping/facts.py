@@ -12,7 +12,7 @@ from kg2rdf.base.terms import type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.fieldsets import FieldSet
-from kg2rdf.core.mapping.linked import LinkedNote
+from kg2rdf.core.mapping.linked_note import LinkedNote
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
@@ -111,7 +111,7 @@ class NoteFacts:
 
     def linked(self) -> LinkedNote | None:
         """The note as JSON-LD, if it has a context."""
-        return LinkedNote(self, self.context) if self.context else None
+        return LinkedNote(self.note, self.context, self.schema.is_identifier) if self.context else None
 
     def identity(self) -> Identity:
         known = self.note.identity()

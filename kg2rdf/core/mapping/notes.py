@@ -8,7 +8,8 @@ from kg2rdf.core.mapping.declared import DeclaredFields
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.mapping.linked import LinkedNote, linked_statements
+from kg2rdf.core.mapping.linked import linked_statements
+from kg2rdf.core.mapping.linked_note import LinkedNote
 from kg2rdf.core.mapping.references import inline_items
 from kg2rdf.core.mapping.statements import LABEL, Statements, as_written, integer, kg
 from kg2rdf.core.notes.body import InlineField, anchor_key
