@@ -17,6 +17,7 @@ from kg2rdf.importing.term_mapping import FIELDS, NAMESPACES
 # Keys that kg2rdf or Obsidian acts on, whatever the ontology says.
 _SPECIAL = {*OWN_KEYS, *FIELDS.values(), "iri", "id", "type", "status", "valid_from", "valid_until"}
 _SPECIAL |= {"cssclass", "cssclasses", "permalink", "publish", "context_file"}
+_USUAL_SCHEMES = {"http", "https", "file", "urn", "mailto"}
 
 
 class Meaning(NamedTuple):
@@ -72,7 +73,7 @@ class ImportContext:
         self._keys = {
             meaning: key for key, meaning in reversed(self._meanings.items()) if self._is_extra(key)
         }
-        self._schemes, self._compact = schemes, dict[str, str]()
+        self._schemes, self._compact = schemes | _USUAL_SCHEMES, dict[str, str]()
         standard, self._offered = prefixes(), dict(self._prefixes)
         for name, iri in (*offered.items(), *NAMESPACES.items(), ("sdo", "http://schema.org/")):
             is_new = name not in self._offered and iri not in self._offered.values()
@@ -141,6 +142,11 @@ class ImportContext:
             self._meanings[key] = otherwise
             self.added[key] = self.definition(otherwise)
         return self._meanings[key]
+
+    def reserve_schemes(self) -> None:
+        """Keep a later import from making `doi` a prefix, which would change what `doi:10.1/x` means."""
+        for scheme in sorted(self._schemes - _USUAL_SCHEMES):
+            self.meaning(scheme, None)
 
     def _names(self, meaning: Meaning) -> Iterator[str]:
         """From the plainest to the most particular."""

@@ -4,6 +4,7 @@ Edges come from the kg:Edge resources, which only written edges have, so that no
 No IRI is taken apart, so any base will do.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.scalars import guess
-from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, edge_iri, field_iri, key_of
+from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, XSD, edge_iri, field_iri, key_of
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.mapping.schema import Schema
@@ -20,6 +21,7 @@ from kg2rdf.core.ontology.model import BY_NAME, field_key
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted, one_or_list, value_of
 from kg2rdf.importing.reading import Properties, Resources, Term, first_text, literals
 from kg2rdf.importing.report import Tally
+from kg2rdf.importing.restated import Restated
 
 _TYPE, _LABEL, _ALIAS = f"{RDF}type", f"{RDFS}label", f"{SKOS}altLabel"
 _WRITTEN = (_TYPE, _LABEL, _ALIAS, f"{OWL}deprecated")
@@ -47,6 +49,19 @@ def _is_note(properties: Properties) -> bool:
     return _is_a("Note", properties) and bool(first_text(properties, f"{KG}path"))
 
 
+def _plain_texts(properties: Properties, predicate: str) -> list[str]:
+    """A title and aliases have no language or datatype. The labels that have one come from a context."""
+    return [term.value for term in literals(properties, predicate) if term.datatype.value == f"{XSD}string"]
+
+
+def _title(properties: Properties) -> str:
+    """Of several labels, the title is the one that no field gave."""
+    held = {
+        term.value for name in properties if name.startswith(FIELD) for term in literals(properties, name)
+    }
+    return min(_plain_texts(properties, _LABEL), key=held.__contains__, default="")
+
+
 def _by_number(properties: Properties, name: str) -> tuple[int, str]:
     number = first_text(properties, KG + name)
     return len(number), number
@@ -71,6 +86,8 @@ class _ExportReader:
         self.resources, self.schema, self.tally = resources, schema, tally
         self.notes = {subject: found for subject, found in resources.items() if _is_note(found)}
         self.used: set[Term] = set(self.notes)
+        self.restated: set[Term] = set()
+        """The resources that a context made of nested values."""
         self.linked: set[Term] = set()
         """What the frontmatter of the note in hand links to."""
         self.link_fields = {rule.name: rule for rule in schema.ontology.all_fields() if rule.kind == "link"}
@@ -244,14 +261,14 @@ class _ExportReader:
     def draft(self, subject: Term, found: Properties) -> ImportedNote:
         path, self.linked = first_text(found, f"{KG}path"), set()
         note_id = next((v for v in self.values(found, "id") if isinstance(v, str)), "")
-        draft = ImportedNote(subject, first_text(found, _LABEL) or name_of(path), note_id, path)
+        draft = ImportedNote(subject, _title(found) or name_of(path), note_id, path)
         draft.types = tuple(sorted(term.value for term in literals(found, f"{KG}matchedType")))
         fields = dict(self.fields(found))
         entries = self.relationships(found, fields)
         self.follow_schema(draft, found, fields)
         front = draft.frontmatter
         for key, predicate in (("aliases", _ALIAS), ("tags", f"{KG}tag")):
-            if texts := [term.value for term in literals(found, predicate)]:
+            if texts := _plain_texts(found, predicate):
                 front[key] = texts
         if (block := self.kg_block(found, fields)) or f"{KG}kgLine" in found:
             front["kg"] = block
@@ -266,29 +283,34 @@ class _ExportReader:
         targets = [t for name in ("linksTo", "attaches") for t in found.get(KG + name, ())]
         draft.links = [link for t in targets if t not in self.linked and (link := self.link(t))]
         self.used.update(term for name in _PARTS for term in found.get(KG + name, ()))
-        self.count_rest(found)
+        self.count_rest(draft, found)
         return draft
 
-    def count_rest(self, found: Properties) -> None:
-        """Count what the note's text will not give: inferences, and what was added to the export."""
+    def count_rest(self, draft: ImportedNote, found: Properties) -> None:
+        """Count what the note's text will not give: inferences, mapped terms, and what was added to the export."""
         written = {
             (edge_iri(self.edge_type(edge)), target)
             for _, edge in self.parts(found, "relationship", "shorthand", "fieldEdge")
             for target in edge.get(f"{KG}target", ())
         }
         held = {term for predicate, terms in found.items() if predicate.startswith(FIELD) for term in terms}
+        restated = functools.cache(lambda: Restated(draft, self.resources))
+        derived = []
         for predicate, terms in found.items():
             if predicate == f"{KG}unreadable":
                 self.tally.unmapped[predicate, "the exported note could not be read"] += len(terms)
             elif not predicate.startswith((KG, FIELD)) and predicate not in _WRITTEN:
                 for term in (term for term in terms if (predicate, term) not in written):
-                    if term in held or self.link(term):  # a field's value, under a term that it maps to
-                        self.tally.derived += 1
+                    if term in held or self.link(term) or restated().has(term):
+                        derived.append(term)
                     else:
                         self.tally.unmapped[predicate, "it was added to an exported note"] += 1
+        self.tally.derived += len(derived)
+        if derived or any(isinstance(term, ox.NamedNode) and ";value-" in term.value for term in held):
+            self.restated |= restated().nodes(derived)
 
     def drop_schema(self) -> None:
-        """Set aside the vocabulary and the shapes that an export may carry."""
+        """Set aside the vocabulary and the shapes that an export may carry, and what a context added."""
 
         def schema(term: Term) -> bool:
             return isinstance(term, ox.NamedNode) and term.value.startswith(_SCHEMA_NAMESPACES)
@@ -298,7 +320,7 @@ class _ExportReader:
             declared = bool(classes) and all(schema(t) and not t.value.startswith("urn:") for t in classes)
             structural = all(name.startswith((KG, RDF, OWL, SH)) and name != _TYPE for name in found)
             ours = schema(subject) and not subject.value.startswith("urn:kg2rdf:note:")
-            if subject not in self.used and (ours or declared or structural):
+            if subject not in self.used and (ours or declared or structural or subject in self.restated):
                 self.used.add(subject)
                 self.tally.derived += sum(map(len, found.values()))
 

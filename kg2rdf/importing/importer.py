@@ -122,18 +122,14 @@ def import_rdf(
     kept: Container[Term] = ()
     if foreign:
         progress.step("Choosing keys")
-        file_of_context = ContextFile(settings, folder)
-        context = ImportContext(
-            file_of_context.terms, source.prefixes, _schemes(rest), _free(schema, foreign)
-        )
+        setting = ContextFile(settings, folder)
+        context = ImportContext(setting.terms, source.prefixes, _schemes(rest), _free(schema, foreign))
         completer = Completer(foreign, rest, contents.imported, context, tally)
         new = {paths.new[draft.subject]: draft for draft in foreign if draft.subject in paths.new}
         described = _described(settings, paths.present.values()) if new else set()
-        completer.complete(paths.new, described, language.lower(), settings.limits)
-        kept = completer.hanging.reached
+        kept = completer.complete(paths.new, described, language.lower(), settings.limits)
         exported = {paths.new[d.subject]: d for d in drafts if d.path and d.subject in paths.new}
-        if new:
-            setup = file_of_context.changes(context, schema, new, exported, contents.names.notes)
+        setup = setting.changes(context, schema, new, exported, contents.names.notes) if new else []
     count_rest(rest, kept, tally)
     linker = Linker(drafts, paths, contents.names, contents.imported)
     changes, skipped, refusals = [], [], []

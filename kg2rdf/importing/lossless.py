@@ -198,8 +198,11 @@ class Completer:
 
     def complete(
         self, new: Collection[Term], described: Collection[str], language: str, limits: Limits
-    ) -> None:
-        """`new` are to be written. `described` has the `@id` of all that the other notes describe already."""
+    ) -> set[Term]:
+        """Returns the notes and all that hangs from them.
+
+        `new` are to be written. `described` has the `@id` of all that the other notes describe already.
+        """
         elsewhere = {term for term in self.resources if described and self._label(term) in described}
         subjects = [draft.subject for draft in self.drafts]
         self.hanging.place([s for s in subjects if s in new], limits.frontmatter_bytes / 2, elsewhere)
@@ -210,6 +213,8 @@ class Completer:
         self._survey(usual.said, language)
         for draft in self.drafts:
             self._complete(draft, usual)
+        self.context.reserve_schemes()
         for term in self.hanging.homeless:
             for predicate, terms in self.resources[term].items():
                 self.tally.unmapped[canonical_iri(predicate), _NO_ROOM] += len(terms)
+        return self.hanging.reached

@@ -14,8 +14,9 @@ from kg2rdf.core.notes.note import name_of, parse_note
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted
 from kg2rdf.session.writer import Refused
 
-# PyYAML quotes what YAML 1.1 would misread. This is the rest: links, and what 1.2 reads as a number.
-_NEEDS_QUOTES = re.compile(r"\[|^#|^[-+.]?[0-9][\w.+-]*$|^[yYnN]$").search
+# PyYAML quotes what YAML 1.1 would misread. This is the rest: links, what 1.2 reads as a number, and
+# a no-break space at the end, which python-frontmatter trims from the last line.
+_NEEDS_QUOTES = re.compile(r"\[|^#|^\s|\s$|^[-+.]?[0-9][\w.+-]*$|^[yYnN]$").search
 _NEEDS_ESCAPES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]").search
 _RESOLVER: Any = yaml.resolver.Resolver()
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.core.store.rdffile import parse_rdf, read_source
 
@@ -71,7 +72,9 @@ def read_file(path: Path, format: str | None) -> Source:
     elif syntax == ox.RdfFormat.N3:  # what a formula quotes is not stated, so it must not become a note
         syntax = ox.RdfFormat.TURTLE
     remedy = "Mend it, or name its syntax with --format."
-    triples, prefixes, lost = parse_rdf(text, syntax, path, _WHAT, remedy=remedy, may_lose=True)
+    triples, prefixes, lost = parse_rdf(
+        text, syntax, path, _WHAT, remedy=remedy, notice=progress.notice, may_lose=True
+    )
     resources: Resources = {}
     for triple in dict.fromkeys(triples):
         resources.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(triple.object)

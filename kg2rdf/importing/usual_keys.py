@@ -10,6 +10,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import SKOS, XSD
 from kg2rdf.core.mapping.linked_terms import checked_form
 from kg2rdf.core.notes.links import only_links
@@ -22,6 +23,8 @@ Statement = tuple[str, Term]
 """A property and a value of one subject."""
 
 _CAN_BE_A_TERM = re.compile(r"[^@:/][^:/]*").fullmatch
+_MANY_ENTRIES = 4
+"""From so many on, the note's own context is shorter than a `predicate` in each entry."""
 _SKOS_EDGES = {"part_of": "broader", "has_part": "narrower", "related_to": "related"}
 # A new link between two concepts must not say that one of them is a scheme.
 _NEVER_USUAL = {f"{SKOS}topConceptOf", f"{SKOS}hasTopConcept"}
@@ -137,7 +140,11 @@ class UsualKeys:
         usual = self._usual_edges(votes)
         for subject, pairs in entries.items():
             own = self.own[subject]
-            own |= {entry["type"]: None for entry, names in pairs if not names and usual[entry["type"]]}
+            for name, lists in grouped((entry["type"], tuple(names)) for entry, names in pairs).items():
+                is_alike = len(lists) >= _MANY_ENTRIES and set(lists) == {lists[0][:1]}
+                meaning = Meaning(lists[0][0], "@id") if all(lists) else None
+                if (is_alike or meaning is None) and meaning != usual[name]:
+                    own[name] = meaning
             for entry, predicates in pairs:
                 meaning = own.get(entry["type"], usual[entry["type"]])
                 if predicates and (not meaning or meaning.container or predicates != [meaning.iri]):

@@ -7,6 +7,7 @@ import pytest
 import rdflib
 
 from kg2rdf import Kg2rdfError, Vault
+from kg2rdf.base import progress
 from kg2rdf.base.terms import RDF
 from kg2rdf.core.store.rdffile import read_rdf
 from kg2rdf.core.store.repairs import mended_iri
@@ -19,7 +20,9 @@ XML = f'<r:RDF xmlns:r="{RDF}" xmlns:x="urn:x:"><r:Description r:about="urn:s" {
 def objects(tmp_path):
     def objects(text, name="a.rdf", encoding="utf-8"):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return [str(triple.object) for triple in read_rdf(tmp_path / name, "data file")]
+        return [
+            str(triple.object) for triple in read_rdf(tmp_path / name, "data file", notice=progress.notice)
+        ]
 
     return objects
 
@@ -93,6 +96,12 @@ def test_a_sloppy_iri_or_tag_is_mended_with_a_notice(objects, caplog, name):
         '"k"@en-gb',
     }
     assert re.findall(r":(\d): The (IRI|language)", caplog.text) == [("2", "IRI"), ("3", "language")]
+
+
+def test_with_no_one_to_tell_a_sloppy_iri_is_an_error(tmp_path):
+    (tmp_path / "a.ttl").write_text(SLOPPY["a.ttl"])
+    with pytest.raises(Kg2rdfError, match=r'a\.ttl:2: .* Write "http://e\.org/a%20b'):
+        read_rdf(tmp_path / "a.ttl", "shapes file")
 
 
 def test_an_import_counts_what_it_cannot_mend(make_vault, caplog):

@@ -2,13 +2,12 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import count, decode, shorten, unix_lines
 from kg2rdf.core.store.plainxml import NO_LANGUAGE, plain_xml
@@ -19,6 +18,8 @@ _XML_START = re.compile(r"\s*<(?:!--|[?!]?[\w:.-]+\s)")
 _JSON_START = re.compile(r'\s*(?:\[\s*\{|\{\s*"|\{\s*\}\s*\Z)')
 _DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
 _MOST_NOTICES = 20
+
+Notice = Callable[[str], None]
 
 
 class ParsedFile(NamedTuple):
@@ -79,23 +80,22 @@ def read_source(path: Path, what: str, syntax: ox.RdfFormat | None = None) -> tu
     return text, syntax or _syntax_of(path, text)
 
 
-def _report(repairs: Sequence[Repair], text: str, path: Path, may_lose: bool) -> None:
-    """A notice for each. Without `may_lose`, one that could not be mended is an error."""
+def _report(repairs: Sequence[Repair], text: str, path: Path, notice: Notice | None, may_lose: bool) -> None:
     for number, repair in enumerate(sorted(repairs, key=lambda repair: repair.mended is not None)):
-        if number == _MOST_NOTICES:
+        if notice and number == _MOST_NOTICES:
             more = count(
                 len(repairs) - number, "more IRI or language tag is", "more IRIs or language tags are"
             )
-            progress.notice(f"{path}: {more} not valid.")
+            notice(f"{path}: {more} not valid.")
             break
         fault, line = f'The {repair.kind} "{shorten(repair.written)}" is not valid.', line_of(repair, text)
+        if notice is None or (repair.mended is None and not may_lose):
+            remedy = f'Write "{shorten(repair.mended)}".' if repair.mended else "Mend it there."
+            raise Kg2rdfError(f"{fault} {remedy}", path, line)
+        outcome = "The statements that have it are left out. Mend it there to keep them."
         if repair.mended is not None:
             outcome = f'It is read as "{shorten(repair.mended)}".'
-        elif may_lose:
-            outcome = "The statements that have it are left out. Mend it there to keep them."
-        else:
-            raise Kg2rdfError(f"{fault} Mend it there.", path, line)
-        progress.notice(str(Kg2rdfError(f"{fault} {outcome}", path, line)))
+        notice(str(Kg2rdfError(f"{fault} {outcome}", path, line)))
 
 
 def parse_rdf(
@@ -105,9 +105,13 @@ def parse_rdf(
     what: str,
     label: str = "b",
     remedy: str = "Mend it there.",
+    notice: Notice | None = None,
     may_lose: bool = False,
 ) -> ParsedFile:
-    """A sloppy IRI or language tag is mended, with a notice. `may_lose` lets pass one that cannot be."""
+    """A sloppy IRI or language tag is an error, unless `notice` is there to hear that it was mended.
+
+    `may_lose` lets pass one that cannot be mended.
+    """
     is_xml, is_json = syntax == ox.RdfFormat.RDF_XML, syntax == ox.RdfFormat.JSON_LD
     source, prefixes = plain_xml(text, path, what) if is_xml else (text, {})
     base, mender = path.absolute().as_uri(), Mender()
@@ -131,7 +135,8 @@ def parse_rdf(
         raise Kg2rdfError(f"The {what} cannot be read as {syntax.name}: {error}.", path) from None
     if not (is_xml or is_json) and (line := _first_open_iri(mender, text)):
         raise Kg2rdfError(f"The {what} is not valid {syntax.name}: an IRI lacks its >. {remedy}", path, line)
-    _report(list(mender.repairs), text, path, may_lose or is_json)
+    if notice or not is_json:  # JSON-LD's standard lets them pass
+        _report(list(mender.repairs), text, path, notice, may_lose or is_json)
     return ParsedFile(triples, prefixes or parser.prefixes, mender.lost)
 
 
@@ -141,10 +146,10 @@ def _first_open_iri(mender: Mender, text: str) -> int | None:
     return next((line_of(repair, text) or 1 for repair in open_ones), None)
 
 
-def read_rdf(path: Path, what: str, label: str = "b") -> list[ox.Triple]:
-    """The triples of a file of shapes, axioms or data."""
+def read_rdf(path: Path, what: str, label: str = "b", notice: Notice | None = None) -> list[ox.Triple]:
+    """The triples of a file of shapes, axioms or data. With `notice`, sloppy IRIs and language tags are mended."""
     text, syntax = read_source(path, what)
-    triples = parse_rdf(unix_lines(text), syntax, path, what, label).triples
+    triples = parse_rdf(unix_lines(text), syntax, path, what, label, notice=notice).triples
     if any(isinstance(triple.object, ox.Triple) for triple in triples):
         raise Kg2rdfError(f"The {what} holds a triple term, from RDF 1.2. Write it in RDF 1.1.", path)
     return triples
