@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.settings import Limits
@@ -166,7 +167,7 @@ def import_schema(
         )
         raise Kg2rdfError(message, path)
     else:
-        ontology, losses = from_rdf(read_rdf(path, "schema"))
+        ontology, losses = from_rdf(read_rdf(path, "schema", notice=progress.notice))
         if not (ontology.node_types or ontology.fields):
             message = (
                 "It has no class, no property and no shape for a class. For RDF data, use `kg2rdf import`."

@@ -52,7 +52,9 @@ def _parse(path: Path) -> list[ox.Triple]:
     from kg2rdf.core.store.rdffile import read_rdf
 
     progress.step(f"Reading {path.name}")
-    return read_rdf(Path(os.path.realpath(path)), "data file", f"d{_graph_of(path)[-8:]}n")
+    return read_rdf(
+        Path(os.path.realpath(path)), "data file", f"d{_graph_of(path)[-8:]}n", notice=progress.notice
+    )
 
 
 def renamed(triples: Iterable[ox.Triple], iris: Mapping[str, str]) -> Iterator[ox.Triple]:
