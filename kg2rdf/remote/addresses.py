@@ -76,6 +76,16 @@ def default_graph(root: Path) -> str:
     return f"urn:kg2rdf:vault:{segment(root.name)}"
 
 
+def public_graph(base: str) -> str:
+    """The address that the notes are published under."""
+    if base.startswith("urn:kg2rdf:"):
+        raise Kg2rdfError(
+            "A public push goes to the graph that `base` names, and there is none. "
+            "Give `--base https://example.org/`, or name the graph with --graph."
+        )
+    return base
+
+
 def checked_graph(iri: str) -> str:
     try:
         ox.NamedNode(iri)

@@ -1,20 +1,26 @@
 """`push`: a vault's graph, inferences and vocabulary included, as one named graph of a store."""
 
 import dataclasses
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, services_of
+from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import KG, OWL, A
+from kg2rdf.remote.addresses import EXPECTED, checked_graph, default_graph, public_graph, services_of
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection, Refused
 from kg2rdf.remote.endpoint import Truncated
 from kg2rdf.remote.graphs import Checksum, GraphStoreClient, has_blank_node
 from kg2rdf.remote.record import LastPush, PushRecord, open_record
 from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
 from kg2rdf.session.exporting import graphs_of
+from kg2rdf.session.public_export import public_graphs
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
+
+_PATH = f"<{KG}path>".encode()
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,17 @@ def _contents(snapshot: Snapshot) -> tuple[set[bytes], set[str]]:
     return {line for text in texts for line in text.split(b"\n") if line}, set(snapshot.names.notes)
 
 
+def _public_contents(settings: Settings) -> set[bytes]:
+    graphs = public_graphs(settings, infer=True, vocabulary=True, shapes=False).graphs
+    return {
+        line for texts in graphs.values() for text in texts for line in text.encode().split(b"\n") if line
+    }
+
+
+def _is_private(lines: Iterable[bytes]) -> bool:
+    return any(line.split(b" ", 2)[1] == _PATH for line in lines)
+
+
 def _why_everything(last: LastPush | None, before: Checksum, lines: Set[bytes]) -> str | None:
     if not before.triples:
         return "the store did not have the graph"
@@ -60,6 +77,32 @@ def _refuse_anothers(graphs: GraphStoreClient, graph: str, paths: Set[str]) -> N
             f"<{graph}> holds other notes than this vault's, such as {min(theirs - paths)}. "
             f"Choose another graph with --graph, or replace that one with --graph {graph}."
         )
+
+
+def _check_public(
+    graphs: GraphStoreClient, graph: str, lines: Set[bytes], has_sparql: bool, is_named: bool
+) -> None:
+    """For a graph that is not as this vault last pushed it in public. Only --graph replaces what is not its own."""
+    if has_sparql:
+        is_private = bool(graphs.endpoint.select("some-paths", graphs=[graph]))
+        theirs = {f"<{thing}>" for (thing,) in graphs.endpoint.select("some-things", graphs=[graph])}
+    elif held := graphs.fetch(graph):
+        is_private, theirs = _is_private(held), _things(held)
+    else:
+        return
+    if is_private and is_named:
+        progress.notice(f"<{graph}> holds a push that was not public, and this one replaces it.")
+    elif not is_named and (is_private or len(theirs & _things(lines)) * 2 <= len(theirs)):
+        what = "a push that was not public" if is_private else "other things than this vault publishes"
+        raise Kg2rdfError(
+            f"<{graph}> holds {what}. Choose another graph with --graph, or replace that one with --graph {graph}."
+        )
+
+
+def _things(lines: Iterable[bytes]) -> set[str]:
+    """As some-things.rq finds them."""
+    triples = [line[:-2].decode().split(" ", 2) for line in lines if line.startswith(b"<")]
+    return {s for s, _, _ in triples} - {s for s, p, o in triples if p == A and o.startswith(OWL, 1)}
 
 
 def _send(
@@ -93,10 +136,17 @@ def push(
     query_url: str | None = None,
     update_url: str | None = None,
     timeout: float = TIMEOUT_SECONDS,
+    public: bool = False,
 ) -> Pushed:
-    """Make `graph` in the store at `url`, its Graph Store Protocol address, hold what the vault does."""
+    """Make `graph` in the store at `url`, its Graph Store Protocol address, hold what the vault does.
+
+    With `public` that is what `export --public --infer --with-vocabulary` writes.
+    """
     services, session = services_of(url, query_url, update_url), vault.session
-    name = default_graph(vault.root) if graph is None else checked_graph(graph)
+    if graph is None:
+        name = public_graph(session.settings().base) if public else default_graph(vault.root)
+    else:
+        name = checked_graph(graph)
     with Connection(timeout) as connection, open_record(session.settings(), services.store, name) as record:
         graphs = GraphStoreClient(connection, services)
         try:
@@ -110,12 +160,24 @@ def push(
         # Virtuoso never answers a PUT to its query endpoint.
         if graphs.endpoint.is_virtuoso and graphs.url == graphs.endpoint.url:
             raise Kg2rdfError(f"{graphs.url} takes queries, not graphs. {EXPECTED}")
-        lines, paths = session.read(_contents)
-        if not paths:
-            raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)
         last = record.read()
-        if graph is None and before and before.triples and not (last and last.checksum == before):
-            _refuse_anothers(graphs, name, paths)
+        ours = last if last and last.checksum == before else None
+        if public:
+            lines = _public_contents(session.settings())
+            if (before is None or before.triples) and (not ours or _is_private(ours.lines)):
+                _check_public(graphs, name, lines, before is not None, graph is not None)
+        else:
+            lines, paths = session.read(_contents)
+            if not paths:
+                raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)
+            if graph is None and before and before.triples and not ours:
+                _refuse_anothers(graphs, name, paths)
+            if ours and not _is_private(ours.lines):
+                # Everything would then be where others have been told to look.
+                raise Kg2rdfError(
+                    f"<{name}> holds this vault's public push, and this one would put every note there. "
+                    "Add --public, choose another graph, or drop that one in the store first."
+                )
         try:
             if before is not None:
                 return _send(graphs, name, record, lines, before, last)

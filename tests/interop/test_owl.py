@@ -38,23 +38,28 @@ OUTSIDE = f"""@prefix owl: <{OWL}> . <urn:x:o> a owl:Ontology .
 <urn:x:p> a owl:ObjectProperty, owl:TransitiveProperty, owl:IrreflexiveProperty ."""
 
 
-def test_the_vocabulary_is_in_owl_2_dl_and_rl(make_vault, tmp_path):
+def profile_faults(files):
+    """The number of axioms in each file, and each file's name with a profile and what is outside that."""
     if not (JARS / "owlapi-api.jar").exists():
         pytest.skip("needs libowlapi-java")
+    classpath = os.pathsep.join(str(jar) for name in OWL_API for jar in JARS.glob(f"{name}.jar"))
+    report = run(program("java"), "-cp", classpath, HERE / "Profiles.java", *files)
+    rows = [line.split("\t") for line in report.splitlines()]
+    sizes = {name: int(text) for name, kind, text in rows if kind == "axioms"}
+    return sizes, [row for row in rows if row[1] != "axioms"]
+
+
+def test_the_vocabulary_is_in_owl_2_dl_and_rl(make_vault, tmp_path):
     vaults = {"shipped": {}, "own": {"edge-ontology.yaml": EVERY_KEY}, "schema": schemas.GOOD}
     for name, files in vaults.items():
         kg2rdf("ontology", "compile", "--root", make_vault(files, name), "--output", tmp_path)
         (tmp_path / "vocabulary.ttl").rename(tmp_path / f"{name}.ttl")
     (tmp_path / "outside.ttl").write_text(OUTSIDE)
-    classpath = os.pathsep.join(str(jar) for name in OWL_API for jar in JARS.glob(f"{name}.jar"))
-    files = [tmp_path / f"{name}.ttl" for name in (*vaults, "outside")]
-    report = run(program("java"), "-cp", classpath, HERE / "Profiles.java", *files)
-    rows = [line.split("\t") for line in report.splitlines()]
-    sizes = {name: int(text) for name, kind, text in rows if kind == "axioms"}
+    sizes, found = profile_faults([tmp_path / f"{name}.ttl" for name in (*vaults, "outside")])
     assert sizes["shipped.ttl"] > 100
     assert sizes["own.ttl"] > 10
-    faults = {(name, kind) for name, kind, _ in rows if kind != "axioms"}
-    assert faults == {("outside.ttl", "OWL 2 DL"), ("outside.ttl", "OWL 2 RL")}, report
+    faults = {(name, kind) for name, kind, _ in found}
+    assert faults == {("outside.ttl", "OWL 2 DL"), ("outside.ttl", "OWL 2 RL")}, found
 
 
 def by_hermit(text, folder):

@@ -66,8 +66,10 @@ def push(
     options: VaultOptions,
     url: Annotated[str, argument("URL", "The store's Graph Store Protocol address.")],
     graph: Annotated[
-        str | None, option("IRI", "The graph to replace. Default: urn:kg2rdf:vault:FOLDER.")
+        str | None,
+        option("IRI", "The graph to replace. Default: urn:kg2rdf:vault:FOLDER, or with --public the base."),
     ] = None,
+    public: Annotated[bool, flag("--public", "Push what `export --public` writes.")] = False,
     query_url: Annotated[
         str | None, option("URL", "Where the store takes queries. Default: beside URL.")
     ] = None,
@@ -86,11 +88,18 @@ def push(
     Examples:
       kg2rdf push http://localhost:7878/store
       kg2rdf push http://localhost:8890/sparql-graph-crud-auth --graph https://example.org/notes
+      kg2rdf push http://localhost:7878/store --public --base https://example.org/
     """
     from kg2rdf import remote
 
     done = remote.push(
-        options.open(), url, graph=graph, query_url=query_url, update_url=update_url, timeout=timeout
+        options.open(),
+        url,
+        graph=graph,
+        query_url=query_url,
+        update_url=update_url,
+        timeout=timeout,
+        public=public,
     )
     if as_json:
         return console.emit_json(done.to_json())
