@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from kg2rdf.base.jsonform import json_text
-from kg2rdf.base.paths import on_disk
+from kg2rdf.base.paths import on_disk, real_path_inside
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import decode
 from kg2rdf.base.yamltree import Node
@@ -66,8 +66,11 @@ class ContextFile:
     def __init__(self, settings: Settings, folder: str):
         self.settings, self.folder = settings, folder
         self.terms: Mapping[str, Any] = {}
+        if "\\" in folder:
+            message = f"{CONFIG_NAME} cannot name a folder that has a backslash in it. Choose another."
+            raise Refused(message, folder)
         for number in itertools.count(1):
-            self.path = posixpath.join(folder, f"context{f'-{number}' * (number > 1)}.jsonld")
+            self.path = posixpath.join(folder, f"context-{number}.jsonld" if number > 1 else "context.jsonld")
             self.before: bytes | None = None
             if not os.path.lexists(on_disk(settings.root, self.path)) or self._adopt():
                 break
@@ -94,6 +97,7 @@ class ContextFile:
             text = decode(self.before).text
             wanted = json.loads(text)
             wanted["@context"] |= added
+            # The new terms go ahead of the last two braces, so that the user's layout stays.
             at = len(text.rstrip()[:-1].rstrip()[:-1].rstrip())
             text = text[:at] + _as_in(text, ",\n" + _lines(added)) + text[at:]
             try:
@@ -103,7 +107,11 @@ class ContextFile:
             yield writer.recode(self.path, self.before, text if is_right else json_text(wanted))
 
     def _setting(self, match: dict[str, Any]) -> Change:
-        table = f"[[contexts]]\nfile = {_toml(self.path)}\nmatch = {_toml(match)}\n"
+        file = f"./{self.path}" if self.path.startswith("~") else self.path  # or it would be a home folder
+        table = f"[[contexts]]\nfile = {_toml(file)}\nmatch = {_toml(match)}\n"
+        if real_path_inside(self.settings.root, CONFIG_NAME) is None:
+            remedy = "Put a copy in its place, and run this again."
+            raise Refused(f"The import must add to it, but it leads out of the vault. {remedy}", CONFIG_NAME)
         if (before := writer.read(self.settings.root, CONFIG_NAME)) is None:
             return Change(CONFIG_NAME, None, table.encode())
         text = decode(before).text
@@ -149,7 +157,8 @@ class ContextFile:
         others = [note for note, known in zip(others, are_ours(others, schema), strict=True) if not known]
         place: dict[str, Any] = {"folder": self.folder} if self.folder else {}
         names = ["iri", "@id"] if any("@id" in note.frontmatter for note in notes) else "iri"
-        for match in (*[place] * bool(place), place | {"has": names}):
+        with_iri = place | {"has": names}
+        for match in (place, with_iri) if place else (with_iri,):
             tried = Context("", "", {}, configured_matches(self.settings.config, "", match))
             ours.add(id(tried))
             after = dataclasses.replace(schema, contexts=(*schema.contexts, tried))

@@ -10,6 +10,8 @@ from urllib.parse import unquote
 
 import pyoxigraph as ox
 
+from kg2rdf.base import progress
+from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, SKOS, key_of
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import OWN_KEYS
@@ -25,6 +27,8 @@ from kg2rdf.importing.term_mapping import ALIASES, CONCEPTS_HAVE, FIELDS, LABELS
 _TYPE, _DEPRECATED, _FORM = f"{RDF}type", f"{OWL}deprecated", "http://www.w3.org/2008/05/skos-xl#literalForm"
 _MEMBER_LIST = f"{SKOS}memberList"
 _RESERVED = {"iri", "<<", *OWN_KEYS}
+_EDGE_OVERHEAD = 80
+"""About the bytes of an edge in `related` and `relationships`, less its target's names."""
 NO_TYPE = "the resource has no node type"
 
 
@@ -36,6 +40,7 @@ class VaultContents:
     names: Names
     imported: Mapping[str, str]
     """The path of the note that each IRI became."""
+    limits: Limits
 
 
 def _local_name(term: Term) -> str:
@@ -151,9 +156,20 @@ class _ForeignReader:
                 values.append((term, term.value))
         return values
 
+    def edge_bytes(self, target: Term) -> int:
+        name = self.drafts[target].title if target in self.drafts else self.vault.imported[target.value]
+        return _EDGE_OVERHEAD + len(f"{name}{name}{self.id_of(target)}".encode())
+
     def edges(self, draft: ImportedNote, predicate: str, name: str, terms: list[Term]) -> list[Term]:
-        """Returns the targets that are notes. Only those make edges."""
+        """Returns the targets that are notes. Only those make edges, and none do if they would not fit."""
         targets = [term for term in terms if self.id_of(term) is not None]
+        edges = {*draft.edge_sources, *((name, term) for term in targets)}
+        if sum(self.edge_bytes(term) for _, term in edges) > self.vault.limits.frontmatter_bytes:
+            progress.notice(
+                f'"{draft.title}" has no room for {len(targets):,} {name} edges, so it gets plain links. '
+                "They are published alike. To have edges, raise limits.frontmatter_bytes before the import."
+            )
+            return []
         for term in targets:
             draft.edge_sources.setdefault((name, term), []).append(predicate)
         return targets

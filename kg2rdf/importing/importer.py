@@ -1,9 +1,10 @@
 """`import_rdf`: read the file, draft the notes, give them files, and write those that are new."""
 
+import dataclasses
 import functools
 import os
 from collections import Counter
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -13,6 +14,7 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.paths import PathLike, in_vault, is_left_out, is_skipped_folder
 from kg2rdf.base.settings import Settings, user_file
 from kg2rdf.base.terms import FIELD, KG, prefixed
+from kg2rdf.base.text import count
 from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
@@ -27,10 +29,12 @@ from kg2rdf.importing.naming import Linker, assign_paths
 from kg2rdf.importing.note_text import note_text
 from kg2rdf.importing.reading import Resources, Term, read_file
 from kg2rdf.importing.report import ImportResult, Mapped, Tally, Unmapped, UnwrittenNote
-from kg2rdf.importing.term_mapping import NAMESPACES
+from kg2rdf.importing.skipped import LACKING, lacking
+from kg2rdf.importing.term_mapping import NAMESPACES, canonical_iri
+from kg2rdf.session.publishing import chosen_notes
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
-from kg2rdf.session.writer import Change, Refused, inside, write, write_all
+from kg2rdf.session.writer import Change, Refused, inside, vet, write, write_all
 
 _LEFT_OUT = "The vault does not read notes there: it is hidden or excluded. Choose another folder."
 
@@ -51,7 +55,13 @@ def _folder(into: PathLike, settings: Settings) -> str:
 def _contents(snapshot: Snapshot) -> tuple[VaultContents, Schema]:
     imported = {str(iri): path for path, iri in reversed(snapshot.select("imported", infer=False))}
     names = Names(dict(snapshot.names.notes), list(snapshot.names.others))
-    return VaultContents(snapshot.model.ontology, names, imported), snapshot.model.schema
+    model = snapshot.model
+    return VaultContents(model.ontology, names, imported, snapshot.settings.limits), model.schema
+
+
+def _scope(_: object) -> frozenset[str]:
+    """All of the graph that an import reads."""
+    return frozenset((f"{FIELD}iri", f"{KG}path"))
 
 
 def _rows(counts: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
@@ -89,6 +99,26 @@ def _described(settings: Settings, paths: Iterable[str]) -> set[str]:
     return {name for note in notes for name in described_in(note)}
 
 
+def _count_lacking(vault: Vault, present: Mapping[Term, str], completer: Completer) -> None:
+    if statements := completer.skipped_statements():
+        for predicate in vault.session.read(lambda snapshot: lacking(snapshot, present, statements), _scope):
+            completer.tally.unmapped[canonical_iri(predicate), LACKING] += 1
+
+
+def _tell_unpublished(settings: Settings, schema: Schema, changes: Sequence[Change]) -> None:
+    """Those who import a thesaurus expect a public export to give it back."""
+    if aside := sum(settings.obsidian.sets_aside(change.path) for change in changes):
+        number, reason = aside, "Obsidian's settings make them templates, or exclude them"
+    elif chosen := chosen_notes(settings):
+        schema = dataclasses.replace(schema, published=chosen)
+        notes = (parse_note(change.path, change.after, settings.limits) for change in changes)
+        number, reason = sum(map(schema.withholds, notes)), "the match of [publish] does not choose them"
+    else:
+        return
+    if number:
+        progress.notice(f"A public export will leave out {count(number, 'new note')}: {reason}.")
+
+
 def import_rdf(
     vault: Vault,
     file: PathLike,
@@ -109,7 +139,7 @@ def import_rdf(
     folder = _folder(into, settings)
     progress.step("Reading the file")
     source = read_file(user_file(Path(file), vault.root), format)
-    contents, schema = session.read(_contents, lambda _: frozenset((f"{FIELD}iri", f"{KG}path")))
+    contents, schema = session.read(_contents, _scope)
     if type is not None and type not in contents.ontology.node_types:
         hint = did_you_mean(type, contents.ontology.node_types) or " `kg2rdf ontology show` lists them."
         raise Kg2rdfError(f'"{type}" is not a node type of the ontology.{hint}')
@@ -130,8 +160,11 @@ def import_rdf(
         kept = completer.complete(paths.new, described, language.lower(), settings.limits)
         exported = {paths.new[d.subject]: d for d in drafts if d.path and d.subject in paths.new}
         setup = setting.changes(context, schema, new, exported, contents.names.notes) if new else []
+        _count_lacking(vault, paths.present, completer)
     count_rest(rest, kept, tally)
-    linker = Linker(drafts, paths, contents.names, contents.imported)
+    # A link to a note that is named like one of the new files must not lead to that file.
+    files = [*contents.names.others, *(change.path for change in setup)]
+    linker = Linker(drafts, paths, Names(contents.names.notes, files), contents.imported)
     changes, skipped, refusals = [], [], []
     for done, draft in enumerate(drafts):
         progress.step("Drafting notes", done, len(drafts))
@@ -151,10 +184,13 @@ def import_rdf(
         except Refused as refusal:
             refusals.append(refusal)
     setup = setup if changes else []
+    if foreign:
+        _tell_unpublished(settings, schema, changes)
+    for change in setup:
+        vet(vault.root, change)
     # These go first, so that a run cut short leaves no note without its meaning.
-    for is_trial in dict.fromkeys((True, dry_run)):
-        for change in setup:
-            write(vault.root, change, dry_run=is_trial)
+    for change in setup:
+        write(vault.root, change, dry_run=dry_run)
     refusals += write_all(vault.root, changes, dry_run=dry_run)
 
     ids = {paths.new.get(draft.subject): draft.id or None for draft in drafts}

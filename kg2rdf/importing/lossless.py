@@ -60,6 +60,8 @@ class Completer:
         self.written: set[Term] = set(self.hanging.notes)
         self.put_off: list[Term] = []
         """What the note in hand is to describe at its end."""
+        self.skipped: set[Term] = set()
+        """The notes that the vault has already, and what would be described in them."""
         self.usual: dict[str, Meaning] = {}
         self.by_language: set[str] = set()
         # A label names one node in the whole vault, so those of two files must differ.
@@ -99,6 +101,10 @@ class Completer:
     def _is_due(self, subject: Term, predicate: str, term: Term) -> bool:
         return term not in self.written and self.hanging.parent.get(term) == (subject, predicate)
 
+    def _put_off_if_due(self, subject: Term, predicate: str, term: Term) -> None:
+        if self._is_due(subject, predicate, term):
+            self.put_off.append(term)
+
     def _literal(self, term: ox.Literal, meaning: Meaning) -> Any:
         if bare_meaning(meaning.iri, term) == meaning._replace(container=""):
             return _bare(term)
@@ -131,7 +137,8 @@ class Completer:
         """Each key that the values need, with what stands under it and the values that this gives."""
         if predicate == _TYPE and (classes := [t for t in terms if isinstance(t, ox.NamedNode)]):
             names = [PendingLink(t) if self._is_note(t) else self.context.compact(t.value) for t in classes]
-            self.put_off += (term for term in classes if self._is_due(subject, predicate, term))
+            for term in classes:
+                self._put_off_if_due(subject, predicate, term)
             yield self.context.key(_CLASSES), one_or_list(names), classes
             terms = [term for term in terms if term not in classes]
         if predicate in self.by_language and (tagged := list(filter(_is_mapped_by_language, terms))):
@@ -160,14 +167,14 @@ class Completer:
             rest, spelt = [], canonical_iri(predicate)
             for term in terms:
                 if (predicate, term) in said:
-                    self.put_off += [term] * self._is_due(subject, predicate, term)
+                    self._put_off_if_due(subject, predicate, term)
                 elif self._can_hold(term) and self.context.can_hold(predicate):
                     rest.append(term)
                 else:
                     is_new = isinstance(term, ox.Triple) or getattr(term, "direction", None)
                     reason = "it needs RDF 1.2" if is_new else "it has a prefixed name in place of an IRI"
                     self.tally.unmapped[spelt, reason] += 1
-                    self.put_off += [term] * self._is_due(subject, predicate, term)
+                    self._put_off_if_due(subject, predicate, term)
             for key, value, held in self._keyed(subject, predicate, rest, depth):
                 node[key] = value
                 becomes = f"field {key}" if subject in self.hanging.notes else f"nested field {key}"
@@ -206,15 +213,30 @@ class Completer:
         elsewhere = {term for term in self.resources if described and self._label(term) in described}
         subjects = [draft.subject for draft in self.drafts]
         self.hanging.place([s for s in subjects if s in new], limits.frontmatter_bytes / 2, elsewhere)
+        skipped = [subject for subject in subjects if subject not in new]
+        in_new_notes = self.hanging.reached.difference(skipped)
         # The skipped notes are completed too, though not written, so that the report is of the whole file.
-        self.hanging.place([s for s in subjects if s not in new], float("inf"))
+        self.hanging.place(skipped, float("inf"))
         self.hanging.reached |= elsewhere
+        self.skipped = self.hanging.reached - in_new_notes
         usual = UsualKeys(self.drafts, self.resources, self.context)
         self._survey(usual.said, language)
         for draft in self.drafts:
             self._complete(draft, usual)
+        for draft in self.drafts:
+            self.context.compact(draft.iri)  # this defines their prefix, for queries and exports to use
         self.context.reserve_schemes()
         for term in self.hanging.homeless:
             for predicate, terms in self.resources[term].items():
                 self.tally.unmapped[canonical_iri(predicate), _NO_ROOM] += len(terms)
         return self.hanging.reached
+
+    def skipped_statements(self) -> list[tuple[Term, str, Term]]:
+        """Those that are not written because their note is not, less those that no note could hold."""
+        return [
+            (subject, predicate, term)
+            for subject in self.skipped
+            for predicate, terms in self.resources[subject].items()
+            for term in terms
+            if self._can_hold(term) and self.context.can_hold(predicate)
+        ]

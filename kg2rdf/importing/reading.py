@@ -1,6 +1,8 @@
 """Reads the file to import. Nothing that it names is fetched or opened."""
 
 import json
+import re
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +28,7 @@ _FORMATS = {
 }
 _WHAT = "file to import"
 _DEEPEST = 200
+_VANN = "http://purl.org/vocab/vann/"
 
 
 class Source(NamedTuple):
@@ -65,6 +68,25 @@ def _check_json(text: str, path: Path) -> None:
     raise too_deep
 
 
+def _own_namespace(resources: Resources, header: str) -> str:
+    """That of most resources, however the file abbreviates it, if `header` is that namespace or lies in it."""
+    iris = (subject.value for subject in resources if isinstance(subject, ox.NamedNode))
+    namespaces = Counter(re.sub(r"[^/#]+$", "", iri) for iri in iris)
+    namespace = namespaces.most_common(1)[0][0] if namespaces else ""
+    return namespace if header.startswith(namespace) or header == namespace[:-1] else ""
+
+
+def _preferred_prefixes(resources: Resources) -> dict[str, str]:
+    """Those that the file recommends in VANN's terms."""
+    preferred = {}
+    for subject, found in resources.items():
+        if name := first_text(found, f"{_VANN}preferredNamespacePrefix").strip():
+            stated = found.get(f"{_VANN}preferredNamespaceUri", ())
+            texts = (term.value for term in stated if isinstance(term, ox.Literal | ox.NamedNode))
+            preferred[name] = next(texts, "") or _own_namespace(resources, subject.value)
+    return preferred
+
+
 def read_file(path: Path, format: str | None) -> Source:
     text, syntax = read_source(path, _WHAT, _FORMATS[choose("format", format, _FORMATS)] if format else None)
     if syntax == ox.RdfFormat.JSON_LD:
@@ -78,7 +100,8 @@ def read_file(path: Path, format: str | None) -> Source:
     resources: Resources = {}
     for triple in dict.fromkeys(triples):
         resources.setdefault(triple.subject, {}).setdefault(triple.predicate.value, []).append(triple.object)
-    return Source(resources, prefixes, lost)
+    preferred = {name: iri for name, iri in _preferred_prefixes(resources).items() if name not in prefixes}
+    return Source(resources, prefixes | preferred, lost)
 
 
 def literals(properties: Properties, predicate: str) -> list[ox.Literal]:
