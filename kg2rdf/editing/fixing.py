@@ -170,7 +170,7 @@ def fix(
         _term_renaming(run, *renamings.popitem()).rename_in(chosen)
     else:
         _repair(run, chosen, _migration(run, type) if migrate else None, collapse_chains, rename_edge)
-    if any(given.values()) and run.ontology.has_schema:
+    if any(given.values()):
         run.write(dry_run=True)
         run.notices += schema_effects(run)
     result = run.finish()

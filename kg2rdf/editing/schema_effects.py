@@ -1,8 +1,11 @@
-"""Says what a renaming does to notes by way of the ontology, which no edit rewrites."""
+"""Says what a renaming does to notes by way of the ontology and the settings, which no edit rewrites."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import count, read_text
 from kg2rdf.base.yamlevents import compose
@@ -10,6 +13,8 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.matching import value_names
 from kg2rdf.core.mapping.references import inline_items, pieces
+from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.mentions import listed, shown_path
 from kg2rdf.editing.named_values import declared_places
@@ -62,10 +67,44 @@ def _places(run: EditRun, lines: list[int]) -> str:
     return listed([f"{name}:{line}" for line in sorted(set(lines))])
 
 
+def _publishing(run: EditRun) -> Schema | None:
+    """The schema that knows which notes `[publish]` chooses, if it does."""
+    try:
+        chosen = chosen_notes(run.settings)
+    except Kg2rdfError:  # an export reports that, and publishes nothing
+        return None
+    return replace(run.schema, published=chosen) if chosen else None
+
+
+def _linked_data_changes(was: NoteFacts, now: NoteFacts, publishing: Schema | None) -> Iterator[str]:
+    """Each completes "2 notes …"."""
+    if publishing and publishing.withholds(was.note) != (is_withheld := publishing.withholds(now.note)):
+        yield f"will {'no longer' if is_withheld else 'now'} be published, by the match of [publish]"
+    if was.context is not now.context:
+        if was.context:
+            yield f"will no longer be read under {was.context.name}, by the matches of [[contexts]]"
+        if now.context:
+            yield f"will now be read under {now.context.name}, by the matches of [[contexts]]"
+    elif was.context and (linked := was.linked()):
+        for key in filter(linked.covers, was.keys.keys() - now.keys.keys()):
+            yield f'will lose what {was.context.name} says of the key "{key}", as a context is not rewritten'
+
+
 def schema_effects(run: EditRun, moved: tuple[str, str] | None = None) -> Iterator[str]:
+    if run.ontology.has_schema:
+        yield from _ontology_effects(run, moved)
+    if (publishing := _publishing(run)) or run.schema.contexts:
+        changes = grouped(
+            (change, after.path)
+            for before, after in _versions(run, moved)
+            for change in _linked_data_changes(run.facts(before), run.facts(after), publishing)
+        )
+        for change, paths in sorted(changes.items()):
+            yield f"{count(len(paths), 'note')} {change}: {listed(paths, _MOST_NOTES)}."
+
+
+def _ontology_effects(run: EditRun, moved: tuple[str, str] | None) -> Iterator[str]:
     """The types that the run's notes lose or gain and, for a move, the listed values that they lose."""
-    if not run.ontology.has_schema:
-        return
     retyped: dict[tuple[str, str], list[str]] = {}
     unlisted: dict[tuple[str, str], list[str]] = {}
     for before, after in _versions(run, moved):

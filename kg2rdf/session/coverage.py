@@ -16,7 +16,7 @@ class Coverage(NamedTuple):
     graph_notes: int
     """Those that have `kg` or `relationships`."""
     has_schema: bool
-    """Whether the ontology has matches or field rules, or any note of the vault has `kg` or `relationships`."""
+    """Whether there are matches, field rules or a context, or any note has `kg` or `relationships`."""
     types: dict[str, int]
     """How many of the notes have each node type, the commonest first."""
     untyped: int
@@ -45,7 +45,7 @@ def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[
         len(notes),
         len(chosen) - len(notes),
         sum(note.uses_kg for note in notes),
-        ontology.has_schema or snapshot.names.uses_kg,
+        ontology.has_schema or snapshot.names.uses_kg or bool(snapshot.model.schema.contexts),
         dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
         sum(not note.types for note in notes),
         sum(map(len, applied)) + len(ontology.fields) * bool(notes),

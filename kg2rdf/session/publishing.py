@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from kg2rdf.base import progress
-from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE, literal
 from kg2rdf.base.text import count
@@ -20,8 +20,8 @@ from kg2rdf.core.mapping.statements import LABEL
 from kg2rdf.core.model import Model, compile_model
 from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import Identity, parse_note
-from kg2rdf.core.ontology.matches import configured_matches
-from kg2rdf.core.ontology.model import Match
+from kg2rdf.core.notes.scan import scan
+from kg2rdf.core.ontology.matches import chosen_notes as chosen_notes
 from kg2rdf.core.publishing.iris import PublicIris, blank_label
 from kg2rdf.core.publishing.terms import PublicTerms
 from kg2rdf.core.publishing.values import UNWRITTEN, Remarks
@@ -54,15 +54,11 @@ class Publication:
     notices: tuple[str, ...]
 
 
-def chosen_notes(settings: Settings) -> tuple[Match, ...]:
-    """Those of `[publish]`. With none, every note is."""
-    table = settings.config.section("publish")
-    for key in table.keys() - {"match"}:
-        hint = (
-            did_you_mean(key, ["match"]) or ' Write it inside the match, as in match = {folder = "Public"}.'
-        )
-        raise settings.config.error(f'[publish] has no setting "{key}".{hint}', key)
-    return configured_matches(settings.config, "publish", table["match"]) if table else ()
+def _excluded(files: Files) -> dict[str, Identity]:
+    """The notes that `exclude` hides. A link to one looks like a link to a note not yet written."""
+    settings = files.settings
+    hidden = scan(settings.root).notes.keys() - files.on_disk.notes.keys() if settings.exclude else ()
+    return {path: parse_note(path, files.load(path), settings.limits).identity() for path in sorted(hidden)}
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -105,7 +101,8 @@ def _with_unwritten(
         iris.taken[public[term]] = []
         predicates = [LABEL, *[f"{terms.schema_org}name>"] * bool(terms.schema_org)]
         labels += [f"{public[term]} {p} {literal(name.rpartition('/')[2])} .\n" for p in predicates]
-    found = re.compile(re.escape(UNWRITTEN) + "[^>]*>")
+    one = re.escape(UNWRITTEN) + "[^ >]*>"
+    found = re.compile(rf"^{one}|{one}(?= \.$)", re.MULTILINE)  # never inside a literal
     triples, premises = (found.sub(lambda term: public.get(term[0], term[0]), text) for text in texts)
     return [triples + "".join(labels), premises]
 
@@ -163,10 +160,11 @@ def publication(settings: Settings, infer: bool = False, everything: bool = Fals
         default_namespace = base and f"{base}terms{'/' if '#' in base else '#'}"
         terms = PublicTerms(model.ontology, model.ontology.namespace or default_namespace)
         names = Names(workers.identities(schema), files.on_disk.others)
-        iris = PublicIris(Iris(DEFAULT_BASE, names), base)
+        iris = PublicIris(Iris(DEFAULT_BASE, names), base, excluded := _excluded(files))
         _check_iris(files, model, names.notes, iris)
         chunks: list[PublicChunk] = []
-        for chunk in workers.chunks(names.notes, PublicRequest(names.others, base, terms, infer)):
+        request = PublicRequest(names.others, base, terms, infer, excluded)
+        for chunk in workers.chunks(names.notes, request):
             chunks.append(chunk)
             progress.step("Mapping notes", sum(done.notes for done in chunks), len(names.notes))
     remarks = _merged(chunks)

@@ -9,7 +9,7 @@ import rdflib
 from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.core.ontology.reader import read_ontology
 from tests.publishing.vaults import assert_same, graph_of, note, public, with_context
-from tests.support import copy_vault, shared, write_files
+from tests.support import copy_vault, kg2rdf, shared, write_files
 
 ME = '"@id": e:me'
 TERMS = {
@@ -25,6 +25,12 @@ TERMS = {
     "steps": {"@id": "e:steps", "@container": "@list"},
     "by": {"@reverse": "e:made"},
     "part_of": "e:in",
+    "json": {"@id": "e:json", "@type": "@json"},
+    "indexed": {"@id": "e:p", "@container": "@index"},
+    "typed": {"@id": "e:p", "@container": "@type"},
+    "bare": {"@id": "e:p", "@language": None},
+    "aliases": {"@id": "e:name", "@container": "@language"},
+    "Film": {"@id": "e:Film", "@context": [{"minutes": "e:minutes"}, {"p": None}]},
     "Book": {"@id": "e:Book", "@context": {"pages": "e:pages"}},
 }
 
@@ -55,6 +61,18 @@ def findings(root, **options):
         ("p: '[[Ada|her]] and [[N]]'", "e:p e:ada, e:me"),
         ("p: {'@value': '[[Ada]]'}", 'e:p "[[Ada]]"'),
         ("steps: [b, '[[Ada]]', [a]]", 'e:steps ("b" e:ada ("a"))'),
+        ("steps: {'@list': [1]}", "e:steps (1)"),
+        ("p: {'@list': [1], '@index': i}", "e:p (1)"),
+        ("p: {'@value': x, '@language': ar, '@direction': rtl}", 'e:p "x"@ar'),
+        ("p: {'@value': 1.50}", "e:p 1.5E0"),
+        ("'@context': {'@language': de}\np: [a, {'@value': 1, '@language': en}]", 'e:p "a"@de, "1"@en'),
+        ("bare: 5", "e:p 5"),
+        ("aliases: {en: x}", 'e:name "x"@en'),
+        ("json: [null, '', 1.50]", "e:json '[null,\"\",1.5]'^^rdf:JSON"),
+        ("indexed: [{p: 1}]", "e:p [e:p 1]"),
+        ("typed: {Book: {pages: 3}}", "e:p [a e:Book; e:pages 3]"),
+        ("a: Film\nminutes: 90\np: 1\ne:q: {p: 2}", "a e:Film; e:minutes 90; e:q [e:p 2]"),
+        ("'@context': {'@base': 'http://e.org/', '@vocab': ''}\nq: 2", "e:q 2"),
         ("steps: []", "e:steps ()"),
         ("p: {'@list': [1, 1]}", "e:p (1 1)"),
         ("p: {a: e:T, p: {p: x}, other: y}", 'e:p [a e:T; e:p [e:p "x"]]'),
@@ -94,6 +112,7 @@ def test_the_triples_are_asserted_with_their_lines_beside_the_fields(make_vault,
         ("p: {'@value': 'True', '@type': xsd:boolean}", 3, "not an xsd:boolean"),
         ("names: {en_GB: a}", 3, "not a language tag"),
         ("schema:name: a", 3, "prefix schema, which the context does not define"),
+        ("'@graph': {id: e:b, p: 1}", 3, "named graph"),
         ("id: e:other", 3, "both give an @id"),
         ("p: {'@value': a, '@id': e:b}\nde: kept", 3, ""),
         ("'@context': https://schema.org", 3, "nothing is fetched"),
@@ -105,6 +124,44 @@ def test_a_value_that_cannot_be_read_is_named(make_vault, engine, written, line,
     ((path, at, code, message),) = findings(root, engine=engine)
     assert (path, at, code) == ("N.md", line, "KG611") and words in message
     assert ('"kept"@de' in public(root)) == ("kept" in written)
+
+
+def test_a_graph_with_no_id_is_the_default_graph(make_vault):
+    root = vault(make_vault, "'@graph': [{id: e:b, p: 1}]")
+    assert_same(graph_of(public(root)), "e:b e:p 1 .")
+
+
+def test_an_id_is_read_under_the_context_of_its_type(make_vault):
+    terms = {"title": None, "T": {"@id": "e:T", "@context": {"@base": "http://e.org/", "key": "@id"}}}
+    files = {"A.md": note("'@type': T", "key: a"), "B.md": note("'@type': T", "'@id': b")}
+    assert_same(graph_of(public(make_vault(with_context(terms) | files))), "e:a a e:T . e:b a e:T .")
+
+
+def test_validate_does_not_say_that_no_property_was_checked(make_vault):
+    assert "no property was checked" not in kg2rdf("validate", cwd=vault(make_vault, ME)).stderr
+
+
+def test_edits_say_what_they_do_to_contexts_and_to_publishing(make_vault):
+    config = '[[contexts]]\nfile = "d.json"\nmatch = {folder = "B"}\n[publish]\nmatch = {folder = "B"}'
+    files = {"d.json": '{"p": "http://e.org/q"}', "A.md": note("p: 1"), "B/B.md": note("p: 2")}
+    root = make_vault(files | {"kg2rdf.toml": config})
+
+    def said(*command):
+        done = kg2rdf(*command, "--dry-run", cwd=root)
+        return done.stdout + done.stderr
+
+    out, into = said("rename", "B/B.md", "C/B.md"), said("rename", "A.md", "B/A.md")
+    assert "no longer be read under d.json" in out and "no longer be published" in out
+    assert "now be read under d.json" in into and "now be published" in into
+    assert " will " not in said("rename", "B/B.md", "B/C.md")
+    assert '1 note will lose what d.json says of the key "p"' in said("fix", "--rename-field", "p", "q")
+
+
+def test_learning_leaves_meanings_to_the_context(make_vault):
+    text = note("type: book", "'@context': {q: e:q}", "description: Some words about it.")
+    root = make_vault(with_context({"description": "e:about"}) | {f"{n}.md": text for n in range(12)})
+    draft = kg2rdf("ontology", "learn", cwd=root).stdout
+    assert "description:" in draft and "@context" not in draft and "schema:description" not in draft
 
 
 def test_two_notes_with_one_id(make_vault):

@@ -171,6 +171,63 @@ def test_a_withheld_note_is_named_nowhere(make_vault, seed):
     )
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        """p: '<a href="Secret%20plan.md">Secret</a>'""",
+        'p: "[x][r]\\n\\n[r]: Secret%20plan.md"',
+        "p: obsidian://open?vault=v&file=Secret%20plan",
+        "p: '[Secret](https://example.org/Secret_plan)'",
+        "p: '**https://example.org/Secret_plan** `https://example.org/Secret_plan/`'",
+        "p: https://example.org/Secret_%C3%A9",
+        "p: see urn:kg2rdf:note:path/Secret%20plan.md",
+        "p: see tag:e.org,2020:secret_(x).",
+        "p: {'@value': x, '@type': 'https://example.org/Secret_plan'}",
+        "'[[Secret plan]]': 1",
+        "kg: {type: '[[Secret plan]]'}",
+        "relationships: [{type: '[[Secret plan]]', target: '[[A]]'}]",
+        "relationships: [{type: cites, target: '[[A]]', evidence: ['idea:secret']}]",
+    ],
+)
+def test_other_ways_to_name_a_withheld_note(make_vault, line):
+    files = {"A.md": note("publish: true", line), "Secret plan.md": "", "Secret é.md": ""}
+    files |= {"B.md": note("kg: {id: 'idea:secret'}"), "C.md": note("'@id': tag:e.org,2020:secret_(x)")}
+    text = public(make_vault(with_context({"p": "e:p"}, CHOSEN) | files), infer=True)
+    assert '"A"' in text and "secret" not in text.lower()
+
+
+def test_an_address_that_only_starts_like_a_withheld_one_stays(make_vault):
+    said = f"At 10:30 see {BASE}S_plan, {BASE}Sx, {BASE}S/more and {BASE}S.1."
+    files = {"A.md": note("publish: true", f"p: {said}"), "S.md": "", "kg2rdf.toml": CHOSEN}
+    assert said in public(make_vault(files))
+
+
+def test_an_excluded_note_is_not_taken_for_an_unwritten_one(make_vault):
+    lines = (
+        "p: ['[[Secret]]', '[[secret alias]]', '[[Later]]']",
+        "q: See [[Private/Secret]].",
+        "title: '[[Secret]]'",
+    )
+    files = {"A.md": note(*lines), "Private/Secret.md": note("aliases: Secret alias")}
+    text = public(make_vault(files | {"kg2rdf.toml": 'exclude = ["Private"]'}))
+    assert_same(graph_of(text), '<A> rdfs:label "A"; :p <Later>; :q "See ….". <Later> rdfs:label "Later" .')
+
+
+def test_each_entry_under_a_context_has_its_own_statement(make_vault):
+    entries = "{type: uses, target: '[[A]]'}", "{type: cites, target: '[[A]]', note: one}"
+    lines = "cites: '[[A]]'", f"relationships: [{', '.join(entries)}]"
+    files = with_context({"title": None, "uses": "e:uses", "cites": "e:cites"}) | {"A.md": note(*lines)}
+    expected = """<A> e:uses <A>; e:cites <A> .
+[] a rdf:Statement; rdf:subject <A>; rdf:predicate e:cites; rdf:object <A>; rdfs:comment "one" ."""
+    assert_same(graph_of(public(make_vault(files))), expected)
+
+
+def test_an_edge_that_is_left_out_is_named(make_vault):
+    root = make_vault({"A.md": note("relationships:", "- {type: cites, target: B}", "- cites")})
+    said = kg2rdf("export", "--public", "--base", BASE, cwd=root).stderr
+    assert "A.md:3: An edge without" in said and "A.md:4: An edge without" in said
+
+
 def test_templates_and_unreadable_notes_are_not_published(make_vault):
     files = {
         ".obsidian/templates.json": '{"folder": "T"}',

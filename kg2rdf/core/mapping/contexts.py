@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,10 +94,13 @@ def _line_of(text: str, string: str, after: str = "") -> int | None:
 
 
 def _faulty_term(definitions: Definitions) -> str | None:
-    """The first without which the library finds another fault, or none."""
-    fault = fault_of(json.dumps(definitions))
-    others = ((term, {k: v for k, v in definitions.items() if k != term}) for term in definitions)
-    return next((term for term, rest in others if fault_of(json.dumps(rest)) != fault), None)
+    """The one with which the definitions so far first have the fault of the whole."""
+    pairs, fault = list(definitions.items()), fault_of(json.dumps(definitions))
+
+    def has_fault(last: int) -> bool:
+        return fault_of(json.dumps(dict(pairs[: last + 1]))) == fault
+
+    return pairs[bisect_left(range(len(pairs)), True, key=has_fault)][0] if fault else None
 
 
 def _unmapped(definitions: Definitions) -> Iterator[str]:

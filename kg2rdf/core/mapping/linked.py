@@ -38,14 +38,17 @@ class _Mapper:
     def expanded(self, graphs: list[dict[str, Any]], nodes: list[Node]) -> list[Any]:
         """If the whole does not parse, each piece is tried alone."""
         try:
-            return expand(self.note.values.contexts, graphs)
+            quads: list[Any] = expand(self.note.values.contexts, graphs)
+            if all(quad.graph_name.value.startswith(_PIECE) for quad in quads):
+                return quads
+            fault = "a named graph is not read"
         except SyntaxError as error:
-            if graphs[1:]:
-                return [
-                    q for one in zip(graphs, nodes, strict=True) for q in self.expanded([one[0]], [one[1]])
-                ]
-            self.faults.append((error.msg.rstrip("."), nodes[0].line))
+            fault = error.msg.rstrip(".")
+        if len(graphs) == 1:
+            self.faults.append((fault, nodes[0].line))
             return []
+        pieces = zip(graphs, nodes, strict=True)
+        return [quad for graph, node in pieces for quad in self.expanded([graph], [node])]
 
     def blank(self, label: str) -> str:
         """The vault's graph has no blank nodes. One with a label is the same in every note."""
@@ -92,21 +95,18 @@ class _Mapper:
         note, me = self.note, self.out.note[1:-1]
         note.values.iri_of = lambda link: self.out.resolve(link.name, link.line)[0][1:-1]
         types, type_node = note.types()
-        # A type's own context has to be in force for every piece.
-        head = {"@id": me} | (types if note.definitions is not note.outer else {})
+        head = {"@id": me} | note.scoped_types()
         objects, nodes = [{"@id": me} | types], [type_node]
         for key, node in (*note.pieces(), *self.edges()):
-            objects.append(head | {key: note.values.value(key, node, note.definitions)})
+            objects.append(head | {key: note.values.value(key, node, note.scope)})
             nodes.append(node)
         graphs = [{"@id": f"{_PIECE}{number}", "@graph": one} for number, one in enumerate(objects)]
         for quad in self.expanded(graphs, nodes):
-            if not (piece := quad.graph_name.value).startswith(_PIECE):
-                self.faults.append(("a named graph is not read", 1))
-                continue
-            node = nodes[int(piece[len(_PIECE) :])]
+            node = nodes[int(quad.graph_name.value.removeprefix(_PIECE))]
             subject = self.out.note if quad.subject.value == me else self.term(quad.subject, node)
             predicate, fault = checked_iri(quad.predicate.value)
-            self.faults += [(fault, node.line)] * bool(fault)
+            if fault:
+                self.faults.append((fault, node.line))
             value = self.term(quad.object, node)
             if predicate == _FIRST:  # a list with a gap would be no list
                 value = value or literal(quad.object.value)

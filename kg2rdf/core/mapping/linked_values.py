@@ -4,9 +4,10 @@ JSON has no dates and no links, and YAML's `1.10` or `007` may be meant as text.
 """
 
 import json
+import math
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from kg2rdf.base import scalars
 from kg2rdf.base.terms import XSD
@@ -14,7 +15,8 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.contexts import Definitions, as_list, elsewhere, fault_of, is_namespace, laid_over
 from kg2rdf.core.notes.links import Link, only_links
 
-_TEXT_KEYWORDS = ("@language", "@direction", "@index")
+TEXT_KEYWORDS = ("@language", "@direction", "@index")
+_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").fullmatch
 _MAPS = {"@index", "@id", "@type"}
 _NO_DEFINITION: Mapping[str, Any] = {}
 
@@ -25,8 +27,14 @@ def definition_of(definitions: Definitions, key: str) -> Mapping[str, Any]:
 
 def keyword_of(definitions: Definitions, key: str) -> str:
     """The keyword that a key is, or is an alias of."""
-    meaning = definition_of(definitions, key).get("@id", definitions.get(key) or key)
-    return meaning if isinstance(meaning, str) and meaning[:1] == "@" else ""
+    for _ in range(4):  # an alias may be of another alias
+        if key[:1] == "@":
+            return key
+        meaning = definition_of(definitions, key).get("@id", definitions.get(key))
+        if not isinstance(meaning, str):
+            break
+        key = meaning
+    return ""
 
 
 def is_defined(definitions: Definitions, key: str) -> bool:
@@ -36,34 +44,46 @@ def is_defined(definitions: Definitions, key: str) -> bool:
     return bool(re.fullmatch(r"@[a-z]+|[A-Za-z][\w.+-]*:\S+", key))
 
 
+def has_vocab(definitions: Definitions) -> bool:
+    return definitions.get("@vocab") is not None
+
+
 def is_null(definitions: Definitions, key: str) -> bool:
     return definition_of(definitions, key).get("@id", definitions.get(key, "")) is None
 
 
-def with_types(definitions: Definitions, pairs: Mapping[str, Node]) -> Definitions:
-    """The same with the contexts of a node's types laid over them."""
+def _scoped(definitions: Definitions, types: Iterable[str]) -> list[Any]:
+    """The contexts of these types, in the order that they apply."""
+    terms = (definition_of(definitions, name) for name in sorted(types))
+    return [context for term in terms if "@context" in term for context in as_list(term["@context"])]
+
+
+class Scope(NamedTuple):
+    """The definitions in force in one mapping. A type's context does not reach the mappings inside it."""
+
+    own: Definitions
+    inside: Definitions
+
+
+def scope_of(definitions: Definitions, pairs: Mapping[str, Node]) -> Scope:
     given = (node for key, node in pairs.items() if keyword_of(definitions, key) == "@type")
-    scoped = [definition_of(definitions, str(item.value)) for node in given for item in node.items()]
-    return laid_over(definitions, [one["@context"] for one in scoped if "@context" in one])
-
-
-def _context_json(node: Node, key: str = "") -> Any:
-    if isinstance(node.value, dict):
-        return {name: _context_json(inner, name) for name, inner in node.value.items()}
-    if isinstance(node.value, list):
-        return [_context_json(inner) for inner in node.value]
-    is_native = key in ("@version", "@protected", "@prefix", "@propagate") and node.datatype
-    return json.loads(node.value.lower()) if is_native and node.datatype[:4] != "date" else node.value or None  # type: ignore[index]
+    contexts = _scoped(definitions, (str(item.value) for node in given for item in node.items()))
+    own = laid_over(definitions, contexts)
+    propagates = any(isinstance(context, dict) and context.get("@propagate") for context in contexts)
+    return Scope(own, own if propagates else definitions)
 
 
 def _plain_json(node: Node) -> Any:
-    if isinstance(node.value, dict):
-        return {key: _plain_json(inner) for key, inner in node.value.items()}
-    if isinstance(node.value, list):
-        return [_plain_json(inner) for inner in node.value]
-    return (
-        json.loads(node.value.lower()) if node.datatype in ("integer", "decimal", "boolean") else node.value
-    )
+    """The JSON that YAML stands for with no context. Its nulls are there only if the reader kept them."""
+    if isinstance(text := node.value, dict):
+        return {key: _plain_json(inner) for key, inner in text.items()}
+    if isinstance(text, list):
+        return [_plain_json(inner) for inner in text]
+    if not node.plain:
+        return text
+    if node.datatype == "boolean" or (_JSON_NUMBER(text) and math.isfinite(float(text))):
+        return json.loads(text.lower())
+    return text or None
 
 
 def _guessed(node: Node) -> Any:
@@ -89,7 +109,7 @@ class JsonValues:
 
     def local_context(self, node: Node) -> list[Any]:
         """A note's or a mapping's own `@context`, or none if it has a fault."""
-        local = as_list(_context_json(node))
+        local = as_list(_plain_json(node))
         if address := next(elsewhere(local), None):
             self.faults.append((f'its @context "{address}" is elsewhere, and nothing is fetched', node.line))
         elif fault := fault_of(", ".join(filter(None, [self.contexts, *map(json.dumps, local)]))):
@@ -112,10 +132,10 @@ class JsonValues:
         found: dict[str, Any] = {}
         if "@context" in pairs and (local := self.local_context(pairs["@context"])):
             found["@context"], definitions = local, laid_over(definitions, local)
-        typed, keywords = with_types(definitions, pairs), {keyword_of(definitions, key) for key in pairs}
-        has_id = ""
+        scope, has_id = scope_of(definitions, pairs), ""
+        keywords = {key: keyword_of(scope.own, key) for key in pairs}
         for key, node in pairs.items():
-            keyword = keyword_of(definitions, key)
+            keyword = keywords[key]
             if keyword == "@id" and has_id:
                 self.faults.append(
                     (f'"{has_id}" and "{key}" both give an @id, and the first counts', node.line)
@@ -126,52 +146,57 @@ class JsonValues:
                 has_id = key if keyword == "@id" else has_id
             elif keyword == "@value":
                 self.verbatim.add(str(node.value))
-                found |= self._value_object(pairs, key, definitions, keywords)
-            elif keyword in _TEXT_KEYWORDS:
-                found[key] = node.data()
-            elif not (is_defined(typed, key) or typed.get("@vocab")):
+                found[key] = self._under_value(node, {keywords[k]: n for k, n in pairs.items()})
+            elif keyword in TEXT_KEYWORDS:
+                if keyword != "@direction":  # a literal has no place for it
+                    found[key] = node.data()
+            elif not (is_defined(scope.own, key) or has_vocab(scope.own)):
                 self.undefined.add(key)
-            elif keyword != "@context" and not is_null(typed, key):
-                found[key] = self.value(key, node, typed)
+            elif keyword != "@context" and not is_null(scope.own, key):
+                found[key] = self.value(key, node, scope)
         return found
 
     @staticmethod
-    def _value_object(
-        pairs: Mapping[str, Node], key: str, definitions: Definitions, keywords: set[str]
-    ) -> dict[str, Any]:
-        is_json = any(keyword_of(definitions, k) == "@type" and n.value == "@json" for k, n in pairs.items())
-        is_text = not is_json and not keywords.isdisjoint(("@type", "@language"))
-        return {key: pairs[key].data() if is_text else _plain_json(pairs[key])}
+    def _under_value(node: Node, beside: Mapping[str, Node]) -> Any:
+        """`beside` is by keyword."""
+        is_json = "@type" in beside and beside["@type"].value == "@json"
+        is_text = not is_json and ("@type" in beside or "@language" in beside)
+        return node.data() if is_text else _plain_json(node)
 
-    def value(self, key: str, node: Node, definitions: Definitions) -> Any:
-        term = definition_of(definitions, key)
+    def value(self, key: str, node: Node, scope: Scope) -> Any:
+        term = definition_of(scope.own, key)
         if term.get("@type") == "@json":
             return _plain_json(node)
-        definitions = laid_over(definitions, term["@context"]) if "@context" in term else definitions
+        # What is under these keywords belongs to the same node, so its types' contexts still hold.
+        is_same_node = keyword_of(scope.own, key) in ("@nest", "@reverse")
+        inside = laid_over(scope.own if is_same_node else scope.inside, term.get("@context", []))
+        if not isinstance(node.value, dict):
+            return self._items(key, term, node, inside)
         containers = as_list(term.get("@container"))
-        if isinstance(node.value, dict) and "@language" in containers:
+        if "@language" in containers:
             return node.data()
-        if isinstance(node.value, dict) and any(container in _MAPS for container in containers):
-            return {name: self._items(key, inner, definitions) for name, inner in node.value.items()}
-        if isinstance(node.value, dict) and keyword_of(definitions, key) in ("@reverse", "@nest"):
-            return self.mapping(node.value, definitions)
-        return self._items(key, node, definitions)
+        if any(container in _MAPS for container in containers):
+            found = {}
+            for name, inner in node.value.items():
+                typed = laid_over(inside, _scoped(inside, [name])) if "@type" in containers else inside
+                found[name] = self._items(key, term, inner, typed)
+            return found
+        return self._items(key, term, node, inside)[0]
 
-    def _items(self, key: str, node: Node, definitions: Definitions) -> list[Any]:
+    def _items(self, key: str, term: Mapping[str, Any], node: Node, inside: Definitions) -> list[Any]:
         found: list[Any] = []
         for item in node.items():
             if isinstance(text := item.value, list):
-                found.append(self._items(key, item, definitions))
-            elif isinstance(text, dict) and any(
-                keyword_of(definitions, k) in ("@list", "@set") for k in text
-            ):
-                found.append({k: self._items(key, inner, definitions) for k, inner in text.items()})
+                found.append(self._items(key, term, item, inside))
+            elif isinstance(text, dict) and any(keyword_of(inside, k) in ("@list", "@set") for k in text):
+                kept = (k for k in text if keyword_of(inside, k) != "@index")
+                found.append({k: self._items(key, term, text[k], inside) for k in kept})
             elif isinstance(text, dict):
-                found.append(self.mapping(text, definitions))
+                found.append(self.mapping(text, inside))
             elif "[" in text and (links := only_links(text, item.line)):
                 found += ({"@id": self.iri_of(link)} for link in links)
             elif text.strip():
-                found.append(self._scalar(key, item, definition_of(definitions, key)))
+                found.append(self._scalar(key, item, term))
         return found
 
     def _scalar(self, key: str, item: Node, term: Mapping[str, Any]) -> Any:
@@ -179,5 +204,6 @@ class JsonValues:
         if term.get("@type") in ("@id", "@vocab"):
             self.blank_labels.add(text.strip())
             return text.strip()
-        is_text = "@type" in term or "@language" in term or "@language" in as_list(term.get("@container"))
+        is_typed = term.get("@type", "@none") != "@none"
+        is_text = is_typed or term.get("@language") or "@language" in as_list(term.get("@container"))
         return text if is_text or (self.is_identifier(key) and not item.datatype) else _guessed(item)

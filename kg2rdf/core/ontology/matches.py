@@ -3,7 +3,7 @@
 from typing import Any
 
 from kg2rdf.base.errors import did_you_mean
-from kg2rdf.base.settings import ConfigFile
+from kg2rdf.base.settings import ConfigFile, Settings
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.model import Match
@@ -61,3 +61,14 @@ def configured_matches(config: ConfigFile, table: str, value: Any) -> tuple[Matc
         empty = f'The match of [{table}] is empty. For every note, write {{folder = "**"}}.'
         raise config.error(reader.problems[0].message if reader.problems else empty, table)
     return found
+
+
+def chosen_notes(settings: Settings) -> tuple[Match, ...]:
+    """Those of `[publish]`. With none, every note is."""
+    table = settings.config.section("publish")
+    for key in table.keys() - {"match"}:
+        hint = (
+            did_you_mean(key, ["match"]) or ' Write it inside the match, as in match = {folder = "Public"}.'
+        )
+        raise settings.config.error(f'[publish] has no setting "{key}".{hint}', key)
+    return configured_matches(settings.config, "publish", table["match"]) if table else ()

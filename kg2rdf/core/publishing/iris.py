@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from zlib import crc32
 
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.linked_terms import checked_iri
+from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 
 _ESCAPED = re.compile(r"[^\w.~(),'&+!:@-]|[^\x00-\ud7ff\uf900-\ufdcf\U00010000-\U0003fffd]|^\.(?=\.?$)")
@@ -39,10 +40,16 @@ def blank_label(text: str) -> str:
     return f"_:b{crc32(data):08x}{crc32(data[::-1] + b'.'):08x}"
 
 
+def _plain(address: str) -> str:
+    """The same for the usual spellings of one address."""
+    return unicodedata.normalize("NFC", unquote(address)).removesuffix("/")
+
+
 class PublicIris:
-    def __init__(self, iris: Iris, base: str):
-        """`base` may be empty."""
+    def __init__(self, iris: Iris, base: str, excluded: Mapping[str, Identity] | None = None):
+        """`base` may be empty. `excluded` are the notes that `exclude` keeps out of the vault."""
         self.base = base
+        self.excluded = Names(excluded or {}, [])
         self.terms: dict[str, str] = {}
         """By path, in N-Triples syntax. A note that would need a base has none."""
         self.taken: dict[str, list[str]] = {}
@@ -59,6 +66,14 @@ class PublicIris:
                 self.terms[path] = term
                 self.taken.setdefault(term, []).append(path)
         self.withheld = {term for term, paths in self.taken.items() if all(notes[p].withheld for p in paths)}
+        addresses: dict[bool, set[str]] = {True: set(), False: set()}
+        for path, note in notes.items() if any(note.withheld for note in notes.values()) else ():
+            in_vault = iris.minted(path).removeprefix(iris.base)
+            ways = [self.terms.get(path, "").strip("<>"), note.imported, note.id or ""]
+            ways += [start + in_vault for start in (iris.base, "note:", base)] + [base + path]
+            addresses[note.withheld].update(_plain(way) for way in ways if ":" in way)
+        self.private_addresses = addresses[True] - addresses[False]
+        """Of the withheld notes: their IRIs, here and in the vault's graph, and their ids."""
 
     def _given(self, note: Identity) -> str:
         if note.declared.startswith("_:"):
@@ -70,9 +85,10 @@ class PublicIris:
 
     def is_withheld(self, term: str) -> bool:
         """Whether it is the IRI of a withheld note, or of a place in one."""
-        return term in self.withheld or (
-            term not in self.taken and f"{term.partition('#')[0]}>" in self.withheld
-        )
+        if not self.private_addresses or term in self.taken:
+            return term in self.withheld
+        whole, page = term[1:-1], term[1:-1].partition("#")[0]
+        return any(_plain(way) in self.private_addresses for way in (whole, page, page.partition("?")[0]))
 
     def free(self, name: str) -> str:
         return next(term for spelt in spellings(name) if (term := f"<{self.base}{spelt}>") not in self.taken)

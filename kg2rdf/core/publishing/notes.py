@@ -6,7 +6,21 @@ from collections.abc import Iterable
 
 from kg2rdf.base import scalars
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import FIELD, OWL, RDF, RDFS, SKOS, TYPE, XSD, A, edge_iri, key_of, literal, typed
+from kg2rdf.base.terms import (
+    FIELD,
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    TYPE,
+    XSD,
+    A,
+    edge_iri,
+    key_of,
+    literal,
+    type_iri,
+    typed,
+)
 from kg2rdf.base.text import shorten
 from kg2rdf.core.mapping.facts import Edge
 from kg2rdf.core.mapping.fieldsets import FieldSet
@@ -33,6 +47,13 @@ _USUAL_METADATA = {
 }
 _OWN_METADATA = {kg.confidence: "confidence", kg.evidence: "evidence", kg.status: "status"}
 _VALIDITY = {kg.validFrom: "valid_from", kg.validUntil: "valid_until", kg.supersededAt: "superseded_at"}
+_MALFORMED = {
+    kg.malformedRelationships,
+    kg.malformedEntry,
+    kg.shorthandWithoutTarget,
+    kg.shorthandWithoutType,
+    kg.shorthandWithoutEither,
+}
 _WEB_ADDRESS = re.compile(r'"https?://[^\s"\\]+"').fullmatch
 _YEAR = re.compile(rf'"([0-9]{{4}})"\^\^<{XSD}integer>|"([0-9]{{4}}-[0-9]{{2}})"').fullmatch
 _NO_FIELDS = FieldSet()
@@ -57,6 +78,7 @@ class PublicNote:
         self._fields(out.note, self.me, self.facts.declared)
         for edge, stated, target in out.entries:
             self._entry(edge, stated, target)
+        self._malformed_entries()
         self._kg()
         self._unwritten()
 
@@ -68,28 +90,25 @@ class PublicNote:
             self.triples += [(subject, predicate, value) for predicate in predicates]
             self.remarks.unnamed.update(() if predicates else [name])
 
+    def _fault(self, line: int, message: str) -> None:
+        self.remarks.faults.append((self.out.path, line, message))
+
     def _linked(self) -> None:
         """What the context gives, less what names or describes a withheld note. A list closes up."""
         if not (note := self.out.as_linked):
-            front, fault = (
-                self.facts.note.frontmatter,
-                "is not read, as the note has no context. Set `context`",
-            )
-            self.remarks.faults += [
-                (self.out.path, front[key].line, f'"{key}" {fault} in kg2rdf.toml')
-                for key in _KEYWORDS
-                if key in front
-            ]
+            for key in _KEYWORDS:
+                if node := self.facts.note.frontmatter.get(key):
+                    remedy = "Set `context` in kg2rdf.toml"
+                    self._fault(node.line, f'"{key}" is not read, as the note has no context. {remedy}')
             return
-        self.remarks.faults += [
-            (self.out.path, line, fault) for fault, line in dict.fromkeys(note.values.faults)
-        ]
+        for fault, line in dict.fromkeys(note.values.faults):
+            self._fault(line, fault)
         self.remarks.undefined |= note.values.undefined
         values = self.values
         triples = [
             (values.resource(s), p, values.value(o, as_written=True)) for s, p, o, _ in self.out.linked
         ]
-        triples = [(s, p, "" if p in values.iris.withheld else o) for s, p, o in triples]
+        triples = [(s, p, o if values.is_term(p) else "") for s, p, o in triples]
         if not all(s and o for s, _, o in triples):
             triples = _without_gaps(triples)
         self.triples += triples
@@ -98,11 +117,13 @@ class PublicNote:
         names = [*self.facts.matched]
         if (written := self.facts.note.kg.get("type")) and written.string and not self._covers("kg"):
             names.append(written.string.strip())
-        for name in filter(None, names):
+        unsaid = {f"<{type_iri(name)}>" for name in names if not self.values.may_name(name)}
+        for name in (name for name in names if name and f"<{type_iri(name)}>" not in unsaid):
             self.triples += [(self.me, A, term) for term in self.terms.of_type(name)]
             self.remarks.unnamed.update(() if self.terms.of_type(name) else [name])
         about = self._about[self.out.note] if names else ()
-        self.premises += [(self.me, A, o) for _, p, o, _ in about if p == A and o.startswith(_TYPE)]
+        types = [o for _, p, o, _ in about if p == A and o.startswith(_TYPE)]
+        self.premises += [(self.me, A, term) for term in types if term not in unsaid]
         return [o for s, p, o in self.triples if p == A and s == self.me]
 
     def _names(self, classes: list[str]) -> None:
@@ -110,12 +131,12 @@ class PublicNote:
         titles = [LABEL, *[f"{start}name>"] * bool(start), *[_PREF_LABEL] * (_CONCEPT in classes)]
         given = {p for s, p, _ in self.triples if s == self.me}
         if not self._covers("title"):
-            title = literal(self.values.text(self.facts.title.text))
+            title = self.values.value(literal(self.facts.title.text)) or literal(self.facts.note.name)
             self.triples += [(self.me, predicate, title) for predicate in titles if predicate not in given]
         for alias in () if self._covers("aliases") else self.facts.aliases:
             if alias.text != self.facts.title.text:
                 others = (_ALT_LABEL, *[f"{start}alternateName>"] * bool(start))
-                self._add(self.me, others, literal(self.values.text(alias.text)), "aliases")
+                self._add(self.me, others, self.values.value(literal(alias.text)), "aliases")
 
     def _is_published(self, key: str, rule: FieldRule | None) -> bool:
         """Of a key of the note itself."""
@@ -134,10 +155,8 @@ class PublicNote:
         if rule and term[0] == '"' and kind in scalars.KINDS:
             text = json.loads(term[: term.rindex('"') + 1])
             if not scalars.read_as(kind, text):
-                fault = (
-                    f'"{rule.name}" is of the kind {kind}, and "{shorten(text)}" is not. It stays as written'
-                )
-                self.remarks.faults.append((self.out.path, line, fault))
+                fault = f'"{rule.name}" is of the kind {kind}, and "{shorten(text)}" is not'
+                self._fault(line, f"{fault}. It stays as written")
         return self.values.value(term)
 
     def _fields(self, subject: str, public: str, fields: FieldSet) -> None:
@@ -149,9 +168,9 @@ class PublicNote:
                 continue
             field = fields.by_key.get(key := key_of(predicate[len(_FIELD) : -1]))
             rule = field.rule if field else None
-            if is_note and not self._is_published(key, rule):
+            if (is_note and not self._is_published(key, rule)) or not self.values.may_name(key):
                 continue
-            is_link = is_note and term[0] == "<" and term not in self._about.keys() - {subject}
+            is_link = is_note and term[0] == "<" and (term == subject or term not in self._about)
             edge_type = self.facts.edge_named_by(key) if is_link else None
             terms = self.terms.of_edge(edge_type, rule) if edge_type else self.terms.of_field(key, rule)
             if rule and is_note and (key in OWN_KEYS or self._covers(key)):
@@ -179,13 +198,14 @@ class PublicNote:
 
     def _entry(self, edge: str, stated: Edge, target: str) -> None:
         """One of `relationships`. What it says besides its type and its target is said of an rdf:Statement."""
-        if not (value := self.values.resource(target)):
+        if not (self.values.may_name(stated.written_type) and (value := self.values.resource(target))):
             return
         terms, note = self.terms.of_edge(stated.type), self.out.as_linked
-        if note and note.keys_of_edge(stated.type, stated.entry):
-            said = self.out.linked
-            terms = tuple(p for s, p, o, line in said if (s, o, line) == (self.out.note, target, stated.line))
-            self.premises += [(self.me, f"<{edge_iri(stated.type)}>", value)] * bool(terms)
+        if note and (keys := note.keys_of_edge(stated.type, stated.entry)):
+            found = (f"<{iri}>" for key in keys for iri in note.predicates(key))
+            terms = tuple(filter(self.values.is_term, found))
+            if terms and not stated.withdrawn:
+                self.premises.append((self.me, f"<{edge_iri(stated.type)}>", value))
         elif not stated.withdrawn:
             self._edge(stated.type, value)
         if terms and (metadata := list(self._metadata(self._about[edge]))):
@@ -193,12 +213,17 @@ class PublicNote:
             parts = (A, f"<{RDF}Statement>"), (f"<{RDF}subject>", self.me), (f"<{RDF}predicate>", terms[0])
             self.triples += [(node, p, o) for p, o in (*parts, (f"<{RDF}object>", value), *metadata)]
 
+    def _malformed_entries(self) -> None:
+        whole = {edge for edge, _, _ in self.out.entries}
+        for _, predicate, term, line in self._about[self.out.note]:
+            if predicate in _MALFORMED or (predicate == kg.relationship and term not in whole):
+                self._fault(line, "An edge without a type or a link is left out")
+
     def _metadata(self, statements: Iterable[Statement]) -> Iterable[tuple[str, str]]:
         for _, predicate, term, line in statements:
-            key = _OWN_METADATA.get(predicate) or key_of(predicate[len(_FIELD) : -1]) * predicate.startswith(
-                _FIELD
-            )
-            if key == "predicate" and self.out.as_linked:
+            is_field = predicate.startswith(_FIELD)
+            key = key_of(predicate[len(_FIELD) : -1]) if is_field else _OWN_METADATA.get(predicate, "")
+            if (key == "predicate" and self.out.as_linked) or not self.values.may_name(key):
                 continue
             if (predicate, term) == (kg.status, '"deprecated"'):
                 yield DEPRECATED, TRUE
@@ -237,8 +262,10 @@ def _without_gaps(triples: list[Triple]) -> list[Triple]:
     skipped = {s: o for s, p, o in triples if p == _REST and s in emptied}
 
     def past(cell: str) -> str:
-        for _ in skipped:
-            cell = skipped.get(cell, cell)
+        for _ in skipped:  # no further, in case the list is a ring
+            if cell not in skipped:
+                break
+            cell = skipped[cell]
         return cell
 
     kept = [(s, p, past(o)) for s, p, o in triples if s and o and s not in emptied]

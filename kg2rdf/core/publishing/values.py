@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from kg2rdf.base.terms import DEFAULT_BASE, literal
 from kg2rdf.core.mapping.iris import is_part
@@ -15,7 +16,18 @@ from kg2rdf.core.publishing.iris import PublicIris, blank_label
 UNWRITTEN = f"<{DEFAULT_BASE}missing/"
 """How the term of a note not yet written starts. It stays until every note has said how it spells the name."""
 _ATTACHMENT, _BLANK = f"<{DEFAULT_BASE}file/", f"<{DEFAULT_BASE}blank/"
-_ADDRESS = re.compile(r"""\b(?:https?://|urn:)[^\s<>"]*[^\s<>".,;:!?')\]]""")
+_SCHEME = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9+.-]{0,40}:(?=\S)")
+_ADDRESS = re.compile(r"""[^\s<>"\\]{1,500}""")
+_MAY_END = re.compile(r"""[,;')\]*`|]|[.:!?_~](?!_*[^\W_])|$""")
+"""An address may hold these, and so may the prose or the Markdown after it."""
+_OTHER_LINKS = (
+    re.compile(r"""(?is)<a\s[^<>]*?href=["']?([^"'<>]+)[^<>]*+>(?:.{0,500}?</a>)?"""),
+    re.compile(r"(?m)^ *\[[^\[\]\n]+\]: *<?([^\s<>]+).*"),
+    re.compile(r"""obsidian://[^\s"]{0,200}?[?&](?:file|filepath)=([^\s&"<>)]+)[^\s"<>)]*"""),
+)
+"""In HTML, as a reference's definition, and as Obsidian's own address. The graph takes none of them for a link."""
+_MAY_LINK = re.compile(r"[\[<:]").search
+_LABEL_ALONE = re.compile(r"!?\[[^\[\]]*\]\(<?…>?\)")
 _LABEL = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(")
 
 
@@ -51,11 +63,36 @@ class PublicValues:
         self.remarks.left_out[why] += 1
         return ""
 
+    def _gap(self, why: str) -> str:
+        """What stands in a text for a link that is left out."""
+        self._left_out(why)
+        return "…"
+
+    def _is_excluded(self, name: str) -> bool:
+        excluded = self.iris.excluded
+        return bool(name and excluded.notes and excluded.resolve(name, self.out.path).path)
+
+    def _is_withheld(self, name: str) -> bool:
+        """Of the note that a link leads to."""
+        names = self.out.iris.names
+        path = names.resolve(name, self.out.path).path
+        return names.notes[path].withheld if path else self._is_excluded(name)
+
+    def is_term(self, term: str) -> bool:
+        """Whether a property or a datatype that the context gives may be published."""
+        return term not in self.iris.withheld and not term.startswith("<urn:kg2rdf:")
+
+    def may_name(self, name: str) -> bool:
+        """Whether a key, a type or an edge type may be published. One can be written as a link."""
+        return "[" not in name or self.text(name, as_written=True) == name
+
     def resource(self, term: str) -> str:
         """Nothing, if it may not be named."""
         if term == self.out.note:
             return self.note
         if term.startswith(UNWRITTEN):
+            if self._is_excluded(unquote(term[len(UNWRITTEN) : -1])):
+                return self._left_out("withheld")
             # Where notes are chosen, one that is not written was not. It may be a withheld one, misspelt.
             return self._left_out("unwritten") if self._is_choice else term
         if term.startswith(_ATTACHMENT):
@@ -73,8 +110,10 @@ class PublicValues:
 
     def _shown(self, text: str, link: Link, as_written: bool) -> str:
         target, whole = self.out.resolve(link.name, link.line)[1], text[link.start : link.end]
-        if self.out.iris.names.notes[target.path].withheld if target.path else self._is_choice:
-            return self._left_out("withheld" if target.path else "unwritten") or "…"
+        if self._is_withheld(link.name):
+            return self._gap("withheld")
+        if self._is_choice and not target.path:
+            return self._gap("attachment" if target.attachment else "unwritten")
         if as_written:
             return whole
         if not link.wiki:
@@ -84,11 +123,30 @@ class PublicValues:
             whole[2:-2].partition("|")[2].strip() or without_md(link.name.rpartition("/")[2]) or link.anchor
         )
 
-    def _address(self, found: re.Match[str]) -> str:
-        return self._left_out("withheld") or "…" if self.iris.is_withheld(f"<{found[0]}>") else found[0]
+    def _other_link(self, found: re.Match[str]) -> str:
+        to = found[1].strip()
+        is_withheld = self.iris.is_withheld(f"<{to}>") or self._is_withheld(unquote(to.partition("#")[0]))
+        return self._gap("withheld") if is_withheld else found[0]
+
+    def _without_addresses(self, text: str) -> str:
+        """Those of withheld notes."""
+        pieces, done = [], 0
+        for scheme in _SCHEME.finditer(text) if self.iris.private_addresses else ():
+            if scheme.start() < done or not (address := _ADDRESS.match(text, scheme.start())):
+                continue
+            for end in [mark.start() for mark in _MAY_END.finditer(address[0])][::-1]:
+                if (term := f"<{address[0][:end]}>") in self.iris.taken and term not in self.iris.withheld:
+                    break
+                if self.iris.is_withheld(term):
+                    pieces += [text[done : scheme.start()], self._gap("withheld")]
+                    done = scheme.start() + end
+                    break
+        return _LABEL_ALONE.sub("…", "".join(pieces) + text[done:]) if done else text
 
     def text(self, text: str, as_written: bool = False) -> str:
         """With each link as its reader sees it or, if `as_written`, with only those to withheld notes gone."""
+        for pattern in _OTHER_LINKS:
+            text = pattern.sub(self._other_link, text)
         pieces, done = [], 0
         for link in find_links(text, masked=text):  # in a code span it would name the note just as well
             if link.start >= done:
@@ -97,13 +155,17 @@ class PublicValues:
                     shown = "[" + self.text(shown[1:], True)
                 pieces += [before if shown.startswith("[") else before.removesuffix("!"), shown]
                 done = link.end
-        return _ADDRESS.sub(self._address, "".join(pieces) + text[done:])
+        return self._without_addresses("".join(pieces) + text[done:])
 
     def value(self, term: str, as_written: bool = False) -> str:
         if term[0] != '"':
             return self.resource(term)
         end = term.rindex('"') + 1
-        if "[" not in term and not (self.iris.withheld and ":" in term[:end]):
+        if term.startswith("^^", end) and not self.is_term(term[end + 2 :]):
+            return ""
+        if not _MAY_LINK(term, 0, end):
             return term
-        text = self.text(written := json.loads(term[:end]), as_written)
-        return "" if text == "…" != written else literal(text) + term[end:]
+        written = json.loads(term[:end], strict=False)
+        if (text := self.text(written, as_written)) == written:
+            return term
+        return "" if text == "…" else literal(text) + term[end:]

@@ -188,6 +188,10 @@ def draft_schema(survey: Survey, known: Ontology, settings: Settings) -> SchemaD
         checked = {None, *(rule.name for rule in made if rule.values)}
         allowance = allowance.stricter(survey.notes, {path for key in checked for path in odd.get(key, ())})
 
+    for rules in layout.rules.values():
+        # A context has said what these mean, so a guess from their names would only add to that.
+        for key in [key for key in rules if any(key in context.definitions for context in schema.contexts)]:
+            rules[key] = replace(rules[key], equivalent=(), broader=())
     edges = _edges(made, groups[EVERY_NOTE], schema)
     layout.comments |= {
         ("edges", name): "the links in this field; its other values stay text" for name in edges

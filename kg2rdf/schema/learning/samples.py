@@ -83,6 +83,8 @@ def _values(path: str, nodes: Iterable[Node]) -> list[Value]:
 def _of_mapping(path: str, mapping: Mapping[str, Node], keep_empty: bool = False) -> Sample:
     sample = Sample(path)
     for key, node in mapping.items():
+        if key == "@context":  # it says how the other keys are read
+            continue
         if (values := _values(path, node.items())) or keep_empty:
             sample.fields[key] = values
             if isinstance(node.value, list):

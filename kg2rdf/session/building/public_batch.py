@@ -32,13 +32,14 @@ class PublicRequest(NamedTuple):
     base: str
     terms: PublicTerms
     with_premises: bool
+    excluded: Mapping[str, Identity]
 
     def chunks(
         self, batches: Iterable[Notes], identities: Mapping[str, Identity], _: str
     ) -> Iterator[PublicChunk]:
         # Under the default base, no address that a note holds can be mistaken for one of the vault's own.
         iris = Iris(DEFAULT_BASE, Names(identities, self.others))
-        public = PublicIris(iris, self.base)
+        public = PublicIris(iris, self.base, self.excluded)
         for batch in batches:
             remarks, notes = Remarks(), []
             for facts, _content in batch:
