@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -19,19 +19,19 @@ from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Note, load, parse_note
+from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.importing.context import ImportContext, free_in
 from kg2rdf.importing.context_files import ContextFile
 from kg2rdf.importing.drafts import ImportedNote, one_or_list
 from kg2rdf.importing.exported import exported_drafts
 from kg2rdf.importing.foreign import VaultContents, count_rest, foreign_drafts
 from kg2rdf.importing.lossless import Completer, described_in
-from kg2rdf.importing.naming import Linker, assign_paths
+from kg2rdf.importing.naming import Linker, NotePaths, assign_paths
 from kg2rdf.importing.note_text import note_text
 from kg2rdf.importing.reading import Resources, Term, read_file
 from kg2rdf.importing.report import ImportResult, Mapped, Tally, Unmapped, UnwrittenNote
 from kg2rdf.importing.skipped import LACKING, lacking
 from kg2rdf.importing.term_mapping import NAMESPACES, canonical_iri
-from kg2rdf.session.publishing import chosen_notes
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Change, Refused, inside, vet, write, write_all
@@ -99,9 +99,9 @@ def _described(settings: Settings, paths: Iterable[str]) -> set[str]:
     return {name for note in notes for name in described_in(note)}
 
 
-def _count_lacking(vault: Vault, present: Mapping[Term, str], completer: Completer) -> None:
+def _count_lacking(vault: Vault, paths: NotePaths, completer: Completer) -> None:
     if statements := completer.skipped_statements():
-        for predicate in vault.session.read(lambda snapshot: lacking(snapshot, present, statements), _scope):
+        for predicate in vault.session.read(lambda snapshot: lacking(snapshot, paths, statements), _scope):
             completer.tally.unmapped[canonical_iri(predicate), LACKING] += 1
 
 
@@ -160,7 +160,7 @@ def import_rdf(
         kept = completer.complete(paths.new, described, language.lower(), settings.limits)
         exported = {paths.new[d.subject]: d for d in drafts if d.path and d.subject in paths.new}
         setup = setting.changes(context, schema, new, exported, contents.names.notes) if new else []
-        _count_lacking(vault, paths.present, completer)
+        _count_lacking(vault, paths, completer)
     count_rest(rest, kept, tally)
     # A link to a note that is named like one of the new files must not lead to that file.
     files = [*contents.names.others, *(change.path for change in setup)]

@@ -71,7 +71,7 @@ def test_a_run_cut_short_is_finished_and_the_next_changes_nothing(run, root, see
     created = run(text).created
     for path in created[seed % 2 :: 2] if seed else (*created, "kg2rdf.toml"):
         (root / path).unlink()
-    run(text)
+    assert run(text, dry_run=True).unmapped == run(text).unmapped == ()
     assert published(root) == canonical(text)
     before, again = files_of(root), run(text)
     assert (again.created, again.configured, again.unmapped, files_of(root)) == ((), (), (), before)
