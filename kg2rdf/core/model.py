@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.settings import Settings
@@ -11,6 +12,9 @@ from kg2rdf.core.mapping.schema import Schema, schema_of
 from kg2rdf.core.ontology.model import OPEN_PREFIXES, Ontology
 from kg2rdf.core.reasoning.rules import Rules, read_rules
 from kg2rdf.core.validation.rulebook import Rulebook, compile_rulebook
+
+if TYPE_CHECKING:
+    import pyoxigraph as ox
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,9 @@ Scope = Callable[[Model], frozenset[str] | None]
 """The properties and classes that a job reads, or None for all."""
 
 
-def compile_model(settings: Settings) -> Model:
+def compile_model(
+    settings: Settings, choose_axioms: "Callable[[list[ox.Triple]], list[ox.Triple]]" = list
+) -> Model:
     from kg2rdf.core.ontology.owl import compile_vocabulary
     from kg2rdf.core.ontology.reader import read_ontology
     from kg2rdf.core.store.rdffile import read_rdf
@@ -52,8 +58,7 @@ def compile_model(settings: Settings) -> Model:
             hint = did_you_mean(edge, ontology.canonical) or " `kg2rdf ontology show` lists them."
             raise settings.config.error(f'"{edge}" is not an edge type of the ontology.{hint}', key)
     vocabulary = compile_vocabulary(ontology)
-    axioms = [
-        t for n, path in enumerate(settings.axioms) for t in read_rdf(path, "axioms file", f"axiom{n}n")
-    ]
+    files = (read_rdf(path, "axioms file", f"axiom{n}n") for n, path in enumerate(settings.axioms))
+    axioms = choose_axioms([triple for triples in files for triple in triples])
     text = "".join(f"{triple} .\n" for triple in dict.fromkeys([*vocabulary, *axioms]))
     return Model(ontology, schema_of(ontology, settings), text, read_rules(vocabulary, axioms))

@@ -1,12 +1,15 @@
 """What follows from the published notes alone, in public terms."""
 
 import re
+from functools import partial
+
+import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, FIELD, REL, TYPE, VOCABULARY, A, edge_name, key_of
-from kg2rdf.core.model import Model
-from kg2rdf.core.publishing.iris import PublicIris
+from kg2rdf.core.model import Model, compile_model
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, Terms
 from kg2rdf.core.reasoning.entail import entail
 from kg2rdf.core.store.engines import new_dataset
@@ -20,11 +23,26 @@ def _named(ntriples: str) -> str:
     return _AT_EITHER_END.sub(lambda found: f"<{_BLANK}{found[1] or found[2]}>", ntriples)
 
 
-def _public(term: str, iris: PublicIris) -> str:
+def _public(term: str) -> str:
     if term.startswith(f"<{_BLANK}"):
         return f"_:{term[len(_BLANK) + 1 : -1]}"
-    # The user's axioms may name a withheld note.
-    return "" if term.startswith("<urn:kg2rdf:") or term in iris.withheld else term
+    return "" if term.startswith("<urn:kg2rdf:") else term
+
+
+def _discreet(discretion: Discretion, axioms: list[ox.Triple]) -> list[ox.Triple]:
+    """Less those that name a withheld note. A class expression goes whole, since a part of it means something else."""
+
+    def is_private(term: object) -> bool:
+        if isinstance(term, ox.Literal):
+            return discretion.forbids(term.value)
+        return isinstance(term, ox.NamedNode) and discretion.iris.is_withheld(str(term))
+
+    dropped = {triple for triple in axioms if any(map(is_private, triple))}
+    while dropped:
+        axioms = [triple for triple in axioms if triple not in dropped]
+        blanks = {term for triple in dropped for term in triple if isinstance(term, ox.BlankNode)}
+        dropped = {triple for triple in axioms if not blanks.isdisjoint(triple)}
+    return axioms
 
 
 def public_inferences(
@@ -33,11 +51,13 @@ def public_inferences(
     settings: Settings,
     model: Model,
     terms: PublicTerms,
-    iris: PublicIris,
+    discretion: Discretion,
     unnamed: set[str],
 ) -> str:
     """Each is N-Triples. `unnamed` gains the edges that have no public term."""
     progress.step("Reasoning")
+    if settings.axioms:
+        model = compile_model(settings, partial(_discreet, discretion))
     dataset = new_dataset(settings.engine, settings.base)
     dataset.load(model.vocabulary, VOCABULARY)
     dataset.load(_named(triples + premises), ASSERTED)
@@ -54,6 +74,8 @@ def public_inferences(
             predicates = terms.of_field(key := key_of(predicate[len(FIELD) + 1 : -1]), rules.get(key))
         elif predicate == A and value.startswith(f"<{TYPE}"):
             values = terms.of_type(model.schema.type_of_class.get(value[1:-1]) or value[len(TYPE) + 1 : -1])
-        public = ([_public(term, iris) for term in (subject, p, o)] for p in predicates for o in values)
+        if not discretion.iris.withheld.isdisjoint((*predicates, *values)):  # the ontology maps to one
+            continue
+        public = ([_public(term) for term in (subject, p, o)] for p in predicates for o in values)
         found |= {" ".join(triple) + " .\n" for triple in public if all(triple)}
     return "".join(found.difference(line + "\n" for line in triples.split("\n")))

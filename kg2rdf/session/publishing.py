@@ -22,6 +22,7 @@ from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import Identity, parse_note
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.ontology.matches import chosen_notes as chosen_notes
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.iris import PublicIris, blank_label
 from kg2rdf.core.publishing.terms import PublicTerms
 from kg2rdf.core.publishing.values import UNWRITTEN, Remarks
@@ -174,6 +175,7 @@ def publication(settings: Settings, infer: bool = False, everything: bool = Fals
     if infer:
         from kg2rdf.session.public_reasoning import public_inferences
 
-        inferred = public_inferences(triples, premises, settings, model, terms, iris, remarks.unnamed)
+        discretion = Discretion(names, iris, bool(schema.published))
+        inferred = public_inferences(triples, premises, settings, model, terms, discretion, remarks.unnamed)
     notices = tuple(_notices(files, model, names.notes, remarks))
     return Publication(settings, model, terms, iris, names, triples.encode(), inferred.encode(), notices)

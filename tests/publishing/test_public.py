@@ -6,7 +6,7 @@ import pytest
 
 from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.session.building import workers
-from tests.publishing.vaults import BASE, assert_same, graph_of, note, public, with_context
+from tests.publishing.vaults import BASE, PREFIXES, assert_same, graph_of, note, public, with_context
 from tests.support import EXAMPLE, kg2rdf, typed_note
 
 FILMS = """version: 1
@@ -109,6 +109,16 @@ def test_no_inference_passes_through_a_withheld_note(make_vault, engine):
     text = Vault(make_vault(files), base=BASE, engine=engine).export("nt", public=True, infer=True)
     pairs = {s[-1] + o[-1] for s, p, o in graph_of(text) if p.endswith("isPartOf")}
     assert pairs == {"AB", "CA", "CB"} and "hasPart" in text
+
+
+def test_no_axiom_brings_in_a_withheld_note(make_vault, engine):
+    axioms = """<A> dct:isPartOf <Secret> . <Secret> dct:isPartOf <B>; rdfs:label "Secret"; owl:sameAs <B> .
+dct:isPartOf a owl:TransitiveProperty . <A> a e:K; owl:sameAs <Secret#it> . e:K rdfs:subClassOf
+[owl:onProperty e:q; owl:hasValue "see [[Secret]]"], [owl:onProperty e:q; owl:hasValue "kept"] ."""
+    files = {"A.md": note("publish: true"), "B.md": note("publish: true"), "Secret.md": ""}
+    files |= {"kg2rdf.toml": f'axioms = ["a.ttl"]\n{CHOSEN}', "a.ttl": PREFIXES + axioms}
+    text = Vault(make_vault(files), base=BASE, engine=engine).export("nt", public=True, infer=True)
+    assert '"kept"' in text and "Secret" not in text and "isPartOf" not in text
 
 
 def test_a_list_closes_up_and_what_is_said_of_a_withheld_note_goes(make_vault):
