@@ -114,7 +114,7 @@ class PublicSchema:
         if rules:
             self.notices.append(
                 "The shapes do not check these rules where what is published cannot show whether a note keeps "
-                f"them: {', '.join(rules)}."
+                "them:" + "".join(f"\n  {rule}" for rule in rules)
             )
 
     def _generated_shapes(self) -> str:
@@ -129,7 +129,10 @@ class PublicSchema:
 
     def _that_hold(self, user: UserShapes, triples: Sequence[Triple], data: Dataset) -> list[Triple]:
         """Less the shapes that the vault keeps and the publication does not, as by a link that is left out."""
-        results = validate_dataset(data, ShapesGraph(list(from_ntriples(_text(triples)))), [ASSERTED])
+        try:
+            results = validate_dataset(data, ShapesGraph(list(from_ntriples(_text(triples)))), [ASSERTED])
+        except Kg2rdfError as error:
+            raise Kg2rdfError(error.message, user.path) from None
         if broken := {result.shape for result in results}:
             in_vault = Session(lambda: self.settings).read(
                 lambda snapshot: _broken_in_the_vault(snapshot, user)

@@ -1,6 +1,7 @@
 """`export --public --with-shapes`: another engine finds fault with just the notes that `validate` does."""
 
 import json
+import os
 import random
 
 import pytest
@@ -223,17 +224,24 @@ def random_vault(rng, is_choice):
     return files | (CHOICE if is_choice else {})
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KG2RDF_TEST_SEEDS", "24"))))
 def test_no_note_is_wronged_and_no_fault_is_lost_in_silence(make_vault, caplog, seed):
     rng, is_choice = random.Random(seed), seed % 3 == 0
     vault = Vault(make_vault(random_vault(rng, is_choice)), base=BASE, cache=False)
     has_vocabulary = rng.random() < 0.5
     text = exported(vault, infer=rng.random() < 0.5, vocabulary=has_vocabulary)
-    found, expected = faults(text, "owlrl" if has_vocabulary else "none"), findings(vault, ("KG60",))
-    # Of two findings on one line, `validate` keeps the graver.
-    assert {name for name, _ in found} <= {name for name, _ in findings(vault)}
-    assert {fault for fault in found if fault[1] == "Violation"} <= expected
+    found, every = faults(text, "owlrl" if has_vocabulary else "none"), vault.validate()
+    # Of two findings on one line `validate` keeps the graver, and it reports a cycle at only one of its notes.
+    assert {fault for fault in found if fault[1] == "Violation"} <= findings(vault)
+    if "KG512" not in {one.code for one in every}:
+        assert {name for name, _ in found} <= {name for name, _ in findings(vault)}
     if is_choice:
         assert "N4" not in text
-    elif "The shapes do not check" not in caplog.text:
-        assert found >= expected
+        return
+    unseen = {
+        f"Public/{name}.md" for name, level in findings(vault, ("KG60",)) - found if level == "Violation"
+    }
+    for one in every:
+        if one.path in unseen and "KG600" <= one.code <= "KG607" and one.severity == "ERROR":
+            key = one.message.split('"')[1].partition(".")[0]
+            assert f'of "{key}' in caplog.text or (one.code == "KG607" and "`closed`" in caplog.text), one

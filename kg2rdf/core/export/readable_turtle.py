@@ -31,8 +31,7 @@ class _Writer:
         text, suffix = term[:end], term[end:]
         if "\\n" in text:
             lines = _ESCAPE.sub(lambda found: "\n" if found[0] == "\\n" else found[0], text)
-            # rdflib misreads a long string that ends in an escaped quote.
-            text = f'""{lines}""' if "\n" in lines and not text.endswith('\\""') else text
+            text = f'""{lines}""' if "\n" in lines else text
         return f"{text}^^{self.term(suffix[2:])}" if suffix[:1] == "^" else text + suffix
 
     def _value(self, term: str, indent: str) -> str:

@@ -130,13 +130,24 @@ class ComparedNote:
             predicates, bool(written), expected, found, is_whole, is_whole and is_verbatim, names, inner
         )
 
+    def _given_to_entries(self) -> dict[tuple[str, str], list[str]]:
+        """The properties that the context gives each entry of `relationships`, by its type and its target."""
+        out = self.note.out
+        said = grouped(((o, line), p) for s, p, o, line in out.linked if s == out.note)
+        return grouped(
+            ((stated.type, self.public(target)), predicate)
+            for _, stated, target in out.entries
+            for predicate in said.get((target, stated.line), ())
+        )
+
     def edges(self) -> list[tuple[str, Terms, str]]:
         """Each asserted edge's type, the property that tells it best, and its target."""
-        found = []
+        found, given, graph = [], self._given_to_entries(), self.graph.written
         for subject, predicate, value in self.note.premises:
             if subject == self.me and predicate.startswith(REL, 1):
                 name, target = edge_name(predicate[1:-1]), self.unwritten.get(value, value)
-                choices = (*self.predicates(self.holder, name), *self.terms.of_edge(name))
-                used = tuple(p for p in choices if target in self.graph.objects(self.me, [p]))
+                usual = (*self.predicates(self.holder, name), *self.terms.of_edge(name))
+                choices = (*given.get((name, target), ()), *usual)
+                used = tuple(p for p in choices if target in graph.objects(self.me, [p]))
                 found.append((name, used[:1], target))
         return found

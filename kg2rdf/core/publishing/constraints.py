@@ -105,7 +105,10 @@ def as_shapes(constraints: Iterable[Constraint], namespace: str) -> tuple[str, l
             test = f"sh:path {one.path} ; {one.test}" if one.path else one.test
             test = any_of([*listed(aim[1]), test])
             bodies.append(
-                (one.owner, f"{aim[0]} ; sh:message {literal(f'Breaks {one.rule}')}{_severity(one)} ; {test}")
+                (
+                    one.owner,
+                    f"{aim[0]} ; sh:message {literal(f'Does not keep {one.rule}')}{_severity(one)} ; {test}",
+                )
             )
     grouped_bodies = [
         (owner, " ; ".join([aim, *_properties(some)])) for (owner, aim), some in together.items()

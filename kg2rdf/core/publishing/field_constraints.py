@@ -265,7 +265,7 @@ class FieldConstraints:
         """The listed values that are no links. One that names a withheld note stays only if it is published anyway."""
         found = {term for row in rows for term in row.found}
         for value in rule.values if rule.kind != "link" else ():
-            is_private = self.discretion.forbids(value)
+            is_private = bool(sole_link(value)) or self.discretion.forbids(value)
             yield from (term for term in _terms(rule, value) if term in found or not is_private)
             if not rule.kind and f"<{value}>" in found:
                 yield f"<{value}>"
@@ -304,9 +304,10 @@ class FieldConstraints:
             for holder in some:
                 keys = list(map(text_of, note.said(holder, kg.undeclaredKey)))
                 own = {predicate for key in keys for predicate in note.predicates(holder, key)}
+                every = self.graph.written.predicates_of.get(holder.public, set())
                 allowed |= self.graph.predicates_of.get(holder.public, set()) - own
                 if keys:
-                    beyond.setdefault(note.me, set()).update(filter(self.graph.uses, own))
+                    beyond.setdefault(note.me, set()).update(own & every)
         self.unsaid[self._named(place, "closed")] = {me for me, own in beyond.items() if own <= allowed}
         test = _in_each(place, f"sh:closed true ; sh:ignoredProperties ( {' '.join(sorted(allowed))} )")
         focus = {note.me for note, some in holders if some}
