@@ -21,7 +21,7 @@ from kg2rdf.core.model import Model, compile_model
 from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import Identity, parse_note
 from kg2rdf.core.notes.scan import scan
-from kg2rdf.core.ontology.matches import chosen_notes as chosen_notes
+from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.iris import PublicIris, blank_label
 from kg2rdf.core.publishing.terms import PublicTerms

@@ -232,6 +232,13 @@ def test_each_entry_under_a_context_has_its_own_statement(make_vault):
     assert_same(graph_of(public(make_vault(files))), expected)
 
 
+def test_a_context_speaks_for_the_spelling_of_a_field_that_it_defines(make_vault):
+    files = with_context({"title": None, "description": "e:about"})
+    files["edge-ontology.yaml"] = "fields: {summary: {kind: text, aliases: [description]}}"
+    files |= {"A.md": note("description: a"), "B.md": note("summary: b")}
+    assert_same(graph_of(public(make_vault(files))), '<A> e:about "a" . <B> :summary "b" .')
+
+
 def test_an_edge_that_is_left_out_is_named(make_vault):
     root = make_vault({"A.md": note("relationships:", "- {type: cites, target: B}", "- cites")})
     said = kg2rdf("export", "--public", "--base", BASE, cwd=root).stderr

@@ -140,7 +140,8 @@ class PublicNote:
 
     def _is_published(self, key: str, rule: FieldRule | None) -> bool:
         """Of a key of the note itself."""
-        if any(map(self._covers, (key, *(rule.aliases if rule else ())))) and key in self.facts.keys:
+        spellings = (key, *(rule.aliases if rule else ()))
+        if any(self._covers(written) and written in self.facts.keys for written in spellings):
             return bool(rule and mapped(rule))
         is_its_iri = key == "iri" and self.me == f"<{self.out.iris.names.notes[self.out.path].imported}>"
         return not (is_its_iri or key in UNPUBLISHED_KEYS or key in OWN_KEYS) or bool(rule and mapped(rule))
