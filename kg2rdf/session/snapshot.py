@@ -51,6 +51,8 @@ class Snapshot:
     @cached_property
     def imported(self) -> dict[str, str]:
         """From each IRI that a note was imported from, to the other one that it has in the vault's graph."""
+        if not self.model.schema.contexts:  # then `iri` is a field like any other, as it always was
+            return {}
         sources = {note.imported for note in self.names.notes.values() if note.imported}
         paths = {
             iri: path for iri in sources if not self.iris.path(iri) and (path := self.iris.imported(iri))
