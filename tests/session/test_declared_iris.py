@@ -125,6 +125,8 @@ def test_the_iri_that_a_note_was_imported_from_stands_for_it(make_vault, engine)
         "counts.ttl": f"<{EX}audio> <{EX}uses> 3 .",
     }
     root = make_vault(files)
+    assert not Vault(root, engine=engine).query(f"ASK {{ <{EX}audio> ?p ?o }}")
+    write_files(root, {name: FILES[name] for name in ("kg2rdf.toml", "context.jsonld")})
     for vault in (Vault(root, engine=engine), Vault(root, engine=engine, data="counts.ttl")):
         for options in ({}, {"as_of": "2000-01-01"}):
             assert column(vault, f"SELECT ?l {{ <{EX}audio> rdfs:label ?l }}", **options) == ["Audio"]
