@@ -202,7 +202,7 @@ def _base_problem(base: str) -> str | None:
     with contextlib.suppress(ValueError):
         if _IRI.fullmatch(base) and pyoxigraph.NamedNode(base + "a:b"):
             return None
-    return f'The base "{base}" cannot start an IRI. Use one such as https://example.org/notes/.'
+    return f'The base "{base}" cannot start an IRI. End it in / or #, as in https://example.org/notes/.'
 
 
 def _context_tables(config: ConfigFile) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, INFERRED
+from kg2rdf.base.terms import ASSERTED, INFERRED, SH
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesGraph
@@ -16,6 +16,8 @@ from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.session.building.batch import ntriples
 from kg2rdf.session.snapshot import Snapshot
+
+_OF_TEXT = {SH + name for name in ("pattern", "minLength", "maxLength", "select")}
 
 
 class ImportedView(NamedTuple):
@@ -56,9 +58,13 @@ def imported_view(snapshot: Snapshot, shapes: ShapesGraph) -> ImportedView | Non
         for triple in vault.triples(graph)
         if triple.subject not in subjects and (iris.owner(triple.subject.value) or "") not in notes  # type: ignore[union-attr]
     ]
-    # Oxigraph would make an xsd:integer of an xsd:int, and sh:datatype would then fault it.
-    retyped = any(term.datatype != kept.datatype for term, kept in as_stored(t.object for t in said).items())  # type: ignore[attr-defined]
-    copy = new_dataset("reference" if retyped else snapshot.settings.engine, base)
+    # Oxigraph would make an xsd:integer of an xsd:int, and 1.1 of 1.10, which a shape may then fault.
+    reads_text = any(triple.predicate.value in _OF_TEXT for triple in shapes.triples)
+    stored: dict[Any, Any] = as_stored(triple.object for triple in said)
+    rewritten = any(
+        term != kept if reads_text else term.datatype != kept.datatype for term, kept in stored.items()
+    )
+    copy = new_dataset("reference" if rewritten else snapshot.settings.engine, base)
     copy.add((ox.Triple(*(outside.get(term, term) for term in t)) for t in (*said, *others)), ASSERTED)
     in_vault = {str(term): str(own) for own, term in outside.items()}
     return ImportedView(snapshot.completed(copy, infer=False, as_published=True), in_vault)

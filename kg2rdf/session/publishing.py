@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE, literal
 from kg2rdf.base.text import count
@@ -132,13 +133,13 @@ def _notices(files: Files, model: Model, notes: Mapping[str, Identity], remarks:
     yield from (f"{path}:{line}: {fault}." for path, line, fault in sorted(remarks.faults)[:_MOST_TOLD])
     if more := len(remarks.faults[_MOST_TOLD:]):
         yield f"`kg2rdf validate` lists {more:,} more such values."
-    if withheld := sum(note.withheld for note in notes.values()):
-        others = (
-            "the others are not chosen" if model.schema.published else "the others are templates or excluded"
-        )
-        yield f"Published {len(notes) - withheld:,} of {count(len(notes), 'note')}" + (
-            f": {others}." if withheld > len(unread) else "."
-        )
+    published = (
+        f"Published {sum(not note.withheld for note in notes.values()):,} of {count(len(notes), 'note')}"
+    )
+    if model.schema.published:
+        yield f"{published}, as [publish] chooses."
+    else:
+        yield f"{published}. To publish only some, give [publish] a match in kg2rdf.toml."
     for why, number in sorted(remarks.left_out.items()):
         yield f"Left out {count(number, 'link')} {_LEFT_OUT[why]}."
     if remarks.unnamed:
@@ -150,13 +151,15 @@ def _notices(files: Files, model: Model, notes: Mapping[str, Identity], remarks:
         yield f"Left out the nested keys that the context does not define: {_listed(remarks.undefined)}."
 
 
-def publication(settings: Settings, infer: bool = False, everything: bool = False) -> Publication:
-    """With `everything`, `[publish]` is not heeded."""
+def publication(settings: Settings, infer: bool = False) -> Publication:
     files = list_files(settings, {})
-    base = "" if settings.base.startswith("urn:kg2rdf:") else settings.base
+    base, doubts = "" if settings.base.startswith("urn:kg2rdf:") else settings.base, []
+    if base[-1:].isalnum():
+        base += "/"
+        doubts.append(f"The base does not end in / or #, so it is read as {base}.")
     with contextlib.closing(Workers(files)) as workers:
         model = compile_model(settings)
-        schema = dataclasses.replace(model.schema, published=() if everything else chosen_notes(settings))
+        schema = dataclasses.replace(model.schema, published=chosen_notes(settings))
         model = dataclasses.replace(model, schema=schema)
         default_namespace = base and f"{base}terms{'/' if '#' in base else '#'}"
         terms = PublicTerms(model.ontology, model.ontology.namespace or default_namespace)
@@ -177,5 +180,10 @@ def publication(settings: Settings, infer: bool = False, everything: bool = Fals
 
         discretion = Discretion(names, iris, bool(schema.published))
         inferred = public_inferences(triples, premises, settings, model, terms, discretion, remarks.unnamed)
-    notices = tuple(_notices(files, model, names.notes, remarks))
+    for glob in settings.exclude:
+        if not any(is_left_out(path, [glob]) for path in excluded):
+            doubts.append(
+                f'No note is left out by the exclude "{glob}". Check its spelling and its letter case.'
+            )
+    notices = (*doubts, *_notices(files, model, names.notes, remarks))
     return Publication(settings, model, terms, iris, names, triples.encode(), inferred.encode(), notices)

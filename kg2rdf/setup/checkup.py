@@ -18,6 +18,7 @@ from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.notes.scan import scan
+from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
@@ -75,6 +76,7 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
     for name, (_, defaults) in feature_tables().items():
         settings.table(name, defaults)
     serve_settings(settings)
+    chosen_notes(settings)
     shapes = read_user_shapes(settings.shapes)
     check_files(settings.data)
     try:

@@ -57,7 +57,7 @@ def test_a_note_with_too_many_edges_keeps_them_as_links(run, root, notices, memb
     assert (result.failed, result.unmapped) == ((), ())
     assert published(root) == canonical(text)
     assert [entry["type"] for entry in frontmatter.load(root / "t/s.md")["relationships"]] == ["related_to"]
-    assert len(notices) == 1 and "limits.frontmatter_bytes" in notices[0]
+    assert sum("limits.frontmatter_bytes" in notice for notice in notices) == 1
 
 
 def test_what_a_skipped_note_lacks_is_counted(run, root):

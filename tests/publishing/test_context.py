@@ -264,3 +264,26 @@ def test_the_obo_registry_gives_what_the_foundry_publishes(tmp_path):
     write_files(root, {"kg2rdf.toml": 'context = "context.jsonld"'})
     published = set(rdflib.Graph().parse(root / "published.nt"))
     assert len(published) == 3005 and published <= set(graph_of(public(root, base=None)))
+
+
+@pytest.mark.parametrize("written", ["shcema:name: a", "link: wd:Q1", "a: skso:Concept", "id: wd:Q1"])
+def test_an_iri_whose_prefix_may_be_missing_is_named(make_vault, written):
+    ((_, line, code, message),) = findings(vault(make_vault, written, "e:q: {id: 'mailto:a@e.org'}"))
+    assert (line, code) == (2, "KG611") and "does not make" in message
+
+
+def test_two_notes_imported_from_one_iri(make_vault):
+    root = vault(make_vault, "iri: http://e.org/x", Copy=note("p: 1", "iri: http://e.org/x"))
+    assert [found[:3] for found in findings(root)] == [("Copy.md", 3, "KG610"), ("N.md", 2, "KG610")]
+
+
+def test_shapes_see_an_imported_number_as_it_is_written(make_vault):
+    root = vault(make_vault, "iri: http://e.org/x", "exact: 1.10")
+    shape = f"[] <{rdflib.SH}targetNode> <http://e.org/x>; <{rdflib.SH}path> <http://e.org/exact>; <{rdflib.SH}pattern>"
+    write_files(root, {"fits.ttl": f'{shape} "0$" .', "fails.ttl": f'{shape} "1$" .'})
+    assert [len(Vault(root).validate(shapes=name)) for name in ("fits.ttl", "fails.ttl")] == [0, 1]
+
+
+def test_an_unknown_prefix_in_a_query_is_called_that(make_vault, engine):
+    with pytest.raises(Kg2rdfError, match=r"prefix .*is not (known|declared)"):
+        Vault(vault(make_vault, ME), engine=engine).query("ASK { ?a wdt:P1 ?b }")

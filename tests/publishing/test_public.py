@@ -269,3 +269,36 @@ def test_an_id_without_a_context_is_named(make_vault):
         "export", "--public", "--base", BASE, cwd=make_vault({"A.md": note("'@id': http://e.org/a")})
     )
     assert 'A.md:2: "@id" is not read' in done.stderr and "//e.org" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        note("publish: false", body="publish:: true"),
+        note("Publish: no", body="Soon [publish:: true]."),
+        "- [ ] write a post [publish:: true]",
+        "%% publish:: true %%",
+        "%%\n\npublish:: true\n",
+    ],
+)
+def test_a_stray_inline_field_does_not_publish_a_note(make_vault, text):
+    root = make_vault({"kg2rdf.toml": CHOSEN, "A.md": "publish:: true", "Diary.md": text})
+    assert_same(graph_of(public(root)), '<A> rdfs:label "A" .')
+
+
+def test_comments_tasks_and_a_withheld_path_are_not_published(make_vault):
+    body = "`%%`\na:: 1 %% x %%\n%% b:: 2\n\nc:: 3 %%\n- [x] call [d:: 4] %% e:: 5\nf:: 6 %%\ng:: 7\n"
+    files = {"A.md": note("publish: true", "source: D/S.md", body=body), "D/S.md": "", "kg2rdf.toml": CHOSEN}
+    assert_same(graph_of(public(make_vault(files))), '<A> rdfs:label "A"; :a 1; :g 7 .')
+
+
+def test_a_slip_in_the_base_or_an_exclude_is_named(make_vault):
+    root = make_vault({"kg2rdf.toml": 'exclude = ["diary", "Old"]', "Diary/A.md": "", "Old/B.md": ""})
+    done = kg2rdf("export", "--public", "--base", f"{BASE}kb", cwd=root)
+    assert f"<{BASE}kb/Diary/A>" in done.stdout and f"read as {BASE}kb/" in done.stderr
+    assert 'exclude "diary"' in done.stderr and "Old" not in done.stderr
+
+
+def test_doctor_checks_the_choice(make_vault):
+    done = kg2rdf("doctor", cwd=make_vault({"kg2rdf.toml": '[publish]\nmatch = {not = "A"}', "A.md": ""}))
+    assert done.returncode and 'Unknown key "not" in the match of [publish]' in done.stdout

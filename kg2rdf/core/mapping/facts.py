@@ -14,6 +14,7 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.linked_note import LinkedNote
 from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.notes.asides import without_asides
 from kg2rdf.core.notes.body import InlineField
 from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
 from kg2rdf.core.notes.mask import mask
@@ -91,7 +92,7 @@ class NoteFacts:
     """Each part is worked out when it is asked for. `note.position` gives any fact's line and column."""
 
     def __init__(self, note: Note, schema: Schema):
-        self.note = note
+        self.note = note = note if schema.published is None else without_asides(note)
         self.schema = schema
         self.path = note.path
         self.is_template = schema.obsidian.is_template(note.path)

@@ -43,9 +43,11 @@ class Iris:
         return grouped(sorted((self.absolute(note.declared), path) for path, note in notes if note.declared))
 
     @cached_property
-    def _imported(self) -> dict[str, str]:
-        notes = self.names.notes.items()
-        return dict(sorted(((note.imported, path) for path, note in notes if note.imported), reverse=True))
+    def importing(self) -> dict[str, list[str]]:
+        """The notes that have each `iri`."""
+        return grouped(
+            sorted((note.imported, path) for path, note in self.names.notes.items() if note.imported)
+        )
 
     def minted(self, path: str) -> str:
         """The IRI that a note has unless it declares one."""
@@ -69,7 +71,7 @@ class Iris:
 
     def imported(self, iri: str) -> str | None:
         """The path of the note whose `iri` field this is. It has that IRI only when it is published."""
-        return self._imported.get(iri)
+        return self.importing[iri][0] if iri in self.importing else None
 
     def missing(self, name: str) -> str:
         return f"{self.base}missing/{segment(without_md(fold(name)))}"

@@ -8,7 +8,7 @@ from kg2rdf.base.text import shorten
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.contexts import expand
 from kg2rdf.core.mapping.linked_note import LinkedNote
-from kg2rdf.core.mapping.linked_terms import checked_form, checked_iri
+from kg2rdf.core.mapping.linked_terms import checked_form, checked_iri, doubt_about
 from kg2rdf.core.mapping.statements import Statement, Statements
 
 _PIECE = "urn:kg2rdf:piece:"
@@ -65,6 +65,7 @@ class _Mapper:
             return self.blank(text)
         if type(term) is ox.NamedNode:
             iri, fault = checked_iri(text)
+            fault = fault or doubt_about(iri)
             found = iri and (self.out.with_iri(iri) or f"<{iri}>")
         elif term.language:
             try:
@@ -77,6 +78,7 @@ class _Mapper:
             form = checked_form(text, datatype)
             form = None if form != text and text in self.note.values.verbatim else form
             fault = f'"{shorten(text)}" is not an xsd:{datatype[len(XSD) :]}' if form is None else ""
+            fault = fault or doubt_about(datatype)
             found = typed(text if form is None else form, checked_iri(datatype)[0])
         if fault:
             self.faults.append((fault, self.line(node, text)))
@@ -94,6 +96,8 @@ class _Mapper:
     def statements(self) -> Iterator[Statement]:
         note, me = self.note, self.out.note[1:-1]
         note.values.iri_of = lambda link: self.out.resolve(link.name, link.line)[0][1:-1]
+        if doubt := doubt_about(me):
+            self.faults.append((doubt, note.declared[1]))
         types, type_node = note.types()
         head = {"@id": me} | note.scoped_types()
         objects, nodes = [{"@id": me} | types], [type_node]
@@ -105,7 +109,7 @@ class _Mapper:
             node = nodes[int(quad.graph_name.value.removeprefix(_PIECE))]
             subject = self.out.note if quad.subject.value == me else self.term(quad.subject, node)
             predicate, fault = checked_iri(quad.predicate.value)
-            if fault:
+            if fault := fault or doubt_about(predicate):
                 self.faults.append((fault, node.line))
             value = self.term(quad.object, node)
             if predicate == _FIRST:  # a list with a gap would be no list

@@ -30,6 +30,11 @@ _FORMS = {
 """For XSD's datatypes: the kind of field that reads people's other spellings, and the standard's own."""
 _BY_DATATYPE = {XSD + name: form for names, form in _FORMS.items() for name in names.split()}
 _USUAL_PREFIXES = frozenset((*prefixes(), "foaf", "dc", "dct", "dcat")) - {"note"}
+_HAS_KNOWN_SCHEME = re.compile(
+    r"(?i)(?:urn|mailto|tel|sms|fax|geo|tag|info|doi|hdl|ark|isbn|issn|did|data|cid|mid|news|magnet|xmpp|sip"
+    r"|matrix|acct|spotify|bitcoin|about):"
+).match
+"""Of those in use that have no slash after the colon."""
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -46,6 +51,14 @@ def checked_iri(text: str) -> tuple[str, str]:
             return found.text, ""
     is_relative = not re.match(r"[A-Za-z][\w+.-]*:", text) and " " not in text
     return "", f'"{text}" is not an IRI' + ", and the context has no @base to make it one" * is_relative
+
+
+def doubt_about(iri: str) -> str:
+    """Under a prefix that the context lacks, `wd:Q1` is a valid IRI, and seldom the one that is meant."""
+    scheme, _, rest = iri.partition(":")
+    if rest.startswith("/") or not rest or _HAS_KNOWN_SCHEME(iri):
+        return ""
+    return f'"{iri}" stays as it is, since the context does not make {scheme} a prefix'
 
 
 @functools.lru_cache(maxsize=1 << 14)

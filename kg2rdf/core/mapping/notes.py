@@ -193,6 +193,11 @@ def _linked(out: Statements, note: LinkedNote) -> None:
         out.lookups.update(map(iri_key, (declared, iri, "/" + iri.removeprefix(out.iris.base))))
         for other in [path for path in out.iris.declaring[iri][:2] if path != out.path][:1]:
             out.add((out.note, kg.sharedIri, literal(f"{other} has {iri} too"), line))
+    elif iri := out.iris.names.notes[out.path].imported:
+        out.lookups.add(iri_key(iri))
+        for other in [path for path in out.iris.importing[iri][:2] if path != out.path][:1]:
+            line = note.note.frontmatter["iri"].line
+            out.add((out.note, kg.sharedIri, literal(f"{other} has {iri} too"), line))
     out.linked = linked_statements(out, note)
     out.shared += out.linked
     for fault, line in dict.fromkeys(note.values.faults):

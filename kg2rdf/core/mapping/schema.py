@@ -12,6 +12,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.contexts import Context, read_contexts
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.matching import Matcher
+from kg2rdf.core.notes.asides import as_chosen_by
 from kg2rdf.core.notes.note import OWN_KEYS, Note
 from kg2rdf.core.ontology.model import Match, Ontology, canonical_edge, field_key, normalise_edge
 
@@ -94,7 +95,7 @@ class Schema:
     def withholds(self, note: Note) -> bool:
         if self.obsidian.is_template(note.path) or self.obsidian.is_excluded(note.path):
             return True
-        return bool(self.published) and not self._publish_matcher.types(note)
+        return bool(self.published) and not self._publish_matcher.types(as_chosen_by(note))
 
     def mapped_classes(self, types: tuple[str, ...]) -> tuple[str, ...]:
         """The outside classes of a note that has these node types."""

@@ -55,6 +55,11 @@ def _as_node(value: Any) -> Node:
 
 def configured_matches(config: ConfigFile, table: str, value: Any) -> tuple[Match, ...]:
     """A `match` in kg2rdf.toml. A fault raises, since to go on would choose other notes than were meant."""
+    listed = value if isinstance(value, list) else [value]
+    for key in (key for one in listed if isinstance(one, dict) for key in one if key not in _PARTS):
+        example = '{folder = "Public"}, {tag = "public"}, {field = {publish = true}} or {has = "publish"}'
+        hint = did_you_mean(key, _PARTS) or f" A match says which notes are meant, as in {example}."
+        raise config.error(f'Unknown key "{key}" in the match of [{table}].{hint}', table)
     reader = KeyReader(config.path)
     found = read_matches(reader, _as_node(value), f"[{table}]")
     if reader.problems or not found or Match() in found:

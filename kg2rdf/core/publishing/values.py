@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
+from kg2rdf.base.paths import is_note
 from kg2rdf.base.terms import DEFAULT_BASE, literal
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.mapping.statements import Statements
@@ -26,7 +27,7 @@ _OTHER_LINKS = (
     re.compile(r"""obsidian://[^\s"]{0,200}?[?&](?:file|filepath)=([^\s&"<>)]+)[^\s"<>)]*"""),
 )
 """In HTML, as a reference's definition, and as Obsidian's own address. The graph takes none of them for a link."""
-_MAY_LINK = re.compile(r"[\[<:]").search
+_MAY_LINK = re.compile(r'[\[<:]|\.md"', re.IGNORECASE).search
 _LABEL_ALONE = re.compile(r"!?\[[^\[\]]*\]\(<?…>?\)")
 _LABEL = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(")
 
@@ -166,6 +167,8 @@ class PublicValues:
         if not _MAY_LINK(term, 0, end):
             return term
         written = json.loads(term[:end], strict=False)
+        if is_note(written) and self._is_withheld(written):
+            return self._left_out("withheld")
         if (text := self.text(written, as_written)) == written:
             return term
         return "" if text == "…" else literal(text) + term[end:]

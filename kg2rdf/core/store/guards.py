@@ -30,6 +30,8 @@ def syntax_error(query: str, message: str) -> QueryError:
         return QueryError(f"The query does not parse: {message}")
     line, column = int(found[1]), int(found[2])
     reason = re.sub(r",? \[.*", "", message[found.end() :].split("\n")[0])[:160]
+    if "Prefix not found" in message:
+        reason = "a prefix is not known. Declare it with PREFIX, or under `prefixes` in the ontology."
     start = max(0, column - 60)
     shown = f"\n  {lines[line - 1][start : start + 100]}\n  {' ' * (column - 1 - start)}^"
     return QueryError(f"The query does not parse at line {line}, column {column}: {reason}{shown}", line=line)
