@@ -120,7 +120,7 @@ class PublicSchema:
     def _generated_shapes(self) -> str:
         found, notes = self.found, self._compared_notes()
         fields = FieldConstraints(notes, self._graph, found.terms, self._discretion)
-        edges = EdgeConstraints(notes, self._graph, found.terms, found.model.rules)
+        edges = EdgeConstraints(notes, self._graph, found.terms, found.model.rules.feeders)
         turtle, left = as_shapes([*fields.constraints, *edges.constraints], found.terms.namespace)
         self._tell_unsaid({**fields.unsaid, **edges.unsaid, **{one.rule: one.focus for one in left}})
         return as_ntriples(

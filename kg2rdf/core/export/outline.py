@@ -33,7 +33,7 @@ class Prefixes:
 
     def __init__(self, namespaces: Mapping[str, str]):
         """Of two names for one namespace the later counts, as that is the user's."""
-        self._longest_first = sorted(reversed([*namespaces.items()]), key=lambda item: -len(item[1]))
+        self._longest_first = sorted(namespaces.items(), key=lambda item: len(item[1]))[::-1]
         self._starts = tuple(f"<{iri}" for iri in namespaces.values())
         self.used: dict[str, str] = {}
 

@@ -2,7 +2,7 @@
 
 import graphlib
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import edge_iri, edge_name, literal, type_iri, xml_name
@@ -11,7 +11,9 @@ from kg2rdf.core.publishing.compared import ComparedNote
 from kg2rdf.core.publishing.constraints import Constraint, admitting, any_of, either
 from kg2rdf.core.publishing.graph import Pair, PublicGraph
 from kg2rdf.core.publishing.terms import PublicTerms
-from kg2rdf.core.reasoning.rules import Rules
+
+Feeders = Callable[[str], Set[tuple[str, bool]]]
+"""The properties of which one triple gives a property, each with whether it is followed backwards."""
 
 
 def _has_cycle(pairs: Set[Pair]) -> bool:
@@ -27,8 +29,10 @@ def _loops(pairs: Set[Pair]) -> set[str]:
 
 
 class EdgeConstraints:
-    def __init__(self, notes: Sequence[ComparedNote], graph: PublicGraph, terms: PublicTerms, rules: Rules):
-        self.notes, self.graph, self.terms, self.rules = notes, graph, terms, rules
+    def __init__(
+        self, notes: Sequence[ComparedNote], graph: PublicGraph, terms: PublicTerms, feeders: Feeders
+    ):
+        self.notes, self.graph, self.terms, self.feeders = notes, graph, terms, feeders
         self.constraints: list[Constraint] = []
         self.unsaid: dict[str, set[str]] = {}
         """Each rule that cannot be held against some things, with those."""
@@ -73,7 +77,7 @@ class EdgeConstraints:
     def _edge(self, edge: EdgeType) -> None:
         """Every way of writing the edge counts: by its inverse, or by a narrower edge."""
         stated, steps = set[Pair](), set[tuple[str, bool]]()
-        for iri, back in self.rules.feeders(edge_iri(edge.name)):
+        for iri, back in self.feeders(edge_iri(edge.name)):
             for source, predicates, target in self._stated.get(edge_name(iri), ()):
                 stated.add((target, source) if back else (source, target))
                 steps.update((predicate, back) for predicate in predicates)
