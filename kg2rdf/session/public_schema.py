@@ -20,7 +20,6 @@ from kg2rdf.core.publishing.edge_constraints import EdgeConstraints
 from kg2rdf.core.publishing.field_constraints import FieldConstraints
 from kg2rdf.core.publishing.graph import PublicGraph
 from kg2rdf.core.publishing.notes import PublicNote, Triple
-from kg2rdf.core.publishing.translation import Translator, without_shapes
 from kg2rdf.core.publishing.values import Remarks
 from kg2rdf.core.publishing.vocabulary import public_vocabulary
 from kg2rdf.core.shacl.graph import ShapesGraph
@@ -31,6 +30,7 @@ from kg2rdf.core.store.rdffile import read_rdf, stable_blank_nodes
 from kg2rdf.session.files import list_files
 from kg2rdf.session.findings import UserShapes, read_user_shapes
 from kg2rdf.session.imported_view import imported_view
+from kg2rdf.session.public_translation import Translator, without_shapes
 from kg2rdf.session.publishing import Publication
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
