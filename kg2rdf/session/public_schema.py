@@ -8,20 +8,21 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, compact
 from kg2rdf.base.text import count
+from kg2rdf.core.export.public.compared import ComparedNote
+from kg2rdf.core.export.public.constraints import as_shapes
+from kg2rdf.core.export.public.discretion import Discretion
+from kg2rdf.core.export.public.edge_constraints import EdgeConstraints
+from kg2rdf.core.export.public.field_constraints import FieldConstraints
+from kg2rdf.core.export.public.graph import PublicGraph
+from kg2rdf.core.export.public.translation import Translator, without_shapes
+from kg2rdf.core.export.public.vocabulary import public_vocabulary
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.ontology.owl import turtle_prologue
-from kg2rdf.core.publishing.compared import ComparedNote
-from kg2rdf.core.publishing.constraints import as_shapes
-from kg2rdf.core.publishing.discretion import Discretion
-from kg2rdf.core.publishing.edge_constraints import EdgeConstraints
-from kg2rdf.core.publishing.field_constraints import FieldConstraints
-from kg2rdf.core.publishing.graph import PublicGraph
 from kg2rdf.core.publishing.notes import PublicNote, Triple
 from kg2rdf.core.publishing.values import Remarks
-from kg2rdf.core.publishing.vocabulary import public_vocabulary
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.shacl.validator import validate_dataset
 from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
@@ -30,7 +31,6 @@ from kg2rdf.core.store.rdffile import read_rdf, stable_blank_nodes
 from kg2rdf.session.files import list_files
 from kg2rdf.session.findings import UserShapes, read_user_shapes
 from kg2rdf.session.imported_view import imported_view
-from kg2rdf.session.public_translation import Translator, without_shapes
 from kg2rdf.session.publishing import Publication
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot

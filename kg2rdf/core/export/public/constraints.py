@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import literal
-from kg2rdf.core.publishing.graph import PublicGraph
+from kg2rdf.core.export.public.graph import PublicGraph
 
 
 class Constraint(NamedTuple):

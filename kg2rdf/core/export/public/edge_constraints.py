@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence, Set
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import edge_iri, edge_name, literal, type_iri, xml_name
+from kg2rdf.core.export.public.compared import ComparedNote
+from kg2rdf.core.export.public.constraints import Constraint, admitting, any_of, either
+from kg2rdf.core.export.public.graph import Pair, PublicGraph
 from kg2rdf.core.ontology.model import EdgeType
-from kg2rdf.core.publishing.compared import ComparedNote
-from kg2rdf.core.publishing.constraints import Constraint, admitting, any_of, either
-from kg2rdf.core.publishing.graph import Pair, PublicGraph
 from kg2rdf.core.publishing.terms import PublicTerms
 
 Feeders = Callable[[str], Set[tuple[str, bool]]]
