@@ -10,7 +10,6 @@ from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, compact
 from kg2rdf.base.text import count
 from kg2rdf.core.export.public.compared import ComparedNote
 from kg2rdf.core.export.public.constraints import as_shapes
-from kg2rdf.core.export.public.discretion import Discretion
 from kg2rdf.core.export.public.edge_constraints import EdgeConstraints
 from kg2rdf.core.export.public.field_constraints import FieldConstraints
 from kg2rdf.core.export.public.graph import PublicGraph
@@ -21,6 +20,7 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.ontology.owl import turtle_prologue
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.notes import PublicNote, Triple
 from kg2rdf.core.publishing.values import Remarks
 from kg2rdf.core.shacl.graph import ShapesGraph

@@ -12,11 +12,11 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import OWL, TYPE, A, field_iri, literal, type_iri, xml_name
 from kg2rdf.core.export.public.compared import ComparedNote, Holder, Values, text_of
 from kg2rdf.core.export.public.constraints import Constraint, admitting, any_of, either, listed
-from kg2rdf.core.export.public.discretion import Discretion
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.mapping.statements import kg
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, Terms
 from kg2rdf.core.validation.fieldshapes import _is_kind, _range, _terms
 

@@ -6,13 +6,13 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import FIELD, RDFS, REL, SH, SHAPE, TYPE, edge_name, key_of, literal
 from kg2rdf.core.export.outline import FIRST, REST
 from kg2rdf.core.export.public.compared import text_of
-from kg2rdf.core.export.public.discretion import Discretion
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.export.public.vocabulary import CLASS, DATATYPE, OBJECT
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model
 from kg2rdf.core.notes.note import OWN_KEYS
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.notes import UNPUBLISHED_KEYS, Triple
 from kg2rdf.core.publishing.terms import PublicTerms, Terms, mapped
 from kg2rdf.core.store.tokens import declared_prefixes, expand, iri_tokens, splice, tokenise

@@ -6,9 +6,9 @@ Other people's terms are declared, as OWL DL asks, and nothing more is said of t
 from collections.abc import Iterator, Mapping
 
 from kg2rdf.base.terms import OWL, RDF, RDFS, SKOS, XSD, A, key_of, literal
-from kg2rdf.core.export.public.discretion import Discretion
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType
+from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, mapped
 
 CLASS, OBJECT, DATATYPE, ANNOTATION = (
