@@ -102,12 +102,9 @@ class PublicSchema:
             facts = NoteFacts(parse_note(path, files.load(path), self.settings.limits), found.model.schema)
             facts.note.forget_plain_body()
             notes.append(PublicNote(map_note(facts, iris, False), found.terms, found.iris, remarks))
-        # The notes not yet written were given their terms in this order.
-        public = [term for term, owners in found.iris.taken.items() if not owners]
-        if len(public) != len(remarks.unwritten):
+        if remarks.unwritten.keys() != found.unwritten.keys():
             raise Kg2rdfError("The notes changed during the export. Run it again.")
-        unwritten = dict(zip(sorted(remarks.unwritten), public, strict=True))
-        return [ComparedNote(note, self._graph, unwritten) for note in notes]
+        return [ComparedNote(note, self._graph, found.unwritten) for note in notes]
 
     def _tell_unsaid(self, unsaid: Mapping[str, Set[str]]) -> None:
         rules = [f"{rule} ({count(len(things), 'note')})" for rule, things in unsaid.items() if things]

@@ -54,6 +54,8 @@ class Publication:
     """In N-Triples. Its blank nodes have the same labels in every run."""
     inferred: bytes
     notices: tuple[str, ...]
+    unwritten: Mapping[str, str]
+    """The public term of each note not yet written, by the term that mapping gives it."""
 
 
 def _excluded(files: Files) -> dict[str, Identity]:
@@ -94,8 +96,8 @@ def _check_iris(files: Files, model: Model, notes: Mapping[str, Identity], iris:
 
 def _with_unwritten(
     texts: Iterable[str], unwritten: Mapping[str, set[str]], terms: PublicTerms, iris: PublicIris
-) -> list[str]:
-    """Each note not yet written gets the IRI that it would have at the root, and its name."""
+) -> tuple[str, str, dict[str, str]]:
+    """Each note not yet written gets the IRI that it would have at the root, and its name. Those IRIs come last."""
     public, labels = {}, []
     for term, spellings in sorted(unwritten.items()):
         name = without_md(min(spellings))
@@ -106,7 +108,7 @@ def _with_unwritten(
     one = re.escape(UNWRITTEN) + "[^ >]*>"
     found = re.compile(rf"^{one}|{one}(?= \.$)", re.MULTILINE)  # never inside a literal
     triples, premises = (found.sub(lambda term: public.get(term[0], term[0]), text) for text in texts)
-    return [triples + "".join(labels), premises]
+    return triples + "".join(labels), premises, public
 
 
 def _merged(chunks: Iterable[PublicChunk]) -> Remarks:
@@ -139,6 +141,8 @@ def _notices(files: Files, model: Model, notes: Mapping[str, Identity], remarks:
     if model.schema.published:
         yield f"{published}, as [publish] chooses."
     else:
+        if any(note.withheld and not note.unreadable for note in notes.values()):
+            published += ", and no template or excluded file"
         yield f"{published}. To publish only some, give [publish] a match in kg2rdf.toml."
     for why, number in sorted(remarks.left_out.items()):
         yield f"Left out {count(number, 'link')} {_LEFT_OUT[why]}."
@@ -173,7 +177,7 @@ def publication(settings: Settings, infer: bool = False) -> Publication:
             progress.step("Mapping notes", sum(done.notes for done in chunks), len(names.notes))
     remarks = _merged(chunks)
     texts = "".join(chunk.triples for chunk in chunks), "".join(chunk.premises for chunk in chunks)
-    triples, premises = _with_unwritten(texts, remarks.unwritten, terms, iris)
+    triples, premises, unwritten = _with_unwritten(texts, remarks.unwritten, terms, iris)
     inferred = ""
     if infer:
         from kg2rdf.session.public_reasoning import public_inferences
@@ -186,4 +190,6 @@ def publication(settings: Settings, infer: bool = False) -> Publication:
                 f'No note is left out by the exclude "{glob}". Check its spelling and its letter case.'
             )
     notices = (*doubts, *_notices(files, model, names.notes, remarks))
-    return Publication(settings, model, terms, iris, names, triples.encode(), inferred.encode(), notices)
+    return Publication(
+        settings, model, terms, iris, names, triples.encode(), inferred.encode(), notices, unwritten
+    )

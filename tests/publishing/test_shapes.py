@@ -245,3 +245,11 @@ def test_no_note_is_wronged_and_no_fault_is_lost_in_silence(make_vault, caplog, 
         if one.path in unseen and "KG600" <= one.code <= "KG607" and one.severity == "ERROR":
             key = one.message.split('"')[1].partition(".")[0]
             assert f'of "{key}' in caplog.text or (one.code == "KG607" and "`closed`" in caplog.text), one
+
+
+def test_the_shapes_list_no_value_or_key_that_tells_of_a_withheld_note(make_vault):
+    rules = "fields: {status: {values: [read, hidden]}, by: {kind: mapping, fields: {'[[Zelda]]': integer}}}"
+    files = {"Public/A.md": note("status: read", "by: {'[[Zelda]]': 3}"), "Public/B.md": note("status: odd")}
+    files |= {"Zelda.md": note("status: hidden"), "edge-ontology.yaml": rules}
+    text = exported(Vault(make_vault(files | CHOICE), base=BASE), vocabulary=True)
+    assert "hidden" not in text and "Zelda" not in text and faults(text) == {("B", "Violation")}

@@ -56,25 +56,25 @@ def _any(alternatives: Sequence[str]) -> str:
     return alternatives[0] if len(alternatives) == 1 else f"sh:or ( [ {' ] [ '.join(alternatives)} ] )"
 
 
-def _is_kind(rule: FieldRule) -> str:
+def kind_test(rule: FieldRule) -> str:
     return "sh:datatype rdf:langString" if rule.language else _KINDS[rule.kind][0]
 
 
 def _unless_excused(rule: FieldRule, test: str) -> str:
     """A value of the wrong kind has KG601 instead, and a link is judged by its name, in a shape of its own."""
-    return _any([test, f"sh:not [ {_is_kind(rule)} ]" if rule.kind else _RESOURCE])
+    return _any([test, f"sh:not [ {kind_test(rule)} ]" if rule.kind else _RESOURCE])
 
 
 def _kind(rule: FieldRule) -> Places:
     _, expected, advice = _KINDS[rule.kind]
-    tests = [_is_kind(rule)]
+    tests = [kind_test(rule)]
     if rule.kind in ("date", "datetime"):  # one that can be read two ways has KG609 instead
         tests.append(f"sh:pattern {literal(dates.ambiguous_pattern(rule.kind == 'datetime'))}")
     expected = f"{expected} as {rule.format}" if rule.format else expected
     return {"test": _any(tests), "expected": escaped(expected), "advice": escaped(advice)}
 
 
-def _terms(rule: FieldRule, value: str) -> list[str]:
+def listed_terms(rule: FieldRule, value: str) -> list[str]:
     """Each literal that a note can give for one of the listed values."""
     if rule.kind == "text":
         return [literal(value) + (f"@{rule.language}" if rule.language else "")]
@@ -93,7 +93,7 @@ def _values_and_pattern(rule: FieldRule) -> Iterator[tuple[str, Places]]:
     listed = {"choices": ", ".join(map(literal, names))}
     pattern, expected = f"sh:pattern {literal(rule.pattern)}", {"expected": escaped(rule.pattern)}
     if rule.values and rule.kind != "link":
-        terms = dict.fromkeys(term for value in rule.values for term in _terms(rule, value))
+        terms = dict.fromkeys(term for value in rule.values for term in listed_terms(rule, value))
         yield "values", listed | {"test": _unless_excused(rule, f"sh:in ( {' '.join(terms)} )")}
     if rule.pattern and rule.kind != "link":
         yield "pattern", expected | {"test": _unless_excused(rule, pattern)}
@@ -117,7 +117,7 @@ def _outside(rule: FieldRule, bound: _Bound) -> str:
     return f"DATATYPE(?value) IN (<{XSD}date>, <{XSD}dateTime>) && {beyond}"
 
 
-def _range(rule: FieldRule) -> Places:
+def range_places(rule: FieldRule) -> Places:
     kind = rule.kind.replace("integer", "number")
     bounds = [
         _Bound(name, beyond, written, value)
@@ -142,7 +142,7 @@ def _constraints(rule: FieldRule, ontology: Ontology) -> Iterator[tuple[str, Pla
         yield "kind", _kind(rule)
     yield from _values_and_pattern(rule)
     if rule.min or rule.max:
-        yield "range", _range(rule)
+        yield "range", range_places(rule)
     if not rule.many:
         yield "single", {}
     if rule.to:

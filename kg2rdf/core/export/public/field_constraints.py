@@ -18,7 +18,7 @@ from kg2rdf.core.notes.links import sole_link
 from kg2rdf.core.ontology.model import FieldRule
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, Terms
-from kg2rdf.core.validation.fieldshapes import _is_kind, _range, _terms
+from kg2rdf.core.validation.fieldshapes import kind_test, listed_terms, range_places
 
 Steps = tuple[Terms, ...]
 Holders = Sequence[tuple[ComparedNote, Sequence[Holder]]]
@@ -59,7 +59,7 @@ def _in_each(place: _Place, test: str) -> str:
 def _range_test(rule: FieldRule, steps: Steps) -> str:
     if rule.kind not in ("number", "integer", "date"):
         path = "/".join(f"({'|'.join(step)})" for step in steps)
-        return _range(rule)["test"].replace(f"<{field_iri(rule.name)}>", path)
+        return range_places(rule)["test"].replace(f"<{field_iri(rule.name)}>", path)
     bounds = {"minInclusive": rule.min, "maxInclusive": rule.max}.items()
     read = (
         (name, scalars.read_as(rule.kind.replace("integer", "number"), text, rule.format))
@@ -145,6 +145,8 @@ class FieldConstraints:
 
     def _rules(self, place: _Place, rules: Mapping[str, FieldRule], holders: Holders) -> None:
         for rule in rules.values():
+            if "[" in rule.name and self.discretion.forbids(rule.name):  # such a key is not published
+                continue
             rows = [_Row(note, [note.values(one, rule) for one in some]) for note, some in holders if some]
             for predicates, alike in grouped((row.values[0].predicates, row) for row in rows).items():
                 if rule.required:
@@ -215,7 +217,7 @@ class FieldConstraints:
         if rule.kind:
             has_blank = any(term[0] == "_" for row in rows for term in row.found)
             nodes = {"mapping": "BlankNode", "link": "BlankNodeOrIRI" if has_blank else "IRI"}.get(rule.kind)
-            add("kind", f"sh:nodeKind sh:{nodes}" if nodes else _is_kind(rule), kept("kind"))
+            add("kind", f"sh:nodeKind sh:{nodes}" if nodes else kind_test(rule), kept("kind"))
         if not rule.many:
             name = self._named(place, "many", rule.name)
             judged = self._kept(name, rows, lambda one: (len(one.expected) > 1) == (len(one.found) > 1))
@@ -262,11 +264,11 @@ class FieldConstraints:
                 self._closed(inner, rule.severity, holders)
 
     def _choices(self, rule: FieldRule, rows: Sequence[_Row]) -> Iterator[str]:
-        """The listed values that are no links. One that names a withheld note stays only if it is published anyway."""
+        """The listed values that are no links. One that may tell of a withheld note stays only if it is published."""
         found = {term for row in rows for term in row.found}
         for value in rule.values if rule.kind != "link" else ():
-            is_private = bool(sole_link(value)) or self.discretion.forbids(value)
-            yield from (term for term in _terms(rule, value) if term in found or not is_private)
+            is_private = self.discretion.is_choice or bool(sole_link(value)) or self.discretion.forbids(value)
+            yield from (term for term in listed_terms(rule, value) if term in found or not is_private)
             if not rule.kind and f"<{value}>" in found:
                 yield f"<{value}>"
 
