@@ -25,20 +25,6 @@ GLAZE = (
 )
 
 
-@pytest.fixture
-def root(make_vault):
-    return make_vault({})
-
-
-@pytest.fixture
-def run(root, tmp_path):
-    def run(text, into="t", **options):
-        (tmp_path / "in.ttl").write_bytes(text.encode())
-        return import_rdf(Vault(root, cache=False), tmp_path / "in.ttl", into=into, **options)
-
-    return run
-
-
 def with_context(root):
     vault = Vault(root, cache=False)
     rows = vault.query("SELECT ?path { ?note kg:path ?path ; skos:prefLabel ?label }")

@@ -17,20 +17,6 @@ VANN = "http://purl.org/vocab/vann/"
 
 
 @pytest.fixture
-def root(make_vault):
-    return make_vault({})
-
-
-@pytest.fixture
-def run(root, tmp_path):
-    def run(text, into="t", **options):
-        (tmp_path / "in.txt").write_bytes(text.encode())
-        return import_rdf(Vault(root, cache=False), tmp_path / "in.txt", into=into, **options)
-
-    return run
-
-
-@pytest.fixture
 def notices(monkeypatch):
     heard = []
     monkeypatch.setattr(progress, "notice", heard.append)
