@@ -3,6 +3,7 @@
 import pytest
 
 from kg2rdf import Vault
+from tests.publishing.vaults import with_context
 from tests.support import write_files
 from tests.validation.schemas import FAULTS
 
@@ -178,7 +179,9 @@ def test_case(findings, name):
     assert found == list(CASES[name][1:])
 
 
-def test_every_shape_has_a_case(root, findings):
+def test_every_shape_has_a_case(root, findings, make_vault):
+    twin = "---\n'@id': e:a\ne:p: {'@id': no IRI}\n---\n"
+    findings = [*findings, *Vault(make_vault(with_context({}) | {"A.md": twin, "B.md": twin})).validate()]
     codes = Vault(root).session.read(lambda s: {rule.code for rule in s.model.rulebook.rules.values()})
     assert codes - {finding.code for finding in findings} <= {code for _, code, *_ in FAULTS}
 

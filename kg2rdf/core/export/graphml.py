@@ -1,5 +1,6 @@
 """GraphML: notes and missing notes as nodes, with their typed edges and their other links."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from kg2rdf.core.store.named import package_query
 _NODE_KEYS = ("label", "path", "kg_id", "type", "status", "missing")
 _EDGE_KEYS = ("edge_type", "confidence", "edge_status", "start", "end", "inferred")
 _NO_DETAILS = (None,) * 4
+_SURROGATE = re.compile("[\ud800-\udfff]")
+"""In a file name that is not UTF-8. The graph has U+FFFD for it too."""
 
 
 def _data(keys: Sequence[str], values: Sequence[Any], path: str | None) -> str:
@@ -39,8 +42,8 @@ def _elements(dataset: Dataset, iris: Iris, infer: bool) -> Iterator[str]:
         edges += [(s, t, edge_name(p), *_NO_DETAILS, True) for s, t, p in rows("edges", INFERRED)]
     linked_from = {target: path for source, target, *_ in edges if (path := iris.owner(source))}
     for node, values in {row[0]: list(row[1:]) for row in rows("nodes")}.items():
-        if own := iris.path(node):
-            values[0] = iris.names.title(own)  # a context can give it other labels too
+        if own := iris.path(node):  # a context can give it other labels than its title
+            values[0] = _SURROGATE.sub("\ufffd", iris.names.title(own))
         if own and iris.names.notes[own].types:
             values[3] = type_text(iris.names, own, str(values[3] or ""))
         if path := values[1] or linked_from.get(node):

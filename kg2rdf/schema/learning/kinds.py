@@ -53,7 +53,7 @@ def altered_as_a_number(column: Column) -> str:
     """A value that would lose something, if there is one: 007, a quoted 1.10, or 3.10 among 3.8 and 3.9."""
     texts = [value.text for value in column.counts if value.shape == "number"]
     minor = {text[:-1] for text in texts if text[-2:-1] == "."}
-    is_amount = property_for(column.key, "number") or any(re.search(r"\.0[0-9]", text) for text in texts)
+    is_amount = key_is("amount", column.key) or any(re.search(r"\.0[0-9]", text) for text in texts)
     for text, shape, _ in column.counts:
         if shape == "digits" and (number := scalars.read_as("number", text)) and number.text != text:
             return text
