@@ -26,6 +26,8 @@ class UserShapes(NamedTuple):
 
 
 def read_user_shapes(paths: Sequence[Path]) -> list[UserShapes]:
+    if not paths:
+        return []
     from kg2rdf.core.store.rdffile import read_rdf
 
     graphs = [ShapesGraph(read_rdf(path, "shapes file", f"user{n}n")) for n, path in enumerate(paths)]

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
 from kg2rdf.core.mapping.contexts import Context, as_list, expand, laid_over
 from kg2rdf.core.mapping.linked_terms import checked_iri
@@ -53,6 +52,8 @@ class LinkedNote:
 
     def _with_nulls(self, key: str) -> Node | None:
         """A key's value read again, for where a null means something."""
+        from kg2rdf.base.yamlevents import compose  # a warm run would otherwise load PyYAML for nothing
+
         known = self.note.frontmatter.get(key)
         try:
             root = compose(self.note.yaml_text, 2, Limits(), keep_nulls=True).root
