@@ -5,6 +5,7 @@ send between processes. These functions are the only way that a user's text beco
 """
 
 import functools
+import json
 import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
@@ -30,7 +31,9 @@ VOCABULARY = "urn:kg2rdf:graph:vocabulary"
 SHAPES = "urn:kg2rdf:graph:shapes"
 DATA = "urn:kg2rdf:graph:data"
 
-A = f"<{RDF}type>"
+A, FIRST, REST, NIL = (f"<{RDF}{name}>" for name in ("type", "first", "rest", "nil"))
+
+Triple = tuple[str, str, str]
 
 _PREFIXES = {
     "kg": KG,
@@ -84,6 +87,24 @@ def literal(text: str) -> str:
 
 def typed(text: str, datatype: str) -> str:
     return f"{literal(text)}^^<{datatype}>"
+
+
+def text_of(term: str) -> str:
+    """Of a literal."""
+    return str(json.loads(term[: term.rindex('"') + 1]))
+
+
+def triples_text(triples: Iterable[Triple]) -> str:
+    return "".join([f"{s} {p} {o} .\n" for s, p, o in triples])
+
+
+def is_iri(text: str) -> bool:
+    import pyoxigraph as ox
+
+    try:
+        return bool(ox.NamedNode(text))
+    except ValueError:
+        return False
 
 
 _SAFE = re.compile(r"[A-Za-z0-9_.~:-]*").fullmatch

@@ -84,6 +84,10 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(items: list[str], most: int = 10, more: str = "more") -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} {more}" if items[most:] else "")
+
+
 def shorten(text: str, width: int = 120) -> str:
     """One line of at most `width` characters."""
     text = " ".join(text[: width * 8].split())

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import FIELD, KG, RDF, XSD, A, key_of, prefixed
+from kg2rdf.base.terms import FIELD, FIRST, KG, NIL, RDF, REST, XSD, A, key_of, prefixed
 from kg2rdf.changes.versions import Version
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.mapping.statements import LABEL, kg
@@ -22,7 +22,6 @@ ID = "<@id>"
 INCLUDED = "<@included>"
 """Stands as the predicate of a nested value that nothing points to, such as one under `@reverse`."""
 
-_FIRST, _REST, _NIL = (f"<{RDF}{name}>" for name in ("first", "rest", "nil"))
 _EDGE_FORMS = (kg.relationship, kg.shorthand, kg.fieldEdge)
 _BARE = {XSD + name for name in ("integer", "decimal", "boolean", "date", "dateTime")}
 _IS_BARE = re.compile(r"-?[0-9][0-9.:TZ+-]*|true|false").fullmatch
@@ -139,7 +138,7 @@ class Facts:
     def _read_term(self, term: str) -> Value:
         if term[0] == '"':
             return self._literal(term)
-        if term == _NIL:
+        if term == NIL:
             return _listed([])
         key, text, iri = term, self.name(term), term[1:-1]
         kind, _, name = iri.removeprefix(self.iris.base).partition("/")
@@ -159,10 +158,10 @@ class Facts:
         if term in within:
             return Value("…", "…", None, frozenset())
         within, cell, items = (*within, term), term, []
-        while self.is_part(cell) and (pairs := dict(self.pairs(cell))).keys() == {_FIRST, _REST}:
-            items.append(self.value(pairs[_FIRST], inferred, within))
-            cell = pairs[_REST]
-        if cell == _NIL:
+        while self.is_part(cell) and (pairs := dict(self.pairs(cell))).keys() == {FIRST, REST}:
+            items.append(self.value(pairs[FIRST], inferred, within))
+            cell = pairs[REST]
+        if cell == NIL:
             return _listed(items)
         return self._mapping(
             self.pairs(term) + (self.pairs(term, True) if inferred else []), inferred, within

@@ -62,7 +62,7 @@ def ontology_json(ontology: "Ontology") -> dict[str, Any]:
 
 def size(ontology: "Ontology") -> str:
     parts = [count(len(ontology.edges), "edge type"), count(len(ontology.node_types), "node type")]
-    if rules := sum(1 for rule in ontology.all_fields() for _ in rule.with_nested()):
+    if rules := len(ontology.fields_with_nested()):
         parts.append(count(rules, "field rule"))
     return listed(parts)
 

@@ -22,7 +22,7 @@ class FieldRenaming(TermRenaming):
         yield from map(nfc, inline_keys(draft.body_text).values())
 
     def is_declared(self, ontology: Ontology) -> bool:
-        rules = [rule for top in ontology.all_fields() for rule in top.with_nested()]
+        rules = ontology.fields_with_nested()
         matches = [match for kind in ontology.node_types.values() for match in kind.match]
         names = [name for rule in rules for name in (rule.name, rule.by)]
         names += [key for match in matches for key in (*match.has, *dict(match.field))]

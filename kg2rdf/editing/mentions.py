@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import CONFIG_NAME
-from kg2rdf.base.text import read_text, system_name
+from kg2rdf.base.text import listed, read_text, system_name
 from kg2rdf.editing.run import EditRun
 
 Lines = list[tuple[int, str]]
@@ -23,10 +23,6 @@ _BASE_SYNTAX = re.compile(
 )
 _TYPES = ".obsidian/types.json"
 _COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
-
-
-def listed(places: list[str], most: int = 10, more: str = "more") -> str:
-    return ", ".join(places[:most]) + (f" and {len(places) - most:,} {more}" if places[most:] else "")
 
 
 def shown_path(run: EditRun, file: Path) -> str:

@@ -69,7 +69,7 @@ def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False
         return run.result()
     move(run.root, old, new, dry_run=True)
     relinking = Relinking(run.names, old, new)
-    rules = (rule for top in run.ontology.all_fields() for rule in top.with_nested())
+    rules = run.ontology.fields_with_nested()
     by_name = [word_pattern(key) for r in rules if r.by == BY_NAME for key in (r.name, *r.aliases)]
 
     def misses_value(draft: NoteDraft) -> bool:

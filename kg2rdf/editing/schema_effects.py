@@ -7,7 +7,7 @@ from pathlib import Path
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import count, read_text
+from kg2rdf.base.text import count, listed, read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import NoteFacts
@@ -16,7 +16,7 @@ from kg2rdf.core.mapping.references import inline_items, pieces
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.mentions import listed, shown_path
+from kg2rdf.editing.mentions import shown_path
 from kg2rdf.editing.named_values import declared_places
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.values import as_items

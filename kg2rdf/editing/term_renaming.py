@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.text import count, fold
+from kg2rdf.base.text import count, fold, listed
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.mentions import file_mentions, listed, query_lines, word_pattern
+from kg2rdf.editing.mentions import file_mentions, query_lines, word_pattern
 from kg2rdf.editing.result import Skipped
 from kg2rdf.editing.run import EditRun, check_text
 

@@ -89,7 +89,7 @@ class ValueRenaming(TermRenaming):
     def is_declared(self, ontology: Ontology) -> bool:
         matches = [match for kind in ontology.node_types.values() for match in kind.match]
         lists = [pair for match in matches for pair in match.field]
-        lists += [(rule.name, rule.values) for top in ontology.all_fields() for rule in top.with_nested()]
+        lists += [(rule.name, rule.values) for rule in ontology.fields_with_nested()]
         lists += [(listed.field, tuple(listed.values)) for listed in ontology.vocabularies]
         names = (self.key, self.key.rpartition(".")[2])
         return any(self.word.search(value) for key, values in lists if key in names for value in values)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pyoxigraph as ox
 
-from kg2rdf.core.mapping.iris import is_part
+from kg2rdf.core.mapping.iris import stands_for_blank
 from kg2rdf.core.store.dataset import from_ntriples
 from kg2rdf.importing.naming import NotePaths
 from kg2rdf.importing.reading import Term
@@ -36,8 +36,7 @@ def lacking(snapshot: Snapshot, paths: NotePaths, statements: Iterable[tuple[Ter
             return term if isinstance(term, ox.Literal) else _SOME_BLANK_NODE
         if path := iris.imported(term.value) or iris.path(term.value):
             return path
-        is_blank = is_part(term.value, base) or term.value.startswith(f"{base}blank/")
-        return _SOME_BLANK_NODE if is_blank else term
+        return _SOME_BLANK_NODE if stands_for_blank(term.value, base) else term
 
     said = from_ntriples("".join(ntriples(snapshot.mapped(path).linked) for path in paths.present.values()))
     held = {(comparable(t.subject), t.predicate.value, comparable(t.object)) for t in said}

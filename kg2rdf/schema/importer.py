@@ -194,7 +194,7 @@ def import_schema(
         text,
         "json-schema" if document else "rdf",
         tuple(ontology.node_types),
-        sum(1 for rule in ontology.all_fields() for _ in rule.with_nested()),
+        len(ontology.fields_with_nested()),
         tuple(ontology.edges),
         tuple(losses),
         None if output is None else str(output),

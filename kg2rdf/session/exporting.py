@@ -52,7 +52,7 @@ def edge_rows(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Row]:
 
 def export(snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shapes: bool) -> bytes:
     if format in RDF_FORMATS:
-        names = snapshot.model.prefixes(snapshot.settings.base) | {"shape": SHAPE}
+        names = snapshot.prefixes | {"shape": SHAPE}
         return serialise(graphs_of(snapshot, infer, vocabulary, shapes), format, names, snapshot.iris.owner)
     if format == "graphml":
         from kg2rdf.core.export.graphml import as_graphml

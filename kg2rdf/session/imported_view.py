@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, INFERRED, SH
-from kg2rdf.core.mapping.iris import is_part
+from kg2rdf.core.mapping.iris import stands_for_blank
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
@@ -48,7 +48,7 @@ def imported_view(snapshot: Snapshot, shapes: ShapesGraph) -> ImportedView | Non
     named = (
         term for triple in said for term in (triple.subject, triple.object) if type(term) is ox.NamedNode
     )
-    blank |= {term for term in named if is_part(term.value, base) or term.value.startswith(f"{base}blank/")}
+    blank |= {term for term in named if stands_for_blank(term.value, base)}
     outside |= {term: ox.BlankNode(f"imported{n}") for n, term in enumerate(sorted(blank, key=str))}
 
     vault, subjects = snapshot.dataset(), {triple.subject for triple in said}

@@ -6,7 +6,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, compact
+from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, Triple, compact, triples_text
 from kg2rdf.base.text import count
 from kg2rdf.core.export.public.compared import ComparedNote
 from kg2rdf.core.export.public.constraints import as_shapes
@@ -21,7 +21,7 @@ from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.ontology.owl import turtle_prologue
 from kg2rdf.core.publishing.discretion import Discretion
-from kg2rdf.core.publishing.notes import PublicNote, Triple
+from kg2rdf.core.publishing.notes import PublicNote
 from kg2rdf.core.publishing.values import Remarks
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.shacl.validator import validate_dataset
@@ -38,10 +38,6 @@ from kg2rdf.session.snapshot import Snapshot
 
 def _terms(triples: Iterable[ox.Triple]) -> list[Triple]:
     return [(str(triple.subject), str(triple.predicate), str(triple.object)) for triple in triples]
-
-
-def _text(triples: Iterable[Triple]) -> str:
-    return "".join(f"{s} {p} {o} .\n" for s, p, o in triples)
 
 
 def _broken_in_the_vault(snapshot: Snapshot, shapes: UserShapes) -> set[str]:
@@ -83,7 +79,7 @@ class PublicSchema:
         translator, axioms = self._translator(), ""
         for number, path in enumerate(self.settings.axioms):
             kept, left_out = translator.axioms(_terms(read_rdf(path, "axioms file", f"axiom{number}n")))
-            axioms += _text(kept)
+            axioms += triples_text(kept)
             if left_out:
                 self._tell_left_out(path.name, count(left_out, "axiom"), translator)
         own = public_vocabulary(
@@ -127,7 +123,9 @@ class PublicSchema:
     def _that_hold(self, user: UserShapes, triples: Sequence[Triple], data: Dataset) -> list[Triple]:
         """Less the shapes that the vault keeps and the publication does not, as by a link that is left out."""
         try:
-            results = validate_dataset(data, ShapesGraph(list(from_ntriples(_text(triples)))), [ASSERTED])
+            results = validate_dataset(
+                data, ShapesGraph(list(from_ntriples(triples_text(triples)))), [ASSERTED]
+            )
         except Kg2rdfError as error:
             raise Kg2rdfError(error.message, user.path) from None
         if broken := {result.shape for result in results}:
@@ -151,7 +149,7 @@ class PublicSchema:
             kept, left_out = translator.shapes(_terms(user.graph.triples))
             if left_out:
                 self._tell_left_out(user.path.name, count(left_out, "constraint"), translator)
-            yield _text(self._that_hold(user, kept, data))
+            yield triples_text(self._that_hold(user, kept, data))
 
     def shapes(self) -> list[str]:
         """Pieces of N-Triples."""

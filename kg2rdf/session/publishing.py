@@ -14,7 +14,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import DEFAULT_BASE, literal
-from kg2rdf.base.text import count
+from kg2rdf.base.text import count, listed
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.statements import LABEL
@@ -63,11 +63,6 @@ def _excluded(files: Files) -> dict[str, Identity]:
     settings = files.settings
     hidden = scan(settings.root).notes.keys() - files.on_disk.notes.keys() if settings.exclude else ()
     return {path: parse_note(path, files.load(path), settings.limits).identity() for path in sorted(hidden)}
-
-
-def _listed(names: Iterable[str]) -> str:
-    names = sorted(names)
-    return ", ".join(names[:_MOST_TOLD]) + f" and {len(names) - _MOST_TOLD:,} more" * bool(names[_MOST_TOLD:])
 
 
 def _check_iris(files: Files, model: Model, notes: Mapping[str, Identity], iris: PublicIris) -> None:
@@ -131,7 +126,7 @@ def _notices(files: Files, model: Model, notes: Mapping[str, Identity], remarks:
     yield from (f"{path} is left out: {reason}." for path, reason in files.on_disk.warnings)
     if unread := [path for path, note in notes.items() if note.unreadable]:
         remedy = "`kg2rdf validate` says why."
-        yield f"Left out {count(len(unread), 'note')} that cannot be read: {_listed(unread)}. {remedy}"
+        yield f"Left out {count(len(unread), 'note')} that cannot be read: {listed(sorted(unread))}. {remedy}"
     yield from (f"{path}:{line}: {fault}." for path, line, fault in sorted(remarks.faults)[:_MOST_TOLD])
     if more := len(remarks.faults[_MOST_TOLD:]):
         yield f"`kg2rdf validate` lists {more:,} more such values."
@@ -148,11 +143,11 @@ def _notices(files: Files, model: Model, notes: Mapping[str, Identity], remarks:
         yield f"Left out {count(number, 'link')} {_LEFT_OUT[why]}."
     if remarks.unnamed:
         yield (
-            f"Left out what has no public term: {_listed(remarks.unnamed)}. "
+            f"Left out what has no public term: {listed(sorted(remarks.unnamed))}. "
             "Map those, or give a `base`, or a `namespace` in the ontology."
         )
     if remarks.undefined:
-        yield f"Left out the nested keys that the context does not define: {_listed(remarks.undefined)}."
+        yield f"Left out the nested keys that the context does not define: {listed(sorted(remarks.undefined))}."
 
 
 def publication(settings: Settings, infer: bool = False) -> Publication:

@@ -53,11 +53,8 @@ class Snapshot:
         """From each IRI that a note was imported from, to the other one that it has in the vault's graph."""
         if not self.model.schema.contexts:  # then `iri` is a field like any other, as it always was
             return {}
-        sources = {note.imported for note in self.names.notes.values() if note.imported}
-        paths = {
-            iri: path for iri in sources if not self.iris.path(iri) and (path := self.iris.imported(iri))
-        }
-        return {iri: self.iris.of(path) for iri, path in paths.items()}
+        iris = self.iris
+        return {iri: iris.of(paths[0]) for iri, paths in iris.importing.items() if not iris.path(iri)}
 
     def dataset(self, infer: bool = True) -> Dataset:
         """The vault alone. Without `infer` its inferred graph may be stale: query it with `graphs=UNREASONED`."""

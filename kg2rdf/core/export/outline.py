@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from kg2rdf.base.terms import RDF, RDFS, SH, SKOS, A
+from kg2rdf.base.terms import FIRST, NIL, RDF, RDFS, REST, SH, SKOS, A
 
 Properties = dict[str, list[str]]
 
-FIRST, REST, NIL, _SUBJECT = (f"<{RDF}{name}>" for name in ("first", "rest", "nil", "subject"))
+_SUBJECT = f"<{RDF}subject>"
 _LEADING = (
     *(A, _SUBJECT, f"<{RDF}predicate>", f"<{RDF}object>"),
     *("<https://schema.org/name>", "<http://schema.org/name>", f"<{SKOS}prefLabel>", f"<{RDFS}label>"),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import is_iri
 from kg2rdf.base.text import read_text
 from kg2rdf.core.ontology.matches import configured_matches
 from kg2rdf.core.ontology.model import PREFIX_NAME, Match
@@ -35,16 +36,7 @@ class Context:
     @property
     def prefixes(self) -> dict[str, str]:
         terms = self.definitions.items()
-        return {term: iri for term, iri in terms if PREFIX_NAME(term) and is_namespace(iri) and _is_iri(iri)}
-
-
-def _is_iri(text: str) -> bool:
-    import pyoxigraph as ox
-
-    try:
-        return bool(ox.NamedNode(text))
-    except ValueError:
-        return False
+        return {term: iri for term, iri in terms if PREFIX_NAME(term) and is_namespace(iri) and is_iri(iri)}
 
 
 def is_namespace(definition: object) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.terms import field_iri, link_name_iri, part_iri
 from kg2rdf.base.text import fold
-from kg2rdf.core.ontology.model import FieldRule, bare_name
+from kg2rdf.core.ontology.model import FieldRule, bare_name, mapped
 
 Declarations = Sequence[tuple[tuple[str, ...], Mapping[str, FieldRule]]]
 """The nearest first. Each comes with its owner: a node type ("" for every note), and the fields that lead on."""
@@ -40,14 +40,14 @@ def _field(declared: Sequence[tuple[tuple[str, ...], FieldRule]]) -> Field:
         broader=tuple(dict.fromkeys(iri for rule in rules for iri in rule.broader)),
         aliases=tuple(alias for rule in rules for alias in rule.aliases),
     )
-    mapped = tuple(dict.fromkeys(f"<{iri}>" for iri in rule.equivalent + rule.broader))
+    outside = tuple(dict.fromkeys(mapped(rule)))
     predicate = f"<{field_iri(rule.name)}>"
     if rule.kind != "mapping":
         judged = rule.kind in ("link", "") and any(one.values or one.pattern for one in rules)
-        return Field(rule, predicate, f"<{link_name_iri(rule.name)}>" if judged else "", (), None, mapped)
+        return Field(rule, predicate, f"<{link_name_iri(rule.name)}>" if judged else "", (), None, outside)
     nested = [((*owner, one.name), one.fields) for owner, one in declared if one.kind == "mapping"]
     classes = tuple(f"<{part_iri(owner)}>" for owner, _ in nested)
-    return Field(rule, predicate, "", classes, FieldSet(nested, any(rule.closed for rule in rules)), mapped)
+    return Field(rule, predicate, "", classes, FieldSet(nested, any(rule.closed for rule in rules)), outside)
 
 
 class FieldSet:

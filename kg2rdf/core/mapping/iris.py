@@ -27,6 +27,11 @@ def is_part(iri: str, base: str) -> bool:
     return iri.startswith(base) and bool(_PART(iri))
 
 
+def stands_for_blank(iri: str, base: str) -> bool:
+    """Whether the JSON-LD of a note has a blank node where the vault's graph has this IRI."""
+    return is_part(iri, base) or iri.startswith(f"{base}blank/")
+
+
 class Iris:
     def __init__(self, base: str, names: Names):
         self.base = base

@@ -182,7 +182,7 @@ def _classes(out: Statements) -> None:
         add((me, A, f"<{type_iri(name)}>", line))
         if name in facts.node_types:
             add((me, kg.matchedType, literal(name), line))
-            for outside in facts.schema.mapped_classes((name,)):
+            for outside in facts.schema.mapped_classes(name):
                 add((me, A, outside, line))
 
 

@@ -14,7 +14,7 @@ from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.matching import Matcher
 from kg2rdf.core.notes.asides import as_chosen_by
 from kg2rdf.core.notes.note import OWN_KEYS, Note
-from kg2rdf.core.ontology.model import Match, Ontology, canonical_edge, field_key, normalise_edge
+from kg2rdf.core.ontology.model import Match, Ontology, canonical_edge, field_key, mapped, normalise_edge
 
 _LAST_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[0-9]*$").search
 
@@ -36,7 +36,7 @@ class Schema:
     """For a public export: the notes that it is to hold. No match at all is every note."""
     _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
     _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
-    _classes: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
+    _classes: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
     _narrowest: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, compare=False)
 
     def __reduce__(self) -> tuple[type["Schema"], tuple[object, ...]]:
@@ -97,14 +97,12 @@ class Schema:
             return True
         return bool(self.published) and not self._publish_matcher.types(as_chosen_by(note))
 
-    def mapped_classes(self, types: tuple[str, ...]) -> tuple[str, ...]:
-        """The outside classes of a note that has these node types."""
-        if types not in self._classes:
-            kinds = [self.ontology.node_types[name] for name in self.ontology.with_supertypes(*types)]
-            self._classes[types] = tuple(
-                dict.fromkeys(f"<{c}>" for k in kinds for c in k.equivalent + k.broader)
-            )
-        return self._classes[types]
+    def mapped_classes(self, name: str) -> tuple[str, ...]:
+        """The outside classes of a note that has this node type."""
+        if name not in self._classes:
+            kinds = [self.ontology.node_types[above] for above in self.ontology.with_supertypes(name)]
+            self._classes[name] = tuple(dict.fromkeys(term for kind in kinds for term in mapped(kind)))
+        return self._classes[name]
 
     @cached_property
     def type_of_class(self) -> dict[str, str]:
@@ -113,7 +111,7 @@ class Schema:
     @cached_property
     def referenced(self) -> dict[str, frozenset[str]]:
         """Each key that some link goes `by`, with its spellings."""
-        rules = [inner for rule in self.ontology.all_fields() for inner in rule.with_nested()]
+        rules = self.ontology.fields_with_nested()
         return {
             key: frozenset([key, *(alias for rule in rules if rule.name == key for alias in rule.aliases)])
             for key in dict.fromkeys(rule.by for rule in rules if rule.by)

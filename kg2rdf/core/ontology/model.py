@@ -176,6 +176,9 @@ class Ontology:
         for kind in self.node_types.values():
             yield from kind.fields.values()
 
+    def fields_with_nested(self) -> list[FieldRule]:
+        return [inner for rule in self.all_fields() for inner in rule.with_nested()]
+
     def edge_of(self, rule: FieldRule) -> str:
         """The edge type of a link field."""
         key = field_key(rule.name)
@@ -184,6 +187,11 @@ class Ontology:
 
 
 _SEPARATORS = str.maketrans(" -", "__")
+
+
+def mapped(item: EdgeType | NodeType | FieldRule) -> tuple[str, ...]:
+    """The outside terms that it maps to, in N-Triples syntax."""
+    return tuple(f"<{iri}>" for iri in item.equivalent + item.broader)
 
 
 def field_key(key: str) -> str:

@@ -1,6 +1,5 @@
 """Turns one note's statements into those that are published."""
 
-import json
 import re
 from collections.abc import Iterable
 
@@ -8,16 +7,21 @@ from kg2rdf.base import scalars
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import (
     FIELD,
+    FIRST,
+    NIL,
     OWL,
     RDF,
     RDFS,
+    REST,
     SKOS,
     TYPE,
     XSD,
     A,
+    Triple,
     edge_iri,
     key_of,
     literal,
+    text_of,
     type_iri,
     typed,
 )
@@ -26,18 +30,16 @@ from kg2rdf.core.mapping.facts import Edge
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.statements import LABEL, Statement, Statements, kg
 from kg2rdf.core.notes.note import OWN_KEYS
-from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.core.ontology.model import FieldRule, mapped
 from kg2rdf.core.publishing.iris import PublicIris
-from kg2rdf.core.publishing.terms import SCHEMA_ORG, PublicTerms, Terms, mapped
+from kg2rdf.core.publishing.terms import SCHEMA_ORG, PublicTerms, Terms
 from kg2rdf.core.publishing.values import UNWRITTEN, PublicValues, Remarks
 
-Triple = tuple[str, str, str]
 _KEYWORDS = ("@context", "@id", "@type")
 UNPUBLISHED_KEYS = frozenset(("cssclasses", "cssclass", "publish", *_KEYWORDS))
 """They say how a note is shown or read, and nothing of what it is about."""
 DEPRECATED, TRUE = f"<{OWL}deprecated>", typed("true", f"{XSD}boolean")
 _FIELD, _TYPE = f"<{FIELD}", f"<{TYPE}"
-_FIRST, _REST, _NIL = (f"<{RDF}{name}>" for name in ("first", "rest", "nil"))
 _ALT_LABEL, _PREF_LABEL, _CONCEPT = (f"<{SKOS}{name}>" for name in ("altLabel", "prefLabel", "Concept"))
 _RELATION = "<http://purl.org/dc/terms/relation>"
 _USUAL_METADATA = {
@@ -154,7 +156,7 @@ class PublicNote:
         if term[0] == '"' and not kind and _WEB_ADDRESS(term) and (url := scalars.read_as("url", term[1:-1])):
             return self.values.resource(url.term)
         if rule and term[0] == '"' and kind in scalars.KINDS:
-            text = json.loads(term[: term.rindex('"') + 1])
+            text = text_of(term)
             if not scalars.read_as(kind, text):
                 fault = f'"{rule.name}" is of the kind {kind}, and "{shorten(text)}" is not'
                 self._fault(line, f"{fault}. It stays as written")
@@ -188,10 +190,10 @@ class PublicNote:
 
     def _list(self, subject: str, key: str, items: list[str]) -> None:
         predicates = self.terms.of_list(key)
-        cells = [self.values.blank(f"{subject} {key} {at}") for at in range(len(items))] + [_NIL]
+        cells = [self.values.blank(f"{subject} {key} {at}") for at in range(len(items))] + [NIL]
         self._add(subject, predicates, cells[0], f"the order of {key}")
         for cell, item, rest in zip(cells, items, cells[1:], strict=False) if predicates else ():
-            self.triples += [(cell, _FIRST, item), (cell, _REST, rest)]
+            self.triples += [(cell, FIRST, item), (cell, REST, rest)]
 
     def _edge(self, edge_type: str, target: str) -> None:
         self._add(self.me, self.terms.of_edge(edge_type), target, edge_type)
@@ -254,13 +256,13 @@ class PublicNote:
         named = {term for triple in self.triples for term in triple[::2] if term.startswith(UNWRITTEN)}
         for term, predicate, name, _ in self.out.shared if named else ():
             if term in named and predicate == LABEL and name[-1] == '"':
-                self.remarks.unwritten.setdefault(term, set()).add(json.loads(name))
+                self.remarks.unwritten.setdefault(term, set()).add(text_of(name))
 
 
 def _without_gaps(triples: list[Triple]) -> list[Triple]:
     """Less those that lack a term, and the blank nodes that hang only from them."""
-    emptied = {s for s, p, o in triples if p == _FIRST and not o}
-    skipped = {s: o for s, p, o in triples if p == _REST and s in emptied}
+    emptied = {s for s, p, o in triples if p == FIRST and not o}
+    skipped = {s: o for s, p, o in triples if p == REST and s in emptied}
 
     def past(cell: str) -> str:
         for _ in skipped:  # no further, in case the list is a ring

@@ -5,15 +5,11 @@ from functools import cached_property
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import TYPE, type_iri, xml_name
-from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, Ontology, field_key
+from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, Ontology, field_key, mapped
 
 Terms = tuple[str, ...]
 """The most telling first. None, where one would be the vault's own and it has no namespace."""
 SCHEMA_ORG = ("<https://schema.org/", "<http://schema.org/")
-
-
-def mapped(item: EdgeType | NodeType | FieldRule) -> Terms:
-    return tuple(f"<{iri}>" for iri in item.equivalent + item.broader)
 
 
 def _once(terms: Iterable[str]) -> Terms:
@@ -34,7 +30,7 @@ class PublicTerms:
 
     @cached_property
     def _rules(self) -> list[FieldRule]:
-        return [inner for rule in self.ontology.all_fields() for inner in rule.with_nested()]
+        return self.ontology.fields_with_nested()
 
     @cached_property
     def _sharing(self) -> dict[str, list[str]]:

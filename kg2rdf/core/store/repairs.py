@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 
+from kg2rdf.base.terms import is_iri
 from kg2rdf.core.store.plainxml import NO_LANGUAGE
 
 IRI, TAG = "IRI", "language tag"
@@ -32,21 +33,15 @@ class Repair(NamedTuple):
     """None if it cannot be mended."""
 
 
-def _is_iri(text: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return bool(ox.NamedNode(text))
-    return False
-
-
 def mended_iri(text: str) -> str | None:
     """With each character that cannot stand where it does percent-encoded, as a browser would send it."""
 
     def encoded(found: re.Match[str]) -> str:
-        return found[0] if not found[0].isascii() and _is_iri(f"a:{found[0]}") else quote(found[0], safe="")
+        return found[0] if not found[0].isascii() and is_iri(f"a:{found[0]}") else quote(found[0], safe="")
 
     start, rest, mark, fragment = _PARTS(text.strip()).groups("")  # type: ignore[union-attr]
     iri = start + _UNSAFE.sub(encoded, rest) + mark + _UNSAFE.sub(encoded, fragment)
-    return iri if _is_iri(iri) else None
+    return iri if is_iri(iri) else None
 
 
 def mended_tag(text: str) -> str | None:
@@ -83,7 +78,7 @@ class Mender:
 
     def _iri(self, text: str) -> ox.NamedNode:
         if text not in self._iris:
-            mended = text if _is_iri(text) else mended_iri(text)
+            mended = text if is_iri(text) else mended_iri(text)
             self._iris[text] = ox.NamedNode(mended) if mended else None
             if mended != text:
                 self.repairs[Repair(IRI, text, mended)] = None

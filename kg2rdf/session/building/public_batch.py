@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kg2rdf.base.terms import DEFAULT_BASE
+from kg2rdf.base.terms import DEFAULT_BASE, triples_text
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.publishing.iris import PublicIris
-from kg2rdf.core.publishing.notes import PublicNote, Triple
+from kg2rdf.core.publishing.notes import PublicNote
 from kg2rdf.core.publishing.terms import PublicTerms
 from kg2rdf.core.publishing.values import Remarks
 from kg2rdf.session.building.batch import Notes
@@ -20,10 +20,6 @@ class PublicChunk(NamedTuple):
     triples: str
     premises: str
     remarks: Remarks
-
-
-def _text(triples: Iterable[Triple]) -> str:
-    return "".join([f"{s} {p} {o} .\n" for s, p, o in triples])
 
 
 class PublicRequest(NamedTuple):
@@ -46,5 +42,7 @@ class PublicRequest(NamedTuple):
                 if not identities[facts.path].withheld:
                     facts.note.forget_plain_body()
                     notes.append(PublicNote(map_note(facts, iris, False), self.terms, public, remarks))
-            premises = _text(t for note in notes for t in note.premises) if self.with_premises else ""
-            yield PublicChunk(len(batch), _text(t for note in notes for t in note.triples), premises, remarks)
+            premises = triples_text(t for note in notes for t in note.premises) if self.with_premises else ""
+            yield PublicChunk(
+                len(batch), triples_text(t for note in notes for t in note.triples), premises, remarks
+            )

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
-from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED, RDF
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
@@ -31,9 +30,9 @@ def _term(triple: ox.Triple) -> str:
     return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
-def _by_subject(record: NoteRecord) -> dict[str, list[str]]:
-    """A note's shared triples."""
-    return grouped((line.partition(" ")[0], line) for line in record[2].split("\n") if line)
+def _subjects(record: NoteRecord) -> set[str]:
+    """Of a note's shared triples."""
+    return {line.partition(" ")[0] for line in record[2].split("\n") if line}
 
 
 def _still_said(state: CacheState, subjects: set[str]) -> Iterator[str]:
@@ -73,6 +72,14 @@ def update(store: GraphStore, files: Files) -> Iris | None:
         if (content := digest(data)) != unless:
             notes[path] = NoteFacts(parse_note(path, data, settings.limits), state.model.schema), content
 
+    def read_again(paths: Iterable[str]) -> bool:
+        """False if one of them was edited since the scan."""
+        for path in set(paths).difference(gone, notes):
+            read(path)
+            if notes[path][1] != state.records[path][0]:
+                return False
+        return True
+
     stamps = {p: files.trusted(stamp) for p, stamp in listed.items() if state.stamps.get(p) != stamp}
     for path in stamps:
         read(path, unless=state.records[path][0] if path in state.records else None)
@@ -87,21 +94,15 @@ def update(store: GraphStore, files: Files) -> Iris | None:
         changed = _changed_keys(state, before, after, [*gone, *notes])
         keys = {line for key in changed for line in key.split("\n")}
         linking = [p for p, record in state.records.items() if not keys.isdisjoint(record[1].split("\n"))]
-        if _too_many(len(linking), state):
+        if _too_many(len(linking), state) or not read_again(linking):
             return None
-        for path in set(linking).difference(gone, notes):
-            read(path)
-            if notes[path][1] != state.records[path][0]:
-                return None  # edited since the scan
     # What a note said of another, in JSON-LD, that one may say too.
     was_read = [
         state.records[p] for p in (*gone, *notes) if p in state.records and state.model.schema.contexts
     ]
-    said_of = {before.path(subject[1:-1]) for record in was_read for subject in _by_subject(record)}
-    for path in set(filter(None, said_of)).difference(gone, notes):
-        read(path)
-        if notes[path][1] != state.records[path][0]:
-            return None
+    said_of = {before.path(subject[1:-1]) for record in was_read for subject in _subjects(record)}
+    if not read_again(filter(None, said_of)):
+        return None
     if notes or gone:
         with store.writing() as dataset:
             if dataset.is_reference:

@@ -1,30 +1,24 @@
 """Sets what a note says beside what was published of it, to tell which rules can still be judged there."""
 
 import functools
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from kg2rdf.base import scalars
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import REL, SKOS, A, edge_name, field_iri, link_name_iri
+from kg2rdf.base.terms import REL, SKOS, A, edge_name, field_iri, link_name_iri, text_of
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.mapping.contexts import expand
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.mapping.statements import LABEL, kg
 from kg2rdf.core.notes.note import ALIAS_KEYS, OWN_KEYS
-from kg2rdf.core.ontology.model import FieldRule
+from kg2rdf.core.ontology.model import FieldRule, mapped
 from kg2rdf.core.publishing.notes import UNPUBLISHED_KEYS, PublicNote
-from kg2rdf.core.publishing.terms import Terms, mapped
+from kg2rdf.core.publishing.terms import Terms
 
 _USUAL: dict[str, Terms] = {"title": (LABEL,)} | dict.fromkeys(ALIAS_KEYS, (f"<{SKOS}altLabel>",))
 _PROBE = "urn:kg2rdf:probe"
-
-
-def text_of(term: str) -> str:
-    """Of a literal."""
-    return str(json.loads(term[: term.rindex('"') + 1]))
 
 
 @functools.lru_cache(maxsize=4096)

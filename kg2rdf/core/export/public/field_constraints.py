@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kg2rdf.base import scalars
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import OWL, TYPE, A, field_iri, literal, type_iri, xml_name
-from kg2rdf.core.export.public.compared import ComparedNote, Holder, Values, text_of
+from kg2rdf.base.terms import OWL, TYPE, A, field_iri, literal, text_of, type_iri, xml_name
+from kg2rdf.core.export.public.compared import ComparedNote, Holder, Values
 from kg2rdf.core.export.public.constraints import Constraint, admitting, any_of, either, listed
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.mapping.statements import kg

@@ -3,18 +3,30 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import FIELD, RDFS, REL, SH, SHAPE, TYPE, edge_name, key_of, literal
-from kg2rdf.core.export.outline import FIRST, REST
-from kg2rdf.core.export.public.compared import text_of
+from kg2rdf.base.terms import (
+    FIELD,
+    FIRST,
+    RDFS,
+    REL,
+    REST,
+    SH,
+    SHAPE,
+    TYPE,
+    Triple,
+    edge_name,
+    key_of,
+    literal,
+    text_of,
+)
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.export.public.vocabulary import CLASS, DATATYPE, OBJECT
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model
 from kg2rdf.core.notes.note import OWN_KEYS
-from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType
+from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, mapped
 from kg2rdf.core.publishing.discretion import Discretion
-from kg2rdf.core.publishing.notes import UNPUBLISHED_KEYS, Triple
-from kg2rdf.core.publishing.terms import PublicTerms, Terms, mapped
+from kg2rdf.core.publishing.notes import UNPUBLISHED_KEYS
+from kg2rdf.core.publishing.terms import PublicTerms, Terms
 from kg2rdf.core.store.tokens import declared_prefixes, expand, iri_tokens, splice, tokenise
 
 _OURS = "<urn:kg2rdf:"
@@ -76,7 +88,7 @@ class Translator:
         """The classes and properties that the kept axioms name, each with its kind."""
         self.lacking: set[str] = set()
         """The terms that had no public one. A withheld note is not among them."""
-        self._rules = grouped((r.name, r) for rule in model.ontology.all_fields() for r in rule.with_nested())
+        self._rules = grouped((rule.name, rule) for rule in model.ontology.fields_with_nested())
 
     def _choices(self, iri: str) -> Terms:
         terms = self.terms

@@ -5,11 +5,11 @@ Other people's terms are declared, as OWL DL asks, and nothing more is said of t
 
 from collections.abc import Iterator, Mapping
 
-from kg2rdf.base.terms import OWL, RDF, RDFS, SKOS, XSD, A, key_of, literal
+from kg2rdf.base.terms import OWL, RDF, RDFS, SKOS, XSD, A, Triple, key_of, literal, triples_text
 from kg2rdf.core.export.public.graph import PublicGraph
-from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType
+from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, mapped
 from kg2rdf.core.publishing.discretion import Discretion
-from kg2rdf.core.publishing.terms import PublicTerms, mapped
+from kg2rdf.core.publishing.terms import PublicTerms
 
 CLASS, OBJECT, DATATYPE, ANNOTATION = (
     f"<{OWL}{name}>" for name in ("Class", "ObjectProperty", "DatatypeProperty", "AnnotationProperty")
@@ -24,8 +24,6 @@ _SKOS_ANNOTATIONS = frozenset(
 )
 _SUBCLASS, _SUBPROPERTY = f"<{RDFS}subClassOf>", f"<{RDFS}subPropertyOf>"
 _INVERSE = f"<{OWL}inverseOf>"
-
-Triple = tuple[str, str, str]
 
 
 class _Vocabulary:
@@ -144,4 +142,4 @@ def public_vocabulary(
             triples += [(term, f"<{RDFS}label>", literal(name)), (term, f"<{RDFS}isDefinedBy>", itself)]
             if description := discretion.description(item.description if item else ""):
                 triples.append((term, f"<{RDFS}comment>", literal(description)))
-    return "".join(f"{s} {p} {o} .\n" for s, p, o in triples)
+    return triples_text(triples)
