@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import glob
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -34,6 +35,7 @@ class Limits:
     nesting: int = 64
     alias_nodes: int = 10_000
     transitive_pairs: int = 1_000_000
+    rule_rounds: int = 100
 
 
 @dataclass
@@ -46,6 +48,8 @@ class _TopLevel:
     no_cache: bool = False
     cache_dir: str = ""
     axioms: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
     shapes: tuple[str, ...] = ()
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -143,6 +147,9 @@ class Settings:
     """A note is read under the last that matches it."""
     data: tuple[Path, ...] = ()
     """RDF files from outside the vault."""
+    rules: tuple[Path, ...] = ()
+    checks: tuple[Path, ...] = ()
+    """The user's own queries: CONSTRUCTs that infer, and SELECTs that find conflicts."""
 
     @property
     def type_field(self) -> str:
@@ -239,6 +246,11 @@ def load_settings(
     def in_vault(name: str) -> Path:
         return folder / os.path.expanduser(system_name(name.replace("\\", "/")))
 
+    def matching(patterns: Sequence[str]) -> tuple[Path, ...]:
+        names = (os.path.expanduser(system_name(pattern.replace("\\", "/"))) for pattern in patterns)
+        found = (sorted(glob.glob(name, root_dir=folder, recursive=True)) for name in names)
+        return tuple(dict.fromkeys(folder / name for files in found for name in files))
+
     for key, given, problem in (
         ("base", base, _base_problem(top.base if base is None else base)),
         ("engine", engine, None if (engine or top.engine) in ENGINES else "The engine is fast or reference."),
@@ -277,6 +289,8 @@ def load_settings(
             *(ContextSetting(in_vault(table["file"]), table["match"]) for table in _context_tables(config)),
         ),
         data=tuple(dict.fromkeys([*map(in_vault, top.data), *data])),
+        rules=matching(top.rules),
+        checks=matching(top.checks),
     )
 
 
