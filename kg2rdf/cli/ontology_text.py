@@ -17,6 +17,8 @@ def _facts(entry: "EdgeType | NodeType | FieldRule", *left_out: str) -> list[tup
     """What differs from the default."""
 
     def text(key: str, value: Any) -> str:
+        if key == "chain":
+            return " or ".join(" then ".join(steps) for steps in value)
         if isinstance(value, tuple):
             return ", ".join(map(compact, value) if key in ("equivalent", "broader") else value)
         return "yes" if value is True else str(value)
@@ -100,7 +102,7 @@ def show_ontology(ontology: "Ontology") -> None:
         console.heading("Every note")
         console.table([], list(_field_rows(ontology.fields.values())), "  ")
     for kind in ontology.node_types.values():
-        if kind.match or kind.fields or kind.closed:
+        if kind.match or kind.fields or kind.closed or kind.disjoint_with:
             facts = "; ".join(map(": ".join, _type_facts(kind, "name", "description")))
             console.say(f"\n{console.paint(kind.name, 'bold')}  {facts}".rstrip())
             console.table([], list(_field_rows(kind.fields.values())), "  ")

@@ -29,7 +29,7 @@ _LONGEST_KEY = 200
 _SIMPLE = re.compile(r"[^\W_](?:[\w ./+-]|[:#](?=[\w/])(?<! .))*(?<! )").fullmatch
 _RULE_KEYS = ("kind", "to", "by", "split", "format", "required", "many", "ordered", "unique")
 """These come first, and the rest in the order of FieldRule."""
-_ONE_OR_MANY = ("to", "equivalent", "broader", "domain", "range", "subproperty_of")
+_ONE_OR_MANY = ("to", "equivalent", "broader", "domain", "range", "subproperty_of", "disjoint_with", "chain")
 
 
 class _Typed(str):
@@ -105,6 +105,8 @@ def _said(entry: FieldRule | NodeType | EdgeType) -> dict[str, Any]:
         if (value := getattr(entry, key)) != getattr(default, key):
             if key in ("equivalent", "broader"):
                 value = tuple(iri if (short := compact(iri)).startswith("note:") else short for iri in value)
+            if key == "chain":
+                value = tuple(map(list, value))
             if isinstance(value, tuple):
                 value = _one_or_many(value) if key in _ONE_OR_MANY else list(value)
             found[key] = value
@@ -162,7 +164,7 @@ def _node_type(kind: NodeType, ontology: Ontology) -> dict[str, Any]:
             above += [p for p in ontology.node_types.get(name, NodeType(name)).parents if p not in above]
         wider = [ontology.node_types[name].fields for name in above[1:] if name in ontology.node_types]
         keys["fields"] = _rules(kind.fields, [*wider, ontology.fields])
-    order = ("description", "match", "parents", "equivalent", "broader", "closed", "fields")
+    order = ("description", "match", "parents", "equivalent", "broader", "disjoint_with", "closed", "fields")
     return (_Block if kind.fields else dict)({key: keys[key] for key in order if key in keys})
 
 

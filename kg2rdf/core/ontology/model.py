@@ -34,6 +34,10 @@ class EdgeType:
     max_count: int | None = None
     equivalent: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()
+    chain: tuple[tuple[str, ...], ...] = ()
+    """Each is a sequence of edges that, followed in turn, gives this one."""
+    asymmetric: bool = False
+    disjoint_with: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,7 @@ class NodeType:
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
     """Those that it declares. What a rule leaves unsaid is filled in from its parents' and from every note's."""
     closed: bool = False
+    disjoint_with: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

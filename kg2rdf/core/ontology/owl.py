@@ -1,11 +1,22 @@
-"""Compiles an ontology to OWL 2, inside both the DL and the RL profile."""
+"""Compiles an ontology to OWL 2 RL. It is OWL 2 DL too, unless its chains or disjoint edges are past DL's limits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import pyoxigraph as ox
 
 from kg2rdf.base.files import shipped
-from kg2rdf.base.terms import edge_iri, field_iri, literal, part_iri, prefixes, type_iri, xml_name
+from kg2rdf.base.terms import (
+    OWL,
+    RDF,
+    Triple,
+    edge_iri,
+    field_iri,
+    literal,
+    part_iri,
+    prefixes,
+    type_iri,
+    xml_name,
+)
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, FieldVocabulary, NodeType, Ontology
 
 
@@ -23,6 +34,16 @@ def _node_type(kind: NodeType) -> Iterator[str]:
     subject = f"<{type_iri(kind.name)}>"
     yield from _about(subject, "owl:Class", kind, "rdfs:subClassOf", "owl:equivalentClass")
     yield from (f"{subject} rdfs:subClassOf <{type_iri(parent)}> ." for parent in kind.parents)
+    yield from (f"{subject} owl:disjointWith <{type_iri(other)}> ." for other in kind.disjoint_with)
+
+
+def chain_axiom(edge: str, steps: Sequence[str], label: str) -> Iterator[Triple]:
+    """In N-Triples terms. The list's nodes are named after `label`, so that each run writes the same."""
+    nodes = [*(f"_:{label}s{at}" for at in range(len(steps))), f"<{RDF}nil>"]
+    yield edge, f"<{OWL}propertyChainAxiom>", nodes[0]
+    for at, step in enumerate(steps):
+        yield nodes[at], f"<{RDF}first>", step
+        yield nodes[at], f"<{RDF}rest>", nodes[at + 1]
 
 
 def _edge(edge: EdgeType, ontology: Ontology, number: int) -> Iterator[str]:
@@ -38,9 +59,14 @@ def _edge(edge: EdgeType, ontology: Ontology, number: int) -> Iterator[str]:
     yield from (f"{subject} rdfs:subPropertyOf <{edge_iri(parent)}> ." for parent in edge.subproperty_of)
     yield from (f"{subject} kg:domain <{type_iri(kind)}> ." for kind in edge.domain)
     yield from (f"{subject} kg:range <{type_iri(kind)}> ." for kind in edge.range)
+    yield from (f"{subject} owl:propertyDisjointWith <{edge_iri(other)}> ." for other in edge.disjoint_with)
+    for at, chain in enumerate(edge.chain):
+        steps = [f"<{edge_iri(step)}>" for step in chain]
+        yield from (" ".join(triple) + " ." for triple in chain_axiom(subject, steps, f"chain{number}n{at}"))
     for holds, statement in (
         (edge.transitive, "a owl:TransitiveProperty"),
         (edge.symmetric, "a owl:SymmetricProperty"),
+        (edge.asymmetric, "a owl:AsymmetricProperty"),
         (edge.acyclic, "kg:acyclic true"),
         (edge.irreflexive, "kg:irreflexive true"),
         (edge.max_count is not None, f"kg:maxCount {edge.max_count}"),

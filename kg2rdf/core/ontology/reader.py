@@ -12,6 +12,7 @@ from kg2rdf.base.settings import ONTOLOGY_NAME, Limits
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
+from kg2rdf.core.ontology.axioms import EDGE_AXIOM_KEYS, with_axioms
 from kg2rdf.core.ontology.fields import FieldReader, with_link_edges
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.matches import read_matches
@@ -29,9 +30,10 @@ _CONTENTS = (
 )
 _TOP_KEYS = ("version", "description", *_CONTENTS, "changelog")
 _EDGE_KEYS = [item.name for item in dataclasses.fields(EdgeType)][1:]
-_OPTIONAL_EDGE_KEYS = _EDGE_KEYS[3:]
+_OPTIONAL_EDGE_KEYS = [key for key in _EDGE_KEYS[3:] if key not in EDGE_AXIOM_KEYS]
+"""An edge that has one of these inherits nothing from the shipped edge of its name."""
 _SCHEMA_KEYS = ("match", "fields", "closed")
-_TYPE_KEYS = ("description", "parents", "parent", "equivalent", "broader", *_SCHEMA_KEYS)
+_TYPE_KEYS = ("description", "parents", "parent", "equivalent", "broader", "disjoint_with", *_SCHEMA_KEYS)
 _VOCABULARY_KEYS = ("description", "severity", "required", "values", "opposes")
 
 
@@ -63,7 +65,8 @@ class _Reader(KeyReader):
     def node_type(self, name: str, node: Node, types: Keys) -> NodeType:
         keys = {"description": node} if isinstance(node.value, str) else self.mapping(node, name, _TYPE_KEYS)
         description = self.text(keys, "description")
-        if keys.keys() <= {"description", *_SCHEMA_KEYS} and (known := self.inherited.node_types.get(name)):
+        known = self.inherited.node_types.get(name)
+        if known and keys.keys() <= {"description", "disjoint_with", *_SCHEMA_KEYS}:
             return dataclasses.replace(known, description=description or known.description)
         parents = self.names(keys, "parents", types, name) + self.names(keys, "parent", types, name)
         return NodeType(name, description, parents, self.iris(keys, "equivalent"), self.iris(keys, "broader"))
@@ -227,6 +230,7 @@ class _Reader(KeyReader):
             namespace=namespace,
         )
         ontology = self.with_schema(ontology, types) if has_schema else ontology
+        ontology = with_axioms(self, ontology, edges, types)
         return dataclasses.replace(ontology, problems=tuple(sorted(set(self.problems))))
 
 
