@@ -20,7 +20,7 @@ from kg2rdf.core.store.sparql import as_sparql
 _NOT_CONSTRAINTS = {
     *TARGETS,
     *(SH + name for name in ("path", "name", "description", "order", "group", "defaultValue", "message")),
-    *(SH + name for name in ("severity", "deactivated", "flags", "ignoredProperties", "declare")),
+    *(SH + name for name in ("severity", "deactivated", "flags", "ignoredProperties", "declare", "rule")),
 }
 _NODE_KINDS = {
     "IRI": "isIRI({0})",
@@ -102,7 +102,9 @@ def _compiles(arguments: str) -> bool:
 class Conditions:
     """Builds the conditions of one constraint, and notes which properties and classes they read."""
 
-    def __init__(self, shapes: ShapesGraph, subclasses: Callable[[str], Sequence[str]]):
+    def __init__(self, shapes: ShapesGraph, subclasses: Callable[[str], Sequence[str]], stem: str = "v"):
+        """`stem` starts the name of each variable."""
+        self._stem = stem
         self.shapes = shapes
         self.subclasses = subclasses
         self.reads: set[str] = set()
@@ -110,7 +112,7 @@ class Conditions:
         self._open: list[Any] = []
 
     def variable(self) -> str:
-        return f"?v{next(self._numbers)}"
+        return f"?{self._stem}{next(self._numbers)}"
 
     def read(self, term: Any) -> str:
         """A property or a class, as a query names it."""
@@ -127,6 +129,8 @@ class Conditions:
             raise Unsupported("a literal is not a shape")
         if is_true(self.shapes.one(shape, f"{SH}deactivated")):
             return []
+        if custom := self.shapes.parameters.intersection(self.shapes.about(shape)):
+            raise Unsupported(f"a shape has <{min(custom)}>, of a custom constraint component")
         return [
             (key[len(SH) :], value)
             for key, values in self.shapes.about(shape).items()
@@ -261,7 +265,7 @@ class Conditions:
             if name == "xone":
                 return "(" + " + ".join(f"IF({part}, 1, 0)" for part in parts) + " = 1)"
             return all_of(parts) if name == "and" else one_of(parts)
-        raise Unsupported(f"sh:{name}")
+        raise Unsupported(f"a shape has a sh:{name} that cannot be written as a query")
 
     def _regex(self, pattern: Any, flags: Any) -> str:
         if not isinstance(pattern, ox.Literal) or (flags and flags.value not in ("", "i")):

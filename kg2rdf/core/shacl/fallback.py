@@ -12,14 +12,10 @@ import rdflib
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
 from kg2rdf.core.shacl.checks import Result
-from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph
+from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph
 from kg2rdf.core.store.reference import from_rdflib, parse_query, to_graph, without_service
 
 _SH = rdflib.Namespace(SH)
-
-
-class ShapesError(Kg2rdfError):
-    """A shapes graph that is ill-formed, or that asks for something that is not allowed."""
 
 
 def _refuse_service(shapes: ShapesGraph) -> None:

@@ -1,18 +1,39 @@
 """A shapes graph, indexed for reading: its shapes, lists and property paths."""
 
+import functools
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import OWL, RDF, RDFS, SH
 
 TARGETS = tuple(SH + name for name in ("targetClass", "targetNode", "targetSubjectsOf", "targetObjectsOf"))
+_VALIDATORS = {SH + name for name in ("validator", "nodeValidator", "propertyValidator")}
 _REPEATS = {f"{SH}zeroOrMorePath": "*", f"{SH}oneOrMorePath": "+", f"{SH}zeroOrOnePath": "?"}
 
 
 class Unsupported(Exception):
     """The compiler cannot promise pySHACL's answer for this shape, ill-formed ones included."""
+
+
+class ShapesError(Kg2rdfError):
+    """A shapes graph that is ill-formed, or that asks for something that is not allowed."""
+
+    def __init__(
+        self,
+        message: str,
+        path: str | PathLike[str] | None = None,
+        line: int | None = None,
+        *,
+        node: Any = None,
+        predicate: str | None = None,
+    ):
+        """`node` and `predicate` are where in the graph, for whoever knows the files."""
+        super().__init__(message, path, line)
+        self.node, self.predicate = node, predicate
 
 
 class PropertyPath(NamedTuple):
@@ -33,6 +54,19 @@ class ShapesGraph:
     def subjects(self) -> list[Any]:
         return list(self._about)
 
+    def having(self, predicate: str) -> list[Any]:
+        return [node for node, about in self._about.items() if predicate in about]
+
+    def instances(self, kind: str) -> list[Any]:
+        return [node for node in self._about if ox.NamedNode(kind) in self.all(node, f"{RDF}type")]
+
+    @functools.cached_property
+    def parameters(self) -> set[str]:
+        """The properties that give a shape a constraint of a component that the graph itself declares."""
+        owners = (node for node in self._about if not _VALIDATORS.isdisjoint(self.about(node)))
+        declared = (parameter for node in owners for parameter in self.all(node, f"{SH}parameter"))
+        return {path.value for parameter in declared for path in self.all(parameter, f"{SH}path")}
+
     def about(self, node: Any) -> dict[str, list[Any]]:
         return self._about.get(node, {})
 
@@ -42,7 +76,7 @@ class ShapesGraph:
     def one(self, node: Any, predicate: str) -> Any:
         values = self.all(node, predicate)
         if len(values) > 1:
-            raise Unsupported(f"several values of {predicate}")
+            raise Unsupported(f"there are several values of {predicate.replace(SH, 'sh:')}")
         return values[0] if values else None
 
     def text(self, node: Any, predicate: str) -> str:

@@ -1,0 +1,87 @@
+"""A user's shapes files as one shapes graph, and the file and line that each part of it came from."""
+
+import functools
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import SH, prefixed, prefixes
+from kg2rdf.base.text import unix_lines
+from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
+from kg2rdf.core.store.rdffile import read_rdf, read_source
+
+WHAT = "shapes file"
+
+
+class _LineByLine(io.BytesIO):
+    """The parser gives no positions, but it reads no further than it must."""
+
+    line, _ended = 0, True
+
+    def read(self, size: int | None = -1) -> bytes:
+        if data := self.readline(size):
+            self.line += self._ended
+            self._ended = data.endswith(b"\n")
+        return data
+
+
+def _lines_and_prefixes(path: Path) -> tuple[list[int], dict[str, str]]:
+    """The line on which each triple ends, in Turtle and the like, and the prefixes that the file declares."""
+    text, syntax = read_source(path, WHAT)
+    if syntax in (ox.RdfFormat.RDF_XML, ox.RdfFormat.JSON_LD):
+        return [], {}
+    source = _LineByLine(unix_lines(text).encode("utf-8", "replace"))
+    try:
+        parser = ox.parse(source, syntax, base_iri=path.absolute().as_uri(), lenient=True)
+        return [source.line for _ in parser], parser.prefixes
+    except SyntaxError:
+        return [], {}
+
+
+class ShapeFiles:
+    def __init__(self, paths: Sequence[Path]):
+        distinct = {path.resolve(): path for path in reversed(paths)}.values()
+        self.triples = {
+            path: read_rdf(path, WHAT, f"user{n}n")
+            for n, path in enumerate(path for path in dict.fromkeys(paths) if path in distinct)
+        }
+        self.graph = ShapesGraph([triple for triples in self.triples.values() for triple in triples])
+        self._layout = functools.cache(_lines_and_prefixes)
+
+    @functools.cached_property
+    def _first(self) -> dict[tuple[str, str | None], tuple[Path, int]]:
+        first: dict[tuple[str, str | None], tuple[Path, int]] = {}
+        for path, triples in self.triples.items():
+            for number, triple in enumerate(triples):
+                first.setdefault((str(triple.subject), triple.predicate.value), (path, number))
+                # A file that only gives a shape its target is not the one that defines it.
+                if not triple.predicate.value.startswith(f"{SH}target"):
+                    first.setdefault((str(triple.subject), None), (path, number))
+        for (subject, _), place in list(first.items()):
+            first.setdefault((subject, None), place)
+        return first
+
+    def place(self, node: Any, predicate: str | None = None) -> tuple[Path, int | None]:
+        """Where a node is described, or where it is given this property."""
+        found = self._first.get((str(node), predicate)) or self._first.get((str(node), None))
+        if found is None:
+            return next(iter(self.triples)), None
+        path, number = found
+        lines, _ = self._layout(path)
+        return path, lines[number] if len(lines) == len(self.triples[path]) else None
+
+    def short(self, iri: str) -> str:
+        """With a prefix that one of the files declares, or a standard one."""
+        declared = (pair for path in self.triples for pair in self._layout(path)[1].items())
+        known = sorted([*declared, *prefixes().items(), ("sh", SH)], key=lambda pair: -len(pair[1]))
+        return next((prefixed(iri, dict([pair])) for pair in known if iri.startswith(pair[1])), f"<{iri}>")
+
+    def located(self, error: ShapesError) -> ShapesError:
+        """The same error, with its file and line."""
+        if error.node is None:
+            return ShapesError(error.message, path=", ".join(map(str, self.triples)))
+        path, line = self.place(error.node, error.predicate)
+        return ShapesError(error.message, path=path, line=line)
