@@ -188,6 +188,12 @@ def _knots(run: QueryRun) -> Table:
         yield from ((ox.NamedNode(edge), number, ox.NamedNode(member)) for edge, member in knot)
 
 
+def _first_on_no_loop(run: QueryRun) -> Table:
+    pointers = run.graph.rows("graph/successors")
+    notes = {note for note, _ in pointers}.difference(map(min, knots(pointers)))
+    return ((ox.NamedNode(note),) for note in sorted(notes))
+
+
 def _betweenness(run: QueryRun) -> Table:
     cuts = cut_nodes(run.graph.network)
     return ((note, score, note in cuts) for note, score in enumerate(run.betweenness[0]))
@@ -247,6 +253,7 @@ _TABLES: dict[str, tuple[str, Callable[[QueryRun], Table]]] = {
         _similar_mechanisms,
     ),
     "knots": ("edge knot member", _knots),
+    "first_on_no_loop": ("start", _first_on_no_loop),
     "betweenness": ("note betweenness splits", _betweenness),
     "shared_terms": ("a b score terms", _shared_terms),
     "louvain": ("note path cluster label size", _louvain),

@@ -14,6 +14,7 @@ from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.evidence import EdgeTracer
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
+from kg2rdf.analysis.succession import Abridged, Successions
 from kg2rdf.base.terms import KG, REL, edge_iri, edge_name
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.reasoning.proof import Triple
@@ -104,9 +105,10 @@ class _Explained(NamedTuple):
 
 
 class _Reporter:
-    def __init__(self, graph: NoteGraph):
+    def __init__(self, graph: NoteGraph, within: Callable[[str], bool]):
         self.graph, self.snapshot = graph, graph.vault
         self.successors: dict[str, str] = dict(graph.rows("graph/successors"))
+        self.successions = Successions(self.successors, lambda iri: within(self.note(iri).path or ""))
         pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
         self.tracer = EdgeTracer(self.snapshot.model.rules, [*graph.typed_edges, *pointers])
 
@@ -176,12 +178,21 @@ class _Reporter:
     def succession(self, row: Row) -> _Explained:
         """The deprecated_by pointers in their order: from ?from to ?head, or from ?note round to itself."""
         first, last = (row["from"], row["head"]) if "head" in row else (row["note"], row["note"])
+        if abridged := self.successions.abridged(first, last):
+            return self._long_succession(abridged)
         iris = [first, *(reached for reached, _ in self.tracer.chain(first, [(_SUCCESSOR, False)], last))]
         pointers = ([TextSpan(f"{a.path}: deprecated_by {b.id}")] for a, b in pairwise(map(self.note, iris)))
         lines = [self._joined(iris, TextSpan("→")), *pointers]
         if first == last:
             return _Explained({"cycle": iris}, iris[:-1], lines=lines)
         return _Explained({"from": first, "hops": iris, "head": last}, iris, lines=lines)
+
+    def _long_succession(self, chain: Abridged) -> _Explained:
+        first, successor, head = chain.hops
+        way = self._joined([first, successor, f"({chain.omitted:,} more notes)", head], TextSpan("→"))
+        pointer = TextSpan(f"{self.note(first).path}: deprecated_by {self.note(successor).id}")
+        row = {"from": first, "hops": chain.hops, "head": head, "hops_omitted": chain.omitted}
+        return _Explained(row, chain.involved, lines=[way, [pointer]])
 
     def cycle(self, row: Row) -> _Explained:
         """A shortest way from ?note back to itself, along ?edge."""
@@ -243,7 +254,7 @@ def find_conflicts(
     graph: NoteGraph, within: Callable[[str], bool], thresholds: Mapping[str, float]
 ) -> Conflicts:
     """Those that involve a note `within`, or no note at all."""
-    reporter, found = _Reporter(graph), dict[str, tuple[Conflict, ...]]()
+    reporter, found = _Reporter(graph, within), dict[str, tuple[Conflict, ...]]()
     for check in checks():
         parameters = {item.name for item in check.query.parameters}
         given = {name: value for name, value in thresholds.items() if name in parameters}

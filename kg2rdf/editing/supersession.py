@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator
 
+from kg2rdf.base.chains import Chains
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.result import EditResult
@@ -23,6 +24,7 @@ class SuccessorChains:
     def __init__(self, run: EditRun):
         self._run = run
         self._next: dict[str, str | None] = {}
+        self._chains = Chains(self._successor)
 
     def _successor(self, path: str) -> str | None:
         if path not in self._next:
@@ -48,11 +50,10 @@ class SuccessorChains:
         """Point a deprecated note at the last note of its chain."""
         if not _successor_id(self._run, draft):
             return
-        chain = list(self.walk(draft.path))
-        if len(set(chain)) < len(chain):
+        if (end := self._chains.end(draft.path)) is None:
             self._run.notices.append(f"{draft.path}: its successors run in a loop, so it has no head.")
-        elif len(chain) > 2:
-            draft.fields["kg"]["deprecated_by"] = self._run.names.notes[chain[-1]].id
+        elif end.steps > 1:
+            draft.fields["kg"]["deprecated_by"] = self._run.names.notes[end.last].id
 
 
 def deprecate(

@@ -101,6 +101,7 @@ class Names:
         self.others = others
         self._anywhere: dict[str, Target | None] = {}
         self._labelled: dict[str, Target | None] = {}
+        self._sharing_value: dict[tuple[str, frozenset[str]], Target] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -125,7 +126,15 @@ class Names:
 
     @cached_property
     def _by_id(self) -> dict[str, list[str]]:
-        return _index((note.id, path) for path, note in self.notes.items() if note.id)
+        index = _index((note.id, path) for path, note in self.notes.items() if note.id)
+        for paths in index.values():
+            paths.sort()
+        return index
+
+    @cached_property
+    def _by_claimed_id(self) -> dict[str, list[str]]:
+        unreadable = sorted(path for path, note in self.notes.items() if note.unreadable)
+        return _index((claimed, path) for path in unreadable if (claimed := self.notes[path].claimed_id))
 
     @cached_property
     def _other_files(self) -> dict[str, list[str]]:
@@ -141,22 +150,24 @@ class Names:
 
     def with_value(self, key: str, value: str, types: Collection[str]) -> Target:
         """The note that has this value under this key. Those of `types` come before any other."""
-        paths = self._by_value.get(value_key(key, value), [])
-        fitting = [path for path in paths if any(name in types for name in self.notes[path].types)]
-        return _pick(fitting or paths) if paths else Target(None)
+        paths = self._by_value.get(filed := value_key(key, value), [])
+        if len(paths) < 2:
+            return Target(paths[0] if paths else None)
+        if (asked := (filed, frozenset(types))) not in self._sharing_value:
+            fitting = [path for path in paths if any(name in types for name in self.notes[path].types)]
+            self._sharing_value[asked] = _pick(fitting or paths)
+        return self._sharing_value[asked]
 
     def title(self, path: str) -> str:
         return self.notes[path].title or name_of(path)
 
     def with_id(self, note_id: str) -> list[str]:
         """The notes that have this id, by path."""
-        paths = self._by_id.get(note_id, [])
-        return sorted(paths) if len(paths) > 1 else paths
+        return self._by_id.get(note_id, [])
 
     def claiming(self, note_id: str) -> list[str]:
         """The notes that seem to have this id, in frontmatter that does not parse."""
-        claims = ((path, note.claimed_id) for path, note in self.notes.items() if note.unreadable)
-        return sorted(path for path, claimed in claims if claimed == note_id)
+        return self._by_claimed_id.get(note_id, [])
 
     def resolve(self, name: str, source: str = "") -> Target:
         """What a link to `name` in the note at `source` means."""

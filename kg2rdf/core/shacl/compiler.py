@@ -97,6 +97,12 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
             message, chosen = shapes.text(parameter, f"{SH}message"), ("SELECT ?this", f"{only_focus} }}")
             component, reads = f"{SH}SPARQLConstraintComponent", frozenset(build.reads | iris_in(select))
             yield Check(str(shape), component, nodes, chosen, reads, has_focus, select, message, not path)
+        elif path and name == "maxCount" and build.walks_back(shape) and build.count_limit(shape, name) == 1:
+            # Counting would walk from each of the notes that share a value to all of the others.
+            test = f"FILTER ({build.more_than('?this', path, 1)})"
+            forms.append(
+                (f"SELECT ?this {{ {{ {nodes} }} {test} }}", ("SELECT ?this", f"{only_focus} {test} }}"))
+            )
         elif path and name in _COUNTS and build.count_limit(shape, name) > _COUNTS[name]:
             breach = f"{'<' if name == 'minCount' else '>'} {parameter.value}"
             having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
@@ -114,7 +120,13 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
                 suspects = ""
-                if is_field and broken.pattern and name not in ("equals", "disjoint"):
+                if is_field and name == "node" and build.walks_back(*shapes.all(parameter, f"{SH}property")):
+                    # Such a test may pass every note that shares the value, so it is made once for each value.
+                    # Oxigraph would move the filter inside a DISTINCT, and leaves it outside a GROUP BY.
+                    values = f"SELECT {broken.value} {{ {broken.pattern} }} GROUP BY {broken.value}"
+                    faulty = f"{{ {{ {values} }} FILTER (!({broken.ok})) }} {broken.pattern}"
+                    whole = f"{head} {{ {faulty} {only_focus} }}"
+                elif is_field and broken.pattern and name not in ("equals", "disjoint"):
                     suspects = f"SELECT DISTINCT ?this {{ {test} }}"
                 elif broken.pattern.startswith("?this <"):
                     # One scan of the property costs less than a look-up per focus node.

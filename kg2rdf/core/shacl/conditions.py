@@ -148,6 +148,11 @@ class Conditions:
         # one of them for every row. As one side of an alternative it stays a path, walked from its start.
         return path if isinstance(node, ox.NamedNode) else f"({path}|{_NO_PROPERTY})"
 
+    def walks_back(self, *shapes: Any) -> bool:
+        """Whether the path of one of these has an inverse step."""
+        paths = (node for shape in shapes for node in self.shapes.all(shape, f"{SH}path"))
+        return any(backwards for node in paths for _, backwards in self.shapes.path(node).steps)
+
     def conforms(self, shape: Any, focus: str) -> str:
         if shape in self._open or len(self._open) > 16:
             raise Unsupported("a recursive shape")
@@ -211,20 +216,24 @@ class Conditions:
         return "EXISTS { " + " ".join(f"{focus} {path} {name} ." for name in names) + distinct + " }"
 
     def _more_qualified(self, shape: Any, focus: str, path: str) -> str:
-        """Whether more values than sh:qualifiedMaxCount conform. An EXISTS for each keeps every one a look-up."""
+        """Whether more values than sh:qualifiedMaxCount conform."""
         most, wanted = (
             self.count_limit(shape, "qualifiedMaxCount"),
             self.shapes.one(shape, f"{SH}qualifiedValueShape"),
         )
         if most > 2 or wanted is None:
             raise Unsupported("this qualified count")
+        return self.more_than(focus, path, most, wanted)
+
+    def more_than(self, focus: str, path: str, most: int, wanted: Any = None) -> str:
+        """Whether more than `most` values conform to `wanted`. An EXISTS for each keeps every one a look-up."""
         names = [self.variable() for _ in range(most + 1)]
         test: list[str] = []
         while names:
             name = names.pop()
             conditions = [
                 *(f"!sameTerm({name}, {other})" for other in names),
-                self.conforms(wanted, name),
+                *([] if wanted is None else [self.conforms(wanted, name)]),
                 *test,
             ]
             test = [f"EXISTS {{ {focus} {path} {name} FILTER ({all_of(conditions)}) }}"]
