@@ -28,6 +28,9 @@ class Check:
         if not (self.title and self.remedy):
             raise self.error("A check's header needs `# @check TITLE` and `# @remedy WHAT TO DO`.")
 
+    def to_json(self) -> dict[str, str]:
+        return {"title": self.title, "remedy": self.remedy, "query": self.query.name}
+
     def error(self, message: str) -> QueryError:
         return error_in(self.query, message)
 

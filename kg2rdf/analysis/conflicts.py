@@ -13,10 +13,13 @@ from kg2rdf.analysis.checks import Check, checks
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.evidence import EdgeTracer
 from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.analysis.own_checks import OwnCheck
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.analysis.succession import Abridged, Successions
-from kg2rdf.base.terms import KG, REL, edge_iri, edge_name
+from kg2rdf.base.terms import KG, REL, edge_iri, edge_name, prefixed
+from kg2rdf.base.text import shorten
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.core.ontology.model import canonical_edge
 from kg2rdf.core.reasoning.proof import Triple
 
 _SUCCESSOR = f"{KG}successor"
@@ -85,6 +88,12 @@ class Conflict(_FieldsFromChecks):
     wording: Wording = field(repr=False, metadata=NOT_IN_JSON)
 
 
+class CheckResult(tuple[Conflict, ...]):
+    """One check's conflicts. They carry it, since each vault has checks of its own."""
+
+    check: Check
+
+
 class Conflicts(_FieldsFromChecks):
     """A tuple of conflicts for each check."""
 
@@ -92,7 +101,11 @@ class Conflicts(_FieldsFromChecks):
         return sum(map(len, vars(self).values()))
 
     def by_check(self) -> list[tuple[Check, tuple[Conflict, ...]]]:
-        return list(zip(checks(), vars(self).values(), strict=True))
+        shipped = {check.key: check for check in checks()}
+        return [
+            (items.check if isinstance(items, CheckResult) else shipped[key.rstrip("_")], items)
+            for key, items in vars(self).items()
+        ]
 
 
 class _Explained(NamedTuple):
@@ -202,6 +215,20 @@ class _Reporter:
         lines = [self._joined(iris, self.word(edge))]
         return _Explained({"edge": edge, "cycle": iris}, iris[:-1], [triple for _, triple in steps], lines)
 
+    def _labelled(self, row: Row) -> list[TextSpan]:
+        """A row that has no `@claim`. Notes and edge types read as a sentence, and other values need their names."""
+        words = []
+        for name, value in ((name, value) for name, value in row.items() if value is not None):
+            word = self.word(value)
+            if word.kind == "text":
+                text = str(value).lower() if isinstance(value, bool) else word.text
+                is_term = text.startswith(("urn:kg2rdf:", "http://www.w3.org/"))
+                word = TextSpan(
+                    f"{name}: {prefixed(text, self.snapshot.prefixes) if is_term else shorten(text)}"
+                )
+            words.append(word)
+        return words or [TextSpan("The query gives a row with no values.")]
+
     def conflict(self, check: Check, found: _Explained) -> Conflict:
         row = found.row
 
@@ -214,17 +241,23 @@ class _Reporter:
 
         evidence = [self.written(*triple) for triple in found.evidence]
         for words in filled("evidence"):
+            if None in words[:3]:  # from an OPTIONAL that did not match
+                continue
             if len(words) not in (3, 4) or not self.is_note(words[0]):
                 raise check.error("@evidence takes a note, an edge type and a target, and perhaps a line.")
             source, edge, target, *line = words
-            edge = edge if str(edge).startswith(REL) else edge_iri(str(edge))
+            if not str(edge).startswith(REL):
+                name = str(edge).removeprefix("rel:")
+                edge = edge_iri(canonical_edge(self.snapshot.model.ontology.canonical, name) or name)
             triples = [(source, edge, target)] if line else self.tracer.behind(source, edge, target)
             evidence += (self.written(*triple, *line) for triple in triples)
         lines = [*(map(self.word, line) for line in filled("claim")), *found.lines]
         example = (word.path or word.text for line in filled("example") for word in map(self.word, line))
-        wording = Wording(tuple(map(tuple, lines or [map(self.word, row.values())])), tuple(example))
+        bare = self._labelled(row) if isinstance(check, OwnCheck) else map(self.word, row.values())
+        wording = Wording(tuple(map(tuple, lines or [bare])), tuple(example))
         fields = {line[0]: line[1] if len(line) == 2 else line[1:] for line in filled("field") if line} or row
         notes = tuple(map(self.note, found.notes or filter(self.is_note, row.values())))
+        notes = tuple(dict.fromkeys(notes)) if isinstance(check, OwnCheck) else notes
         values = {"notes": notes, "evidence": tuple(evidence), "wording": wording}
         _require_names(check, fields, values)
         return Conflict.of(values | {name: self.plain(value) for name, value in fields.items()})
@@ -250,22 +283,42 @@ def _require_names(check: Check, names: Iterable[str], taken: Iterable[str]) -> 
             raise check.error(f'"{name}" cannot be a key of the report. Give it another name.')
 
 
+def _own_rows(reporter: _Reporter, check: OwnCheck, thresholds: Mapping[str, float]) -> list[_Explained]:
+    needed, explain = _EXPLANATIONS[check.text("explain")]
+    rows = check.rows(reporter.snapshot, thresholds)
+    try:
+        return [explain(reporter, row) for row in rows]
+    except (LookupError, TypeError, ValueError, AttributeError):
+        wanted = " ".join(f"?{name}" for name in needed.split())
+        raise check.error(
+            f"@explain {check.text('explain')} needs {wanted} as the shipped check gives them. Take that line out."
+        ) from None
+
+
 def find_conflicts(
-    graph: NoteGraph, within: Callable[[str], bool], thresholds: Mapping[str, float]
-) -> Conflicts:
-    """Those that involve a note `within`, or no note at all."""
-    reporter, found = _Reporter(graph, within), dict[str, tuple[Conflict, ...]]()
-    for check in checks():
+    graph: NoteGraph, chosen: Iterable[Check], within: Callable[[str], bool], thresholds: Mapping[str, float]
+) -> dict[str, CheckResult]:
+    """By each check's key: those that involve a note `within`, or no note at all."""
+    reporter, found = _Reporter(graph, within), dict[str, CheckResult]()
+    for check in chosen:
         parameters = {item.name for item in check.query.parameters}
         given = {name: value for name, value in thresholds.items() if name in parameters}
         _require_names(check, [check.key], found)
         if (name := check.text("explain")) not in _EXPLANATIONS:
             raise check.error(f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
-        needed, explain = _EXPLANATIONS[name]
-        rows = QueryRun(graph, check.query, given).records(needed.split())
-        every = [reporter.conflict(check, explain(reporter, row)) for row in rows]
-        kept = (
+        if isinstance(check, OwnCheck):
+            rows = _own_rows(reporter, check, given)
+        else:
+            needed, explain = _EXPLANATIONS[name]
+            rows = [
+                explain(reporter, row) for row in QueryRun(graph, check.query, given).records(needed.split())
+            ]
+        every = (reporter.conflict(check, row) for row in rows)
+        kept = [
             c for c in every if not (paths := [n.path for n in c.notes if n.path]) or any(map(within, paths))
-        )
-        found[check.key] = tuple(sorted(kept, key=lambda item: [note.path or note.id for note in item.notes]))
-    return Conflicts.of(found)
+        ]
+        if not (isinstance(check, OwnCheck) and check.is_ordered):
+            kept.sort(key=lambda item: [note.path or note.id for note in item.notes])
+        found[check.key] = CheckResult(kept)
+        found[check.key].check = check
+    return found

@@ -3,13 +3,14 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from typing import Any
 
 from kg2rdf.analysis.aside import refuse_aside
 from kg2rdf.analysis.checks import checks
-from kg2rdf.analysis.conflicts import Conflicts, find_conflicts
+from kg2rdf.analysis.conflicts import CheckResult, Conflicts, find_conflicts
 from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.analysis.own_checks import OwnCheck, own_checks
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
@@ -78,6 +79,10 @@ class Analysis(Report):
     uses_kg: bool = field(default=True, repr=False, metadata=NOT_IN_JSON)
     """Whether any note has `kg` or `relationships`. If none has, `related` is an ordinary property."""
 
+    def to_json(self) -> dict[str, Any]:
+        about = {check.key: check.to_json() for check, _ in self.conflicts.by_check()}
+        return super().to_json() | {"checks": about}
+
 
 def scope(model: Model) -> frozenset[str] | None:
     """The properties and classes that the report reads, or None for all."""
@@ -116,7 +121,12 @@ def _drift(ontology: Ontology, edge_types: Mapping[str, int], node_types: Mappin
     )
 
 
-def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Mapping[str, float]) -> Analysis:
+def _analysis(
+    snapshot: Snapshot,
+    within: Callable[[str], bool],
+    thresholds: Mapping[str, float],
+    own: Sequence[OwnCheck],
+) -> Analysis:
     findings = tuple(configured_findings(snapshot, within))
     graph = NoteGraph(snapshot.dataset().select, snapshot)
     progress.step("Analysing")
@@ -165,13 +175,20 @@ def _analysis(snapshot: Snapshot, within: Callable[[str], bool], thresholds: Map
         tuple(row for row in rows(iri for (iri,) in graph.rows("graph/legacy-notes")) if row["legacy"]),
         findings,
         _drift(ontology, _by_count(edge_types), _by_count(node_types)),
-        find_conflicts(graph, within, thresholds),
+        Conflicts.of(find_conflicts(graph, [*checks(), *own], within, thresholds)),
         titles,
         len(dict(typed)),
         len(chosen) - len(paths),
         ontology.has_schema,
         names.uses_kg,
     )
+
+
+def _own_checks(vault: Vault) -> list[OwnCheck]:
+    settings = vault.session.settings()
+    for notice in settings.on_unmatched("checks"):
+        vault.session.tell(notice)
+    return own_checks(settings)
 
 
 def analyze(
@@ -189,4 +206,28 @@ def analyze(
         if not 0 <= value <= 1:
             option = f"--{name.replace('_', '-')}"
             raise Kg2rdfError(f"{option} is a similarity, from 0 to 1. It cannot be {value}.")
-    return vault.session.read(lambda snapshot: _analysis(snapshot, within, thresholds), scope)
+    own = _own_checks(vault)
+    return vault.session.read(lambda s: _analysis(s, within, thresholds, own), None if own else scope)
+
+
+# A server takes the report in parts, so that each of the user's queries runs in the sandbox under a query's limits.
+
+
+def analyze_shipped(vault: Vault, paths: Sequence[PathLike] = ()) -> tuple[Analysis, list[OwnCheck]]:
+    """The report without the user's checks, and those checks."""
+    within, own = existing_path_filter(vault.root, paths), _own_checks(vault)
+    return vault.session.read(lambda snapshot: _analysis(snapshot, within, {}, ()), scope), own
+
+
+def run_own_check(vault: Vault, check: OwnCheck, paths: Sequence[PathLike] = ()) -> CheckResult:
+    within = existing_path_filter(vault.root, paths)
+
+    def job(snapshot: Snapshot) -> CheckResult:
+        return find_conflicts(NoteGraph(snapshot.dataset().select, snapshot), [check], within, {})[check.key]
+
+    return vault.session.read(job)
+
+
+def with_results(report: Analysis, results: Iterable[CheckResult]) -> Analysis:
+    found = {check.key: items for check, items in report.conflicts.by_check()}
+    return replace(report, conflicts=Conflicts.of(found | {result.check.key: result for result in results}))

@@ -6,13 +6,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kg2rdf import analysis
+from kg2rdf.analysis.summary import Analysis, analyze_shipped, run_own_check, with_results
 from kg2rdf.assistant.arguments import Edge, Limit, Note, Offset, Paths
 from kg2rdf.assistant.bounds import Json, bounded
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
 from kg2rdf.session.vault import Vault
 
 
-def check_tools(vault: Vault) -> list[Callable[..., Json]]:
+def check_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable[..., Json]]:
+    def analysis_of(paths: Paths) -> Analysis:
+        (report, own), results = analyze_shipped(vault, paths), []
+        for check in own:
+            try:
+                results.append(sandbox.run(run_own_check, check, paths, budget=budget))
+            except Kg2rdfError as error:
+                raise check.blame(error) from None
+        return with_results(report, results)
+
     def validate(
         paths: Paths = (),
         select: Annotated[
@@ -37,9 +48,12 @@ def check_tools(vault: Vault) -> list[Callable[..., Json]]:
 
     def conflicts(paths: Paths = (), limit: Limit = 20, offset: Offset = 0) -> Json:
         """What a person must settle: opposed mechanisms, contradictions, loops and chains of supersession, disputed
-        edges without evidence, and notes that rest on deprecated ones. Report them; do not decide them."""
-        found = analysis.analyze(vault, paths).conflicts.to_json()
+        edges without evidence, notes that rest on deprecated ones, and what the vault's own checks find. `checks` has
+        the title and remedy of each kind found. Report them; do not decide them."""
+        every = analysis_of(paths).conflicts
+        found = every.to_json()
         return {
+            "checks": {check.key: check.to_json() for check, items in every.by_check() if items},
             "counts": {kind: len(items) for kind, items in found.items()},
             "conflicts": {kind: items[offset : offset + limit] for kind, items in found.items()},
         }
@@ -47,8 +61,9 @@ def check_tools(vault: Vault) -> list[Callable[..., Json]]:
     def analyze(paths: Paths = (), limit: Limit = 20) -> Json:
         """A summary of the typed graph: edge and node types in use, the best connected notes, targets that do not
         exist, and drift from the ontology."""
-        report = analysis.analyze(vault, paths).to_json()
+        report = analysis_of(paths).to_json()
         del report["titles"]
+        report["checks"] = {key: about for key, about in report["checks"].items() if report["conflicts"][key]}
         report["conflicts"] = {kind: len(items) for kind, items in report["conflicts"].items()}
         return bounded(report, limit)
 

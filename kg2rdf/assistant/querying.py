@@ -12,7 +12,7 @@ from pydantic import Field
 from kg2rdf.assistant.arguments import Limit, Offset
 from kg2rdf.assistant.bounds import Json, bounded
 from kg2rdf.assistant.vocabulary import Part, vocabulary
-from kg2rdf.core.store.named import named_query
+from kg2rdf.session.own_queries import query_called
 from kg2rdf.session.sandbox.pool import Budget, Sandbox
 from kg2rdf.session.sandbox.queries import answer
 from kg2rdf.session.vault import Vault
@@ -25,7 +25,7 @@ def _page(
 ) -> Json:
     """Runs in the sandbox, so that only one page of a huge answer leaves it."""
     if query.split() == [query] and "{" not in query:
-        query = named_query(query).name
+        query = query_called(query, vault.session.settings).name
     result = answer(vault, query, parameters, infer, as_of or None)
     hints = {"hints": result.hints} if result.hints else {}
     if result.kind == "ask":

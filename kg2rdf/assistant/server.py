@@ -106,7 +106,7 @@ def run(vault: Vault, allow_edits: bool, paper: Path, budget: Budget) -> None:
         for tool in (
             *note_tools(vault),
             *query_tools(vault, sandbox, budget),
-            *check_tools(vault),
+            *check_tools(vault, sandbox, budget),
             *graph_tools(vault),
             *paper_tools(vault, paper),
         ):

@@ -22,6 +22,7 @@ from kg2rdf.base.terms import (
 from kg2rdf.core.store.dataset import Rows
 from kg2rdf.core.store.named import named_query, package_query, query_names
 from kg2rdf.schema.usage_report import usage_in
+from kg2rdf.session.own_queries import readable_queries
 from kg2rdf.session.snapshot import Snapshot
 
 Part = Literal["overview", "usage", "edges", "core", "queries"]
@@ -98,8 +99,9 @@ def _terms(snapshot: Snapshot) -> Json:
     return _by_namespace(comments, ("core", "classes", "fields"))
 
 
-def _queries(_: Snapshot) -> Json:
+def _queries(snapshot: Snapshot) -> Json:
     queries = [named_query(name) for name in query_names() if not name.startswith(("paper/", "rules/"))]
+    queries = readable_queries(snapshot.settings) + queries
     return {
         "queries": [
             {

@@ -2,15 +2,15 @@
 
 import contextlib
 import dataclasses
-import glob
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.globs import files_named, list_disk
 from kg2rdf.base.obsidian import ObsidianSettings, read_obsidian_settings
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.text import read_text, system_name
@@ -71,6 +71,15 @@ class ContextSetting:
 
 
 @dataclass(frozen=True)
+class QueryFiles:
+    """One entry of `rules` or `checks`, and the files that it names."""
+
+    key: str
+    written: str
+    files: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
 class ConfigFile:
     """`kg2rdf.toml`, kept with its text so that an error can name the line."""
 
@@ -82,6 +91,13 @@ class ConfigFile:
         spelled = re.escape(key).replace("_", "[_-]")
         found = re.search(rf"""^[ \t]*[\["']*{spelled}["']?[ \t]*[=\].]""", self.text, re.MULTILINE)
         return Kg2rdfError(message, self.path, self.text.count("\n", 0, found.start()) + 1 if found else None)
+
+    def error_at_entry(self, message: str, key: str, entry: str) -> Kg2rdfError:
+        """About one entry of a list, which may take several lines."""
+        first = self.error(message, key).line or 1
+        lines = enumerate(self.text.split("\n")[first - 1 :], first)
+        quoted = (number for number, line in lines if f'"{entry}"' in line or f"'{entry}'" in line)
+        return Kg2rdfError(message, self.path, next(quoted, first))
 
     def section(self, name: str) -> Mapping[str, Any]:
         values = self.data.get(name, {})
@@ -150,6 +166,38 @@ class Settings:
     rules: tuple[Path, ...] = ()
     checks: tuple[Path, ...] = ()
     """The user's own queries: CONSTRUCTs that infer, and SELECTs that find conflicts."""
+    query_files: tuple[QueryFiles, ...] = ()
+    """Where those two come from."""
+
+    def with_query_files(self, find: Callable[[str], Iterable[Path]]) -> "Settings":
+        """The same, with the files that `find` gives for each entry of `rules` and `checks`."""
+        entries = tuple(dataclasses.replace(one, files=tuple(find(one.written))) for one in self.query_files)
+        rules, checks = (
+            tuple(dict.fromkeys(file for one in entries if one.key == key for file in one.files))
+            for key in ("rules", "checks")
+        )
+        return dataclasses.replace(self, rules=rules, checks=checks, query_files=entries)
+
+    def require_file(self, key: str, path: Path) -> None:
+        """Raises at the line of `rules` or `checks` that names this file, unless it is there."""
+        if not os.path.isfile(path):
+            written = next((one.written for one in self.query_files if path in one.files), path.name)
+            others = list_disk(path.parent) or {}
+            what = "is not a file" if os.path.lexists(path) else "does not exist"
+            hint = did_you_mean(path.name, others.keys() - {path.name})
+            remedy = hint or " Correct the path, which starts at the root, or remove it."
+            shown = path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else written
+            raise self.config.error_at_entry(f'"{shown}", under `{key}`, {what}.{remedy}', key, written)
+
+    def on_unmatched(self, *keys: str) -> list[str]:
+        """A notice for each pattern or folder under these keys that gives no file."""
+        found = []
+        for one in self.query_files:
+            if one.key in keys and not one.files:
+                line = self.config.error_at_entry("", one.key, one.written).line
+                what = f'"{one.written}", under `{one.key}`, gives no query file'
+                found.append(f"{CONFIG_NAME}:{line}: {what}. Paths start at the root.")
+        return found
 
     @property
     def type_field(self) -> str:
@@ -246,11 +294,6 @@ def load_settings(
     def in_vault(name: str) -> Path:
         return folder / os.path.expanduser(system_name(name.replace("\\", "/")))
 
-    def matching(patterns: Sequence[str]) -> tuple[Path, ...]:
-        names = (os.path.expanduser(system_name(pattern.replace("\\", "/"))) for pattern in patterns)
-        found = (sorted(glob.glob(name, root_dir=folder, recursive=True)) for name in names)
-        return tuple(dict.fromkeys(folder / name for files in found for name in files))
-
     for key, given, problem in (
         ("base", base, _base_problem(top.base if base is None else base)),
         ("engine", engine, None if (engine or top.engine) in ENGINES else "The engine is fast or reference."),
@@ -289,9 +332,13 @@ def load_settings(
             *(ContextSetting(in_vault(table["file"]), table["match"]) for table in _context_tables(config)),
         ),
         data=tuple(dict.fromkeys([*map(in_vault, top.data), *data])),
-        rules=matching(top.rules),
-        checks=matching(top.checks),
-    )
+        query_files=tuple(
+            QueryFiles(key, written)
+            for key in ("rules", "checks")
+            for written in getattr(top, key)
+            if written
+        ),
+    ).with_query_files(lambda written: files_named(folder, written))
 
 
 def user_file(name: str | os.PathLike[str], root: Path) -> Path:

@@ -1,6 +1,5 @@
 """Reads the vault as each of two revisions has it."""
 
-import contextlib
 import dataclasses
 import functools
 import io
@@ -8,7 +7,6 @@ import os
 import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
@@ -79,14 +77,8 @@ class _Reader:
     def _may_borrow(self, tree: Tree, path: str) -> bool:
         """What git cannot have a version of is the same on both sides, and so is a file named by an option."""
         repository, given = self.mirror.repository, self.overrides.get("ontology")
-        if not os.path.exists(on_disk(repository.top, path)):
-            return False
-        above = (str(folder.as_posix()) for folder in Path(path).parents)
-        if any(tree.get(folder, " ")[0] in (SYMLINK, SUBMODULE) for folder in above):
-            return True
-        with contextlib.suppress(Kg2rdfError):  # git does not answer for a path beyond a symlink
-            return path == (given and repository.path_of(given)) or repository.ignores_file(path)
-        return False
+        is_given = given and os.path.exists(given) and path == repository.path_of(given)
+        return bool(is_given) or self.mirror.is_unversioned(tree, path)
 
     def _note_unversioned(self, tree: Tree, settings: Settings) -> None:
         for full, (mode, _) in tree.items():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from kg2rdf.analysis.checks import Check
 from kg2rdf.analysis.conflicts import Conflict, TextSpan
+from kg2rdf.analysis.own_checks import OwnCheck
 from kg2rdf.analysis.summary import Analysis
 from kg2rdf.base.text import count, shorten
 from kg2rdf.cli.console import advise, first_few, heading, join_at_most, paint, say, shell_command, table
@@ -29,6 +30,9 @@ def _section(check: Check, items: Sequence[Conflict]) -> None:
     for item in first_few(items, _MOST_CONFLICTS):
         for number, line in enumerate(item.wording.lines):
             say(("      " if number else "  ") + " ".join(map(_shown, line)))
+        paths = [note.path for note in item.notes if note.path]
+        if paths and isinstance(check, OwnCheck) and not (item.evidence or item.wording.lines[1:]):
+            say(f"      {join_at_most(paths, _MOST, ', ')}")
         for edge in item.evidence:
             say(
                 f"      {edge.path}{f':{edge.line}' if edge.line else ''}: {edge.source} {edge.edge} {edge.target}"

@@ -14,8 +14,9 @@ from kg2rdf.core.store.dataset import as_table
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.sparql import bind
 from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
+from kg2rdf.session.own_queries import query_called
 from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
-from kg2rdf.session.querying import titles_of, with_today
+from kg2rdf.session.querying import final_text, is_name, titles_of, with_today
 from kg2rdf.session.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|$#~&]|(?<![^\W_])_|_(?![^\W_])|(?<=([%=:]))\1|^[-+]|(?<=\d)[.)](?= )")
@@ -67,6 +68,9 @@ class Answers:
 
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
+        if is_name(query.strip()):
+            named = query_called(query.strip(), lambda: self._snapshot.settings)
+            query = final_text(named, {}, self._dataset.select, self._snapshot)
         refuse_update(query)
         this = ox.NamedNode(self._snapshot.iris.of(source))
         dataset = self._dataset

@@ -56,6 +56,7 @@ def file_mentions(
     """Each file with the lines that use the name."""
     queries = (name for name in run.names.others if name.endswith((".base", ".rq")))
     files = [run.root / system_name(name) for name in (CONFIG_NAME, _TYPES, *queries)]
+    files = list(dict.fromkeys([*files, *run.settings.rules, *run.settings.checks]))
     for file in [Path(run.ontology.path)] * (in_ontology and bool(run.settings.ontology)) + files:
         try:
             lines = _numbered(read_text(file, "file")) if os.path.isfile(file) else []

@@ -104,7 +104,12 @@ def _answered(answers: Answers, draft: NoteDraft, block: Block) -> Splice:
         return block.answered(answers.lines(block.query, draft.path, block.words))
     except QueryError as error:
         reason = error.message.partition("\n")[0]
-        raise Kg2rdfError(reason, draft.path, draft.line_of(block.position) + (error.line or 0)) from None
+        line = draft.line_of(block.position)
+        if error.path:  # of a named query, whose lines are not the note's
+            raise Kg2rdfError(
+                str(Kg2rdfError(reason, error.path, error.line)), draft.path, line + 1
+            ) from None
+        raise Kg2rdfError(reason, draft.path, line + (error.line or 0)) from None
 
 
 def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: bool = False) -> EditResult:

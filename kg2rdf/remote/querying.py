@@ -67,7 +67,7 @@ def query(
     timeout: float = TIMEOUT_SECONDS,
 ) -> QueryResult:
     """Like `Vault.query`, on the SPARQL endpoint at `url`. No note is read: the vault gives only defaults."""
-    found, settings = find_query(query), vault.session.settings()
+    found, settings = find_query(query, vault.session.settings), vault.session.settings()
     prefixes = _prefixes(settings)
     if settings.data:
         progress.notice("Outside data is never pushed, so the store answers without the files under `data`.")

@@ -1,20 +1,24 @@
 """Makes node types, fields and edges of an ontology in OWL or RDFS, and of the SHACL shapes beside it."""
 
+import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import OWL, RDF, RDFS
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, Ontology
+from kg2rdf.core.shacl.graph import Unsupported
 from kg2rdf.schema.from_shacl import ShapeReader, count_claim, values_claim
 from kg2rdf.schema.losses import Loss
 from kg2rdf.schema.rdf_claims import Claims, rules_of
 from kg2rdf.schema.rdf_source import RdfSource
 from kg2rdf.schema.rdf_terms import EVERYTHING, SCHEMA_ORG, Claim, Terms
 
-_TRAITS = {name.lower(): f"{OWL}{name}Property" for name in ("Transitive", "Symmetric", "Irreflexive")}
+_TRAITS = {
+    name.lower(): f"{OWL}{name}Property" for name in ("Transitive", "Symmetric", "Irreflexive", "Asymmetric")
+}
 _LINKS = (f"{OWL}ObjectProperty", *_TRAITS.values())
 _PROPERTIES = (f"{RDF}Property", f"{OWL}DatatypeProperty", f"{OWL}FunctionalProperty", *_LINKS)
 _OF_A_PROPERTY = (
@@ -156,6 +160,20 @@ class _Reader:
             self._checked(node, OWL + key)
         return True
 
+    def _disjoint(self, node: Any, predicate: str, names: Mapping[Any, str]) -> tuple[str, ...]:
+        others = [other for other in self.graph.all(node, predicate) if other in names and other != node]
+        for other in others:
+            self.source.use(node, predicate, other)
+        return tuple(names[other] for other in others)
+
+    def _chains(self, node: Any, names: Mapping[Any, str]) -> Iterator[tuple[str, ...]]:
+        """Those whose every step is an edge. The others are reported as unused."""
+        for head in self.graph.all(node, f"{OWL}propertyChainAxiom"):
+            with contextlib.suppress(Unsupported):
+                if len(steps := self.graph.members(head)) > 1 and all(step in names for step in steps):
+                    self.source.use(node, f"{OWL}propertyChainAxiom", head)
+                    yield tuple(names[step] for step in steps)
+
     def _node_type(self, node: Any, name: str, shapes: ShapeReader) -> NodeType:
         source, terms = self.source, self.terms
         source.is_a(node, f"{OWL}Class", f"{RDFS}Class")
@@ -174,6 +192,7 @@ class _Reader:
             terms.mappable(*(c for c in wider if c not in terms.types)),
             shapes.matches.get(name, ()),
             closed=name in shapes.closed,
+            disjoint_with=self._disjoint(node, f"{OWL}disjointWith", terms.types),
         )
 
     def _describe(self, node: Any) -> None:
@@ -204,6 +223,10 @@ class _Reader:
         shapes.read()
         for node in terms.keys:
             self._describe(node)
+        edge_names = {node: terms.keys[node] for node in self.edges}
+        for node, keys in self.edges.items():
+            keys["chain"] = tuple(dict.fromkeys(self._chains(node, edge_names)))
+            keys["disjoint_with"] = self._disjoint(node, f"{OWL}propertyDisjointWith", edge_names)
         types = {name: self._node_type(node, name, shapes) for node, name in terms.types.items()}
         bare = Ontology("", "1", node_types=dict(types))
 

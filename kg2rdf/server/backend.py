@@ -48,8 +48,8 @@ class Backend:
         """Differs whenever the vault does."""
         return await anyio.to_thread.run_sync(self._sandbox.refresh, FRESH_SECONDS)
 
-    async def query(self, request: Request, job: Callable[..., T], *arguments: Any) -> T:
-        """For a job that runs the client's own SPARQL."""
+    async def query(self, request: Request | None, job: Callable[..., T], *arguments: Any) -> T:
+        """For a job that runs the client's own SPARQL, or one of the user's checks."""
         return await self._run(request, self._queries, job, *arguments)
 
     async def page(self, request: Request | None, job: Callable[..., T], *arguments: Any) -> T:

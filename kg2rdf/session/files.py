@@ -8,7 +8,7 @@ from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.notes.note import load
 from kg2rdf.core.notes.scan import Listing, Stamp, rescan, scan
-from kg2rdf.session.cache.freshness import trusted
+from kg2rdf.session.cache.freshness import digest, trusted
 
 # A change time in the future is never trusted, so unsaved text is always compared by its content.
 _UNSAVED: Stamp = (1 << 63, 0, 0, 0)
@@ -33,6 +33,17 @@ class Files(NamedTuple):
         """A note's bytes, or the reason that they cannot be had."""
         data = self.unsaved.get(path)
         return load(self.settings.root, path, self.settings.limits) if data is None else data
+
+
+def query_and_shape_digests(settings: Settings) -> list[tuple[str, bytes]]:
+    """Differs after an edit to a file that changes a report, and need not change the graph."""
+    found = []
+    for path in filter(None, (*settings.rules, *settings.checks, *settings.shapes, settings.baseline)):
+        try:
+            found.append((str(path), digest(path.read_bytes()) if path.is_file() else b""))
+        except OSError:  # reported by whoever needs the file
+            found.append((str(path), b""))
+    return found
 
 
 def list_files(

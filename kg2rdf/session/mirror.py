@@ -7,6 +7,7 @@ import os
 import posixpath
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -15,6 +16,7 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.git import SUBMODULE, SYMLINK, WORKING, Repository, Tree
+from kg2rdf.base.globs import Lister, files_named, list_disk
 from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
@@ -125,13 +127,55 @@ class Mirror:
             return "link", str(target)
         return (mode, name) if read else _EMPTY
 
+    def is_unversioned(self, tree: Tree, path: str) -> bool:
+        """Whether the working copy has this file, and git can have no version of it."""
+        if not os.path.exists(on_disk(self.repository.top, path)):
+            return False
+        if any(
+            tree.get(str(folder), " ")[0] in (SYMLINK, SUBMODULE) for folder in PurePosixPath(path).parents
+        ):
+            return True
+        with contextlib.suppress(Kg2rdfError):  # git does not answer for a path beyond a symlink
+            return self.repository.ignores_file(path)
+        return False
+
+    def _lister(self, tree: Tree) -> Lister:
+        """Lists a folder of the working copy as this version has it, and with what git can have no version of."""
+        top, folders = self.repository.top, defaultdict[Path, dict[str, bool]](dict)
+        for path, (mode, _) in tree.items():
+            place, is_folder = Path(os.fsdecode(on_disk(top, path))), mode == SUBMODULE
+            while place != top and place.name not in folders[place.parent]:
+                folders[place.parent][place.name] = is_folder
+                place, is_folder = place.parent, True
+
+        def lister(folder: Path) -> dict[str, bool] | None:
+            held, working = folders.get(folder), list_disk(folder)
+            if working is None:
+                return held
+            found = dict(held or {})
+            for name in working.keys() - found.keys():
+                path = self.repository.path_of(folder / name)
+                is_query = name.endswith(
+                    (".rq", ".sparql")
+                )  # git is asked about each, and there may be many others
+                if (
+                    os.path.isdir(folder / name)
+                    or path is None
+                    or (is_query and self.is_unversioned(tree, path))
+                ):
+                    found[name] = working[name]
+            return found
+
+        return lister
+
     def check_out(
         self, tree: Tree, overrides: Mapping[str, Any], may_borrow: Callable[[str], bool] = lambda path: True
     ) -> Settings:
         """Hold this version of the vault, and return its settings, in which `overrides` win.
 
         A configuration, ontology, shapes, axioms, baseline or Obsidian settings file that git does not track
-        is read from the working copy, if `may_borrow` holds of its path from the top.
+        is read from the working copy, if `may_borrow` holds of its path from the top. So is a rule or a check
+        that is named in full. One that a pattern finds must be in the tree, unless git can have no version of it.
         """
         own = [self.prefix + name for name in (CONFIG_NAME, ONTOLOGY_NAME, *SETTINGS_FILES)]
         # Git may hold `.obsidian` as a symlink or a submodule. A copy written below it would land in the real one.
@@ -167,6 +211,11 @@ class Mirror:
             shapes=tuple(map(staged, settings.shapes)),
             baseline=settings.baseline and staged(settings.baseline),
         )
+        if settings.query_files:
+            lister = self._lister(tree)
+            settings = settings.with_query_files(
+                lambda written: map(staged, files_named(self.real_root, written, lister))
+            )
         self._sync(wanted)
         return settings
 

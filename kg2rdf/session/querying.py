@@ -35,6 +35,7 @@ from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free
 from kg2rdf.core.store.tokens import origin_of, tokenise, variables_in
 from kg2rdf.session import history
+from kg2rdf.session.own_queries import own_query, query_called
 from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
@@ -55,8 +56,16 @@ def from_text(text: str, origin: str = "") -> NamedQuery:
     return describe(origin, text)
 
 
-def find_query(query: str | os.PathLike[str]) -> NamedQuery:
-    """SPARQL text, a shipped query's name, or a file. Its `name` is the file's path, or empty for text."""
+def is_name(query: str) -> bool:
+    """Whether this is one word, which no SPARQL is."""
+    return bool(query) and not re.search(r"[\s{<]", query)
+
+
+def find_query(query: str | os.PathLike[str], settings: Callable[[], Settings]) -> NamedQuery:
+    """SPARQL text, a query's name, or a file. Its `name` is the file's path, or empty for text.
+
+    `settings` is called only for a name that is not a shipped query's.
+    """
     if isinstance(query, str):
         if not query.strip():
             raise QueryError("The query is empty. Give SPARQL, a file, or a name from `kg2rdf query --list`.")
@@ -64,8 +73,11 @@ def find_query(query: str | os.PathLike[str]) -> NamedQuery:
             re.search(r"\s", query) and not query.endswith(".rq") and not os.path.isfile(query)
         ):
             return from_text(query)
-        if not os.path.isfile(query) and (find_name(query) or not re.search(r"[./\\]", query)):
-            return named_query(query)
+        if not os.path.isfile(query):
+            if find_name(query) or not re.search(r"[./\\]", query):
+                return query_called(query, settings)
+            if own := own_query(query, settings()):
+                return own
     return from_text(read_text(Path(query), "query"), str(query))
 
 

@@ -89,6 +89,8 @@ class Session:
         with self._turn:
             settings, memory = self.settings(), self._memory or MemoryStore()
             self._memory = memory
+            if not self._held:
+                self._look_at_rules(settings)
             if self._held_files:
                 if not (self._held and self._held.state is memory.state and self._held.state.holds(scope)):
                     self._held = None  # so that its graph can be freed before another is built
@@ -101,6 +103,12 @@ class Session:
             except OSError as error:
                 self.tell_cache_unusable(settings, error)
             return job(self._snapshot(memory, list_files(settings, self._unsaved), scope))
+
+    def _look_at_rules(self, settings: Settings) -> None:
+        for path in settings.rules:
+            settings.require_file("rules", path)
+        for notice in settings.on_unmatched("rules"):
+            self.tell(notice)
 
     def _read_cache(self, cache: "CacheStore", settings: Settings, job: "Callable[[Snapshot], T]") -> T:
         """Raises OSError if even a new cache fails."""

@@ -78,10 +78,10 @@ class Vault:
         as_of: str | datetime.date | None = None,
         allow_service: bool = False,
     ) -> "QueryResult":
-        """Run SPARQL text, a file, or a query that ships with the product. `parameters` bind variables."""
+        """Run SPARQL text, a file, or a named query: a shipped one, a rule or a check. `parameters` bind variables."""
         from kg2rdf.session.querying import QueryRequest, find_query, to_day
 
-        found, day = find_query(query), None if as_of is None else to_day(as_of)
+        found, day = find_query(query, self.session.settings), None if as_of is None else to_day(as_of)
         return QueryRequest(found, parameters or {}, infer, day, allow_service).run(self.session)
 
     def explain(self, source: str, edge: str, target: str) -> "Explanation":

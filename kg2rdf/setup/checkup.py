@@ -10,21 +10,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg2rdf.analysis.own_checks import own_checks
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import NoRepository
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
-from kg2rdf.core.model import compile_model
+from kg2rdf.core.model import Model, compile_model
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.ontology.matches import chosen_notes
+from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.outside import check_files
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.own_queries import own_queries
 from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
@@ -72,6 +75,20 @@ def _obsidian(settings: Settings) -> Iterator[str]:
     yield from obsidian.problems
 
 
+def _parse_own_queries(settings: Settings, model: Model) -> None:
+    prefixes = model.prefixes(settings.base)
+    for own in own_queries(settings):
+        check_syntax(own.read(settings).text, prefixes)
+    for check in own_checks(settings):
+        check.verify(model.ontology, prefixes)
+
+
+def _own_queries(settings: Settings) -> Iterator[str]:
+    if settings.rules or settings.checks:
+        yield f"It names {count(len(settings.rules), 'rule')} and {count(len(settings.checks), 'check')}."
+    yield from settings.on_unmatched("rules", "checks")
+
+
 def _configuration(vault: Vault, settings: Settings) -> Verdict:
     for name, (_, defaults) in feature_tables().items():
         settings.table(name, defaults)
@@ -79,18 +96,21 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
     chosen_notes(settings)
     shapes = read_user_shapes(settings.shapes)
     check_files(settings.data)
+    for own in own_queries(settings):
+        own.read(settings)
     try:
         model = compile_model(settings)
     except Kg2rdfError:
         pass  # the next check reports it
     else:
         CodeSelection(settings).skipped(known_codes(model, shapes))
+        _parse_own_queries(settings, model)
     if settings.baseline:
         beyond_baseline([], settings.baseline)
     message = str(settings.config.path)
     if not os.path.lexists(settings.config.path):
         message = f"{settings.root} has no {CONFIG_NAME}, so the defaults apply."
-    told = " ".join(_obsidian(settings))
+    told = " ".join([*_own_queries(settings), *_obsidian(settings)])
     return OK, f"{message.removesuffix('.')}. {told}" if told else message, ""
 
 

@@ -89,7 +89,10 @@ def validate_staged(
     inside = {path[len(prefix) :] for path in changed if path.startswith(prefix)}
     files = (settings.ontology, settings.baseline, *settings.shapes, *settings.axioms, *settings.data)
     files += tuple(context.file for context in settings.contexts)
-    if not inside and changed.isdisjoint(repository.path_of(file) for file in files if file):
+    files += settings.rules
+    # A rule that this commit deletes is in no list.
+    touched = inside or (settings.query_files and any(path.endswith(".rq") for path in changed))
+    if not touched and changed.isdisjoint(repository.path_of(file) for file in files if file):
         return StagedResult()
 
     tree = repository.staged()

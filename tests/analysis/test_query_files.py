@@ -241,9 +241,9 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
         words in text.stdout for words in ("Sad parts (sad_parts): 1", "a is sad in b", "Cheer it up.")
     )
     assert json.loads(run(root, "analyze", "--json").stdout)["conflicts"]["sad_parts"] == [item.to_json()]
-    shown = reports.conflicts(vault)["sad_parts"]
+    shown = reports.conflicts(vault)[0]["sad_parts"]
     assert (shown["title"], shown["remedy"], shown["count"]) == ("Sad parts", "Cheer it up.", 1)
-    tools = {tool.__name__: tool for tool in check_tools(vault)}
+    tools = {tool.__name__: tool for tool in check_tools(vault, None, None)}
     assert tools["conflicts"]()["conflicts"]["sad_parts"] == [item.to_json()]
 
 

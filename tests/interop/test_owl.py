@@ -25,11 +25,14 @@ changelog: [{version: 1}]
 node_types:
   agent: {equivalent: "prov:Agent"}
   person: {parents: [agent], broader: "schema:Person"}
+  place: {disjoint_with: agent}
 edges:
   above: {inverse: below, transitive: true, irreflexive: true, acyclic: true, max_count: 1, aliases: [over]}
   below: {inverse: above, equivalent: "skos:narrowerTransitive"}
   leads: {inverse: below, subproperty_of: above, domain: person, range: agent, broader: "dcterms:relation"}
   beside: {inverse: beside, symmetric: true}
+  trains: {asymmetric: true, disjoint_with: beside}
+  shapes: {chain: [[trains, trains], [beside, trains]]}
 field_vocabularies:
   person:
     mood: {values: [up, down], opposes: {up: down}}

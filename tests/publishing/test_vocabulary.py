@@ -105,3 +105,27 @@ rel:author a owl:FunctionalProperty .
     text = found.serialize()
     assert not [word for word in ("Zebra", "Diary", "Functional", "urn:kg2rdf") if word in text]
     assert "mine.ttl: Left out 3 axioms. Nothing public stands for kg:Note, rel:author." in caplog.text
+
+
+def test_chains_and_disjointness_are_given_whole_and_within_owl_dl(make_vault):
+    ontology = """
+node_types:
+  person: {match: {folder: P}, disjoint_with: [place, secret]}
+  place: {match: {folder: L}}
+  secret: {}
+edges:
+  begat: {asymmetric: true, disjoint_with: [wed, elder_of, unused]}
+  wed: {chain: [[begat, unused], [begat, wed, begat]]}
+  elder_of: {chain: [[begat, begat], [begat, elder_of]], asymmetric: true}
+  likes: {disjoint_with: begat}
+  unused: {}
+"""
+    files = {"P/A.md": "begat:: [[B]]", "P/B.md": "begat:: [[C]]\nwed:: [[D]]\nlikes:: [[D]]"}
+    files |= {"P/C.md": "", "L/D.md": "", "edge-ontology.yaml": ontology}
+    graph = graph_of(vault := Vault(make_vault(files), base=BASE), vocabulary=True, shapes=True)
+    chains = {(edge, *graph.items(head)) for edge, head in graph.subject_objects(OWL.propertyChainAxiom)}
+    assert chains == {(TERMS.elder_of, TERMS.begat, last) for last in (TERMS.begat, TERMS.elder_of)}
+    assert set(graph.subjects(RDF.type, OWL.AsymmetricProperty)) == {TERMS.begat}
+    assert set(graph.subject_objects(OWL.propertyDisjointWith)) == {(TERMS.likes, TERMS.begat)}
+    assert set(graph.subject_objects(OWL.disjointWith)) == {(TERMS.Person, TERMS.Place)}
+    assert len({vault.export(public=True, vocabulary=True) for _ in range(2)}) == 1

@@ -50,7 +50,23 @@ def test_owl_in_any_syntax(imported, syntax):
     assert edges["sequel_of"].subproperty_of == ("akin_to",)
     assert edges["sequel_of"].broader == ("http://purl.org/dc/terms/relation",)
     stricter = {f"stricter {term}" for term in ("rdfs:domain", "rdfs:range", "owl:cardinality")}
-    assert lost == stricter | {"looser owl:disjointWith", "unused rdfs:comment"}
+    assert ontology.node_types["work"].disjoint_with == ("writer",)
+    assert lost == stricter | {"unused rdfs:comment"}
+
+
+def test_chains_and_disjoint_edges_are_kept_whole_or_reported(imported):
+    family = """
+    :parentOf a owl:AsymmetricProperty ; owl:propertyDisjointWith :elderOf .
+    :elderOf a owl:ObjectProperty ; owl:propertyChainAxiom (:parentOf :parentOf), (:parentOf :elderOf) .
+    """
+    ontology, lost = imported(family)
+    parent, elder = ontology.edges["parent_of"], ontology.edges["elder_of"]
+    assert (parent.asymmetric, parent.disjoint_with, lost) == (True, ("elder_of",), set())
+    assert set(elder.chain) == {("parent_of", "parent_of"), ("parent_of", "elder_of")}
+    ontology, lost = imported(
+        family.replace("(:parentOf :elderOf)", "(:parentOf [owl:inverseOf :parentOf] :elderOf)")
+    )
+    assert len(ontology.edges["elder_of"].chain) == 1 and lost == {"looser owl:propertyChainAxiom"}
 
 
 def test_the_result_checks_notes_and_maps_them_back(make_vault):

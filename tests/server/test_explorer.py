@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.analysis.test_schema import LIBRARY
 from tests.server.support import ENDLESS, eventually, serving
+from tests.session.test_own_queries import FILES as FILES_WITH_CHECKS
 from tests.support import EXAMPLE, program, typed_note, write_files
 
 FLAGS = (
@@ -222,3 +223,21 @@ def test_a_schemas_types_and_edges_are_shown_and_templates_are_set_aside(browser
         assert drawn(page) == ["Ann", "Reefs", "Tides", "Writers"]
         page.goto("/note?name=Book")
         expect(page.locator(".heading")).to_contain_text("This is a template.")
+
+
+def test_own_checks(browser, make_vault):
+    checks = {
+        "checks/marked.rq": "# <b>Born</b>\nSELECT * { ?note field:born ?born }",
+        "checks/bad.rq": "SELECT {",
+    }
+    root = make_vault(FILES_WITH_CHECKS | checks)
+    with serving(root) as served, visiting(browser, served, "/conflicts") as page:
+        expect(region(page, "<b>Born</b>")).to_contain_text("born: 1900")
+        expect(page.get_by_role("alert").filter(has_text="bad.rq:1")).to_be_visible()
+        (root / "checks/bad.rq").unlink()
+        expect(page.locator(".failure")).to_have_count(0)
+        region(page, "Somebody is a grandparent.").get_by_role("link", name="Ada").click()
+        expect(page.locator("h1")).to_have_text("Ada")
+        page.goto("/query")
+        page.get_by_role("link", name="marked", exact=True).click()
+        expect(page.locator("tbody")).to_contain_text("1900")

@@ -27,10 +27,15 @@ if TYPE_CHECKING:
 _FORMATS = ("table", "json", "csv", "tsv", "turtle")
 
 
-def _list(as_json: bool) -> None:
+def _list(options: VaultOptions, as_json: bool) -> None:
     from kg2rdf.core.store.named import named_query, query_names
+    from kg2rdf.session.own_queries import readable_queries
 
     queries = [named_query(name) for name in query_names()]
+    try:
+        queries += readable_queries(options.open().session.settings())
+    except Kg2rdfError as error:
+        console.warn(f"{error} So only the shipped queries are listed.")
     if as_json:
         console.emit_json([query.to_json() for query in queries])
         return
@@ -113,12 +118,12 @@ def query(
 
     format = "json" if as_json else format and choose("format", format, _FORMATS)
     if list_:
-        return _list(format == "json")
+        return _list(options, format == "json")
     text, parameters = _text_of(query), _parameters(param or [])
     if fill and (not show or endpoint is not None):
         raise Kg2rdfError("--fill needs --show, and reads the notes, so it cannot go with --endpoint.")
     if show and not fill:
-        console.emit((found := find_query(text)).text)
+        console.emit((found := find_query(text, lambda: options.open().session.settings())).text)
         if found.computed:
             console.warn("This query needs computed rows. Add --fill for a text that runs in other tools.")
         return None
@@ -153,11 +158,12 @@ def query(
             raise Kg2rdfError("A document has no dates, so --as-of cannot go with --paper.")
         dataset = options.paper(paper)
         _, settings = open_folder(paper, root=options.root)
-        request = QueryRequest(find_query(text), parameters, allow_service=allow_service)
+        request = QueryRequest(find_query(text, lambda: settings), parameters, allow_service=allow_service)
         if fill:
             return console.emit(request.text(dataset, settings))
         return _show(request.result(dataset, settings), format)
-    session, found = options.open(data=data).session, find_query(text)
+    session = options.open(data=data).session
+    found = find_query(text, session.settings)
     request = QueryRequest(
         found, parameters, not no_infer, None if as_of is None else to_day(as_of), allow_service
     )

@@ -12,7 +12,7 @@ any SPARQL tool. A query in a folder is named `folder/name`.
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,13 @@ class NamedQuery:
         return {key: value for key, value in asdict(self).items() if key != "directives"}
 
 
+def directive_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The number and the word of each `# @word` line, wherever it stands."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := _DIRECTIVE_LINE.match(line.strip()):
+            yield number, found[1]
+
+
 def describe(name: str, text: str) -> NamedQuery:
     """Read the header of any query."""
     prose, parameters = [], []
@@ -98,17 +105,26 @@ def query_names() -> list[str]:
     return sorted(_files(), key=lambda name: ("/" in name, name))
 
 
+def plain_name(name: str) -> str:
+    """The form in which names compare: `-` and `_` are alike."""
+    return name.removesuffix(".rq").replace("_", "-")
+
+
+def no_such_query(name: str, own: Collection[str] = ()) -> QueryError:
+    hint = did_you_mean(name, [*_files(), *own], 2) or " `kg2rdf query --list` shows the names."
+    return QueryError(f'No query is called "{name}".{hint}')
+
+
 def find_name(name: str) -> str | None:
-    """The shipped query that `name` means. `-` and `_` are alike."""
-    wanted = name.removesuffix(".rq").replace("_", "-")
+    """The shipped query that `name` means."""
+    wanted = plain_name(name)
     return next((known for known in _files() if known.replace("_", "-") == wanted), None)
 
 
 @functools.cache
 def named_query(name: str) -> NamedQuery:
     if (known := find_name(name)) is None:
-        hint = did_you_mean(name, _files(), 2) or " `kg2rdf query --list` shows the names."
-        raise QueryError(f'No query is called "{name}".{hint}')
+        raise no_such_query(name)
     return describe(known, with_origin(read_text(path := _files()[known], "query"), str(path)))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.server.explorer.lookup import Json, select
+from kg2rdf.session.own_queries import readable_queries
 from kg2rdf.session.sandbox.queries import answer
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
@@ -16,8 +17,9 @@ _NOT_FOR_A_VAULT = ("rules/", "paper/")
 
 def catalogue(snapshot: Snapshot) -> Json:
     prefixes = snapshot.prefixes
+    shipped = (named_query(name) for name in query_names() if not name.startswith(_NOT_FOR_A_VAULT))
     return {
-        "queries": [named_query(n).to_json() for n in query_names() if not n.startswith(_NOT_FOR_A_VAULT)],
+        "queries": [query.to_json() for query in (*readable_queries(snapshot.settings), *shipped)],
         "prefixes": prefixes,
         "terms": sorted(
             f"{name}:{iri[len(start) :]}"

@@ -1,8 +1,16 @@
 """The reports that the commands also give: findings, conflicts, strength and search."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from kg2rdf.base.paths import real_path_inside
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.session.vault import Vault
+
+if TYPE_CHECKING:
+    from kg2rdf.analysis.checks import Check
+    from kg2rdf.analysis.conflicts import Conflict
+    from kg2rdf.analysis.own_checks import OwnCheck
 
 _MOST_RESULTS = 30
 _MOST_LISTED = _MOST_CONFLICTS = 200
@@ -22,18 +30,23 @@ def findings(vault: Vault) -> list[Json]:
     ]
 
 
-def conflicts(vault: Vault) -> Json:
-    from kg2rdf.analysis import analyze
+def _section(check: "Check", items: Sequence["Conflict"]) -> Json:
+    shown = [item.to_json() | {"wording": item.wording.lines} for item in items[:_MOST_CONFLICTS]]
+    return check.to_json() | {"count": len(items), "items": shown}
 
-    return {
-        check.key: {
-            "title": check.title,
-            "remedy": check.remedy,
-            "count": len(items),
-            "items": [item.to_json() | {"wording": item.wording.lines} for item in items[:_MOST_CONFLICTS]],
-        }
-        for check, items in analyze(vault).conflicts.by_check()
-    }
+
+def conflicts(vault: Vault) -> tuple[Json, list["OwnCheck"]]:
+    """Those of the shipped checks, and the user's checks that are still to run."""
+    from kg2rdf.analysis.summary import analyze_shipped
+
+    report, own = analyze_shipped(vault)
+    return {check.key: _section(check, items) for check, items in report.conflicts.by_check()}, own
+
+
+def own_conflicts(vault: Vault, check: "OwnCheck") -> Json:
+    from kg2rdf.analysis.summary import run_own_check
+
+    return _section(check, run_own_check(vault, check))
 
 
 def strength(vault: Vault, a: str, b: str) -> Json:

@@ -1,10 +1,11 @@
 """The explorer's data routes: each reads its parameters and runs one job."""
 
 import asyncio
+import datetime
 import json
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 import anyio
@@ -18,6 +19,7 @@ from kg2rdf.server.explorer import editor, notes, overview, reports
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.server.explorer.neighbourhood import neighbourhood
 from kg2rdf.server.protocol import read_body
+from kg2rdf.session.sandbox.pool import Unavailable
 from kg2rdf.session.vault import Vault
 
 _MOST_FINDINGS = 500
@@ -41,15 +43,38 @@ class _Data:
     def reading(self, job: Callable[..., Any], *names: str) -> Handler:
         return lambda request: self._backend.page(request, _read, job, *_texts(request, *names))
 
-    async def _report(self, job: Callable[[Vault], Any]) -> Any:
+    async def _version_today(self) -> str:
+        """A check may use ?today."""
+        return f"{await self._backend.version()} {datetime.date.today()}"
+
+    async def _report(self, job: Callable[[], Coroutine[Any, Any, Any]]) -> Any:
         """A report on the whole vault: worked out once for each version, and one version at a time."""
-        version = await self._backend.version()
+        version = await self._version_today()
         while (last := self._reports.get(job)) and last[0] != version and not last[1].done():
             await asyncio.wait([last[1]])
-            version = await self._backend.version()
+            version = await self._version_today()
         if not last or last[0] != version or (last[1].done() and last[1].exception()):
-            last = self._reports[job] = version, asyncio.create_task(self._backend.page(None, job))
+            last = self._reports[job] = version, asyncio.create_task(job())
         return await asyncio.shield(last[1])
+
+    async def _findings(self) -> list[Json]:
+        return await self._backend.page(None, reports.findings)
+
+    async def _conflicts(self) -> Json:
+        """A check of the user's that fails has an `error`, and the others are still shown."""
+        found, own = await self._backend.page(None, reports.conflicts)
+        for check in own:
+            try:
+                found[check.key] = await self._backend.query(None, reports.own_conflicts, check)
+            except Unavailable:
+                raise
+            except Kg2rdfError as error:
+                found[check.key] = check.to_json() | {
+                    "count": 0,
+                    "items": [],
+                    "error": str(check.blame(error)),
+                }
+        return found
 
     async def version(self, _: Request) -> Json:
         return {"version": await self._backend.version(), "vault": self._backend.vault.root.name}
@@ -63,7 +88,7 @@ class _Data:
 
     async def findings(self, request: Request) -> Json:
         code, path = _texts(request, "code", "path")
-        found = [item for item in await self._report(reports.findings) if path in ("", item["path"])]
+        found = [item for item in await self._report(self._findings) if path in ("", item["path"])]
         chosen = [item for item in found if item["code"].startswith(code)]
         chosen.sort(key=lambda item: item["severity"] != "ERROR")
         return {
@@ -73,7 +98,7 @@ class _Data:
         }
 
     async def conflicts(self, _: Request) -> Any:
-        return await self._report(reports.conflicts)
+        return await self._report(self._conflicts)
 
     async def strength(self, request: Request) -> Any:
         return await self._backend.page(request, reports.strength, *_texts(request, "a", "b"))

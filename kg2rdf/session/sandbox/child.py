@@ -20,6 +20,7 @@ from kg2rdf.base.settings import Settings
 from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.files import query_and_shape_digests
 from kg2rdf.session.processes import Channel
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
@@ -36,7 +37,8 @@ def _version(snapshot: Snapshot) -> str:
     notes = sorted((path, record[0]) for path, record in state.records.items())
     data = [state.data.files[graph].digest for graph in snapshot.data_graphs.values()]
     parts = (state.fingerprint, snapshot.settings.config.text, notes, state.others, snapshot.warnings, data)
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+    own = query_and_shape_digests(snapshot.settings)
+    return hashlib.sha256(ascii((parts, own)).encode()).hexdigest()[:16]
 
 
 class HeldGraph:

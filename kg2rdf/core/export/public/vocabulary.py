@@ -3,11 +3,13 @@
 Other people's terms are declared, as OWL DL asks, and nothing more is said of them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from kg2rdf.base.terms import OWL, RDF, RDFS, SKOS, XSD, A, Triple, key_of, literal, triples_text
 from kg2rdf.core.export.public.graph import PublicGraph
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, mapped
+from kg2rdf.core.ontology.owl import chain_axiom
+from kg2rdf.core.ontology.profile import composite_edges, is_regular
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms
 
@@ -60,6 +62,12 @@ class _Vocabulary:
                 above = [*mapped(kind), *(classes[parent][0] for parent in kind.parents)]
                 self.kinds |= dict.fromkeys([own, *above], CLASS)
                 self.axioms += [(own, _SUBCLASS, wider) for wider in above if not wider.startswith(_BUILT_IN)]
+        named = {
+            kind.name: classes[kind.name][0] for kind in kinds if not kind.equivalent and self.terms.namespace
+        }
+        for kind in (kind for kind in kinds if kind.name in named):
+            others = (named[other] for other in kind.disjoint_with if other in named)
+            self.axioms += [(named[kind.name], f"<{OWL}disjointWith>", other) for other in others]
         return kinds
 
     def _narrower(self, term: str, wider: str) -> None:
@@ -92,6 +100,8 @@ class _Vocabulary:
             near = [other for other in (edge.inverse, *edge.subproperty_of) if other and other in public]
             near = [other for other in near if self.kinds.setdefault(public[other], OBJECT) == OBJECT]
             used += [other for other in near if other in own and other not in used]
+            chained = (other for other in own if other not in used and self._chains(other, {*used, other}))
+            used += [other for other in chained if self.kinds.setdefault(own[other], OBJECT) == OBJECT]
             if edge.description or term not in self.items:
                 self.items[term] = edge
             self.axioms += [
@@ -107,6 +117,23 @@ class _Vocabulary:
                 else:  # what follows from our term, and nothing about the other
                     back = f"_:inverse{len(self.axioms)}"
                     self.axioms += [(term, _SUBPROPERTY, back), (back, _INVERSE, public[edge.inverse])]
+        self._between_edges({name: own[name] for name in used})
+
+    def _chains(self, name: str, known: Set[str]) -> list[tuple[str, ...]]:
+        """Those of this edge that have only `known` steps, since a part of a chain means something else."""
+        whole = (chain for chain in self.ontology.edges[name].chain if known >= set(chain))
+        return [chain for chain in whole if is_regular(self.ontology, name, chain)]
+
+    def _between_edges(self, used: Mapping[str, str]) -> None:
+        simple = used.keys() - composite_edges(self.ontology)
+        for name, term in used.items():
+            for chain in self._chains(name, used.keys()):
+                self.axioms += chain_axiom(term, [used[step] for step in chain], f"chain{len(self.axioms)}")
+            if name in simple:
+                edge = self.ontology.edges[name]
+                self.axioms += [(term, A, f"<{OWL}AsymmetricProperty>")] * edge.asymmetric
+                others = (used[other] for other in edge.disjoint_with if other in simple)
+                self.axioms += [(term, f"<{OWL}propertyDisjointWith>", other) for other in others]
 
     def settled_axioms(self) -> Iterator[Triple]:
         """A property and the one above it must be of one kind. One that is only an annotation can change."""

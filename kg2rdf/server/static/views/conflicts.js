@@ -1,6 +1,6 @@
 // The conflicts that `kg2rdf analyze` finds, each with the written edges behind it.
 
-import { count, edgeName, h, muted, noteLink, number, section, url } from "../page.js";
+import { count, edgeName, failure, h, muted, noteLink, number, section, url } from "../page.js";
 import { ask } from "../server.js";
 
 function word([text, kind, path]) {
@@ -26,13 +26,21 @@ function written(edge) {
 }
 
 export async function conflicts({ signal }) {
-  const found = Object.values(await ask("conflicts", {}, { signal })).filter((check) => check.count);
+  const checks = Object.values(await ask("conflicts", {}, { signal }));
+  const found = checks.filter((check) => check.count);
+  const failed = checks.filter((check) => check.error);
   const total = found.reduce((sum, check) => sum + check.count, 0);
   const sections = found.map(({ title, remedy, count: size, items }) => {
     const rows = items.map((item) => h("li", {}, item.wording.map(line), item.evidence.map(written)));
     const rest = size > items.length && muted(`And ${number(size - items.length)} more: see kg2rdf analyze.`);
     return section(title, size, muted(remedy.replaceAll("`", "")), h("ul.rows.cards", {}, rows), rest);
   });
-  const summary = muted(total ? `${count(total, "conflict")} for you to settle.` : "None found.");
-  return { title: "Conflicts", content: h("div.narrow", {}, h("h1", {}, "Conflicts"), summary, sections) };
+  const said = [
+    total > 0 && `${count(total, "conflict")} for you to settle.`,
+    failed.length > 0 && `${count(failed.length, "check")} could not be run.`,
+  ];
+  const summary = muted(said.filter(Boolean).join(" ") || "None found.");
+  const errors = failed.map((check) => failure(new Error(check.error)));
+  const content = h("div.narrow", {}, h("h1", {}, "Conflicts"), summary, errors, sections);
+  return { title: "Conflicts", content };
 }
