@@ -26,9 +26,13 @@ class Run(NamedTuple):
     peak_bytes: int = 0
 
 
-def make_vault(folder: Path, notes: int, clean: bool = False) -> Path:
-    # As pip does on install. An editable checkout under PYTHONDONTWRITEBYTECODE would compile at every start.
+def compile_package() -> None:
+    """As pip does on install. An editable checkout under PYTHONDONTWRITEBYTECODE would compile at every start."""
     compileall.compile_dir(Path(__file__).resolve().parents[1] / "kg2rdf", quiet=1)
+
+
+def make_vault(folder: Path, notes: int, clean: bool = False) -> Path:
+    compile_package()
     write_vault(folder, notes, clean=clean)
     return folder
 
