@@ -92,6 +92,8 @@ class CheckResult(tuple[Conflict, ...]):
     """One check's conflicts. They carry it, since each vault has checks of its own."""
 
     check: Check
+    notices: tuple[str, ...] = ()
+    """What looks like a slip in it."""
 
 
 class Conflicts(_FieldsFromChecks):
@@ -215,6 +217,12 @@ class _Reporter:
         lines = [self._joined(iris, self.word(edge))]
         return _Explained({"edge": edge, "cycle": iris}, iris[:-1], [triple for _, triple in steps], lines)
 
+    def _holders(self, row: Row) -> list[Involved]:
+        """The notes in which a row's edges, mentions and nested values are written."""
+        iris = self.snapshot.iris
+        paths = (iris.owner(value) for value in row.values() if isinstance(value, str))
+        return [self.note(iris.of(path)) for path in paths if path]
+
     def _labelled(self, row: Row) -> list[TextSpan]:
         """A row that has no `@claim`. Notes and edge types read as a sentence, and other values need their names."""
         words = []
@@ -257,7 +265,8 @@ class _Reporter:
         wording = Wording(tuple(map(tuple, lines or [bare])), tuple(example))
         fields = {line[0]: line[1] if len(line) == 2 else line[1:] for line in filled("field") if line} or row
         notes = tuple(map(self.note, found.notes or filter(self.is_note, row.values())))
-        notes = tuple(dict.fromkeys(notes)) if isinstance(check, OwnCheck) else notes
+        if isinstance(check, OwnCheck):
+            notes = tuple(dict.fromkeys(notes or self._holders(row)))
         values = {"notes": notes, "evidence": tuple(evidence), "wording": wording}
         _require_names(check, fields, values)
         return Conflict.of(values | {name: self.plain(value) for name, value in fields.items()})
@@ -319,6 +328,10 @@ def find_conflicts(
         ]
         if not (isinstance(check, OwnCheck) and check.is_ordered):
             kept.sort(key=lambda item: [note.path or note.id for note in item.notes])
-        found[check.key] = CheckResult(kept)
-        found[check.key].check = check
+        result = found[check.key] = CheckResult(kept)
+        result.check = check
+        if isinstance(check, OwnCheck):
+            result.notices = check.notices(reporter.snapshot)
+        for notice in result.notices:
+            reporter.snapshot.tell(notice)
     return found

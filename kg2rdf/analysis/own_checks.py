@@ -138,13 +138,15 @@ class OwnCheck(Check):
                 if not iri.startswith(FIELD) or hint.endswith("?"):
                     yield text.count("\n", 0, token.start) + 1, hint
 
+    def notices(self, snapshot: Snapshot) -> tuple[str, ...]:
+        found = sorted([*self._ignored_directives(), *self._unknown_terms(snapshot, snapshot.with_data())])
+        return tuple(f"{self.place}:{line}: {message}" for line, message in found)
+
     def rows(self, snapshot: Snapshot, thresholds: Mapping[str, float]) -> list[dict[str, Any]]:
         """Those that `query NAME` gives, each once."""
         self.verify(snapshot.model.ontology, snapshot.prefixes)
         request = QueryRequest(self.query, thresholds)
-        table = as_table(request.answer(dataset := request.dataset(snapshot), snapshot))
-        for line, message in sorted([*self._ignored_directives(), *self._unknown_terms(snapshot, dataset)]):
-            snapshot.tell(f"{self.place}:{line}: {message}")
+        table = as_table(request.answer(request.dataset(snapshot), snapshot))
         rows = table.rows if self.is_ordered else sorted(table.rows, key=lambda row: list(map(str, row)))
         return [dict(zip(table.variables, map(_value, row), strict=True)) for row in dict.fromkeys(rows)]
 

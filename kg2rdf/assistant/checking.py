@@ -15,14 +15,18 @@ from kg2rdf.session.vault import Vault
 
 
 def check_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable[..., Json]]:
-    def analysis_of(paths: Paths) -> Analysis:
+    def analysis_of(paths: Paths) -> tuple[Analysis, Json]:
+        """With the notices on the user's checks, which an assistant would not see in the log."""
         (report, own), results = analyze_shipped(vault, paths), []
         for check in own:
             try:
                 results.append(sandbox.run(run_own_check, check, paths, budget=budget))
             except Kg2rdfError as error:
                 raise check.blame(error) from None
-        return with_results(report, results)
+        notices = vault.session.settings().on_unmatched("checks") + [
+            n for one in results for n in one.notices
+        ]
+        return with_results(report, results), {"notices": notices} if notices else {}
 
     def validate(
         paths: Paths = (),
@@ -50,9 +54,10 @@ def check_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable
         """What a person must settle: opposed mechanisms, contradictions, loops and chains of supersession, disputed
         edges without evidence, notes that rest on deprecated ones, and what the vault's own checks find. `checks` has
         the title and remedy of each kind found. Report them; do not decide them."""
-        every = analysis_of(paths).conflicts
-        found = every.to_json()
+        report, notices = analysis_of(paths)
+        every, found = report.conflicts, report.conflicts.to_json()
         return {
+            **notices,
             "checks": {check.key: check.to_json() for check, items in every.by_check() if items},
             "counts": {kind: len(items) for kind, items in found.items()},
             "conflicts": {kind: items[offset : offset + limit] for kind, items in found.items()},
@@ -61,7 +66,8 @@ def check_tools(vault: Vault, sandbox: Sandbox, budget: Budget) -> list[Callable
     def analyze(paths: Paths = (), limit: Limit = 20) -> Json:
         """A summary of the typed graph: edge and node types in use, the best connected notes, targets that do not
         exist, and drift from the ontology."""
-        report = analysis_of(paths).to_json()
+        found, notices = analysis_of(paths)
+        report = found.to_json() | notices
         del report["titles"]
         report["checks"] = {key: about for key, about in report["checks"].items() if report["conflicts"][key]}
         report["conflicts"] = {kind: len(items) for kind, items in report["conflicts"].items()}

@@ -43,7 +43,11 @@ class OwnQuery(NamedTuple):
         lines = (line.strip() for line in head.split("\n"))
         header = "".join(f"{line}\n" if line.startswith("#") else "#\n" for line in lines)
         query = describe(self.name, header + text[len(head) :])
-        summary = query.summary or f"The {self.setting[:-1]} in {self.place}."
+        summary = (
+            query.summary
+            or " ".join(query.directives.get("check", ()))
+            or f"The {self.setting[:-1]} in {self.place}."
+        )
         return dataclasses.replace(query, text=text, summary=summary)
 
 

@@ -144,6 +144,11 @@ def test_unbound_columns_and_rows_with_no_note(found):
     json.dumps(first.to_json(), allow_nan=False)
 
 
+def test_an_edge_belongs_to_the_note_that_writes_it(found):
+    conflicts = found("SELECT ?edge { ?edge a kg:Edge }", paths=["Ada.md"])
+    assert [[note.path for note in item.notes] for item in conflicts.mine] == [["Ada.md"]]
+
+
 def test_its_own_order_is_kept(found):
     text = "SELECT ?note { ?note a type:Person } ORDER BY DESC(?note)"
     assert [said(item) for item in found(text).mine] == ["Di", "Cy", "Bob", "Ada"]

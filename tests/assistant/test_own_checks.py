@@ -16,5 +16,7 @@ def test_they_are_reported_named_followed_and_stopped(make_vault):
         assert client.call("get_vocabulary", part="queries")["queries"][0]["name"] == "grand"
         assert client.call("sparql", query="grand")["total"] == 2
         assert "No query is called" in client.error("sparql", query="Ada.md")
+        (root / "checks/slip.rq").write_text("SELECT * { ?a rel:parnet_of ?b }")
+        assert "Did you mean rel:parent_of?" in client.call("conflicts")["notices"][0]
         (root / "checks/endless.rq").write_text(ENDLESS)
         assert "checks/endless.rq: The query was stopped at the time limit" in client.error("conflicts")

@@ -234,7 +234,8 @@ def test_own_checks(browser, make_vault):
     with serving(root) as served, visiting(browser, served, "/conflicts") as page:
         expect(region(page, "<b>Born</b>")).to_contain_text("born: 1900")
         expect(page.get_by_role("alert").filter(has_text="bad.rq:1")).to_be_visible()
-        (root / "checks/bad.rq").unlink()
+        (root / "checks/bad.rq").write_text("SELECT * { ?a rel:parnet_of ?b }")
+        expect(page.get_by_role("note")).to_contain_text("Did you mean rel:parent_of?")
         expect(page.locator(".failure")).to_have_count(0)
         region(page, "Somebody is a grandparent.").get_by_role("link", name="Ada").click()
         expect(page.locator("h1")).to_have_text("Ada")

@@ -8,9 +8,10 @@ from kg2rdf import Kg2rdfError, Vault, analysis
 from kg2rdf.base.settings import load_settings
 from kg2rdf.core.store.named import named_query
 from kg2rdf.editing import render
+from kg2rdf.session.watch import changes
 from kg2rdf.setup import doctor
 from tests.analysis.test_own_checks import FAMILY, GRANDPARENTS
-from tests.support import kg2rdf
+from tests.support import kg2rdf, write_files
 
 RULE = "# Elders influence.\nCONSTRUCT { ?a rel:influenced ?c } WHERE { ?a rel:parent_of/rel:parent_of ?c }\n"
 FILES = FAMILY | {
@@ -118,3 +119,17 @@ def test_a_block_may_hold_a_name(make_vault):
     [skipped] = render(Vault(root)).skipped
     assert "children.rq:3: The query does not parse" in skipped.reason
     assert text.split("\n")[skipped.line - 1] == "children"
+
+
+def test_a_watcher_follows_rules_in_a_folder_that_it_does_not_watch(make_vault):
+    vault = Vault(root := make_vault(FAMILY | {"kg2rdf.toml": 'rules = [".rules/*.rq"]'}))
+    steps = [lambda: write_files(root, {".rules/grand.rq": RULE}), (root / ".rules/grand.rq").unlink]
+    seen = []
+    for paths, _ in zip(changes(vault.session.settings()), range(20), strict=False):
+        vault.session.refresh(paths)
+        if seen[-1:] != [number := len(vault.session.settings().rules)]:
+            seen.append(number)
+            if not steps:
+                break
+            steps.pop(0)()
+    assert seen == [0, 1, 0]

@@ -46,7 +46,8 @@ def conflicts(vault: Vault) -> tuple[Json, list["OwnCheck"]]:
 def own_conflicts(vault: Vault, check: "OwnCheck") -> Json:
     from kg2rdf.analysis.summary import run_own_check
 
-    return _section(check, run_own_check(vault, check))
+    result = run_own_check(vault, check)
+    return _section(check, result) | {"notices": result.notices}
 
 
 def strength(vault: Vault, a: str, b: str) -> Json:

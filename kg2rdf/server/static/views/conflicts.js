@@ -41,6 +41,7 @@ export async function conflicts({ signal }) {
   ];
   const summary = muted(said.filter(Boolean).join(" ") || "None found.");
   const errors = failed.map((check) => failure(new Error(check.error)));
-  const content = h("div.narrow", {}, h("h1", {}, "Conflicts"), summary, errors, sections);
+  const notices = checks.flatMap((check) => check.notices ?? []).map((text) => h("p.hint", { role: "note" }, text));
+  const content = h("div.narrow", {}, h("h1", {}, "Conflicts"), summary, errors, notices, sections);
   return { title: "Conflicts", content };
 }
