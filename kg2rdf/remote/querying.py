@@ -74,7 +74,7 @@ def query(
     graphs = list(dict.fromkeys(map(checked_graph, [graph] if isinstance(graph, str) else graph)))
     shipped = find_name(found.name) == found.name
     # Only a SPARQL 1.1 query is sent: some stores run an update that comes as one.
-    variables = check_syntax(found.text, prefixes, allow_service)
+    variables = check_syntax(found.text, prefixes, allow_service, patterns=False)
     with Connection(timeout) as connection:
         endpoint = Endpoint(connection, checked_url(url), prefixes)
         scope = scope_of(endpoint, found.text, graphs, default_graph(vault.root), shipped)

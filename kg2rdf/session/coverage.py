@@ -1,11 +1,11 @@
 """What a validation looked at, so that "No findings" is never taken for more than it is."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kg2rdf.core.ontology.model import BY_NAME
-from kg2rdf.session.findings import UserShapes
+from kg2rdf.session.findings import UserShapes, seen_by
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -33,7 +33,7 @@ class Coverage(NamedTuple):
     """The problems in a schema, each of which may be a rule that was not applied."""
 
 
-def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[str], bool]) -> Coverage:
+def coverage(snapshot: Snapshot, users: UserShapes | None, within: Callable[[str], bool]) -> Coverage:
     ontology, every = snapshot.model.ontology, snapshot.names.notes
     chosen = list(filter(within, every))
     notes = [every[path] for path in chosen if not snapshot.settings.obsidian.is_template(path)]
@@ -49,10 +49,10 @@ def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[
         dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
         sum(not note.types for note in notes),
         sum(map(len, applied)) + len(ontology.fields) * bool(notes),
-        sum(len(user.graph.targeted()) for user in users),
+        len(users.graph.targeted()) if users else 0,
         [t.name for t in ontology.node_types.values() if (t.match or t.fields) and t.name not in present],
         [key for key in snapshot.model.schema.referenced if key not in keys and key != BY_NAME],
-        [name for user in users for name in _idle(snapshot, user)],
+        _idle(snapshot, users) if users else [],
         len(ontology.problems) if ontology.has_schema else 0,
     )
 
@@ -60,4 +60,5 @@ def coverage(snapshot: Snapshot, users: Sequence[UserShapes], within: Callable[[
 def _idle(snapshot: Snapshot, user: UserShapes) -> list[str]:
     from kg2rdf.core.shacl.validator import unfocused
 
-    return [f"{name} in {user.path.name}" for name in unfocused(snapshot.with_data(), user.graph)]
+    idle = unfocused(seen_by(snapshot, user), user.graph)
+    return [f"{name} in {user.files.place(shape)[0].name}" for shape, name in idle]

@@ -19,6 +19,10 @@ from kg2rdf.session.snapshot import Snapshot
 FORMATS = (*RDF_FORMATS, *EDGE_FORMATS, "graphml")
 
 
+def _user_shapes(paths: Sequence[Path]) -> Sequence[ox.Triple]:
+    return shapes.graph.triples if (shapes := read_user_shapes(paths)) else ()
+
+
 def check_format(format: str, extras: bool, public: bool = False) -> None:
     if choose("format", format, FORMATS) not in RDF_FORMATS and public:
         raise Kg2rdfError(
@@ -39,7 +43,7 @@ def graphs_of(
     if vocabulary:
         graphs[VOCABULARY] = model.vocabulary.encode()
     if shapes:
-        users = [triple for user in read_user_shapes(settings.shapes) for triple in user.graph.triples]
+        users = _user_shapes(settings.shapes)
         graphs[SHAPES] = as_ntriples([*own_shapes(model.ontology, model.rules, settings.links), *users])
     return graphs
 
@@ -86,5 +90,5 @@ def compiled_ontology(model: Model, links: bool) -> dict[str, bytes]:
 def export_dataset(dataset: Dataset, format: str, vocabulary: bool, shapes: Sequence[Path]) -> bytes:
     """A dataset that is not a vault's, in an RDF format."""
     graphs = {name: dataset.dump(name) for name in [ASSERTED, VOCABULARY][: 1 + vocabulary]}
-    graphs[SHAPES] = as_ntriples(triple for user in read_user_shapes(shapes) for triple in user.graph.triples)
+    graphs[SHAPES] = as_ntriples(_user_shapes(shapes))
     return serialise(graphs, format, dataset.prefixes)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base import progress
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.shacl.checks import Result
-from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
 from kg2rdf.core.store.dataset import REASONED, Dataset
 from kg2rdf.core.validation.findings import Finding, without_hints
 from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule, read_all_rules
@@ -16,35 +17,50 @@ from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from kg2rdf.core.validation.wording import Wording
+    from kg2rdf.core.shacl.files import ShapeFiles
+    from kg2rdf.core.validation.wording import NoteSource, Wording
 
 
 class UserShapes(NamedTuple):
-    path: Path
+    """All of a user's shapes files, as one graph."""
+
+    files: "ShapeFiles"
     graph: ShapesGraph
     rules: Mapping[str, Rule]
 
 
-def read_user_shapes(paths: Sequence[Path]) -> list[UserShapes]:
+def read_user_shapes(paths: Sequence[Path]) -> UserShapes | None:
     if not paths:
-        return []
-    from kg2rdf.core.store.rdffile import read_rdf
+        return None
+    from kg2rdf.core.shacl.files import ShapeFiles
 
-    graphs = [ShapesGraph(read_rdf(path, "shapes file", f"user{n}n")) for n, path in enumerate(paths)]
-    for path, graph in zip(paths, graphs, strict=True):
-        if not graph.targeted():
-            remedy = "Add one, such as sh:targetClass."
-            raise Kg2rdfError(f"No shape here has a target, so none would run. {remedy}", path)
-    return [UserShapes(path, graph, read_all_rules(graph)) for path, graph in zip(paths, graphs, strict=True)]
+    files = ShapeFiles(paths)
+    if not files.graph.targeted():
+        raise files.located(
+            ShapesError("No shape here has a target, so none would run. Add one, such as sh:targetClass.")
+        )
+    return UserShapes(files, files.graph, read_all_rules(files.graph))
 
 
-def _by_note(snapshot: Snapshot, results: Iterable[Result], elsewhere: str) -> dict[str, set[Result]]:
-    grouped: dict[str, set[Result]] = {}
-    for result in results:
-        grouped.setdefault(snapshot.iris.owner(result.focus[1:-1]) or elsewhere, set()).add(result)
-    return {
-        path: found for path, found in grouped.items() if not snapshot.settings.obsidian.is_template(path)
-    }
+def read_shapes_to_run(paths: Sequence[Path]) -> UserShapes | None:
+    """Also refuses what cannot be run, and gives notice of what is likely a slip."""
+    if shapes := read_user_shapes(paths):
+        from kg2rdf.core.shacl.audit import audit
+
+        for notice in audit(shapes.files):
+            progress.notice(notice)
+    return shapes
+
+
+def seen_by(snapshot: Snapshot, shapes: UserShapes) -> Dataset:
+    """The graph that a user's shapes see."""
+    return snapshot.with_data()
+
+
+def _by_note(snapshot: Snapshot, results: Iterable[Result]) -> dict[str, set[Result]]:
+    by_note = grouped((snapshot.iris.owner(result.focus[1:-1]) or ".", result) for result in results)
+    is_template = snapshot.settings.obsidian.is_template
+    return {path: set(found) for path, found in by_note.items() if not is_template(path)}
 
 
 def _wording(snapshot: Snapshot, dataset: Dataset, graphs: Sequence[str]) -> "Wording":
@@ -69,16 +85,13 @@ def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
     return list(kept.values())
 
 
-def _word(
-    snapshot: Snapshot, path: str, results: Iterable[Result], rules: Mapping[str, Rule], wording: "Wording"
-) -> list[Finding]:
+def _source(snapshot: Snapshot, path: str) -> "NoteSource":
     from kg2rdf.core.validation.wording import NoteSource
 
-    source = NoteSource(path)
-    if path in snapshot.names.notes:
-        mapped = snapshot.mapped(path)
-        source = NoteSource(path, mapped.within(None), mapped.facts.note.text.split("\n"))
-    return [wording.finding(rules[result.shape], result, source) for result in results]
+    if path not in snapshot.names.notes:
+        return NoteSource(path)
+    mapped = snapshot.mapped(path)
+    return NoteSource(path, mapped.within(None), mapped.facts.note.text.split("\n"))
 
 
 def own_findings(
@@ -93,14 +106,15 @@ def own_findings(
     results = refresh_results(snapshot.store.readable(), state, snapshot.settings, links, skip)
     reported = (result for result in results if rules[result.shape].code not in skip)
     wording = None
-    for path, found in _by_note(snapshot, reported, ".").items():
+    for path, found in _by_note(snapshot, reported).items():
         if not within(path):
             continue
         known, findings, _ = state.checked.worded.get(path, (None, [], False))
         if known != found:
             wording = wording or _wording(snapshot, snapshot.store.readable(), [ASSERTED])
             unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
-            findings = _once_each(_word(snapshot, path, found, rules, wording), unreadable)
+            source = _source(snapshot, path)
+            findings = _once_each([wording.finding(rules[r.shape], r, source) for r in found], unreadable)
             used = [rules[result.shape] for result in found]
             if all(rule.local for rule in used):
                 state.checked.worded[path] = found, findings, any(rule.suggests == "note" for rule in used)
@@ -111,15 +125,23 @@ def own_findings(
 def user_findings(snapshot: Snapshot, shapes: UserShapes, within: Callable[[str], bool]) -> Iterator[Finding]:
     """A user's shapes see the reasoned graph, and are run whole each time."""
     from kg2rdf.core.shacl.validator import validate_dataset
+    from kg2rdf.core.validation.user_wording import UserWording
     from kg2rdf.session.imported_view import imported_view
 
-    dataset, view = snapshot.with_data(), imported_view(snapshot, shapes.graph)
+    dataset, view = seen_by(snapshot, shapes), imported_view(snapshot, shapes.graph)
     try:
         results = validate_dataset(view.dataset if view else dataset, shapes.graph)
-    except Kg2rdfError as error:
-        raise Kg2rdfError(error.message, shapes.path) from None
+    except ShapesError as error:
+        raise shapes.files.located(error) from None
+    paths = {
+        path: Path(os.path.relpath(path, snapshot.settings.root)).as_posix() for path in shapes.files.triples
+    }
+    wording = UserWording(_wording(snapshot, dataset, REASONED), shapes.files, shapes.rules, paths)
     results = set(map(view.of_the_vault, results)) if view else results
-    own_path = Path(os.path.relpath(shapes.path, snapshot.settings.root)).as_posix()
-    for path, found in _by_note(snapshot, results, own_path).items():
-        if within(path):
-            yield from _word(snapshot, path, found, shapes.rules, _wording(snapshot, dataset, REASONED))
+    placed = grouped(
+        (path, (result, stated)) for result in results for path, stated in wording.places(result)
+    )
+    for path, found in placed.items():
+        if within(path) and not snapshot.settings.obsidian.is_template(path):
+            source = _source(snapshot, path)
+            yield from (wording.finding(result, source, stated) for result, stated in found)

@@ -23,7 +23,7 @@ from kg2rdf.core.ontology.owl import turtle_prologue
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.notes import PublicNote
 from kg2rdf.core.publishing.values import Remarks
-from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
 from kg2rdf.core.shacl.validator import validate_dataset
 from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
@@ -126,8 +126,8 @@ class PublicSchema:
             results = validate_dataset(
                 data, ShapesGraph(list(from_ntriples(triples_text(triples)))), [ASSERTED]
             )
-        except Kg2rdfError as error:
-            raise Kg2rdfError(error.message, user.path) from None
+        except ShapesError as error:
+            raise user.files.located(error) from None
         if broken := {result.shape for result in results}:
             in_vault = Session(lambda: self.settings).read(
                 lambda snapshot: _broken_in_the_vault(snapshot, user)
@@ -135,21 +135,20 @@ class PublicSchema:
             broken -= set(map(self._translator().term, in_vault))
         if broken:
             self.notices.append(
-                f"{user.path.name}: Left out {count(len(broken), 'shape')} that the vault keeps and what is "
+                f"{user.files.names}: Left out {count(len(broken), 'shape')} that the vault keeps and what is "
                 "published would not." + " A shape about inferred edges needs --infer." * (not self._infer)
             )
         return without_shapes(triples, broken)
 
     def _user_shapes(self) -> Iterator[str]:
-        if not (users := read_user_shapes(self.settings.shapes)):
+        if not (user := read_user_shapes(self.settings.shapes)):
             return
         translator, data = self._translator(), new_dataset(self.settings.engine, self.settings.base)
         data.load(self._text, ASSERTED)
-        for user in users:
-            kept, left_out = translator.shapes(_terms(user.graph.triples))
-            if left_out:
-                self._tell_left_out(user.path.name, count(left_out, "constraint"), translator)
-            yield triples_text(self._that_hold(user, kept, data))
+        kept, left_out = translator.shapes(_terms(user.graph.triples))
+        if left_out:
+            self._tell_left_out(user.files.names, count(left_out, "constraint"), translator)
+        yield triples_text(self._that_hold(user, kept, data))
 
     def shapes(self) -> list[str]:
         """Pieces of N-Triples."""

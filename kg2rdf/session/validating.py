@@ -1,6 +1,6 @@
 """`Vault.validate`: which paths and codes are reported."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from kg2rdf.base import progress
 from kg2rdf.base.paths import PathLike, path_filter
@@ -10,13 +10,19 @@ from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
 from kg2rdf.core.validation.rulebook import LINK_CODES
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.coverage import Coverage, coverage
-from kg2rdf.session.findings import UserShapes, own_findings, read_user_shapes, user_findings
+from kg2rdf.session.findings import (
+    UserShapes,
+    own_findings,
+    read_shapes_to_run,
+    read_user_shapes,
+    user_findings,
+)
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 
-def known_codes(model: Model, users: Iterable[UserShapes] = ()) -> set[str]:
-    books = [model.rulebook.rules, *(user.rules for user in users)]
+def known_codes(model: Model, users: UserShapes | None = None) -> set[str]:
+    books = [model.rulebook.rules, users.rules if users else {}]
     return {rule.code for rules in books for rule in rules.values()}
 
 
@@ -40,7 +46,7 @@ def validate(
     settings = session.settings()
     within, absent = path_filter(settings.root, paths)
     files = dict.fromkeys([*settings.shapes, *(user_file(path, settings.root) for path in shapes)])
-    users = read_user_shapes(list(files))
+    users = read_shapes_to_run(list(files))
     selection = CodeSelection(settings, select, ignore)
     with_links = (
         settings.links or any(c in selection.selected for c in LINK_CODES) if links is None else links
@@ -58,7 +64,7 @@ def validate(
             for path in absent
         ]
         found += own_findings(snapshot, with_links, skip, within)
-        found += (finding for user in users for finding in user_findings(snapshot, user, within))
+        found += user_findings(snapshot, users, within) if users else ()
         return in_order(finding for finding in found if finding.code not in skip), coverage(
             snapshot, users, within
         )

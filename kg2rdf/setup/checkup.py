@@ -26,7 +26,7 @@ from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.outside import check_files
 from kg2rdf.session.cache.stores import CacheStore
-from kg2rdf.session.findings import read_user_shapes
+from kg2rdf.session.findings import read_shapes_to_run
 from kg2rdf.session.own_queries import own_queries
 from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
@@ -94,7 +94,7 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
         settings.table(name, defaults)
     serve_settings(settings)
     chosen_notes(settings)
-    shapes = read_user_shapes(settings.shapes)
+    shapes = read_shapes_to_run(settings.shapes)
     check_files(settings.data)
     for own in own_queries(settings):
         own.read(settings)

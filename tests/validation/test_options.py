@@ -97,7 +97,11 @@ def test_a_baseline_outlives_moved_lines_and_new_hints(root, tmp_path):
     [
         (
             "sh:property [ sh:path field:born ; sh:datatype xsd:date ]",
-            ("KG900", 4, 'field:born breaks sh:datatype: "long ago".'),
+            (
+                "KG900",
+                4,
+                'field:born breaks sh:datatype: "long ago". Expected a date, as YYYY-MM-DD (xsd:date).',
+            ),
         ),
         (
             'kg:code "MY1" ; sh:property [ sh:path field:born ; sh:datatype xsd:byte ; sh:message "No" ]',
@@ -105,7 +109,7 @@ def test_a_baseline_outlives_moved_lines_and_new_hints(root, tmp_path):
         ),
         (
             "sh:property [ sh:path rel:has_part ; sh:maxCount 0 ]",
-            ("KG900", 1, "rel:has_part breaks sh:maxCount."),
+            ("KG900", 1, 'rel:has_part breaks sh:maxCount. Expected no value, and it has "Two".'),
         ),
         ("sh:property [ sh:path rel:has_part ; sh:minCount 1 ]", None),
         (

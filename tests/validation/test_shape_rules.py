@@ -52,6 +52,11 @@ def write(folder, rule, target="sh:targetClass :C"):
             "sh:condition [ a sh:NodeShape ; sh:property [ sh:path :n ; sh:minCount 1 ; sh:maxInclusive 5 ] ]",
         ),
         sparql("BIND ($this AS ?me) ?me :n ?v"),
+        triple(
+            "1",
+            "sh:condition [ sh:path :p ; a sh:PropertyShape ; "
+            "sh:qualifiedValueShape [ sh:class :D ] ; sh:qualifiedMinCount 1 ]",
+        ),
         sparql("{ FILTER ($this = :b) BIND (1 AS ?v) } UNION { $this :q ?v }"),
         sparql("OPTIONAL { $this :q ?v0 } BIND (COALESCE(?v0, 0) AS ?v)"),
         sparql("SELECT $this (COUNT(?o) AS ?v) { OPTIONAL { $this :p ?o } } GROUP BY $this"),

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import pyoxigraph as ox
+
+from kg2rdf.core.shacl.graph import Unsupported
 from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.sparql import as_sparql
+from kg2rdf.core.store.tokens import splice
 
 _MOST_SUSPECTS = 200
 
@@ -39,6 +44,9 @@ class Check(NamedTuple):
     value_is_focus: bool = False
     suspects: str = ""
     """Selects the nodes that break the constraint, whether or not they are focus nodes. One scan does that."""
+    blocks: tuple[int, ...] = ()
+    """The places in `select` that get the focus node as a VALUES block. With none, the engine substitutes it."""
+    own_path: str = ""
 
 
 def _term(value: object) -> str:
@@ -46,10 +54,25 @@ def _term(value: object) -> str:
 
 
 def _pre_bound(dataset: Dataset, check: Check, graphs: Sequence[str], focus: Any) -> Iterator[Result]:
-    for row in dataset.solutions(check.select, graphs, focus):
-        message = re.sub(r"\{[?$](\w+)\}", lambda m: row[m[1]].value if row[m[1]] else m[0], check.message)  # noqa: B023
+    if not check.blocks:
+        rows = dataset.solutions(check.select, graphs, focus)
+    elif isinstance(focus, ox.BlankNode):
+        raise Unsupported("a query cannot name a blank node")
+    else:
+        block = f" VALUES ?this {{ {as_sparql(focus)} }} "
+        rows = dataset.solutions(splice(check.select, ((at, at, block) for at in check.blocks)), graphs)
+    for row in rows:
         value = row["value"] or (focus if check.value_is_focus else None)
-        yield Result(check.shape, check.component, str(focus), _term(value), _term(row["path"]), message)
+        known = {"this": focus, "value": value}
+
+        def filled(place: re.Match[str]) -> str:
+            term = known.get(place[1]) or row[place[1]]  # noqa: B023
+            return str(term.value) if term else place[0]
+
+        message = re.sub(r"\{[?$](\w+)\}", filled, check.message)
+        path = str(row["path"]) if isinstance(row["path"], ox.NamedNode) else ""
+        other_path = "" if path == check.own_path else path
+        yield Result(check.shape, check.component, str(focus), _term(value), other_path, message)
 
 
 def run_check(

@@ -1,36 +1,33 @@
 """Compiles a shapes graph to SPARQL, a query per constraint. A shape that it cannot do whole is left out."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import FIELD, LINK_NAME, RDF, SH
+from kg2rdf.base.terms import FIELD, LINK_NAME, SH
 from kg2rdf.core.shacl.checks import Check
 from kg2rdf.core.shacl.conditions import Conditions, constant, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
-from kg2rdf.core.store.guards import refuse_service
+from kg2rdf.core.shacl.plain import COMPONENT
+from kg2rdf.core.shacl.queries import (
+    THIS,
+    assigns,
+    groups_to_bind,
+    query_of,
+    selects,
+    subqueries,
+    with_open_where,
+)
+from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.sparql import QueryError, iris_in
-from kg2rdf.core.store.tokens import tokenise
+from kg2rdf.core.store.tokens import form_of, tokenise
 
 Subclasses = Callable[[str], Sequence[str]]
 
-_COMPONENT = ox.NamedNode(f"{SH}ConstraintComponent")
 _COUNTS = {"minCount": 1, "maxCount": 0}  # up to these limits, EXISTS is quicker than counting
 # What SHACL forbids under pre-binding, and the variables that it gives a meaning.
-_NEEDS_PYSHACL = {
-    *("MINUS", "VALUES", "SERVICE", "GRAPH", "FROM", "GROUP", "BOUND"),
-    *("?PATH", "?SHAPESGRAPH", "?CURRENTSHAPE", "?FAILURE"),
-}
-
-
-def _needs_pyshacl(select: str) -> bool:
-    words = [token.text.upper() for token in tokenise(select)]
-    has_subquery = words.count("SELECT") > 1
-    return (
-        has_subquery or ("AS", "?THIS") in itertools.pairwise(words) or not _NEEDS_PYSHACL.isdisjoint(words)
-    )
+_NEEDS_PYSHACL = {"MINUS", "VALUES", "SERVICE", "GRAPH", "FROM", "?shapesGraph", "?currentShape", "?failure"}
 
 
 def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
@@ -55,24 +52,25 @@ def focus_query(shapes: ShapesGraph, subclasses: Subclasses, shape: Any) -> str:
     return f"SELECT ?this {{ {' UNION '.join(f'{{ {pattern} }}' for pattern in patterns)} }}"
 
 
-def _select(shapes: ShapesGraph, constraint: Any) -> str:
-    select = shapes.one(constraint, f"{SH}select")
-    if select is None or shapes.all(constraint, f"{SH}deactivated") or _needs_pyshacl(select.value):
+def _select(shapes: ShapesGraph, constraint: Any) -> tuple[str, tuple[int, ...]]:
+    """A SPARQL constraint's query, and the places in it that need the focus node as a VALUES block."""
+    text = with_open_where(query_of(shapes, constraint, f"{SH}select"))
+    tokens = tokenise(text)
+    words, nested = {token.text for token in tokens}, list(subqueries(tokens))
+    if words & _NEEDS_PYSHACL or assigns(text, "this") or not all(selects(tokens, q, THIS) for q in nested):
         raise Unsupported("this SPARQL constraint")
-    prologue = "".join(
-        f"PREFIX {shapes.text(declared, f'{SH}prefix')}: <{shapes.text(declared, f'{SH}namespace')}>\n"
-        for owner in shapes.all(constraint, f"{SH}prefixes")
-        for declared in shapes.all(owner, f"{SH}declare")
-    )
-    text: str = prologue + select.value
     try:
-        refuse_service(text, {})
-        rows = ox.Store().query(text, substitutions={ox.Variable("this"): ox.NamedNode("urn:x")})
-    except (SyntaxError, RuntimeError, QueryError):
-        raise Unsupported("a query that Oxigraph cannot pre-bind") from None
-    if not isinstance(rows, ox.QuerySolutions):
-        raise Unsupported("not a SELECT")
-    return text
+        columns = check_syntax(text, {})
+    except QueryError:
+        raise Unsupported("a query that Oxigraph cannot run") from None
+    if form_of(text) != "SELECT" or not columns:
+        raise Unsupported("not a SELECT that Oxigraph can run")
+    # Oxigraph plans a query before it substitutes, as if $this were unbound wherever no pattern binds it.
+    groups = groups_to_bind(text)
+    can_substitute = (
+        all(binds for _, binds in groups) and "this" in columns and not nested and "GROUP" not in words
+    )
+    return text, () if can_substitute else tuple(start for start, _ in groups)
 
 
 def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -> Iterator[Check]:
@@ -93,10 +91,12 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                 raise Unsupported("a property shape inside a property shape")
             yield from _checks(shapes, subclasses, top, parameter)
         elif name == "sparql":
-            select = _select(shapes, parameter)
+            select, blocks = _select(shapes, parameter)
             message, chosen = shapes.text(parameter, f"{SH}message"), ("SELECT ?this", f"{only_focus} }}")
-            component, reads = f"{SH}SPARQLConstraintComponent", frozenset(build.reads | iris_in(select))
-            yield Check(str(shape), component, nodes, chosen, reads, has_focus, select, message, not path)
+            component = shapes.text(parameter, COMPONENT) or f"{SH}SPARQLConstraintComponent"
+            reads = frozenset(build.reads | iris_in(select))
+            check = Check(str(shape), component, nodes, chosen, reads, has_focus, select, message, not path)
+            yield check._replace(blocks=blocks, own_path=path or "")
         elif path and name == "maxCount" and build.walks_back(shape) and build.count_limit(shape, name) == 1:
             # Counting would walk from each of the notes that share a value to all of the others.
             test = f"FILTER ({build.more_than('?this', path, 1)})"
@@ -146,16 +146,20 @@ def _closed(shapes: ShapesGraph, shape: Any, nodes: str, only_focus: str) -> tup
     return f"{head} {{ {{ {nodes} }} {rest}", (head, f"{only_focus} {rest}")
 
 
-def compile_shapes(shapes: ShapesGraph, subclasses: Subclasses) -> tuple[list[Check], list[Any]]:
-    """The checks, and the targeted shapes that are left for pySHACL."""
-    custom = any(
-        f"{SH}parameter" in about or f"{SH}entailment" in about or _COMPONENT in about.get(f"{RDF}type", ())
-        for about in map(shapes.about, shapes.subjects())
+def _may_stay_outside(shapes: ShapesGraph, shape: Any) -> bool:
+    """Oxigraph has no path of length zero from a node that is in no triple, as a sh:targetNode may be."""
+    return bool(shapes.all(shape, f"{SH}targetNode")) and any(
+        triple.predicate.value.startswith(f"{SH}zeroOr") for triple in shapes.within(shape)
     )
-    if custom:  # the graph declares components of its own
-        return [], shapes.targeted()
+
+
+def compile_shapes(shapes: ShapesGraph, subclasses: Subclasses) -> tuple[list[Check], list[Any]]:
+    """The checks, and the targeted shapes that are left for pySHACL. A user's must be `plain_shapes`."""
     checks, left = [], []
     for shape in shapes.targeted():
+        if shapes.all(shape, f"{SH}target") or _may_stay_outside(shapes, shape):
+            left.append(shape)
+            continue
         try:
             checks += list(_checks(shapes, subclasses, shape, shape))
         except Unsupported:

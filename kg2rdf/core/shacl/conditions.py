@@ -4,9 +4,7 @@ Conditions are joined with IF rather than && and ||: Oxigraph reorders those, an
 cheap, usually decisive test first.
 """
 
-import functools
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +13,7 @@ import pyoxigraph as ox
 from kg2rdf.base.terms import RDF, SH, XSD
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph, Unsupported
 from kg2rdf.core.store.oxigraph import as_stored
+from kg2rdf.core.store.patterns import oxigraph_runs
 from kg2rdf.core.store.sparql import as_sparql
 
 _NOT_CONSTRAINTS = {
@@ -92,11 +91,6 @@ def is_true(term: Any) -> bool:
     if term not in (None, ox.Literal(True), ox.Literal(False)):
         raise Unsupported("true or false is needed")
     return bool(term == ox.Literal(True))
-
-
-@functools.cache
-def _compiles(arguments: str) -> bool:
-    return bool(ox.Store().query(f'ASK {{ BIND (REGEX("", {arguments}) AS ?x) FILTER BOUND(?x) }}'))
 
 
 class Conditions:
@@ -181,9 +175,19 @@ class Conditions:
                 enough = self._at_least(focus, path, least)
                 yield Violation("", enough if name == "minCount" else f"!({enough})", None)
         elif name == "qualifiedValueShape":
-            self.count_limit(shape, "qualifiedMaxCount")  # which is where it is applied
-        elif name == "qualifiedMaxCount" and path:
-            yield Violation("", f"!({self._more_qualified(shape, focus, path)})", None)
+            if not any(self.shapes.all(shape, f"{SH}qualified{end}Count") for end in ("Min", "Max")):
+                raise Unsupported("a sh:qualifiedValueShape has no count")  # which is where it is applied
+        elif name in ("qualifiedMinCount", "qualifiedMaxCount") and path:
+            least = self.count_limit(shape, name) + (name == "qualifiedMaxCount")
+            enough = self._enough_qualified(shape, focus, path, least)
+            yield Violation("", enough if name == "qualifiedMinCount" else f"!({enough})", None)
+        elif name == "uniqueLang" and path:
+            if is_true(parameter):
+                second = self.variable()
+                same = (
+                    f'LANG({value}) != "" && LANG({value}) = LANG({second}) && !sameTerm({value}, {second})'
+                )
+                yield Violation(values, f"NOT EXISTS {{ {focus} {path} {second} FILTER ({same}) }}", None)
         elif name == "hasValue":
             yield Violation("", has(constant(parameter)), None)
         elif name == "equals" and (rest := self._other_alternatives(shape, parameter)):
@@ -215,15 +219,12 @@ class Conditions:
         distinct = "".join(f" FILTER (!sameTerm({a}, {b}))" for a, b in itertools.combinations(names, 2))
         return "EXISTS { " + " ".join(f"{focus} {path} {name} ." for name in names) + distinct + " }"
 
-    def _more_qualified(self, shape: Any, focus: str, path: str) -> str:
-        """Whether more values than sh:qualifiedMaxCount conform."""
-        most, wanted = (
-            self.count_limit(shape, "qualifiedMaxCount"),
-            self.shapes.one(shape, f"{SH}qualifiedValueShape"),
-        )
-        if most > 2 or wanted is None:
-            raise Unsupported("this qualified count")
-        return self.more_than(focus, path, most, wanted)
+    def _enough_qualified(self, shape: Any, focus: str, path: str, least: int) -> str:
+        """Whether so many values fit sh:qualifiedValueShape."""
+        wanted = self.shapes.one(shape, f"{SH}qualifiedValueShape")
+        if least > 3 or wanted is None:
+            raise Unsupported("a shape has a qualified count that is large, or has no sh:qualifiedValueShape")
+        return self.more_than(focus, path, least - 1, wanted)
 
     def more_than(self, focus: str, path: str, most: int, wanted: Any = None) -> str:
         """Whether more than `most` values conform to `wanted`. An EXISTS for each keeps every one a look-up."""
@@ -237,7 +238,7 @@ class Conditions:
                 *test,
             ]
             test = [f"EXISTS {{ {focus} {path} {name} FILTER ({all_of(conditions)}) }}"]
-        return test[0]
+        return all_of(test)
 
     def count_limit(self, shape: Any, name: str) -> int:
         return _count(self.shapes.one(shape, SH + name))
@@ -277,13 +278,9 @@ class Conditions:
         raise Unsupported(f"a shape has a sh:{name} that cannot be written as a query")
 
     def _regex(self, pattern: Any, flags: Any) -> str:
-        if not isinstance(pattern, ox.Literal) or (flags and flags.value not in ("", "i")):
-            raise Unsupported("these flags")
-        arguments = as_sparql(pattern.value) + (', "i"' if flags and flags.value else "")
-        try:
-            re.compile(pattern.value)
-        except re.error:
-            raise Unsupported("not a pattern") from None
-        if not _compiles(arguments):
-            raise Unsupported("a pattern with look-around or back-references")
-        return arguments
+        letters = flags.value if flags else ""
+        if not isinstance(pattern, ox.Literal) or set(letters) - set("smi"):
+            raise Unsupported(f'a shape has sh:flags "{letters}"')
+        if not oxigraph_runs(pattern.value, letters):
+            raise Unsupported(f'Oxigraph cannot run the sh:pattern "{pattern.value}"')
+        return as_sparql(pattern.value) + (f', "{letters}"' if letters else "")

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import pyoxigraph as ox
@@ -13,40 +13,64 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph
+from kg2rdf.core.shacl.plain import COMPONENT
+from kg2rdf.core.shacl.queries import QUERIES, undeclared_prefixes, unknown_function
+from kg2rdf.core.store.patterns import for_python, with_python_patterns
 from kg2rdf.core.store.reference import from_rdflib, parse_query, to_graph, without_service
+from kg2rdf.core.store.sparql import QueryError
 
 _SH = rdflib.Namespace(SH)
 
 
-def _refuse_service(shapes: ShapesGraph) -> None:
+def _runnable(query: str, shapes: ShapesGraph) -> str:
+    parse_query(query)
+    if names := undeclared_prefixes(query):
+        raise QueryError(
+            f'The prefix "{names[0]}:" is not declared. A file\'s own prefixes do not reach its queries, '
+            "so add a PREFIX line to the query, or give it sh:prefixes."
+        )
+    if name := unknown_function(query, shapes.instances(f"{SH}SPARQLFunction")):
+        raise QueryError(f"It calls <{name}>, which no shapes file defines as a sh:SPARQLFunction.")
+    return with_python_patterns(query)
+
+
+def _for_rdflib(shapes: ShapesGraph) -> Iterator[ox.Triple]:
+    """With regular expressions as Python reads them. Refuses SERVICE."""
     for triple in shapes.triples:
-        if triple.predicate.value in (f"{SH}select", f"{SH}ask", f"{SH}construct"):
-            try:
-                parse_query(getattr(triple.object, "value", ""))
-            except Kg2rdfError as error:
-                raise ShapesError(f"A shape's query cannot be used. {error.message}") from None
+        node, key, value = triple.subject, triple.predicate.value, triple.object
+        try:
+            if key in QUERIES:
+                value = ox.Literal(_runnable(getattr(value, "value", ""), shapes))
+            elif key == f"{SH}pattern" and isinstance(value, ox.Literal):
+                value = ox.Literal(for_python(value.value, shapes.text(node, f"{SH}flags")))
+        except Kg2rdfError as error:
+            message = f"A shape's {'query' if key in QUERIES else 'pattern'} cannot be used. {error.message}"
+            raise ShapesError(message, node=shapes.origins.get(node, node), predicate=key) from None
+        if key == f"{SH}target":  # which alone does not make pySHACL take the node for a shape
+            kind = "PropertyShape" if shapes.all(node, f"{SH}path") else "NodeShape"
+            yield ox.Triple(node, ox.NamedNode(f"{RDF}type"), ox.NamedNode(SH + kind))
+        if key != f"{SH}flags":
+            yield ox.Triple(node, triple.predicate, value)
 
 
-def run_pyshacl(data: Iterable[ox.Triple], shapes: ShapesGraph, only: Collection[Any]) -> set[Result]:
-    """The results at the focus nodes of the shapes in `only`."""
-    _refuse_service(shapes)
+def _validate(data: rdflib.Graph, shapes: ShapesGraph, only: Collection[Any]) -> set[Result]:
     others = set(shapes.targeted()).difference(only)
 
     def gives_focus(triple: ox.Triple) -> bool:
         implicit = triple.predicate.value == f"{RDF}type" and not str(triple.object).startswith(f"<{SH}")
-        return triple.subject in others and (implicit or triple.predicate.value in TARGETS)
+        return triple.subject in others and (implicit or triple.predicate.value in (*TARGETS, f"{SH}target"))
 
     graph = to_graph((triple for triple in shapes.triples if not gives_focus(triple)), prefixes())
-    advanced = any(triple.predicate.value == f"{SH}target" for triple in shapes.triples)
+    advanced = shapes.having(f"{SH}target") or shapes.having(f"{SH}expression")
     log = logging.getLogger("pyshacl-validate")
     was_disabled, log.disabled = log.disabled, True
     try:
         with warnings.catch_warnings(), without_service():
             warnings.simplefilter("ignore")
             _, report, text = pyshacl.validate(
-                to_graph(data, prefixes()),
+                data,
                 shacl_graph=graph,
-                advanced=advanced,
+                advanced=bool(advanced or shapes.instances(f"{SH}SPARQLFunction")),
                 inplace=True,
                 do_owl_imports=False,
             )
@@ -61,6 +85,21 @@ def run_pyshacl(data: Iterable[ox.Triple], shapes: ShapesGraph, only: Collection
     return {_result(report, graph, node) for node in report.objects(None, _SH.result)}
 
 
+def run_pyshacl(data: Iterable[ox.Triple], shapes: ShapesGraph, only: Collection[Any]) -> set[Result]:
+    """The results at the focus nodes of the shapes in `only`."""
+    graph, shapes = to_graph(data, prefixes()), ShapesGraph(list(_for_rdflib(shapes)))
+    try:
+        return _validate(graph, shapes, only)
+    except ShapesError as error:
+        # pySHACL does not say which shape it was, so each is tried without the others.
+        for shape in only:
+            try:
+                _validate(graph, ShapesGraph(shapes.within(shape)), [shape])
+            except ShapesError as own:
+                raise ShapesError(own.message, node=shape) from None
+        raise error from None
+
+
 def _result(report: rdflib.Graph, shapes: rdflib.Graph, node: Any) -> Result:
     def term(name: str) -> str:
         value = report.value(node, _SH[name])
@@ -70,10 +109,11 @@ def _result(report: rdflib.Graph, shapes: rdflib.Graph, node: Any) -> Result:
     own_path = isinstance(path, rdflib.URIRef) and path != shapes.value(shape, _SH.path)
     constraint = report.value(node, _SH.sourceConstraint)
     worded = constraint is not None and shapes.value(constraint, _SH.message) is not None
+    custom = constraint and shapes.value(constraint, rdflib.URIRef(COMPONENT))
     messages = set(report.objects(node, _SH.resultMessage)) - set(shapes.objects(shape, _SH.message))
     return Result(
         term("sourceShape"),
-        term("sourceConstraintComponent")[1:-1],
+        str(custom or term("sourceConstraintComponent")[1:-1]),
         term("focusNode"),
         term("value"),
         term("resultPath") if own_path else "",

@@ -49,6 +49,7 @@ class ShapeFiles:
             for n, path in enumerate(path for path in dict.fromkeys(paths) if path in distinct)
         }
         self.graph = ShapesGraph([triple for triples in self.triples.values() for triple in triples])
+        self.names = ", ".join(path.name for path in self.triples)
         self._layout = functools.cache(_lines_and_prefixes)
 
     @functools.cached_property
@@ -75,12 +76,20 @@ class ShapeFiles:
 
     def short(self, iri: str) -> str:
         """With a prefix that one of the files declares, or a standard one."""
-        declared = (pair for path in self.triples for pair in self._layout(path)[1].items())
-        known = sorted([*declared, *prefixes().items(), ("sh", SH)], key=lambda pair: -len(pair[1]))
-        return next((prefixed(iri, dict([pair])) for pair in known if iri.startswith(pair[1])), f"<{iri}>")
+        short = prefixed(iri, self._prefixes)
+        return f"<{iri}>" if short == iri else short
+
+    @functools.cached_property
+    def _prefixes(self) -> dict[str, str]:
+        declared = {name: iri for path in self.triples for name, iri in self._layout(path)[1].items()}
+        standard = {"sh": SH, **prefixes()}
+        known = {name: iri for name, iri in declared.items() if iri not in standard.values()}
+        return dict(sorted((standard | known).items(), key=lambda pair: -len(pair[1])))
 
     def located(self, error: ShapesError) -> ShapesError:
         """The same error, with its file and line."""
+        if error.path:
+            return error
         if error.node is None:
             return ShapesError(error.message, path=", ".join(map(str, self.triples)))
         path, line = self.place(error.node, error.predicate)

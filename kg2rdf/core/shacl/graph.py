@@ -46,6 +46,8 @@ class PropertyPath(NamedTuple):
 class ShapesGraph:
     def __init__(self, triples: Sequence[ox.Triple]):
         self.triples = triples
+        self.origins: dict[Any, Any] = {}
+        """For a node that is in no file, the one that it was made from."""
         self._about: dict[Any, dict[str, list[Any]]] = {}
         for triple in dict.fromkeys(triples):
             about = self._about.setdefault(triple.subject, {})
@@ -61,11 +63,29 @@ class ShapesGraph:
         return [node for node in self._about if ox.NamedNode(kind) in self.all(node, f"{RDF}type")]
 
     @functools.cached_property
+    def components(self) -> list[Any]:
+        """The constraint components that the graph itself declares."""
+        typed = set(self.instances(f"{SH}ConstraintComponent"))
+        return [
+            node
+            for node in self.having(f"{SH}parameter")
+            if not node.value.startswith(SH) and (node in typed or _VALIDATORS & self.about(node).keys())
+        ]
+
+    @functools.cached_property
     def parameters(self) -> set[str]:
-        """The properties that give a shape a constraint of a component that the graph itself declares."""
-        owners = (node for node in self._about if not _VALIDATORS.isdisjoint(self.about(node)))
-        declared = (parameter for node in owners for parameter in self.all(node, f"{SH}parameter"))
+        """The properties that give a shape a constraint of one of those."""
+        declared = (each for node in self.components for each in self.all(node, f"{SH}parameter"))
         return {path.value for parameter in declared for path in self.all(parameter, f"{SH}path")}
+
+    def within(self, top: Any) -> list[ox.Triple]:
+        """The triples of a shape, of all that it leads to, and of the functions."""
+        reached = {top, *self.instances(f"{SH}SPARQLFunction")}
+        for node in (waiting := list(reached)):
+            new = {value for values in self.about(node).values() for value in values} - reached
+            reached |= new
+            waiting += new
+        return [triple for triple in self.triples if triple.subject in reached]
 
     def about(self, node: Any) -> dict[str, list[Any]]:
         return self._about.get(node, {})

@@ -1,14 +1,17 @@
 """The SPARQL in a shapes graph: its prefixes, and where $this must be given its value."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import OWL, SH, prefixes
+from kg2rdf.base.terms import OWL, SH, is_iri, prefixes
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
-from kg2rdf.core.store.tokens import TOP, Token, tokenise
+from kg2rdf.core.store.guards import refuse_service
+from kg2rdf.core.store.sparql import QueryError, as_sparql, tables_in
+from kg2rdf.core.store.tokens import TOP, Edit, Token, declared_prefixes, expand, iri_tokens, splice, tokenise
 
 THIS = "?this"
 QUERIES = tuple(SH + name for name in ("select", "ask", "construct"))
@@ -32,11 +35,68 @@ def query_of(shapes: ShapesGraph, node: Any, predicate: str) -> str:
     known = {name: iri for name, iri in anywhere if owners or name not in prefixes()}
     own: dict[str, str] = {}
     for name, iri in _declared(shapes, owners):
+        if not is_iri(iri) or not re.fullmatch(r"[\w.-]*", name):
+            raise Unsupported(
+                f'its sh:prefixes declare "{name}" as "{iri}", which is not a prefix for an IRI'
+            )
         if own.setdefault(name, iri) != iri:
             raise Unsupported(f'its sh:prefixes declare "{name}" twice, as <{own[name]}> and as <{iri}>')
     # On the query's first line, so that an error's line is the one that its author sees.
     used = ((name, iri) for name, iri in (known | own).items() if f"{name}:" in text.value)
     return "".join(f"PREFIX {name}: <{iri}> " for name, iri in used) + text.value
+
+
+def expanded(query: str, undeclared: Mapping[str, str]) -> str:
+    """With its names as IRIs. rdflib keeps only one prefix for a namespace."""
+    known = {**undeclared, **declared_prefixes(query)}
+    names = (token for token in iri_tokens(query) if token.kind == "name")
+    return splice(query, ((t.start, t.end, f"<{iri}>") for t in names if (iri := expand(t, known))))
+
+
+def undeclared_prefixes(query: str) -> list[str]:
+    used = (token.text.partition(":")[0] for token in iri_tokens(query) if token.kind == "name")
+    return sorted(set(used) - {"_", *declared_prefixes(query)})
+
+
+def stand_in_prefixes(query: str) -> dict[str, str]:
+    """Enough to parse a query without knowing the prefixes of the vault's ontology."""
+    return {name: f"{name or 'urn'}:" for name in undeclared_prefixes(query)} | prefixes()
+
+
+def assigns(query: str, name: str) -> bool:
+    """Whether the query gives a variable a value of its own, which pre-binding forbids."""
+    computed = any(a.text == "AS" and b.text == f"?{name}" for a, b in itertools.pairwise(tokenise(query)))
+    return computed or any(name in table.variables for table in tables_in(query))
+
+
+def with_values(query: str, values: Mapping[str, Any]) -> str:
+    """With these terms in place of some variables, everywhere."""
+    tokens, edits = tokenise(query), list[Edit]()
+    for index, token in enumerate(tokens):
+        if token.kind != "variable" or token.text[1:] not in values:
+            continue
+        term = as_sparql(values[token.text[1:]])
+        if index > 1 and tokens[index - 2].text == "BOUND" and tokens[index + 1 :]:
+            edits.append((tokens[index - 2].start, tokens[index + 1].end, "(true)"))
+        elif token.within != "clauses":
+            edits.append((token.start, token.end, f"{term} "))
+        elif token.group == TOP and all(before.text != "{" for before in tokens[:index]):
+            edits.append((token.start, token.end, f"({term} AS {token.text})"))
+        # Elsewhere it is a subquery's column or a key to group by, and does no harm unbound.
+    return splice(query, edits)
+
+
+def unknown_function(query: str, defined: Sequence[Any] = ()) -> str | None:
+    """The IRI of a function that the query calls and no engine has. rdflib would take the call for false."""
+    functions: Any = {name: lambda *_: None for name in defined if isinstance(name, ox.NamedNode)}
+    try:
+        refuse_service(query, known := stand_in_prefixes(query))
+        ox.Store().query(query, prefixes=known, custom_functions=functions)
+    except RuntimeError as error:
+        return found[1] if (found := re.search(r"function <([^>]*)>", str(error))) else None
+    except (SyntaxError, ValueError, QueryError):
+        pass  # whoever runs it says where
+    return None
 
 
 def inside(tokens: Sequence[Token], group: int) -> Sequence[Token]:
@@ -50,23 +110,26 @@ def subqueries(tokens: Sequence[Token]) -> Iterator[int]:
     return (token.group for token in tokens if token.text == "SELECT" and token.group != TOP)
 
 
-def selects_this(tokens: Sequence[Token], query: int) -> bool:
+def selects(tokens: Sequence[Token], query: int, *columns: str) -> bool:
     head = itertools.takewhile(lambda token: token.text != "{", inside(tokens, query))
-    return any(token.text == THIS and token.within == "clauses" for token in head)
+    return any(
+        token.text in columns and (token.within == "clauses" or before.text == "AS")
+        for before, token in itertools.pairwise(head)
+    )
 
 
-def _starts_with_this(tokens: Sequence[Token], group: int) -> bool:
-    """Whether the triple patterns that open a group give $this a value."""
+def _starts_with(tokens: Sequence[Token], group: int, variable: str) -> bool:
+    """Whether the triple patterns that open a group give the variable a value."""
     for token in inside(tokens, group):
-        if token.text == THIS:
+        if token.text == variable:
             return True
         if token.text == "{" or (token.kind == "word" and token.text not in ("A", "TRUE", "FALSE")):
             break
     return False
 
 
-def groups_of_this(query: str) -> list[tuple[int, bool]]:
-    """The groups that pre-binding must reach: where each starts, and whether its own patterns bind $this.
+def groups_to_bind(query: str, variable: str = THIS) -> list[tuple[int, bool]]:
+    """The groups that pre-binding must reach: where each starts, and whether its own patterns bind it.
 
     The first is the WHERE clause. Those in an EXISTS are left out, since they get the values of its row.
     """
@@ -78,8 +141,8 @@ def groups_of_this(query: str) -> list[tuple[int, bool]]:
         is_where = token.group == TOP
         if tokens[index - 1].text in ("CONSTRUCT", "EXISTS"):
             passed = index + len(content) + 1
-        elif (is_where or any(t.text == THIS for t in content)) and tokens[index + 1].text != "SELECT":
-            found.append((token.end, _starts_with_this(tokens, index)))
+        elif (is_where or any(t.text == variable for t in content)) and tokens[index + 1].text != "SELECT":
+            found.append((token.end, _starts_with(tokens, index, variable)))
     return found
 
 

@@ -12,27 +12,28 @@ from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.shacl.conditions import Conditions, constant, iri, is_true
 from kg2rdf.core.shacl.files import WHAT, ShapeFiles
 from kg2rdf.core.shacl.graph import ShapesError, Unsupported
+from kg2rdf.core.shacl.plain import target_query
 from kg2rdf.core.shacl.queries import (
     THIS,
-    groups_of_this,
+    assigns,
+    expanded,
+    groups_to_bind,
     inside,
     query_of,
-    selects_this,
+    selects,
+    stand_in_prefixes,
     subqueries,
+    unknown_function,
     with_open_where,
 )
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.rdffile import read_source
-from kg2rdf.core.store.sparql import QueryError, as_sparql, iris_in, tables_in
+from kg2rdf.core.store.sparql import QueryError, as_sparql
 from kg2rdf.core.store.tokens import (
     TOP,
-    declared_prefixes,
-    expand,
     form_of,
-    iri_tokens,
     prologue_of,
     splice,
-    substitute,
     tokenise,
     variables_in,
 )
@@ -62,18 +63,18 @@ class _Translator:
         # The reasoner has already given each thing its superclasses.
         self.build = Conditions(self.shapes, lambda _: (), stem)
 
-    def _checked(self, node: Any, name: str, form: str) -> str:
-        text = query_of(self.shapes, node, SH + name)
+    def _checked(self, text: str, node: Any, name: str, form: str) -> str:
         try:
-            check_syntax(text, prefixes())
+            check_syntax(text, stand_in_prefixes(text))
         except QueryError as error:
             message = f"A rule's sh:{name} cannot be used. {error.message}"
             raise ShapesError(message, node=node) from None
         if form_of(text) != form:
             raise Unsupported(f"its sh:{name} is not a {form} query")
-        for function in self.shapes.instances(f"{SH}SPARQLFunction"):
-            if function.value in iris_in(text):
-                raise Unsupported(f"it calls the function {self.files.short(function.value)}")
+        if function := unknown_function(text):
+            raise Unsupported(
+                f"it calls {self.files.short(function)}, and a rule has only SPARQL's own functions"
+            )
         if used := {"PATH", "shapesGraph", "currentShape"}.intersection(variables_in(text)):
             raise Unsupported(f"it uses ${min(used)}")
         return text
@@ -88,16 +89,11 @@ class _Translator:
         if nodes := shapes.all(shape, f"{SH}targetNode"):
             yield f"VALUES {THIS} {{ {' '.join(map(constant, nodes))} }}"
         for target in shapes.all(shape, f"{SH}target"):
-            if not shapes.all(target, f"{SH}select"):
-                raise Unsupported("its sh:target is not a sh:SPARQLTarget")
-            text = self._checked(target, "select", "SELECT")
-            if "this" not in check_syntax(text, prefixes()):
+            text = self._checked(target_query(shapes, target), target, "select", "SELECT")
+            if "this" not in check_syntax(text, stand_in_prefixes(text)):
                 raise Unsupported("its sh:target does not select ?this")
-            known = prefixes() | declared_prefixes(text)
-            if "note" not in declared_prefixes(text):
-                del known["note"]  # which depends on the vault
-            names = {t.text: f"<{full}>" for t in iri_tokens(text) if (full := expand(t, known))}
-            body = substitute(text[len(prologue_of(text)) :], names)
+            text = expanded(text, {name: iri for name, iri in prefixes().items() if name != "note"})
+            body = text[len(prologue_of(text)) :]
             yield f"{{ SELECT DISTINCT {THIS} {{ {{ {body}\n}} }} }}"
 
     def _walk(self, start: str, path: Any, end: str) -> str:
@@ -177,9 +173,10 @@ class _Translator:
             yield f"CONSTRUCT {{ {' '.join(n.term for n in triple)} }} WHERE {{ {where} }}"
 
     def _sparql_rule(self, targets: Sequence[str], conditions: str) -> Iterator[str]:
-        text = with_open_where(_with_template(self._checked(self.rule, "construct", "CONSTRUCT")))
+        text = query_of(self.shapes, self.rule, f"{SH}construct")
+        text = with_open_where(_with_template(self._checked(text, self.rule, "construct", "CONSTRUCT")))
         _refuse_unless_for_all_at_once(text)
-        (where, _), *inner = groups_of_this(text)
+        (where, _), *inner = groups_to_bind(text)
         for target in targets:
             # A target's other variable would join the groups, and multiply what a subquery counts.
             once = f"{{ SELECT DISTINCT {THIS} {{ {target} }} }}" if len(variables_in(target)) > 1 else target
@@ -227,14 +224,13 @@ def _with_template(text: str) -> str:
 def _refuse_unless_for_all_at_once(text: str) -> None:
     """SHACL runs a query once for each focus node. These would answer otherwise when run once for all."""
     tokens = tokenise(text)
-    assigned = any(a.text == "AS" and b.text == THIS for a, b in itertools.pairwise(tokens))
-    if assigned or any("this" in table.variables for table in tables_in(text)):
+    if assigns(text, "this"):
         raise Unsupported("it gives $this a value of its own")
     if any(token.text == "MINUS" for token in tokens):
         raise Unsupported("SHACL forbids MINUS, for which FILTER NOT EXISTS will do")
     for query in [TOP, *subqueries(tokens)]:
         if query == TOP or any(token.text == THIS for token in inside(tokens, query)):
-            if query != TOP and not selects_this(tokens, query):
+            if query != TOP and not selects(tokens, query, THIS):
                 raise Unsupported("a subquery uses $this and does not select it")
             words = {token.text for token in tokens if token.group == query}
             if found := words & {"LIMIT", "OFFSET", *(("GROUP", "HAVING") if query == TOP else ())}:

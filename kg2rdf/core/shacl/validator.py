@@ -11,6 +11,7 @@ from kg2rdf.base.terms import ASSERTED, SH, prefixed
 from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.compiler import Subclasses, compile_shapes, focus_query
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph, Unsupported
+from kg2rdf.core.shacl.plain import plain_shapes
 from kg2rdf.core.store.dataset import REASONED, Dataset
 
 
@@ -64,10 +65,14 @@ def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str
     Outside data is there to be looked up, and its own resources are not reported on.
     """
     results: set[Result] = set()
+    shapes = plain_shapes(shapes, dataset.prefixes)
     left = shapes.targeted()
     if not dataset.is_reference:
         checks, left = compile_shapes(shapes, _subclasses(dataset, graphs))
-        results.update(*(run_check(dataset, check, graphs) for check in checks))
+        try:
+            results.update(*(run_check(dataset, check, graphs) for check in checks))
+        except Unsupported:
+            left = shapes.targeted()
     if left:
         from kg2rdf.core.shacl.fallback import run_pyshacl
 
@@ -78,8 +83,8 @@ def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str
     return set(_of_the_vault(results, vault, shapes, graphs)) if vault else results
 
 
-def unfocused(dataset: Dataset, shapes: ShapesGraph) -> Iterator[str]:
-    """The shapes whose targets are nothing in the graph, each by its name or else by its target."""
+def unfocused(dataset: Dataset, shapes: ShapesGraph) -> Iterator[tuple[Any, str]]:
+    """The shapes whose targets are nothing in the graph, each with words for it: by its name or else by its target."""
     for shape in shapes.targeted():
         with contextlib.suppress(Unsupported):
             nodes, vault = _focus_nodes(dataset, shapes, shape, REASONED), dataset.without_data
@@ -88,5 +93,10 @@ def unfocused(dataset: Dataset, shapes: ShapesGraph) -> Iterator[str]:
                 targets = [short(term.value) for name in TARGETS for term in shapes.all(shape, name)]
                 named = f"{short(shape.value)} " if isinstance(shape, ox.NamedNode) else ""
                 yield (
-                    f"the shape {named}for {', '.join(targets)}" if targets else f"the shape {named}".strip()
+                    shape,
+                    (
+                        f"the shape {named}for {', '.join(targets)}"
+                        if targets
+                        else f"the shape {named}".strip()
+                    ),
                 )

@@ -2,12 +2,15 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.core.store.sparql import QueryError
-from kg2rdf.core.store.tokens import form_of, origin_of, substitute, tokenise
+from kg2rdf.base.text import shorten
+from kg2rdf.core.store.patterns import calls_in, for_python, oxigraph_runs
+from kg2rdf.core.store.sparql import QueryError, tables_in
+from kg2rdf.core.store.tokens import declared_prefixes, form_of, origin_of, substitute, tokenise
 
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
 _HEADER = re.compile(r"\A(?:#[^\n\r]*\n)+")
@@ -116,8 +119,58 @@ def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
 
 
-def check_syntax(query: str, prefixes: Mapping[str, str], allow_service: bool = False) -> list[str]:
-    """Raise unless this is a SPARQL query. Returns its columns, where Oxigraph can tell them."""
+def _known_values(query: str, names: Set[str]) -> str:
+    """The clauses that give these variables values without reading the graph, as a parameter's block does."""
+    tokens = tokenise(query)
+    tables = (table for table in tables_in(query) if not names.isdisjoint(table.variables))
+    clauses = [query[tokens[table.first].start : table.rows.end] for table in tables]
+    for index, token in enumerate(tokens[:-5]):
+        if (
+            token.text == "BIND"
+            and tokens[index + 2].kind == "literal"
+            and tokens[index + 4].text[1:] in names
+        ):
+            clauses.append(query[token.start : tokens[index + 5].end])
+    return " ".join(f"{{ {clause} }}" for clause in clauses)
+
+
+def refuse_patterns(query: str, prefixes: Mapping[str, str]) -> None:
+    """Raise for a regular expression that Oxigraph cannot run. One that comes from the graph is not seen."""
+    for call in calls_in(query):
+        pattern, flags = (query[part[0].start : part[-1].end] if part else '""' for part in call)
+        names = {token.text[1:] for part in call for token in part if token.kind == "variable"}
+        values = _known_values(query, names) if names else ""
+        probe = f"SELECT DISTINCT ({pattern} AS ?_pattern) ({flags} AS ?_flags) {{ {values} }}"
+        try:
+            refuse_service(probe, known := {**prefixes, **declared_prefixes(query)})
+            rows: Any = list(ox.Store().query(probe, prefixes=known))  # type: ignore[arg-type]
+        except (SyntaxError, RuntimeError, ValueError, QueryError):
+            continue  # running the query itself says what is wrong
+        for text, letters in (row for row in rows if all(row)):
+            if not oxigraph_runs(text.value, letters.value):
+                line = query.count("\n", 0, call.pattern[0].start) + 1
+                try:
+                    for_python(text.value, letters.value)
+                except QueryError as error:
+                    raise QueryError(error.message, line=line) from None
+                raise QueryError(
+                    f'The fast engine cannot run the regular expression "{shorten(text.value)}". It has no '
+                    "look-ahead, look-behind, back-references or subtraction of classes, and { must be escaped. "
+                    "Write it without them, as with a second REGEX, or query with --engine reference.",
+                    line=line,
+                )
+
+
+def check_syntax(
+    query: str, prefixes: Mapping[str, str], allow_service: bool = False, *, patterns: bool = True
+) -> list[str]:
+    """Raise unless this is a SPARQL query. Returns its columns, where Oxigraph can tell them.
+
+    `patterns` is whether Oxigraph must be able to run its regular expressions.
+    """
+    if patterns:
+        with explained(query):
+            refuse_patterns(query, prefixes)
     if allow_service:  # parsing also starts the query, which must not call the service from here
         query = substitute(query, {"SERVICE": "GRAPH  ", "SILENT": " " * 6})
     with explained(query):

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
-from kg2rdf.core.store.guards import explained, has_dataset_clause, refuse_service
+from kg2rdf.core.store.guards import explained, has_dataset_clause, refuse_patterns, refuse_service
 from kg2rdf.core.store.sparql import QueryError, Term
 from kg2rdf.core.store.tokens import graphs_in
 
@@ -101,6 +101,7 @@ class OxigraphDataset(Dataset):
     def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
         if not allow_service:
             refuse_service(text, self.prefixes)
+        refuse_patterns(text, self.prefixes)
         scope = self._fixed_scope
         if not scope and not has_dataset_clause(text, self.prefixes):
             scope = {"default_graph": _graph_names(graphs), "named_graphs": _graph_names(named)}

@@ -19,6 +19,7 @@ from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import NO_SERVICE, syntax_error
 from kg2rdf.core.store.oxigraph import OxigraphDataset
+from kg2rdf.core.store.patterns import with_python_patterns
 from kg2rdf.core.store.sparql import QueryError, Term, drop_tables
 
 # Otherwise FROM <url> fetches, and FROM <file:…> opens.
@@ -194,6 +195,8 @@ class RdflibDataset(Dataset):
 
     def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
         tree, clauses = parse_query(text, allow_service)
+        if (translated := with_python_patterns(text)) != text:
+            tree, _ = parse_query(translated, allow_service)
         picks_graphs = not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause"))
         view = self._view(named if picks_graphs else graphs, picks_graphs)
         try:

@@ -28,6 +28,8 @@ class Finding:
     fixable: bool = False
     _shacl: str = field(default="", repr=False, compare=False)
     """The properties of its sh:ValidationResult, in Turtle."""
+    _released: tuple[str, str] | None = field(default=None, repr=False, compare=False)
+    """The path and the message that an earlier release gave it, which a baseline may hold."""
 
     def to_json(self) -> dict[str, Any]:
         keys = ("severity", "code", "path", "message", "line")
@@ -68,9 +70,17 @@ def beyond_baseline(findings: Iterable[Finding], baseline: Path) -> list[Finding
         ) from None
     except (TypeError, KeyError, RecursionError):
         raise Kg2rdfError(f"The baseline is not a list of findings. {remedy}", baseline) from None
-    new = []
+    new, moved = [], set()
     for finding in findings:
-        known[key := _baseline_key(finding.code, finding.path, finding.message)] -= 1
+        key = _baseline_key(finding.code, finding.path, finding.message)
+        if known[key] <= 0 and finding._released:
+            key = _baseline_key(finding.code, *finding._released)
+            # It was one finding, in the shapes file, however many notes have the value.
+            if (key, finding._shacl) in moved:
+                continue
+            if known[key] > 0 and finding._released[0] != finding.path:
+                moved.add((key, finding._shacl))
+        known[key] -= 1
         if known[key] < 0:
             new.append(finding)
     return new

@@ -54,8 +54,11 @@ class NoteSource:
                     return min(lines)
         return None
 
-    def last_line(self, focus: str, predicates: frozenset[str]) -> int | None:
-        return max((s[3] for s in self._statements if s[0] == focus and s[1] in predicates), default=None)
+    def line_of(self, rule: Rule, result: Result) -> int | None:
+        if rule.code == "KG604":  # the value too many may stand far below the first
+            lines = (s[3] for s in self._statements if s[0] == result.focus and s[1] in rule.at)
+            return max(lines, default=None)
+        return self.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
 
     def label(self, term: str) -> str | None:
         statement = self._first((0, 1), (term, LABEL, ""))
@@ -85,7 +88,7 @@ class Wording:
     ontology: Ontology
     _sharing: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
-    def _name(self, term: str, source: NoteSource, code: str = "") -> str:
+    def name(self, term: str, source: NoteSource, code: str = "") -> str:
         """What a person calls this term. Baselines hold older codes' messages, so those keep IRIs for files."""
         text = lexical(term)
         if term[0] == '"':
@@ -102,7 +105,7 @@ class Wording:
             return "{…}" if ";value-" in local else text
         return compact(text, self.iris.base)
 
-    def _follow(self, focus: str, path: PropertyPath) -> list[str]:
+    def follow(self, focus: str, path: PropertyPath) -> list[str]:
         if not path.sparql or focus[0] != "<":
             return []
         query = f"SELECT DISTINCT ?v {{ {focus} {path.sparql} ?v }} ORDER BY STR(?v) LIMIT {MOST_LISTED + 1}"
@@ -133,13 +136,16 @@ class Wording:
         near = [spelt] if spelt in canonical else nearest(spelt, sorted(canonical))
         return canonical[near[0]] if near else None
 
-    def _message(self, rule: Rule, result: Result, source: NoteSource) -> str:
-        shown = [term for path in rule.shows for term in self._follow(result.focus, path)]
+    def message(self, rule: Rule, result: Result, source: NoteSource, show_focus: bool = False) -> str:
+        """With `show_focus`, the focus node is the offending value."""
+        shown = [term for path in rule.shows for term in self.follow(result.focus, path)]
         if not rule.shows and result.value not in ("", result.focus):
             shown = [result.value]
-        names = [self._name(term, source, rule.code) for term in shown]
+        if show_focus and not shown:
+            shown = [result.focus]
+        names = [self.name(term, source, rule.code) for term in shown]
         message = result.message or rule.message
-        if not message:
+        if not message:  # the form that baselines hold
             constraint = result.component.removeprefix(SH).removesuffix("ConstraintComponent")
             path = result.path or rule.path.sparql
             subject = substitute(path, {f"<{iri}>": compact(iri) for iri in iris_in(path)}) or "The note"
@@ -151,13 +157,13 @@ class Wording:
                 name if own_words else f'"{prefix}{shorten(name)}"' for name in names[:MOST_LISTED]
             )
         message += "."
-        if expected := self._follow(result.focus, rule.expects):
-            message += f' Expected "{shorten(self._name(expected[0], source))}".'
+        if expected := self.follow(result.focus, rule.expects):
+            message += f' Expected "{shorten(self.name(expected[0], source))}".'
         elif rule.expected or (rule.choices and not rule.suggests):
             message += f" Expected {rule.expected or _either(rule.choices)}."
         elif rule.suggests == "date" and names:
             message += f" Expected {_either(dates.readings(names[0]))}."
-        among = sorted(self.iris.path(term[1:-1]) or term for term in self._follow(result.focus, rule.among))
+        among = sorted(self.iris.path(term[1:-1]) or term for term in self.follow(result.focus, rule.among))
         if rule.suggests == "id" and names:
             # Following a path would walk all the notes with this id from each of them.
             among = self.iris.names.with_id(names[0])
@@ -170,10 +176,12 @@ class Wording:
         return message
 
     def finding(self, rule: Rule, result: Result, source: NoteSource) -> Finding:
-        line = source.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
-        if rule.code == "KG604":  # the value too many may stand far below the first
-            line = source.last_line(result.focus, rule.at)
-        message = self._message(rule, result, source)
+        message = self.message(rule, result, source)
+        return self.worded(rule, result, source, message, source.line_of(rule, result))
+
+    def worded(
+        self, rule: Rule, result: Result, source: NoteSource, message: str, line: int | None
+    ) -> Finding:
         properties = {
             "focusNode": result.focus,
             "resultPath": result.path or rule.path.turtle,
