@@ -122,6 +122,7 @@ class _Explained(NamedTuple):
 class _Reporter:
     def __init__(self, graph: NoteGraph, within: Callable[[str], bool]):
         self.graph, self.snapshot = graph, graph.vault
+        self._edges_from: dict[str, list[tuple[Any, ...]]] = {}
         self.successors: dict[str, str] = dict(graph.rows("graph/successors"))
         self.successions = Successions(self.successors, lambda iri: within(self.note(iri).path or ""))
         pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
@@ -156,7 +157,9 @@ class _Reporter:
 
     def written(self, source: str, edge: str, target: str, line: int | None = None) -> Written:
         if line is None:
-            rows = self.graph.rows("graph/edges-from", {"note": ox.NamedNode(source)})
+            if source not in self._edges_from:
+                self._edges_from[source] = self.graph.rows("graph/edges-from", {"note": ox.NamedNode(source)})
+            rows = self._edges_from[source]
             line = min((row[3] for row in rows if row[1:3] == (edge, target)), default=None)
         name, start = "deprecated_by" if edge == _SUCCESSOR else edge_name(edge), self.note(source)
         return Written(start.title, name, self.note(target).title, start.path, line)
