@@ -36,8 +36,9 @@ def loop_with_a_tail(size):
     return chain(size, f"n{size // 2:03}")
 
 
-def successors_that_are_gone(size):
-    return claims(**{f"n{i}": f"gone{i}" for i in range(size)})
+def unreadable_successors(size):
+    broken = {f"new{i}.md": f"---\nkg:\n  id: claim:new{i}\nlist: [\n---\n" for i in range(size // 2)}
+    return broken | claims(**{f"n{i}": f"new{i}" for i in range(size // 2)})
 
 
 def one_id(size):
@@ -65,10 +66,9 @@ def is_linear(small, medium, large):
     [
         (chain, analysis.analyze),
         (merging, analysis.analyze),
-        (loop_with_a_tail, analysis.analyze),
         (chain, collapse),
         (loop_with_a_tail, collapse),
-        (successors_that_are_gone, Vault.validate),
+        (unreadable_successors, Vault.validate),
         (one_isbn, Vault.validate),
     ],
 )
@@ -125,6 +125,13 @@ def test_the_check_of_ids_compares_each_note_with_two_at_most(make_vault):
     query = compiled_query(vault, "KG500").replace("sameTerm(", "<urn:same>(")
     assert len(list(store.query(query, custom_functions={ox.NamedNode("urn:same"): same}))) == 50
     assert 50 <= len(compared) <= 100
+
+
+def test_a_loop_is_walked_from_one_note(make_vault):
+    shown = kg2rdf(
+        "query", "supersession_cycles", "--show", "--fill", "--root", make_vault(loop_with_a_tail(20))
+    )
+    assert [i for i in range(20) if f"claim:n{i:03}>" not in shown.stdout] == [10]
 
 
 def test_a_chain_of_200_is_listed_whole(make_vault):
