@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kg2rdf.core.ontology.model import BY_NAME
-from kg2rdf.session.findings import UserShapes, seen_by
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.session.findings import UserShapes
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -33,7 +34,9 @@ class Coverage(NamedTuple):
     """The problems in a schema, each of which may be a rule that was not applied."""
 
 
-def coverage(snapshot: Snapshot, users: UserShapes | None, within: Callable[[str], bool]) -> Coverage:
+def coverage(
+    snapshot: Snapshot, users: UserShapes | None, seen: Dataset | None, within: Callable[[str], bool]
+) -> Coverage:
     ontology, every = snapshot.model.ontology, snapshot.names.notes
     chosen = list(filter(within, every))
     notes = [every[path] for path in chosen if not snapshot.settings.obsidian.is_template(path)]
@@ -52,13 +55,13 @@ def coverage(snapshot: Snapshot, users: UserShapes | None, within: Callable[[str
         len(users.graph.targeted()) if users else 0,
         [t.name for t in ontology.node_types.values() if (t.match or t.fields) and t.name not in present],
         [key for key in snapshot.model.schema.referenced if key not in keys and key != BY_NAME],
-        _idle(snapshot, users) if users else [],
+        _idle(seen, users) if users and seen else [],
         len(ontology.problems) if ontology.has_schema else 0,
     )
 
 
-def _idle(snapshot: Snapshot, user: UserShapes) -> list[str]:
+def _idle(seen: Dataset, user: UserShapes) -> list[str]:
     from kg2rdf.core.shacl.validator import unfocused
 
-    idle = unfocused(seen_by(snapshot, user), user.graph)
+    idle = unfocused(seen, user.graph)
     return [f"{name} in {user.files.place(shape)[0].name}" for shape, name in idle]

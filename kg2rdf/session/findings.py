@@ -122,14 +122,16 @@ def own_findings(
         yield from findings
 
 
-def user_findings(snapshot: Snapshot, shapes: UserShapes, within: Callable[[str], bool]) -> Iterator[Finding]:
-    """A user's shapes see the reasoned graph, and are run whole each time."""
+def user_findings(
+    snapshot: Snapshot, shapes: UserShapes, dataset: Dataset, within: Callable[[str], bool]
+) -> Iterator[Finding]:
+    """A user's shapes are run whole each time. `dataset` is the one from `seen_by`."""
     from kg2rdf.core.shacl.validator import validate_dataset
     from kg2rdf.core.validation.user_wording import UserWording
     from kg2rdf.session.imported_view import imported_view
 
-    dataset, view = seen_by(snapshot, shapes), imported_view(snapshot, shapes.graph)
     try:
+        view = imported_view(snapshot, shapes.graph)
         results = validate_dataset(view.dataset if view else dataset, shapes.graph)
     except ShapesError as error:
         raise shapes.files.located(error) from None

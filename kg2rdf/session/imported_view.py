@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from kg2rdf.base.terms import ASSERTED, INFERRED, SH
 from kg2rdf.core.mapping.iris import stands_for_blank
 from kg2rdf.core.shacl.checks import Result
-from kg2rdf.core.shacl.graph import ShapesGraph
+from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.oxigraph import as_stored
@@ -42,6 +42,15 @@ def imported_view(snapshot: Snapshot, shapes: ShapesGraph) -> ImportedView | Non
     notes = {path: mapped for path in given if (mapped := snapshot.mapped(path)).as_linked}
     if not notes:
         return None
+    for shape in shapes.having(f"{SH}rule"):
+        rules = shapes.all(shape, f"{SH}rule")
+        if not all(shapes.is_deactivated(shape) or shapes.is_deactivated(rule) for rule in rules):
+            raise ShapesError(
+                "A sh:rule cannot be run here: these shapes see imported notes as they were published, with "
+                "nothing inferred. Set sh:deactivated true on it.",
+                node=shape,
+                predicate=f"{SH}rule",
+            )
     said = list(from_ntriples("".join(ntriples(mapped.linked) for mapped in notes.values())))
     outside: dict[Any, Any] = {ox.NamedNode(own): ox.NamedNode(iri) for iri, own in snapshot.imported.items()}
     blank = {ox.NamedNode(iris.of(path)) for path in notes if given[path].declared[:2] == "_:"}

@@ -15,6 +15,7 @@ from kg2rdf.session.findings import (
     own_findings,
     read_shapes_to_run,
     read_user_shapes,
+    seen_by,
     user_findings,
 )
 from kg2rdf.session.session import Session
@@ -64,9 +65,10 @@ def validate(
             for path in absent
         ]
         found += own_findings(snapshot, with_links, skip, within)
-        found += user_findings(snapshot, users, within) if users else ()
+        seen = seen_by(snapshot, users) if users else None
+        found += user_findings(snapshot, users, seen, within) if users and seen else ()
         return in_order(finding for finding in found if finding.code not in skip), coverage(
-            snapshot, users, within
+            snapshot, users, seen, within
         )
 
     findings, covered = session.read(job, scope)

@@ -52,7 +52,7 @@ def _unknown_terms(shapes: ShapesGraph, used: ShapesGraph) -> Iterator[ShapesErr
     run = {*used.subjects(), *used.origins.values()}
     for triple in shapes.triples:
         node, key, value = triple.subject, triple.predicate.value, getattr(triple.object, "value", "")
-        name, is_off = key.removeprefix(SH), ox.Literal(True) in shapes.all(node, f"{SH}deactivated")
+        name, is_off = key.removeprefix(SH), shapes.is_deactivated(node)
         if name == key or is_off:
             continue
         if name == "entailment" and value not in _REGIMES:
@@ -100,6 +100,8 @@ def _check_statement(files: ShapeFiles, used: ShapesGraph, node: Any, key: str, 
     """Raises Unsupported or QueryError."""
     if key == f"{SH}expression":
         _check_expression(files, used, value)
+    elif key.removeprefix(SH) in _TAKE_A_SHAPE and isinstance(value, ox.Literal):
+        raise Unsupported(f'it needs a shape, and "{value.value}" is text')
     elif key == f"{SH}pattern":
         for_python(value.value, used.text(node, f"{SH}flags"))
     elif key in QUERIES:

@@ -11,11 +11,8 @@ from kg2rdf.core.shacl.conditions import Conditions, constant, is_true, one_of
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
 from kg2rdf.core.shacl.plain import COMPONENT
 from kg2rdf.core.shacl.queries import (
-    THIS,
-    assigns,
     groups_to_bind,
     query_of,
-    selects,
     subqueries,
     with_open_where,
 )
@@ -26,8 +23,7 @@ from kg2rdf.core.store.tokens import form_of, tokenise
 Subclasses = Callable[[str], Sequence[str]]
 
 _COUNTS = {"minCount": 1, "maxCount": 0}  # up to these limits, EXISTS is quicker than counting
-# What SHACL forbids under pre-binding, and the variables that it gives a meaning.
-_NEEDS_PYSHACL = {"MINUS", "VALUES", "SERVICE", "GRAPH", "FROM", "?shapesGraph", "?currentShape", "?failure"}
+_NEEDS_PYSHACL = {"SERVICE", "GRAPH", "FROM", "?shapesGraph", "?currentShape", "?failure"}
 
 
 def _targets(build: Conditions, shape: Any) -> tuple[list[str], str]:
@@ -57,7 +53,7 @@ def _select(shapes: ShapesGraph, constraint: Any) -> tuple[str, tuple[int, ...]]
     text = with_open_where(query_of(shapes, constraint, f"{SH}select"))
     tokens = tokenise(text)
     words, nested = {token.text for token in tokens}, list(subqueries(tokens))
-    if words & _NEEDS_PYSHACL or assigns(text, "this") or not all(selects(tokens, q, THIS) for q in nested):
+    if words & _NEEDS_PYSHACL:
         raise Unsupported("this SPARQL constraint")
     try:
         columns = check_syntax(text, {})

@@ -108,6 +108,9 @@ class ShapesGraph:
     def is_class(self, node: Any) -> bool:
         return any(kind.value in (f"{RDFS}Class", f"{OWL}Class") for kind in self.all(node, f"{RDF}type"))
 
+    def is_deactivated(self, node: Any) -> bool:
+        return ox.Literal(True) in self.all(node, f"{SH}deactivated")
+
     def targeted(self) -> list[Any]:
         """The shapes that have focus nodes of their own."""
         return [

@@ -15,11 +15,13 @@ from kg2rdf.base.terms import KG, RDF, SH
 from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph, Unsupported
 from kg2rdf.core.shacl.queries import (
     QUERIES,
+    THIS,
     assigns,
     expanded,
     groups_to_bind,
     query_of,
     selects,
+    subqueries,
     with_open_where,
     with_values,
 )
@@ -37,10 +39,6 @@ _WHEN_DEACTIVATED = {*TARGETS, f"{SH}deactivated", f"{SH}path", f"{RDF}type"}
 
 def _triple(subject: Any, predicate: str, value: Any) -> ox.Triple:
     return ox.Triple(subject, ox.NamedNode(predicate), ox.Literal(value) if isinstance(value, str) else value)
-
-
-def _is_off(shapes: ShapesGraph, node: Any) -> bool:
-    return _TRUE in shapes.all(node, f"{SH}deactivated")
 
 
 def _arguments(shapes: ShapesGraph, owner: Any, node: Any) -> list[dict[str, Any]]:
@@ -76,7 +74,7 @@ def _validator_query(
 ) -> str:
     is_ask = bool(shapes.all(validator, f"{SH}ask"))
     text = query_of(shapes, validator, f"{SH}ask" if is_ask else f"{SH}select")
-    for name in ["this", *arguments, *["value"] * is_ask]:
+    for name in [*arguments, *["value"] * is_ask]:
         if assigns(text, name):
             raise Unsupported(f"its validator gives ${name} a value of its own")
     text = with_values(text, arguments)
@@ -94,6 +92,22 @@ def _validator_query(
     body = splice(body, ((at, at, values) for at, _ in groups_to_bind(body, "?value")))
     passes = f"OPTIONAL {{ {body} BIND (true AS ?_passes) }} FILTER (!BOUND(?_passes))"
     return f"{prologue}SELECT DISTINCT $this ?value WHERE {{{values}{passes} }}"
+
+
+def _refuse_forbidden(query: str) -> None:
+    """SHACL gives these no meaning under pre-binding. pySHACL notices some, and answers wrongly for the rest."""
+    tokens, form = tokenise(query), form_of(query)
+    if form in ("ASK", "CONSTRUCT", "DESCRIBE"):
+        raise Unsupported("its query is not a SELECT")
+    if form == "SELECT" and not selects(tokens, TOP, THIS, "?value", "?path", "*"):
+        raise Unsupported("its query does not select $this")
+    for word, instead in (("MINUS", "FILTER NOT EXISTS"), ("VALUES", "FILTER with IN")):
+        if any(token.text == word for token in tokens):
+            raise Unsupported(f"SHACL forbids {word} in its query, for which {instead} will do")
+    if assigns(query, "this"):
+        raise Unsupported("its query gives $this a value of its own")
+    if not all(selects(tokens, subquery, THIS) for subquery in subqueries(tokens)):
+        raise Unsupported("SHACL requires each subquery to select $this by name")
 
 
 class _Reducer:
@@ -125,8 +139,7 @@ class _Reducer:
             if (path := self.shapes.one(shape, f"{SH}path")) is None:
                 raise Unsupported("its query has $PATH, and the shape has no sh:path")
             text = substitute(text, {"?PATH": self.shapes.path(path).sparql})
-        if form_of(text) == "SELECT" and not selects(tokenise(text), TOP, "?this", "?value", "?path", "*"):
-            raise Unsupported("its query does not select $this")
+        _refuse_forbidden(text)
         yield _triple(shape, f"{SH}sparql", node)
         yield self._query(node, f"{SH}select", text)
 
@@ -154,7 +167,7 @@ class _Reducer:
     def _statement(self, node: Any, key: str, value: Any) -> Iterator[ox.Triple]:
         shapes = self.shapes
         if key == f"{SH}sparql":
-            if not _is_off(shapes, value):
+            if not shapes.is_deactivated(value):
                 own = self._new(value)  # shapes with different paths may share one
                 yield from self._constraint(node, own, query_of(shapes, value, f"{SH}select"))
                 if message := shapes.text(value, f"{SH}message"):
@@ -172,7 +185,7 @@ class _Reducer:
 
     def about(self, node: Any) -> Iterator[ox.Triple]:
         shapes = self.shapes
-        is_off, what, key = _is_off(shapes, node), "", None
+        is_off, what, key = shapes.is_deactivated(node), "", None
         try:
             for key, values in shapes.about(node).items():
                 if key not in _LEFT_OUT and (not is_off or key in _WHEN_DEACTIVATED):

@@ -97,8 +97,9 @@ def _parts(files: ShapeFiles, shape: Any, name: str, depth: int) -> Iterator[str
         elif name == "nodeKind":
             yield _NODE_KINDS.get(value.value.removeprefix(SH), _term(files, value))
         elif name in ("in", "languageIn"):
-            choices = listed([_term(files, member) for member in shapes.members(value)]) or "none"
-            yield f"one of {choices}" if name == "in" else f"text in one of the languages {choices}"
+            choices = listed([_term(files, member) for member in shapes.members(value)])
+            kind = "one of" if name == "in" else "text in one of the languages"
+            yield f"{kind} {choices}" if choices else "no value"
         elif name in _LOGICAL:
             members = [_shape(files, member, depth) for member in shapes.members(value)]
             yield f"it to fit {_LOGICAL[name]} of {listed(members)}"
