@@ -1,7 +1,7 @@
 """Finds the conflict checks: the queries whose header has `# @check`. docs/analyze.md describes the header."""
 
 from kg2rdf.analysis.computed import error_in
-from kg2rdf.base.terms import edge_iri
+from kg2rdf.base.terms import RDF, edge_iri
 from kg2rdf.core.model import Model
 from kg2rdf.core.store.named import NamedQuery, find_name, named_query, query_names
 from kg2rdf.core.store.sparql import QueryError, iris_in
@@ -54,8 +54,7 @@ class Check:
                 terms |= iris_in(named_query(word).text)
             elif word != "named":
                 raise self.error(f'@scope takes all, named, acyclic or a query\'s name, not "{word}".')
-        properties = {iri for term in terms for iri, _ in model.rules.feeders(term)}
-        return properties.union(*(model.rules.subclasses.get(term, ()) for term in terms))
+        return model.rules.terms_behind(terms - {f"{RDF}type"})
 
 
 def checks() -> list[Check]:

@@ -16,11 +16,10 @@ from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.own_checks import OwnCheck
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.analysis.succession import Abridged, Successions
-from kg2rdf.base.terms import KG, REL, edge_iri, edge_name, prefixed
+from kg2rdf.base.terms import KG, REL, Triple, edge_iri, edge_name, prefixed
 from kg2rdf.base.text import shorten
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import canonical_edge
-from kg2rdf.core.reasoning.proof import Triple
 
 _SUCCESSOR = f"{KG}successor"
 

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from kg2rdf.base.grouping import grouped
-from kg2rdf.core.reasoning.proof import Triple, shortest_route
+from kg2rdf.base.terms import Triple
+from kg2rdf.core.reasoning.proof import shortest_route
 from kg2rdf.core.reasoning.rules import Directed, Rules
 
 _Steps = dict[str, dict[str, Triple]]

@@ -25,6 +25,7 @@ from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.exporting import edge_rows
+from kg2rdf.session.inconsistent import terms_read
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.validating import configured_findings
 from kg2rdf.session.vault import Vault
@@ -86,9 +87,11 @@ class Analysis(Report):
 
 def scope(model: Model) -> frozenset[str] | None:
     """The properties and classes that the report reads, or None for all."""
-    terms = {*_TYPES, f"{KG}path", *model.rulebook.terms(False)}
+    if (reasoned := terms_read(model)) is None:
+        return None
+    terms = {*_TYPES, f"{KG}path", *model.rulebook.terms(False), *reasoned}
     for check in checks():
-        if model.rules.needs_owlrl or (read := check.terms_read(model)) is None:
+        if (read := check.terms_read(model)) is None:
             return None
         terms |= read
     return frozenset(terms.union(*(iris_in(named_query(f"graph/{name}").text) for name in _QUERIES)))

@@ -35,6 +35,7 @@ class Limits:
     nesting: int = 64
     alias_nodes: int = 10_000
     transitive_pairs: int = 1_000_000
+    rule_triples: int = 1_000_000
     rule_rounds: int = 100
 
 

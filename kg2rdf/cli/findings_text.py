@@ -48,7 +48,10 @@ def show_findings(findings: Sequence[Finding]) -> None:
     for finding in findings:
         place = finding.path + (f":{finding.line}" if finding.line else "")
         label = paint("error", "red") if finding.severity == "ERROR" else paint("warning", "yellow")
-        say(f"{paint(place, 'bold')}: {label} {finding.code} {finding.message}")
+        claim, because, causes = finding.message.partition(". Because: " if finding.code == "KG700" else "\0")
+        say(f"{paint(place, 'bold')}: {label} {finding.code} {claim}{because.rstrip()}")
+        for cause in causes.removesuffix(".").replace("); ", ")\0").split("\0") if causes else ():
+            say(f"         {cause}")
         if finding.text.strip() not in ("", "---"):
             say(f"{paint(f'{finding.line:>6} |', 'dim')} {finding.text}")
         if finding.remedy:

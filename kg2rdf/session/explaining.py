@@ -1,30 +1,40 @@
-"""`Vault.explain`: why an edge holds, down to note and line."""
+"""`Vault.explain`: why a triple holds, down to note and line."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.base.terms import ASSERTED, REL, edge_name, prefixed
-from kg2rdf.core.reasoning.proof import Step, Triple, prove
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.terms import A, Triple, edge_iri, is_iri, literal, type_iri
+from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
+from kg2rdf.core.reasoning.proof import Step, prove
+from kg2rdf.core.reasoning.workspace import Workspace
 from kg2rdf.core.store.dataset import REASONED
-from kg2rdf.session.querying import titles_of
+from kg2rdf.session.places import Place, Places
+from kg2rdf.session.querying import edge_named
 from kg2rdf.session.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
 class Reason:
-    """One edge of a proof. `source` and `target` are titles."""
+    """One triple of a proof. A note is its title."""
 
     source: str
     edge: str
     target: str
     rule: str
-    """asserted, inverse, symmetric, subproperty, equivalent, transitive, axioms for the user's own, or data."""
+    """asserted, own for a rule of the user's, or a rule of OWL such as inverse, transitive, subclass or chain."""
     premises: tuple[int, ...] = ()
     """The reasons that the rule uses, counted from 1."""
     path: str | None = None
     line: int | None = None
-    """Where an asserted edge is written. One from outside data has its file, and no line."""
+    """Where an asserted triple is written. One from outside data has its file, and no line."""
+    axiom: str | None = None
+    """The axiom that the rule applies, or "the rule NAME" for the user's own."""
+    axiom_path: str | None = None
+    axiom_line: int | None = None
+    """Where that is written. The shipped ontology has no path."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +43,7 @@ class Explanation:
     edge: str
     target: str
     reasons: tuple[Reason, ...]
-    """Each after its premises, and last the edge asked about. None if it does not hold."""
+    """Each after its premises, and last the triple asked about. None if it does not hold."""
 
     @property
     def holds(self) -> bool:
@@ -43,49 +53,112 @@ class Explanation:
         return {"holds": self.holds, **dataclasses.asdict(self)}
 
 
-def _place(snapshot: Snapshot, triple: Triple) -> tuple[str | None, int | None]:
-    """Under a context, a note can state a triple about something else."""
-    store, terms = snapshot.store.readable(), tuple(f"<{iri}>" for iri in triple)
-    if not store.holds(triple, [ASSERTED]):
-        for file, graph in snapshot.data_graphs.items():
-            if store.holds(triple, [graph]):
-                root = snapshot.settings.root
-                return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix(), None
-    text, owner = " ".join(terms), snapshot.iris.owner(triple[0])
-    sharing = sorted(path for path, record in snapshot.state.records.items() if text in record[2])
-    for path in filter(None, [owner, *sharing]):
-        if line := next((s[3] for s in snapshot.mapped(path).within(None) if s[:3] == terms), None):
-            return path, line
-    return owner, None
+def as_reasons(steps: Sequence[Step], places: Places, with_data: bool) -> tuple[Reason, ...]:
+    names = places.names(term for step in steps for term in step.triple)
+    numbers = {step.triple: number for number, step in enumerate(steps, 1)}
+    reasons = []
+    for step in steps:
+        place = places.of(step.triple, with_data) if step.rule == "asserted" else Place()
+        axiom, at = places.applied(step, with_data) or (None, Place())
+        source, edge, target = (names[term] for term in step.triple)
+        premises = tuple(numbers[premise] for premise in step.premises)
+        reasons.append(Reason(source, edge, target, step.rule, premises, *place, axiom, *at))
+    return tuple(reasons)
+
+
+def proof_of(snapshot: Snapshot, triple: Triple, with_data: bool) -> list[Step]:
+    """Its terms are in N-Triples syntax."""
+    rules = snapshot.rules_with_data() if with_data else snapshot.rules
+    # Most edges follow by the quick rules alone, whose proofs need no inference, and so meet no limit.
+    if steps := prove(snapshot.with_data(False) if with_data else snapshot.dataset(False), rules, triple):
+        return list(map(Hierarchy(rules).with_axiom, steps))
+    return Prover(Workspace(snapshot.for_proofs(with_data)), rules).prove(triple)
 
 
 def explain_triple(snapshot: Snapshot, triple: Triple, with_data: bool = True) -> Explanation:
-    """Why this triple of IRIs holds."""
-    graph = snapshot.with_data if with_data else snapshot.dataset
-    rules = snapshot.rules_with_data() if with_data else snapshot.model.rules
-    steps = prove(graph(False), rules, triple)
-    # A proof has no step for owlrl's rules, nor for a chain through a blank node of the data.
-    may_hold = rules.needs_owlrl or (with_data and snapshot.data_graphs)
-    if not steps and may_hold and graph(True).holds(triple, REASONED):
-        steps = [Step(triple, "axioms" if rules.needs_owlrl else "data")]
-    dataset = graph(False)
+    """Its terms are in N-Triples syntax."""
+    places = Places(snapshot)
+    source, edge, target = map(places.names(triple).__getitem__, triple)
+    return Explanation(
+        source, edge, target, as_reasons(proof_of(snapshot, triple, with_data), places, with_data)
+    )
 
-    ends = {
-        iri for source, _, target in (triple, *(step.triple for step in steps)) for iri in (source, target)
-    }
-    titles = titles_of(ends, dataset, snapshot)
 
-    def named(triple: Triple) -> tuple[str, str, str]:
-        source, edge, target = triple
-        name = edge_name(edge) if edge.startswith(REL) else prefixed(edge, dataset.prefixes)
-        first, last = (titles.get(iri) or prefixed(iri, dataset.prefixes) for iri in (source, target))
-        return first, name, last
+def _term_named(snapshot: Snapshot, places: Places, name: str) -> str | None:
+    """For a prefixed name or an <IRI>."""
+    prefix, colon, local = name.partition(":")
+    if name[:1] == "<" and name[-1] == ">":
+        iri = name[1:-1]
+    elif colon and (prefix in places.prefixes or local.startswith("//")):
+        iri = places.prefixes.get(prefix, f"{prefix}:") + local
+    else:
+        return None
+    if not is_iri(iri):
+        raise Kg2rdfError(f"{name} is not an IRI. Write a whole one, with no spaces, in angle brackets.")
+    return f"<{snapshot.imported.get(iri, iri)}>"
 
-    numbers: dict[Triple, int] = {}
-    reasons = []
-    for step in steps:
-        path, line = _place(snapshot, step.triple) if step.rule == "asserted" else (None, None)
-        premises = tuple(numbers[premise] for premise in step.premises)
-        reasons.append(Reason(*named(step.triple), step.rule, premises, path, line))
-        numbers[step.triple] = len(reasons)
-    return Explanation(*named(triple), tuple(reasons))
+
+def _thing_named(snapshot: Snapshot, places: Places, name: str) -> str:
+    """A note's id wins over a prefixed name, as in `schema:person`."""
+    try:
+        return f"<{snapshot.iris.of(snapshot.names.find(name))}>"
+    except Kg2rdfError:
+        if term := _term_named(snapshot, places, name):
+            return term
+        raise
+
+
+def _class_named(snapshot: Snapshot, places: Places, name: str) -> str:
+    types = {type_iri(kind): kind for kind in snapshot.model.ontology.node_types}
+    if type_iri(name) in types or not name.strip():
+        return f"<{type_iri(name)}>"
+    try:
+        return _term_named(snapshot, places, name) or _thing_named(snapshot, places, name)
+    except Kg2rdfError:
+        if name[0] == "<":
+            raise
+    if any(Workspace(snapshot.for_proofs(True)).triples(REASONED, "", A, f"<{type_iri(name)}>")):
+        return f"<{type_iri(name)}>"
+    hint = did_you_mean(name, types.values(), 2) or " Give a node type, a prefixed name or an <IRI>."
+    raise Kg2rdfError(f'No type is called "{name}".{hint}')
+
+
+def _edge_named(snapshot: Snapshot, name: str) -> str:
+    """An axiom or a rule may give an edge that the ontology does not have."""
+    try:
+        return f"<{edge_iri(edge_named(snapshot.model.ontology, name))}>"
+    except Kg2rdfError:
+        if (iri := edge_iri(name.removeprefix("rel:"))) in (snapshot.model.rules.terms() or ()):
+            return f"<{iri}>"
+        raise
+
+
+def _value_named(snapshot: Snapshot, places: Places, subject: str, predicate: str, name: str) -> str:
+    """A value that the subject has is meant, if it is spelt so. Otherwise a note is."""
+    space = Workspace(snapshot.for_proofs(True))
+    values = sorted(value for _, _, value in space.triples(space.visible, subject, predicate))
+    texts = (name, name.removeprefix('"').removesuffix('"'))
+    spelt = [v for v in values if v == name or any(v.startswith(literal(text)) for text in texts)]
+    try:
+        thing = _thing_named(snapshot, places, name)
+    except Kg2rdfError:
+        if not spelt and any(value[0] != '"' for value in values):
+            raise
+        thing = literal(texts[1])
+    return thing if thing in values or not spelt else spelt[0]
+
+
+def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanation:
+    places, ontology = Places(snapshot), snapshot.model.ontology
+    subject = _thing_named(snapshot, places, source)
+    predicate = A if edge == "a" and edge not in ontology.canonical else _term_named(snapshot, places, edge)
+    is_edge = predicate is None or edge.startswith("rel:")
+    if predicate is None or is_edge:
+        predicate = _edge_named(snapshot, edge)
+    if predicate == A:
+        value = _class_named(snapshot, places, target)
+    elif is_edge and not snapshot.settings.rules:
+        value = _thing_named(snapshot, places, target)
+    else:
+        value = _value_named(snapshot, places, subject, predicate, target)
+    return explain_triple(snapshot, (subject, predicate, value))

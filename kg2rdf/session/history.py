@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 import pyoxigraph as ox
 
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED, KG, OWL, VOCABULARY
-from kg2rdf.core.reasoning.proof import Triple
+from kg2rdf.base.terms import ASSERTED, KG, OWL, VOCABULARY, Triple
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import package_query

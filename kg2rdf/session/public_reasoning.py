@@ -7,11 +7,11 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import ASSERTED, FIELD, REL, TYPE, VOCABULARY, A, edge_name, key_of
+from kg2rdf.base.terms import ASSERTED, FIELD, INFERRED, REL, TYPE, VOCABULARY, A, edge_name, key_of
 from kg2rdf.core.model import Model, compile_model
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, Terms
-from kg2rdf.core.reasoning.entail import entail
+from kg2rdf.core.reasoning.entail import reason
 from kg2rdf.core.store.engines import new_dataset
 
 _BLANK = "urn:kg2rdf:blank:"
@@ -63,7 +63,8 @@ def public_inferences(
     dataset.load(_named(triples + premises), ASSERTED)
     rules = {rule.name: rule for rule in model.ontology.all_fields()}
     found = set()
-    for line in entail(dataset, model.rules, settings.limits.transitive_pairs).decode().split("\n")[:-1]:
+    reason(dataset, model.rules, settings.limits)
+    for line in dataset.dump(INFERRED).decode().split("\n")[:-1]:
         subject, predicate, value = line[:-2].split(" ", 2)
         predicates: Terms = (predicate,)
         values: Terms = (value,)

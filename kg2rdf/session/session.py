@@ -135,7 +135,7 @@ class Session:
 
         snapshot = take_snapshot(store, files, scope)
         snapshot.tell, ontology = self.tell, snapshot.model.ontology
-        for problem in files.settings.obsidian.problems:
+        for problem in (*files.settings.obsidian.problems, *snapshot.model.rules.notices):
             self.tell(problem)
         # A rule with a fault is not applied, which must not pass for a vault that keeps it.
         for line, message in ontology.problems[:_MOST_TOLD] if ontology.has_schema else ():

@@ -1,26 +1,24 @@
 """The vault as it stands now: what a job is handed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base import progress
-from kg2rdf.base.terms import INFERRED
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Scope
 from kg2rdf.core.notes.note import parse_note
-from kg2rdf.core.reasoning.entail import entail, entail_changes
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.core.reasoning.rules import Rules
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset, from_ntriples
+from kg2rdf.core.reasoning.written import WrittenRule
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.joined import JoinedDataset
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import Bindings
 from kg2rdf.session.cache.folder import drop_orphans
 from kg2rdf.session.cache.freshness import digest, fingerprint
-from kg2rdf.session.cache.state import MOST_CHANGES
 from kg2rdf.session.cache.stores import CacheStore, GraphStore
 from kg2rdf.session.files import Files
 
@@ -43,6 +41,7 @@ class Snapshot:
         self.warnings = files.on_disk.warnings
         """Paths that could not be listed, and why."""
         self.tell: Callable[[str], None] = progress.notice
+        self._for_proofs: dict[bool, Dataset] = {}
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -56,10 +55,17 @@ class Snapshot:
         iris = self.iris
         return {iri: iris.of(paths[0]) for iri, paths in iris.importing.items() if not iris.path(iri)}
 
+    @cached_property
+    def rules(self) -> Rules:
+        """Those that give what the dataset is meant to hold."""
+        return self.model.rules.within(self.state.scope)
+
     def dataset(self, infer: bool = True) -> Dataset:
         """The vault alone. Without `infer` its inferred graph may be stale: query it with `graphs=UNREASONED`."""
         if infer and self.state.unreasoned != set():
-            self._reason()
+            from kg2rdf.session.building.inferring import refresh_inferences
+
+            refresh_inferences(self.store, self.state, self.rules, self.settings.limits)
         self.store.save()  # a long query may be killed, and should not take the cache with it
         dataset = self.store.readable()
         dataset.prefixes = self.prefixes
@@ -79,38 +85,67 @@ class Snapshot:
         if not self.data_graphs:
             return self.dataset(infer)
         if infer:
-            from kg2rdf.session.cache.outside import reason
-
             self._tell_unfollowed()
-            reason(self.store, self.settings.limits.transitive_pairs)
+        if infer and self.state.data.unreasoned != set():
+            from kg2rdf.session.building.inferring import refresh_inferences
+
+            rules = self.rules_with_data()
+            refresh_inferences(self.store, self.state.data, rules, self.settings.limits, JoinedDataset)
         return JoinedDataset(self.dataset(infer))
+
+    def _copy(self, engine: str) -> Dataset:
+        source, copy = self.dataset(False), new_dataset(engine, self.settings.base)
+        for graph in UNREASONED:
+            copy.add_many(source.triples(graph), graph)
+        return copy
+
+    def with_rules(self, written: Sequence[WrittenRule]) -> Dataset:
+        """Like `with_data`, with what these rules give too. Nothing is kept of those that the vault lacks."""
+        from kg2rdf.core.reasoning.reading import with_own_rules
+
+        if (rules := with_own_rules(self.model.rules, written, self.prefixes)) is self.model.rules:
+            return self.with_data()
+        return self.completed(self._copy(self.settings.engine), True, rules=rules)
+
+    def for_proofs(self, with_data: bool) -> Dataset:
+        """Reasoned by the fast engine, since owlrl keeps no reasons."""
+        if self.settings.engine == "fast":
+            return self.with_data() if with_data else self.dataset()
+        if with_data not in self._for_proofs:
+            both = self.completed(self._copy("fast"), True)
+            self._for_proofs = {True: both, False: both.without_data or both}
+        return self._for_proofs[with_data]
 
     def rules_with_data(self) -> Rules:
         if not self.data_graphs:
-            return self.model.rules
+            return self.rules
         from kg2rdf.core.reasoning.outside import rules_with_data
 
         self._tell_unfollowed()
         return rules_with_data(self.store.readable(), self.model.rules, self.state.data.used)
 
     def _tell_unfollowed(self) -> None:
-        for path, graph in () if self.model.rules.needs_owlrl else self.data_graphs.items():
+        for path, graph in self.data_graphs.items():
             if kinds := self.state.data.files[graph].unfollowed:
                 listed = ", ".join(f"{kind} ({number:,})" for kind, number in kinds.items())
                 self.tell(
                     f"{path.name} has axioms that are not reasoned with: {listed}. "
-                    "For all of OWL 2 RL, which is far slower, list it under `axioms` in kg2rdf.toml."
+                    "For all of OWL 2 RL, list it under `axioms` in kg2rdf.toml."
                 )
 
-    def completed(self, copy: Dataset, infer: bool, as_published: bool = False) -> Dataset:
+    def completed(
+        self, copy: Dataset, infer: bool, as_published: bool = False, rules: Rules | None = None
+    ) -> Dataset:
         """What `with_data` would give if the vault's asserted graph and vocabulary were those of `copy`.
 
         With `as_published`, the copy has imported notes under the IRIs that they were imported from.
         """
-        rules, limit = self.model.rules, self.settings.limits.transitive_pairs
+        from kg2rdf.core.reasoning.entail import reason
+
+        rules, limits = rules or self.model.rules, self.settings.limits
         copy.prefixes = self.prefixes
         if infer:
-            copy.add(from_ntriples(entail(copy, rules, limit)), INFERRED)
+            reason(copy, rules, limits)
         if not self.data_graphs:
             return copy
         from kg2rdf.core.reasoning.outside import rules_with_data
@@ -123,28 +158,8 @@ class Snapshot:
         joined = JoinedDataset(copy)
         if infer:
             self._tell_unfollowed()
-            joined.add(from_ntriples(entail(joined, rules_with_data(copy, rules, graphs), limit)), INFERRED)
+            reason(joined, rules_with_data(copy, rules, graphs), limits)
         return joined
-
-    def _reason(self) -> None:
-        progress.step("Reasoning")
-        state, limit = self.state, self.settings.limits.transitive_pairs
-        rules = self.model.rules.within(state.scope)
-        changes, refusal = state.unreasoned, None
-        if changes and len(changes) < MOST_CHANGES:
-            with self.store.writing() as dataset:
-                try:
-                    entail_changes(dataset, rules, changes, limit)
-                except ClosureTooLarge as error:  # raised before any write, so the state still holds
-                    refusal = error.with_traceback(None)
-        else:
-            inferred = entail(self.store.readable(), rules, limit)
-            with self.store.writing() as dataset:
-                dataset.clear(INFERRED)
-                dataset.load(inferred, INFERRED)
-        if refusal:
-            raise refusal
-        state.unreasoned = set()
 
     def select(
         self, name: str, bindings: Bindings | None = None, *, infer: bool = True
@@ -171,6 +186,7 @@ class Snapshot:
 def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snapshot:
     """Bring the store up to date with the files: by the changes if they are few, or else afresh."""
     mark = store.fingerprint if isinstance(store, CacheStore) else fingerprint(files.settings)
+    scope = None if files.settings.data else scope  # its axioms can make any property feed any other
     if store.state and store.state.fingerprint == mark:
         if not store.state.holds(scope):
             scope = None  # this job needs other properties than the last did, so load them all

@@ -18,6 +18,7 @@ from kg2rdf.session.findings import (
     seen_by,
     user_findings,
 )
+from kg2rdf.session.inconsistent import INCONSISTENT, inconsistent, terms_read
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
@@ -32,7 +33,9 @@ def configured_findings(snapshot: Snapshot, within: Callable[[str], bool]) -> li
     selection, codes = CodeSelection(snapshot.settings), known_codes(snapshot.model)
     if selection.unknown(codes):  # it may be a code of the user's own shapes
         codes = known_codes(snapshot.model, read_user_shapes(snapshot.settings.shapes))
-    return in_order(own_findings(snapshot, False, selection.skipped(codes), within))
+    skip = selection.skipped(codes)
+    found = () if INCONSISTENT in skip else inconsistent(snapshot, within)
+    return in_order([*own_findings(snapshot, False, skip, within), *found])
 
 
 def validate(
@@ -54,7 +57,9 @@ def validate(
     )
 
     def scope(model: Model) -> frozenset[str] | None:
-        return None if users or settings.engine != "fast" else frozenset(model.rulebook.terms(with_links))
+        read = terms_read(model) if selection.keeps(INCONSISTENT) else set()
+        is_whole = users or settings.engine != "fast"
+        return None if is_whole or read is None else frozenset(model.rulebook.terms(with_links) | read)
 
     def job(snapshot: Snapshot) -> tuple[list[Finding], Coverage]:
         skip = selection.skipped(known_codes(snapshot.model, users))
@@ -65,6 +70,7 @@ def validate(
             for path in absent
         ]
         found += own_findings(snapshot, with_links, skip, within)
+        found += () if INCONSISTENT in skip else inconsistent(snapshot, within)
         seen = seen_by(snapshot, users) if users else None
         found += user_findings(snapshot, users, seen, within) if users and seen else ()
         return in_order(finding for finding in found if finding.code not in skip), coverage(

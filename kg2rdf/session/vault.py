@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kg2rdf.base.files import write_output
 from kg2rdf.base.paths import PathLike, as_list
 from kg2rdf.base.settings import load_settings, user_file
-from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY, edge_iri
+from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.session import Session
 
@@ -85,15 +85,13 @@ class Vault:
         return QueryRequest(found, parameters or {}, infer, day, allow_service).run(self.session)
 
     def explain(self, source: str, edge: str, target: str) -> "Explanation":
-        """Why `source edge target` holds, if it does. A note is an id, path, file name, title or alias."""
-        from kg2rdf.session.explaining import explain_triple
-        from kg2rdf.session.querying import edge_named
+        """Why `source edge target` holds, if it does. A note is an id, path, file name, title or alias.
 
-        def job(snapshot: "Snapshot") -> "Explanation":
-            start, end = (snapshot.iris.of(snapshot.names.find(name)) for name in (source, target))
-            return explain_triple(snapshot, (start, edge_iri(edge_named(snapshot.model.ontology, edge)), end))
+        `edge` may be `a`, with a type for `target`. Any of the three may be a prefixed name or an `<IRI>`.
+        """
+        from kg2rdf.session.explaining import explain
 
-        return self.session.read(job)
+        return self.session.read(lambda snapshot: explain(snapshot, source, edge, target))
 
     def export(
         self,

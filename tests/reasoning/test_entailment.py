@@ -86,7 +86,7 @@ def test_on_random_ontologies_the_engines_agree_and_every_edge_has_a_proof(make_
         assert {f"{r.source} {r.edge} {r.target}" for r in reasons if r.rule == "asserted"} <= edges
 
 
-def test_axioms_beyond_the_rules_go_to_owlrl(make_vault):
+def test_an_axiom_feeds_the_quick_rules_and_is_fed_by_them(make_vault):
     chain = """@prefix rel: <urn:kg2rdf:edge#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
         rel:uses owl:propertyChainAxiom (rel:has_part rel:uses) ."""
     root = make_vault(
@@ -94,7 +94,7 @@ def test_axioms_beyond_the_rules_go_to_owlrl(make_vault):
     )
     vault = Vault(root)
     assert {"a uses c", "c used_by a"} <= held(vault)
-    assert vault.explain("a", "uses", "c").reasons[0].rule == "axioms"
+    assert vault.explain("a", "uses", "c").reasons[-1].rule == "chain"
     (root / "b.md").write_text(typed_note("concept:b", ("uses", "c")))
     assert "a uses c" not in held(vault)
 

@@ -172,45 +172,27 @@ def query(
     return _show(request.run(session), format)
 
 
-_RULES = {
-    "inverse": "the inverse of {0}",
-    "symmetric": "from {0}, since {edge} is symmetric",
-    "subproperty": "from {0}, by subproperty",
-    "equivalent": "equivalent to {0}",
-    "transitive": "from {0}, since {edge} is transitive",
-    "axioms": "follows from your own axioms",
-    "data": "follows from the outside data, by way of a blank node",
-}
-
-
 @with_vault_options
 def explain(
     options: VaultOptions,
     source: NoteArgument,
-    edge: Annotated[str, argument("EDGE", "An edge type or alias.")],
-    target: Annotated[str, argument("NOTE", "The other note.")],
+    edge: Annotated[str, argument("EDGE", "An edge type or alias, `a`, a prefixed name or an <IRI>.")],
+    target: Annotated[str, argument("NOTE", "The other note, a value, or after `a` a type.")],
     as_json: JsonOption = False,
     data: DataOption = None,
 ) -> None:
-    """Show why an edge holds, down to note and line. Exit 1 if it does not.
+    """Show why an edge, a type or a value holds, down to note and line. Exit 1 if it does not.
 
     \b
-    Example:
+    Examples:
       kg2rdf explain "The Mill" part_of "Analytical Engine"
+      kg2rdf explain "Ada Lovelace" a schema:Person
     """
+    from kg2rdf.cli.proof_text import show_proof
+
     found = options.open(data=data).explain(source, edge, target)
-    claim = f"{found.source} {found.edge} {found.target}"
     if as_json:
         console.emit_json(found.to_json())
-    elif not found.holds:
-        console.say(f"{claim} does not hold: no note says so, and no rule gives it.")
     else:
-        console.say(f"{console.paint(claim, 'bold')} holds:")
-        for number, reason in enumerate(found.reasons, 1):
-            premises = " and ".join(f"({n})" for n in reason.premises)
-            why = _RULES.get(reason.rule, "").format(premises, edge=reason.edge) or (
-                f"written at {reason.path}:{reason.line}" if reason.line else f"written in {reason.path}"
-            )
-            console.say(f"  ({number}) {reason.source} {console.paint(reason.edge, 'cyan')} {reason.target}")
-            console.say(f"      {console.paint(why, 'dim')}")
+        show_proof(found)
     raise typer.Exit(int(not found.holds))

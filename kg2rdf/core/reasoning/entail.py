@@ -1,134 +1,152 @@
 """Fills the inferred graph: all of it, or only what a change to the asserted graph can reach."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, FIELD, INFERRED, KG, OWL, RDF, RDFS, REL, TYPE, VOCABULARY, XSD
+from kg2rdf.base.settings import Limits
+from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, INFERRED, RDF, VOCABULARY, A, Triple, triples_text
 from kg2rdf.core.reasoning.reach import check_closures
-from kg2rdf.core.reasoning.rules import Directed, Rules, any_of, axiom_kind
+from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Rules, any_of, key_of
+from kg2rdf.core.reasoning.workspace import Workspace
 from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
 from kg2rdf.core.store.named import named_query
-from kg2rdf.core.store.sparql import bind, drop_tables
+from kg2rdf.core.store.oxigraph import OxigraphDataset, as_stored
+from kg2rdf.core.store.sparql import drop_tables
 from kg2rdf.core.store.tokens import substitute
 
-Change = tuple[str, str, str]
-"""The IRIs of a triple that was added or removed."""
+Conclusions = Mapping[str, bytes]
+"""N-Triples, by what follows the inferred graph's name in the name of their graph. Queries see only those of ""."""
 
-_TYPE = f"{RDF}type"
-_VOCABULARIES = (RDF, RDFS, OWL, XSD, KG, REL, TYPE, FIELD)
-
-
-def _construct(
-    dataset: Dataset, template: str, terms: dict[str, str], subjects: Iterable[str] | None
-) -> bytes:
-    """Run a rule with `terms` for its placeholders, for these subjects or else for all."""
-    text = named_query(template).text
-    text = drop_tables(text) if subjects is None else bind(text, {"x": map(ox.NamedNode, subjects)})
-    return dataset.construct(substitute(text, terms), [ASSERTED])
+_TYPE = ox.NamedNode(f"{RDF}type")
 
 
-def _edges(
-    dataset: Dataset, rules: Rules, iri: str, subjects: Iterable[str] | None = None
-) -> Iterator[bytes]:
-    chains = rules.chains(iri)
-    single = rules.feeders(iri).difference([(iri, False)], *chains)
-    for path in [any_of(chain) + "+" for chain in chains] + [any_of([one]) for one in single]:
-        terms = {"kg:impliedProperty": f"<{iri}>", "kg:implyingPath": path}
-        yield _construct(dataset, "rules/entail-edge", terms, subjects)
-
-
-def _members(dataset: Dataset, rules: Rules, subjects: Iterable[str] | None = None) -> Iterator[bytes]:
-    for wide, narrower in rules.subclasses.items():
-        for narrow in narrower:
-            terms = {"kg:ImpliedClass": f"<{wide}>", "kg:ImplyingClass": f"<{narrow}>"}
-            yield _construct(dataset, "rules/entail-class", terms, subjects)
-
-
-def _with_owlrl(dataset: Dataset, base: str, rules: Rules) -> bytes:
-    import owlrl
-    import rdflib
-
-    from kg2rdf.core.store.reference import from_graph, to_graph
-
-    read = rules.terms()
-
-    def is_read(triple: ox.Triple) -> bool:
-        """An axiom among the facts gives no rule, so it must not count here either."""
-        is_fact = not isinstance(triple.object, ox.Literal) and not axiom_kind(triple)
-        return rules.needs_owlrl or is_fact or triple.predicate.value in read
-
-    facts = list(filter(is_read, dataset.triples(ASSERTED)))
-    graph = to_graph([*facts, *dataset.triples(VOCABULARY), *from_ntriples(rules.outside_axioms)], {})
-    given = set(graph)
-    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, axiomatic_triples=False, datatype_axioms=False).expand(
-        graph
-    )
-    things = {end for triple in dataset.triples(ASSERTED) for end in (triple.subject, triple.object)}
-
-    def is_about_a_thing(triple: ox.Triple) -> bool:
-        """owlrl also says much about the vocabulary, and what is true of everything."""
-        subject, predicate, value = (
-            str(triple.subject)[1:-1],
-            triple.predicate.value,
-            str(triple.object)[1:-1],
-        )
-        if (predicate, value) in ((_TYPE, f"{OWL}Thing"), (f"{OWL}sameAs", subject)):
-            return False
-        if isinstance(triple.object, ox.BlankNode) and (predicate == _TYPE or triple.object not in things):
-            return False
-        if subject.startswith(base):
-            return True
-        is_schema = predicate != f"{OWL}sameAs" and bool(axiom_kind(triple))
-        is_schema = is_schema or (predicate == _TYPE and value.startswith((RDF, RDFS, OWL, XSD)))
-        return triple.subject in things and not is_schema and not subject.startswith(_VOCABULARIES)
-
-    valid = (
-        (s, p, o)
-        for s, p, o in set(graph) - given
-        if isinstance(p, rdflib.URIRef) and not isinstance(s, rdflib.Literal)
-    )
-    found = filter(is_about_a_thing, from_graph(valid))
-    return as_ntriples(triple for triple in found if not any(dataset.triples(ASSERTED, *triple)))
-
-
-def entail(dataset: Dataset, rules: Rules, limit: int) -> bytes:
-    """Everything that follows from the asserted graph and is not in it, as N-Triples."""
-    check_closures(dataset, rules, limit)
-    if rules.needs_owlrl or dataset.is_reference:
-        return _with_owlrl(dataset, dataset.prefixes["note"], rules)
-    results = [result for iri in rules.implying for result in _edges(dataset, rules, iri)]
-    return b"".join([*results, *_members(dataset, rules)])
-
-
-def _replace(dataset: Dataset, subjects: Iterable[str], predicate: str, results: Iterable[bytes]) -> None:
-    new, property_ = set(from_ntriples(b"".join(results))), ox.NamedNode(predicate)
-    old = {triple for iri in subjects for triple in dataset.triples(INFERRED, ox.NamedNode(iri), property_)}
-    dataset.remove(old - new, INFERRED)
-    dataset.add(new - old, INFERRED)
-
-
-def entail_changes(dataset: Dataset, rules: Rules, changes: Collection[Change], limit: int) -> None:
-    """Bring an inferred graph that was right before `changes` up to date."""
-    changed = {predicate for _, predicate, _ in changes}
-    if any(p in changed for iri in rules.transitive for p, _ in rules.feeders(iri)):
-        check_closures(dataset, rules, limit)
-
-    def starts(directed: Collection[Directed]) -> set[str]:
-        return {s for s, p, _ in changes if (p, False) in directed} | {
-            o for _, p, o in changes if (p, True) in directed
-        }
+def _by_quick_rules(dataset: Dataset, rules: Rules) -> Iterator[bytes]:
+    def run(template: str, terms: dict[str, str]) -> bytes:
+        return dataset.construct(substitute(drop_tables(named_query(template).text), terms), [ASSERTED])
 
     for iri in rules.implying:
-        subjects = starts(rules.feeders(iri))
-        # A chain that used a removed triple still runs as far as the first one removed, so
-        # walking back from the changes in the new graph finds every subject that lost or gained.
-        for chain in rules.chains(iri):
-            if first := starts(chain):
-                walk = f"SELECT DISTINCT ?x {{ VALUES ?y {{}} ?x {any_of(chain)}+ ?y FILTER isIRI(?x) }}"
-                found = dataset.select(walk, {"y": list(map(ox.NamedNode, first))}, graphs=[ASSERTED])
-                subjects |= first | {x for (x,) in found}
-        if subjects:
-            _replace(dataset, subjects, iri, _edges(dataset, rules, iri, subjects))
-    if retyped := {s for s, p, _ in changes if p == _TYPE}:
-        _replace(dataset, retyped, _TYPE, _members(dataset, rules, retyped))
+        chains = rules.chains(iri)
+        single = rules.feeders(iri).difference([(iri, False)], *chains)
+        for path in [any_of(chain) + "+" for chain in chains] + [any_of([one]) for one in single]:
+            yield run("rules/entail-edge", {"kg:impliedProperty": f"<{iri}>", "kg:implyingPath": path})
+    for wide, narrower in rules.subclasses.items():
+        for narrow in narrower:
+            if any(dataset.triples(ASSERTED, None, _TYPE, ox.NamedNode(narrow))):
+                yield run(
+                    "rules/entail-class", {"kg:ImpliedClass": f"<{wide}>", "kg:ImplyingClass": f"<{narrow}>"}
+                )
+
+
+def _is_quick(dataset: Dataset, rules: Rules) -> bool:
+    """Whether the quick rules are all that can give anything here."""
+    space, quick = Workspace(dataset), rules.quick_keys()
+    given = set(map(key_of, rules.given))
+
+    def may_hold(pattern: Triple) -> bool:
+        predicate, kind = key = key_of(pattern)
+        sources = [(f"<{iri}>", "") for iri, _ in rules.feeders(predicate[1:-1])] if predicate else []
+        sources = [(A, f"<{iri}>") for iri in rules.subclasses.get(kind[1:-1], ())] if kind else sources
+        return any(one in given or space.has(one, space.asserted) for one in (key, *sources))
+
+    can_fire = (rule.written or all(map(may_hold, rule.body)) for rule in rules.general)
+    is_hidden = any(wide.startswith(HIDDEN) for wide in rules.subclasses)
+    return not (rules.staged or is_hidden or not quick.isdisjoint(given) or any(can_fire))
+
+
+def _scratch(dataset: Dataset, rules: Rules) -> Dataset:
+    """A copy in memory of what the rules read. Joins are quicker there, and a refusal leaves nothing behind."""
+    scratch, terms = OxigraphDataset(DEFAULT_BASE), rules.terms()
+    patterns: list[tuple[object, ...]] = [(None, ox.NamedNode(iri)) for iri in terms or ()]
+    patterns += [(None, _TYPE, ox.NamedNode(iri)) for iri in terms or ()]
+    for pattern in [()] if terms is None else patterns:
+        scratch.add_many(dataset.triples(ASSERTED, *pattern), ASSERTED)
+    scratch.add_many(dataset.triples(VOCABULARY), VOCABULARY)
+    return scratch
+
+
+def _load(dataset: Dataset, ntriples: bytes, graph: str) -> None:
+    if b"_:" in ntriples:
+        dataset.add_many(from_ntriples(ntriples), graph)
+    elif ntriples:
+        dataset.bulk_load(ntriples, graph)
+
+
+def entail(dataset: Dataset, rules: Rules, limits: Limits) -> Conclusions:
+    """What follows from the asserted graph, for `keep`. It only reads `dataset`. Raises ClosureTooLarge."""
+    check_closures(dataset, rules, limits.transitive_pairs)
+    if dataset.is_reference:
+        from kg2rdf.core.reasoning.reference import entail_with_owlrl
+
+        return {"": as_ntriples(entail_with_owlrl(dataset, rules, limits))}
+    quick = b"".join(_by_quick_rules(dataset, rules))
+    if _is_quick(dataset, rules):
+        return {"": quick, ":unseen": triples_text(rules.given).encode()}
+    from kg2rdf.core.reasoning.fixpoint import Reasoner
+
+    scratch = _scratch(dataset, rules)
+    space = Workspace(scratch)
+    _load(scratch, quick, INFERRED)
+    hidden = [
+        t
+        for wide in rules.subclasses
+        if wide.startswith(HIDDEN)
+        for t in space.triples([INFERRED], "", A, f"<{wide}>")
+    ]
+    hidden += [triple for triple in space.triples([INFERRED], "", SAME) if triple[0] == triple[2]]
+    space.take(hidden, INFERRED)
+    space.put(hidden, space.unseen)
+    Reasoner(space, rules, limits).start()
+    return {graph.removeprefix(INFERRED): scratch.dump(graph) for graph in space.conclusions()}
+
+
+def keep(dataset: Dataset, conclusions: Conclusions) -> None:
+    """Put these in place of the dataset's conclusions. They are whole after `share`."""
+    space = None if dataset.is_reference else Workspace(dataset)
+    for graph in space.conclusions() if space else [INFERRED]:
+        dataset.clear(graph)
+    for suffix, ntriples in conclusions.items():
+        _load(dataset, ntriples, (space.inferred if space else INFERRED) + suffix)
+
+
+def share(dataset: Dataset, rules: Rules, limits: Limits) -> None:
+    """Give things that are the same the triples that no other rule reads. Raises ClosureTooLarge."""
+    if not dataset.is_reference and has_equality(dataset):
+        from kg2rdf.core.reasoning.fixpoint import Reasoner
+
+        Reasoner(Workspace(dataset), rules, limits).share()
+
+
+def reason(dataset: Dataset, rules: Rules, limits: Limits) -> None:
+    keep(dataset, entail(dataset, rules, limits))
+    share(dataset, rules, limits)
+
+
+def has_equality(dataset: Dataset) -> bool:
+    """Whether the last reasoning found things to be the same. Each of them is then the same as itself, unseen."""
+    space = Workspace(dataset)
+    return space.has((SAME, ""), [space.unseen])
+
+
+def read_by(dataset: Dataset, rules: Rules, changed: Iterable[ox.Triple]) -> list[ox.Triple]:
+    """Those of the changed triples that can change a conclusion."""
+    if (terms := rules.terms()) is None or has_equality(dataset):
+        return list(changed)
+    terms |= {(kind or predicate)[1:-1] for predicate, kind in map(key_of, rules.given)}
+    return [t for t in changed if str(t.object if t.predicate == _TYPE else t.predicate)[1:-1] in terms]
+
+
+def entail_changes(dataset: Dataset, rules: Rules, changed: Collection[ox.Triple], limits: Limits) -> bool:
+    """Bring up to date conclusions that were right before these triples came or went.
+
+    They are wrong after ClosureTooLarge, and after False, which says that `entail` is the quicker way.
+    """
+    from kg2rdf.core.reasoning.fixpoint import QuickerAfresh, Reasoner
+
+    stored = as_stored(triple.object for triple in changed)
+    triples = {(str(s), str(p), str(stored.get(o, o))) for s, p, o in changed}
+    try:
+        Reasoner(Workspace(dataset), rules, limits).update(triples)
+    except QuickerAfresh:
+        return False
+    return True

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, DATA, OWL, RDF, RDFS, VOCABULARY, compact
-from kg2rdf.core.reasoning.rules import Rules, axiom_kind, read_rules
+from kg2rdf.base.terms import ASSERTED, DATA, OWL, RDF, RDFS, VOCABULARY, A, compact, triples_text
+from kg2rdf.core.reasoning.axioms import as_text, axiom_kind
+from kg2rdf.core.reasoning.reading import with_hierarchy
+from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.store.dataset import Dataset, as_ntriples
 from kg2rdf.core.store.named import package_query
 
@@ -46,10 +48,12 @@ def unfollowed(triples: Iterable[ox.Triple]) -> dict[str, int]:
     return dict(sorted(kinds.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
-def _above_members(dataset: Dataset, files: Sequence[str]) -> Iterator[ox.Triple]:
+def _above_members(dataset: Dataset, own: Rules, files: Sequence[str]) -> Iterator[ox.Triple]:
     """The axioms that lead up from a class with a member. A large ontology has far more that lead from none."""
     rows = dataset.select(package_query("core/reasoning", "classes"), graphs=[ASSERTED, DATA])
-    classes = [ox.NamedNode(iri) for (iri,) in rows]
+    given = [*own.given, *(pattern for rule in own.every_rule() for pattern in rule.head)]
+    inferred = sorted({kind[1:-1] for _, predicate, kind in given if predicate == A and kind[0] == "<"})
+    classes = list(map(ox.NamedNode, dict.fromkeys([*(iri for (iri,) in rows), *inferred])))
     seen, below, same = set(classes), ox.NamedNode(_SUBCLASS), ox.NamedNode(_SAME_CLASS)
     for kind in classes:
         for graph in (*files, VOCABULARY):
@@ -63,11 +67,9 @@ def _above_members(dataset: Dataset, files: Sequence[str]) -> Iterator[ox.Triple
 
 def rules_with_data(dataset: Dataset, own: Rules, files: Sequence[str]) -> Rules:
     """The vault's rules and those of the data in the graphs `files`. They hold until a class gains a member."""
-    if own.needs_owlrl:
-        return own
     patterns: list[tuple[object, ...]] = [(None, ox.NamedNode(iri), None) for iri in _OF_PROPERTIES]
     patterns += [(None, ox.NamedNode(_TYPE), ox.NamedNode(iri)) for iri in _TRAITS]
     found = [triple for graph in files for pattern in patterns for triple in dataset.triples(graph, *pattern)]
-    axioms = list(dict.fromkeys(filter(_is_followed, [*found, *_above_members(dataset, files)])))
-    rules = read_rules([*dataset.triples(VOCABULARY), *axioms])
+    axioms = list(dict.fromkeys(filter(_is_followed, [*found, *_above_members(dataset, own, files)])))
+    rules = with_hierarchy(own, own.hierarchy + triples_text(map(as_text, axioms)))
     return dataclasses.replace(rules, outside_axioms=as_ntriples(axioms))

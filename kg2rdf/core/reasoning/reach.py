@@ -1,18 +1,55 @@
-"""Reachability over asserted edges: what SPARQL could only find out by doing the work that it guards."""
+"""The limits on reasoning, and reachability, which SPARQL could only find out by doing the work that it guards."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED, compact
-from kg2rdf.core.reasoning.rules import Directed, Rules, any_of, flip
+from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Directed, Rule, Rules, StagedRule, any_of
+from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.dataset import Dataset
 
 Successors = dict[str, list[str]]
 
 
 class ClosureTooLarge(Kg2rdfError):
-    """Chains of an edge join more pairs of notes than `limits.transitive_pairs` allows."""
+    """Reasoning would pass a limit. The message fits any command, and a front end can add how to do without."""
+
+
+def too_many_pairs(limit: int, name: str, remedy: str = "") -> ClosureTooLarge:
+    """`name` is a property's IRI, or words."""
+    remedy = remedy or (
+        "Mend the values that make so many things the same"
+        if f"<{name}>" == SAME
+        else "Set `transitive: false` in the ontology"
+    )
+    return ClosureTooLarge(
+        f"Chains of {compact(name)} join more than {limit:,} pairs of notes, too many to follow. "
+        f"{remedy}, or raise transitive_pairs under [limits] in kg2rdf.toml."
+    )
+
+
+def too_many_triples(limit: int, rule: Rule | StagedRule) -> ClosureTooLarge:
+    path = line = None
+    if rule.written:
+        name, path, line, remedy = rule.written.name, rule.written.path, rule.written.line, "Narrow it"
+    else:
+        assert isinstance(rule, Rule)
+        name = f"rules/{'inconsistent' if rule.says else 'owl'}/{rule.name}"
+        name += f" for {compact(rule.axiom[0][1:-1])}" if rule.axiom and HIDDEN not in rule.axiom[0] else ""
+        is_sharing = rule.shares or rule.head[0][1] == SAME
+        remedy = "Mend the values that make so many things the same" if is_sharing else "Take that axiom out"
+    message = f"The rule {name} gives more than {limit:,} triples, too many to follow. {remedy}"
+    return ClosureTooLarge(f"{message}, or raise rule_triples under [limits] in kg2rdf.toml.", path, line)
+
+
+def endless(rule: WrittenRule, rounds: int) -> ClosureTooLarge:
+    return ClosureTooLarge(
+        f"The rule {rule.name} does not stop: after {rounds:,} rounds it still makes new values from those that it "
+        "gave. End it with a FILTER, or if it does end, raise rule_rounds under [limits] in kg2rdf.toml.",
+        rule.path,
+        rule.line,
+    )
 
 
 def successors(dataset: Dataset, directed: Iterable[Directed]) -> Successors:
@@ -23,30 +60,29 @@ def successors(dataset: Dataset, directed: Iterable[Directed]) -> Successors:
     return found
 
 
-def refuse_past(limit: int, edges: Successors, name: str, remedy: str) -> None:
+def reached(edges: Successors, starts: Iterable[str]) -> set[str]:
+    """By one step or more."""
+    seen: set[str] = set()
+    waiting = list(starts)
+    while waiting:
+        for node in edges.get(waiting.pop(), ()):
+            if node not in seen:
+                seen.add(node)
+                waiting.append(node)
+    return seen
+
+
+def refuse_past(limit: int, edges: Successors, name: str, remedy: str = "") -> None:
     """Raise if more than `limit` pairs are joined by a chain. Takes time in proportion to the limit at most."""
     pairs = 0
     for start in edges:
-        seen, waiting = set(edges[start]), list(edges[start])
-        while waiting:
-            for node in edges.get(waiting.pop(), ()):
-                if node not in seen:
-                    seen.add(node)
-                    waiting.append(node)
-        if (pairs := pairs + len(seen)) > limit:
-            raise ClosureTooLarge(
-                f"Chains of {name} join more than {limit:,} pairs of notes, too many to follow. "
-                f"{remedy}, or raise transitive_pairs under [limits] in kg2rdf.toml."
-            )
+        if (pairs := pairs + len(reached(edges, [start]))) > limit:
+            raise too_many_pairs(limit, name, remedy)
 
 
 def check_closures(dataset: Dataset, rules: Rules, limit: int) -> None:
-    checked: set[frozenset[Directed]] = set()
-    for iri in sorted(rules.transitive):
-        if (feeders := rules.feeders(iri)) not in checked:
-            checked |= {feeders, flip(feeders)}
-            remedy = "Query with --no-infer, or set `transitive: false` in the ontology"
-            refuse_past(limit, successors(dataset, feeders), compact(iri), remedy)
+    for iri in rules.distinct_transitive():
+        refuse_past(limit, successors(dataset, rules.feeders(iri)), iri)
 
 
 def cyclic_core(edges: Successors) -> Successors:

@@ -1,54 +1,49 @@
-"""What a vocabulary implies, as selected by the queries in `queries/rules/`."""
+"""The rules that a vault reasons with, and which of them feed which.
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+There are three kinds. The quick ones (inverses, subproperties, subclasses, transitivity) chain into property
+paths. A `Rule` is a join of triple patterns, and runs on what is new. A `StagedRule` is any other query, and
+runs whole.
+"""
+
+import dataclasses
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import pyoxigraph as ox
-
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import DEFAULT_BASE, KG, OWL, RDF, RDFS, VOCABULARY
-from kg2rdf.core.store.named import named_query
-from kg2rdf.core.store.oxigraph import OxigraphDataset
+from kg2rdf.base.terms import OWL, A, Triple, compact
+from kg2rdf.core.reasoning.written import WrittenRule
+
+HIDDEN = "urn:kg2rdf:hidden:"
+"""Starts the IRIs of what only the reasoner sees: an anonymous class, or the mark of an inconsistency."""
+SAME = f"<{OWL}sameAs>"
 
 Directed = tuple[str, bool]
 """A property, and whether it is followed backwards."""
-
-_COVERED = {f"{RDFS}{name}" for name in ("subPropertyOf", "subClassOf", "label", "comment", "seeAlso")} | {
-    f"{OWL}{name}"
-    for name in ("inverseOf", "equivalentProperty", "equivalentClass", "versionInfo", "imports")
-}
-_COVERED_TYPES = {
-    f"{OWL}{name}"
-    for name in ("Class", "ObjectProperty", "TransitiveProperty", "SymmetricProperty", "Ontology")
-}
-_AXIOMS = {f"{RDFS}{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range")} | {
-    f"{OWL}{name}"
-    for name in (
-        *("equivalentClass", "equivalentProperty", "inverseOf", "propertyChainAxiom", "sameAs", "hasKey"),
-        *("onProperty", "intersectionOf", "unionOf", "oneOf", "complementOf", "members", "distinctMembers"),
-        *("disjointWith", "propertyDisjointWith", "differentFrom", "imports"),
-    )
-}
-_AXIOM_TYPES = {
-    f"{OWL}{name}Property"
-    for name in ("Transitive", "Symmetric", "Asymmetric", "Irreflexive", "Functional", "InverseFunctional")
-}
+Key = tuple[str, str]
+"""What a pattern matches: its property, and for rdf:type its class. Either is empty for any."""
+SELF_REFUTING = ((f"<{OWL}differentFrom>", ""), (A, f"<{OWL}Nothing>"))
+"""What can be inconsistent with no axiom."""
 
 
-def axiom_kind(triple: ox.Triple) -> str | None:
-    """The property or class that gives this triple a meaning in OWL 2 RL, if it has one."""
-    if (predicate := triple.predicate.value) == f"{RDF}type":
-        return kind if (kind := getattr(triple.object, "value", "")) in _AXIOM_TYPES else None
-    return predicate if predicate in _AXIOMS else None
+def key_of(pattern: Triple) -> Key:
+    _, predicate, value = pattern
+    return "" if predicate[0] == "?" else predicate, value if predicate == A and value[0] != "?" else ""
 
 
-class Implication(NamedTuple):
-    source: str
-    target: str
-    reversed: bool
-    rule: str
+def overlap(one: Key, other: Key) -> bool:
+    return all(a == b or not (a and b) for a, b in zip(one, other, strict=True))
+
+
+def keys_matching(key: Key) -> set[Key]:
+    """Those of the patterns that a triple with this key may match."""
+    return {key, (key[0], ""), ("", "")}
+
+
+def meet(some: Iterable[Key], others: Collection[Key]) -> bool:
+    return any(overlap(one, other) for one in some for other in others)
 
 
 def flip(directed: Iterable[Directed], backwards: bool = True) -> frozenset[Directed]:
@@ -60,19 +55,87 @@ def any_of(directed: Iterable[Directed]) -> str:
     return "(" + "|".join(f"{'^' * reverse}<{iri}>" for iri, reverse in sorted(directed)) + ")"
 
 
+class Implication(NamedTuple):
+    source: str
+    target: str
+    reversed: bool
+    rule: str
+
+
+class Rule(NamedTuple):
+    """Terms are in N-Triples syntax, and a variable starts with ?."""
+
+    name: str
+    head: tuple[Triple, ...]
+    body: tuple[Triple, ...]
+    filters: str = ""
+    axiom: Triple | None = None
+    """The one that it was made for."""
+    written: WrittenRule | None = None
+    """Of a user's own rule, which sees just what a query sees."""
+    says: tuple[str, ...] = ()
+    """Of a rule that finds an inconsistency: its words, among which are terms and variables."""
+    shares: bool = False
+    """Whether it copies triples between things that are the same. A copy need not be copied again."""
+
+
+class Scope(NamedTuple):
+    """A staged rule's WHERE clause or one of its subqueries, as a proof needs it."""
+
+    query: str
+    """Selects all of its variables."""
+    blocks: tuple[tuple[tuple[str, Any, str], ...], ...]
+    """The groups of patterns that a solution may match. A property may be a path, as nested tuples."""
+    tested: tuple[tuple[tuple[str, Any, str], ...], ...]
+    """Those under EXISTS."""
+    shown: tuple[str, ...] | None
+    """The variables that it shares with what is around it. None is all."""
+    groups: bool
+    inner: tuple["Scope", ...]
+
+
+class StagedRule(NamedTuple):
+    written: WrittenRule
+    head: tuple[Triple, ...]
+    query: str
+    """Selects the variables of the head."""
+    reads: frozenset[Key]
+    negates: frozenset[Key]
+    """Those of `reads` where one more triple can take a conclusion away."""
+    invents: bool
+    """Whether it can make a value that is not in the graph."""
+    scope: Scope
+
+    @property
+    def gives(self) -> set[Key]:
+        return set(map(key_of, self.head))
+
+
+class Stage(NamedTuple):
+    """Staged rules that feed each other, by their places in `Rules.staged`."""
+
+    members: tuple[int, ...]
+    is_recursive: bool
+
+
 @dataclass(frozen=True)
 class Rules:
     implications: tuple[Implication, ...]
     transitive: frozenset[str]
     subclasses: Mapping[str, tuple[str, ...]]
-    needs_owlrl: bool
-    """Whether the user's own axioms say more than these rules can."""
+    hierarchy: str = ""
+    """The axioms that gave those three, in N-Triples."""
+    general: tuple[Rule, ...] = ()
+    staged: tuple[StagedRule, ...] = ()
+    given: frozenset[Triple] = frozenset()
+    """What the axioms files say of individuals."""
+    notices: tuple[str, ...] = field(default=(), compare=False)
     outside_axioms: bytes = b""
     """Those of outside data that gave some of these rules, in N-Triples."""
 
     @cached_property
     def implying(self) -> dict[str, list[Implication]]:
-        """For each property that can be inferred, the implications that give it."""
+        """For each property that the quick rules can give, the implications that give it."""
         into: dict[str, list[Implication]] = {iri: [] for iri in self.transitive}
         for implication in self.implications:
             into.setdefault(implication.target, []).append(implication)
@@ -99,51 +162,117 @@ class Rules:
             flip(self.feeders(p), backwards) for p, backwards in self.feeders(iri) if p in self.transitive
         }
 
+    def distinct_transitive(self) -> list[str]:
+        """One of each set of transitive properties that have the same chains, in either direction."""
+        seen: set[frozenset[Directed]] = set()
+        found = []
+        for iri in sorted(self.transitive):
+            if (feeders := self.feeders(iri)) not in seen:
+                seen |= {feeders, flip(feeders)}
+                found.append(iri)
+        return found
+
+    def quick_keys(self) -> set[Key]:
+        """What the quick rules read or give."""
+        properties = {(f"<{iri}>", "") for feeders in self._feeders.values() for iri, _ in feeders}
+        return properties | {(A, f"<{c}>") for wide, below in self.subclasses.items() for c in (wide, *below)}
+
+    def _joins(self) -> list[tuple[set[Key], set[Key]]]:
+        """What each rule that is not quick gives and reads. Sharing turns no property into another."""
+        general = (rule for rule in self.general if not rule.shares)
+        joins = [(set(map(key_of, rule.head)), set(map(key_of, rule.body))) for rule in general]
+        return joins + [(rule.gives, set(rule.reads)) for rule in self.staged]
+
+    def behind(self, keys: Iterable[Key]) -> set[Key]:
+        """These, and all whose triples can have a part in giving theirs."""
+        edges = [(key, reads) for gives, reads in self._joins() for key in gives]
+        edges += [((f"<{iri}>", ""), {(f"<{p}>", "") for p, _ in self.feeders(iri)}) for iri in self.implying]
+        edges += [((A, f"<{c}>"), {(A, f"<{n}>") for n in below}) for c, below in self.subclasses.items()]
+        for pair in ((s, o) for s, p, o in self.given if p == SAME):
+            for one, other in (pair, pair[::-1]):
+                edges += [((one, ""), {(other, "")}), ((A, one), {(A, other)})]
+        giving = grouped(edges)
+        found = list(dict.fromkeys(keys))
+        seen = set(found)
+        for predicate, kind in found:
+            is_open = not predicate or (predicate == A and not kind)
+            heads = giving if is_open else keys_matching((predicate, kind))
+            new = {(SAME, "")} if is_shared(kind or predicate) else set()
+            for head in heads:
+                new.update(*(giving.get(head, ()) if overlap(head, (predicate, kind)) else ()))
+            found += new - seen
+            seen |= new
+        return seen
+
+    def terms_behind(self, terms: Iterable[str]) -> set[str] | None:
+        """The properties and classes to load for all that follows about these. None is all."""
+        return terms_of(self.behind(key for iri in terms for key in ((f"<{iri}>", ""), (A, f"<{iri}>"))))
+
+    def terms(self) -> set[str] | None:
+        """The properties and classes whose triples inference reads or gives, sharing apart. None is all."""
+        return terms_of(self.quick_keys().union(*(gives | reads for gives, reads in self._joins())))
+
+    def checked(self) -> set[Key]:
+        """What the rules that find inconsistencies read."""
+        return {key_of(pattern) for rule in self.general if rule.says for pattern in rule.body}
+
+    def can_fail(self) -> bool:
+        """Whether the axioms or the rules can make an inconsistency."""
+        given = self.quick_keys().union(map(key_of, self.given), *(gives for gives, _ in self._joins()))
+        return any(rule.says and rule.axiom for rule in self.general) or meet(SELF_REFUTING, given)
+
+    def every_rule(self) -> list[Rule | StagedRule]:
+        """But the quick ones."""
+        return [*self.general, *self.staged]
+
     def within(self, scope: frozenset[str] | None) -> "Rules":
-        """Only the rules that give a property or class in `scope`, which must hold all that feeds it."""
-        if scope is None or self.needs_owlrl:
+        """Less rules that give nothing in `scope`, which must hold all that feeds it."""
+        if scope is None:
             return self
-        return Rules(
-            tuple(step for step in self.implications if step.target in scope),
-            self.transitive & scope,
-            {wide: narrow for wide, narrow in self.subclasses.items() if wide in scope},
-            False,
+        return dataclasses.replace(
+            self,
+            implications=tuple(step for step in self.implications if step.target in scope),
+            transitive=self.transitive & scope,
+            subclasses={wide: narrow for wide, narrow in self.subclasses.items() if wide in scope},
+            staged=tuple(
+                rule
+                for rule in self.staged
+                if (gives := terms_of(rule.gives)) is None or not scope.isdisjoint(gives)
+            ),
         )
 
-    def terms(self) -> set[str]:
-        """The properties and classes whose triples inference reads."""
-        properties = {iri for feeders in self._feeders.values() for iri, _ in feeders}
-        return properties | {*self.subclasses, *(iri for below in self.subclasses.values() for iri in below)}
+    @cached_property
+    def stages(self) -> tuple[Stage, ...]:
+        """Each after those that feed it. Raises Kg2rdfError for a rule that depends on its own negation."""
+        before = []
+        for rule in self.staged:
+            for negated in sorted(rule.negates):
+                if meet(rule.gives, self.behind([negated])):
+                    raise _own_negation(rule.written, negated)
+            feeding = self.behind(rule.reads)
+            before.append({n for n, other in enumerate(self.staged) if meet(other.gives, feeding)})
+        circles = {tuple(sorted({n, *(m for m in ms if n in before[m])})) for n, ms in enumerate(before)}
+        ordered = sorted(circles, key=lambda members: (len(before[members[0]] | {*members}), members))
+        return tuple(Stage(members, members[0] in before[members[0]]) for members in ordered)
 
 
-def _is_covered(triple: ox.Triple) -> bool:
-    if not isinstance(triple.subject, ox.NamedNode) or not isinstance(
-        triple.object, ox.NamedNode | ox.Literal
-    ):
-        return False
-    if triple.predicate.value == f"{RDF}type":
-        return triple.object.value in _COVERED_TYPES
-    # A rule about kg: or rdf: terms can reach edges, mentions and literals, which only owlrl follows.
-    special = (RDF, RDFS, OWL, KG)
-    plain = not (triple.subject.value.startswith(special) or triple.object.value.startswith(special))
-    return plain and triple.predicate.value in _COVERED
+def is_shared(term: str) -> bool:
+    """Whether owl:sameAs can give a triple of this property or class, as `rules/owl/same-subject` has it."""
+    private = term.startswith(("<urn:kg2rdf:core#", "<urn:kg2rdf:link-name#", f"<{OWL}deprecated>"))
+    return not private or term == "<urn:kg2rdf:core#tag>"
 
 
-def read_rules(vocabulary: Sequence[ox.Triple], axioms: Sequence[ox.Triple] = ()) -> Rules:
-    dataset = OxigraphDataset(DEFAULT_BASE)
-    dataset.add([*vocabulary, *axioms], VOCABULARY)
+def terms_of(keys: Iterable[Key]) -> set[str] | None:
+    """The properties and classes of these keys. None is all."""
+    terms = {kind or predicate for predicate, kind in keys}
+    return None if "" in terms or A in terms else {term[1:-1] for term in terms}
 
-    def select(rule: str) -> list[tuple[str, ...]]:
-        return sorted(dataset.select(named_query(f"rules/{rule}").text))
 
-    below = grouped((wide, narrow) for narrow, wide in select("subclass"))
-    return Rules(
-        tuple(
-            Implication(source, target, bool(reverse), rule)
-            for rule in ("inverse", "symmetric", "subproperty", "equivalent")
-            for source, target, reverse in select(rule)
-        ),
-        frozenset(iri for (iri,) in select("transitive")),
-        {wide: tuple(narrower) for wide, narrower in below.items()},
-        not all(map(_is_covered, axioms)),
+def _own_negation(rule: WrittenRule, negated: Key) -> Kg2rdfError:
+    term = compact((negated[1] or negated[0])[1:-1]) or "any property"
+    return Kg2rdfError(
+        f"The rule {rule.name} depends on its own negation: it negates, counts or makes optional {term}, "
+        "which follows from what it gives. Let it give another property or class.",
+        rule.path,
+        rule.line,
     )

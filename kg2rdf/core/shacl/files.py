@@ -1,44 +1,15 @@
 """A user's shapes files as one shapes graph, and the file and line that each part of it came from."""
 
 import functools
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-
 from kg2rdf.base.terms import SH, prefixed, prefixes
-from kg2rdf.base.text import unix_lines
 from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
-from kg2rdf.core.store.rdffile import read_rdf, read_source
+from kg2rdf.core.store.rdffile import lines_and_prefixes, read_rdf
 
 WHAT = "shapes file"
-
-
-class _LineByLine(io.BytesIO):
-    """The parser gives no positions, but it reads no further than it must."""
-
-    line, _ended = 0, True
-
-    def read(self, size: int | None = -1) -> bytes:
-        if data := self.readline(size):
-            self.line += self._ended
-            self._ended = data.endswith(b"\n")
-        return data
-
-
-def _lines_and_prefixes(path: Path) -> tuple[list[int], dict[str, str]]:
-    """The line on which each triple ends, in Turtle and the like, and the prefixes that the file declares."""
-    text, syntax = read_source(path, WHAT)
-    if syntax in (ox.RdfFormat.RDF_XML, ox.RdfFormat.JSON_LD):
-        return [], {}
-    source = _LineByLine(unix_lines(text).encode("utf-8", "replace"))
-    try:
-        parser = ox.parse(source, syntax, base_iri=path.absolute().as_uri(), lenient=True)
-        return [source.line for _ in parser], parser.prefixes
-    except SyntaxError:
-        return [], {}
 
 
 class ShapeFiles:
@@ -50,7 +21,7 @@ class ShapeFiles:
         }
         self.graph = ShapesGraph([triple for triples in self.triples.values() for triple in triples])
         self.names = ", ".join(path.name for path in self.triples)
-        self._layout = functools.cache(_lines_and_prefixes)
+        self._layout = functools.cache(functools.partial(lines_and_prefixes, what=WHAT))
 
     @functools.cached_property
     def _first(self) -> dict[tuple[str, str | None], tuple[Path, int]]:

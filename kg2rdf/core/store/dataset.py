@@ -125,6 +125,18 @@ class Dataset(ABC):
         """Add triples that the product itself wrote."""
         self.add(from_ntriples(ntriples), graph)
 
+    def bulk_load(self, ntriples: bytes, graph: str) -> None:
+        """Like `load`, but it may stop half way."""
+        self.load(ntriples, graph)
+
+    def oxigraph(self) -> ox.Store:
+        """The store itself, for the fast reasoner. The reference engine has none."""
+        raise NotImplementedError
+
+    def stored_as(self, graph: str) -> Sequence[str]:
+        """The graphs of that store which together are this one."""
+        return [graph]
+
     def dump(self, graph: str) -> bytes:
         """One graph as N-Triples, in no order."""
         return as_ntriples(self.triples(graph))

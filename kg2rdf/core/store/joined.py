@@ -46,6 +46,18 @@ class JoinedDataset(Dataset):
         for name in _actual([graph]):
             yield from self.without_data.triples(name, subject, predicate, value)
 
+    def oxigraph(self) -> ox.Store:
+        return self.without_data.oxigraph()
+
+    def stored_as(self, graph: str) -> Sequence[str]:
+        return _actual([graph])
+
+    def add_many(self, triples: Iterable[ox.Triple], graph: str) -> None:
+        self.without_data.add_many(triples, _actual([graph])[-1])
+
+    def bulk_load(self, ntriples: bytes, graph: str) -> None:
+        self.without_data.bulk_load(ntriples, _actual([graph])[-1])
+
     def _narrowed(self, default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> Dataset:
         return self.without_data._narrowed(default, named, known)
 

@@ -84,6 +84,9 @@ class OxigraphDataset(Dataset):
         source: dict[str, Any] = {"path" if isinstance(ntriples, Path) else "input": ntriples}
         self.store.bulk_load(**source, format=_N_TRIPLES, to_graph=ox.NamedNode(graph), lenient=True)
 
+    def oxigraph(self) -> ox.Store:
+        return self.store
+
     def dump(self, graph: str) -> bytes:
         return self.store.dump(format=_N_TRIPLES, from_graph=ox.NamedNode(graph)) or b""
 

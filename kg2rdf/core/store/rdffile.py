@@ -1,6 +1,7 @@
 """Reads a user's RDF file. Nothing that the file names is fetched or opened."""
 
 import contextlib
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -153,3 +154,28 @@ def read_rdf(path: Path, what: str, label: str = "b", notice: Notice | None = No
     if any(isinstance(triple.object, ox.Triple) for triple in triples):
         raise Kg2rdfError(f"The {what} holds a triple term, from RDF 1.2. Write it in RDF 1.1.", path)
     return triples
+
+
+class _LineByLine(io.BytesIO):
+    """The parser gives no positions, but it reads no further than it must."""
+
+    line, _ended = 0, True
+
+    def read(self, size: int | None = -1) -> bytes:
+        if data := self.readline(size):
+            self.line += self._ended
+            self._ended = data.endswith(b"\n")
+        return data
+
+
+def lines_and_prefixes(path: Path, what: str) -> tuple[list[int], dict[str, str]]:
+    """The line on which each triple ends, in Turtle and the like, and the prefixes that the file declares."""
+    text, syntax = read_source(path, what)
+    if syntax in (ox.RdfFormat.RDF_XML, ox.RdfFormat.JSON_LD):
+        return [], {}
+    source = _LineByLine(unix_lines(text).encode("utf-8", "replace"))
+    try:
+        parser = ox.parse(source, syntax, base_iri=path.absolute().as_uri(), lenient=True)
+        return [source.line for _ in parser], parser.prefixes
+    except SyntaxError:
+        return [], {}

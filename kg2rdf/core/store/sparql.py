@@ -44,10 +44,15 @@ def as_sparql(value: Value) -> str:
         value = ox.Literal(value.encode("utf-8", "replace").decode())
     elif isinstance(value, int):
         value = ox.Literal(value)
+    return as_sparql_text(str(value))
+
+
+def as_sparql_text(terms: str) -> str:
+    """Terms that are in N-Triples syntax."""
     # SPARQL 1.1 lets a parser expand \uXXXX before it reads strings, so no value may put a backslash
     # directly before a "u": the letter is written as an escape instead.
     # And rdflib reads eight digits after \u if there are eight, so every escape gets its long form.
-    return re.sub(r"\\\\([uU]?)|\\u([0-9A-F]{4})", _long_escape, str(value))
+    return re.sub(r"\\\\([uU]?)|\\u([0-9A-F]{4})", _long_escape, terms)
 
 
 def _long_escape(match: re.Match[str]) -> str:

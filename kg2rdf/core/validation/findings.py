@@ -43,7 +43,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def without_hints(message: str) -> str:
-    return re.split(r"\. (?:Did you mean|Expected|Among:) ", message)[0].rstrip(".")
+    return re.split(r"\. (?:Did you mean|Expected|Among:|Because:) ", message)[0].rstrip(".")
 
 
 def _as_typed(quoted: re.Match[str]) -> str:

@@ -94,4 +94,6 @@ def why(snapshot: Snapshot, name: str, edge: str, target: str) -> Json:
     source = snapshot.iris.of(snapshot.names.find(name))
     if not any((found.type, found.target) == (edge, target) for found in edges_from(snapshot, [source])):
         raise Kg2rdfError("This edge does not hold any more.")
-    return explain_triple(snapshot, (source, edge_iri(edge), target), with_data=False).to_json()
+    return explain_triple(
+        snapshot, (f"<{source}>", f"<{edge_iri(edge)}>", f"<{target}>"), with_data=False
+    ).to_json()

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from kg2rdf.base import progress
-from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
+from kg2rdf.base.terms import ASSERTED, VOCABULARY
 from kg2rdf.core.model import Model, Scope, compile_model
-from kg2rdf.core.reasoning.entail import entail
+from kg2rdf.core.reasoning.entail import entail, keep, share
 from kg2rdf.core.reasoning.reach import ClosureTooLarge
-from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.building.batch import MappingRequest
 from kg2rdf.session.building.checking import refresh_results
@@ -32,7 +32,7 @@ def build(
         identities = workers.identities(model.schema)
         state = CacheState(fingerprint, model, terms, stamps, identities, {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
-        dataset.load(model.vocabulary, VOCABULARY)
+        dataset.add(from_ntriples(model.vocabulary), VOCABULARY)
         request = MappingRequest(state.others, terms, bool(whole))
         for number, chunk in enumerate(workers.chunks(state.identities, request)):
             dataset.load(chunk.scoped, ASSERTED)
@@ -47,10 +47,11 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
     """Joins are several times faster in memory, so the first inferences and findings are worked out there."""
     settings = files.settings
 
-    def scope(model: Model) -> frozenset[str]:
-        return frozenset(model.rulebook.terms(settings.links) | model.rules.terms())
+    def scope(model: Model) -> frozenset[str] | None:
+        read = model.rules.terms()
+        return None if read is None else frozenset(model.rulebook.terms(settings.links) | read)
 
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     store.wipe()
     # One bulk load keeps one core busy, so the triples go to several files that load side by side.
@@ -62,17 +63,18 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
     with store.writing() as dataset, ThreadPoolExecutor(len(parts)) as pool:
         loads = [pool.submit(dataset.bulk_load, file, ASSERTED) for file in parts if file.stat().st_size]
         refresh_results(scratch, state, settings, settings.links, tolerant=True)
-        if not state.model.rules.needs_owlrl:
-            progress.step("Reasoning")
-            with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
-                inferred = entail(scratch, state.model.rules, settings.limits.transitive_pairs)
-                dataset.bulk_load(inferred, INFERRED)
-                state.unreasoned = set()
-        del scratch
-        progress.step("Writing the cache")
+        dataset.add(from_ntriples(state.model.vocabulary), VOCABULARY)
+        progress.step("Reasoning")
+        with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
+            conclusions = entail(scratch, state.model.rules, settings.limits)
+            del scratch
+            progress.step("Writing the cache")
+            keep(dataset, conclusions)
+            wait(loads)
+            share(dataset, state.model.rules, settings.limits)
+            state.unreasoned = set()
         for done in loads:
             done.result()
-        dataset.load(state.model.vocabulary, VOCABULARY)
         state.scope = None
     for file in parts:
         file.unlink()

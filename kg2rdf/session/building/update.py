@@ -10,11 +10,12 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
 from kg2rdf.core.notes.names import USES_KG_KEY, Names, keys_of, lookup_key
 from kg2rdf.core.notes.note import Identity, parse_note
+from kg2rdf.core.reasoning.entail import read_by
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
 from kg2rdf.session.building.checking import triples_of
 from kg2rdf.session.cache.freshness import NoteRecord, digest
-from kg2rdf.session.cache.state import CacheState
+from kg2rdf.session.cache.state import CacheState, with_edits
 from kg2rdf.session.cache.stores import GraphStore
 from kg2rdf.session.files import Files
 
@@ -108,6 +109,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
             if dataset.is_reference:
                 return None
             _rewrite(dataset, state, before, after, notes, gone)
+        state.checked.inconsistent = None
     worded = state.checked.worded
     for path in [*notes, *gone, *(p for p, (_, _, suggests) in worded.items() if suggests and keys)]:
         worded.pop(path, None)
@@ -151,11 +153,5 @@ def _rewrite(
     added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
     dataset.add(added, ASSERTED)
     state.data.note_edits([*removed, *added])
-    reasoned = state.model.rules.terms()
-    for triple in (*removed, *added):
-        state.checked.terms.add(term := _term(triple))
-        to_resource = isinstance(triple.object, ox.NamedNode)
-        if state.model.rules.needs_owlrl or (term in reasoned and not to_resource):
-            state.unreasoned = None
-        elif term in reasoned and state.unreasoned is not None:
-            state.unreasoned.add((triple.subject.value, triple.predicate.value, triple.object.value))  # type: ignore[union-attr]
+    state.checked.terms.update(map(_term, [*removed, *added]))
+    state.unreasoned = with_edits(state.unreasoned, read_by(dataset, state.model.rules, [*removed, *added]))

@@ -38,6 +38,9 @@ def fingerprint(settings: Settings) -> bytes:
     """Equal only where the same files would give the same triples and findings."""
     own = settings.ontology and read_text(settings.ontology, "ontology")
     axioms = [(str(path), read_text(path, "axioms file")) for path in settings.axioms]
+    rules = [(str(path), read_text(path, "rule")) for path in settings.rules]
+    shapes = [(str(path), read_text(path, "shapes file")) for path in settings.shapes if path.is_file()]
+    rules += shapes if any("rule" in text for _, text in shapes) else ()
     # One that is missing is reported by whoever reads it.
     contexts = [(one, one.file.is_file() and read_text(one.file, "context")) for one in settings.contexts]
     chosen = (str(settings.root), str(settings.ontology), settings.base, settings.engine, settings.limits)
@@ -45,6 +48,7 @@ def fingerprint(settings: Settings) -> bytes:
         _installation(),
         own,
         axioms,
+        rules,
         chosen,
         settings.edge_keys,
         settings.type_field,

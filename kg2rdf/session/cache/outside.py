@@ -15,19 +15,14 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import ASSERTED, DATA, RDF, VOCABULARY
-from kg2rdf.core.reasoning.entail import entail, entail_changes
-from kg2rdf.core.reasoning.outside import is_about_property, rules_with_data, unfollowed
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
-from kg2rdf.core.reasoning.rules import Rules
+from kg2rdf.base.terms import ASSERTED, DATA, VOCABULARY
+from kg2rdf.core.reasoning.outside import is_about_property, unfollowed
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
-from kg2rdf.core.store.joined import INFERRED_WITH_DATA, JoinedDataset
 from kg2rdf.session.cache.freshness import digest, trusted
 from kg2rdf.session.cache.state import DataFile, DataState
 from kg2rdf.session.cache.stores import GraphStore
 
 _MOST_IDLE = 4  # files that stay cached though this run does not name them
-_TYPE = f"{RDF}type"
 _OWN = (ASSERTED, VOCABULARY)
 
 
@@ -143,43 +138,3 @@ def bring_in(store: GraphStore, paths: Sequence[Path], imported: Mapping[str, st
     data.files = {graph: file for graph, file in data.files.items() if graph not in files} | files
     data.unmerged = set()
     return {path: graph for graph, path in named.items()}
-
-
-def _has_blank_links(dataset: Dataset, rules: Rules) -> bool:
-    """A query cannot be told to start from a blank node, so a change that may reach one reasons afresh."""
-    properties = {iri for target in rules.implying for iri, _ in rules.feeders(target)}
-    triples = (triple for iri in properties for triple in dataset.triples(DATA, None, ox.NamedNode(iri)))
-    return any(ox.BlankNode in (type(triple.subject), type(triple.object)) for triple in triples)
-
-
-def reason(store: GraphStore, limit: int) -> None:
-    """Bring what follows from the vault and the data up to date."""
-    state = store.state
-    assert state is not None
-    if (data := state.data).unreasoned == set():
-        return
-    progress.step("Reasoning")
-    rules = rules_with_data(store.readable(), state.model.rules, data.used)
-    read = {_TYPE, *rules.terms()}
-    changes = [t for t in from_ntriples("".join(data.unreasoned or ())) if t.predicate.value in read]
-    if (
-        data.unreasoned is None
-        or rules.needs_owlrl
-        or not all(type(term) is ox.NamedNode for triple in changes for term in triple)
-        or (changes and _has_blank_links(store.readable(), rules))
-    ):
-        inferred = entail(JoinedDataset(store.readable()), rules, limit)
-        with store.writing() as dataset:
-            dataset.clear(INFERRED_WITH_DATA)
-            dataset.add_many(from_ntriples(inferred), INFERRED_WITH_DATA)
-    elif changes:
-        refusal = None
-        with store.writing() as dataset:
-            try:
-                iris = [(t.subject.value, t.predicate.value, t.object.value) for t in changes]  # type: ignore[union-attr]
-                entail_changes(JoinedDataset(dataset), rules, iris, limit)
-            except ClosureTooLarge as error:  # raised before any write, so the state still holds
-                refusal = error.with_traceback(None)
-        if refusal:
-            raise refusal
-    data.unreasoned, state.dirty = set(), True

@@ -11,13 +11,20 @@ from kg2rdf.core.model import Model, Scope
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Stamp
-from kg2rdf.core.reasoning.entail import Change
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.cache.freshness import NoteRecord
 
 MOST_CHANGES = 2000
-"""Past this, Oxigraph no longer plans a query from its VALUES."""
+"""Past this, the list of changes is dropped, and reasoning starts afresh."""
+
+
+def with_edits(
+    known: set[str] | None, triples: Iterable[ox.Triple], most: int = MOST_CHANGES
+) -> set[str] | None:
+    """Lines of N-Triples, or None for too many."""
+    grown = None if known is None else known | {f"{triple} .\n" for triple in triples}
+    return None if grown is None or len(grown) > most else grown
 
 
 @dataclass
@@ -32,6 +39,8 @@ class ValidationState:
     """The properties and classes that gained or lost a triple."""
     worded: dict[str, tuple[set[Result], list[Finding], bool]] = field(default_factory=dict)
     """By path: results, their findings, and whether those suggest another note's name."""
+    inconsistent: list[tuple[Finding, ...]] | None = None
+    """Each as it reads at every statement that causes it. None after any change."""
 
 
 class DataFile(NamedTuple):
@@ -56,13 +65,9 @@ class DataState:
 
     def note_edits(self, triples: Iterable[ox.Triple]) -> None:
         """These were added to the asserted graph, or removed from it."""
-        lines = {f"{triple} .\n" for triple in triples} if self.used else set()
-
-        def grown(known: set[str] | None, most: int) -> set[str] | None:
-            return None if known is None or len(known) + len(lines) > most else known | lines
-
-        self.unmerged = grown(self.unmerged, 5 * MOST_CHANGES)
-        self.unreasoned = grown(self.unreasoned, MOST_CHANGES)
+        edits = list(triples) if self.used else []
+        self.unmerged = with_edits(self.unmerged, edits, 5 * MOST_CHANGES)
+        self.unreasoned = with_edits(self.unreasoned, edits)
 
 
 @dataclass
@@ -75,7 +80,7 @@ class CacheState:
     identities: dict[str, Identity]
     records: dict[str, NoteRecord]
     others: list[str]
-    unreasoned: set[Change] | None = None
+    unreasoned: set[str] | None = None
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: ValidationState = field(default_factory=ValidationState)
     data: DataState = field(default_factory=DataState)

@@ -11,15 +11,23 @@ const RULES = {
   subproperty: "a broader edge than",
   equivalent: "another name for",
   transitive: "by chaining",
-  axioms: "by your own axioms",
+  "same-subject": "by sameness from",
+  "same-object": "by sameness from",
+  "same-property": "by sameness from",
 };
 
 function reasonRow(reason) {
   const place = reason.path && h("a", { href: url("/note", { name: reason.path }) }, reason.path);
+  const premises = reason.premises.join(" and ");
+  const file = [reason.axiom_path, reason.axiom_line].filter(Boolean).join(":");
+  const rule =
+    reason.rule in RULES
+      ? `${RULES[reason.rule]} ${premises}`
+      : `${premises && `from ${premises}, `}by ${reason.axiom ?? reason.rule}`;
   const because =
     reason.rule === "asserted"
       ? [place ? ["written in ", place] : "written", reason.line && `, line ${reason.line}`]
-      : `${RULES[reason.rule] ?? reason.rule} ${reason.premises.join(" and ")}`;
+      : [rule, file && ` (${file})`];
   return h("li", {}, reason.source, " ", edgeName(reason.edge), " ", reason.target, h("small", {}, because));
 }
 

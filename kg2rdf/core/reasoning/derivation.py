@@ -1,0 +1,158 @@
+"""Proves any conclusion, by searching back from it through the rules that can give it."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import OWL, RDFS, VOCABULARY, A, Triple
+from kg2rdf.core.reasoning.axioms import Axioms, as_text
+from kg2rdf.core.reasoning.flat import variables_of
+from kg2rdf.core.reasoning.premises import Premises
+from kg2rdf.core.reasoning.proof import Step, shortest_route
+from kg2rdf.core.reasoning.quick import QuickRules
+from kg2rdf.core.reasoning.rules import Rule, Rules, key_of, keys_matching
+from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled
+from kg2rdf.core.store.dataset import from_ntriples
+
+_SUBCLASS, _SAME_CLASS = f"<{RDFS}subClassOf>", f"<{OWL}equivalentClass>"
+
+
+class Hierarchy:
+    """The axioms behind the quick rules."""
+
+    def __init__(self, rules: Rules):
+        axioms = Axioms(map(as_text, from_ntriples(rules.hierarchy)), {})
+        of_classes = [t for t in axioms.triples if t[1] in (_SUBCLASS, _SAME_CLASS)]
+        self.below = grouped(
+            [(t[2], (t[0], t)) for t in of_classes]
+            + [(t[0], (t[2], t)) for t in of_classes if t[1] == _SAME_CLASS]
+        )
+        """For a class, those directly under it, each with the axiom."""
+        self._between = grouped(
+            (frozenset(axioms.inverted(term) or term for term in t[::2]), t)
+            for t in axioms.triples
+            if not (axioms.inverted(t[0]) and t[1] == f"<{OWL}inverseOf>")
+        )
+
+    def with_axiom(self, step: Step) -> Step:
+        """For a step from one property to another, or along a chain of one."""
+        if not step.premises:
+            return step
+        source, target = step.premises[0][1], step.triple[1]
+        if step.rule in ("symmetric", "transitive"):
+            source = f"<{OWL}{step.rule.title()}Property>"
+        found = self._between.get(frozenset((source, target)), [])
+        fitting = max(
+            found, key=lambda t: (step.rule[:3] in t[1].rpartition("#")[2], t[0] == source), default=None
+        )
+        return step._replace(axiom=fitting)
+
+
+class Prover:
+    """For a workspace whose conclusions are up to date. It remembers what it has proved."""
+
+    def __init__(self, space: Workspace, rules: Rules):
+        self._space, self._rules = space, rules
+        self._giving = grouped((key_of(p), (rule, p)) for rule in rules.general for p in rule.head)
+        self._premises = Premises(space)
+        self._edges: dict[str, dict[str, list[str]]] = {}
+        self._proved: dict[Triple, Step] = {}
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self._rules)
+
+    def holds(self, triple: Triple) -> bool:
+        return not self._space.graphs_with(triple).isdisjoint((*self._space.known, VOCABULARY))
+
+    def _is_proved(self, triple: Triple) -> bool:
+        if triple not in self._proved and (
+            triple in self._rules.given
+            or not self._space.graphs_with(triple).isdisjoint((*self._space.asserted, VOCABULARY))
+        ):
+            self._proved[triple] = Step(triple, "asserted")
+        return triple in self._proved
+
+    def _along_chains(self, triple: Triple) -> Iterator[Step]:
+        x, predicate, y = triple
+        if predicate not in self._edges:
+            self._edges[predicate] = grouped(
+                sorted(QuickRules(self._space, self._rules, 0).edges(predicate[1:-1]))
+            )
+        edges = self._edges[predicate]
+        if len(route := shortest_route(x, y, lambda node: edges.get(node, ()))) > 2:
+            yield Step(triple, "transitive", tuple((a, predicate, b) for a, b in pairwise(route)))
+        # The shortest route may go by an edge that itself rests on this triple.
+        for between in edges.get(x, ()):
+            if between not in (x, y) and self.holds(rest := (between, predicate, y)):
+                yield Step(triple, "transitive", ((x, predicate, between), rest))
+
+    def _by_quick_rules(self, triple: Triple) -> Iterator[Step]:
+        x, predicate, y = triple
+        for narrow, axiom in self._hierarchy.below.get(y, ()) if predicate == A else ():
+            if self.holds((x, A, narrow)):
+                yield Step(triple, "subclass", ((x, A, narrow),), axiom)
+        for source, _, backwards, name in self._rules.implying.get(predicate[1:-1], ()):
+            if self.holds(premise := (y, f"<{source}>", x) if backwards else (x, f"<{source}>", y)):
+                yield self._hierarchy.with_axiom(Step(triple, name, (premise,)))
+
+    def solutions(self, rule: Rule, seed: Binding) -> list[Binding]:
+        rows = self._space.solve(rule, rule.body, [seed], variables_of(rule.body))
+        return sorted(rows, key=lambda row: sorted(row.items()))
+
+    def _ways(self, triple: Triple) -> Iterator[Step]:
+        """Each single step that gives it from what holds."""
+        yield from self._by_quick_rules(triple)
+        for key in sorted(keys_matching(key_of(triple)), reverse=True):
+            for rule, pattern in self._giving.get(key, ()):
+                seed = bound_by(pattern, triple)
+                for row in [] if seed is None else self.solutions(rule, seed):
+                    premises = tuple(dict.fromkeys(filled(rule.body, row)))
+                    yield Step(
+                        triple, "own" if rule.written else rule.name, premises, rule.axiom, rule.written
+                    )
+        graphs = self._space.graphs_with(triple)
+        for number, staged in enumerate(self._rules.staged):
+            if self._space.given_by(number) in graphs:
+                yield from (
+                    Step(triple, "own", used, None, staged.written)
+                    for used in self._premises.of(staged, triple)
+                )
+        if triple[1][1:-1] in self._rules.transitive:
+            yield from map(self._hierarchy.with_axiom, self._along_chains(triple))
+
+    def _search(self, goal: Triple) -> None:
+        """Breadth first. A step counts once all of its premises are proved, so no proof goes in a circle."""
+        waiting, seen = deque([goal]), {goal}
+        needing: dict[Triple, list[Step]] = {}
+        while waiting and not self._is_proved(goal):
+            for step in () if (triple := waiting.popleft()) in self._proved else self._ways(triple):
+                open_ones = [premise for premise in step.premises if not self._is_proved(premise)]
+                for premise in open_ones:
+                    needing.setdefault(premise, []).append(step)
+                    waiting += [premise] * (premise not in seen)
+                    seen.add(premise)
+                ready = [] if open_ones else [step]
+                for done in ready:
+                    if done.triple not in self._proved:
+                        self._proved[done.triple] = done
+                        later = needing.pop(done.triple, ())
+                        ready += (one for one in later if all(p in self._proved for p in one.premises))
+                if triple in self._proved:
+                    break
+
+    def prove(self, goal: Triple) -> list[Step]:
+        """Steps that end in `goal`, each after its premises. Empty if it does not hold."""
+        if self.holds(goal):
+            self._search(goal)
+        steps: dict[Triple, Step] = {}
+        stack = [goal] if goal in self._proved else []
+        while stack:
+            step = self._proved[stack[-1]]
+            if open_ones := [premise for premise in step.premises if premise not in steps]:
+                stack += reversed(open_ones)
+            else:
+                steps.setdefault(stack.pop(), step)
+        return list(steps.values())

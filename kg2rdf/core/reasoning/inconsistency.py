@@ -1,0 +1,53 @@
+"""The inconsistencies that reasoning has marked, each once, with its proof."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg2rdf.base.terms import Triple
+from kg2rdf.core.reasoning.derivation import Prover
+from kg2rdf.core.reasoning.proof import Step
+from kg2rdf.core.reasoning.rules import Rule, Rules
+from kg2rdf.core.reasoning.workspace import Workspace, bound_by, filled
+
+
+class Inconsistency(NamedTuple):
+    says: tuple[str, ...]
+    """Words, and terms in N-Triples syntax."""
+    steps: tuple[Step, ...]
+
+    @property
+    def written(self) -> list[Triple]:
+        return [step.triple for step in self.steps if step.rule == "asserted"]
+
+
+def _marked(space: Workspace, prover: Prover, rule: Rule) -> Iterator[Inconsistency]:
+    (head,) = rule.head
+    involved: dict[str, set[frozenset[str]]] = {}
+    for mark in sorted(space.triples([space.unseen], "", head[1])):
+        # Every pair on a cycle of a transitive property is marked, and one proof goes through them all.
+        if mark[0] != mark[2] and any(mark[2] in things for things in involved.get(mark[0], ())):
+            continue
+        steps = tuple(prover.prove(mark))
+        rows = prover.solutions(rule, bound_by(head, mark) or {})
+        row = next(row for row in rows if set(filled(rule.body, row)) == set(steps[-1].premises))
+        found = Inconsistency(tuple(row.get(word, word) for word in rule.says), steps)
+        if any(step.rule == "transitive" for step in steps):
+            things = frozenset(end for triple in found.written for end in triple[::2])
+            for thing in things:
+                involved.setdefault(thing, set()).add(things)
+        yield found
+
+
+def inconsistencies(space: Workspace, rules: Rules) -> list[Inconsistency]:
+    """One whose causes include all those of another is left out, since mending that one mends it."""
+    prover = Prover(space, rules)
+    found = [one for rule in rules.general if rule.says for one in _marked(space, prover, rule)]
+    kept: list[Inconsistency] = []
+    causes: dict[Triple | None, list[set[Triple]]] = {}
+    for one in sorted(found, key=lambda one: (len(one.written), len(one.steps))):
+        written = set(one.written)
+        if not any(earlier <= written for triple in written for earlier in causes.get(triple, ())):
+            kept.append(one)
+            least_shared = min(one.written, key=lambda triple: len(causes.get(triple, ())), default=None)
+            causes.setdefault(least_shared, []).append(written)
+    return kept

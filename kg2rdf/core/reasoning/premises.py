@@ -1,0 +1,112 @@
+"""The triples that a staged rule read to give a conclusion. What it found to be absent is not among them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kg2rdf.base.terms import Triple
+from kg2rdf.core.reasoning.fixpoint import given_for
+from kg2rdf.core.reasoning.rules import Scope, StagedRule
+from kg2rdf.core.reasoning.workspace import Binding, Workspace
+
+Used = tuple[Triple, ...]
+
+
+class Premises:
+    def __init__(self, space: Workspace):
+        self._space = space
+        self._rows: dict[str, list[Binding]] = {}
+        self._giving: dict[StagedRule, dict[Triple, list[Binding]]] = {}
+
+    def _solutions(self, scope: Scope) -> list[Binding]:
+        if scope.query not in self._rows:
+            rows = self._space.select(scope.query, self._space.visible)
+            self._rows[scope.query] = sorted(rows, key=lambda row: sorted(row.items()))
+        return self._rows[scope.query]
+
+    def _walk(self, path: Any, start: str, backwards: bool) -> dict[str, Used]:
+        """Where a path leads, each with the triples of one way there."""
+        if isinstance(path, str) or path[0] == "!":
+            predicate = path if isinstance(path, str) else ""
+            pattern = ("", predicate, start) if backwards else (start, predicate, "")
+            found = sorted(self._space.triples(self._space.visible, *pattern))
+            return {t[0 if backwards else 2]: (t,) for t in found if predicate or t[1] not in path}
+        operator, *operands = path
+        if operator == "^":
+            return self._walk(operands[0], start, not backwards)
+        if operator == "|":
+            return {k: v for one in reversed(operands) for k, v in self._walk(one, start, backwards).items()}
+        ends: dict[str, Used] = {start: ()}
+        if operator == "/":
+            for one in operands[:: -1 if backwards else 1]:
+                steps = ((used, self._walk(one, node, backwards)) for node, used in ends.items())
+                ends = {end: (*used, *more) for used, further in steps for end, more in further.items()}
+            return ends
+        waiting = list(ends.items())
+        ends = {} if operator == "+" else ends
+        for node, used in waiting:
+            for end, more in self._walk(operands[0], node, backwards).items():
+                if end not in ends:
+                    ends[end] = (*used, *more)
+                    waiting += [(end, ends[end])] * (operator != "?")
+        return ends
+
+    def _matches(self, pattern: tuple[str, Any, str], binding: Binding) -> Iterator[tuple[Binding, Used]]:
+        subject, path, value = (
+            binding.get(term, term) if isinstance(term, str) else term for term in pattern
+        )
+        found: list[tuple[tuple[str, Any, str], Used]]
+        if isinstance(path, str):
+            terms = ("" if term[0] == "?" else term for term in (subject, path, value))
+            found = [(t, (t,)) for t in sorted(self._space.triples(self._space.visible, *terms))]
+        elif subject[0] != "?":
+            found = [((subject, path, end), used) for end, used in self._walk(path, subject, False).items()]
+        else:
+            ends = self._walk(path, value, True) if value[0] != "?" else {}
+            found = [((end, path, value), used[::-1]) for end, used in ends.items()]
+        for triple, used in found:
+            wider = dict(binding)
+            pairs = zip((subject, path, value), triple, strict=True)
+            if all(
+                (wider.setdefault(a, b) if a[0] == "?" and isinstance(a, str) else a) == b for a, b in pairs
+            ):
+                yield wider, used
+
+    def _match_all(self, patterns: Sequence[tuple[str, Any, str]], binding: Binding) -> Iterator[Used]:
+        if not patterns:
+            yield ()
+            return
+        first = max(patterns, key=lambda p: sum(end[0] != "?" or end in binding for end in p[::2]))
+        for wider, used in self._matches(first, binding):
+            for more in self._match_all([other for other in patterns if other != first], wider):
+                yield *used, *more
+
+    def _of_row(self, scope: Scope, row: Binding) -> Iterator[Triple]:
+        def is_matched(block: Sequence[tuple[str, Any, str]]) -> bool:
+            """The other side of a UNION leaves a variable unbound, and so does an OPTIONAL with no match."""
+            names = (
+                term for pattern in block for term in pattern if isinstance(term, str) and term[0] == "?"
+            )
+            return all(name in row or name.startswith("?_") for name in names)
+
+        for block in (*filter(is_matched, scope.blocks), *scope.tested):
+            yield from next(self._match_all(block, row), ())
+        for inner in scope.inner:
+            shared = [name for name in (row if inner.shown is None else inner.shown) if name in row]
+            rows = [
+                r
+                for r in self._solutions(inner)
+                if all(r.get(name, row[name]) == row[name] for name in shared)
+            ]
+            for one in rows if inner.groups else rows[:1]:
+                yield from self._of_row(inner, one)
+
+    def of(self, rule: StagedRule, conclusion: Triple) -> Iterator[Used]:
+        """For each way in which the rule gives it."""
+        if rule not in self._giving:
+            self._giving[rule] = {}
+            for row in self._solutions(rule.scope):
+                for triple in given_for(rule, row):
+                    self._giving[rule].setdefault(triple, []).append(row)
+        rows = self._giving[rule].get(conclusion, [])
+        for together in [rows] if rule.scope.groups else [[row] for row in rows]:
+            yield tuple(dict.fromkeys(triple for row in together for triple in self._of_row(rule.scope, row)))

@@ -1,0 +1,95 @@
+"""Inconsistencies as findings."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import ASSERTED, A
+from kg2rdf.core.model import Model
+from kg2rdf.core.reasoning.reach import ClosureTooLarge
+from kg2rdf.core.reasoning.rules import SELF_REFUTING, terms_of
+from kg2rdf.core.validation.findings import Finding
+from kg2rdf.session.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from kg2rdf.core.reasoning.inconsistency import Inconsistency
+    from kg2rdf.session.places import Places
+
+INCONSISTENT = "KG700"
+REMEDY = "Change or remove one of those statements."
+_MOST_LISTED = 40
+
+
+def terms_read(model: Model) -> set[str] | None:
+    """The properties and classes that the check reads, or None for all."""
+    rules = model.rules
+    return terms_of(rules.behind(rules.checked())) if rules.can_fail() or model.schema.contexts else set()
+
+
+def _can_fail(snapshot: Snapshot) -> bool:
+    """With no axiom that could fail, only a note that is read as JSON-LD can say what refutes itself."""
+    if snapshot.model.rules.can_fail():
+        return True
+    keys = SELF_REFUTING if snapshot.model.schema.contexts else ()
+    patterns = ([ox.NamedNode(term[1:-1]) for term in key if term] for key in keys)
+    return any(any(snapshot.store.readable().triples(ASSERTED, None, *terms)) for terms in patterns)
+
+
+def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places") -> tuple[Finding, ...]:
+    """The best place to report it comes first: in a note, and at a property rather than a type."""
+    terms = [word for word in found.says if word[0] in '<"_']
+    names = places.names([*terms, *(term for triple in found.written for term in triple)])
+    names = {
+        term: f'"{name}"' if term[0] == '"' and name[:1] != '"' else name for term, name in names.items()
+    }
+    written = {triple: places.of(triple) for triple in found.written}
+    stated = [(" ".join(map(names.__getitem__, triple)), place) for triple, place in written.items()]
+    applied = dict.fromkeys(filter(None, map(places.applied, found.steps)))
+    causes = [f"{what} ({place})" for what, place in [*stated[:_MOST_LISTED], *applied]]
+    causes += [f"and {len(stated) - _MOST_LISTED:,} more statements"] * (len(stated) > _MOST_LISTED)
+    claim = " ".join(names.get(word, word) for word in found.says).replace(" ,", ",")
+    message = f"{claim}. Because: {'; '.join(causes)}."
+    in_notes = [
+        place
+        for triple, place in sorted(list(written.items())[::-1], key=lambda item: item[0][1] == A)
+        if place.path in snapshot.names.notes
+    ]
+    if not in_notes and any(place.path and not place.line for place in written.values()):
+        return ()  # outside data is there to be looked up, and is not reported on
+    anywhere = [place for _, place in (*stated, *applied) if place.path]
+    return tuple(
+        Finding("ERROR", INCONSISTENT, place.path or ".", message, place.line, REMEDY, places.text_at(place))
+        for place in dict.fromkeys(in_notes[:_MOST_LISTED] or anywhere[:1])
+        if not snapshot.settings.obsidian.is_template(place.path or "")
+    )
+
+
+def _find(snapshot: Snapshot) -> list[tuple[Finding, ...]]:
+    from kg2rdf.core.reasoning.workspace import Workspace
+
+    try:
+        space = Workspace(snapshot.for_proofs(True))
+    except ClosureTooLarge as error:
+        message = f"{error.message} To check all but consistency, pass --ignore {INCONSISTENT}."
+        raise ClosureTooLarge(message, error.path, error.line) from None
+    rules = snapshot.rules_with_data()
+    if not any(space.has((rule.head[0][1], ""), [space.unseen]) for rule in rules.general if rule.says):
+        return []
+    from kg2rdf.core.reasoning.inconsistency import inconsistencies
+    from kg2rdf.session.places import Places
+
+    places = Places(snapshot)
+    return [_at_each_cause(snapshot, found, places) for found in inconsistencies(space, rules)]
+
+
+def inconsistent(snapshot: Snapshot, within: Callable[[str], bool]) -> Iterator[Finding]:
+    """Each once, at a cause that is `within`."""
+    if not _can_fail(snapshot):
+        return
+    if (found := None if snapshot.settings.data else snapshot.state.checked.inconsistent) is None:
+        found = _find(snapshot)
+        if not snapshot.settings.data:
+            snapshot.state.checked.inconsistent, snapshot.state.dirty = found, True
+    for placed in found:
+        yield from [finding for finding in placed if within(finding.path)][:1]
