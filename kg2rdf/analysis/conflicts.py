@@ -21,6 +21,9 @@ from kg2rdf.base.text import shorten
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import canonical_edge
 
+if TYPE_CHECKING:
+    from kg2rdf.session.explaining import Proofs
+
 _SUCCESSOR = f"{KG}successor"
 
 Row = dict[str, Any]
@@ -116,6 +119,7 @@ class _Explained(NamedTuple):
     notes: Sequence[str] = ()
     evidence: Sequence[Triple] = ()
     lines: Sequence[Sequence[TextSpan]] = ()
+    proved: Sequence[Written] = ()
 
 
 class _Reporter:
@@ -163,6 +167,19 @@ class _Reporter:
         name, start = "deprecated_by" if edge == _SUCCESSOR else edge_name(edge), self.note(source)
         return Written(start.title, name, self.note(target).title, start.path, line)
 
+    @functools.cached_property
+    def _proofs(self) -> "Proofs":
+        from kg2rdf.session.explaining import Proofs
+
+        return Proofs(self.snapshot, with_data=False)
+
+    def proved(self, source: str, edge: str, target: str) -> list[Written]:
+        """What is written in the proof that `explain` gives, for an edge that no chain of written ones gives."""
+        if not (self.snapshot.rules.has_more_than_paths() and self.is_note(target)):
+            return []
+        reasons = self._proofs.explain((f"<{source}>", f"<{edge}>", f"<{target}>")).reasons
+        return [Written(r.source, r.edge, r.target, r.path, r.line) for r in reasons if r.rule == "asserted"]
+
     def mechanisms(self, row: Row) -> _Explained:
         """What each of two mechanisms claims."""
         lines = []
@@ -185,9 +202,9 @@ class _Reporter:
         behind = self.tracer.behind(source, edge, target, backwards)
         start, name, end = behind[0] if len(behind) == 1 else (source, edge, target)
         behind += self.tracer.behind(target, edge, source, backwards)
-        return _Explained(
-            {"source": start, "target": end, "edge": name}, evidence=list(dict.fromkeys(behind))
-        )
+        proved = [] if behind else self.proved(source, edge, target) or self.proved(target, edge, source)
+        row = {"source": start, "target": end, "edge": name}
+        return _Explained(row, evidence=list(dict.fromkeys(behind)), proved=proved)
 
     def _joined(self, iris: Sequence[str], between: TextSpan) -> list[TextSpan]:
         return [word for iri in iris for word in (between, self.word(iri))][1:]
@@ -215,9 +232,12 @@ class _Reporter:
         """A shortest way from ?note back to itself, along ?edge."""
         note, edge = row["note"], row["edge"]
         steps = self.tracer.chain(note, self.snapshot.model.rules.feeders(edge), note)
-        iris = [note, *(reached for reached, _ in steps[:-1]), note]
-        lines = [self._joined(iris, self.word(edge))]
-        return _Explained({"edge": edge, "cycle": iris}, iris[:-1], [triple for _, triple in steps], lines)
+        iris, proved = [note, *(reached for reached, _ in steps[:-1]), note], []
+        if not steps:
+            iris = self._proofs.cycle(note, edge) or iris
+            proved = [written for a, b in pairwise(iris) for written in self.proved(a, edge, b)]
+        lines, evidence = [self._joined(iris, self.word(edge))], [triple for _, triple in steps]
+        return _Explained({"edge": edge, "cycle": iris}, iris[:-1], evidence, lines, proved)
 
     def _holders(self, row: Row) -> list[Involved]:
         """The notes in which a row's edges, mentions and nested values are written."""
@@ -249,7 +269,7 @@ class _Reporter:
                 raise check.error(f"@{directive} names {min(absent)}, which the query does not select.")
             return [[row[w[1:]] if w[0] == "?" else w for w in line] for line in lines]
 
-        evidence = [self.written(*triple) for triple in found.evidence]
+        evidence = [*(self.written(*triple) for triple in found.evidence), *dict.fromkeys(found.proved)]
         for words in filled("evidence"):
             if None in words[:3]:  # from an OPTIONAL that did not match
                 continue
@@ -260,7 +280,9 @@ class _Reporter:
                 name = str(edge).removeprefix("rel:")
                 edge = edge_iri(canonical_edge(self.snapshot.model.ontology.canonical, name) or name)
             triples = [(source, edge, target)] if line else self.tracer.behind(source, edge, target)
-            evidence += (self.written(*triple, *line) for triple in triples)
+            evidence += [self.written(*triple, *line) for triple in triples] or self.proved(
+                source, edge, target
+            )
         lines = [*(map(self.word, line) for line in filled("claim")), *found.lines]
         example = (word.path or word.text for line in filled("example") for word in map(self.word, line))
         bare = self._labelled(row) if isinstance(check, OwnCheck) else map(self.word, row.values())

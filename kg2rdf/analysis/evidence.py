@@ -1,7 +1,7 @@
 """The written edges behind an edge of the reasoned graph.
 
-`reasoning.proof` asks the store at every step. A report has many edges to account for, and has every
-written edge at hand already.
+`explain` asks the store at every step. A report has many edges to account for, and has every written edge
+at hand already, so it needs such a proof only for what an axiom or a user's rule gives.
 """
 
 from collections.abc import Collection, Iterable
@@ -37,7 +37,7 @@ class EdgeTracer:
         return [(b, steps[a][b]) for a, b in pairwise(route)]
 
     def behind(self, source: str, edge: str, target: str, also: Collection[Directed] = ()) -> list[Triple]:
-        """The fewest that give this edge. Empty if only the user's own axioms do."""
+        """The fewest that give this edge by the quick rules."""
         if single := self._over({*self._rules.feeders(edge), *also}).get(source, {}).get(target):
             return [single]
         chains = (self.chain(source, properties, target) for properties in self._rules.chains(edge))

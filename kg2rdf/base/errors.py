@@ -19,6 +19,10 @@ class Kg2rdfError(Exception):
         return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
 
 
+class ClosureTooLarge(Kg2rdfError):
+    """Reasoning would pass a limit. The message fits any command, and a front end can add how to do without."""
+
+
 def nearest(word: str, choices: Collection[str], limit: int = 1, cutoff: int = 65) -> list[str]:
     """The choices most like `word`, best first. Ties go to the earlier choice."""
     from rapidfuzz import fuzz, process

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg2rdf.base.errors import choose
+from kg2rdf.base.errors import ClosureTooLarge, choose
 from kg2rdf.base.settings import ENGINES, find_root
 from kg2rdf.base.terms import DEFAULT_BASE
 
@@ -108,7 +108,12 @@ def with_options(
     @functools.wraps(command)
     def run(**values: Any) -> None:
         together = (make or group)(**{item.name: values.pop(item.name) for item in shared})
-        command(**values, **{target: together})
+        try:
+            command(**values, **{target: together})
+        except ClosureTooLarge as error:
+            way = "pass --no-infer" if "no_infer" in values else "leave out --infer" * ("infer" in values)
+            advice = f" To go without inference, {way}." * bool(way)
+            raise ClosureTooLarge(error.message + advice, error.path, error.line) from None
 
     run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     run.__annotations__ = {item.name: item.annotation for item in (*own, *shared)}

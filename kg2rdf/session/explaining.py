@@ -1,14 +1,14 @@
 """`Vault.explain`: why a triple holds, down to note and line."""
 
 import dataclasses
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import A, Triple, edge_iri, is_iri, literal, type_iri
 from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
-from kg2rdf.core.reasoning.proof import Step, prove
+from kg2rdf.core.reasoning.proof import Step, prove, shortest_route
 from kg2rdf.core.reasoning.workspace import Workspace
 from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.session.places import Place, Places
@@ -53,35 +53,54 @@ class Explanation:
         return {"holds": self.holds, **dataclasses.asdict(self)}
 
 
-def as_reasons(steps: Sequence[Step], places: Places, with_data: bool) -> tuple[Reason, ...]:
-    names = places.names(term for step in steps for term in step.triple)
-    numbers = {step.triple: number for number, step in enumerate(steps, 1)}
-    reasons = []
-    for step in steps:
-        place = places.of(step.triple, with_data) if step.rule == "asserted" else Place()
-        axiom, at = places.applied(step, with_data) or (None, Place())
-        source, edge, target = (names[term] for term in step.triple)
-        premises = tuple(numbers[premise] for premise in step.premises)
-        reasons.append(Reason(source, edge, target, step.rule, premises, *place, axiom, *at))
-    return tuple(reasons)
+class Proofs:
+    """Terms are in N-Triples syntax."""
 
+    def __init__(self, snapshot: Snapshot, with_data: bool = True):
+        self._snapshot, self._with_data = snapshot, with_data
+        self._rules = snapshot.rules_with_data() if with_data else snapshot.rules
+        self.places = Places(snapshot)
 
-def proof_of(snapshot: Snapshot, triple: Triple, with_data: bool) -> list[Step]:
-    """Its terms are in N-Triples syntax."""
-    rules = snapshot.rules_with_data() if with_data else snapshot.rules
-    # Most edges follow by the quick rules alone, whose proofs need no inference, and so meet no limit.
-    if steps := prove(snapshot.with_data(False) if with_data else snapshot.dataset(False), rules, triple):
-        return list(map(Hierarchy(rules).with_axiom, steps))
-    return Prover(Workspace(snapshot.for_proofs(with_data)), rules).prove(triple)
+    @cached_property
+    def space(self) -> Workspace:
+        return Workspace(self._snapshot.for_proofs(self._with_data))
 
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.space, self._rules)
 
-def explain_triple(snapshot: Snapshot, triple: Triple, with_data: bool = True) -> Explanation:
-    """Its terms are in N-Triples syntax."""
-    places = Places(snapshot)
-    source, edge, target = map(places.names(triple).__getitem__, triple)
-    return Explanation(
-        source, edge, target, as_reasons(proof_of(snapshot, triple, with_data), places, with_data)
-    )
+    def _steps(self, triple: Triple) -> list[Step]:
+        written = self._snapshot.with_data(False) if self._with_data else self._snapshot.dataset(False)
+        # Most edges follow by the quick rules alone, whose proofs need no inference, and so meet no limit.
+        if steps := prove(written, self._rules, triple):
+            return list(map(self._hierarchy.with_axiom, steps))
+        return self._prover.prove(triple)
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self._rules)
+
+    def explain(self, triple: Triple) -> Explanation:
+        steps, places = self._steps(triple), self.places
+        names = places.names([*triple, *(term for step in steps for term in step.triple)])
+        numbers = {step.triple: number for number, step in enumerate(steps, 1)}
+        reasons = []
+        for step in steps:
+            place = places.of(step.triple, self._with_data) if step.rule == "asserted" else Place()
+            axiom, at = places.applied(step, self._with_data) or (None, Place())
+            source, edge, target = (names[term] for term in step.triple)
+            premises = tuple(numbers[premise] for premise in step.premises)
+            reasons.append(Reason(source, edge, target, step.rule, premises, *place, axiom, *at))
+        return Explanation(names[triple[0]], names[triple[1]], names[triple[2]], tuple(reasons))
+
+    def cycle(self, note: str, edge: str) -> list[str]:
+        """The IRIs on a shortest way from a note back to itself, in the reasoned graph."""
+
+        def after(iri: str) -> list[str]:
+            found = self.space.triples(self.space.visible, f"<{iri}>", f"<{edge}>")
+            return sorted(value[1:-1] for _, _, value in found if value[0] == "<")
+
+        return shortest_route(note, note, after)
 
 
 def _term_named(snapshot: Snapshot, places: Places, name: str) -> str | None:
@@ -149,7 +168,8 @@ def _value_named(snapshot: Snapshot, places: Places, subject: str, predicate: st
 
 
 def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanation:
-    places, ontology = Places(snapshot), snapshot.model.ontology
+    proofs, ontology = Proofs(snapshot), snapshot.model.ontology
+    places = proofs.places
     subject = _thing_named(snapshot, places, source)
     predicate = A if edge == "a" and edge not in ontology.canonical else _term_named(snapshot, places, edge)
     is_edge = predicate is None or edge.startswith("rel:")
@@ -161,4 +181,4 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
         value = _thing_named(snapshot, places, target)
     else:
         value = _value_named(snapshot, places, subject, predicate, target)
-    return explain_triple(snapshot, (subject, predicate, value))
+    return proofs.explain((subject, predicate, value))

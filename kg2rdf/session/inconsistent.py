@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, A
 from kg2rdf.core.model import Model
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.core.reasoning.rules import SELF_REFUTING, terms_of
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.snapshot import Snapshot

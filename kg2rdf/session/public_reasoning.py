@@ -12,7 +12,10 @@ from kg2rdf.core.model import Model, compile_model
 from kg2rdf.core.publishing.discretion import Discretion
 from kg2rdf.core.publishing.terms import PublicTerms, Terms
 from kg2rdf.core.reasoning.entail import reason
+from kg2rdf.core.reasoning.flat import with_whole_iris
+from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.core.store.tokens import iri_tokens, tokenise
 
 _BLANK = "urn:kg2rdf:blank:"
 _AT_EITHER_END = re.compile(r"^_:(\w+)(?= )|(?<=> )_:(\w+)(?= \.$)", re.MULTILINE)
@@ -45,6 +48,27 @@ def _discreet(discretion: Discretion, axioms: list[ox.Triple]) -> list[ox.Triple
     return axioms
 
 
+def _for_a_part(
+    model: Model, base: str, discretion: Discretion, rules: list[WrittenRule]
+) -> list[WrittenRule]:
+    """Those that are right about a part of the vault, whose notes have other IRIs."""
+    waiting = {rule.written for rule in model.rules.staged if rule.negates}
+
+    def names_a_note(rule: WrittenRule) -> bool:
+        text = with_whole_iris(rule.text, model.prefixes(base))
+        iris = {token.text for token in iri_tokens(text)}
+        texts = (token.text.strip("\"'") for token in tokenise(text) if token.kind == "literal")
+        is_own = any(iri.startswith(f"<{base}") or discretion.iris.is_withheld(iri) for iri in iris)
+        return is_own or any(map(discretion.forbids, texts))
+
+    left_out = [rule for rule in rules if rule in waiting or names_a_note(rule)]
+    for name in dict.fromkeys(rule.name for rule in left_out):
+        progress.notice(
+            f"The rule {name} negates, counts or names a note, so what it gives is not published."
+        )
+    return [rule for rule in rules if rule not in left_out]
+
+
 def public_inferences(
     triples: str,
     premises: str,
@@ -56,8 +80,9 @@ def public_inferences(
 ) -> str:
     """Each is N-Triples. `unnamed` gains the edges that have no public term."""
     progress.step("Reasoning")
-    if settings.axioms:
-        model = compile_model(settings, partial(_discreet, discretion))
+    if settings.axioms or any(rule.written for rule in model.rules.every_rule()):
+        choose_rules = partial(_for_a_part, model, settings.base, discretion)
+        model = compile_model(settings, partial(_discreet, discretion), choose_rules)
     dataset = new_dataset(settings.engine, settings.base)
     dataset.load(model.vocabulary, VOCABULARY)
     dataset.load(_named(triples + premises), ASSERTED)
@@ -75,7 +100,9 @@ def public_inferences(
             predicates = terms.of_field(key := key_of(predicate[len(FIELD) + 1 : -1]), rules.get(key))
         elif predicate == A and value.startswith(f"<{TYPE}"):
             values = terms.of_type(model.schema.type_of_class.get(value[1:-1]) or value[len(TYPE) + 1 : -1])
-        if not discretion.iris.withheld.isdisjoint((*predicates, *values)):  # the ontology maps to one
+        if not discretion.iris.withheld.isdisjoint(
+            (subject, *predicates, *values)
+        ):  # the ontology maps to one
             continue
         public = ([_public(term) for term in (subject, p, o)] for p in predicates for o in values)
         found |= {" ".join(triple) + " .\n" for triple in public if all(triple)}

@@ -94,7 +94,13 @@ def random_axioms(rng, count):
     def several(make, least=2):
         return " ".join(make() for _ in range(rng.randint(least, 3)))
 
-    traits = ["Transitive"] * 3 + ["Symmetric", "Functional", "InverseFunctional", "Irreflexive", "Asymmetric"]
+    traits = ["Transitive"] * 3 + [
+        "Symmetric",
+        "Functional",
+        "InverseFunctional",
+        "Irreflexive",
+        "Asymmetric",
+    ]
     shapes = [
         *[lambda: f"{below()} rdfs:subClassOf {above()}"] * 6,
         *[lambda: f"{named()} a owl:{rng.choice(traits)}Property"] * 5,
@@ -119,15 +125,23 @@ def random_axioms(rng, count):
         lambda: f"{named()} owl:propertyDisjointWith {role()}",
         lambda: f"[] a owl:AllDisjointProperties ; owl:members ({several(named)} ex:last)",
         lambda: f"{thing()} owl:differentFrom {thing()}",
-        lambda: f"[] a owl:AllDifferent ; owl:members (note:n0 note:n{rng.randint(1, 4)} ex:outsider ex:last)",
+        lambda: (
+            f"[] a owl:AllDifferent ; owl:members (note:n0 note:n{rng.randint(1, 4)} ex:outsider ex:last)"
+        ),
         lambda: f"{below()} rdfs:subClassOf owl:Nothing",
-        lambda: f"[] owl:sourceIndividual {thing()} ; owl:assertionProperty {named()} ; owl:targetIndividual {thing()}",
+        lambda: (
+            f"[] owl:sourceIndividual {thing()} ; owl:assertionProperty {named()} ; owl:targetIndividual {thing()}"
+        ),
     ]
     return PROLOGUE + "".join(f"{rng.choice(shapes)()} .\n" for _ in range(count))
 
 
 def random_vault(rng, rules=0):
-    ontology = {"node_types": TYPES, "edges": {name: {} for name in EDGES}, "prefixes": {"ex": PREFIXES["ex"]}}
+    ontology = {
+        "node_types": TYPES,
+        "edges": {name: {} for name in EDGES},
+        "prefixes": {"ex": PREFIXES["ex"]},
+    }
     return {
         **{f"{name}.md": random_note(rng, name) for name in NOTES},
         **{f"rules/r{OWN_RULES.index(text)}.rq": text for text in rng.sample(OWN_RULES, rules)},

@@ -24,8 +24,18 @@ from tests.reasoning.generated import (
     random_vault,
 )
 
-THINGS = {rdflib.URIRef(PREFIXES["note"] + name) for name in NOTES} | {rdflib.URIRef(PREFIXES["ex"] + "outsider")}
-AXIOMS = ("subClassOf>", "equivalentClass>", "disjointWith>", "hasKey>", "subPropertyOf>", "domain>", "range>")
+THINGS = {rdflib.URIRef(PREFIXES["note"] + name) for name in NOTES} | {
+    rdflib.URIRef(PREFIXES["ex"] + "outsider")
+}
+AXIOMS = (
+    "subClassOf>",
+    "equivalentClass>",
+    "disjointWith>",
+    "hasKey>",
+    "subPropertyOf>",
+    "domain>",
+    "range>",
+)
 
 
 def about_things(graph):
@@ -45,7 +55,9 @@ def vault_with_rules(make_vault, seed, **options):
     """One whose rules do not depend on their own negation."""
     rng = random.Random(seed)
     while True:
-        vault = Vault(make_vault(random_vault(rng, rules=rng.choice([0, 2, 4, 6])), f"v{rng.random()}"), **options)
+        vault = Vault(
+            make_vault(random_vault(rng, rules=rng.choice([0, 2, 4, 6])), f"v{rng.random()}"), **options
+        )
         try:
             vault.validate()
         except Kg2rdfError as error:
@@ -76,7 +88,9 @@ def test_the_triples_and_the_verdict_are_owlrls(make_vault, seed):
 
 def _by_a_limit(graph):
     functional = graph.subjects(RDF.type, OWL.FunctionalProperty)
-    values = ({o for o in graph.objects(s, p) if isinstance(o, rdflib.Literal)} for p in functional for s in THINGS)
+    values = (
+        {o for o in graph.objects(s, p) if isinstance(o, rdflib.Literal)} for p in functional for s in THINGS
+    )
     return any(len(found) > 1 for found in values)
 
 
@@ -95,7 +109,15 @@ def as_graph(triples):
 
 def with_definitions(axiom, vocabulary):
     """An axiom, with what makes up the anonymous classes, properties and lists in it."""
-    found = [axiom] if axiom in vocabulary else [t for t in vocabulary if t[0].startswith(ANONYMOUS) or t[1].endswith((*AXIOMS, "equivalentProperty>"))]
+    found = (
+        [axiom]
+        if axiom in vocabulary
+        else [
+            t
+            for t in vocabulary
+            if t[0].startswith(ANONYMOUS) or t[1].endswith((*AXIOMS, "equivalentProperty>"))
+        ]
+    )
     for triple in found:
         found += [
             other
@@ -118,9 +140,15 @@ def check(steps, written, vocabulary):
         if step.written:
             given = graph.query(step.written.text, initNs=PREFIXES).graph
             is_made = [term.startswith("urn:kg2rdf:made:") for term in conclusion]
-            assert any(given.triples(tuple(None if m else t for m, t in zip(is_made, conclusion, strict=True)))), step
+            assert any(
+                given.triples(tuple(None if m else t for m, t in zip(is_made, conclusion, strict=True)))
+            ), step
             continue
-        graph += as_graph(with_definitions(step.axiom, vocabulary) if step.axiom and step.axiom[0] != f"<{OWL.sameAs}>" else [])
+        graph += as_graph(
+            with_definitions(step.axiom, vocabulary)
+            if step.axiom and step.axiom[0] != f"<{OWL.sameAs}>"
+            else []
+        )
         failed = close_with_owlrl(graph)
         is_mark = "hidden:broken" in conclusion[1]
         assert (failed or literals_made_the_same(graph)) if is_mark else conclusion in graph, step

@@ -3,17 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, compact
 from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Directed, Rule, Rules, StagedRule, any_of
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.dataset import Dataset
 
 Successors = dict[str, list[str]]
-
-
-class ClosureTooLarge(Kg2rdfError):
-    """Reasoning would pass a limit. The message fits any command, and a front end can add how to do without."""
 
 
 def too_many_pairs(limit: int, name: str, remedy: str = "") -> ClosureTooLarge:

@@ -221,6 +221,10 @@ class Rules:
         given = self.quick_keys().union(map(key_of, self.given), *(gives for gives, _ in self._joins()))
         return any(rule.says and rule.axiom for rule in self.general) or meet(SELF_REFUTING, given)
 
+    def has_more_than_paths(self) -> bool:
+        """Whether the vault has an axiom or a rule that the quick rules do not cover."""
+        return bool(self.staged or self.given or any(rule.axiom or rule.written for rule in self.general))
+
     def every_rule(self) -> list[Rule | StagedRule]:
         """But the quick ones."""
         return [*self.general, *self.staged]

@@ -12,7 +12,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
-from kg2rdf.session.explaining import explain_triple
+from kg2rdf.session.explaining import Proofs
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST_CHARACTERS = 200_000
@@ -94,6 +94,8 @@ def why(snapshot: Snapshot, name: str, edge: str, target: str) -> Json:
     source = snapshot.iris.of(snapshot.names.find(name))
     if not any((found.type, found.target) == (edge, target) for found in edges_from(snapshot, [source])):
         raise Kg2rdfError("This edge does not hold any more.")
-    return explain_triple(
-        snapshot, (f"<{source}>", f"<{edge_iri(edge)}>", f"<{target}>"), with_data=False
-    ).to_json()
+    return (
+        Proofs(snapshot, with_data=False)
+        .explain((f"<{source}>", f"<{edge_iri(edge)}>", f"<{target}>"))
+        .to_json()
+    )

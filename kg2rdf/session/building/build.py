@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from kg2rdf.base import progress
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, VOCABULARY
 from kg2rdf.core.model import Model, Scope, compile_model
 from kg2rdf.core.reasoning.entail import entail, keep, share
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.session.building.batch import MappingRequest

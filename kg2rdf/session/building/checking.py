@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.mapping.iris import is_part
-from kg2rdf.core.reasoning.reach import ClosureTooLarge, cyclic_core, refuse_past, successors
+from kg2rdf.core.reasoning.reach import cyclic_core, refuse_past, successors
 from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import Dataset

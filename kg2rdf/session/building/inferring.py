@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from kg2rdf.base import progress
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.settings import Limits
 from kg2rdf.core.reasoning.entail import entail, entail_changes, keep, read_by, share
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.cache.state import CacheState, DataState

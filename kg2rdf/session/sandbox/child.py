@@ -15,9 +15,8 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from kg2rdf.base import progress
-from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.errors import ClosureTooLarge, Kg2rdfError
 from kg2rdf.base.settings import Settings
-from kg2rdf.core.reasoning.reach import ClosureTooLarge
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.files import query_and_shape_digests
