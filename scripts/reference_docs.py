@@ -71,9 +71,9 @@ def findings():
         rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, mends)
     return [
         "# Findings\n",
-        "What [`validate`](validate.md) can report. Each code but KG001 and KG700 is a SHACL shape, in `shapes/` or generated",
-        "from the ontology; TYPE, EDGE, FIELD and VALUES stand for the ontology's own. KG520 and KG521 need `--links`.",
-        "A shape of your own that has no `kg:code` is KG900.\n",
+        "What [`validate`](validate.md) can report. Each code but KG001 and KG700 is a SHACL shape, in `shapes/` or",
+        "generated from the ontology; TYPE, EDGE, FIELD and VALUES stand for the ontology's own. KG520 and KG521 need",
+        "`--links`. A shape of your own that has no `kg:code` is KG900.\n",
         "| code | severity | finding | remedy | `fix` mends it |",
         "| --- | --- | --- | --- | --- |",
         *(f"| {code} | " + " | ".join(map(cell, rows[code])) + " |" for code in sorted(rows)),

@@ -50,9 +50,10 @@ def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places")
     causes += [f"and {len(stated) - _MOST_LISTED:,} more statements"] * (len(stated) > _MOST_LISTED)
     claim = " ".join(names.get(word, word) for word in found.says).replace(" ,", ",")
     message = f"{claim}. Because: {'; '.join(causes)}."
+    last_first = reversed(written.items())
     in_notes = [
         place
-        for triple, place in sorted(list(written.items())[::-1], key=lambda item: item[0][1] == A)
+        for triple, place in sorted(last_first, key=lambda item: item[0][1] == A)
         if place.path in snapshot.names.notes
     ]
     if not in_notes and any(place.path and not place.line for place in written.values()):

@@ -70,8 +70,9 @@ def test_the_datas_axioms_count_and_the_rest_are_named(root, engine, caplog):
         "nameless",
     ]
     assert column(vault, "SELECT ?x { ?x a ex:Place }") == []
+    assert column(vault, "SELECT ?x { ex:b owl:sameAs ?x }") == [f"http://example.org/{n}" for n in "ac"]
     told = [message for message in caplog.messages if "not reasoned" in message]
-    assert len(told) == 1 and "terms.ttl" in told[0] and ": owl:sameAs (2), rdfs:range (1)." in told[0]
+    assert len(told) == 1 and "terms.ttl" in told[0] and ": rdfs:range (1)." in told[0]
 
 
 def test_with_axioms_of_ones_own_all_of_the_data_is_reasoned_with(make_vault):

@@ -1,7 +1,7 @@
 """Proves any conclusion, by searching back from it through the rules that can give it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -102,6 +102,14 @@ class Prover:
         rows = self._space.solve(rule, rule.body, [seed], variables_of(rule.body))
         return sorted(rows, key=lambda row: sorted(row.items()))
 
+    def _by_staged_rules(self, triple: Triple, may_use: Callable[[Triple], bool] = bool) -> Iterator[Step]:
+        graphs = self._space.graphs_with(triple)
+        for number, rule in enumerate(self._rules.staged):
+            for used in (
+                self._premises.of(rule, triple, may_use) if self._space.given_by(number) in graphs else ()
+            ):
+                yield Step(triple, "own", used, None, rule.written)
+
     def _ways(self, triple: Triple) -> Iterator[Step]:
         """Each single step that gives it from what holds."""
         yield from self._by_quick_rules(triple)
@@ -113,27 +121,27 @@ class Prover:
                     yield Step(
                         triple, "own" if rule.written else rule.name, premises, rule.axiom, rule.written
                     )
-        graphs = self._space.graphs_with(triple)
-        for number, staged in enumerate(self._rules.staged):
-            if self._space.given_by(number) in graphs:
-                yield from (
-                    Step(triple, "own", used, None, staged.written)
-                    for used in self._premises.of(staged, triple)
-                )
+        yield from self._by_staged_rules(triple)
         if triple[1][1:-1] in self._rules.transitive:
             yield from map(self._hierarchy.with_axiom, self._along_chains(triple))
 
     def _search(self, goal: Triple) -> None:
         """Breadth first. A step counts once all of its premises are proved, so no proof goes in a circle."""
-        waiting, seen = deque([goal]), {goal}
+        waiting, seen = deque([goal]), {goal: None}
         needing: dict[Triple, list[Step]] = {}
-        while waiting and not self._is_proved(goal):
-            for step in () if (triple := waiting.popleft()) in self._proved else self._ways(triple):
-                open_ones = [premise for premise in step.premises if not self._is_proved(premise)]
+
+        def is_proved(triple: Triple) -> bool:
+            """One that is not yet is searched in its turn."""
+            if not self._is_proved(triple) and triple not in seen:
+                seen[triple] = None
+                waiting.append(triple)
+            return triple in self._proved
+
+        def try_steps(triple: Triple, steps: Iterable[Step]) -> None:
+            for step in () if triple in self._proved else steps:
+                open_ones = [premise for premise in step.premises if not is_proved(premise)]
                 for premise in open_ones:
                     needing.setdefault(premise, []).append(step)
-                    waiting += [premise] * (premise not in seen)
-                    seen.add(premise)
                 ready = [] if open_ones else [step]
                 for done in ready:
                     if done.triple not in self._proved:
@@ -141,7 +149,18 @@ class Prover:
                         later = needing.pop(done.triple, ())
                         ready += (one for one in later if all(p in self._proved for p in one.premises))
                 if triple in self._proved:
-                    break
+                    return
+
+        while not self._is_proved(goal):
+            if waiting:
+                try_steps(triple := waiting.popleft(), self._ways(triple))
+                continue
+            # The first way along a path in a rule may rest on the rule's own conclusion. Another does not.
+            known = len(self._proved)
+            for triple in list(seen):
+                try_steps(triple, self._by_staged_rules(triple, is_proved))
+            if not waiting and len(self._proved) == known:
+                return
 
     def prove(self, goal: Triple) -> list[Step]:
         """Steps that end in `goal`, each after its premises. Empty if it does not hold."""

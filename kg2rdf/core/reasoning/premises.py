@@ -1,6 +1,6 @@
 """The triples that a staged rule read to give a conclusion. What it found to be absent is not among them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from kg2rdf.base.terms import Triple
@@ -14,6 +14,7 @@ Used = tuple[Triple, ...]
 class Premises:
     def __init__(self, space: Workspace):
         self._space = space
+        self._may_use: Callable[[Triple], bool] = bool
         self._rows: dict[str, list[Binding]] = {}
         self._giving: dict[StagedRule, dict[Triple, list[Binding]]] = {}
 
@@ -23,12 +24,15 @@ class Premises:
             self._rows[scope.query] = sorted(rows, key=lambda row: sorted(row.items()))
         return self._rows[scope.query]
 
+    def _triples(self, *terms: str) -> list[Triple]:
+        return sorted(filter(self._may_use, self._space.triples(self._space.visible, *terms)))
+
     def _walk(self, path: Any, start: str, backwards: bool) -> dict[str, Used]:
         """Where a path leads, each with the triples of one way there."""
         if isinstance(path, str) or path[0] == "!":
             predicate = path if isinstance(path, str) else ""
             pattern = ("", predicate, start) if backwards else (start, predicate, "")
-            found = sorted(self._space.triples(self._space.visible, *pattern))
+            found = self._triples(*pattern)
             return {t[0 if backwards else 2]: (t,) for t in found if predicate or t[1] not in path}
         operator, *operands = path
         if operator == "^":
@@ -57,7 +61,7 @@ class Premises:
         found: list[tuple[tuple[str, Any, str], Used]]
         if isinstance(path, str):
             terms = ("" if term[0] == "?" else term for term in (subject, path, value))
-            found = [(t, (t,)) for t in sorted(self._space.triples(self._space.visible, *terms))]
+            found = [(t, (t,)) for t in self._triples(*terms)]
         elif subject[0] != "?":
             found = [((subject, path, end), used) for end, used in self._walk(path, subject, False).items()]
         else:
@@ -80,7 +84,11 @@ class Premises:
             for more in self._match_all([other for other in patterns if other != first], wider):
                 yield *used, *more
 
-    def _of_row(self, scope: Scope, row: Binding) -> Iterator[Triple]:
+    def _of_row(
+        self, scope: Scope, row: Binding, may_use: Callable[[Triple], bool]
+    ) -> Iterator[Triple | None]:
+        """None is for patterns that match only with a triple that may not be used."""
+
         def is_matched(block: Sequence[tuple[str, Any, str]]) -> bool:
             """The other side of a UNION leaves a variable unbound, and so does an OPTIONAL with no match."""
             names = (
@@ -89,7 +97,10 @@ class Premises:
             return all(name in row or name.startswith("?_") for name in names)
 
         for block in (*filter(is_matched, scope.blocks), *scope.tested):
-            yield from next(self._match_all(block, row), ())
+            self._may_use = bool
+            if next(self._match_all(block, row), None) is not None:
+                self._may_use = may_use
+                yield from next(self._match_all(block, row), (None,))
         for inner in scope.inner:
             shared = [name for name in (row if inner.shown is None else inner.shown) if name in row]
             rows = [
@@ -98,10 +109,12 @@ class Premises:
                 if all(r.get(name, row[name]) == row[name] for name in shared)
             ]
             for one in rows if inner.groups else rows[:1]:
-                yield from self._of_row(inner, one)
+                yield from self._of_row(inner, one, may_use)
 
-    def of(self, rule: StagedRule, conclusion: Triple) -> Iterator[Used]:
-        """For each way in which the rule gives it."""
+    def of(
+        self, rule: StagedRule, conclusion: Triple, may_use: Callable[[Triple], bool] = bool
+    ) -> Iterator[Used]:
+        """For each solution in which the rule gives it: one choice among the triples that it may use."""
         if rule not in self._giving:
             self._giving[rule] = {}
             for row in self._solutions(rule.scope):
@@ -109,4 +122,6 @@ class Premises:
                     self._giving[rule].setdefault(triple, []).append(row)
         rows = self._giving[rule].get(conclusion, [])
         for together in [rows] if rule.scope.groups else [[row] for row in rows]:
-            yield tuple(dict.fromkeys(triple for row in together for triple in self._of_row(rule.scope, row)))
+            used = dict.fromkeys(t for row in together for t in self._of_row(rule.scope, row, may_use))
+            if None not in used:
+                yield tuple(filter(None, used))
