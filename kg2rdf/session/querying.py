@@ -33,7 +33,7 @@ from kg2rdf.core.store.dataset import (
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query, query_names
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free
-from kg2rdf.core.store.tokens import origin_of, tokenise, variables_in
+from kg2rdf.core.store.tokens import AGGREGATES, origin_of, tokenise, variables_in
 from kg2rdf.session import history
 from kg2rdf.session.own_queries import own_query, query_called
 from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
@@ -43,7 +43,6 @@ from kg2rdf.session.snapshot import Snapshot
 GraphOrigin = Snapshot | Settings
 """Where a dataset came from. A paper or an endpoint has only settings."""
 _SETTING = re.compile(r"(\w+)\s+(\w+)\.([\w-]+)")
-_AGGREGATES = ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
 _FALLIBLE = frozenset(("<", "<=", ">", ">=", "+", "-", "SUM", "AVG"))
 """What can fail for some values and leave an answer that looks whole."""
 _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "paper": "load_thresholds"}
@@ -192,7 +191,7 @@ def _found_nothing(answer: Answer, query: str) -> bool:
     if len(rows) > 1 or not all(term is None or isinstance(term, ox.Literal) for term in rows[0]):
         return False
     is_zero = not any(value is False or value for value in map(python_value, rows[0]))
-    return is_zero and any(token.text in _AGGREGATES for token in tokenise(query))
+    return is_zero and any(token.text in AGGREGATES for token in tokenise(query))
 
 
 def _is_shipped(query: NamedQuery) -> bool:

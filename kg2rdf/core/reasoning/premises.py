@@ -88,20 +88,12 @@ class Premises:
         self, scope: Scope, row: Binding, may_use: Callable[[Triple], bool]
     ) -> Iterator[Triple | None]:
         """None is for patterns that match only with a triple that may not be used."""
-
-        def is_matched(block: Sequence[tuple[str, Any, str]]) -> bool:
-            """The other side of a UNION leaves a variable unbound, and so does an OPTIONAL with no match."""
-            names = (
-                term for pattern in block for term in pattern if isinstance(term, str) and term[0] == "?"
-            )
-            return all(name in row or name.startswith("?_") for name in names)
-
-        for block in (*filter(is_matched, scope.blocks), *scope.tested):
+        for block in (block for mark, block in scope.blocks if mark in row):
             self._may_use = bool
             if next(self._match_all(block, row), None) is not None:
                 self._may_use = may_use
                 yield from next(self._match_all(block, row), (None,))
-        for inner in scope.inner:
+        for inner in (inner for mark, inner in scope.inner if mark in row):
             shared = [name for name in (row if inner.shown is None else inner.shown) if name in row]
             rows = [
                 r

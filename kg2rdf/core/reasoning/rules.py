@@ -24,6 +24,8 @@ Directed = tuple[str, bool]
 """A property, and whether it is followed backwards."""
 Key = tuple[str, str]
 """What a pattern matches: its property, and for rdf:type its class. Either is empty for any."""
+Block = tuple[tuple[str, Any, str], ...]
+"""Patterns in which a property may be a path, as nested tuples."""
 SELF_REFUTING = ((f"<{OWL}differentFrom>", ""), (A, f"<{OWL}Nothing>"))
 """What can be inconsistent with no axiom."""
 
@@ -83,15 +85,13 @@ class Scope(NamedTuple):
     """A staged rule's WHERE clause or one of its subqueries, as a proof needs it."""
 
     query: str
-    """Selects all of its variables."""
-    blocks: tuple[tuple[tuple[str, Any, str], ...], ...]
-    """The groups of patterns that a solution may match. A property may be a path, as nested tuples."""
-    tested: tuple[tuple[tuple[str, Any, str], ...], ...]
-    """Those under EXISTS."""
+    """Selects all of its variables, and a mark for each group that a solution matched."""
+    blocks: tuple[tuple[str, Block], ...]
+    """Those that are not negated, each after the mark of its group. So are the subqueries in `inner`."""
     shown: tuple[str, ...] | None
     """The variables that it shares with what is around it. None is all."""
     groups: bool
-    inner: tuple["Scope", ...]
+    inner: tuple[tuple[str, "Scope"], ...]
 
 
 class StagedRule(NamedTuple):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 import rdflib
 from pyparsing import ParseResults
@@ -10,19 +11,20 @@ from rdflib import paths
 from rdflib.plugins.sparql.algebra import translatePath, translatePName, translatePrologue, traverse
 from rdflib.plugins.sparql.parserutils import CompValue
 
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import Triple
 from kg2rdf.core.reasoning.flat import closing, groups_in
-from kg2rdf.core.reasoning.rules import Key, Scope, StagedRule, key_of
+from kg2rdf.core.reasoning.rules import Block, Key, Scope, StagedRule, key_of
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.store.reference import from_rdflib, parse_query
-from kg2rdf.core.store.tokens import prologue_of, tokenise
-
-Block = tuple[tuple[str, Any, str], ...]
+from kg2rdf.core.store.tokens import AGGREGATES, Edit, prologue_of, splice, tokenise
 
 _ANY: Key = ("", "")
 _NEEDED, _TESTED, _OPTIONAL, _NEGATED = range(4)
-_ROLES = {"MinusGraphPattern": _NEGATED, "Builtin_NOTEXISTS": _NEGATED, "OptionalGraphPattern": _OPTIONAL}
+_ROLES = dict.fromkeys(("MinusGraphPattern", "Builtin_NOTEXISTS", "Builtin_EXISTS"), _NEGATED)
+_ROLES["OptionalGraphPattern"] = _OPTIONAL
+_MARK = "?_matched"
 
 
 def _term(term: Any) -> Any:
@@ -51,31 +53,51 @@ def _keys(path: Any, value: str = "?") -> Iterator[Key]:
             yield from _keys(operand)
 
 
-def _blocks(tree: Any, role: int) -> Iterator[tuple[int, Block | None]]:
-    """Each with its role. None stands for a subquery."""
-    if isinstance(tree, CompValue):
-        if tree.name == "TriplesBlock":
-            terms = [_term(term) for terms in tree.triples for term in terms]
-            yield role, tuple(zip(terms[::3], terms[1::3], terms[2::3], strict=True))
-        elif tree.name == "SubSelect":
-            yield role, None
-        elif tree.name == "Filter" and getattr(tree.expr, "name", "") == "Builtin_EXISTS":
-            yield from _blocks(tree.expr.graph, max(role, _TESTED))
-        else:
-            own = _NEGATED if tree.name == "Builtin_EXISTS" else _ROLES.get(tree.name, role)
-            yield from _blocks(list(tree.values()), max(role, own))
-    elif isinstance(tree, list | ParseResults):
+class _Part(NamedTuple):
+    role: int
+    mark: str
+    """The variable that a solution binds if it matched the group that this stands in.
+
+    No solution shows what matched under EXISTS, so there it is that of the group around, and a number.
+    """
+    block: Block | None
+    """None for a subquery."""
+
+
+def _parts(tree: Any, role: int, mark: str, numbers: Iterator[int]) -> Iterator[_Part]:
+    if isinstance(tree, list | ParseResults):
         for branch in tree:
-            yield from _blocks(branch, role)
+            yield from _parts(branch, role, mark, numbers)
+    if not isinstance(tree, CompValue):
+        return
+    if tree.name == "TriplesBlock":
+        terms = [_term(term) for terms in tree.triples for term in terms]
+        yield _Part(role, mark, tuple(zip(terms[::3], terms[1::3], terms[2::3], strict=True)))
+    elif tree.name == "SubSelect":
+        yield _Part(role, f"{_MARK}{next(numbers)}", None)
+    elif tree.name == "Filter" and getattr(tree.expr, "name", "") == "Builtin_EXISTS":
+        yield from _parts(tree.expr.graph, max(role, _TESTED), mark, numbers)
+    else:
+        if tree.name == "GroupGraphPatternSub":
+            number = next(numbers)
+            mark = f"{mark.partition(' ')[0]} {number}" if role == _TESTED else f"{_MARK}{number}"
+        yield from _parts(list(tree.values()), max(role, _ROLES.get(tree.name, role)), mark, numbers)
 
 
-def _subqueries(query: str) -> Iterator[str]:
-    """The outermost ones, in order."""
-    tokens, end = tokenise(query), 0
-    for n, token in enumerate(tokens):
-        if token.text == "SELECT" and token.depth and n > end:
-            end = closing(tokens, n - 1)
-            yield query[token.start : tokens[end].start]
+def _marked(where: str) -> tuple[str, list[str]]:
+    """The clause with a mark in each group, and the text of its outermost subqueries."""
+    tokens, end = tokenise(where), -1
+    edits, subqueries = list[Edit](), list[str]()
+    opened = (n for n, token in enumerate(tokens) if token.text == "{" and n > end)
+    for number, n in enumerate(opened):
+        mark = f" VALUES {_MARK}{number} {{ 1 }} "
+        if tokens[n + 1].text == "SELECT":
+            end = closing(tokens, n)
+            subqueries.append(where[tokens[n].end : tokens[end].start])
+            mark += "{"
+            edits.append((tokens[end].end, tokens[end].end, "}"))
+        edits.append((tokens[n].end, tokens[n].end, mark))
+    return splice(where, edits), subqueries
 
 
 def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
@@ -83,25 +105,27 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
     tree, _ = parse_query(query)
     select = traverse(tree[1], visitPost=partial(translatePName, prologue=translatePrologue(tree[0], None)))
     select = traverse(select, visitPost=translatePath)
-    prologue, columns = prologue_of(query), select.projection or []
-    counts = (
-        t.text in ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
-        for t in tokenise(query[: groups_in(query)[0][0]])
-    )
-    groups = bool(select.groupby or select.having or any(counts))
+    prologue, columns, (start, end) = prologue_of(query), select.projection or [], groups_in(query)[0]
+    counts = any(token.text in AGGREGATES for token in tokenise(query[:start]))
+    groups = bool(select.groupby or select.having or counts)
     waits = waits or groups or bool(select.limitoffset)
-    found, inner, texts = list(_blocks(list(select.values()), _NEEDED)), [], _subqueries(query)
-    for role, block in found:
-        if block is None:
-            scope = _read(prologue + next(texts), waits or role >= _OPTIONAL, reads, negates)
-            inner += [scope] * (role != _NEGATED)
-        for _, path, value in block or ():
-            reads.update(keys := set(_keys(path, value)))
-            negates.update(keys if waits or role >= _OPTIONAL else ())
+    where, subqueries = _marked(query[start:end])
+    parts = list(_parts(select.where, _NEEDED, "", count()))
+    around = _parts([clause for name, clause in select.items() if name != "where"], _NEGATED, "", count())
+    inner = []
+    for role, mark, block in (*parts, *around):
+        must_wait = waits or role >= _OPTIONAL
+        if block is None and subqueries:
+            scope = _read(prologue + subqueries.pop(0), must_wait, reads, negates)
+            inner += [(mark, scope)] * (role != _NEGATED)
+            continue
+        keys = {key for _, path, value in block for key in _keys(path, value)} if block else {_ANY}
+        reads.update(keys)
+        negates.update(keys if must_wait else ())
+    blocks = grouped((mark, block) for role, mark, block in parts if block and role != _NEGATED)
     return Scope(
-        f"{prologue}SELECT * {query[slice(*groups_in(query)[0])]}",
-        tuple(block for role, block in found if block and role in (_NEEDED, _OPTIONAL)),
-        tuple(block for role, block in found if block and role == _TESTED),
+        f"{prologue}SELECT * {where}",
+        tuple((mark.partition(" ")[0], sum(found, ())) for mark, found in blocks.items()),
         tuple(f"?{column.var}" for column in columns if column.var) if columns else None,
         groups,
         tuple(inner),

@@ -9,6 +9,8 @@ from typing import NamedTuple
 TOP = -1
 """The `group` of a token that is in no braces."""
 
+AGGREGATES = ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
+
 Edit = tuple[int, int, str]
 """A span of a query, from start to end, and the text to put in its place."""
 
