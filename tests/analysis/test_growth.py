@@ -185,3 +185,17 @@ def test_chains_and_loops_are_those_of_a_plain_walk(make_vault, engine, seed):
         assert here == elsewhere["results"]["bindings"]
         rows = store.query(named_query(query).text)
         assert {tuple(term.value.rpartition(":")[2] for term in row) for row in rows} == expected
+
+
+def test_removing_many_notes_with_one_id_updates_the_cache_in_linear_work(make_vault):
+    def calls(size):
+        vault = Vault(make_vault(one_id(size), f"v{size}"))
+        vault.validate()
+        for number in range(size // 2):
+            (vault.root / f"n{number}.md").unlink()
+        with cProfile.Profile() as profile:
+            assert len(vault.validate()) == size // 2
+        return pstats.Stats(profile).total_calls
+
+    calls(30)
+    assert is_linear(*map(calls, (100, 200, 300)))

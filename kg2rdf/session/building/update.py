@@ -48,15 +48,17 @@ def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[
     keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
     if before.names.uses_kg != after.names.uses_kg:
         keys.add(USES_KG_KEY)
+    ids, declared = set(), set()
     for path in paths:
         old, new = state.identities.get(path), after.names.notes.get(path)
         for identity in (old, new) if old != new else ():
             if identity:
                 keys |= keys_of(path, identity)
-                # The first of the notes that share an id has its IRI, so theirs can change too.
-                declaring = after.declaring.get(after.absolute(identity.declared), ())
-                for twin in (*after.names.with_id(identity.id or ""), *declaring):
-                    keys |= keys_of(twin, after.names.notes[twin])
+                ids.add(identity.id or "")
+                declared.add(after.absolute(identity.declared))
+    # The first of the notes that share an id has its IRI, so theirs can change too.
+    for twins in (*map(after.names.with_id, ids), *(after.declaring.get(iri, ()) for iri in declared)):
+        keys.update(key for twin in twins for key in keys_of(twin, after.names.notes[twin]))
     return keys
 
 
