@@ -65,13 +65,19 @@ def test_the_vocabulary_is_in_owl_2_dl_and_rl(make_vault, tmp_path):
     assert faults == {("outside.ttl", "OWL 2 DL"), ("outside.ttl", "OWL 2 RL")}, found
 
 
-def by_hermit(text, folder):
-    """The typed edges that hold, asserted ones included, or None if the graph is inconsistent."""
+def entailed(text, folder):
+    """The triples that HermiT finds, asserted ones included, or None if the graph is inconsistent."""
     package = importlib.util.find_spec("owlready2") or pytest.skip("needs owlready2")
     jar = Path(package.origin).parent / "hermit" / "HermiT.jar"
     (path := folder / "graph.rdf").write_text(text, encoding="utf-8")
     verdict, *lines = run(program("java"), "-cp", jar, HERE / "Entailed.java", path).splitlines()
-    return {tuple(line.split()) for line in lines if f" {REL}" in line} if verdict == "consistent" else None
+    return {tuple(line.split()) for line in lines} if verdict == "consistent" else None
+
+
+def by_hermit(text, folder):
+    """The typed edges among those."""
+    found = entailed(text, folder)
+    return found and {triple for triple in found if triple[1].startswith(REL)}
 
 
 def by_us(vault, infer=True):
