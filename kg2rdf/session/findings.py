@@ -53,8 +53,10 @@ def read_shapes_to_run(paths: Sequence[Path]) -> UserShapes | None:
 
 
 def seen_by(snapshot: Snapshot, shapes: UserShapes) -> Dataset:
-    """The graph that a user's shapes see."""
-    return snapshot.with_data()
+    """The graph that a user's shapes see: the reasoned one, with what their own rules conclude."""
+    from kg2rdf.core.shacl.rules import rules_in
+
+    return snapshot.with_rules(rules_in(shapes.files))
 
 
 def _by_note(snapshot: Snapshot, results: Iterable[Result]) -> dict[str, set[Result]]:

@@ -162,3 +162,27 @@ def test_a_baseline_of_released_messages_still_matches(vault_with):
         items = [{"code": "KG900", "path": path, "message": message} for path, message in known]
         (root / "known.json").write_text(json.dumps(items))
         assert len(Vault(root).validate(baseline="known.json")) == left
+
+
+RULES = """
+ex:Young sh:targetSubjectsOf field:age ; sh:rule [ a sh:SPARQLRule ; sh:order 1 ;
+    sh:condition [ sh:not [ sh:class ex:Adult ] ] ;
+    sh:construct "CONSTRUCT { $this a <urn:ex#Child> } WHERE { BIND ($this AS ?me) ?me field:email ?email }" ] .
+ex:Grown sh:targetClass kg:Note ; sh:rule [ a sh:TripleRule ; sh:order 2 ;
+    sh:condition [ sh:property [ sh:path field:age ; sh:minCount 1 ; sh:minInclusive 18 ] ] ;
+    sh:subject sh:this ; sh:predicate <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> ; sh:object ex:Adult ] .
+ex:S sh:targetClass ex:Child ; sh:property [ sh:path field:email ; sh:maxCount 0 ; sh:message "A child" ] .
+"""
+
+
+def test_the_shapes_see_what_the_rules_conclude(make_vault, engine):
+    root = make_vault({**NOTES, "s.ttl": HEAD + RULES})
+    children = "SELECT ?path { [] a <urn:ex#Child> ; kg:path ?path }"
+    assert [(f.path, f.line) for f in Vault(root, engine=engine).validate(shapes="s.ttl")] == [
+        ("Émile.md", 4)
+    ]
+    assert "Émile" not in kg2rdf("query", children, "--engine", engine, cwd=root).stdout
+    (root / "kg2rdf.toml").write_text('shapes = ["s.ttl"]')
+    assert found(root, engine=engine) == ["Émile.md:4 A child."]
+    done = kg2rdf("query", children, "--format", "csv", "--engine", engine, cwd=root)
+    assert done.stdout.split() == ["path", "Émile.md"]
