@@ -22,6 +22,9 @@ class Kg2rdfError(Exception):
 class ClosureTooLarge(Kg2rdfError):
     """Reasoning would pass a limit. The message fits any command, and a front end can add how to do without."""
 
+    def with_advice(self, advice: str) -> "ClosureTooLarge":
+        return ClosureTooLarge(f"{self.message} {advice}".rstrip(), self.path, self.line)
+
 
 def nearest(word: str, choices: Collection[str], limit: int = 1, cutoff: int = 65) -> list[str]:
     """The choices most like `word`, best first. Ties go to the earlier choice."""

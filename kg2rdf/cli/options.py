@@ -112,8 +112,7 @@ def with_options(
             command(**values, **{target: together})
         except ClosureTooLarge as error:
             way = "pass --no-infer" if "no_infer" in values else "leave out --infer" * ("infer" in values)
-            advice = f" To go without inference, {way}." * bool(way)
-            raise ClosureTooLarge(error.message + advice, error.path, error.line) from None
+            raise error.with_advice(way and f"To go without inference, {way}.") from None
 
     run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     run.__annotations__ = {item.name: item.annotation for item in (*own, *shared)}

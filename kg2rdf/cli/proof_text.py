@@ -22,8 +22,11 @@ def _why(reason: Reason) -> str:
             if reason.line
             else f"written in {reason.path or 'the vocabulary'}"
         )
-    premises = " and ".join(f"({n})" for n in reason.premises)
+    numbers = [f"({n})" for n in reason.premises]
+    premises = " and ".join(filter(None, [", ".join(numbers[:-1]), *numbers[-1:]]))
     where = f"{reason.axiom_path}:{reason.axiom_line}" if reason.axiom_line else reason.axiom_path
+    if reason.axiom == reason.target:
+        return f"from {premises}, " * bool(premises) + f"by what that class means ({where})"
     if reason.rule in _RULES:
         return _RULES[reason.rule].format(premises, edge=reason.edge) + f" ({where})" * bool(where)
     return (

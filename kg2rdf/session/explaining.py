@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import A, Triple, edge_iri, is_iri, literal, type_iri
 from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
@@ -94,22 +95,25 @@ class Proofs:
         return Explanation(names[triple[0]], names[triple[1]], names[triple[2]], tuple(reasons))
 
     def cycle(self, note: str, edge: str) -> list[str]:
-        """The IRIs on a shortest way from a note back to itself, in the reasoned graph."""
+        """The IRIs on a shortest way from a note back to itself by others, in the reasoned graph."""
 
         def after(iri: str) -> list[str]:
             found = self.space.triples(self.space.visible, f"<{iri}>", f"<{edge}>")
-            return sorted(value[1:-1] for _, _, value in found if value[0] == "<")
+            return sorted(value[1:-1] for _, _, value in found if value[0] == "<" and value[1:-1] != iri)
 
         return shortest_route(note, note, after)
 
 
-def _term_named(snapshot: Snapshot, places: Places, name: str) -> str | None:
+def _term_named(snapshot: Snapshot, places: Places, name: str, is_needed: bool = False) -> str | None:
     """For a prefixed name or an <IRI>."""
     prefix, colon, local = name.partition(":")
     if name[:1] == "<" and name[-1] == ">":
         iri = name[1:-1]
     elif colon and (prefix in places.prefixes or local.startswith("//")):
         iri = places.prefixes.get(prefix, f"{prefix}:") + local
+    elif colon and is_needed:
+        hint = did_you_mean(prefix, places.prefixes) or " Write the whole IRI in angle brackets."
+        raise Kg2rdfError(f'The prefix "{prefix}:" is not known.{hint}')
     else:
         return None
     if not is_iri(iri):
@@ -171,7 +175,11 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
     proofs, ontology = Proofs(snapshot), snapshot.model.ontology
     places = proofs.places
     subject = _thing_named(snapshot, places, source)
-    predicate = A if edge == "a" and edge not in ontology.canonical else _term_named(snapshot, places, edge)
+    predicate = (
+        A
+        if edge == "a" and edge not in ontology.canonical
+        else _term_named(snapshot, places, edge, edge not in ontology.canonical)
+    )
     is_edge = predicate is None or edge.startswith("rel:")
     if predicate is None or is_edge:
         predicate = _edge_named(snapshot, edge)
@@ -181,4 +189,11 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
         value = _thing_named(snapshot, places, target)
     else:
         value = _value_named(snapshot, places, subject, predicate, target)
-    return proofs.explain((subject, predicate, value))
+    found = proofs.explain((subject, predicate, value))
+    key = (predicate, value if predicate == A else "")
+    if not (found.holds or is_edge or proofs.space.has(key, proofs.space.visible)):
+        what = f"is a {found.target}" if predicate == A else f"has {found.edge}"
+        progress.notice(
+            f"Nothing in the graph {what}. `kg2rdf ontology show --usage` lists what the notes have."
+        )
+    return found

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, A
 from kg2rdf.core.model import Model
 from kg2rdf.core.reasoning.rules import SELF_REFUTING, terms_of
@@ -38,11 +37,7 @@ def _can_fail(snapshot: Snapshot) -> bool:
 
 def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places") -> tuple[Finding, ...]:
     """The best place to report it comes first: in a note, and at a property rather than a type."""
-    terms = [word for word in found.says if word[0] in '<"_']
-    names = places.names([*terms, *(term for triple in found.written for term in triple)])
-    names = {
-        term: f'"{name}"' if term[0] == '"' and name[:1] != '"' else name for term, name in names.items()
-    }
+    names = places.names([*found.terms, *(term for triple in found.written for term in triple)])
     written = {triple: places.of(triple) for triple in found.written}
     stated = [(" ".join(map(names.__getitem__, triple)), place) for triple, place in written.items()]
     applied = dict.fromkeys(filter(None, map(places.applied, found.steps)))
@@ -69,12 +64,7 @@ def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places")
 def _find(snapshot: Snapshot) -> list[tuple[Finding, ...]]:
     from kg2rdf.core.reasoning.workspace import Workspace
 
-    try:
-        space = Workspace(snapshot.for_proofs(True))
-    except ClosureTooLarge as error:
-        message = f"{error.message} To check all but consistency, pass --ignore {INCONSISTENT}."
-        raise ClosureTooLarge(message, error.path, error.line) from None
-    rules = snapshot.rules_with_data()
+    space, rules = Workspace(snapshot.for_proofs(True)), snapshot.rules_with_data()
     if not any(space.has((rule.head[0][1], ""), [space.unseen]) for rule in rules.general if rule.says):
         return []
     from kg2rdf.core.reasoning.inconsistency import inconsistencies

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from kg2rdf.base import progress
+from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.paths import PathLike, path_filter
 from kg2rdf.base.settings import user_file
 from kg2rdf.core.model import Model
@@ -70,7 +71,10 @@ def validate(
             for path in absent
         ]
         found += own_findings(snapshot, with_links, skip, within)
-        found += () if INCONSISTENT in skip else inconsistent(snapshot, within)
+        try:
+            found += () if INCONSISTENT in skip else inconsistent(snapshot, within)
+        except ClosureTooLarge as error:
+            raise error.with_advice(f"To check all but consistency, pass --ignore {INCONSISTENT}.") from None
         seen = seen_by(snapshot, users) if users else None
         found += user_findings(snapshot, users, seen, within) if users and seen else ()
         return in_order(finding for finding in found if finding.code not in skip), coverage(

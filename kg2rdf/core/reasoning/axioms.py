@@ -17,6 +17,7 @@ from kg2rdf.base.terms import (
     REL,
     REST,
     TYPE,
+    XSD,
     A,
     Triple,
     prefixed,
@@ -144,7 +145,7 @@ class Axioms:
         if term == A:
             return "a"
         if term[0] != "<":
-            return term if term[0] != '"' or "^^" not in term[term.rindex('"') :] else text_of(term)
+            return text_of(term) if f"^^<{XSD}" in term.rpartition('"')[2] else term
         if not term.startswith(ANONYMOUS):
             short = prefixed(term[1:-1], self._prefixes)
             return term if short == term[1:-1] else short

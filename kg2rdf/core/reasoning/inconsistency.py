@@ -16,6 +16,10 @@ class Inconsistency(NamedTuple):
     steps: tuple[Step, ...]
 
     @property
+    def terms(self) -> set[str]:
+        return {word for word in self.says if word[0] in '<"_'}
+
+    @property
     def written(self) -> list[Triple]:
         return [step.triple for step in self.steps if step.rule == "asserted"]
 
@@ -44,7 +48,7 @@ def inconsistencies(space: Workspace, rules: Rules) -> list[Inconsistency]:
     found = [one for rule in rules.general if rule.says for one in _marked(space, prover, rule)]
     kept: list[Inconsistency] = []
     causes: dict[Triple | None, list[set[Triple]]] = {}
-    for one in sorted(found, key=lambda one: (len(one.written), len(one.steps))):
+    for one in sorted(found, key=lambda one: (len(one.written), -len(one.terms), len(one.steps))):
         written = set(one.written)
         if not any(earlier <= written for triple in written for earlier in causes.get(triple, ())):
             kept.append(one)

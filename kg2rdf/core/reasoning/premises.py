@@ -1,6 +1,7 @@
 """The triples that a staged rule read to give a conclusion. What it found to be absent is not among them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from kg2rdf.base.terms import Triple
@@ -92,7 +93,9 @@ class Premises:
             self._may_use = bool
             if next(self._match_all(block, row), None) is not None:
                 self._may_use = may_use
-                yield from next(self._match_all(block, row), (None,))
+                # A solution does not show its blank nodes, and an aggregate counts every choice of them.
+                matches = list(islice(self._match_all(block, row), None if scope.groups else 1))
+                yield from chain.from_iterable(matches or [[None]])
         for inner in (inner for mark, inner in scope.inner if mark in row):
             shared = [name for name in (row if inner.shown is None else inner.shown) if name in row]
             rows = [

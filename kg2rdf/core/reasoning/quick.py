@@ -65,6 +65,8 @@ class QuickRules:
         self._reads: set[Key] = {(p, "") for p in self._fed} | {(A, kind) for kind in self._wider}
         self._chains = rules.distinct_transitive()
         self._asserted: dict[str, set[Pair]] = {}
+        self._bridged: dict[str, set[Pair]] = {}
+        """Steps that were taken back, but whose ends a chain still joins. What went by them is known already."""
         self._grown: set[str] = set()
 
     def reads(self, triple: Triple) -> bool:
@@ -99,7 +101,11 @@ class QuickRules:
             if changed := _pairs(triples, self._rules.feeders(iri)):
                 self._grown.update([iri] * are_new)
                 edges = self.edges(iri)
-                narrow = edges - changed if are_new else self._firm_edges(iri)
+                if are_new:
+                    narrow = (edges - changed) | self._bridged.get(iri, set())
+                else:
+                    narrow = self._firm_edges(iri)
+                    self._bridged.setdefault(iri, set()).update(_joined(narrow, changed - narrow))
                 for number, (x, y) in enumerate(_beyond(edges, narrow, changed), 1):
                     if are_new and number > self._limit:
                         raise too_many_pairs(self._limit, iri)

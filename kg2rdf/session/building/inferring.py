@@ -18,7 +18,7 @@ def _write(store: GraphStore, job: Callable[[Dataset], bool | None]) -> bool | N
         try:
             return job(dataset)
         except ClosureTooLarge as error:
-            refusal = ClosureTooLarge(error.message, error.path, error.line)
+            refusal = error.with_advice("")  # a copy, since its traceback would keep the store open
     raise refusal
 
 
