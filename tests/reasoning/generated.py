@@ -62,6 +62,9 @@ def random_axioms(rng, count):
     def on(*parts):
         return f"[ a owl:Restriction ; owl:onProperty {role()} ; {' ; '.join(parts)} ]"
 
+    def most():
+        return f'"{rng.choice([0, 1, 1])}"^^xsd:nonNegativeInteger'
+
     def kind():
         return f"type:{rng.choice(TYPES).upper()}"
 
@@ -86,8 +89,8 @@ def random_axioms(rng, count):
                 lambda: f"[ owl:complementOf {below(depth + 1)} ]",
                 lambda: on(f"owl:allValuesFrom {above(depth + 1)}"),
                 lambda: on(f"owl:hasValue {value()}"),
-                lambda: on(f"owl:maxCardinality {rng.choice([0, 1, 1])}"),
-                lambda: on(f"owl:maxQualifiedCardinality {rng.choice([0, 1, 1])}", f"owl:onClass {below(1)}"),
+                lambda: on(f"owl:maxCardinality {most()}"),
+                lambda: on(f"owl:maxQualifiedCardinality {most()}", f"owl:onClass {below(1)}"),
             ]
         )()
 

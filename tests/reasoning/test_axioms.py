@@ -215,3 +215,11 @@ def test_a_removal_that_much_rests_on_starts_afresh(make_vault, monkeypatch):
     vault.export(infer=True)
     (root / "n3.md").write_text(note("n3"))
     assert vault.export("nq", infer=True) == Vault(root, cache=False).export("nq", infer=True)
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_what_is_shared_and_also_written_is_in_one_graph(make_vault, cache):
+    axioms = "note:a owl:sameAs ex:a . ex:a field:born 1 . field:year owl:sameAs field:born, field:when ."
+    vault = Vault(make_vault(files(axioms, a=note("a", born=1, when=1))), cache=cache)
+    query = "SELECT ?p { note:a ?p 1 FILTER (STRSTARTS(STR(?p), STR(field:))) }"
+    assert rows(vault, query) == ["field:born", "field:when", "field:year"]

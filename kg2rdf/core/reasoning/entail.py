@@ -132,7 +132,6 @@ def read_by(dataset: Dataset, rules: Rules, changed: Iterable[ox.Triple]) -> lis
     """Those of the changed triples that can change a conclusion."""
     if (terms := rules.terms()) is None or has_equality(dataset):
         return list(changed)
-    terms |= {(kind or predicate)[1:-1] for predicate, kind in map(key_of, rules.given)}
     return [t for t in changed if str(t.object if t.predicate == _TYPE else t.predicate)[1:-1] in terms]
 
 

@@ -71,7 +71,12 @@ class Reasoner:
 
     def share(self) -> None:
         """From conclusions that were reached without the triples that only owl:sameAs reads."""
-        self._new |= dict.fromkeys(self._space.triples(self._space.known, "", SAME))
+        space = self._space
+        self._new |= dict.fromkeys(space.triples(space.known, "", SAME))
+        # A property or a class may be the same as one that was left out, and so seemed to lack a triple.
+        keys = {key for _, _, term in self._new if term[0] == "<" for key in ((term, ""), (A, term))}
+        given = [triple for key in keys for triple in space.triples([space.inferred], "", *key)]
+        space.take((t for t in given if not space.graphs_with(t).isdisjoint(space.asserted)), space.inferred)
         self._finish()
 
     def update(self, changed: Iterable[Triple]) -> None:

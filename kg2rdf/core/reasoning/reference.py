@@ -26,6 +26,8 @@ from kg2rdf.core.store.reference import RdflibDataset, from_graph, to_graph
 class Semantics(owlrl.OWLRL_Semantics):  # type: ignore[misc]
     def store_triple(self, triple: Any) -> None:
         subject, predicate, value = triple
+        if subject == OWL.Nothing:  # or else one contradiction would put a note in every class
+            return
         if predicate != OWL.sameAs or rdflib.Literal not in (type(subject), type(value)):
             super().store_triple(triple)
 

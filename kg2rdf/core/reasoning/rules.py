@@ -210,7 +210,8 @@ class Rules:
 
     def terms(self) -> set[str] | None:
         """The properties and classes whose triples inference reads or gives, sharing apart. None is all."""
-        return terms_of(self.quick_keys().union(*(gives | reads for gives, reads in self._joins())))
+        joined = (gives | reads for gives, reads in self._joins())
+        return terms_of(self.quick_keys().union(map(key_of, self.given), *joined))
 
     def checked(self) -> set[Key]:
         """What the rules that find inconsistencies read."""
