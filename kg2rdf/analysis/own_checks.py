@@ -15,7 +15,7 @@ from kg2rdf.base.terms import FIELD, KG, REL, TYPE
 from kg2rdf.core.ontology.model import Ontology, canonical_edge
 from kg2rdf.core.store.dataset import Dataset, as_table, python_value
 from kg2rdf.core.store.guards import check_syntax
-from kg2rdf.core.store.named import NamedQuery, directive_lines
+from kg2rdf.core.store.named import describe, directive_lines
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import TOP, declared_prefixes, expand, iri_tokens, prologue_of, tokenise
 from kg2rdf.session.own_queries import OwnQuery, own_queries
@@ -56,7 +56,12 @@ def _value(term: Any) -> Any:
 
 
 class OwnCheck(Check):
-    def __init__(self, file: OwnQuery, query: NamedQuery, key: str):
+    def __init__(self, file: OwnQuery, settings: Settings, key: str):
+        self._fault: Kg2rdfError | None = None
+        try:
+            query = file.read(settings)
+        except Kg2rdfError as error:  # kept until it is run, so that the other checks can be
+            query, self._fault = describe(file.name, ""), error
         self.query, self.key, self.place = query, key, file.place
         comments = (line.strip() for line in prologue_of(query.text).split("\n"))
         prose = (line.strip("# \t") for line in comments if line.startswith("#"))
@@ -95,6 +100,8 @@ class OwnCheck(Check):
 
     def verify(self, ontology: Ontology, prefixes: Mapping[str, str]) -> None:
         """Raises for what would otherwise fail only on the day that the check finds something."""
+        if self._fault:
+            raise self._fault
         columns = check_syntax(self.query.text, prefixes)
         columns = [] if self.text("explain") else columns  # that step makes its own
         self._require_keys([words[0] for words in self.words("field") if words] or columns)
@@ -163,5 +170,5 @@ def own_checks(settings: Settings) -> list[OwnCheck]:
         while key in taken:
             key = f"own_{key}"
         taken.add(key)
-        found.append(OwnCheck(file, file.read(settings), key))
+        found.append(OwnCheck(file, settings, key))
     return found

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +17,9 @@ from kg2rdf.base.paths import PathLike
 from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.base.settings import CONFIG_NAME, Settings
 from kg2rdf.base.text import count
-from kg2rdf.core.model import Model, compile_model
+from kg2rdf.core.model import compile_model
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.ontology.matches import chosen_notes
-from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.validation.findings import beyond_baseline
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.cache.folder import cache_folder, locked
@@ -75,14 +74,6 @@ def _obsidian(settings: Settings) -> Iterator[str]:
     yield from obsidian.problems
 
 
-def _parse_own_queries(settings: Settings, model: Model) -> None:
-    prefixes = model.prefixes(settings.base)
-    for own in own_queries(settings):
-        check_syntax(own.read(settings).text, prefixes)
-    for check in own_checks(settings):
-        check.verify(model.ontology, prefixes)
-
-
 def _own_queries(settings: Settings) -> Iterator[str]:
     if settings.rules or settings.checks:
         yield f"It names {count(len(settings.rules), 'rule')} and {count(len(settings.checks), 'check')}."
@@ -100,11 +91,13 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
         own.read(settings)
     try:
         model = compile_model(settings)
-    except Kg2rdfError:
-        pass  # the next check reports it
+    except Kg2rdfError as error:  # the next check reports one in the ontology or the axioms
+        if Path(error.path or "") in (*settings.rules, *settings.shapes):
+            raise
     else:
         CodeSelection(settings).skipped(known_codes(model, shapes))
-        _parse_own_queries(settings, model)
+        for check in own_checks(settings):
+            check.verify(model.ontology, model.prefixes(settings.base))
     if settings.baseline:
         beyond_baseline([], settings.baseline)
     message = str(settings.config.path)
@@ -115,7 +108,7 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
 
 
 def _ontology(vault: Vault, settings: Settings) -> Verdict:
-    ontology = compile_model(settings).ontology
+    ontology = compile_model(replace(settings, rules=(), shapes=())).ontology
     if ontology.problems:
         first, number = ontology.problems[0], count(len(ontology.problems), "problem")
         remedy = f"Mend the file. {_command('ontology check', settings)} lists its {number}."

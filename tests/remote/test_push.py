@@ -242,3 +242,13 @@ def test_missing_or_wrong_credentials_are_named_and_not_shown(server, root, grap
     assert done.returncode == 2
     assert advice in done.stderr
     assert password not in done.stdout + done.stderr
+
+
+def test_a_changed_rule_changes_what_the_store_holds(server, root, graph):
+    rule = "CONSTRUCT {{ ?note a <urn:x:{}> }} {{ ?note a kg:Note }}".format
+    for name in ("Old", "New"):
+        write_files(root, {"kg2rdf.toml": 'rules = ["r.rq"]', "r.rq": rule(name)})
+        assert kg2rdf("push", server.store, "--graph", graph, "--root", root).returncode == 0
+    found = stored(vault := Vault(root), server, graph)
+    assert found == held(vault)
+    assert any("<urn:x:New>" in row for row in found)

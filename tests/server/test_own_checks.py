@@ -39,9 +39,12 @@ def test_it_follows_every_file_of_the_set_up(make_vault):
 
 
 def test_a_check_that_runs_away_is_stopped_and_the_others_are_shown(make_vault):
-    root = make_vault(FILES | {"checks/endless.rq": ENDLESS, "checks/bad.rq": "SELECT {"})
+    root = make_vault(
+        FILES | {"checks/endless.rq": ENDLESS, "checks/bad.rq": "SELECT {", "checks/ask.rq": "ASK {}"}
+    )
     with serving(root, "--time-limit", "3") as served:
         found = served.data("conflicts")
     assert found["endless"]["error"].startswith("checks/endless.rq: The query was stopped at the time limit")
     assert "bad.rq:1: The query does not parse" in found["bad"]["error"]
+    assert "ask.rq:1: A check must be a SELECT query" in found["ask"]["error"]
     assert found["grand_parents"]["count"] == 1

@@ -77,6 +77,28 @@ def test_known_codes_and_a_sound_serve_table_pass(make_vault):
     )
 
 
+@pytest.mark.parametrize(
+    ("key", "name", "text", "blamed"),
+    [
+        ("rules", "r.rq", "CONSTRUCT {", "configuration"),
+        ("rules", "r.rq", "SELECT * {}", "configuration"),
+        ("checks", "c.rq", "ASK {}", "configuration"),
+        (
+            "shapes",
+            "s.ttl",
+            "PREFIX sh: <http://www.w3.org/ns/shacl#> [] sh:targetNode 1 ; sh:rule [] .",
+            "configuration",
+        ),
+        ("axioms", "a.ttl", "no Turtle", "ontology"),
+    ],
+)
+def test_a_faulty_file_fails_one_check(make_vault, key, name, text, blamed):
+    root = make_vault({"kg2rdf.toml": f'{key} = ["{name}"]', name: text})
+    (failed,) = failures(Vault(root)).values()
+    assert failed.name == blamed
+    assert f"{name}:1: " in failed.message
+
+
 def test_ontology(tmp_path):
     file = init(tmp_path / "v").root / "edge-ontology.yaml"
     file.write_text(file.read_text().replace("inverse: has_part\n", "inverse: has_prat\n"))

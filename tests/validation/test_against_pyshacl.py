@@ -11,6 +11,7 @@ from kg2rdf.core.shacl.compiler import compile_shapes
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.shacl.plain import plain_shapes
 from kg2rdf.core.shacl.validator import validate_dataset
+from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.rdffile import stable_blank_nodes
 from tests.validation.test_w3c import by_pyshacl, summary
@@ -162,3 +163,58 @@ def test_the_fast_validator_gives_pyshacls_results(seed):
             assert set(found) == set(by_pyshacl(data, shapes)), f"{text}\n{written}"
             compared += bool(found)
     assert compared > 8
+
+
+def at_fault(engine, data, constraint):
+    dataset = new_dataset(engine, DEFAULT_BASE)
+    dataset.add(parsed(data), ASSERTED)
+    shapes = ShapesGraph(parsed(f":S sh:targetSubjectsOf :p ; {constraint} ."))
+    return sorted({result.focus[7:-1] for result in validate_dataset(dataset, shapes, [ASSERTED])})
+
+
+MIXED = """:date :p "2020-01-01"^^xsd:date ; :q 3 . :flag :p true ; :q 3 . :nan :p "NaN"^^xsd:double ; :q 3 .
+:fits :p 2.5 ; :q 3 . :large :p 7 ; :q 3 ."""
+
+
+@pytest.mark.parametrize(
+    "limit", ["sh:maxInclusive 3", "sh:maxExclusive 3", "sh:lessThan :q", "sh:lessThanOrEquals :q"]
+)
+@pytest.mark.parametrize("form", ["sh:property {}", "sh:node [ sh:property {} ]"])
+def test_only_a_number_is_less_than_a_number(engine, form, limit):
+    constraint = form.format(f"[ sh:path :p ; {limit} ]")
+    assert at_fault(engine, MIXED, constraint) == ["date", "flag", "large", "nan"]
+
+
+@pytest.mark.parametrize("limit", ["sh:minInclusive", "sh:minExclusive"])
+def test_a_number_is_not_later_than_a_date(engine, limit):
+    constraint = f'sh:property [ sh:path :p ; {limit} "2000-01-01"^^xsd:date ]'
+    assert at_fault(engine, MIXED, constraint) == ["fits", "flag", "large", "nan"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "[ sh:inversePath ( :q :r ) ]",
+        "[ sh:inversePath [ sh:oneOrMorePath [ sh:alternativePath ( :s ( :q :r ) ) ] ] ]",
+        "[ sh:inversePath ( :q [ sh:inversePath ( [ sh:inversePath :r ] [ sh:zeroOrOnePath :s ] ) ] ) ]",
+    ],
+)
+def test_the_inverse_of_a_sequence_starts_with_its_last_step(engine, path):
+    data = ":x :q :y . :y :r :right . :u :r :v . :v :q :wrong . :right :p 1 . :wrong :p 1 ."
+    assert at_fault(engine, data, f"sh:property [ sh:path {path} ; sh:minCount 1 ]") == ["wrong"]
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "$this P ?n { SELECT (MAX(?x) AS ?most) { ?any P ?x } } FILTER (?n < ?most)",
+        "$this P ?n { SELECT (MAX(?n) AS ?most) { ?any P ?n } } FILTER (?n < ?most)",
+        "$this P ?n { SELECT (MIN(?x) AS ?n) { ?any P ?x } }",
+        "$this P ?n { SELECT DISTINCT ?n { <urn:x:a> P ?n } }",
+        "$this P ?n { SELECT DISTINCT ?n { ?any P ?n } ORDER BY ?n LIMIT 1 }",
+        "$this P ?n { SELECT $this (MAX(?n) AS ?most) { $this P ?x . ?any P ?n } GROUP BY $this } FILTER (?n < ?most)",
+    ],
+)
+def test_a_subquery_looks_at_the_whole_graph(engine, where):
+    query = f"SELECT $this {{ {where.replace(' P ', ' <urn:x:p> ')} }}"
+    assert at_fault(engine, ":a :p 1 . :b :p 2 .", f'sh:sparql [ sh:select "{query}" ]') == ["a"]

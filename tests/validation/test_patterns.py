@@ -32,6 +32,7 @@ def test_the_engines_agree(engine, expression, expected):
         'FILTER REGEX("abb", {0})',
         'FILTER (REPLACE(STR("abb"), CONCAT({0}, ""), "", "i") != "abb")',
         'VALUES ?p {{ {0} }} FILTER regex("abb", ?p)',
+        'VALUES (?label ?p) {{ ("x" {0}) }} FILTER EXISTS {{ FILTER REGEX("abb", ?p) }}',
         'BIND ({0} AS ?p) FILTER REGEX("abb", ?p)',
     ],
 )
@@ -44,6 +45,19 @@ def test_what_oxigraph_cannot_run_is_an_error(pattern, where):
         assert raised.value.line == 2
     if "-[" not in pattern:
         assert new_dataset("reference", DEFAULT_BASE).query(query) is True
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        'FILTER REGEX("b", "^[a-z--[aeiou]]$")',
+        'BIND (STR("b") AS ?p) FILTER REGEX("b", COALESCE(?p, "("))',
+        'VALUES (?p ?is_regex) { ("(" false) ("b" true) } FILTER IF(?is_regex, REGEX("b", ?p), false)',
+        '{ VALUES ?p { "(" } FILTER CONTAINS("b", ?p) } UNION { BIND (STR("b") AS ?p) FILTER REGEX("b", ?p) }',
+    ],
+)
+def test_no_false_alarm(where):
+    assert new_dataset("fast", DEFAULT_BASE).query(f"ASK {{ {where} }}") is True
 
 
 def test_another_engines_regular_expression_is_left_to_it():

@@ -116,7 +116,7 @@ def test_it_runs_on_both_engines(vault_with, engine, shapes, expected):
         ('sh:sparql [ sh:select "SELECT ?v { $this field:age ?v }" ]', "does not select"),
         ('sh:sparql [ sh:select "SELECT $this { GRAPH $shapesGraph { ?s ?p ?o } }" ]', "shapesGraph"),
         ('sh:sparql [ sh:select "SELECT $this { $this ?p ?o MINUS { $this ?p 1 } }" ]', "MINUS"),
-        ('sh:sparql [ sh:select "SELECT $this { { SELECT (MAX(?o) AS ?m) { ?s ?p ?o } } }" ]', "subquery"),
+        ('sh:sparql [ sh:select "SELECT $this { { SELECT (MAX(?o) AS ?m) { $this ?p ?o } } }" ]', "subquery"),
         ('sh:node "Speaks"', "needs a shape"),
         (r'sh:pattern "\\p{Nope}"', "Nope"),
         ('sh:property [ sh:path field:age ; sh:minCount "many" ]', "ill-formed"),
@@ -125,6 +125,16 @@ def test_it_runs_on_both_engines(vault_with, engine, shapes, expected):
 def test_what_cannot_run_is_refused_by_name_in_its_own_file(vault_with, constraint, named):
     with pytest.raises(Kg2rdfError, match=rf"s\.ttl:2: .*{named}"):
         found(vault_with(f"{EVERY}{constraint} ."))
+
+
+def test_a_query_may_have_a_regular_expression_that_only_oxigraph_runs(vault_with):
+    shape = (
+        EVERY
+        + """sh:sparql [ sh:select "SELECT $this {{ $this field:langs ?v FILTER REGEX(?v, '{}') }}" ] ."""
+    )
+    assert [finding[:6] for finding in found(vault_with(shape.format("^(?i)A")))] == ["Ada.md"]
+    with pytest.raises(Kg2rdfError, match=r"s\.ttl:2: .*ill-formed"):
+        found(vault_with(shape.format("(")))
 
 
 def test_a_fault_in_a_library_names_the_library(vault_with):

@@ -11,7 +11,9 @@ from kg2rdf.core.shacl.files import ShapeFiles
 from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph, Unsupported
 from kg2rdf.core.shacl.plain import plain_shapes
 from kg2rdf.core.shacl.queries import QUERIES
+from kg2rdf.core.store.guards import refuse_patterns
 from kg2rdf.core.store.patterns import for_python, with_python_patterns
+from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import variables_in
 
 _PROPERTIES = """
@@ -105,7 +107,10 @@ def _check_statement(files: ShapeFiles, used: ShapesGraph, node: Any, key: str, 
     elif key == f"{SH}pattern":
         for_python(value.value, used.text(node, f"{SH}flags"))
     elif key in QUERIES:
-        with_python_patterns(value.value)
+        try:
+            with_python_patterns(value.value)
+        except QueryError:  # no fault if Oxigraph runs the query, which has forms that Python lacks
+            refuse_patterns(value.value, prefixes())
         if "shapesGraph" in variables_in(value.value):
             raise Unsupported("$shapesGraph is not supported")
 

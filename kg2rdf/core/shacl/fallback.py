@@ -12,6 +12,7 @@ import rdflib
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
 from kg2rdf.core.shacl.checks import Result
+from kg2rdf.core.shacl.corrections import reordered_path, strict_comparisons
 from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph
 from kg2rdf.core.shacl.plain import COMPONENT
 from kg2rdf.core.shacl.queries import QUERIES, undeclared_prefixes, unknown_function
@@ -35,7 +36,7 @@ def _runnable(query: str, shapes: ShapesGraph) -> str:
 
 
 def _for_rdflib(shapes: ShapesGraph) -> Iterator[ox.Triple]:
-    """With regular expressions as Python reads them. Refuses SERVICE."""
+    """With regular expressions as Python reads them, and paths as pySHACL does. Refuses SERVICE."""
     for triple in shapes.triples:
         node, key, value = triple.subject, triple.predicate.value, triple.object
         try:
@@ -46,6 +47,9 @@ def _for_rdflib(shapes: ShapesGraph) -> Iterator[ox.Triple]:
         except Kg2rdfError as error:
             message = f"A shape's {'query' if key in QUERIES else 'pattern'} cannot be used. {error.message}"
             raise ShapesError(message, node=shapes.origins.get(node, node), predicate=key) from None
+        if key == f"{SH}path":
+            value, described = reordered_path(shapes, value)
+            yield from described
         if key == f"{SH}target":  # which alone does not make pySHACL take the node for a shape
             kind = "PropertyShape" if shapes.all(node, f"{SH}path") else "NodeShape"
             yield ox.Triple(node, ox.NamedNode(f"{RDF}type"), ox.NamedNode(SH + kind))
@@ -65,7 +69,7 @@ def _validate(data: rdflib.Graph, shapes: ShapesGraph, only: Collection[Any]) ->
     log = logging.getLogger("pyshacl-validate")
     was_disabled, log.disabled = log.disabled, True
     try:
-        with warnings.catch_warnings(), without_service():
+        with warnings.catch_warnings(), without_service(), strict_comparisons():
             warnings.simplefilter("ignore")
             _, report, text = pyshacl.validate(
                 data,

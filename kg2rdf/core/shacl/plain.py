@@ -6,7 +6,7 @@ values of both. Queries get their prefixes written out. Rules are the reasoner's
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pyoxigraph as ox
@@ -19,14 +19,16 @@ from kg2rdf.core.shacl.queries import (
     assigns,
     expanded,
     groups_to_bind,
+    inside,
     query_of,
     selects,
     subqueries,
+    with_closed_subqueries,
     with_open_where,
     with_values,
 )
 from kg2rdf.core.store.sparql import iris_in
-from kg2rdf.core.store.tokens import TOP, form_of, splice, substitute, tokenise, variables_in
+from kg2rdf.core.store.tokens import TOP, Token, form_of, splice, substitute, tokenise, variables_in
 
 COMPONENT = f"{KG}component"
 """From a sh:sparql to the custom component that it stands for."""
@@ -94,6 +96,14 @@ def _validator_query(
     return f"{prologue}SELECT DISTINCT $this ?value WHERE {{{values}{passes} }}"
 
 
+def _is_lookup(tokens: Sequence[Token], subquery: int) -> bool:
+    """Whether it gives the rest of the query values, such as a maximum, that are the same for every focus node."""
+    own = inside(tokens, subquery)
+    words = {token.text for token in own}
+    others = (token.text for token in tokens if token.kind == "variable" and token not in own)
+    return THIS not in words and ("AS" in words or not words.isdisjoint(others))
+
+
 def _refuse_forbidden(query: str) -> None:
     """SHACL gives these no meaning under pre-binding. pySHACL notices some, and answers wrongly for the rest."""
     tokens, form = tokenise(query), form_of(query)
@@ -106,8 +116,9 @@ def _refuse_forbidden(query: str) -> None:
             raise Unsupported(f"SHACL forbids {word} in its query, for which {instead} will do")
     if assigns(query, "this"):
         raise Unsupported("its query gives $this a value of its own")
-    if not all(selects(tokens, subquery, THIS) for subquery in subqueries(tokens)):
-        raise Unsupported("SHACL requires each subquery to select $this by name")
+    for subquery in subqueries(tokens):
+        if not (selects(tokens, subquery, THIS) or _is_lookup(tokens, subquery)):
+            raise Unsupported("SHACL requires this subquery to select $this by name")
 
 
 class _Reducer:
@@ -141,7 +152,7 @@ class _Reducer:
             text = substitute(text, {"?PATH": self.shapes.path(path).sparql})
         _refuse_forbidden(text)
         yield _triple(shape, f"{SH}sparql", node)
-        yield self._query(node, f"{SH}select", text)
+        yield self._query(node, f"{SH}select", with_closed_subqueries(text))
 
     def _custom(self, shape: Any, component: Any) -> Iterator[ox.Triple]:
         shapes, has_path = self.shapes, bool(self.shapes.all(shape, f"{SH}path"))
@@ -174,7 +185,7 @@ class _Reducer:
                     yield _triple(own, f"{SH}message", message)
         elif key == f"{SH}target":
             yield _triple(node, key, own := self._new(value))
-            yield self._query(own, f"{SH}select", target_query(shapes, value))
+            yield self._query(own, f"{SH}select", with_closed_subqueries(target_query(shapes, value)))
         elif key in QUERIES:
             yield self._query(node, key, query_of(shapes, node, key))
         else:

@@ -118,6 +118,24 @@ def selects(tokens: Sequence[Token], query: int, *columns: str) -> bool:
     )
 
 
+def with_closed_subqueries(query: str) -> str:
+    """The same query, so written that rdflib does not carry values into a subquery from the patterns before it.
+
+    What a subquery does not select gets another name. One with an OFFSET is run on its own and then joined.
+    """
+    tokens, names, edits = tokenise(query), dict[Token, str](), list[Edit]()
+    for subquery in subqueries(tokens):
+        own = [token for token in inside(tokens, subquery) if token.kind == "variable"]
+        shared = {token.text for token in own if selects(tokens, subquery, token.text, "*")}
+        shared |= {THIS, "?currentShape"}
+        names |= {token: f"{token.text}__{subquery}" for token in own if token.text not in shared}
+        clauses = {token.text for token in tokens if token.group == subquery}
+        if clauses.isdisjoint((THIS, "LIMIT", "OFFSET", "VALUES")):
+            end = inside(tokens, subquery)[-1].end
+            edits.append((end, end, " OFFSET 0"))
+    return splice(query, [*edits, *((token.start, token.end, name) for token, name in names.items())])
+
+
 def _starts_with(tokens: Sequence[Token], group: int, variable: str) -> bool:
     """Whether the triple patterns that open a group give the variable a value."""
     for token in inside(tokens, group):

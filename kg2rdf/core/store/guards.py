@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import pyoxigraph as ox
@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from kg2rdf.base.text import shorten
 from kg2rdf.core.store.patterns import calls_in, for_python, oxigraph_runs
 from kg2rdf.core.store.sparql import QueryError, tables_in
-from kg2rdf.core.store.tokens import declared_prefixes, form_of, origin_of, substitute, tokenise
+from kg2rdf.core.store.tokens import TOP, Token, declared_prefixes, form_of, origin_of, substitute, tokenise
 
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
 _HEADER = re.compile(r"\A(?:#[^\n\r]*\n)+")
@@ -119,19 +119,35 @@ def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
 
 
-def _known_values(query: str, names: Set[str]) -> str:
+def _groups_around(tokens: Sequence[Token], token: Token) -> list[int]:
+    groups = [token.group]
+    while groups[-1] != TOP:
+        groups.append(tokens[groups[-1]].group)
+    return groups
+
+
+def _known_values(query: str, names: Set[str], use: Token) -> str:
     """The clauses that give these variables values without reading the graph, as a parameter's block does."""
     tokens = tokenise(query)
-    tables = (table for table in tables_in(query) if not names.isdisjoint(table.variables))
-    clauses = [query[tokens[table.first].start : table.rows.end] for table in tables]
+    tested = {token.text[1:] for token in tokens if token.kind == "variable" and token.within == "expression"}
+    clauses = [
+        (tokens[table.first], table.rows.end)
+        for table in tables_in(query)
+        # Another column may say which of the rows are regular expressions.
+        if not names.isdisjoint(table.variables) and tested.intersection(table.variables) <= names
+    ]
     for index, token in enumerate(tokens[:-5]):
         if (
             token.text == "BIND"
             and tokens[index + 2].kind == "literal"
             and tokens[index + 4].text[1:] in names
         ):
-            clauses.append(query[token.start : tokens[index + 5].end])
-    return " ".join(f"{{ {clause} }}" for clause in clauses)
+            clauses.append((token, tokens[index + 5].end))
+    return " ".join(
+        f"{{ {query[first.start : end]} }}"
+        for first, end in clauses
+        if first.group in _groups_around(tokens, use) or use.group in _groups_around(tokens, first)
+    )
 
 
 def refuse_patterns(query: str, prefixes: Mapping[str, str]) -> None:
@@ -139,7 +155,8 @@ def refuse_patterns(query: str, prefixes: Mapping[str, str]) -> None:
     for call in calls_in(query):
         pattern, flags = (query[part[0].start : part[-1].end] if part else '""' for part in call)
         names = {token.text[1:] for part in call for token in part if token.kind == "variable"}
-        values = _known_values(query, names) if names else ""
+        values = _known_values(query, names, call.pattern[0]) if names else ""
+        values += "".join(f" FILTER BOUND(?{name})" for name in names)
         probe = f"SELECT DISTINCT ({pattern} AS ?_pattern) ({flags} AS ?_flags) {{ {values} }}"
         try:
             refuse_service(probe, known := {**prefixes, **declared_prefixes(query)})
@@ -155,7 +172,8 @@ def refuse_patterns(query: str, prefixes: Mapping[str, str]) -> None:
                     raise QueryError(error.message, line=line) from None
                 raise QueryError(
                     f'The fast engine cannot run the regular expression "{shorten(text.value)}". It has no '
-                    "look-ahead, look-behind, back-references or subtraction of classes, and { must be escaped. "
+                    "look-ahead, look-behind, back-references, subtraction of classes or counts as large as "
+                    "\\w{200}, and any other { must be escaped. "
                     "Write it without them, as with a second REGEX, or query with --engine reference.",
                     line=line,
                 )

@@ -56,8 +56,9 @@ def _value(expression: str) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def oxigraph_runs(pattern: str, flags: str = "") -> bool:
-    """It takes one that it cannot compile to match nothing, and reads [a-z-[aeiou]] as a union."""
-    if "q" not in flags and "-[" in pattern and any(piece["less"] for piece in re.finditer(_PIECE, pattern)):
+    """It takes one that it cannot compile to match nothing. It subtracts by --[, and reads -[ as a union."""
+    bases = (piece["base"] for piece in re.finditer(_PIECE, pattern) if piece["less"])
+    if "q" not in flags and "-[" in pattern and any(not re.search(r"[^\\]-$", base) for base in bases):
         return False
     return _value(f'REGEX("", {as_sparql(pattern)}, {as_sparql(flags)})') is not None
 
