@@ -8,10 +8,10 @@ from itertools import pairwise
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import OWL, RDFS, VOCABULARY, A, Triple
 from kg2rdf.core.reasoning.axioms import Axioms, as_text
+from kg2rdf.core.reasoning.chains import Chains, Steps
 from kg2rdf.core.reasoning.flat import variables_of
 from kg2rdf.core.reasoning.premises import Premises
 from kg2rdf.core.reasoning.proof import Step, shortest_route
-from kg2rdf.core.reasoning.quick import QuickRules
 from kg2rdf.core.reasoning.rules import Rule, Rules, key_of, keys_matching
 from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled
 from kg2rdf.core.store.dataset import from_ntriples
@@ -57,7 +57,7 @@ class Prover:
         self._space, self._rules = space, rules
         self._giving = grouped((key_of(p), (rule, p)) for rule in rules.general for p in rule.head)
         self._premises = Premises(space)
-        self._edges: dict[str, dict[str, list[str]]] = {}
+        self._steps: dict[str, Steps] = {}
         self._proved: dict[Triple, Step] = {}
 
     @cached_property
@@ -77,15 +77,16 @@ class Prover:
 
     def _along_chains(self, triple: Triple) -> Iterator[Step]:
         x, predicate, y = triple
-        if predicate not in self._edges:
-            self._edges[predicate] = grouped(
-                sorted(QuickRules(self._space, self._rules, 0).edges(predicate[1:-1]))
-            )
-        edges = self._edges[predicate]
-        if len(route := shortest_route(x, y, lambda node: edges.get(node, ()))) > 2:
+        if predicate not in self._steps:
+            self._steps[predicate] = Chains(self._space, self._rules.feeders(predicate[1:-1])).steps()
+
+        def after(node: str) -> list[str]:
+            return sorted(self._steps[predicate](False, node))
+
+        if len(route := shortest_route(x, y, after)) > 2:
             yield Step(triple, "transitive", tuple((a, predicate, b) for a, b in pairwise(route)))
         # The shortest route may go by an edge that itself rests on this triple.
-        for between in edges.get(x, ()):
+        for between in after(x):
             if between not in (x, y) and self.holds(rest := (between, predicate, y)):
                 yield Step(triple, "transitive", ((x, predicate, between), rest))
 

@@ -143,14 +143,30 @@ class Reasoner:
                 if self._can_fire(rule):
                     yield rule, pattern, list(chain.from_iterable(by_key[key] for key in keys))
 
+    def _seeds(self, rule: Rule, pattern: Triple, triples: Iterable[Triple]) -> list[Binding]:
+        seeds = [seed for triple in triples if (seed := bound_by(pattern, triple)) is not None]
+        if not rule.shares or pattern[1] == SAME:
+            return seeds
+        # A rule that shares reads every triple, and few are about something that is the same as another.
+        (one, _, other), space = next(p for p in rule.body if p[1] == SAME), self._space
+        name = one if one in pattern else other
+        terms = {seed[name] for seed in seeds}
+        same = {
+            t
+            for t in terms
+            if any(space.triples(space.known, *((t, SAME) if name == one else ("", SAME, t))))
+        }
+        return [seed for seed in seeds if seed[name] in same]
+
     def _following(self, triples: dict[Triple, Rule | None]) -> Iterator[tuple[Rule, set[Triple]]]:
         """What each rule gives with one of these among its premises."""
         for rule, pattern, found in self._joins(triples, self._reading):
-            if rule.written or rule.shares:
-                is_spared = is_hidden if rule.written else lambda t, rule=rule: triples[t] is rule
-                found = [triple for triple in found if not is_spared(triple)]
-            seeds = [seed for triple in found if (seed := bound_by(pattern, triple)) is not None]
-            yield rule, self._conclusions(rule, [other for other in rule.body if other != pattern], seeds)
+            if rule.written:
+                found = [triple for triple in found if not is_hidden(triple)]
+            elif rule.shares:
+                found = [triple for triple in found if triples[triple] is not rule]
+            others = [other for other in rule.body if other != pattern]
+            yield rule, self._conclusions(rule, others, self._seeds(rule, pattern, found))
 
     def _saturate(self) -> None:
         while self._new or self._new_base:
@@ -161,21 +177,25 @@ class Reasoner:
             for rule, found in self._following(new):
                 self._add(found, rule)
 
+    def _in_doubt(self, triples: Iterable[Triple], seen: set[Triple]) -> Iterator[tuple[Triple, set[str]]]:
+        """Those that are known and have no plain reason, each with its graphs. `seen` gains them all."""
+        space, firm = self._space, {*self._space.asserted, *self._staged}
+        for triple in triples:
+            if triple in seen or triple in self._rules.given:
+                continue
+            seen.add(triple)
+            if len(seen) > _MOST_DOUBTED:
+                raise QuickerAfresh
+            graphs = space.graphs_with(triple)
+            is_inferred = not graphs.isdisjoint(space.known) and graphs.isdisjoint(firm)
+            if is_inferred and not self._quick.follows_from_one(triple, space.asserted):
+                yield triple, graphs
+
     def _withdraw(self, triples: Iterable[Triple]) -> None:
         """These have lost their reason, and are still in the store."""
-        space, firm = self._space, {*self._space.asserted, *self._staged}
-        doubted: dict[Triple, set[str]] = {}
-        while True:
-            found = {}
-            for triple in triples:
-                if triple not in doubted and triple not in self._rules.given:
-                    graphs = space.graphs_with(triple)
-                    if not graphs.isdisjoint(space.known) and graphs.isdisjoint(firm):
-                        found[triple] = doubted[triple] = graphs
-                        if len(doubted) > _MOST_DOUBTED:
-                            raise QuickerAfresh
-            if not found:
-                break
+        space, seen, doubted = self._space, set[Triple](), dict[Triple, set[str]]()
+        while found := dict(self._in_doubt(triples, seen)):
+            doubted |= found
             base = [triple for triple, graphs in found.items() if space.base in graphs]
             by_rules = (triple for _, given in self._following(dict.fromkeys(found)) for triple in given)
             triples = chain(self._quick.at_risk(base), by_rules)
@@ -184,8 +204,7 @@ class Reasoner:
         self._lost.update(map(key_of, doubted))
         self._add(self._quick.still_given(doubted), is_base=False)
         for rule, pattern, candidates in self._joins(doubted, self._giving):
-            seeds = [seed for triple in candidates if (seed := bound_by(pattern, triple)) is not None]
-            self._add(self._conclusions(rule, rule.body, seeds), rule)
+            self._add(self._conclusions(rule, rule.body, self._seeds(rule, pattern, candidates)), rule)
 
     def _whole(self, rule: StagedRule) -> set[Triple]:
         found: set[Triple] = set()

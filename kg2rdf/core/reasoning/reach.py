@@ -1,7 +1,7 @@
 """The limits on reasoning, and reachability, which SPARQL could only find out by doing the work that it guards."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, compact
@@ -56,12 +56,12 @@ def successors(dataset: Dataset, directed: Iterable[Directed]) -> Successors:
     return found
 
 
-def reached(edges: Successors, starts: Iterable[str]) -> set[str]:
+def reached(after: Callable[[str], Iterable[str] | None], starts: Iterable[str]) -> set[str]:
     """By one step or more."""
     seen: set[str] = set()
     waiting = list(starts)
     while waiting:
-        for node in edges.get(waiting.pop(), ()):
+        for node in after(waiting.pop()) or ():
             if node not in seen:
                 seen.add(node)
                 waiting.append(node)
@@ -72,7 +72,7 @@ def refuse_past(limit: int, edges: Successors, name: str, remedy: str = "") -> N
     """Raise if more than `limit` pairs are joined by a chain. Takes time in proportion to the limit at most."""
     pairs = 0
     for start in edges:
-        if (pairs := pairs + len(reached(edges, [start]))) > limit:
+        if (pairs := pairs + len(reached(edges.get, [start]))) > limit:
             raise too_many_pairs(limit, name, remedy)
 
 
