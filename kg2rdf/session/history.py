@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED, KG, OWL, VOCABULARY, Triple
-from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import package_query
 from kg2rdf.session.snapshot import Snapshot
@@ -61,6 +61,6 @@ def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
         )
 
     dataset = new_dataset(settings.engine, settings.base)
-    dataset.load(snapshot.model.vocabulary, VOCABULARY)
+    dataset.add(from_ntriples(snapshot.model.vocabulary), VOCABULARY)
     dataset.add(filter(is_held, whole.triples(ASSERTED)), ASSERTED)
     return snapshot.completed(dataset, infer)

@@ -10,7 +10,7 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED, REL, A, Triple, edge_name, triples_text
 from kg2rdf.core.model import read_axioms
 from kg2rdf.core.ontology.lines import line_of_axiom
-from kg2rdf.core.reasoning.axioms import Axioms, as_text
+from kg2rdf.core.reasoning.axioms import Axioms, as_fact, as_text
 from kg2rdf.core.reasoning.proof import Step
 from kg2rdf.core.reasoning.rules import SAME
 from kg2rdf.core.store.dataset import from_ntriples
@@ -60,7 +60,8 @@ class Places:
             prefixes |= declared
             for number, triple in enumerate(_stored(map(as_text, triples))):
                 line = lines[number] if len(lines) == len(triples) else None
-                places.setdefault(triple, Place(self.from_root(path), line))
+                for key in (triple, as_fact(triple)):
+                    places.setdefault(key, Place(self.from_root(path), line))
         return places, prefixes
 
     @cached_property

@@ -14,6 +14,7 @@ from kg2rdf.core.publishing.terms import PublicTerms, Terms
 from kg2rdf.core.reasoning.entail import reason
 from kg2rdf.core.reasoning.flat import with_whole_iris
 from kg2rdf.core.reasoning.written import WrittenRule
+from kg2rdf.core.store.dataset import from_ntriples
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.tokens import iri_tokens, tokenise
 
@@ -57,7 +58,7 @@ def _for_a_part(
     def names_a_note(rule: WrittenRule) -> bool:
         text = with_whole_iris(rule.text, model.prefixes(base))
         iris = {token.text for token in iri_tokens(text)}
-        texts = (token.text.strip("\"'") for token in tokenise(text) if token.kind == "literal")
+        texts = (token.text.strip("\"'") for token in tokenise(text) if token.kind in ("literal", "rows"))
         is_own = any(iri.startswith(f"<{base}") or discretion.iris.is_withheld(iri) for iri in iris)
         return is_own or any(map(discretion.forbids, texts))
 
@@ -84,7 +85,7 @@ def public_inferences(
         choose_rules = partial(_for_a_part, model, settings.base, discretion)
         model = compile_model(settings, partial(_discreet, discretion), choose_rules)
     dataset = new_dataset(settings.engine, settings.base)
-    dataset.load(model.vocabulary, VOCABULARY)
+    dataset.add(from_ntriples(model.vocabulary), VOCABULARY)
     dataset.load(_named(triples + premises), ASSERTED)
     rules = {rule.name: rule for rule in model.ontology.all_fields()}
     found = set()

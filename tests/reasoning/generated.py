@@ -30,6 +30,9 @@ OWN_RULES = [
     "CONSTRUCT { ?a ex:out ?n } WHERE { { SELECT ?a (COUNT(DISTINCT ?b) AS ?n) { ?a rel:q ?b } GROUP BY ?a } }",
     "CONSTRUCT { ?a ex:safe ?c } WHERE { { ?a rel:r ?c } UNION { ?a ex:safe ?b . ?b rel:r ?c } "
     "FILTER NOT EXISTS { ?c a type:B } }",
+    "CONSTRUCT { ?a a type:A } WHERE { ?a rel:p|^rel:p ?b . ?b a type:A }",
+    "CONSTRUCT { ?a field:v ?v } WHERE { { ?a rel:q ?b } UNION { ?b rel:q ?a } ?b field:v ?v }",
+    "CONSTRUCT { ?a a type:B } WHERE { ?a rel:r ?b FILTER (?a = ?b || EXISTS { ?b a type:B }) }",
     "CONSTRUCT { ?a ex:far ?b } WHERE { ?a ex:safe ?b . ?b a ex:Leaf }",
     "CONSTRUCT { ?a ex:pair [ ex:with ?b ] } WHERE { ?a rel:p ?b }",
     'CONSTRUCT { ?a ex:shout ?s } WHERE { ?a field:w ?w FILTER isLiteral(?w) BIND (CONCAT(STR(?w), "!") AS ?s) }',

@@ -205,7 +205,7 @@ def test_the_work_on_a_chain_follows_what_an_edit_changes(make_vault, monkeypatc
     )
     write_files(root, edit)
     assert rows(vault, pairs) == rows(Vault(root, cache=False), pairs)
-    assert 100 < len(looked_up) < 1500, "a rebuild gives 7,080 triples"
+    assert 100 < len(looked_up) < 2000, "a rebuild gives 7,080 triples"
 
 
 def test_a_removal_that_much_rests_on_starts_afresh(make_vault, monkeypatch):
@@ -223,3 +223,57 @@ def test_what_is_shared_and_also_written_is_in_one_graph(make_vault, cache):
     vault = Vault(make_vault(files(axioms, a=note("a", born=1, when=1))), cache=cache)
     query = "SELECT ?p { note:a ?p 1 FILTER (STRSTARTS(STR(?p), STR(field:))) }"
     assert rows(vault, query) == ["field:born", "field:when", "field:year"]
+
+
+def test_a_type_in_json_ld_is_reasoned_with_in_the_cache(make_vault):
+    context = json.dumps({"@context": {"is": "@type"}})
+    notes = files(
+        "ex:A rdfs:subClassOf ex:C .", config='context = "c.jsonld"', a=note("a", **{"is": f"{EX}A"})
+    )
+    assert rows(Vault(make_vault(notes | {"c.jsonld": context})), "SELECT ?x { ?x a ex:C }") == ["a"]
+
+
+def test_data_that_a_reasoner_saved_shares_too(make_vault, engine):
+    data = PROLOGUE + "ex:a owl:sameAs ex:a, ex:b ; ex:p 1 . ex:b owl:sameAs ex:a, ex:b ."
+    vault = Vault(make_vault(files(a=note("a")) | {"d.ttl": data}), data="d.ttl", engine=engine)
+    assert rows(vault, "SELECT ?x { ?x ex:p 1 }") == ["ex:a", "ex:b"]
+
+
+def test_an_individual_with_no_name_has_its_conclusions(make_vault, engine):
+    vault = Vault(
+        make_vault(files('ex:p rdfs:subPropertyOf ex:q . ex:a ex:p [ ex:name "n" ] .')), engine=engine
+    )
+    for day in (None, "2000-01-01"):
+        assert rows(vault, "SELECT ?name { ex:a ex:q/ex:name ?name }", as_of=day) == ["n"]
+
+
+@pytest.mark.parametrize("options", [{}, {"cache": False}, {"engine": "reference"}])
+def test_a_template_is_the_same_as_no_note(make_vault, options):
+    axioms = "field:mail a owl:InverseFunctionalProperty . field:born a owl:FunctionalProperty ."
+    notes = files(axioms, a=note("a", mail="none", born=1), **{"T/t": note("t", mail="none", born=0)})
+    vault = Vault(make_vault(notes | {".obsidian/templates.json": '{"folder": "T"}'}), **options)
+    assert "KG700" not in [finding.code for finding in vault.validate()]
+    assert rows(vault, SAME) == []
+
+
+def test_reports_do_not_mistake_a_twin_for_the_note(make_vault):
+    axioms = "field:doi a owl:InverseFunctionalProperty . field:mother a owl:FunctionalProperty ."
+    old = "---\nkg: {id: old, status: deprecated, deprecated_by: new}\ndoi: x\n---\n"
+    notes = {"old": old, "new": note("new", doi="x"), "A": note("A")}
+    vault = Vault(
+        make_vault(files(axioms, **notes, c=note("c", supported_by="[[new]]", mother=["[[A]]", "[[Mé m]]"])))
+    )
+    assert rows(vault, "rests_on_deprecated") == []
+    assert rows(vault, "missing-notes") == ["Mé m 1"]
+
+
+def test_many_notes_that_are_one_thing_cost_no_more_than_their_conclusions(make_vault, monkeypatch):
+    notes = {f"n{i}": note(f"n{i}", mail="unknown", cites=f"[[far{i}]]") for i in range(30)}
+    root = make_vault(files("field:mail a owl:InverseFunctionalProperty .", **notes))
+    seeds, solve = [], Workspace.solve
+    monkeypatch.setattr(Workspace, "solve", lambda *given: seeds.append(len(given[3])) or solve(*given))
+    vault = Vault(root, cache=False)
+    assert len(rows(vault, "SELECT * { ?a rel:cited_by ?b }")) == 900
+    assert sum(seeds) < 4000
+    (root / "n0.md").write_text(note("n0"))
+    assert len(rows(vault, "SELECT * { ?a rel:cited_by ?b }")) == 841

@@ -98,6 +98,15 @@ def test_the_rules_of_configured_shapes_count_in_queries(make_vault):
         ("CONSTRUCT { ex:all ex:n ?n } WHERE { SELECT (COUNT(*) AS ?n) { ?s ?p ?o } }", "own negation"),
         ("CONSTRUCT { ?a field:n ?m } WHERE { ?a field:n ?n BIND (?n + 1 AS ?m) }", "does not stop"),
         ("CONSTRUCT { ?a field:s ?m } WHERE { ?a field:s ?n BIND (CONCAT(?n, ?n) AS ?m) }", "does not stop"),
+        (
+            "CONSTRUCT { ?y field:n 1 } WHERE { ?x field:n 1 BIND (IRI(CONCAT(STR(?x), STR(?x))) AS ?y) }",
+            "not stop",
+        ),
+        ("CONSTRUCT { ?a ex:p 1 } WHERE { ?a field:n ?n FILTER ex:odd(?n) }", "calls a function"),
+        (
+            "CONSTRUCT { ?a ex:p 1 } WHERE { ?a a kg:Note FILTER (EXISTS { ?a ex:p 1 } = false) }",
+            "own negation",
+        ),
         ("CONSTRUCT { ?a ex:next [ field:n 1 ] } WHERE { ?a field:n 1 }", "does not stop"),
     ],
 )
@@ -143,6 +152,7 @@ def test_a_public_export_has_only_the_rules_that_are_right_about_a_part(make_vau
     rules = {
         "grand": "CONSTRUCT { ?a ex:grand ?c } WHERE { ?a rel:parent_of ?b . ?b rel:parent_of ?c }",
         "last": "CONSTRUCT { ?x a ex:Childless } WHERE { ?x rel:child_of [] MINUS { ?x rel:parent_of [] } }",
+        "listed": 'CONSTRUCT { ?x ex:see ?t } WHERE { VALUES ?t { "see secret" } ?x rel:child_of [] }',
         "told": 'CONSTRUCT { ?x ex:friend "secret" } WHERE { ?x rel:child_of [] }',
     }
     notes = {name: text.replace("---\n", "---\ntags: [open]\n", 1) for name, text in FAMILY.items()}
@@ -150,4 +160,28 @@ def test_a_public_export_has_only_the_rules_that_are_right_about_a_part(make_vau
     config = 'base = "https://example.org/n/"\n[publish]\nmatch = {tag = "open"}'
     text = Vault(make_vault(files(rules=rules, config=config, **notes))).export("nt", infer=True, public=True)
     assert text.count("/grand>") == 1 and "Childless" not in text and "secret" not in text
-    assert sum("is not published" in told for told in caplog.messages) == 2
+    assert sum("is not published" in told for told in caplog.messages) == 3
+
+
+def test_conclusions_that_hold_each_other_up_go_with_their_cause(make_vault):
+    rule = "CONSTRUCT { ?x field:flag true } WHERE { ?x field:knows|^field:knows ?y . ?y field:flag true }"
+    root = make_vault(files(rules={"spread": rule}, a=note("a", knows="[[b]]"), b=note("b", flag=True)))
+    assert rows(Vault(root), "SELECT ?x { ?x field:flag true }") == ["a", "b"]
+    (root / "b.md").write_text(note("b"))
+    assert rows(Vault(root), "SELECT ?x { ?x field:flag true }") == []
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "{ VALUES ?x { note:cy } ?x rel:part_of* ?y }",
+        "{ ?x rel:child_of ?y } VALUES ?x { note:cy }",
+        "{ ?x kg:path ?path } VALUES ?y { 5 }",
+        "{ ?x rel:parent_of ?y FILTER (?x = ?y || (EXISTS { ?y rel:parent_of [] })) }",
+    ],
+)
+def test_a_rule_gives_what_its_query_finds(make_vault, where):
+    vault = Vault(make_vault(files(rules={"r": f"CONSTRUCT {{ ?x ex:p ?y }} WHERE {where}"}, **FAMILY)))
+    assert rows(vault, "SELECT ?x ?y { ?x ex:p ?y }") == rows(vault, f"SELECT ?x ?y {where}") != []
+    row = next(iter(vault.query("SELECT ?x ?y { ?x ex:p ?y }").titled()))
+    assert vault.explain(row["x"], "ex:p", str(row["y"])).holds

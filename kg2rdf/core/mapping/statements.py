@@ -99,7 +99,7 @@ class Statements:
         every, parts = self.statements + self.shared, self.parts
         if scope is None:
             return every
-        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] is A else parts)]
+        return [s for s in every if s[1] in scope or s[2] in (scope if s[1] == A else parts)]
 
     def part(self, kind: str) -> str:
         """A new resource that belongs to this note."""

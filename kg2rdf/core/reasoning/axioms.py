@@ -83,6 +83,14 @@ def as_text(triple: ox.Triple) -> Triple:
     return text(triple.subject), text(triple.predicate), text(triple.object)
 
 
+def as_fact(triple: Triple) -> Triple:
+    """An individual with no name is a blank node again. Only a class stays hidden."""
+    subject, value = (
+        f"_:{term[len(ANONYMOUS) : -1]}" if term.startswith(ANONYMOUS) else term for term in triple[::2]
+    )
+    return subject, triple[1], triple[2] if triple[1] == A else value
+
+
 def is_axiom(triple: Triple) -> bool:
     return triple[2] in _TRAITS if triple[1] == A else triple[1] in _AXIOMS
 
@@ -109,7 +117,7 @@ def facts_among(triples: Sequence[Triple]) -> frozenset[Triple]:
     of_individuals = {A, SAME, DIFFERENT} | {s for s, p, o in triples if p == A and o in kinds}
     own = tuple(f"<{namespace}" for namespace in (KG, REL, TYPE, FIELD))
     return frozenset(
-        (s, p, o)
+        as_fact((s, p, o))
         for s, p, o in triples
         if not is_structure((s, p, o)) and not (p == A and o in _INDIVIDUAL)
         if p in of_individuals or not (s in terms or s.startswith(own))

@@ -12,7 +12,7 @@ from kg2rdf.core.reasoning.chains import Chains, Steps
 from kg2rdf.core.reasoning.flat import variables_of
 from kg2rdf.core.reasoning.premises import Premises
 from kg2rdf.core.reasoning.proof import Step, shortest_route
-from kg2rdf.core.reasoning.rules import Rule, Rules, key_of, keys_matching
+from kg2rdf.core.reasoning.rules import Rule, Rules, keys_matching, pattern_key
 from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled
 from kg2rdf.core.store.dataset import from_ntriples
 
@@ -55,7 +55,7 @@ class Prover:
 
     def __init__(self, space: Workspace, rules: Rules):
         self._space, self._rules = space, rules
-        self._giving = grouped((key_of(p), (rule, p)) for rule in rules.general for p in rule.head)
+        self._giving = grouped((pattern_key(p), (rule, p)) for rule in rules.general for p in rule.head)
         self._premises = Premises(space)
         self._steps: dict[str, Steps] = {}
         self._proved: dict[Triple, Step] = {}
@@ -114,7 +114,7 @@ class Prover:
     def _ways(self, triple: Triple) -> Iterator[Step]:
         """Each single step that gives it from what holds."""
         yield from self._by_quick_rules(triple)
-        for key in sorted(keys_matching(key_of(triple)), reverse=True):
+        for key in sorted(keys_matching(pattern_key(triple)), reverse=True):
             for rule, pattern in self._giving.get(key, ()):
                 seed = bound_by(pattern, triple)
                 for row in [] if seed is None else self.solutions(rule, seed):

@@ -7,12 +7,11 @@ import pyoxigraph as ox
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, INFERRED, RDF, VOCABULARY, A, Triple, triples_text
 from kg2rdf.core.reasoning.reach import check_closures
-from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Rules, any_of, key_of
+from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Rules, any_of, pattern_key
 from kg2rdf.core.reasoning.workspace import Workspace
 from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset, as_stored
-from kg2rdf.core.store.sparql import drop_tables
 from kg2rdf.core.store.tokens import substitute
 
 Conclusions = Mapping[str, bytes]
@@ -23,7 +22,7 @@ _TYPE = ox.NamedNode(f"{RDF}type")
 
 def _by_quick_rules(dataset: Dataset, rules: Rules) -> Iterator[bytes]:
     def run(template: str, terms: dict[str, str]) -> bytes:
-        return dataset.construct(substitute(drop_tables(named_query(template).text), terms), [ASSERTED])
+        return dataset.construct(substitute(named_query(template).text, terms), [ASSERTED])
 
     for iri in rules.implying:
         chains = rules.chains(iri)
@@ -41,10 +40,10 @@ def _by_quick_rules(dataset: Dataset, rules: Rules) -> Iterator[bytes]:
 def _is_quick(dataset: Dataset, rules: Rules) -> bool:
     """Whether the quick rules are all that can give anything here."""
     space, quick = Workspace(dataset), rules.quick_keys()
-    given = set(map(key_of, rules.given))
+    given = set(map(pattern_key, rules.given))
 
     def may_hold(pattern: Triple) -> bool:
-        predicate, kind = key = key_of(pattern)
+        predicate, kind = key = pattern_key(pattern)
         sources = [(f"<{iri}>", "") for iri, _ in rules.feeders(predicate[1:-1])] if predicate else []
         sources = [(A, f"<{iri}>") for iri in rules.subclasses.get(kind[1:-1], ())] if kind else sources
         return any(one in given or space.has(one, space.asserted) for one in (key, *sources))
@@ -123,15 +122,15 @@ def reason(dataset: Dataset, rules: Rules, limits: Limits) -> None:
 
 
 def has_equality(dataset: Dataset) -> bool:
-    """Whether the last reasoning found things to be the same. Each of them is then the same as itself, unseen."""
     space = Workspace(dataset)
-    return space.has((SAME, ""), [space.unseen])
+    return space.has((SAME, ""), space.known)
 
 
 def read_by(dataset: Dataset, rules: Rules, changed: Iterable[ox.Triple]) -> list[ox.Triple]:
     """Those of the changed triples that can change a conclusion."""
-    if (terms := rules.terms()) is None or has_equality(dataset):
-        return list(changed)
+    changed, terms = list(changed), rules.terms()
+    if terms is None or has_equality(dataset) or any(str(triple.predicate) == SAME for triple in changed):
+        return changed
     return [t for t in changed if str(t.object if t.predicate == _TYPE else t.predicate)[1:-1] in terms]
 
 

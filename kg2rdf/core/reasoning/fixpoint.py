@@ -14,13 +14,25 @@ from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import VOCABULARY, A, Triple
 from kg2rdf.core.reasoning.flat import variables_of
 from kg2rdf.core.reasoning.quick import QuickRules
-from kg2rdf.core.reasoning.reach import endless, too_many_triples
-from kg2rdf.core.reasoning.rules import SAME, Key, Rule, Rules, Stage, StagedRule, key_of, keys_matching, meet
+from kg2rdf.core.reasoning.reach import refuse_endless, too_many_triples
+from kg2rdf.core.reasoning.rules import (
+    SAME,
+    Key,
+    Rule,
+    Rules,
+    Stage,
+    StagedRule,
+    keys_matching,
+    meet,
+    pattern_key,
+    terms_of,
+)
 from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled, is_hidden
 
 MADE = "urn:kg2rdf:made:"
 _MOST_DOUBTED = 100_000
-_BYTES_A_TRIPLE = 20
+_MOST_PARTED = 200
+"""Of owl:sameAs triples. Each is joined with all that is said of its ends, which grows with the cube of their number."""
 
 
 class QuickerAfresh(Exception):
@@ -44,14 +56,16 @@ class Reasoner:
     def __init__(self, space: Workspace, rules: Rules, limits: Limits):
         self._space, self._rules, self._limits = space, rules, limits
         self._quick = QuickRules(space, rules, limits.transitive_pairs)
-        self._reading = grouped((key_of(p), (rule, p)) for rule in rules.general for p in rule.body)
-        self._giving = grouped((key_of(p), (rule, p)) for rule in rules.general for p in rule.head)
+        self._reading = grouped((pattern_key(p), (rule, p)) for rule in rules.general for p in rule.body)
+        self._giving = grouped((pattern_key(p), (rule, p)) for rule in rules.general for p in rule.head)
         self._staged = {space.given_by(number) for number in range(len(rules.staged))}
-        self._new: dict[Triple, Rule | None] = {}
-        """Known, and not yet joined with anything. Each has the rule that gave it."""
+        self._new: list[Triple] = []
+        """Known, and not yet joined with anything."""
         self._new_base: list[Triple] = []
         self._gained: set[Key] = set()
         self._lost: set[Key] = set()
+        self._shaken: set[str] = set()
+        """The graphs of staged rules that hold a triple which has lost another reason."""
         self._given_by = Counter[Rule]()
 
     def start(self) -> None:
@@ -64,19 +78,29 @@ class Reasoner:
             self._new_base += (
                 (row["?s"], predicate, row["?o"]) for row in space.select(query, space.asserted)
             )
+        self._new += space.triples(space.known, "", SAME)
         for rule in self._rules.general:
-            if self._can_fire(rule):
+            if self._can_fire(rule) and not rule.shares:
                 self._add(self._conclusions(rule, rule.body, [{}]), rule)
         self._finish(every_stage=True)
 
     def share(self) -> None:
         """From conclusions that were reached without the triples that only owl:sameAs reads."""
-        space = self._space
-        self._new |= dict.fromkeys(space.triples(space.known, "", SAME))
+        space, read = self._space, self._rules.terms()
+        things = {term for triple in space.triples(space.known, "", SAME) for term in triple[::2]}
         # A property or a class may be the same as one that was left out, and so seemed to lack a triple.
-        keys = {key for _, _, term in self._new if term[0] == "<" for key in ((term, ""), (A, term))}
+        keys = {key for term in things if term[0] == "<" for key in ((term, ""), (A, term))}
         given = [triple for key in keys for triple in space.triples([space.inferred], "", *key)]
         space.take((t for t in given if not space.graphs_with(t).isdisjoint(space.asserted)), space.inferred)
+        patterns = (
+            [(t, "", "") for t in things] + [("", "", t) for t in things] + [("", *key) for key in keys]
+        )
+        said = {triple for pattern in patterns for triple in space.triples(space.asserted, *pattern)}
+        self._new += (
+            triple
+            for triple in said
+            if read is not None and read.isdisjoint(terms_of([pattern_key(triple)]) or ())
+        )
         self._finish()
 
     def update(self, changed: Iterable[Triple]) -> None:
@@ -89,7 +113,7 @@ class Reasoner:
             space.take(added, graph)
         # What rested on a removed triple is found by joins in which it must still take part.
         self._add(removed)
-        self._new, self._new_base = dict.fromkeys(added), list(filter(self._quick.reads, added))
+        self._new, self._new_base = added, list(filter(self._quick.reads, added))
         self._withdraw(removed)
         self._finish()
 
@@ -97,8 +121,11 @@ class Reasoner:
         self._saturate()
         for stage in self._rules.stages:
             reads = [key for number in stage.members for key in self._rules.staged[number].reads]
-            if every_stage or meet(reads, self._gained | self._lost):
-                self._run_stage(stage, meet(reads, self._lost))
+            is_shaken = stage.is_recursive and not self._shaken.isdisjoint(
+                map(self._space.given_by, stage.members)
+            )
+            if every_stage or is_shaken or meet(reads, self._gained | self._lost):
+                self._run_stage(stage, is_shaken or meet(reads, self._lost))
         self._quick.check_limit()
 
     def _add(self, triples: Iterable[Triple], rule: Rule | None = None, is_base: bool = True) -> None:
@@ -107,7 +134,7 @@ class Reasoner:
             graphs = space.graphs_with(triple)
             if graphs.isdisjoint(space.known):
                 (unseen if VOCABULARY in graphs or is_hidden(triple) else seen).append(triple)
-                self._new[triple] = rule
+                self._new.append(triple)
             is_start = space.base in graphs or not graphs.isdisjoint(space.asserted)
             if is_base and not is_start and self._quick.reads(triple):
                 base.append(triple)
@@ -120,7 +147,9 @@ class Reasoner:
                 raise too_many_triples(self._limits.rule_triples, rule)
 
     def _can_fire(self, rule: Rule) -> bool:
-        return all(self._space.has(key_of(pattern), self._space.graphs_of(rule)) for pattern in rule.body)
+        return all(
+            self._space.has(pattern_key(pattern), self._space.graphs_of(rule)) for pattern in rule.body
+        )
 
     def _conclusions(self, rule: Rule, patterns: Sequence[Triple], seeds: Sequence[Binding]) -> set[Triple]:
         most = self._limits.rule_triples
@@ -136,7 +165,7 @@ class Reasoner:
         self, triples: Iterable[Triple], index: dict[Key, list[tuple[Rule, Triple]]]
     ) -> Iterator[tuple[Rule, Triple, list[Triple]]]:
         """Each pattern of the index that some of the triples may match, if its rule can fire."""
-        by_key = grouped((key_of(triple), triple) for triple in triples)
+        by_key = grouped((pattern_key(triple), triple) for triple in triples)
         matching = grouped((wide, key) for key in by_key for wide in keys_matching(key) if wide in index)
         for wide, keys in matching.items():
             for rule, pattern in index[wide]:
@@ -148,32 +177,34 @@ class Reasoner:
         if not rule.shares or pattern[1] == SAME:
             return seeds
         # A rule that shares reads every triple, and few are about something that is the same as another.
-        (one, _, other), space = next(p for p in rule.body if p[1] == SAME), self._space
+        one, _, other = next(p for p in rule.body if p[1] == SAME)
         name = one if one in pattern else other
-        terms = {seed[name] for seed in seeds}
-        same = {
-            t
-            for t in terms
-            if any(space.triples(space.known, *((t, SAME) if name == one else ("", SAME, t))))
-        }
-        return [seed for seed in seeds if seed[name] in same]
+        same = {term: self._same_as(term, name == other) for term in {seed[name] for seed in seeds}}
+        seeds = [seed for seed in seeds if len(same[seed[name]]) > 1]
+        if name == other:
+            return seeds
+        # Things that are all the same give each other the same copies, so two of them do for all.
+        alike = grouped(((same[s[name]], *(term for n, term in s.items() if n != name)), s) for s in seeds)
+        return [seed for found in alike.values() for seed in found[:2]]
 
-    def _following(self, triples: dict[Triple, Rule | None]) -> Iterator[tuple[Rule, set[Triple]]]:
+    def _same_as(self, term: str, backwards: bool) -> frozenset[str]:
+        pattern = ("", SAME, term) if backwards else (term, SAME, "")
+        return frozenset(
+            [term, *(end for t in self._space.triples(self._space.known, *pattern) for end in t[::2])]
+        )
+
+    def _following(self, triples: Iterable[Triple]) -> Iterator[tuple[Rule, set[Triple]]]:
         """What each rule gives with one of these among its premises."""
         for rule, pattern, found in self._joins(triples, self._reading):
-            if rule.written:
-                found = [triple for triple in found if not is_hidden(triple)]
-            elif rule.shares:
-                found = [triple for triple in found if triples[triple] is not rule]
-            others = [other for other in rule.body if other != pattern]
-            yield rule, self._conclusions(rule, others, self._seeds(rule, pattern, found))
+            seeds = self._seeds(rule, pattern, (t for t in found if not (rule.written and is_hidden(t))))
+            yield rule, self._conclusions(rule, [other for other in rule.body if other != pattern], seeds)
 
     def _saturate(self) -> None:
         while self._new or self._new_base:
             base, self._new_base = self._new_base, []
             self._add(self._quick.gained(base), is_base=False)
-            new, self._new = self._new, {}
-            self._gained.update(map(key_of, new))
+            new, self._new = self._new, []
+            self._gained.update(map(pattern_key, new))
             for rule, found in self._following(new):
                 self._add(found, rule)
 
@@ -187,6 +218,7 @@ class Reasoner:
             if len(seen) > _MOST_DOUBTED:
                 raise QuickerAfresh
             graphs = space.graphs_with(triple)
+            self._shaken.update(graphs if graphs.isdisjoint(space.asserted) else ())
             is_inferred = not graphs.isdisjoint(space.known) and graphs.isdisjoint(firm)
             if is_inferred and not self._quick.follows_from_one(triple, space.asserted):
                 yield triple, graphs
@@ -196,12 +228,14 @@ class Reasoner:
         space, seen, doubted = self._space, set[Triple](), dict[Triple, set[str]]()
         while found := dict(self._in_doubt(triples, seen)):
             doubted |= found
+            if sum(predicate == SAME for _, predicate, _ in doubted) > _MOST_PARTED:
+                raise QuickerAfresh
             base = [triple for triple, graphs in found.items() if space.base in graphs]
-            by_rules = (triple for _, given in self._following(dict.fromkeys(found)) for triple in given)
+            by_rules = (triple for _, given in self._following(found) for triple in given)
             triples = chain(self._quick.at_risk(base), by_rules)
         for graph in (space.inferred, space.unseen, space.base):
             space.take((triple for triple, graphs in doubted.items() if graph in graphs), graph)
-        self._lost.update(map(key_of, doubted))
+        self._lost.update(map(pattern_key, doubted))
         self._add(self._quick.still_given(doubted), is_base=False)
         for rule, pattern, candidates in self._joins(doubted, self._giving):
             self._add(self._conclusions(rule, rule.body, self._seeds(rule, pattern, candidates)), rule)
@@ -234,16 +268,13 @@ class Reasoner:
             for number in rules:
                 self._replace(number, held[number], ())
                 held[number] = set()
-        rounds, size, is_growing = Counter[int](), Counter[int](), True
+        rounds, is_growing = Counter[int](), True
         while is_growing:
             is_growing = False
             for number, rule in rules.items():
                 if new := self._whole(rule) - held[number]:
                     rounds[number] += 1
-                    size[number] += sum(len(value) for _, predicate, value in new if predicate != A)
-                    is_huge = size[number] > _BYTES_A_TRIPLE * self._limits.rule_triples
-                    if rule.invents and (rounds[number] > self._limits.rule_rounds or is_huge):
-                        raise endless(rule.written, rounds[number])
+                    refuse_endless(rule, rounds[number], chain(held[number], new), self._limits)
                     held[number] |= new
                     self._replace(number, (), new)
                     is_growing = True

@@ -69,7 +69,7 @@ def read_template(text: str) -> tuple[Triple, ...] | None:
 def read_group(text: str) -> tuple[tuple[Triple, ...], str] | None:
     """The patterns and FILTERs between a pair of braces, or None if there is more than those."""
     tokens = tokenise(text)
-    if any(token.text == "{" for token in tokens):
+    if any(token.text == "{" and not token.depth for token in tokens):
         return None
     parts, filters, position = [], [], 0
     for n, token in enumerate(tokens):

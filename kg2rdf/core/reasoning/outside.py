@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, DATA, OWL, RDF, RDFS, VOCABULARY, A, compact, triples_text
-from kg2rdf.core.reasoning.axioms import as_text, axiom_kind
+from kg2rdf.core.reasoning.axioms import EVERYTHING, as_text, axiom_kind
 from kg2rdf.core.reasoning.reading import with_hierarchy
 from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.store.dataset import Dataset, as_ntriples
@@ -15,9 +15,8 @@ from kg2rdf.core.store.named import package_query
 
 _TYPE, _SUBCLASS, _SAME_CLASS = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
 _OF_PROPERTIES = (f"{RDFS}subPropertyOf", f"{OWL}equivalentProperty", f"{OWL}inverseOf")
-_TRAITS = (f"{OWL}TransitiveProperty", f"{OWL}SymmetricProperty")
+_QUICK_TRAITS = (f"{OWL}TransitiveProperty", f"{OWL}SymmetricProperty")
 _ANNOTATIONS = {f"{RDFS}{name}" for name in ("label", "comment", "seeAlso", "isDefinedBy")}
-_EVERYTHING = (f"{OWL}Thing", f"{RDFS}Resource")
 
 
 def _is_plain(term: object) -> bool:
@@ -28,13 +27,13 @@ def _is_plain(term: object) -> bool:
 
 
 def is_about_property(triple: ox.Triple) -> bool:
-    return axiom_kind(triple) in (*_OF_PROPERTIES, *_TRAITS)
+    return axiom_kind(triple) in (*_OF_PROPERTIES, *_QUICK_TRAITS)
 
 
 def _is_followed(triple: ox.Triple) -> bool:
     kind = axiom_kind(triple)
     between_terms = kind in (_SUBCLASS, _SAME_CLASS, *_OF_PROPERTIES) and _is_plain(triple.object)
-    return (between_terms or kind in _TRAITS) and _is_plain(triple.subject)
+    return (between_terms or kind in _QUICK_TRAITS) and _is_plain(triple.subject)
 
 
 def unfollowed(triples: Iterable[ox.Triple]) -> dict[str, int]:
@@ -43,7 +42,7 @@ def unfollowed(triples: Iterable[ox.Triple]) -> dict[str, int]:
         compact(kind)
         for triple in triples
         if (kind := axiom_kind(triple)) and not _is_followed(triple)
-        if not (kind == _SUBCLASS and getattr(triple.object, "value", "") in _EVERYTHING)
+        if not (kind == _SUBCLASS and str(triple.object) in EVERYTHING)
     )
     return dict(sorted(kinds.items(), key=lambda pair: (-pair[1], pair[0])))
 
@@ -68,7 +67,7 @@ def _above_members(dataset: Dataset, own: Rules, files: Sequence[str]) -> Iterat
 def rules_with_data(dataset: Dataset, own: Rules, files: Sequence[str]) -> Rules:
     """The vault's rules and those of the data in the graphs `files`. They hold until a class gains a member."""
     patterns: list[tuple[object, ...]] = [(None, ox.NamedNode(iri), None) for iri in _OF_PROPERTIES]
-    patterns += [(None, ox.NamedNode(_TYPE), ox.NamedNode(iri)) for iri in _TRAITS]
+    patterns += [(None, ox.NamedNode(_TYPE), ox.NamedNode(iri)) for iri in _QUICK_TRAITS]
     found = [triple for graph in files for pattern in patterns for triple in dataset.triples(graph, *pattern)]
     axioms = list(dict.fromkeys(filter(_is_followed, [*found, *_above_members(dataset, own, files)])))
     rules = with_hierarchy(own, own.hierarchy + triples_text(map(as_text, axioms)))

@@ -1,13 +1,13 @@
 """Reads a user's own rule: what it gives, what it reads, and what it must wait for."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.reasoning.flat import groups_in, read_group, read_template, variables_of, with_whole_iris
 from kg2rdf.core.reasoning.rules import Rule, StagedRule
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.guards import check_syntax
+from kg2rdf.core.store.sparql import tables_in
 from kg2rdf.core.store.tokens import form_of, prologue_of, tokenise
 
 _CHANGING = ("NOW", "RAND", "UUID", "STRUUID", "BNODE")
@@ -47,19 +47,22 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
     if not (head := read_template(text[template[0] + 1 : template[1] - 1])):
         raise refusal("gives no triple that RDF can hold. Mend what follows CONSTRUCT, and write whole IRIs.")
     selection = f"{prologue_of(text)}SELECT * {text[slice(*where)]}"
-    bound = {f"?{name}" for name in check_syntax(selection, {})}
+    if not check_syntax(f"{prologue_of(text)}SELECT (1 AS ?_) {text[slice(*where)]}", {}):
+        raise refusal("calls a function that the store does not have. Check the spelling of its name.")
+    columns = check_syntax(selection, {}) + [name for table in tables_in(text) for name in table.variables]
+    bound = {f"?{name}" for name in columns}
     used = variables_of(head) + ["?today"] * any(token.text == "?today" for token in tokens)
     for name in (name for name in used if name not in bound):
         why = "A rule must give the same on every day." if name == "?today" else "Check its spelling."
         raise refusal(f"never gives {name} a value. {why}")
     makes_nodes = any(term[0] == "_" for pattern in head for term in pattern)
     group = read_group(text[where[0] + 1 : where[1] - 1])
-    if group and not makes_nodes and tokens[-1].end == where[1] and "BASE" not in words:
+    if group and not makes_nodes and tokens[-1].end == where[1] and words.isdisjoint(("BASE", "EXISTS")):
         return Rule(written.name, head, *group, written=written)
     from kg2rdf.core.reasoning.staged import read_staged
 
-    columns: Any = " ".join(variables_of(head)) or "(1 AS ?_)"
-    query = f"{prologue_of(text)}SELECT {columns} {text[where[0] :]}"
+    shown = " ".join(variables_of(head)) or "(1 AS ?_)"
+    query = f"{prologue_of(text)}SELECT {shown} {text[where[0] :]}"
     try:
         return read_staged(written, head, query, makes_nodes or not words.isdisjoint(_INVENTING))
     except Kg2rdfError as error:

@@ -6,7 +6,7 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import A, Triple
 from kg2rdf.core.reasoning.chains import Chains, pairs_in
 from kg2rdf.core.reasoning.reach import refuse_past, too_many_pairs
-from kg2rdf.core.reasoning.rules import Key, Rules, key_of
+from kg2rdf.core.reasoning.rules import Key, Rules, pattern_key
 from kg2rdf.core.reasoning.workspace import Workspace
 
 
@@ -26,7 +26,7 @@ class QuickRules:
         self._grown: set[str] = set()
 
     def reads(self, triple: Triple) -> bool:
-        return key_of(triple) in self._reads
+        return pattern_key(triple) in self._reads
 
     def followed_backwards(self) -> list[str]:
         return [source for source, targets in self._fed.items() if any(back for _, back in targets)]

@@ -17,8 +17,8 @@ from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 
-_TRAITS = (f"<{OWL}SymmetricProperty>", f"<{OWL}TransitiveProperty>")
-_EQUALITY = [(SAME, A, trait) for trait in _TRAITS]  # eq-sym and eq-trans
+_QUICK_TRAITS = (f"<{OWL}SymmetricProperty>", f"<{OWL}TransitiveProperty>")
+_EQUALITY = [(SAME, A, trait) for trait in _QUICK_TRAITS]  # eq-sym and eq-trans
 _SUBCLASS = f"<{RDFS}subClassOf>"
 _HIERARCHY = {_SUBCLASS, f"<{RDFS}subPropertyOf>"} | {
     f"<{OWL}{name}>" for name in ("equivalentClass", "equivalentProperty", "inverseOf")
@@ -129,7 +129,7 @@ def read_rules(
     own = [triple for triples in stated.values() for triple in triples]
     axioms = Axioms([*map(as_text, vocabulary), *own, *_EQUALITY], prefixes)
     dataset = _dataset(triples_text(axioms.triples))
-    hierarchy = [t for t in axioms.triples if t[1] in _HIERARCHY or (t[1] == A and t[2] in _TRAITS)]
+    hierarchy = [t for t in axioms.triples if t[1] in _HIERARCHY or (t[1] == A and t[2] in _QUICK_TRAITS)]
     hierarchy += _with_narrower_restrictions(dataset)
     given = facts_among(list(map(as_text, _dataset(triples_text(own)).triples(VOCABULARY))))
     rules = Rules((), frozenset(), {}, general=tuple(specialise(dataset, axioms)), given=given)

@@ -11,16 +11,18 @@ import rdflib
 from rdflib import OWL, RDF
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.terms import ASSERTED, VOCABULARY, A, Triple, triples_text
-from kg2rdf.core.reasoning.axioms import ANONYMOUS, EVERYTHING, as_text, is_axiom, is_structure
+from kg2rdf.base.terms import ASSERTED, KG, VOCABULARY, A, Triple, triples_text
+from kg2rdf.core.reasoning.axioms import ANONYMOUS, EVERYTHING, as_fact, as_text, is_axiom, is_structure
 from kg2rdf.core.reasoning.datatypes import is_datatype
 from kg2rdf.core.reasoning.fixpoint import given_for
 from kg2rdf.core.reasoning.flat import variables_of
-from kg2rdf.core.reasoning.reach import endless, too_many_triples
+from kg2rdf.core.reasoning.reach import refuse_endless, too_many_triples
 from kg2rdf.core.reasoning.rules import SAME, Rule, Rules, StagedRule, is_shared
 from kg2rdf.core.reasoning.workspace import filled
 from kg2rdf.core.store.dataset import Dataset, as_table, from_ntriples
 from kg2rdf.core.store.reference import RdflibDataset, from_graph, to_graph
+
+_TEMPLATE = rdflib.URIRef(f"{KG}Template")
 
 
 class Semantics(owlrl.OWLRL_Semantics):  # type: ignore[misc]
@@ -28,7 +30,8 @@ class Semantics(owlrl.OWLRL_Semantics):  # type: ignore[misc]
         subject, predicate, value = triple
         if subject == OWL.Nothing:  # or else one contradiction would put a note in every class
             return
-        if predicate != OWL.sameAs or rdflib.Literal not in (type(subject), type(value)):
+        ends = (subject, value) if predicate == OWL.sameAs else ()
+        if not any(type(end) is rdflib.Literal or (end, RDF.type, _TEMPLATE) in self.graph for end in ends):
             super().store_triple(triple)
 
     def _equality(self, triple: Any, cycle: int) -> None:
@@ -90,13 +93,19 @@ class _Closure:
     def __init__(self, dataset: Dataset, rules: Rules):
         vocabulary = list(dataset.triples(VOCABULARY))
         self.stated = {*dataset.triples(ASSERTED), *vocabulary}
+        given = set(from_ntriples(triples_text(rules.given)))
         self._blanks = {term for triple in vocabulary for term in triple if isinstance(term, ox.BlankNode)}
+        self._blanks -= {term for triple in given for term in triple}
         self._givable = {f"<{iri}>" for iri in rules.implying} | {SAME}
         self._givable |= {p for rule in rules.general if not rule.written for _, p, _ in rule.head}
         # An axiom among the notes gives no rule, and an annotation of the vocabulary no conclusion.
         facts = [triple for triple in dataset.triples(ASSERTED) if not is_axiom(as_text(triple))]
-        self._things = {term for triple in facts for term in (triple.subject, triple.object)}
-        facts += (t for t in vocabulary if is_structure(text := as_text(t)) or text in rules.given)
+        self._things = {term for triple in (*facts, *given) for term in (triple.subject, triple.object)}
+        facts += (
+            t
+            for t in vocabulary
+            if is_structure(as_text(t)) or as_fact(as_text(t)) in rules.given or t in given
+        )
         self._graph = to_graph([*facts, *from_ntriples(rules.outside_axioms)], {})
         self._own: set[ox.Triple] = set()
         self._outside = set(from_ntriples(rules.outside_axioms))
@@ -154,14 +163,8 @@ def entail_with_owlrl(dataset: Dataset, rules: Rules, limits: Limits) -> set[ox.
                     rounds[rule] += 1
                     if len(held[rule]) > limits.rule_triples:
                         raise too_many_triples(limits.rule_triples, rule)
-                    is_huge = sum(len(value) for _, _, value in found) > limits.rule_triples
-                    if (
-                        isinstance(rule, StagedRule)
-                        and rule.invents
-                        and rounds[rule] > 1
-                        and (is_huge or rounds[rule] > limits.rule_rounds)
-                    ):
-                        raise endless(rule.written, rounds[rule])
+                    if isinstance(rule, StagedRule):
+                        refuse_endless(rule, rounds[rule], held[rule], limits)
             if not new:
                 break
             closure.add(new)

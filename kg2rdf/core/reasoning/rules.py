@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import OWL, A, Triple, compact
+from kg2rdf.base.terms import KG, OWL, A, Triple, compact
 from kg2rdf.core.reasoning.written import WrittenRule
 
 HIDDEN = "urn:kg2rdf:hidden:"
@@ -28,9 +28,11 @@ Block = tuple[tuple[str, Any, str], ...]
 """Patterns in which a property may be a path, as nested tuples."""
 SELF_REFUTING = ((f"<{OWL}differentFrom>", ""), (A, f"<{OWL}Nothing>"))
 """What can be inconsistent with no axiom."""
+_TEMPLATE: Key = (A, f"<{KG}Template>")
+"""The rules that give owl:sameAs test for it. A note never becomes a template, or ceases to be one."""
 
 
-def key_of(pattern: Triple) -> Key:
+def pattern_key(pattern: Triple) -> Key:
     _, predicate, value = pattern
     return "" if predicate[0] == "?" else predicate, value if predicate == A and value[0] != "?" else ""
 
@@ -78,7 +80,7 @@ class Rule(NamedTuple):
     says: tuple[str, ...] = ()
     """Of a rule that finds an inconsistency: its words, among which are terms and variables."""
     shares: bool = False
-    """Whether it copies triples between things that are the same. A copy need not be copied again."""
+    """Whether it copies triples between things that are the same."""
 
 
 class Scope(NamedTuple):
@@ -108,7 +110,7 @@ class StagedRule(NamedTuple):
 
     @property
     def gives(self) -> set[Key]:
-        return set(map(key_of, self.head))
+        return set(map(pattern_key, self.head))
 
 
 class Stage(NamedTuple):
@@ -180,7 +182,7 @@ class Rules:
     def _joins(self) -> list[tuple[set[Key], set[Key]]]:
         """What each rule that is not quick gives and reads. Sharing turns no property into another."""
         general = (rule for rule in self.general if not rule.shares)
-        joins = [(set(map(key_of, rule.head)), set(map(key_of, rule.body))) for rule in general]
+        joins = [(set(map(pattern_key, rule.head)), set(map(pattern_key, rule.body))) for rule in general]
         return joins + [(rule.gives, set(rule.reads)) for rule in self.staged]
 
     def behind(self, keys: Iterable[Key]) -> set[Key]:
@@ -197,7 +199,7 @@ class Rules:
         for predicate, kind in found:
             is_open = not predicate or (predicate == A and not kind)
             heads = giving if is_open else keys_matching((predicate, kind))
-            new = {(SAME, "")} if is_shared(kind or predicate) else set()
+            new = {(SAME, ""), _TEMPLATE} if is_shared(kind or predicate) else set()
             for head in heads:
                 new.update(*(giving.get(head, ()) if overlap(head, (predicate, kind)) else ()))
             found += new - seen
@@ -211,15 +213,15 @@ class Rules:
     def terms(self) -> set[str] | None:
         """The properties and classes whose triples inference reads or gives, sharing apart. None is all."""
         joined = (gives | reads for gives, reads in self._joins())
-        return terms_of(self.quick_keys().union(map(key_of, self.given), *joined))
+        return terms_of({_TEMPLATE}.union(self.quick_keys(), map(pattern_key, self.given), *joined))
 
     def checked(self) -> set[Key]:
         """What the rules that find inconsistencies read."""
-        return {key_of(pattern) for rule in self.general if rule.says for pattern in rule.body}
+        return {pattern_key(pattern) for rule in self.general if rule.says for pattern in rule.body}
 
     def can_fail(self) -> bool:
         """Whether the axioms or the rules can make an inconsistency."""
-        given = self.quick_keys().union(map(key_of, self.given), *(gives for gives, _ in self._joins()))
+        given = self.quick_keys().union(map(pattern_key, self.given), *(gives for gives, _ in self._joins()))
         return any(rule.says and rule.axiom for rule in self.general) or meet(SELF_REFUTING, given)
 
     def has_more_than_paths(self) -> bool:

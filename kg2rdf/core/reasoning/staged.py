@@ -14,7 +14,7 @@ from rdflib.plugins.sparql.parserutils import CompValue
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import Triple
 from kg2rdf.core.reasoning.flat import closing, groups_in
-from kg2rdf.core.reasoning.rules import Block, Key, Scope, StagedRule, key_of
+from kg2rdf.core.reasoning.rules import Block, Key, Scope, StagedRule, pattern_key
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.store.reference import from_rdflib, parse_query
@@ -45,7 +45,7 @@ def _term(term: Any) -> Any:
 
 def _keys(path: Any, value: str = "?") -> Iterator[Key]:
     if isinstance(path, str):
-        yield key_of(("?", path, value))
+        yield pattern_key(("?", path, value))
     elif path[0] == "!":
         yield _ANY
     else:
@@ -64,6 +64,27 @@ class _Part(NamedTuple):
     """None for a subquery."""
 
 
+def _alternatives(test: Any) -> list[Any]:
+    """The parts of a test that && and || join. More triples can only make an EXISTS among those true."""
+    if isinstance(test, CompValue) and (test.name.startswith("Conditional") or list(test) == ["expr"]):
+        if test.name.endswith("Expression"):
+            return [part for one in (test.expr, *(test.other or ())) for part in _alternatives(one)]
+    return [test]
+
+
+def _may_be_empty(path: Any) -> bool:
+    if isinstance(path, str) or path[0] == "!":
+        return False
+    return path[0] in "*?" or (any if path[0] == "|" else all)(map(_may_be_empty, path[1:]))
+
+
+def _matches_any_node(block: Block) -> bool:
+    """A path of no steps matches every node of the graph, unless another pattern gives it an end."""
+    empty = [pattern for pattern in block if _may_be_empty(pattern[1])]
+    tied = {end for pattern in block if pattern not in empty for end in pattern[::2] if end[0] == "?"}
+    return any(tied.isdisjoint(pattern[::2]) for pattern in empty)
+
+
 def _parts(tree: Any, role: int, mark: str, numbers: Iterator[int]) -> Iterator[_Part]:
     if isinstance(tree, list | ParseResults):
         for branch in tree:
@@ -75,8 +96,10 @@ def _parts(tree: Any, role: int, mark: str, numbers: Iterator[int]) -> Iterator[
         yield _Part(role, mark, tuple(zip(terms[::3], terms[1::3], terms[2::3], strict=True)))
     elif tree.name == "SubSelect":
         yield _Part(role, f"{_MARK}{next(numbers)}", None)
-    elif tree.name == "Filter" and getattr(tree.expr, "name", "") == "Builtin_EXISTS":
-        yield from _parts(tree.expr.graph, max(role, _TESTED), mark, numbers)
+    elif tree.name == "Filter":
+        for test in _alternatives(tree.expr):
+            is_exists = getattr(test, "name", "") == "Builtin_EXISTS"
+            yield from _parts(test.graph if is_exists else test, max(role, _TESTED), mark, numbers)
     else:
         if tree.name == "GroupGraphPatternSub":
             number = next(numbers)
@@ -123,6 +146,9 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
         reads.update(keys)
         negates.update(keys if must_wait else ())
     blocks = grouped((mark, block) for role, mark, block in parts if block and role != _NEGATED)
+    needed = sum((block for role, _, block in parts if block and role == _NEEDED), ())
+    if any(_matches_any_node(block + needed) for _, _, block in parts if block):
+        reads.add(_ANY)
     return Scope(
         f"{prologue}SELECT * {where}",
         tuple((mark.partition(" ")[0], sum(found, ())) for mark, found in blocks.items()),
