@@ -25,14 +25,13 @@ from kg2rdf.core.reasoning.rules import (
     keys_matching,
     meet,
     pattern_key,
-    terms_of,
 )
 from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled, is_hidden
 
 MADE = "urn:kg2rdf:made:"
 _MOST_DOUBTED = 100_000
 _MOST_PARTED = 200
-"""Of owl:sameAs triples. Each is joined with all that is said of its ends, which grows with the cube of their number."""
+"""Of owl:sameAs triples. Each is joined with all that is said of its ends, and that soon costs more than a build."""
 
 
 class QuickerAfresh(Exception):
@@ -96,11 +95,7 @@ class Reasoner:
             [(t, "", "") for t in things] + [("", "", t) for t in things] + [("", *key) for key in keys]
         )
         said = {triple for pattern in patterns for triple in space.triples(space.asserted, *pattern)}
-        self._new += (
-            triple
-            for triple in said
-            if read is not None and read.isdisjoint(terms_of([pattern_key(triple)]) or ())
-        )
+        self._new += (t for t in said if read is not None and (t[2] if t[1] == A else t[1])[1:-1] not in read)
         self._finish()
 
     def update(self, changed: Iterable[Triple]) -> None:

@@ -81,12 +81,11 @@ def _filled(rule: Rule, terms: Mapping[str, str], axioms: Axioms) -> Rule:
             for s, p, o in _renamed(patterns, terms)
         )
 
+    filters = substitute(rule.filters, {name: as_sparql_text(term) for name, term in terms.items()})
     return rule._replace(
         head=forwards(rule.head),
         body=forwards(rule.body),
-        filters="".join(
-            substitute(rule.filters, {name: as_sparql_text(term) for name, term in terms.items()})
-        ),  # plain text, which the cache can hold
+        filters="".join(filters),  # as plain text, which the cache can hold
         axiom=rule.axiom and _renamed((rule.axiom,), terms)[0],
         says=tuple(terms.get(word, word) for word in rule.says),
     )

@@ -66,9 +66,9 @@ class _Part(NamedTuple):
 
 def _alternatives(test: Any) -> list[Any]:
     """The parts of a test that && and || join. More triples can only make an EXISTS among those true."""
-    if isinstance(test, CompValue) and (test.name.startswith("Conditional") or list(test) == ["expr"]):
-        if test.name.endswith("Expression"):
-            return [part for one in (test.expr, *(test.other or ())) for part in _alternatives(one)]
+    name = test.name if isinstance(test, CompValue) else ""
+    if name.endswith("Expression") and (name.startswith("Conditional") or list(test) == ["expr"]):
+        return [part for one in (test.expr, *(test.other or ())) for part in _alternatives(one)]
     return [test]
 
 
@@ -149,8 +149,9 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
     needed = sum((block for role, _, block in parts if block and role == _NEEDED), ())
     if any(_matches_any_node(block + needed) for _, _, block in parts if block):
         reads.add(_ANY)
+    last_values = next((t.start for t in tokenise(query) if t.text == "VALUES" and not t.depth), len(query))
     return Scope(
-        f"{prologue}SELECT * {where}",
+        f"{prologue}SELECT * {where} {query[last_values:]}",
         tuple((mark.partition(" ")[0], sum(found, ())) for mark, found in blocks.items()),
         tuple(f"?{column.var}" for column in columns if column.var) if columns else None,
         groups,
