@@ -210,11 +210,24 @@ def test_the_inverse_of_a_sequence_starts_with_its_last_step(engine, path):
         "$this P ?n { SELECT (MAX(?x) AS ?most) { ?any P ?x } } FILTER (?n < ?most)",
         "$this P ?n { SELECT (MAX(?n) AS ?most) { ?any P ?n } } FILTER (?n < ?most)",
         "$this P ?n { SELECT (MIN(?x) AS ?n) { ?any P ?x } }",
+        "SELECT (SUM(?x) AS ?sum) { $this P ?x } HAVING (SUM(?x) = 1)",
+        "{ SELECT (MIN(?x) AS ?least) { ?any P ?x } } FILTER EXISTS { $this P ?least }",
+        "{ SELECT (SUM(?x) AS ?sum) { $this P ?x } } FILTER (?sum = 1)",
+        "$this P ?n { SELECT (COUNT(*) AS ?c) { ?any P 1 FILTER (?any != $this) } } FILTER (?c = 0)",
+        "{ SELECT DISTINCT ?x { $this P ?x } ORDER BY ?x LIMIT 1 } FILTER (?x = 1)",
+        "$this P ?n FILTER NOT EXISTS { SELECT DISTINCT ?n { <urn:x:b> P ?n } }",
+        "$this P ?n OPTIONAL { SELECT (MAX(?n) AS ?most) { ?any P ?n } } FILTER (?n < ?most)",
         "$this P ?n { SELECT DISTINCT ?n { <urn:x:a> P ?n } }",
         "$this P ?n { SELECT DISTINCT ?n { ?any P ?n } ORDER BY ?n LIMIT 1 }",
         "$this P ?n { SELECT $this (MAX(?n) AS ?most) { $this P ?x . ?any P ?n } GROUP BY $this } FILTER (?n < ?most)",
     ],
 )
-def test_a_subquery_looks_at_the_whole_graph(engine, where):
+def test_a_subquery_shares_only_the_focus_node_and_what_it_selects(engine, where):
     query = f"SELECT $this {{ {where.replace(' P ', ' <urn:x:p> ')} }}"
     assert at_fault(engine, ":a :p 1 . :b :p 2 .", f'sh:sparql [ sh:select "{query}" ]') == ["a"]
+
+
+def test_a_target_may_have_a_subquery(engine):
+    query = "SELECT ?this { ?this <urn:x:q> ?n { SELECT (MAX(?n) AS ?most) { ?x <urn:x:q> ?n } } FILTER (?n < ?most) }"
+    constraint = f'sh:target [ sh:select "{query}" ] ; sh:class :Absent'
+    assert at_fault(engine, ":a :q 1 . :b :q 2 .", constraint) == ["a"]

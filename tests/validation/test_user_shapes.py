@@ -116,7 +116,10 @@ def test_it_runs_on_both_engines(vault_with, engine, shapes, expected):
         ('sh:sparql [ sh:select "SELECT ?v { $this field:age ?v }" ]', "does not select"),
         ('sh:sparql [ sh:select "SELECT $this { GRAPH $shapesGraph { ?s ?p ?o } }" ]', "shapesGraph"),
         ('sh:sparql [ sh:select "SELECT $this { $this ?p ?o MINUS { $this ?p 1 } }" ]', "MINUS"),
-        ('sh:sparql [ sh:select "SELECT $this { { SELECT (MAX(?o) AS ?m) { $this ?p ?o } } }" ]', "subquery"),
+        (
+            'sh:sparql [ sh:select "SELECT $this { FILTER EXISTS { SELECT (MAX(?o) AS ?m) { $this ?p ?o } } }" ]',
+            "subquery",
+        ),
         ('sh:node "Speaks"', "needs a shape"),
         (r'sh:pattern "\\p{Nope}"', "Nope"),
         ('sh:property [ sh:path field:age ; sh:minCount "many" ]', "ill-formed"),

@@ -28,7 +28,16 @@ from kg2rdf.core.shacl.queries import (
     with_values,
 )
 from kg2rdf.core.store.sparql import iris_in
-from kg2rdf.core.store.tokens import TOP, Token, form_of, splice, substitute, tokenise, variables_in
+from kg2rdf.core.store.tokens import (
+    TOP,
+    Token,
+    form_of,
+    groups_around,
+    splice,
+    substitute,
+    tokenise,
+    variables_in,
+)
 
 COMPONENT = f"{KG}component"
 """From a sh:sparql to the custom component that it stands for."""
@@ -97,11 +106,13 @@ def _validator_query(
 
 
 def _is_lookup(tokens: Sequence[Token], subquery: int) -> bool:
-    """Whether it gives the rest of the query values, such as a maximum, that are the same for every focus node."""
+    """Whether it gives the rest of the query values, such as a count, and pre-binding can reach its $this."""
     own = inside(tokens, subquery)
     words = {token.text for token in own}
+    if THIS in words and any(tokens[g - 1].text == "EXISTS" for g in groups_around(tokens, own[0])[:-1]):
+        return False
     others = (token.text for token in tokens if token.kind == "variable" and token not in own)
-    return THIS not in words and ("AS" in words or not words.isdisjoint(others))
+    return "AS" in words or not (words - {THIS}).isdisjoint(others)
 
 
 def _refuse_forbidden(query: str) -> None:

@@ -123,7 +123,10 @@ def with_closed_subqueries(query: str) -> str:
 
     What a subquery does not select gets another name. One with an OFFSET is run on its own and then joined.
     """
-    tokens, names, edits = tokenise(query), dict[Token, str](), list[Edit]()
+    tokens, names, edits = tokenise(query := with_open_where(query)), dict[Token, str](), list[Edit]()
+    if not all(selects(tokens, subquery, THIS) for subquery in subqueries(tokens)):
+        # A row that comes from subqueries alone would lack $this, and pySHACL would drop it.
+        edits += [(where, where, " OPTIONAL {} ") for where, _ in groups_to_bind(query)[:1]]
     for subquery in subqueries(tokens):
         own = [token for token in inside(tokens, subquery) if token.kind == "variable"]
         shared = {token.text for token in own if selects(tokens, subquery, token.text, "*")}

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 import pyoxigraph as ox
@@ -10,7 +10,15 @@ import pyoxigraph as ox
 from kg2rdf.base.text import shorten
 from kg2rdf.core.store.patterns import calls_in, for_python, oxigraph_runs
 from kg2rdf.core.store.sparql import QueryError, tables_in
-from kg2rdf.core.store.tokens import TOP, Token, declared_prefixes, form_of, origin_of, substitute, tokenise
+from kg2rdf.core.store.tokens import (
+    Token,
+    declared_prefixes,
+    form_of,
+    groups_around,
+    origin_of,
+    substitute,
+    tokenise,
+)
 
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
 _HEADER = re.compile(r"\A(?:#[^\n\r]*\n)+")
@@ -119,13 +127,6 @@ def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     return _parse_failure(_disarm(_disarm(as_graph, "from")[0], "service")[0], prefixes) is not None
 
 
-def _groups_around(tokens: Sequence[Token], token: Token) -> list[int]:
-    groups = [token.group]
-    while groups[-1] != TOP:
-        groups.append(tokens[groups[-1]].group)
-    return groups
-
-
 def _known_values(query: str, names: Set[str], use: Token) -> str:
     """The clauses that give these variables values without reading the graph, as a parameter's block does."""
     tokens = tokenise(query)
@@ -146,7 +147,7 @@ def _known_values(query: str, names: Set[str], use: Token) -> str:
     return " ".join(
         f"{{ {query[first.start : end]} }}"
         for first, end in clauses
-        if first.group in _groups_around(tokens, use) or use.group in _groups_around(tokens, first)
+        if first.group in groups_around(tokens, use) or use.group in groups_around(tokens, first)
     )
 
 

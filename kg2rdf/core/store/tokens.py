@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 TOP = -1
@@ -101,6 +101,14 @@ def tokenise(query: str) -> tuple[Token, ...]:
         elif text == "VALUES":
             rows_follow = True
     return tuple(tokens)
+
+
+def groups_around(tokens: Sequence[Token], token: Token) -> list[int]:
+    """From the innermost to TOP."""
+    groups = [token.group]
+    while groups[-1] != TOP:
+        groups.append(tokens[groups[-1]].group)
+    return groups
 
 
 def iri_tokens(query: str) -> Iterator[Token]:
