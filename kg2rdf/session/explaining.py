@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import pyoxigraph as ox
+
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.terms import A, Triple, edge_iri, is_iri, literal, type_iri
+from kg2rdf.base.terms import ASSERTED, A, Triple, compact, edge_iri, field_iri, is_iri, literal, type_iri
 from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
 from kg2rdf.core.reasoning.proof import Step, prove, shortest_route
 from kg2rdf.core.reasoning.workspace import Workspace
@@ -153,6 +155,10 @@ def _edge_named(snapshot: Snapshot, name: str) -> str:
     except Kg2rdfError:
         if (iri := edge_iri(name.removeprefix("rel:"))) in (snapshot.model.rules.terms() or ()):
             return f"<{iri}>"
+        if any(snapshot.store.readable().triples(ASSERTED, None, ox.NamedNode(field_iri(name)))):
+            raise Kg2rdfError(
+                f'"{name}" is a field, and no edge type. Write {compact(field_iri(name))}.'
+            ) from None
         raise
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, A
+from kg2rdf.base.terms import ASSERTED, RDFS, A, Triple
 from kg2rdf.core.model import Model
 from kg2rdf.core.reasoning.rules import SELF_REFUTING, terms_of
 from kg2rdf.core.validation.findings import Finding
@@ -23,7 +23,10 @@ _MOST_LISTED = 40
 def terms_read(model: Model) -> set[str] | None:
     """The properties and classes that the check reads, or None for all."""
     rules = model.rules
-    return terms_of(rules.behind(rules.checked())) if rules.can_fail() or model.schema.contexts else set()
+    if not (rules.can_fail() or model.schema.contexts):
+        return set()
+    label = (f"<{RDFS}label>", "")  # what a missing note is called by
+    return terms_of({*rules.behind(rules.checked()), label})
 
 
 def _can_fail(snapshot: Snapshot) -> bool:
@@ -61,17 +64,42 @@ def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places")
     )
 
 
-def _find(snapshot: Snapshot) -> list[tuple[Finding, ...]]:
+def _find(snapshot: Snapshot) -> dict[Triple, tuple[Finding, ...]]:
     from kg2rdf.core.reasoning.workspace import Workspace
 
     space, rules = Workspace(snapshot.for_proofs(True)), snapshot.rules_with_data()
     if not any(space.has((rule.head[0][1], ""), [space.unseen]) for rule in rules.general if rule.says):
-        return []
+        return {}
     from kg2rdf.core.reasoning.inconsistency import inconsistencies
     from kg2rdf.session.places import Places
 
     places = Places(snapshot)
-    return [_at_each_cause(snapshot, found, places) for found in inconsistencies(space, rules)]
+    return {
+        found.steps[-1].triple: _at_each_cause(snapshot, found, places)
+        for found in inconsistencies(space, rules)
+    }
+
+
+def _with_other_causes(
+    snapshot: Snapshot, marks: list[Triple], within: Callable[[str], bool]
+) -> Iterator[Finding]:
+    """A note that is checked alone may cause the same inconsistency as another does."""
+    from kg2rdf.core.reasoning.derivation import Prover
+    from kg2rdf.core.reasoning.inconsistency import by_way_of
+    from kg2rdf.core.reasoning.workspace import Workspace
+    from kg2rdf.session.places import Places
+
+    rules, places = snapshot.rules_with_data(), Places(snapshot)
+    prover = Prover(Workspace(snapshot.for_proofs(True)), rules)
+
+    def is_within(triple: Triple) -> bool:
+        return any(map(within, places.notes_about(triple[0])))
+
+    for mark in marks:
+        if found := by_way_of(prover, rules, mark, is_within):
+            yield from [
+                finding for finding in _at_each_cause(snapshot, found, places) if within(finding.path)
+            ][:1]
 
 
 def inconsistent(snapshot: Snapshot, within: Callable[[str], bool]) -> Iterator[Finding]:
@@ -82,5 +110,7 @@ def inconsistent(snapshot: Snapshot, within: Callable[[str], bool]) -> Iterator[
         found = _find(snapshot)
         if not snapshot.settings.data:
             snapshot.state.checked.inconsistent, snapshot.state.dirty = found, True
-    for placed in found:
-        yield from [finding for finding in placed if within(finding.path)][:1]
+    first = {mark: next((one for one in placed if within(one.path)), None) for mark, placed in found.items()}
+    yield from filter(None, first.values())
+    if elsewhere := [mark for mark, finding in first.items() if finding is None]:
+        yield from _with_other_causes(snapshot, elsewhere, within)

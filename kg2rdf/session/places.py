@@ -100,16 +100,19 @@ class Places:
         )
         return next((Place(self.from_root(file)) for file in files), None)
 
+    def notes_about(self, subject: str) -> list[str]:
+        """Those that may state a triple about it."""
+        return list(filter(None, [self._snapshot.iris.owner(subject[1:-1]), *self._sharing.get(subject, ())]))
+
     def of(self, triple: Triple, with_data: bool = True) -> Place:
         """For one that is written somewhere."""
         (terms,) = from_ntriples(triples_text([triple]))
         if not any(self._snapshot.store.readable().triples(ASSERTED, *terms)):
             return self.of_axiom(triple, with_data)
-        owner = self._snapshot.iris.owner(triple[0][1:-1])
-        for path in filter(None, [owner, *self._sharing.get(triple[0], ())]):
+        for path in self.notes_about(triple[0]):
             if line := self._in_note(path, triple):
                 return Place(path, line)
-        return Place(owner)
+        return Place(self._snapshot.iris.owner(triple[0][1:-1]))
 
     def of_axiom(self, axiom: Triple, with_data: bool = True) -> Place:
         if place := self._axioms_files[0].get(axiom) or (with_data and self._in_data(axiom)):

@@ -137,6 +137,11 @@ class Session:
         snapshot.tell, ontology = self.tell, snapshot.model.ontology
         for problem in (*files.settings.obsidian.problems, *snapshot.model.rules.notices):
             self.tell(problem)
+        if snapshot.model.rules.undeclared:
+            from kg2rdf.session.undeclared import on_undeclared
+
+            for notice in on_undeclared(snapshot):
+                self.tell(notice)
         # A rule with a fault is not applied, which must not pass for a vault that keeps it.
         for line, message in ontology.problems[:_MOST_TOLD] if ontology.has_schema else ():
             self.tell(f"{ontology.path}:{line}: {message}")

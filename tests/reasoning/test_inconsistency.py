@@ -178,3 +178,23 @@ def test_with_no_axiom_that_could_fail_validate_does_not_reason(make_vault, monk
         files("rel:uses owl:propertyChainAxiom (rel:has_part rel:uses) .", a=note("a", uses="[[a]]"))
     )
     assert inconsistent(Vault(root, cache=False)) == []
+
+
+def test_a_second_cause_is_reported_when_its_note_is_checked_alone(make_vault):
+    axioms, a, b, *_ = KINDS["disjoint classes"]
+    root = make_vault(files(axioms, a=note("a", **a), b=note("b", **b)))
+    (root / "known.json").write_text(kg2rdf("validate", "--json", "--root", root).stdout)
+    (root / "c.md").write_text(note("c", **a))
+    (root / "d.md").write_text(note("d", cites="[[b]]"))
+    assert len(inconsistent(Vault(root))) == 1
+    (finding,) = inconsistent(Vault(root), "c.md")
+    assert finding.path == "c.md" and "c.md:3" in finding.message and "a.md" not in finding.message
+    assert inconsistent(Vault(root), "d.md") == []
+    assert inconsistent(Vault(root), "b.md", baseline="known.json") == []
+
+
+def test_a_missing_note_is_called_the_same_with_and_without_the_cache(make_vault):
+    axioms = "field:mentor rdfs:range type:Place, type:Person .\ntype:Person owl:disjointWith type:Place ."
+    root = make_vault(files(axioms, a=note("a", mentor="[[Not Yet]]")))
+    (finding,) = inconsistent(Vault(root, cache=False))
+    assert finding.message.startswith("Not Yet is both") and inconsistent(Vault(root)) == [finding]

@@ -76,7 +76,10 @@ def test_the_rules_of_configured_shapes_count_in_queries(make_vault):
         ("CONSTRUCT { ?a ex:p ?b }\nWHERE { ?a ex:q ?b ", "does not parse"),
         ("SELECT * { ?a ex:q ?b }", "under `checks`"),
         ("INSERT { ?a ex:p ?b } WHERE { ?a ex:q ?b }", "Updates are refused"),
-        ("", "does not parse"),
+        ("# Later.", "has no query"),
+        ("CONSTRUCT { ?a a ex:Long } WHERE { ?a field:n ?h FILTER (?hours > 1) }", "never gives ?hours"),
+        ("CONSTRUCT { ?a ex:l [ field:n 1 ] ; ex:r [ field:n 1 ] } WHERE { ?a field:n 1 }", "does not stop"),
+        ("CONSTRUCT { ?a field:n ?m } WHERE { ?a field:n ?x, ?y BIND (?x + ?y AS ?m) }", "does not stop"),
         ("CONSTRUCT WHERE { ?a ex:q ?b }", "only what it reads"),
         ("CONSTRUCT { ?a ex:p ?c } WHERE { ?a ex:q ?b }", "never gives ?c a value"),
         ("CONSTRUCT { ?a a ex:Late } WHERE { ?a field:due ?d FILTER (?d < ?today) }", "?today"),
@@ -185,3 +188,54 @@ def test_a_rule_gives_what_its_query_finds(make_vault, where):
     assert rows(vault, "SELECT ?x ?y { ?x ex:p ?y }") == rows(vault, f"SELECT ?x ?y {where}") != []
     row = next(iter(vault.query("SELECT ?x ?y { ?x ex:p ?y }").titled()))
     assert vault.explain(row["x"], "ex:p", str(row["y"])).holds
+
+
+def test_a_refusal_shows_the_way_from_what_a_rule_gives_to_what_it_negates(make_vault):
+    rule = (
+        "CONSTRUCT { ?a rel:mother_of ?a } WHERE { ?a a kg:Note FILTER NOT EXISTS { ?a rel:parent_of [] } }"
+    )
+    with pytest.raises(Kg2rdfError, match="rel:mother_of → rel:parent_of"):
+        Vault(make_vault(files(rules={"r": rule}, **FAMILY))).query("ASK {}")
+
+
+@pytest.mark.parametrize("cache", [True, False])
+@pytest.mark.parametrize(
+    ("where", "told"),
+    [
+        (
+            "?a a kg:Note MINUS { ?a rel:parnet_of [] }",
+            "r.rq:2: No note has rel:parnet_of, and nothing gives it. Did you mean rel:parent_of?",
+        ),
+        ("?a rel:hours 1", "Did you mean field:hours?"),
+        ("?a field:zebra 1", "No note has field:zebra"),
+        ("?a a type:Persn", "Did you mean type:Person?"),
+        ("?a field:hours 1 ; rel:cites [] ; a type:Place", None),
+    ],
+)
+def test_a_name_in_a_rule_that_nothing_has_gets_a_notice(make_vault, caplog, cache, where, told):
+    rule = f"CONSTRUCT {{ ?a ex:p 1 }}\nWHERE {{ {where} }}"
+    Vault(make_vault(files(rules={"r": rule}, a=note("a", hours=1))), cache=cache).query("ASK { ?a ex:p 1 }")
+    assert [told in message for message in caplog.messages if "No note has" in message] == [True] * bool(told)
+
+
+def test_a_misspelt_name_in_an_axiom_gets_a_notice(make_vault, caplog):
+    axioms = """rel:mohter_of a owl:FunctionalProperty .
+        rel:cites a owl:TransativeProperty .
+        field:isbn a owl:FunctionalProperty ."""
+    Vault(make_vault(files(axioms, **FAMILY))).query("ASK {}")
+    told = "\n".join(caplog.messages)
+    assert "Did you mean rel:mother_of?" in told and "did you mean owl:TransitiveProperty?" in told
+    assert "isbn" not in told
+
+
+def test_a_conclusion_that_did_without_its_exists_has_a_proof(make_vault):
+    rule = (
+        "CONSTRUCT { ?a rel:uses ?b } WHERE { ?a rel:cites ?b FILTER (?a = ?b || EXISTS { ?b rel:uses [] }) }"
+    )
+    vault = Vault(make_vault(files(rules={"r": rule}, a=note("a", cites="[[a]]"))))
+    assert [reason.rule for reason in vault.explain("a", "uses", "a").reasons] == ["asserted", "own"]
+
+
+def test_explain_tells_how_to_name_a_field(make_vault):
+    with pytest.raises(Kg2rdfError, match="Write field:born"):
+        Vault(make_vault(files(a=note("a", born=1815)))).explain("a", "born", "1815")

@@ -71,6 +71,9 @@ _DECLARATIONS = (
 )
 _INDIVIDUAL = (*EVERYTHING, f"<{OWL}NamedIndividual>")
 _BUILT_IN = tuple(f"<{namespace}" for namespace in (RDF, RDFS, OWL))
+BUILT_IN_TERMS = {*_AXIOMS, *_TRAITS, *_RESTRICTS, *_OF_INDIVIDUALS, *_HARMLESS, *_DECLARATIONS} | _terms(
+    OWL, "ReflexiveProperty disjointUnionOf NamedIndividual"
+)
 _SWRL_RULE = "<http://www.w3.org/2003/11/swrl#Imp>"
 
 

@@ -1,7 +1,7 @@
 """Proves any conclusion, by searching back from it through the rules that can give it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
@@ -17,6 +17,7 @@ from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled
 from kg2rdf.core.store.dataset import from_ntriples
 
 _SUBCLASS, _SAME_CLASS = f"<{RDFS}subClassOf>", f"<{OWL}equivalentClass>"
+_MOST_SEARCHED = 20_000
 
 
 class Hierarchy:
@@ -67,11 +68,12 @@ class Prover:
     def holds(self, triple: Triple) -> bool:
         return not self._space.graphs_with(triple).isdisjoint((*self._space.known, VOCABULARY))
 
+    def _is_written(self, triple: Triple) -> bool:
+        stated = (*self._space.asserted, VOCABULARY)
+        return triple in self._rules.given or not self._space.graphs_with(triple).isdisjoint(stated)
+
     def _is_proved(self, triple: Triple) -> bool:
-        if triple not in self._proved and (
-            triple in self._rules.given
-            or not self._space.graphs_with(triple).isdisjoint((*self._space.asserted, VOCABULARY))
-        ):
+        if triple not in self._proved and self._is_written(triple):
             self._proved[triple] = Step(triple, "asserted")
         return triple in self._proved
 
@@ -104,7 +106,7 @@ class Prover:
         return sorted(rows, key=lambda row: sorted(row.items()))
 
     def _by_staged_rules(self, triple: Triple, may_use: Callable[[Triple], bool] = bool) -> Iterator[Step]:
-        graphs = self._space.graphs_with(triple)
+        graphs = self._space.graphs_with(triple, map(self._space.given_by, range(len(self._rules.staged))))
         for number, rule in enumerate(self._rules.staged):
             for used in (
                 self._premises.of(rule, triple, may_use) if self._space.given_by(number) in graphs else ()
@@ -162,6 +164,32 @@ class Prover:
                 try_steps(triple, self._by_staged_rules(triple, is_proved))
             if not waiting and len(self._proved) == known:
                 return
+
+    def by_way_of(self, goal: Triple, is_wanted: Callable[[Triple], bool]) -> Iterator[list[Step]]:
+        """Other proofs of it, each of which needs a written triple that is wanted."""
+        above: dict[Triple, Step | None] = {goal: None}
+        waiting = deque([goal])
+        while waiting and len(above) < _MOST_SEARCHED:
+            for step in self._ways(waiting.popleft()):
+                for premise in (premise for premise in step.premises if premise not in above):
+                    above[premise] = step
+                    waiting.append(premise)
+                    if (
+                        self._is_written(premise)
+                        and is_wanted(premise)
+                        and (proof := self._up_from(premise, above))
+                    ):
+                        yield proof
+
+    def _up_from(self, written: Triple, above: Mapping[Triple, Step | None]) -> list[Step]:
+        """Empty if the other premises give a triple on the way without it."""
+        way = [Step(written, "asserted")]
+        while step := above[way[-1].triple]:
+            way.append(step)
+        on_the_way = {step.triple for step in way}
+        pairs = ((premise, lower) for lower, step in pairwise(way) for premise in step.premises)
+        beside = [step for premise, lower in pairs if premise != lower.triple for step in self.prove(premise)]
+        return [*dict.fromkeys(beside), *way] if on_the_way.isdisjoint(step.triple for step in beside) else []
 
     def prove(self, goal: Triple) -> list[Step]:
         """Steps that end in `goal`, each after its premises. Empty if it does not hold."""

@@ -13,8 +13,9 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import VOCABULARY, A, Triple
 from kg2rdf.core.reasoning.flat import variables_of
+from kg2rdf.core.reasoning.growth import Growth
 from kg2rdf.core.reasoning.quick import QuickRules
-from kg2rdf.core.reasoning.reach import refuse_endless, too_many_triples
+from kg2rdf.core.reasoning.reach import too_many_triples
 from kg2rdf.core.reasoning.rules import (
     SAME,
     Key,
@@ -26,7 +27,8 @@ from kg2rdf.core.reasoning.rules import (
     meet,
     pattern_key,
 )
-from kg2rdf.core.reasoning.workspace import Binding, Workspace, bound_by, filled, is_hidden
+from kg2rdf.core.reasoning.sharing import possible_copies, to_copy
+from kg2rdf.core.reasoning.workspace import Binding, Workspace, bindings, filled, is_hidden
 
 MADE = "urn:kg2rdf:made:"
 _MOST_DOUBTED = 100_000
@@ -167,32 +169,15 @@ class Reasoner:
                 if self._can_fire(rule):
                     yield rule, pattern, list(chain.from_iterable(by_key[key] for key in keys))
 
-    def _seeds(self, rule: Rule, pattern: Triple, triples: Iterable[Triple]) -> list[Binding]:
-        seeds = [seed for triple in triples if (seed := bound_by(pattern, triple)) is not None]
-        if not rule.shares or pattern[1] == SAME:
-            return seeds
-        # A rule that shares reads every triple, and few are about something that is the same as another.
-        one, _, other = next(p for p in rule.body if p[1] == SAME)
-        name = one if one in pattern else other
-        same = {term: self._same_as(term, name == other) for term in {seed[name] for seed in seeds}}
-        seeds = [seed for seed in seeds if len(same[seed[name]]) > 1]
-        if name == other:
-            return seeds
-        # Things that are all the same give each other the same copies, so two of them do for all.
-        alike = grouped(((same[s[name]], *(term for n, term in s.items() if n != name)), s) for s in seeds)
-        return [seed for found in alike.values() for seed in found[:2]]
-
-    def _same_as(self, term: str, backwards: bool) -> frozenset[str]:
-        pattern = ("", SAME, term) if backwards else (term, SAME, "")
-        return frozenset(
-            [term, *(end for t in self._space.triples(self._space.known, *pattern) for end in t[::2])]
-        )
-
     def _following(self, triples: Iterable[Triple]) -> Iterator[tuple[Rule, set[Triple]]]:
         """What each rule gives with one of these among its premises."""
         for rule, pattern, found in self._joins(triples, self._reading):
-            seeds = self._seeds(rule, pattern, (t for t in found if not (rule.written and is_hidden(t))))
-            yield rule, self._conclusions(rule, [other for other in rule.body if other != pattern], seeds)
+            if rule.shares:
+                left, seeds = to_copy(self._space, rule, pattern, found)
+                yield rule, self._conclusions(rule, [left], seeds)
+            else:
+                seeds = bindings(pattern, (t for t in found if not (rule.written and is_hidden(t))))
+                yield rule, self._conclusions(rule, [other for other in rule.body if other != pattern], seeds)
 
     def _saturate(self) -> None:
         while self._new or self._new_base:
@@ -212,7 +197,7 @@ class Reasoner:
             seen.add(triple)
             if len(seen) > _MOST_DOUBTED:
                 raise QuickerAfresh
-            graphs = space.graphs_with(triple)
+            graphs = space.graphs_with(triple, self._staged)
             self._shaken.update(graphs if graphs.isdisjoint(space.asserted) else ())
             is_inferred = not graphs.isdisjoint(space.known) and graphs.isdisjoint(firm)
             if is_inferred and not self._quick.follows_from_one(triple, space.asserted):
@@ -233,14 +218,15 @@ class Reasoner:
         self._lost.update(map(pattern_key, doubted))
         self._add(self._quick.still_given(doubted), is_base=False)
         for rule, pattern, candidates in self._joins(doubted, self._giving):
-            self._add(self._conclusions(rule, rule.body, self._seeds(rule, pattern, candidates)), rule)
+            seeds = possible_copies(space, rule, candidates) if rule.shares else bindings(pattern, candidates)
+            self._add(self._conclusions(rule, rule.body, seeds), rule)
 
-    def _whole(self, rule: StagedRule) -> set[Triple]:
+    def _whole(self, rule: StagedRule, growth: Growth) -> set[Triple]:
         found: set[Triple] = set()
         for row in self._space.select(rule.query, self._space.visible):
             found.update(given_for(rule, row))
-            if len(found) > self._limits.rule_triples:
-                raise too_many_triples(self._limits.rule_triples, rule)
+            if len(found) > growth.most:
+                raise growth.refusal()
         return found
 
     def _replace(self, number: int, old: Collection[Triple], new: Collection[Triple]) -> None:
@@ -256,20 +242,26 @@ class Reasoner:
         held = {number: set(self._space.triples([self._space.given_by(number)])) for number in rules}
         if not stage.is_recursive:
             for number, rule in rules.items():
-                found = self._whole(rule)
+                found = self._whole(rule, Growth(rule, self._limits))
                 self._replace(number, held[number] - found, found - held[number])
             return
-        if has_lost or any(rule.negates for rule in rules.values()):  # its conclusions may hold each other up
+        # Its conclusions may hold each other up, and new values are counted from the start.
+        if has_lost or any(rule.negates or rule.invents for rule in rules.values()):
             for number in rules:
                 self._replace(number, held[number], ())
                 held[number] = set()
-        rounds, is_growing = Counter[int](), True
+        growths = {number: Growth(rule, self._limits, self._matched(rule)) for number, rule in rules.items()}
+        is_growing = True
         while is_growing:
             is_growing = False
             for number, rule in rules.items():
-                if new := self._whole(rule) - held[number]:
-                    rounds[number] += 1
-                    refuse_endless(rule, rounds[number], chain(held[number], new), self._limits)
+                if new := self._whole(rule, growths[number]) - held[number]:
+                    growths[number].after_round(new)
                     held[number] |= new
                     self._replace(number, (), new)
                     is_growing = True
+
+    def _matched(self, rule: StagedRule) -> int:
+        """How many triples a rule that makes values has to start from."""
+        keys = [key for key in rule.reads if key[0] and rule.invents]
+        return sum(1 for key in keys for _ in self._space.triples(self._space.visible, "", *key))

@@ -1,6 +1,6 @@
 """The inconsistencies that reasoning has marked, each once, with its proof."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from kg2rdf.base.terms import Triple
@@ -24,6 +24,12 @@ class Inconsistency(NamedTuple):
         return [step.triple for step in self.steps if step.rule == "asserted"]
 
 
+def _worded(prover: Prover, rule: Rule, steps: Sequence[Step]) -> Inconsistency:
+    rows = prover.solutions(rule, bound_by(rule.head[0], steps[-1].triple) or {})
+    row = next(row for row in rows if set(filled(rule.body, row)) == set(steps[-1].premises))
+    return Inconsistency(tuple(row.get(word, word) for word in rule.says), tuple(steps))
+
+
 def _marked(space: Workspace, prover: Prover, rule: Rule) -> Iterator[Inconsistency]:
     (head,) = rule.head
     involved: dict[str, set[frozenset[str]]] = {}
@@ -31,11 +37,8 @@ def _marked(space: Workspace, prover: Prover, rule: Rule) -> Iterator[Inconsiste
         # Every pair on a cycle of a transitive property is marked, and one proof goes through them all.
         if mark[0] != mark[2] and any(mark[2] in things for things in involved.get(mark[0], ())):
             continue
-        steps = tuple(prover.prove(mark))
-        rows = prover.solutions(rule, bound_by(head, mark) or {})
-        row = next(row for row in rows if set(filled(rule.body, row)) == set(steps[-1].premises))
-        found = Inconsistency(tuple(row.get(word, word) for word in rule.says), steps)
-        if any(step.rule == "transitive" for step in steps):
+        found = _worded(prover, rule, prover.prove(mark))
+        if any(step.rule == "transitive" for step in found.steps):
             things = frozenset(end for triple in found.written for end in triple[::2])
             for thing in things:
                 involved.setdefault(thing, set()).add(things)
@@ -55,3 +58,13 @@ def inconsistencies(space: Workspace, rules: Rules) -> list[Inconsistency]:
             least_shared = min(one.written, key=lambda triple: len(causes.get(triple, ())), default=None)
             causes.setdefault(least_shared, []).append(written)
     return kept
+
+
+def by_way_of(
+    prover: Prover, rules: Rules, mark: Triple, is_wanted: Callable[[Triple], bool]
+) -> Inconsistency | None:
+    """The inconsistency of this mark, with other causes, among which is one that is wanted."""
+    rule = next(rule for rule in rules.general if rule.head[0][1] == mark[1])
+    usual = set(_worded(prover, rule, prover.prove(mark)).written)
+    others = (_worded(prover, rule, steps) for steps in prover.by_way_of(mark, is_wanted))
+    return next((other for other in others if not usual <= set(other.written)), None)

@@ -1,6 +1,7 @@
 """Reads a user's own rule: what it gives, what it reads, and what it must wait for."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.reasoning.flat import groups_in, read_group, read_template, variables_of, with_whole_iris
@@ -33,6 +34,8 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
     def refusal(reason: str) -> Kg2rdfError:
         return Kg2rdfError(f"The rule {written.name} {reason}", written.path, written.line)
 
+    if not tokenise(written.text):
+        raise refusal("has no query. Write one, as CONSTRUCT { … } WHERE { … }, or remove the file.")
     try:
         check_syntax(written.text, prefixes)
     except Kg2rdfError as error:
@@ -51,8 +54,13 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
         raise refusal("calls a function that the store does not have. Check the spelling of its name.")
     columns = check_syntax(selection, {}) + [name for table in tables_in(text) for name in table.variables]
     bound = {f"?{name}" for name in columns}
-    used = variables_of(head) + ["?today"] * any(token.text == "?today" for token in tokens)
-    for name in (name for name in used if name not in bound):
+    named = {token.text for token in tokens if token.kind == "variable"}
+    given = {
+        b.text
+        for a, b in pairwise(tokens)
+        if a.text == "AS" or (b.within == "patterns" and b.start > where[0])
+    }
+    for name in sorted((set(variables_of(head)) - bound) | (named - bound - given)):
         why = "A rule must give the same on every day." if name == "?today" else "Check its spelling."
         raise refusal(f"never gives {name} a value. {why}")
     makes_nodes = any(term[0] == "_" for pattern in head for term in pattern)
@@ -62,7 +70,8 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
     from kg2rdf.core.reasoning.staged import read_staged
 
     shown = " ".join(variables_of(head)) or "(1 AS ?_)"
-    query = f"{prologue_of(text)}SELECT {shown} {text[where[0] :]}"
+    distinct = "DISTINCT " * words.isdisjoint(("LIMIT", "OFFSET"))
+    query = f"{prologue_of(text)}SELECT {distinct}{shown} {text[where[0] :]}"
     try:
         return read_staged(written, head, query, makes_nodes or not words.isdisjoint(_INVENTING))
     except Kg2rdfError as error:

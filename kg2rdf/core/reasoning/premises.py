@@ -22,7 +22,7 @@ class Premises:
     def _solutions(self, scope: Scope) -> list[Binding]:
         if scope.query not in self._rows:
             rows = self._space.select(scope.query, self._space.visible)
-            self._rows[scope.query] = sorted(rows, key=lambda row: sorted(row.items()))
+            self._rows[scope.query] = sorted(rows, key=lambda row: (len(row), sorted(row.items())))
         return self._rows[scope.query]
 
     def _triples(self, *terms: str) -> list[Triple]:

@@ -4,12 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from kg2rdf.base.errors import ClosureTooLarge
-from kg2rdf.base.settings import Limits
-from kg2rdf.base.terms import ASSERTED, Triple, compact
+from kg2rdf.base.terms import ASSERTED, compact
 from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Directed, Rule, Rules, StagedRule, any_of
 from kg2rdf.core.store.dataset import Dataset
-
-_CHARACTERS_A_TRIPLE = 20
 
 Successors = dict[str, list[str]]
 
@@ -39,20 +36,6 @@ def too_many_triples(limit: int, rule: Rule | StagedRule) -> ClosureTooLarge:
         remedy = "Mend the values that make so many things the same" if is_sharing else "Take that axiom out"
     message = f"The rule {name} gives more than {limit:,} triples, too many to follow. {remedy}"
     return ClosureTooLarge(f"{message}, or raise rule_triples under [limits] in kg2rdf.toml.", path, line)
-
-
-def refuse_endless(rule: StagedRule, rounds: int, given: Iterable[Triple], limits: Limits) -> None:
-    """For a rule that reads what it gives. Values that double in length would fill the memory in a few rounds."""
-    if rule.invents and rounds > 1:
-        size = sum(len(term) for triple in given for term in triple)
-        if rounds > limits.rule_rounds or size > _CHARACTERS_A_TRIPLE * limits.rule_triples:
-            raise ClosureTooLarge(
-                f"The rule {rule.written.name} does not stop: after {rounds:,} rounds it still makes new values from "
-                "those that it gave. End it with a FILTER, or if it does end, raise "
-                f"{'rule_rounds' if rounds > limits.rule_rounds else 'rule_triples'} under [limits] in kg2rdf.toml.",
-                rule.written.path,
-                rule.written.line,
-            )
 
 
 def successors(dataset: Dataset, directed: Iterable[Directed]) -> Successors:

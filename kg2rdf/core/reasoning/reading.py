@@ -9,9 +9,10 @@ import pyoxigraph as ox
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import DEFAULT_BASE, OWL, RDF, RDFS, VOCABULARY, A, Triple, compact, triples_text
 from kg2rdf.base.text import count, shorten
-from kg2rdf.core.reasoning.axioms import EVERYTHING, Axioms, as_text, facts_among, is_axiom
-from kg2rdf.core.reasoning.rules import SAME, Implication, Rule, Rules, StagedRule
+from kg2rdf.core.reasoning.axioms import BUILT_IN_TERMS, EVERYTHING, Axioms, as_text, facts_among, is_axiom
+from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Implication, Rule, Rules, StagedRule
 from kg2rdf.core.reasoning.specialise import specialise
+from kg2rdf.core.reasoning.spelling import nearest_term, undeclared
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.named import named_query
@@ -80,11 +81,18 @@ def _with_narrower_restrictions(vocabulary: Dataset) -> Iterator[Triple]:
 
 
 def _outside_profile(path: Path, triples: Iterable[Triple], axioms: Axioms) -> Iterator[str]:
-    if outside := [shorten(axioms.spelt_axiom(triple), 200) for triple in axioms.outside_profile(triples)]:
+    def spelt(axiom: Triple) -> str:
+        term = axiom[2] if axiom[1] == A else axiom[1]
+        is_known = term in BUILT_IN_TERMS or term[1:].startswith(HIDDEN)
+        meant = "" if is_known else nearest_term(term, BUILT_IN_TERMS)
+        hint = f" (did you mean {compact(meant[1:-1])}?)" if meant else ""
+        return shorten(axioms.spelt_axiom(axiom), 200) + hint
+
+    if outside := list(axioms.outside_profile(triples)):
         more = f"\n  and {len(outside) - _MOST_NAMED:,} more" * (len(outside) > _MOST_NAMED)
         yield (
             f"{path.name} has {count(len(outside), 'axiom')} outside OWL 2 RL, followed only in part or not at all:"
-            + "".join(f"\n  {axiom}" for axiom in outside[:_MOST_NAMED])
+            + "".join(f"\n  {spelt(axiom)}" for axiom in outside[:_MOST_NAMED])
             + more
         )
 
@@ -137,4 +145,6 @@ def read_rules(
     notices = [
         notice for path, triples in stated.items() for notice in _outside_profile(path, triples, axioms)
     ]
-    return dataclasses.replace(rules, notices=(*notices, *dict.fromkeys(_inferred_axioms(rules))))
+    notices += dict.fromkeys(_inferred_axioms(rules))
+    doubtful = undeclared(rules, list(map(as_text, vocabulary)), stated, prefixes) if own or written else ()
+    return dataclasses.replace(rules, notices=tuple(notices), undeclared=tuple(doubtful))

@@ -1,6 +1,5 @@
 """Reasons with owlrl, corrected where it departs from the standard or from what a vault means by owl:sameAs."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -16,7 +15,8 @@ from kg2rdf.core.reasoning.axioms import ANONYMOUS, EVERYTHING, as_fact, as_text
 from kg2rdf.core.reasoning.datatypes import is_datatype
 from kg2rdf.core.reasoning.fixpoint import given_for
 from kg2rdf.core.reasoning.flat import variables_of
-from kg2rdf.core.reasoning.reach import refuse_endless, too_many_triples
+from kg2rdf.core.reasoning.growth import Growth
+from kg2rdf.core.reasoning.reach import too_many_triples
 from kg2rdf.core.reasoning.rules import SAME, Rule, Rules, StagedRule, is_shared
 from kg2rdf.core.reasoning.workspace import filled
 from kg2rdf.core.store.dataset import Dataset, as_table, from_ntriples
@@ -149,7 +149,7 @@ def _in_order(rules: Rules) -> Iterator[list[Rule | StagedRule]]:
 
 def entail_with_owlrl(dataset: Dataset, rules: Rules, limits: Limits) -> set[ox.Triple]:
     """rdflib runs the user's own rules, in turns with owlrl."""
-    closure, rounds = _Closure(dataset, rules), Counter[Any]()
+    closure, growths = _Closure(dataset, rules), dict[StagedRule, Growth]()
     held: dict[Rule | StagedRule, set[Triple]] = {}
     for running in _in_order(rules):
         while running:
@@ -160,11 +160,13 @@ def entail_with_owlrl(dataset: Dataset, rules: Rules, limits: Limits) -> set[ox.
                 if found := _given_by(rule, visible) - held.setdefault(rule, set()):
                     held[rule] |= found
                     new |= found
-                    rounds[rule] += 1
-                    if len(held[rule]) > limits.rule_triples:
-                        raise too_many_triples(limits.rule_triples, rule)
                     if isinstance(rule, StagedRule):
-                        refuse_endless(rule, rounds[rule], held[rule], limits)
+                        growth = growths.setdefault(rule, Growth(rule, limits, len(closure.stated)))
+                        if len(held[rule]) > growth.most:
+                            raise growth.refusal()
+                        growth.after_round(found)
+                    elif len(held[rule]) > limits.rule_triples:
+                        raise too_many_triples(limits.rule_triples, rule)
             if not new:
                 break
             closure.add(new)

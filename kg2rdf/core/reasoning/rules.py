@@ -113,6 +113,16 @@ class StagedRule(NamedTuple):
         return set(map(pattern_key, self.head))
 
 
+class Undeclared(NamedTuple):
+    """A name in a rule or an axiom that the ontology does not have."""
+
+    iri: str
+    place: str
+    in_rule: bool
+    meant: str
+    """A declared name that is near, if there is one."""
+
+
 class Stage(NamedTuple):
     """Staged rules that feed each other, by their places in `Rules.staged`."""
 
@@ -132,6 +142,7 @@ class Rules:
     given: frozenset[Triple] = frozenset()
     """What the axioms files say of individuals."""
     notices: tuple[str, ...] = field(default=(), compare=False)
+    undeclared: tuple[Undeclared, ...] = field(default=(), compare=False)
     outside_axioms: bytes = b""
     """Those of outside data that gave some of these rules, in N-Triples."""
 
@@ -185,8 +196,8 @@ class Rules:
         joins = [(set(map(pattern_key, rule.head)), set(map(pattern_key, rule.body))) for rule in general]
         return joins + [(rule.gives, set(rule.reads)) for rule in self.staged]
 
-    def behind(self, keys: Iterable[Key]) -> set[Key]:
-        """These, and all whose triples can have a part in giving theirs."""
+    def behind(self, keys: Iterable[Key]) -> dict[Key, Key | None]:
+        """These, and all whose triples can have a part in giving theirs, each with one that it helps to give."""
         edges = [(key, reads) for gives, reads in self._joins() for key in gives]
         edges += [((f"<{iri}>", ""), {(f"<{p}>", "") for p, _ in self.feeders(iri)}) for iri in self.implying]
         edges += [((A, f"<{c}>"), {(A, f"<{n}>") for n in below}) for c, below in self.subclasses.items()]
@@ -195,15 +206,15 @@ class Rules:
                 edges += [((one, ""), {(other, "")}), ((A, one), {(A, other)})]
         giving = grouped(edges)
         found = list(dict.fromkeys(keys))
-        seen = set(found)
+        seen: dict[Key, Key | None] = dict.fromkeys(found)
         for predicate, kind in found:
             is_open = not predicate or (predicate == A and not kind)
             heads = giving if is_open else keys_matching((predicate, kind))
             new = {(SAME, ""), _TEMPLATE} if is_shared(kind or predicate) else set()
             for head in heads:
                 new.update(*(giving.get(head, ()) if overlap(head, (predicate, kind)) else ()))
-            found += new - seen
-            seen |= new
+            found += (unseen := sorted(new.difference(seen)))
+            seen |= dict.fromkeys(unseen, (predicate, kind))
         return seen
 
     def terms_behind(self, terms: Iterable[str]) -> set[str] | None:
@@ -254,8 +265,9 @@ class Rules:
         before = []
         for rule in self.staged:
             for negated in sorted(rule.negates):
-                if meet(rule.gives, self.behind([negated])):
-                    raise _own_negation(rule.written, negated)
+                behind = self.behind([negated])
+                if given := next((key for key in behind if meet([key], rule.gives)), None):
+                    raise _own_negation(rule.written, given, behind)
             feeding = self.behind(rule.reads)
             before.append({n for n, other in enumerate(self.staged) if meet(other.gives, feeding)})
         circles = {tuple(sorted({n, *(m for m in ms if n in before[m])})) for n, ms in enumerate(before)}
@@ -275,11 +287,16 @@ def terms_of(keys: Iterable[Key]) -> set[str] | None:
     return None if "" in terms or A in terms else {term[1:-1] for term in terms}
 
 
-def _own_negation(rule: WrittenRule, negated: Key) -> Kg2rdfError:
-    term = compact((negated[1] or negated[0])[1:-1]) or "any property"
+def _own_negation(rule: WrittenRule, given: Key, behind: Mapping[Key, Key | None]) -> Kg2rdfError:
+    way = [given]
+    while following := behind[way[-1]]:
+        way.append(following)
+    names = [compact((kind or predicate)[1:-1]) or "any property" for predicate, kind in way]
+    by_way_of = f" ({' → '.join(names)})" * (len(way) > 1)
+    remedy = "Let it give a property or class that nothing else follows from, or make it a check."
     return Kg2rdfError(
-        f"The rule {rule.name} depends on its own negation: it negates, counts or makes optional {term}, "
-        "which follows from what it gives. Let it give another property or class.",
+        f"The rule {rule.name} depends on its own negation: it negates, counts or makes optional {names[-1]}, "
+        f"which can follow from what it gives{by_way_of}. {remedy}",
         rule.path,
         rule.line,
     )

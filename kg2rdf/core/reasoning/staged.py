@@ -1,6 +1,6 @@
 """Takes apart a rule that is more than a join, with rdflib's parser."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -56,12 +56,9 @@ def _keys(path: Any, value: str = "?") -> Iterator[Key]:
 class _Part(NamedTuple):
     role: int
     mark: str
-    """The variable that a solution binds if it matched the group that this stands in.
-
-    No solution shows what matched under EXISTS, so there it is that of the group around, and a number.
-    """
+    """The variable that a solution binds if it matched the group that this stands in."""
     block: Block | None
-    """None for a subquery."""
+    """Empty for the group itself, and None for a subquery."""
 
 
 def _alternatives(test: Any) -> list[Any]:
@@ -102,24 +99,31 @@ def _parts(tree: Any, role: int, mark: str, numbers: Iterator[int]) -> Iterator[
             yield from _parts(test.graph if is_exists else test, max(role, _TESTED), mark, numbers)
     else:
         if tree.name == "GroupGraphPatternSub":
-            number = next(numbers)
-            mark = f"{mark.partition(' ')[0]} {number}" if role == _TESTED else f"{_MARK}{number}"
+            yield _Part(role, mark := f"{_MARK}{next(numbers)}", ())
         yield from _parts(list(tree.values()), max(role, _ROLES.get(tree.name, role)), mark, numbers)
 
 
-def _marked(where: str) -> tuple[str, list[str]]:
-    """The clause with a mark in each group, and the text of its outermost subqueries."""
+def _marked(where: str, tested: Collection[str]) -> tuple[str, list[str]]:
+    """The clause with a mark in each group, and the text of its outermost subqueries.
+
+    No solution shows what matched under EXISTS. So the mark of such a group is a switch that stands outside it, and
+    a solution that has it off did without that group.
+    """
     tokens, end = tokenise(where), -1
-    edits, subqueries = list[Edit](), list[str]()
+    edits, subqueries, outside = list[Edit](), list[str](), dict[int, int]()
     opened = (n for n, token in enumerate(tokens) if token.text == "{" and n > end)
     for number, n in enumerate(opened):
-        mark = f" VALUES {_MARK}{number} {{ 1 }} "
+        mark, switches = f"{_MARK}{number}", ""
+        outside[n] = outside[tokens[n].group] if mark in tested else n
+        if mark in tested:
+            switches = f" VALUES {mark} {{ UNDEF 1 }} "
+        text = f" FILTER (BOUND({mark})) " if switches else f" VALUES {mark} {{ 1 }} "
         if tokens[n + 1].text == "SELECT":
             end = closing(tokens, n)
             subqueries.append(where[tokens[n].end : tokens[end].start])
-            mark += "{"
+            text += "{"
             edits.append((tokens[end].end, tokens[end].end, "}"))
-        edits.append((tokens[n].end, tokens[n].end, mark))
+        edits += [(tokens[at].end, tokens[at].end, new) for at, new in ((n, text), (outside[n], switches))]
     return splice(where, edits), subqueries
 
 
@@ -132,8 +136,8 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
     counts = any(token.text in AGGREGATES for token in tokenise(query[:start]))
     groups = bool(select.groupby or select.having or counts)
     waits = waits or groups or bool(select.limitoffset)
-    where, subqueries = _marked(query[start:end])
     parts = list(_parts(select.where, _NEEDED, "", count()))
+    where, subqueries = _marked(query[start:end], {mark for role, mark, _ in parts if role == _TESTED})
     around = _parts([clause for name, clause in select.items() if name != "where"], _NEGATED, "", count())
     inner = []
     for role, mark, block in (*parts, *around):
@@ -142,7 +146,9 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
             scope = _read(prologue + subqueries.pop(0), must_wait, reads, negates)
             inner += [(mark, scope)] * (role != _NEGATED)
             continue
-        keys = {key for _, path, value in block for key in _keys(path, value)} if block else {_ANY}
+        keys = (
+            {key for _, path, value in block for key in _keys(path, value)} if block is not None else {_ANY}
+        )
         reads.update(keys)
         negates.update(keys if must_wait else ())
     blocks = grouped((mark, block) for role, mark, block in parts if block and role != _NEGATED)
@@ -152,7 +158,7 @@ def _read(query: str, waits: bool, reads: set[Key], negates: set[Key]) -> Scope:
     last_values = next((t.start for t in tokenise(query) if t.text == "VALUES" and not t.depth), len(query))
     return Scope(
         f"{prologue}SELECT * {where} {query[last_values:]}",
-        tuple((mark.partition(" ")[0], sum(found, ())) for mark, found in blocks.items()),
+        tuple((mark, sum(found, ())) for mark, found in blocks.items()),
         tuple(f"?{column.var}" for column in columns if column.var) if columns else None,
         groups,
         tuple(inner),

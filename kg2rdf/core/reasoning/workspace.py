@@ -41,6 +41,10 @@ def bound_by(pattern: Triple, triple: Triple) -> Binding | None:
     return binding
 
 
+def bindings(pattern: Triple, triples: Iterable[Triple]) -> list[Binding]:
+    return [binding for triple in triples if (binding := bound_by(pattern, triple)) is not None]
+
+
 def filled(patterns: Iterable[Triple], binding: Binding) -> list[Triple]:
     return [(binding.get(s, s), binding.get(p, p), binding.get(o, o)) for s, p, o in patterns]
 
@@ -129,11 +133,13 @@ class Workspace:
         for quad in self._quads(triples, graph, False):
             self._store.remove(quad)
 
-    def graphs_with(self, triple: Triple) -> set[str]:
+    def graphs_with(self, triple: Triple, more: Iterable[str] = ()) -> set[str]:
+        """Among the known graphs, the base, the vocabulary and `more`."""
         subject, predicate, value = triple
-        node = _term(_stand_in(subject) if subject[0] == '"' else subject)
-        quads = self._store.quads_for_pattern(node, _term(predicate), _term(value))
-        return {quad.graph_name.value.removesuffix(_TWIN) for quad in quads}  # type: ignore[union-attr]
+        twin = _TWIN * (subject[0] == '"')
+        terms = _term(_stand_in(subject) if twin else subject), _term(predicate), _term(value)
+        graphs = (*self.known, self.base, VOCABULARY, *more)
+        return {graph for graph in graphs if ox.Quad(*terms, _term(f"<{graph}{twin}>")) in self._store}
 
     def triples(
         self, graphs: Iterable[str], subject: str = "", predicate: str = "", value: str = ""

@@ -53,6 +53,7 @@ def _as_typed(quoted: re.Match[str]) -> str:
 def _baseline_key(code: str, path: str, message: str) -> tuple[str, str, str]:
     # Neither the line nor the hints: both move when other lines and other notes change.
     # An earlier release took 12.50 for text, and quoted it so. It is now 12.5.
+    path = "" if code == "KG700" else path  # which of its causes it stands at is not its own
     return code, path, re.sub(r'"([^"]*)"', _as_typed, without_hints(message))
 
 

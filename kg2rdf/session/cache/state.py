@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
+from kg2rdf.base.terms import Triple
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model, Scope
 from kg2rdf.core.notes.names import Names
@@ -39,8 +40,8 @@ class ValidationState:
     """The properties and classes that gained or lost a triple."""
     worded: dict[str, tuple[set[Result], list[Finding], bool]] = field(default_factory=dict)
     """By path: results, their findings, and whether those suggest another note's name."""
-    inconsistent: list[tuple[Finding, ...]] | None = None
-    """Each as it reads at every statement that causes it. None after any change."""
+    inconsistent: dict[Triple, tuple[Finding, ...]] | None = None
+    """By its mark, each as it reads at every statement that causes it. None after any change."""
 
 
 class DataFile(NamedTuple):
