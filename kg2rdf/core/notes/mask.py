@@ -21,6 +21,7 @@ _AMOUNT_AFTER = re.compile(r"\$ ?\.?[0-9]").match
 _PROSE = re.compile(r"[\s(]!?\[|\s#").search
 _LINE_START = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)])[ \t]++)?").fullmatch
 _NEXT_BLOCK = re.compile(r"\n[ \t>]*+(?:\n|(?:[-*+]|\d++[.)]|#{1,6}) |\|)").search
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)", re.DOTALL)
 _NOT_NEWLINE = re.compile(r"[^\n]")
 # The parser's events take a hundred times the memory of their text, so a long note goes in pieces.
 _PIECE = 100_000
@@ -132,6 +133,11 @@ def mask(body: str) -> str:
     if len(body) > _PIECE and _may_hold_code(body):
         return _without_spans("".join(_pieces_without_code(body)))
     return _without_spans(_without_code(body))
+
+
+def comment_spans(masked: str) -> list[tuple[int, int]]:
+    """Of Obsidian's `%%` comments in a masked body. As there, one that is never closed runs to the end."""
+    return [found.span() for found in _COMMENT.finditer(masked)] if "%%" in masked else []
 
 
 def mask_value(text: str) -> str:

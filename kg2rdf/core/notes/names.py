@@ -138,7 +138,7 @@ class Names:
 
     @cached_property
     def _other_files(self) -> dict[str, list[str]]:
-        return _index((fold(path[path.rfind("/") + 1 :]), "/" + fold(path)) for path in self.others)
+        return _index((fold(path[path.rfind("/") + 1 :]), path) for path in self.others)
 
     @cached_property
     def _by_value(self) -> dict[str, list[str]]:
@@ -191,10 +191,31 @@ class Names:
             self._labelled[name] = self._as_label(name)
         return self._labelled[name] or Target(None)
 
+    def files_called(self, name: str) -> Sequence[str]:
+        """Those that are not notes, and have the file name that ends `name`."""
+        return self._other_files.get(fold(name[name.rfind("/") + 1 :]), ())
+
+    def file(self, name: str, source: str = "") -> str | None:
+        """The path of the attachment that a link to `name` in the file at `source` means, if there is one."""
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
+        from_root, same_name = posixpath.normpath(name).lstrip("/"), self.files_called(name)
+        relative = name.startswith(("./", "../"))
+        for wanted in (beside,) if relative else (from_root, beside):
+            if paths := [path for path in same_name if fold(path) == fold(wanted)]:
+                return _closest(paths, wanted, lambda path: [path]).path
+        if relative or name.startswith("/"):
+            return None
+        paths = [path for path in same_name if fold(path).endswith("/" + fold(from_root))]
+        below = [path for path in paths if path.startswith(posixpath.dirname(source) + "/")]
+        return (
+            _closest(below or paths, from_root, lambda path: [path[-len(from_root) :]]).path
+            if paths
+            else None
+        )
+
     def _is_other_file(self, folded: str) -> bool:
-        same_name = self._other_files.get(folded[folded.rfind("/") + 1 :], ())
         tail = "/" + "/".join(part for part in folded.split("/") if part not in ("", ".", ".."))
-        return any(path.endswith(tail) for path in same_name)
+        return any(("/" + fold(path)).endswith(tail) for path in self.files_called(folded))
 
     def _as_file(self, stem: str, source: str) -> Target | None:
         if not stem or stem.rpartition("/")[2] in ("", ".", ".."):
