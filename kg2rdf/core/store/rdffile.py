@@ -19,6 +19,16 @@ _XML_START = re.compile(r"\s*<(?:!--|[?!]?[\w:.-]+\s)")
 _JSON_START = re.compile(r'\s*(?:\[\s*\{|\{\s*"|\{\s*\}\s*\Z)')
 _DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
 _MOST_NOTICES = 20
+_AFTER_COMMENTS = r"(?:\s|#[^\r\n]*+)*+"
+_NOT_RDF = {
+    # RDF/XML may have the same root element, but its children are properties, which start in lower case.
+    "OWL/XML": r"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?Ontology\b"
+    r"(?:[^>]*\sontologyIRI\s*=|[^>]*+>(?:\s|<!--.*?-->)*+<(?:owl:)?[A-Z]\w*[\s>])",
+    "OWL's functional syntax": _AFTER_COMMENTS + r"(?:Prefix|Ontology)\s*\(",
+    "Manchester syntax": _AFTER_COMMENTS
+    + r"(?:Prefix|Ontology|Class|ObjectProperty|DataProperty|Individual):\s",
+}
+"""How each syntax of OWL that holds no triples starts."""
 
 Notice = Callable[[str], None]
 
@@ -113,6 +123,12 @@ def parse_rdf(
 
     `may_lose` lets pass one that cannot be mended.
     """
+    if other := next((name for name, start in _NOT_RDF.items() if re.match(start, text)), None):
+        raise Kg2rdfError(
+            f"The {what} is in {other}, which is not read. Save it as Turtle or RDF/XML, "
+            "as with File > Save as in Protégé.",
+            path,
+        )
     is_xml, is_json = syntax == ox.RdfFormat.RDF_XML, syntax == ox.RdfFormat.JSON_LD
     source, prefixes = plain_xml(text, path, what) if is_xml else (text, {})
     base, mender = path.absolute().as_uri(), Mender()
@@ -172,7 +188,9 @@ def lines_and_prefixes(path: Path, what: str) -> tuple[list[int], dict[str, str]
     """The line on which each triple ends, in Turtle and the like, and the prefixes that the file declares."""
     text, syntax = read_source(path, what)
     if syntax in (ox.RdfFormat.RDF_XML, ox.RdfFormat.JSON_LD):
-        return [], {}
+        return [], parse_rdf(
+            unix_lines(text), syntax, path, what, notice=lambda _: None, may_lose=True
+        ).prefixes
     source = _LineByLine(unix_lines(text).encode("utf-8", "replace"))
     try:
         parser = ox.parse(source, syntax, base_iri=path.absolute().as_uri(), lenient=True)
