@@ -316,9 +316,8 @@ def _require_names(check: Check, names: Iterable[str], taken: Iterable[str]) -> 
             raise check.error(f'"{name}" cannot be a key of the report. Give it another name.')
 
 
-def _own_rows(reporter: _Reporter, check: OwnCheck, thresholds: Mapping[str, float]) -> list[_Explained]:
+def _own_rows(reporter: _Reporter, check: OwnCheck, rows: Iterable[Row]) -> list[_Explained]:
     needed, explain = _EXPLANATIONS[check.text("explain")]
-    rows = check.rows(reporter.snapshot, thresholds)
     try:
         return [explain(reporter, row) for row in rows]
     except (LookupError, TypeError, ValueError, AttributeError):
@@ -339,8 +338,10 @@ def find_conflicts(
         _require_names(check, [check.key], found)
         if (name := check.text("explain")) not in _EXPLANATIONS:
             raise check.error(f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
+        notices: tuple[str, ...] = ()
         if isinstance(check, OwnCheck):
-            rows = _own_rows(reporter, check, given)
+            given_rows, notices = check.run(reporter.snapshot, given)
+            rows = _own_rows(reporter, check, given_rows)
         else:
             needed, explain = _EXPLANATIONS[name]
             rows = [
@@ -353,9 +354,7 @@ def find_conflicts(
         if not (isinstance(check, OwnCheck) and check.is_ordered):
             kept.sort(key=lambda item: [note.path or note.id for note in item.notes])
         result = found[check.key] = CheckResult(kept)
-        result.check = check
-        if isinstance(check, OwnCheck):
-            result.notices = check.notices(reporter.snapshot)
+        result.check, result.notices = check, notices
         for notice in result.notices:
             reporter.snapshot.tell(notice)
     return found

@@ -4,14 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
 from kg2rdf.analysis.checks import Check, checks
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import FIELD, KG, REL, TYPE
 from kg2rdf.core.ontology.model import Ontology, canonical_edge
 from kg2rdf.core.store.dataset import Dataset, as_table, python_value
 from kg2rdf.core.store.guards import check_syntax
@@ -19,7 +18,7 @@ from kg2rdf.core.store.named import describe, directive_lines
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import TOP, declared_prefixes, expand, iri_tokens, prologue_of, tokenise
 from kg2rdf.session.own_queries import OwnQuery, own_queries
-from kg2rdf.session.querying import QueryRequest
+from kg2rdf.session.querying import QueryRequest, hints_for
 from kg2rdf.session.snapshot import Snapshot
 
 _ANYWHERE = ("computed", "setting")
@@ -53,6 +52,13 @@ def _value(term: Any) -> Any:
         return f"<<( {term} )>>"
     value = python_value(term)
     return term.value if isinstance(value, float) and value - value != 0 else value
+
+
+class Outcome(NamedTuple):
+    rows: list[dict[str, Any]]
+    """Those that `query NAME` gives, each once."""
+    notices: tuple[str, ...]
+    """On what looks like a slip in the check."""
 
 
 class OwnCheck(Check):
@@ -127,8 +133,8 @@ class OwnCheck(Check):
 
     def _unknown_terms(self, snapshot: Snapshot, dataset: Dataset) -> Iterator[tuple[int, str]]:
         """A check with a misspelt term would pass for ever."""
-        from kg2rdf.session.hints import terms
         from kg2rdf.session.hints.evidence import Evidence
+        from kg2rdf.session.hints.terms import unknown_term
 
         text = self.query.text
         graph = Evidence(
@@ -136,26 +142,30 @@ class OwnCheck(Check):
         )
         known = {**dataset.prefixes, **declared_prefixes(text)}
         for iri, token in {expand(token, known): token for token in reversed(list(iri_tokens(text)))}.items():
-            if not iri or not iri.startswith((REL, TYPE, FIELD, KG)) or iri in (REL, TYPE, FIELD, KG):
-                continue
-            term = ox.NamedNode(iri)
-            if not (graph.has(subject=term) or graph.has(property=term) or graph.has(value=term)):
-                hint = (terms.absent_class if iri.startswith(TYPE) else terms.absent_property)(graph, term)
-                # Any key can be a field, and a check may well be there to keep one out.
-                if not iri.startswith(FIELD) or hint.endswith("?"):
-                    yield text.count("\n", 0, token.start) + 1, hint
+            if hint := iri and unknown_term(graph, iri):
+                yield text.count("\n", 0, token.start) + 1, hint
 
-    def notices(self, snapshot: Snapshot) -> tuple[str, ...]:
-        found = sorted([*self._ignored_directives(), *self._unknown_terms(snapshot, snapshot.with_data())])
-        return tuple(f"{self.place}:{line}: {message}" for line, message in found)
+    def _notices(self, snapshot: Snapshot, dataset: Dataset, hints: Sequence[str]) -> tuple[str, ...]:
+        found = sorted([*self._ignored_directives(), *self._unknown_terms(snapshot, dataset)])
+        told = tuple(message for _, message in found)
+        return (
+            *(f"{self.place}:{line}: {message}" for line, message in found),
+            *(f"{self.place}: {hint}" for hint in hints if hint not in told),
+        )
 
-    def rows(self, snapshot: Snapshot, thresholds: Mapping[str, float]) -> list[dict[str, Any]]:
-        """Those that `query NAME` gives, each once."""
+    def run(self, snapshot: Snapshot, thresholds: Mapping[str, float]) -> Outcome:
         self.verify(snapshot.model.ontology, snapshot.prefixes)
         request = QueryRequest(self.query, thresholds)
-        table = as_table(request.answer(request.dataset(snapshot), snapshot))
+        dataset = request.dataset(snapshot)
+        table = as_table(answer := dataset.query(text := request.text(dataset, snapshot)))
+        hints = hints_for(
+            self.query, text, answer, dataset.query, dataset.prefixes, snapshot, only_slips=True
+        )
         rows = table.rows if self.is_ordered else sorted(table.rows, key=lambda row: list(map(str, row)))
-        return [dict(zip(table.variables, map(_value, row), strict=True)) for row in dict.fromkeys(rows)]
+        return Outcome(
+            [dict(zip(table.variables, map(_value, row), strict=True)) for row in dict.fromkeys(rows)],
+            self._notices(snapshot, dataset, hints),
+        )
 
 
 def own_checks(settings: Settings) -> list[OwnCheck]:

@@ -210,6 +210,7 @@ def hints_for(
     prefixes: Mapping[str, str],
     source: GraphOrigin,
     infer: bool = True,
+    only_slips: bool = False,
 ) -> list[str]:
     """Why `text`, which is `query` as it ran, found nothing or missed rows. `ask` queries the same graphs."""
     is_empty = _found_nothing(answer, text)
@@ -225,7 +226,8 @@ def hints_for(
         (source, None) if isinstance(source, Settings) else (source.settings, source.model.ontology)
     )
     has_blanks = not isinstance(answer, bool) and any(None in row for row in as_table(answer).rows)
-    graph = Evidence(ask, prefixes, infer, settings.type_field, ontology, settings.engine if ontology else "")
+    engine = settings.engine if ontology else ""
+    graph = Evidence(ask, prefixes, infer, settings.type_field, ontology, engine, only_slips)
     return hints_on(query.text, text, graph, is_empty, has_blanks)
 
 

@@ -214,6 +214,41 @@ def test_what_would_pass_in_silence_gets_a_notice(found, caplog):
     assert all(words in message for words, message in zip(expected, caplog.messages, strict=True))
 
 
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [
+        ('?n field:due ?d FILTER (?d < "2027-01-01")', "field:due holds a date"),
+        ("?n field:due ?d FILTER (?d < NOW())", "timestamp"),
+        ('?n field:born "1900"', "Write field:born 1900"),
+        ("?n rdfs:lable ?d", "mean rdfs:label"),
+        ("?n field:bron ?d", "mean field:born"),
+    ],
+)
+def test_a_check_gets_the_hints_of_a_query(found, caplog, engine, where, words):
+    found(f"SELECT ?n {{ {where} }}", engine=engine)
+    (notice,) = caplog.messages
+    assert notice.startswith("checks/mine.rq:") and words in notice
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "?n field:born 1066",
+        "?n field:password []",
+        "?n rel:contradicts []",
+        "?n a type:Claim",
+        "?n skos:broader []",
+        '?n field:state "inactive"',
+        '?n field:due ?d FILTER (?d < "1990-01-01"^^xsd:date)',
+    ],
+)
+def test_a_sound_check_that_finds_nothing_is_quiet(found, caplog, where):
+    schema = "extends: shipped\nfields:\n  state: {values: [active, inactive]}\n"
+    files = {"Eve.md": "---\nstate: active\n---\n", "edge-ontology.yaml": schema}
+    assert not found(f"SELECT ?n {{ {where} }}", files=files).mine
+    assert caplog.messages == []
+
+
 def test_doctor_and_a_faulty_check(make_vault):
     root = make_vault(FAMILY | {"checks/a.rq": QUERY})
     assert "0 rules and 1 check" in doctor(root).checks[0].message

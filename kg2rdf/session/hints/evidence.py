@@ -56,6 +56,8 @@ class Evidence:
     type_field: str = "type"
     ontology: Ontology | None = None
     engine: str = ""
+    only_slips: bool = False
+    """For a check, which is written in the hope that it finds nothing."""
     _answers: dict[str, Answer] = field(default_factory=dict)
     _values: dict[ox.NamedNode, list[Held]] = field(default_factory=dict)
 
@@ -65,6 +67,10 @@ class Evidence:
         if (text := substitute(package_query("session/hints", name), written)) not in self._answers:
             self._answers[text] = self.ask(text)
         return self._answers[text]
+
+    def absence(self, fact: str, advice: str = "") -> str:
+        """The hint on something that is not in the graph. With no advice, nothing shows that it is a slip."""
+        return fact + advice if advice or not self.only_slips else ""
 
     def has(self, **terms: Constant) -> bool:
         """Whether a triple has this `subject`, `property` and `value`."""

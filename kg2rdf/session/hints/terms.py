@@ -7,16 +7,19 @@ from urllib.parse import unquote
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import nearest
-from kg2rdf.base.terms import FIELD, KG, RDFS, REL, SKOS, TYPE, edge_iri, field_iri, key_of
+from kg2rdf.base.terms import FIELD, KG, RDFS, REL, SKOS, TYPE, edge_iri, field_iri, key_of, type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.ontology.model import canonical_edge
+from kg2rdf.core.reasoning.spelling import nearest_term
 from kg2rdf.session.hints.evidence import LABEL, Evidence
 from kg2rdf.session.hints.query_conditions import RDF_TYPE, Constant
 
 TAG = ox.NamedNode(f"{KG}tag")
 CLOSE = 80
 """How alike two names must be, out of 100, for one to be offered in place of the other."""
+_OWN_TERM = re.compile(r"urn:kg2rdf:\w+#.")
+"""In any namespace, since that too may be misspelt."""
 _OWN_PROPERTIES = {
     **dict.fromkeys(("tag", "tags"), TAG.value),
     **dict.fromkeys(("title", "name", "label"), f"{RDFS}label"),
@@ -84,10 +87,12 @@ def absent_property(graph: Evidence, term: ox.NamedNode) -> str:
         if (meant := ox.NamedNode(edge_iri(edge))) != term:
             return f"{absent} The graph has that edge type under its main name: write {graph.show(meant)}."
         if not graph.has(property=ox.NamedNode(field_iri(edge))):
-            return f"{absent} The ontology has that edge type, but no note uses it."
+            return graph.absence(f"{absent} The ontology has that edge type, but no note uses it.")
     elif edge and graph.has(property=(meant := ox.NamedNode(edge_iri(edge)))):
         return absent + offer([graph.show(meant)])
-    return absent + offer(map(graph.show, _other_properties(graph, term)))
+    if graph.only_slips and graph.has(subject=term):  # it is declared, and so no slip of the pen
+        return ""
+    return graph.absence(absent, offer(map(graph.show, _other_properties(graph, term))))
 
 
 def _other_ways(graph: Evidence, name: str) -> Iterator[str]:
@@ -115,8 +120,10 @@ def absent_class(graph: Evidence, term: Constant) -> str:
         if ways := offer(_other_ways(graph, _name(term))):
             return absent + ways
         if term.value.startswith(TYPE) and graph.has(subject=term):
-            return f"{absent} The ontology has that type, but no note is of it."
-    return absent + offer(map(graph.show, alike))
+            return graph.absence(f"{absent} The ontology has that type, but no note is of it.")
+    if graph.only_slips and graph.has(subject=term):
+        return ""
+    return graph.absence(absent, offer(map(graph.show, alike)))
 
 
 def absent_resource(graph: Evidence, term: Constant) -> str:
@@ -126,7 +133,7 @@ def absent_resource(graph: Evidence, term: Constant) -> str:
     elif graph.has(subject=term) or graph.has(value=term) or graph.has(property=term):
         return ""
     elif graph.kind(term) != "link":
-        return absent
+        return graph.absence(absent)
     titles = {_plain(held.term.value): held.term for held in graph.values(LABEL)}
     wanted = _plain(without_md(unquote(re.split(r"[/:]", term.value)[-1])))
     near = nearest(wanted, titles, cutoff=CLOSE) or [title for title in titles if wanted and wanted in title]
@@ -134,3 +141,25 @@ def absent_resource(graph: Evidence, term: Constant) -> str:
         note for name in near[:3] for note in sorted(graph.column("titled", title=titles[name]), key=str)
     )
     return absent + offer(graph.show(note) for note in notes if graph.kind(note) == "link")
+
+
+def _declared(graph: Evidence) -> Iterator[str]:
+    """In N-Triples syntax. No note may have them yet."""
+    if ontology := graph.ontology:
+        yield from (f"<{edge_iri(name)}>" for name in ontology.canonical.values())
+        yield from (f"<{type_iri(name)}>" for name in ontology.node_types)
+        yield from (f"<{field_iri(rule.name)}>" for rule in ontology.all_fields())
+
+
+def unknown_term(graph: Evidence, iri: str) -> str:
+    """The hint on a term of the vault's own that is neither declared nor in use."""
+    if not _OWN_TERM.match(iri):
+        return ""
+    term = ox.NamedNode(iri)
+    if graph.has(subject=term) or graph.has(property=term) or graph.has(value=term):
+        return ""
+    hint = (absent_class if iri.startswith(TYPE) else absent_property)(graph, term)
+    if not hint.endswith("?") and (meant := nearest_term(str(term), _declared(graph))):
+        hint += offer([graph.show(ox.NamedNode(meant[1:-1]))])
+    # Any key can be a field, and a check or a shape may well be there to keep one out, or to ask for it.
+    return hint if hint.endswith("?") or not iri.startswith(FIELD) else ""

@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import nearest
 from kg2rdf.base.scalars import guess, read_as
-from kg2rdf.base.terms import FIELD, REL, XSD
+from kg2rdf.base.terms import FIELD, REL, XSD, field_iri
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.session.hints.evidence import Evidence, Held
@@ -68,6 +68,12 @@ def _difference(graph: Evidence, key: ox.NamedNode, held: Held, wanted: Constant
     return f"{start} that in another spelling, and letter case counts"
 
 
+def _is_allowed(graph: Evidence, key: ox.NamedNode, wanted: Constant) -> bool:
+    """Whether the schema lists it among the field's values."""
+    rules = graph.ontology.all_fields() if graph.ontology else ()
+    return any(field_iri(rule.name) == key.value and wanted.value in rule.values for rule in rules)
+
+
 def unequal(graph: Evidence, key: ox.NamedNode, wanted: Constant, variable: str = "") -> str:
     """Why no value of `key` is `wanted`: in a pattern, or in a FILTER on `variable`."""
     if graph.has(property=key, value=wanted) or not (values := graph.values(key)):
@@ -89,12 +95,14 @@ def unequal(graph: Evidence, key: ox.NamedNode, wanted: Constant, variable: str 
     if key == TAG and any(held.term.value.startswith(f"{name}/") for held in values):
         below = graph.show(ox.Literal(f"{name}/"))
         return f"{absent} For the tags below it, write kg:tag ?tag FILTER STRSTARTS(?tag, {below})"
+    if graph.only_slips and _is_allowed(graph, key, wanted):
+        return ""
     named = {n: held for held in values if held.kind in ("text", "link", "url") for n in sorted(held.names)}
     if kind in ("text", "url") and (near := nearest(name, named, 2, CLOSE)):
         return absent + offer(_to_write(graph, key, named[other], variable) for other in near)
     if not graph.infer and key.value.startswith(REL) and kind == "link":
         return f"{absent} Inference, which is off, may give one."
-    return incomparable(graph, key, wanted, variable, for_equality=True) or absent
+    return incomparable(graph, key, wanted, variable, for_equality=True) or graph.absence(absent)
 
 
 def unequal_as_text(graph: Evidence, key: ox.NamedNode, wanted: ox.Literal, variable: str) -> str:
