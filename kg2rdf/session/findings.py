@@ -130,6 +130,7 @@ def user_findings(
     """A user's shapes are run whole each time. `dataset` is the one from `seen_by`."""
     from kg2rdf.core.shacl.validator import validate_dataset
     from kg2rdf.core.validation.user_wording import UserWording
+    from kg2rdf.session.hints.shape_terms import on_shape_terms
     from kg2rdf.session.imported_view import imported_view
 
     try:
@@ -137,6 +138,8 @@ def user_findings(
         results = validate_dataset(view.dataset if view else dataset, shapes.graph)
     except ShapesError as error:
         raise shapes.files.located(error) from None
+    for notice in on_shape_terms(snapshot, shapes.files, dataset):
+        progress.notice(notice)
     paths = {
         path: Path(os.path.relpath(path, snapshot.settings.root)).as_posix() for path in shapes.files.triples
     }

@@ -36,6 +36,15 @@ _NOT_RUN = """
 """.split()  # noqa: SIM905
 _NODE_KINDS = ("IRI", "BlankNode", "Literal", "BlankNodeOrIRI", "BlankNodeOrLiteral", "IRIOrLiteral")
 _VALUES = {"nodeKind": _NODE_KINDS, "severity": ("Violation", "Warning", "Info")}
+_CLASSES = """
+    AbstractResult ConstraintComponent Function JSConstraint JSExecutable JSFunction JSLibrary JSRule JSTarget
+    JSTargetType JSValidator NodeKind NodeShape Parameter Parameterizable PrefixDeclaration PropertyGroup
+    PropertyShape ResultAnnotation Rule SPARQLAskExecutable SPARQLAskValidator SPARQLConstraint
+    SPARQLConstructExecutable SPARQLExecutable SPARQLFunction SPARQLRule SPARQLSelectExecutable
+    SPARQLSelectValidator SPARQLTarget SPARQLTargetType SPARQLUpdateExecutable Severity Shape ShapeClass Target
+    TargetType TripleRule ValidationReport ValidationResult Validator
+""".split()  # noqa: SIM905
+_OBJECTS = (*_CLASSES, *_NODE_KINDS, *_VALUES["severity"], "this", "Rules", "JSConstraint-js")
 _REGIMES = {
     f"{SH}Rules",
     *(f"http://www.w3.org/ns/entailment/{name}" for name in ("Simple", "RDF", "RDFS", "OWL-RDF-Based")),
@@ -48,6 +57,25 @@ _REMEDY = "Take it out, or set sh:deactivated true on the shape."
 def _meant(name: str, known: Any) -> str | None:
     folded = {choice.lower(): choice for choice in known}
     return next((folded[near] for near in nearest(name.lower(), folded, cutoff=78)), None)
+
+
+def _offer(name: str, known: Any) -> str:
+    return f" Did you mean sh:{meant}?" if (meant := _meant(name, known)) else ""
+
+
+def _unknown_objects(shapes: ShapesGraph) -> Iterator[ShapesError]:
+    """Such as sh:This, which would be taken for a constant, or a class that makes nothing of its node."""
+    for triple in shapes.triples:
+        node, key, value = triple.subject, triple.predicate.value, triple.object
+        if not isinstance(value, ox.NamedNode) or not value.value.startswith(SH):
+            continue
+        name = value.value.removeprefix(SH)
+        is_known = name in ("", *_OBJECTS, *_PROPERTIES, *_NOT_RUN) or "ConstraintComponent" in name
+        if not (
+            is_known or key.removeprefix(SH) in _VALUES or shapes.about(value) or shapes.is_deactivated(node)
+        ):
+            remedy = _offer(name, (*_PROPERTIES, *_OBJECTS)) or " Check its spelling."
+            yield ShapesError(f"sh:{name} is not a term of SHACL.{remedy}", node=node, predicate=key)
 
 
 def _unknown_terms(shapes: ShapesGraph, used: ShapesGraph) -> Iterator[ShapesError]:
@@ -63,7 +91,8 @@ def _unknown_terms(shapes: ShapesGraph, used: ShapesGraph) -> Iterator[ShapesErr
             )
             raise ShapesError(message, node=node, predicate=key)
         if name in _VALUES and value.startswith(SH) and (local := value[len(SH) :]) not in _VALUES[name]:
-            message = f"sh:{local} is no sh:{name}. Choose from sh:{', sh:'.join(_VALUES[name])}."
+            remedy = _offer(local, _VALUES[name]) or f" Choose from sh:{', sh:'.join(_VALUES[name])}."
+            message = f"sh:{local} is no sh:{name}.{remedy}"
             if name == "nodeKind" and node in run:
                 raise ShapesError(message, node=node, predicate=key)
             yield ShapesError(message, node=node, predicate=key)
@@ -146,6 +175,7 @@ def _audit(files: ShapeFiles) -> Iterator[ShapesError]:
             message = f"{what}: {error}. {_REMEDY}" if isinstance(error, Unsupported) else f"{what}. {error}"
             raise ShapesError(message, node=used.origins.get(node, node), predicate=key) from None
     yield from _unknown_terms(shapes, used)
+    yield from _unknown_objects(shapes)
     yield from _undefined(files, used)
     attached = {rule for shape in shapes.having(f"{SH}rule") for rule in shapes.all(shape, f"{SH}rule")}
     for rule in (*shapes.instances(f"{SH}TripleRule"), *shapes.instances(f"{SH}SPARQLRule")):

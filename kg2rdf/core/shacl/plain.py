@@ -1,9 +1,10 @@
 """Reduces a shapes graph to what validation reads, in the few forms that both validators run rightly.
 
 A custom constraint component becomes a sh:sparql and a target type a sh:SPARQLTarget, since pySHACL skips some
-values of both. Queries get their prefixes written out. Rules are the reasoner's, and are left out.
+values of both. Queries get their prefixes and ?today written out. Rules are the reasoner's, and are left out.
 """
 
+import datetime
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import KG, RDF, SH
+from kg2rdf.base.terms import KG, RDF, SH, XSD
 from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph, Unsupported
 from kg2rdf.core.shacl.queries import (
     QUERIES,
@@ -27,7 +28,7 @@ from kg2rdf.core.shacl.queries import (
     with_open_where,
     with_values,
 )
-from kg2rdf.core.store.sparql import iris_in
+from kg2rdf.core.store.sparql import iris_in, is_free
 from kg2rdf.core.store.tokens import (
     TOP,
     Token,
@@ -52,13 +53,16 @@ def _triple(subject: Any, predicate: str, value: Any) -> ox.Triple:
     return ox.Triple(subject, ox.NamedNode(predicate), ox.Literal(value) if isinstance(value, str) else value)
 
 
+def _variable_of(shapes: ShapesGraph, parameter: Any) -> str:
+    return re.split(r"[#/:]", shapes.text(parameter, f"{SH}path"))[-1]
+
+
 def _arguments(shapes: ShapesGraph, owner: Any, node: Any) -> list[dict[str, Any]]:
     """By variable, each choice of the values that `node` has for the parameters of `owner`."""
     choices = {}
     for parameter in shapes.all(owner, f"{SH}parameter"):
-        path = shapes.text(parameter, f"{SH}path")
-        if values := shapes.all(node, path):
-            choices[re.split(r"[#/:]", path)[-1]] = values
+        if values := shapes.all(node, shapes.text(parameter, f"{SH}path")):
+            choices[_variable_of(shapes, parameter)] = values
         elif _TRUE not in shapes.all(parameter, f"{SH}optional"):
             return []
     for name, values in choices.items():
@@ -140,6 +144,7 @@ class _Reducer:
         """Each new node, with the one in the user's files that it was made from."""
         self.reached = dict.fromkeys(shapes.targeted())
         self.waiting = list(self.reached)
+        self.today = ox.Literal(datetime.date.today().isoformat(), datatype=ox.NamedNode(f"{XSD}date"))
 
     def reach(self, node: Any) -> None:
         if node not in self.reached and self.shapes.about(node):
@@ -149,6 +154,10 @@ class _Reducer:
     def _new(self, origin: Any) -> ox.BlankNode:
         self.made[node := ox.BlankNode(f"plain{len(self.made)}")] = origin
         return node
+
+    def _with_today(self, text: str) -> str:
+        """In place of the variable, since SHACL forbids VALUES."""
+        return with_values(text, {"today": self.today}) if is_free(text, "today") else text
 
     def _query(self, node: Any, predicate: str, text: str) -> ox.Triple:
         text = expanded(text, self.prefixes)
@@ -163,7 +172,7 @@ class _Reducer:
             text = substitute(text, {"?PATH": self.shapes.path(path).sparql})
         _refuse_forbidden(text)
         yield _triple(shape, f"{SH}sparql", node)
-        yield self._query(node, f"{SH}select", with_closed_subqueries(text))
+        yield self._query(node, f"{SH}select", with_closed_subqueries(self._with_today(text)))
 
     def _custom(self, shape: Any, component: Any) -> Iterator[ox.Triple]:
         shapes, has_path = self.shapes, bool(self.shapes.all(shape, f"{SH}path"))
@@ -196,9 +205,14 @@ class _Reducer:
                     yield _triple(own, f"{SH}message", message)
         elif key == f"{SH}target":
             yield _triple(node, key, own := self._new(value))
-            yield self._query(own, f"{SH}select", with_closed_subqueries(target_query(shapes, value)))
+            text = self._with_today(target_query(shapes, value))
+            yield self._query(own, f"{SH}select", with_closed_subqueries(text))
         elif key in QUERIES:
-            yield self._query(node, key, query_of(shapes, node, key))
+            text = query_of(shapes, node, key)
+            is_argument = any(
+                _variable_of(shapes, one) == "today" for one in shapes.all(node, f"{SH}parameter")
+            )
+            yield self._query(node, key, text if is_argument else self._with_today(text))
         else:
             yield _triple(node, key, value)
             if isinstance(value, ox.BlankNode) or (key.startswith((SH, RDF)) and key not in _NAME_DATA):

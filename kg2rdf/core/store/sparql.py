@@ -138,9 +138,21 @@ def bind(query: str, bindings: Bindings | None, *, in_subqueries: bool = False) 
     return query
 
 
-def bind_if_free(query: str, name: str, value: Value) -> str:
-    """`query` with `value` for a variable that it uses, unless a pattern, a VALUES block or AS binds that."""
+def is_free(query: str, name: str) -> bool:
+    """Whether the query uses a variable that no pattern, VALUES block or AS binds."""
     if name not in query or any(name in table.variables for table in tables_in(query)):
+        return False
+    tokens = tokenise(query)
+    uses = [(before, token) for before, token in itertools.pairwise(tokens) if token.text == f"?{name}"]
+    return bool(uses) and not any(
+        before.text == "AS" or (token.within == "patterns" and tokens[token.group - 1].text != "CONSTRUCT")
+        for before, token in uses
+    )
+
+
+def bind_if_free(query: str, name: str, value: Value) -> str:
+    """`query` with `value` for a variable that it uses and does not bind."""
+    if not is_free(query, name):
         return query
     tokens, term = tokenise(query), as_sparql(value)
     edits: list[Edit] = []
@@ -148,9 +160,6 @@ def bind_if_free(query: str, name: str, value: Value) -> str:
     for index, token in enumerate(tokens):
         if token.text != f"?{name}":
             continue
-        in_pattern = token.within == "patterns" and tokens[token.group - 1].text != "CONSTRUCT"
-        if in_pattern or tokens[index - 1].text == "AS":
-            return query
         # An expression gets the term itself, since a block's variable is out of reach after GROUP BY.
         if token.within != "expression":
             bare.append(index)

@@ -7,7 +7,21 @@ from urllib.parse import unquote
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import nearest
-from kg2rdf.base.terms import FIELD, KG, RDFS, REL, SKOS, TYPE, edge_iri, field_iri, key_of, type_iri
+from kg2rdf.base.terms import (
+    FIELD,
+    KG,
+    LINK_NAME,
+    PART,
+    RDFS,
+    REL,
+    SHAPE,
+    SKOS,
+    TYPE,
+    edge_iri,
+    field_iri,
+    key_of,
+    type_iri,
+)
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.ontology.model import canonical_edge
@@ -153,7 +167,7 @@ def _declared(graph: Evidence) -> Iterator[str]:
 
 def unknown_term(graph: Evidence, iri: str) -> str:
     """The hint on a term of the vault's own that is neither declared nor in use."""
-    if not _OWN_TERM.match(iri):
+    if not _OWN_TERM.match(iri) or iri.startswith((LINK_NAME, PART, SHAPE)):
         return ""
     term = ox.NamedNode(iri)
     if graph.has(subject=term) or graph.has(property=term) or graph.has(value=term):
