@@ -12,9 +12,10 @@ from pathlib import Path
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.files import written_beside
+from kg2rdf.base.files import made_if_used, written_beside
 from kg2rdf.base.paths import on_disk, real_path_inside
-from kg2rdf.base.text import decode
+from kg2rdf.base.renames import rename_new
+from kg2rdf.base.text import decode, fold, system_name
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+").findall
 _LEFTOVER = re.compile(r"\.kg2rdf-[0-9a-f]{12}\.tmp").fullmatch
@@ -98,13 +99,6 @@ def vet(root: Path, change: Change) -> Path:
     return target
 
 
-def _rename_new(source: str | Path, target: str | Path) -> None:
-    """Rename, but raise FileExistsError rather than replace anything."""
-    if os.path.lexists(target):
-        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
-    os.rename(source, target)
-
-
 def _create(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with written_beside(target, data) as temporary:
@@ -113,7 +107,7 @@ def _create(target: Path, data: bytes) -> None:
         except OSError as error:
             if error.errno not in _NO_HARD_LINKS:
                 raise
-            _rename_new(temporary, target)
+            rename_new(temporary, target)
 
 
 def _write(root: Path, change: Change) -> None:
@@ -192,26 +186,68 @@ def write(root: Path, change: Change, *, dry_run: bool = False) -> None:
         raise refusal
 
 
-def move(root: Path, path: str, new_path: str, *, dry_run: bool = False) -> None:
-    """Give a file another name in one step, never that of another file. Raises Refused."""
-    source, target = inside(root, path), inside(root, new_path)
-    if os.path.islink(on_disk(root, path)):
-        raise Refused("It is a symlink. Rename the file that it leads to.", path)
-    # Where case does not count, the new name of `a.md` -> `A.md` seems taken by the file itself.
-    recased = path != new_path and path.casefold() == new_path.casefold() and os.path.exists(target)
-    recased = recased and target.samefile(source) and target.name not in os.listdir(target.parent)
-    if not recased:
-        vet(root, Change(new_path, None, b""))
+def _is_respelling(source: Path, target: Path) -> bool:
+    """Where case does not count, the new name of `a.md` -> `A.md` seems taken by the file itself."""
+    return (
+        source.name != target.name
+        and fold(source.name) == fold(target.name)
+        and os.path.exists(target)
+        and target.samefile(source)
+        and target.parent.samefile(source.parent)
+        and target.name not in os.listdir(target.parent)
+    )
+
+
+def _respell(source: Path, target: Path) -> None:
+    os.rename(source, target)
+    if source.name in os.listdir(source.parent):
+        # Linux takes the two names for one, and does nothing. The name between them is no hidden one,
+        # so that the file is easily found if the run is killed there.
+        between = target.with_stem(f"{target.stem}-{os.urandom(3).hex()}")
+        rename_new(source, between)
+        try:
+            rename_new(between, target)
+        except BaseException:
+            rename_new(between, source)
+            raise
+
+
+def _vet_move(source: Path, target: Path, path: str, new_path: str) -> None:
     nearest = next(folder for folder in target.parents if os.path.lexists(folder))
-    if not nearest.is_dir() or not all(os.access(folder, os.W_OK) for folder in (nearest, source.parent)):
-        raise Refused(
-            "The note cannot be moved there: a folder on the way is a file, or read-only.", new_path
-        )
-    if dry_run:
-        return
+    if not nearest.is_dir():
+        raise Refused(f"Nothing can be moved there, as {nearest.name} is not a folder.", new_path)
+    if any(folder.samefile(source) for folder in (nearest, *nearest.parents)):
+        raise Refused("A folder cannot be moved into itself. Choose a place outside it.", new_path)
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise Refused("Nothing can be moved there, as the folder is read-only. Make it writable.", new_path)
+    if not os.access(source.parent, os.W_OK | os.X_OK):
+        raise Refused("It cannot be moved, as its folder is read-only. Make that writable.", path)
+    # A folder holds the name of its parent, so it is written to when it gets another.
+    if source.is_dir() and source.parent != target.parent and not os.access(source, os.W_OK):
+        raise Refused("It is a read-only folder, so it cannot be moved. Make it writable.", path)
+    if os.path.ismount(source) or source.parent.stat().st_dev != nearest.stat().st_dev:
+        raise Refused("It cannot be moved in one step, as the new place is on another file system.", path)
+
+
+def move(root: Path, path: str, new_path: str, *, dry_run: bool = False) -> None:
+    """Give a file or a whole folder another name in one step, never one that is taken. Raises Refused."""
+    source, target = inside(root, path), inside(root, new_path)
+    if os.path.islink(on_disk(root, path.rstrip("/"))):
+        raise Refused("It is a symlink. Rename what it leads to.", path)
+    if not os.path.exists(source):
+        raise Refused("It does not exist. Check its spelling.", path)
     try:
-        with _one_writer(root):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            (os.rename if recased else _rename_new)(source, target)
+        # On Windows `inside` has given the new name the case of the old one.
+        respelt = target.with_name(Path(system_name(new_path)).name or target.name)
+        if respelling := _is_respelling(source, respelt):
+            target = respelt
+        elif os.path.lexists(target) or os.path.lexists(on_disk(root, new_path.rstrip("/"))):
+            raise FileExistsError
+        _vet_move(source, target, path, new_path)
+        if not dry_run:
+            with _one_writer(root), made_if_used(target.parent):
+                (_respell if respelling else rename_new)(source, target)
+    except FileExistsError:
+        raise Refused("It exists already, and is not overwritten.", new_path) from None
     except OSError as error:
-        raise Refused(f"The note cannot be moved there: {error.strerror}.", new_path) from None
+        raise Refused(f"It cannot be moved to {new_path}: {error.strerror}.", path) from None

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from kg2rdf import paper
+from kg2rdf.base import renames
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.paper.model import MAP_PATH
 from tests.paper.books import (
@@ -183,13 +184,14 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch, write
             def call(*arguments, **options):
                 if next(calls) == stop:
                     raise KeyboardInterrupt
-                real(*arguments, **options)
+                return real(*arguments, **options)
 
             return call
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             for name in ("replace", "rename", "link"):
                 patch.setattr(os, name, dying(getattr(os, name)))
+            patch.setattr(renames, "_rename", dying(renames._rename))
             paper.apply(folder, ["P1"])
         assert paper.apply(folder, ["P1"]).resumed == (stop > 0)
         assert snapshot(folder) == snapshot(whole)
