@@ -4,47 +4,22 @@ import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import Link, find_links
-from kg2rdf.core.notes.mask import RENDER_BEGIN, mask
 from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.notes.spelling import UNLINKABLE, relative_path
 from kg2rdf.editing.draft import NoteDraft
+from kg2rdf.editing.link_splices import body_links, name_splice
 from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.editing.values import Patched
-
-_WIKI_NAME = re.compile(r"\[\[\s*+(.*?)\s*(?:#|\\?\||\]\]$)")
-_DESTINATION = re.compile(
-    r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]\( *+(?:<(?P<angled>[^<>#]*+)|(?P<bare>(?:[^\s()#]++|\([^\s()#]*+\))*+))"
-)
-_MUST_ENCODE = {"angled": re.compile(r"[%<>#\\:]"), "bare": re.compile(r"[%<>#\\:\s()]")}
-
-
-def _body_links(text: str) -> list[Link]:
-    """With those in rendered answers: they make no edges, but people follow them."""
-    return find_links(text, 1, mask(text.replace(RENDER_BEGIN, RENDER_BEGIN.upper())))
 
 
 def _relative(path: str, source: str, like: str) -> str:
     name = relative_path(path, source)
     return "./" + name if like.startswith("./") and not name.startswith("../") else name
-
-
-def name_splice(text: str, link: Link, name: str) -> Splice:
-    """Puts `name` in a link, and leaves its heading, display text and manner of encoding."""
-    found = (_WIKI_NAME if link.wiki else _DESTINATION).match(text, link.start, link.end)
-    if not found:
-        raise UnsafeEdit(f"The link {text[link.start : link.end]} cannot be rewritten. Change it by hand.")
-    if found.lastgroup:
-        if re.search("%[89a-fA-F][0-9a-fA-F]", found[found.lastgroup]):
-            name = quote(name)
-        else:
-            name = _MUST_ENCODE[found.lastgroup].sub(lambda char: quote(char[0], safe=""), name)
-    start, written = found.start(found.lastgroup or 1), found[found.lastgroup or 1]
-    return Splice(start + len(written) - len(written.lstrip()), start + len(written.rstrip()), name)
 
 
 class Relinking:
@@ -151,5 +126,5 @@ class Relinking:
 
     def edit(self, draft: NoteDraft) -> None:
         draft.fields.update(self._value(draft.fields, draft.path))
-        splices, meant = self._rewrite(draft.body_text, _body_links(draft.body_text), draft.path)
-        draft.edit_body(splices, lambda text: [link[:2] for link in _body_links(text)] == meant)
+        splices, meant = self._rewrite(draft.body_text, body_links(draft.body_text), draft.path)
+        draft.edit_body(splices, lambda text: [link[:2] for link in body_links(text)] == meant)

@@ -13,8 +13,8 @@ from kg2rdf.core.notes.spelling import UNLINKABLE, wikilink
 from kg2rdf.core.ontology.model import FieldRule, Ontology
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.keys import keys_in
+from kg2rdf.editing.link_splices import name_splice
 from kg2rdf.editing.mentions import word_pattern
-from kg2rdf.editing.relinking import name_splice
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import Splice, UnsafeEdit, apply
 from kg2rdf.editing.term_renaming import TermRenaming, checked_name, nfc

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from kg2rdf.base import scalars
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.notes.links import Link, find_links, sole_link
+from kg2rdf.core.notes.html import html_links
+from kg2rdf.core.notes.links import INLINE, Link, find_links, sole_link
 from kg2rdf.core.notes.mask import BLANK, mask
+from kg2rdf.core.notes.reference_links import reference_links
 
 _TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\x7f\s])++)")
 _HEADING = re.compile(r"\n(?:[ >]*+(#{1,6})[ \t]++([^\n]*+)|([^\n]++)(?=\n(?:(=)=*+|--++) *+$))", re.M)
@@ -76,7 +78,7 @@ class Heading(NamedTuple):
 @dataclass(slots=True)
 class Body:
     links: list[Link] = field(default_factory=list)
-    """Every link, those in inline fields included."""
+    """Every link, those in inline fields included. A definition is among them only if nothing uses it."""
     tags: list[tuple[str, int, int]] = field(default_factory=list)
     """Each less its `#`, with its line and where it starts in the body."""
     fields: list[InlineField] = field(default_factory=list)
@@ -163,20 +165,35 @@ def may_have_tags_or_fields(text: str) -> bool:
     return "::" in text or bool(_TAG.search(text))
 
 
+def find_body_links(text: str, first_line: int, masked: str, to_rewrite: bool = False) -> list[Link]:
+    """Those of every form, in order. With `to_rewrite`, a reference's definition stands for its uses."""
+    links = find_links(text, first_line, masked)
+    further = [*reference_links(text, masked, links, to_rewrite), *html_links(text, masked)]
+    if not further:
+        return links
+    line, counted = first_line, 0
+    for link in sorted(further, key=lambda link: link.start):
+        line, counted = line + text.count("\n", counted, link.start), link.start
+        links.append(link._replace(line=line))
+    return sorted(links, key=lambda link: link.start)
+
+
 def parse_body(text: str, first_line: int = 1) -> Body:
     """`text` has Unix line ends, and its first line is line `first_line` of the file."""
     masked = mask(text)
-    body = Body(find_links(text, first_line, masked))
+    body = Body(find_body_links(text, first_line, masked))
+    # The other forms are no value of a field, and a tag in the text of one is still a tag.
+    inline = [link for link in body.links if link.form == INLINE] if "#" in masked or "::" in masked else []
     if "#" in masked:
-        starts = [link.start for link in body.links]
+        starts = [link.start for link in inline]
         # A colour in a style attribute follows a space too.
         prose = _HTML_TAG.sub(lambda tag: tag[0].replace("#", BLANK), masked) if "<" in masked else masked
         for match, line in _numbered(_TAG, prose, first_line):
             before = bisect.bisect(starts, match.start())
-            if not (before and body.links[before - 1].end > match.start()) and (tag := _tag(match[1])):
+            if not (before and inline[before - 1].end > match.start()) and (tag := _tag(match[1])):
                 body.tags.append((tag, line, match.start()))
     if "::" in masked:
-        body.fields = list(_inline_fields(text, masked, first_line, body.links))
+        body.fields = list(_inline_fields(text, masked, first_line, inline))
     if "^" in masked:
         body.block_ids = [(match[1], line) for match, line in _numbered(_BLOCK_ID, masked, first_line)]
     body.headings = list(_headings(text, masked, first_line))

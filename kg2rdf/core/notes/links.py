@@ -14,10 +14,15 @@ _MARKDOWN = (
 )
 _LINK = re.compile(f"{_WIKILINK}|{_MARKDOWN}")
 _SIMPLE = re.compile(r"\[\[([^\[\]\n|#\\]+)\]\]").fullmatch
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
+EXTERNAL = r"[A-Za-z][A-Za-z0-9+.-]*:|//"
+_EXTERNAL = re.compile(EXTERNAL).match
 _SEPARATORS = re.compile(r"[\s,;!\[\]\"']*(?:and\s+)?").fullmatch
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ENTITY = re.compile(r"&(?:[a-zA-Z0-9]{2,32}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+ENTITY = r"&(?:[a-zA-Z0-9]{2,32}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+_PLACEHOLDER = re.compile(r"\{[{%]|<%|\$\{").search
+
+INLINE, REFERENCE, DEFINITION, HTML = "inline", "reference", "definition", "html"
+"""A link's forms: `[[a]]` or `[text](a)`, `[text][label]`, `[label]: a`, and `href="a"`. A value has only the first."""
 
 
 class Link(NamedTuple):
@@ -28,14 +33,31 @@ class Link(NamedTuple):
     line: int
     start: int
     end: int
-    """`text[start:end]` is the whole link, less the `!` of an embed."""
+    """`text[start:end]` is the whole link, less the `!` of an embed. In HTML it is the address alone."""
     wiki: bool
+    embed: bool = False
+    form: str = INLINE
 
 
-def _unescape(entity: re.Match[str]) -> str:
+def unescape_entities(text: str) -> str:
+    if "&" not in text:
+        return text
     import html
 
-    return html.unescape(entity[0])
+    return re.sub(ENTITY, lambda entity: html.unescape(entity[0]), text)
+
+
+def has_placeholder(text: str) -> bool:
+    """Whether a template or a site's generator is to fill in part of it."""
+    return bool(_PLACEHOLDER(text))
+
+
+def url_parts(url: str) -> tuple[str, str] | None:
+    """The name and the anchor, decoded, unless it is empty or leads out of the vault."""
+    if _EXTERNAL(url):
+        return None
+    name, _, anchor = (unquote(part).strip() for part in url.partition("#"))
+    return (name, anchor) if name or anchor else None
 
 
 def find_links(text: str, first_line: int = 1, masked: str | None = None) -> list[Link]:
@@ -59,13 +81,11 @@ def find_links(text: str, first_line: int = 1, masked: str | None = None) -> lis
             position = start + 1 if "[" in text[start + 1 : match.start("to")] else end  # a link in the label
             target = text[match.start("to") : match.end("to")]
             target = _ESCAPED.sub(r"\1", target[1:-1] if target[:1] == "<" else target)
-            if _EXTERNAL(target):
-                continue
-            if "&" in target:
-                target = _ENTITY.sub(_unescape, target)
-            name, _, anchor = map(unquote, target.partition("#"))
+            name, anchor = url_parts(unescape_entities(target)) or ("", "")
         if name.strip() or anchor.strip():
-            links.append(Link(name.strip(), anchor.strip(), line, start, end, wiki))
+            links.append(
+                Link(name.strip(), anchor.strip(), line, start, end, wiki, masked[start - 1 : start] == "!")
+            )
     return links
 
 

@@ -80,6 +80,14 @@ def _pieces_without_code(body: str) -> Iterator[str]:
     yield _without_code(body[start:])
 
 
+def parser_pieces(body: str) -> Iterator[str]:
+    """`body`, cut where the parser can start afresh. One of an ordinary length is a single piece."""
+    start = 0
+    for size in map(len, _pieces_without_code(body)) if len(body) > 2 * _PIECE else [len(body)]:
+        yield body[start : start + size]
+        start += size
+
+
 def _is_price(text: str, dollar: int) -> bool:
     return text[dollar - 1 : dollar].isdigit() or bool(_AMOUNT_AFTER(text, dollar))
 

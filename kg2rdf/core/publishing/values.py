@@ -26,7 +26,7 @@ _OTHER_LINKS = (
     re.compile(r"(?m)^ *\[[^\[\]\n]+\]: *<?([^\s<>]+).*"),
     re.compile(r"""obsidian://[^\s"]{0,200}?[?&](?:file|filepath)=([^\s&"<>)]+)[^\s"<>)]*"""),
 )
-"""In HTML, as a reference's definition, and as Obsidian's own address. The graph takes none of them for a link."""
+"""In HTML, as a reference's definition, and as Obsidian's own address. In a value, the graph takes none for a link."""
 _MAY_LINK = re.compile(r'[\[<:]|\.md"', re.IGNORECASE).search
 _LABEL_ALONE = re.compile(r"!?\[[^\[\]]*\]\(<?…>?\)")
 _LABEL = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(")

@@ -10,6 +10,7 @@ from kg2rdf.base.paths import on_disk, real_path_inside
 from kg2rdf.base.terms import edge_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.notes.links import INLINE, REFERENCE, Link
 from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
 from kg2rdf.session.explaining import Proofs
@@ -25,16 +26,23 @@ def _plain(node: Node) -> str:
     return ", ".join(v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values)[:2000]
 
 
+def _label(written: str, link: Link) -> str:
+    """A definition and an address in HTML are shown as they are written."""
+    if link.wiki:
+        return written[2:-2].rpartition("|")[2]
+    if link.form == REFERENCE:
+        return written[1:].rpartition("][")[0] or written[1:-1]
+    return written[1:].rpartition("](")[0] if link.form == INLINE else written
+
+
 def _pieces(snapshot: Snapshot, note: Note, body: str) -> Iterator[str | Json]:
     """The text, cut at each link to a note."""
     done = 0
     for link in note.body.links:
         target = snapshot.names.resolve(link.name, note.path)
         if done <= link.start and link.end <= len(body) and not target.attachment:
-            written = body[link.start : link.end]
-            label = written[2:-2].rpartition("|")[2] if link.wiki else written[1:].rpartition("](")[0]
             yield body[done : link.start]
-            yield {"title": label or link.name, "path": target.path}
+            yield {"title": _label(body[link.start : link.end], link) or link.name, "path": target.path}
             done = link.end
     yield body[done:]
 
