@@ -34,3 +34,5 @@ lazy.provide("kg2rdf.analysis.computed", "complete")
 # Each feature reads its own table of kg2rdf.toml, for the header's `@setting`.
 lazy.provide("kg2rdf.analysis.settings", "graph_settings", "analyze_settings")
 lazy.provide("kg2rdf.paper.thresholds", "load_thresholds")
+# A query may ask for the notes that a search finds.
+lazy.provide("kg2rdf.search.searching", "hits_of")

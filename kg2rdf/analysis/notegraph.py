@@ -20,6 +20,7 @@ from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_iri, edge_name, field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
+from kg2rdf.core.contents.terms import can_refer, graphs_with
 from kg2rdf.core.mapping.facts import type_names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import field_key
@@ -114,14 +115,25 @@ class NoteGraph:
         """Of a shipped query, on the whole graph."""
         return self.select(bind(named_query(name).text, bindings))
 
+    def _contents(self, named: set[str]) -> frozenset[str]:
+        """The graphs of contents that a query needs. What a canvas or a base refers to counts as a plain link."""
+        if self.snapshot and (self.only.typed or not any(map(can_refer, self.snapshot.names.others))):
+            named = named - {f"{KG}refersTo"}
+        return graphs_with(named) if self.snapshot else frozenset()
+
     def filtered_rows(self, text: str, named: set[str]) -> Rows:
         """Of a query on the chosen notes and links alone. What it has `named` is first copied to a new store."""
+        contents = self._contents(named)
         if not (self.only.typed or self.only.drops_notes):
+            if contents:
+                return self.vault.with_contents(self.vault.dataset(False), contents).select(
+                    text, graphs=[ASSERTED]
+                )
             return self.select(text)
         vault, links_to = self.vault, ox.NamedNode(f"{KG}linksTo")
         dropped = {iri for iri, _, _ in self.rows("graph/notes")}.difference(self.iris)
         whole, view = (
-            vault.dataset(infer=False),
+            vault.with_contents(vault.dataset(infer=False), contents),
             new_dataset(self.vault_settings.engine, self.vault_settings.base),
         )
         if links_to.value in named:

@@ -39,6 +39,8 @@ _MODEL = (
     "a timestamp. ?today is today's xsd:date.",
     "A template is also a kg:Template, with fields but no type. MINUS { ?note a kg:Template } leaves those out.",
     "A replaced note has owl:deprecated true and a kg:successor.",
+    "A note also has kg:folder, kg:day and kg:modified, kg:hasItem for each kg:Task (kg:done, kg:itemText, item:due), "
+    "and kg:hasSection. Any other file is a kg:File. A query sees these once it names one. `core` lists them.",
     "The text of notes is not in the graph: use search for it.",
 )
 _EXAMPLES = ("example-most-linked", "example-parts", "example-evidence")

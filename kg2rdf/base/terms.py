@@ -14,6 +14,7 @@ KG = "urn:kg2rdf:core#"
 REL = "urn:kg2rdf:edge#"
 TYPE = "urn:kg2rdf:type#"
 FIELD = "urn:kg2rdf:field#"
+ITEM = "urn:kg2rdf:item#"
 LINK_NAME = "urn:kg2rdf:link-name#"
 PART = "urn:kg2rdf:part#"
 SHAPE = "urn:kg2rdf:shape#"
@@ -30,6 +31,8 @@ INFERRED = "urn:kg2rdf:graph:inferred"
 VOCABULARY = "urn:kg2rdf:graph:vocabulary"
 SHAPES = "urn:kg2rdf:graph:shapes"
 DATA = "urn:kg2rdf:graph:data"
+CONTENTS = "urn:kg2rdf:graph:contents"
+FILES = "urn:kg2rdf:graph:files"
 
 A, FIRST, REST, NIL = (f"<{RDF}{name}>" for name in ("type", "first", "rest", "nil"))
 
@@ -40,6 +43,7 @@ _PREFIXES = {
     "rel": REL,
     "type": TYPE,
     "field": FIELD,
+    "item": ITEM,
     "rdf": RDF,
     "rdfs": RDFS,
     "owl": OWL,

@@ -1,101 +1,124 @@
-"""Runs a block's query for one note, and writes the answer as Markdown."""
+"""Runs a block's query for one note, and lays the answer out as a list, a task list or a table."""
 
 import itertools
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
-from kg2rdf.base.terms import prefixed
-from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
-from kg2rdf.core.store.dataset import as_table
+from kg2rdf.base.grouping import grouped
+from kg2rdf.core.store.dataset import Answer, Dataset, Solutions, as_table
 from kg2rdf.core.store.guards import refuse_update
-from kg2rdf.core.store.sparql import bind
-from kg2rdf.core.store.tokens import TOP, tokenise, variables_in
+from kg2rdf.core.store.sparql import QueryError, bind
+from kg2rdf.core.store.tokens import TOP, splice, tokenise, variables_in
+from kg2rdf.editing.cells import Cells, escaped
 from kg2rdf.session.own_queries import query_called
 from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
-from kg2rdf.session.querying import final_text, is_name, titles_of, with_today
+from kg2rdf.session.querying import final_text, is_name, with_today
 from kg2rdf.session.snapshot import Snapshot
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|$#~&]|(?<![^\W_])_|_(?![^\W_])|(?<=([%=:]))\1|^[-+]|(?<=\d)[.)](?= )")
-_ACTIVE_IN_LINK = re.compile(r"[`<>$]")
-_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_MARKS = {"true": "x", "false": " "}
 
 
-def _escaped(text: str) -> str:
-    """Text that stays text, on one line."""
-    return _MARKUP.sub(lambda sign: "\\" + sign[0], _CONTROL.sub(" ", text).strip())
-
-
-def _is_linkable(text: str) -> bool:
-    return not (UNLINKABLE.search(text) or _ACTIVE_IN_LINK.search(text))
-
-
-def _in_stable_order(query: str, variables: list[str], rows: list[list[str]]) -> list[list[str]]:
-    """The rows in an order that is the same on every run: the query's own, and then by their text."""
+def _stable_order(query: str, variables: list[str], rows: list[list[str]]) -> list[int]:
+    """The rows' numbers, in an order that is the same on every run: the query's own, and then by their text."""
     ordering = itertools.dropwhile(lambda t: (t.text, t.group) != ("ORDER", TOP), tokenise(query))
     keys = [token.text[1:] for token in ordering if token.kind == "variable"]
     if not set(keys) <= set(variables):
-        return rows
+        return list(range(len(rows)))
     columns = [variables.index(key) for key in keys]
-    ties = itertools.groupby(rows, lambda row: [row[column] for column in columns])
-    return [row for _, tied in ties for row in sorted(tied, key=lambda row: (str(row).casefold(), row))]
+    ties = itertools.groupby(range(len(rows)), lambda n: [rows[n][column] for column in columns])
+    return [n for _, tied in ties for n in sorted(tied, key=lambda n: (str(rows[n]).casefold(), rows[n]))]
+
+
+def _with_texts_gathered(query: str) -> tuple[str, set[str]]:
+    """The query with STR in each `GROUP_CONCAT(?x)`, as Oxigraph joins no IRIs, and the columns that those give."""
+    tokens, edits, columns = tokenise(query), [], set[str]()
+    for index, word in enumerate(tokens):
+        if word.text == "GROUP_CONCAT":
+            end = next((n for n in range(index + 2, len(tokens)) if tokens[n].depth <= word.depth), index)
+            inside = tokens[index + 2 : end]
+            value, *rest = [token for token in inside if token.text != "DISTINCT"] or [word]
+            if value.kind == "variable" and all(token.text == ";" for token in rest[:1]):
+                edits.append((value.start, value.end, f"STR({value.text})"))
+            after = [token.text for token in tokens[end + 1 : end + 3]]
+            columns.update(name[1:] for name in after[1:] if after[0] == "AS")
+    return splice(query, edits), columns
+
+
+def _as_shown(query: str, answer: Solutions) -> Solutions:
+    """`SELECT *` has its columns in the order of the query, and without ?this."""
+    words = (token.text for token in tokenise(query) if token.text not in ("DISTINCT", "REDUCED"))
+    if ("SELECT", "*") not in itertools.pairwise(words):
+        return answer
+    variables = answer.variables
+    wanted = set(variables) - {"this"} or variables
+    shown = [name for name in dict.fromkeys([*variables_in(query), *variables]) if name in wanted]
+    return Solutions(shown, [tuple(row[variables.index(name)] for name in shown) for row in answer.rows])
+
+
+def _gathered(rows: list[list[str]], keys: Sequence[object]) -> Iterator[list[str]]:
+    """One row for each key, with the different values of each column in one cell."""
+    for alike in grouped(zip(keys, rows, strict=True)).values():
+        yield [", ".join(filter(None, dict.fromkeys(column))) for column in zip(*alike, strict=True)]
 
 
 class Answers:
     def __init__(self, snapshot: Snapshot):
         self._snapshot = snapshot
-        self._dataset = snapshot.with_data()
 
-    def _note(self, path: str, source: str, bar: str) -> str:
-        names = self._snapshot.names
-        name, title = link_name(names, path, source), names.title(path)
-        if not name or _ACTIVE_IN_LINK.search(name):
-            return _escaped(title)
-        return wikilink(name, title if _is_linkable(title) else None, bar)
+    def _answer(self, query: str, source: str) -> tuple[str, Dataset, Answer]:
+        snapshot = self._snapshot
+        named = query_called(query.strip(), lambda: snapshot.settings) if is_name(query.strip()) else None
+        contents = snapshot.contents_named(named.text if named else query)
+        dataset = snapshot.with_contents(snapshot.with_data(), contents)
+        query = final_text(named, {}, dataset.select, snapshot) if named else query
+        refuse_update(query)
+        for notice in on_unknown_graphs(graphs_named(query, dataset.prefixes), dataset.named_graphs()):
+            progress.notice(f"{source}: {notice}")
+        text = with_imported_notes(_with_texts_gathered(query)[0], dataset, snapshot.imported)
+        this = ox.NamedNode(snapshot.iris.of(source))
+        return query, dataset, dataset.query(with_today(bind(text, {"this": this}, in_subqueries=True)))
 
-    def _cell(self, term: Any, source: str, bar: str) -> str:
-        if not isinstance(term, ox.NamedNode):
-            return _escaped(term.value) if isinstance(term, ox.Literal) else ""
-        iri, iris = term.value, self._snapshot.iris
-        if path := iris.path(iri):
-            return self._note(path, source, bar)
-        if iri.startswith(iris.missing("")) and (label := titles_of({iri}, self._dataset, None).get(iri)):
-            return wikilink(label) if _is_linkable(label) else _escaped(label)
-        return _escaped(prefixed(iri, self._dataset.prefixes))
+    def _task(self, cells: Cells, variables: list[str], terms: Sequence[Any], shown: list[str]) -> str:
+        """Its checkbox is that of its first column, or else what ?mark or ?done says."""
+        first, row = terms[0], dict(zip(variables, terms, strict=True))
+        owner = self._snapshot.iris.owner(first.value) if isinstance(first, ox.NamedNode) else None
+        given = [term.value for name in ("mark", "done") if isinstance(term := row.get(name), ox.Literal)]
+        mark = cells.value(first, "mark") or next((_MARKS.get(value, value) for value in given), "")
+        if len(mark) != 1:
+            raise QueryError("A task list needs a task in its first column, or a column ?mark or ?done.")
+        rest = [cell for name, cell in zip(variables, shown, strict=True) if name not in ("mark", "done")]
+        rest += [cells.note(owner)] if owner and len(row) == 1 else []
+        return f"- [{mark if mark.isprintable() else ' '}] " + ", ".join(filter(None, rest))
 
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
-        if is_name(query.strip()):
-            named = query_called(query.strip(), lambda: self._snapshot.settings)
-            query = final_text(named, {}, self._dataset.select, self._snapshot)
-        refuse_update(query)
-        this = ox.NamedNode(self._snapshot.iris.of(source))
-        dataset = self._dataset
-        for notice in on_unknown_graphs(graphs_named(query, dataset.prefixes), dataset.named_graphs()):
-            progress.notice(f"{source}: {notice}")
-        text = with_imported_notes(query, dataset, self._snapshot.imported)
-        answer = dataset.query(with_today(bind(text, {"this": this}, in_subqueries=True)))
+        query, dataset, answer = self._answer(query, source)
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
-        if isinstance(answer, list):
-            answer, query = as_table(answer), ""
-        variables = list(answer.variables)
-        if not answer.rows or not variables:
+        query = "" if isinstance(answer, list) else query
+        table = _as_shown(query, as_table(answer))
+        if not table.rows or not (variables := list(table.variables)):
             return ["No results."]
-        as_list = "list" in words or (len(variables) == 1 and "table" not in words)
-        rows = [[self._cell(term, source, "|" if as_list else "\\|") for term in row] for row in answer.rows]
-        words_of_query = (
-            token.text for token in tokenise(query) if token.text not in ("DISTINCT", "REDUCED")
+        as_list = "list" in words or "tasks" in words or (len(variables) == 1 and "table" not in words)
+        cells = Cells(self._snapshot, dataset, source, "|" if as_list else "\\|")
+        joined = _with_texts_gathered(query)[1]
+        written = [
+            [cells.of(term, name in joined) for name, term in zip(variables, row, strict=True)]
+            for row in table.rows
+        ]
+        ordered = [(table.rows[n], written[n]) for n in _stable_order(query, variables, written)]
+        are_tasks = "tasks" in words or (
+            as_list and "list" not in words and all(cells.value(row[0], "mark") for row in table.rows)
         )
-        if ("SELECT", "*") in itertools.pairwise(words_of_query):
-            wanted = set(variables) - {"this"} or variables
-            shown = [name for name in dict.fromkeys([*variables_in(query), *variables]) if name in wanted]
-            rows, variables = [[row[variables.index(name)] for name in shown] for row in rows], shown
-        rows = _in_stable_order(query, variables, rows)
+        if are_tasks:
+            return [self._task(cells, variables, *pair) for pair in ordered]
+        rows = [row for _, row in ordered]
+        if "gather" in words:
+            rows = list(_gathered(rows, [terms[0] for terms, _ in ordered]))
         if as_list:
             return ["- " + ", ".join(filter(None, row)) for row in rows]
-        header = [list(map(_escaped, variables)), ["---"] * len(variables)]
+        header = [list(map(escaped, variables)), ["---"] * len(variables)]
         return ["| " + " | ".join(row) + " |" for row in (*header, *rows)]

@@ -15,7 +15,7 @@ from kg2rdf.remote.endpoint import Truncated
 from kg2rdf.remote.graphs import Checksum, GraphStoreClient, has_blank_node
 from kg2rdf.remote.record import LastPush, PushRecord, open_record
 from kg2rdf.remote.staging import InDoubt, Mismatch, Stage
-from kg2rdf.session.exporting import graphs_of
+from kg2rdf.session.exporting import check_format, graphs_of
 from kg2rdf.session.public_export import public_graphs
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
@@ -40,12 +40,12 @@ class Pushed:
         return dataclasses.asdict(self)
 
 
-def _contents(snapshot: Snapshot) -> tuple[set[bytes], set[str]]:
-    texts = graphs_of(snapshot, infer=True, vocabulary=True).values()
+def _lines(snapshot: Snapshot, contents: bool) -> tuple[set[bytes], set[str]]:
+    texts = graphs_of(snapshot, infer=True, vocabulary=True, contents=contents).values()
     return {line for text in texts for line in text.split(b"\n") if line}, set(snapshot.names.notes)
 
 
-def _public_contents(settings: Settings) -> set[bytes]:
+def _public_lines(settings: Settings) -> set[bytes]:
     graphs = public_graphs(settings, infer=True, vocabulary=True, shapes=False).graphs
     return {
         line for texts in graphs.values() for text in texts for line in text.encode().split(b"\n") if line
@@ -137,11 +137,14 @@ def push(
     update_url: str | None = None,
     timeout: float = TIMEOUT_SECONDS,
     public: bool = False,
+    contents: bool = False,
 ) -> Pushed:
     """Make `graph` in the store at `url`, its Graph Store Protocol address, hold what the vault does.
 
-    With `public` that is what `export --public --infer --with-vocabulary` writes.
+    With `public` that is what `export --public --infer --with-vocabulary` writes. `contents` adds tasks,
+    sections and files.
     """
+    check_format("nt", False, public, contents)
     services, session = services_of(url, query_url, update_url), vault.session
     if graph is None:
         name = public_graph(session.settings().base) if public else default_graph(vault.root)
@@ -163,11 +166,11 @@ def push(
         last = record.read()
         ours = last if last and last.checksum == before else None
         if public:
-            lines = _public_contents(session.settings())
+            lines = _public_lines(session.settings())
             if (before is None or before.triples) and (not ours or _is_private(ours.lines)):
                 _check_public(graphs, name, lines, before is not None, graph is not None)
         else:
-            lines, paths = session.read(_contents)
+            lines, paths = session.read(lambda snapshot: _lines(snapshot, contents))
             if not paths:
                 raise Kg2rdfError("There are no notes here to push. Name the vault with --root.", vault.root)
             if graph is None and before and before.triples and not ours:

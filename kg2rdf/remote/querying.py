@@ -1,7 +1,7 @@
 """`query --endpoint`: the queries that run on a vault, run on its graph in a store."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,15 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
+from kg2rdf.base.terms import compact
 from kg2rdf.base.terms import prefixes as prefixes_of
+from kg2rdf.core.contents.terms import OF_THIS_COPY, graphs_with
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.store.dataset import Answer, Solutions, iris_of
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.named import find_name
+from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.remote.addresses import checked_graph, checked_url, default_graph
 from kg2rdf.remote.answering import RemoteGraph
 from kg2rdf.remote.connection import TIMEOUT_SECONDS, Connection
@@ -56,6 +59,13 @@ def _prefixes(settings: Settings) -> dict[str, str]:
     return prefixes_of(settings.base)
 
 
+def _on_contents(endpoint: Endpoint, scope: Scope, named: set[str]) -> Iterator[str]:
+    if unpushed := [compact(iri) for iri in OF_THIS_COPY if iri in named]:
+        yield f"No push has {' or '.join(unpushed)}. Ask the notes themselves, without --endpoint."
+    elif graphs_with(named) and not endpoint.select("some-contents", graphs=scope.default):
+        yield "The store has no tasks, sections, canvases or other contents. `push --with-contents` sends them."
+
+
 def query(
     vault: Vault,
     url: str,
@@ -80,6 +90,8 @@ def query(
         scope = scope_of(endpoint, found.text, graphs, default_graph(vault.root), shipped)
         remote_graph = RemoteGraph(endpoint, scope)
         given = resolved(endpoint, scope.default, found, parameters or {})
+        for notice in _on_contents(endpoint, scope, iris_in(found.text, prefixes)):
+            progress.notice(notice)
         text = final_text(found, given, remote_graph.select, settings)
         ask = remote_graph.answer_shipped_query if shipped else remote_graph.answer_users_query
         answer = _in_order(ask(text), variables)

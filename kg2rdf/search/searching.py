@@ -138,6 +138,21 @@ def search(
     return with_index(vault, db, job)
 
 
+def hits_of(vault: Vault, words: str) -> list[tuple[str, float]]:
+    """The path and the score of every note that has one of the words, without those that only links lead to."""
+    if not words.strip():
+        raise Kg2rdfError("Give some words to search for.")
+    helped = read_log(vault)
+
+    def job(catalog: Catalog) -> list[tuple[str, float]]:
+        query, passes = read_query(catalog.db, words), note_filter(catalog)
+        ranked, scores = rank(catalog, query, WEIGHTS, len(catalog.notes), passes, {}, helped)
+        having = {*scores.signals["text"], *scores.signals["name"]}
+        return [(catalog.notes[note].path, round(scores.total[note], 6)) for note in ranked if note in having]
+
+    return with_index(vault, None, job)
+
+
 def ranks(
     vault: Vault,
     cases: Sequence[tuple[str, str]],

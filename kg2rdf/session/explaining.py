@@ -10,6 +10,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import ASSERTED, A, Triple, compact, edge_iri, field_iri, is_iri, literal, type_iri
+from kg2rdf.core.contents.terms import graphs_with
 from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
 from kg2rdf.core.reasoning.proof import Step, prove, shortest_route
 from kg2rdf.core.reasoning.workspace import Workspace
@@ -63,10 +64,12 @@ class Proofs:
         self._snapshot, self._with_data = snapshot, with_data
         self._rules = snapshot.rules_with_data() if with_data else snapshot.rules
         self.places = Places(snapshot)
+        self.contents = frozenset[str]()
+        """The graphs of contents that are asked about. Set it before the first proof."""
 
     @cached_property
     def space(self) -> Workspace:
-        return Workspace(self._snapshot.for_proofs(self._with_data))
+        return Workspace(self._snapshot.for_proofs(self._with_data, self.contents))
 
     @cached_property
     def _prover(self) -> Prover:
@@ -162,9 +165,10 @@ def _edge_named(snapshot: Snapshot, name: str) -> str:
         raise
 
 
-def _value_named(snapshot: Snapshot, places: Places, subject: str, predicate: str, name: str) -> str:
+def _value_named(
+    snapshot: Snapshot, places: Places, space: Workspace, subject: str, predicate: str, name: str
+) -> str:
     """A value that the subject has is meant, if it is spelt so. Otherwise a note is."""
-    space = Workspace(snapshot.for_proofs(True))
     values = sorted(value for _, _, value in space.triples(space.visible, subject, predicate))
     texts = (name, name.removeprefix('"').removesuffix('"'))
     spelt = [v for v in values if v == name or any(v.startswith(literal(text)) for text in texts)]
@@ -189,12 +193,14 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
     is_edge = predicate is None or edge.startswith("rel:")
     if predicate is None or is_edge:
         predicate = _edge_named(snapshot, edge)
+    proofs.contents = graphs_with([subject[1:-1], predicate[1:-1]])
     if predicate == A:
         value = _class_named(snapshot, places, target)
+        proofs.contents |= graphs_with([value[1:-1]])
     elif is_edge and not snapshot.settings.rules:
         value = _thing_named(snapshot, places, target)
     else:
-        value = _value_named(snapshot, places, subject, predicate, target)
+        value = _value_named(snapshot, places, proofs.space, subject, predicate, target)
     found = proofs.explain((subject, predicate, value))
     key = (predicate, value if predicate == A else "")
     if not (found.holds or is_edge or proofs.space.has(key, proofs.space.visible)):

@@ -8,6 +8,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.terms import ASSERTED, INFERRED, SH, SHAPE, SHAPES, VOCABULARY, prefixes
+from kg2rdf.core.contents.terms import EVERY_GRAPH, OF_THIS_COPY
 from kg2rdf.core.export.edges import COLUMNS, EDGE_FORMATS, Row, inferred_rows, serialise_rows, written_rows
 from kg2rdf.core.export.rdf import RDF_FORMATS, serialise
 from kg2rdf.core.model import Model
@@ -23,23 +24,36 @@ def _user_shapes(paths: Sequence[Path]) -> Sequence[ox.Triple]:
     return shapes.graph.triples if (shapes := read_user_shapes(paths)) else ()
 
 
-def check_format(format: str, extras: bool, public: bool = False) -> None:
+def check_format(format: str, extras: bool, public: bool = False, contents: bool = False) -> None:
+    if public and contents:
+        raise Kg2rdfError("A public export never has tasks, sections or files. Leave out --with-contents.")
     if choose("format", format, FORMATS) not in RDF_FORMATS and public:
         raise Kg2rdfError(
             f"A public export is RDF, and {format} is not. Use one of: {', '.join(RDF_FORMATS)}."
         )
-    if format not in RDF_FORMATS and extras:
-        raise Kg2rdfError(
-            f"{format} cannot hold the vocabulary or shapes. Use one of: {', '.join(RDF_FORMATS)}."
-        )
+    if format not in RDF_FORMATS and (extras or contents):
+        what = "the vocabulary or shapes" if extras else "the contents"
+        raise Kg2rdfError(f"{format} cannot hold {what}. Use one of: {', '.join(RDF_FORMATS)}.")
+
+
+def exported_contents(snapshot: Snapshot) -> dict[str, bytes]:
+    """N-Triples by graph name, without what differs between two copies of the vault."""
+    snapshot.refresh_contents(EVERY_GRAPH)
+    dataset, unwanted = snapshot.dataset(False), set(map(ox.NamedNode, OF_THIS_COPY))
+    return {
+        graph: as_ntriples(triple for triple in dataset.triples(graph) if triple.predicate not in unwanted)
+        for graph in sorted(EVERY_GRAPH)
+    }
 
 
 def graphs_of(
-    snapshot: Snapshot, infer: bool, vocabulary: bool = False, shapes: bool = False
+    snapshot: Snapshot, infer: bool, vocabulary: bool = False, shapes: bool = False, contents: bool = False
 ) -> dict[str, bytes]:
     """N-Triples by graph name."""
     dataset, settings, model = snapshot.dataset(infer), snapshot.settings, snapshot.model
     graphs = {name: dataset.dump(name) for name in [ASSERTED, INFERRED][: 1 + infer]}
+    if contents:
+        graphs |= exported_contents(snapshot)
     if vocabulary:
         graphs[VOCABULARY] = model.vocabulary.encode()
     if shapes:
@@ -54,10 +68,14 @@ def edge_rows(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Row]:
         yield from written_rows(snapshot.facts(path), snapshot.names)
 
 
-def export(snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shapes: bool) -> bytes:
+def export(
+    snapshot: Snapshot, format: str, infer: bool, vocabulary: bool, shapes: bool, contents: bool = False
+) -> bytes:
     if format in RDF_FORMATS:
         names = snapshot.prefixes | {"shape": SHAPE}
-        return serialise(graphs_of(snapshot, infer, vocabulary, shapes), format, names, snapshot.iris.owner)
+        return serialise(
+            graphs_of(snapshot, infer, vocabulary, shapes, contents), format, names, snapshot.iris.owner
+        )
     if format == "graphml":
         from kg2rdf.core.export.graphml import as_graphml
 

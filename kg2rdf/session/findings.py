@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED
+from kg2rdf.base.terms import ASSERTED, CONTENTS
+from kg2rdf.core.contents.terms import EVERY_GRAPH
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
 from kg2rdf.core.store.dataset import REASONED, Dataset
@@ -54,9 +55,16 @@ def read_shapes_to_run(paths: Sequence[Path]) -> UserShapes | None:
 
 def seen_by(snapshot: Snapshot, shapes: UserShapes) -> Dataset:
     """The graph that a user's shapes see: the reasoned one, with what their own rules conclude."""
+    from kg2rdf.core.shacl.contents import contents_named
     from kg2rdf.core.shacl.rules import rules_in
 
-    return snapshot.with_rules(rules_in(shapes.files))
+    return snapshot.with_rules(rules_in(shapes.files), contents_named(shapes.graph, snapshot.prefixes))
+
+
+def as_run_on(dataset: Dataset, shapes: ShapesGraph) -> ShapesGraph:
+    from kg2rdf.core.shacl.contents import open_to_contents
+
+    return shapes if EVERY_GRAPH.isdisjoint(dataset.named_graphs()) else open_to_contents(shapes)
 
 
 def _by_note(snapshot: Snapshot, results: Iterable[Result]) -> dict[str, set[Result]]:
@@ -87,13 +95,14 @@ def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
     return list(kept.values())
 
 
-def _source(snapshot: Snapshot, path: str) -> "NoteSource":
+def _source(snapshot: Snapshot, path: str, contents: bool = False) -> "NoteSource":
     from kg2rdf.core.validation.wording import NoteSource
 
     if path not in snapshot.names.notes:
         return NoteSource(path)
     mapped = snapshot.mapped(path)
-    return NoteSource(path, mapped.within(None), mapped.facts.note.text.split("\n"))
+    statements = mapped.within(None) + (snapshot.contents_of(mapped) if contents else [])
+    return NoteSource(path, statements, mapped.facts.note.text.split("\n"))
 
 
 def own_findings(
@@ -135,7 +144,7 @@ def user_findings(
 
     try:
         view = imported_view(snapshot, shapes.graph)
-        results = validate_dataset(view.dataset if view else dataset, shapes.graph)
+        results = validate_dataset(view.dataset if view else dataset, as_run_on(dataset, shapes.graph))
     except ShapesError as error:
         raise shapes.files.located(error) from None
     for notice in on_shape_terms(snapshot, shapes.files, dataset):
@@ -150,5 +159,5 @@ def user_findings(
     )
     for path, found in placed.items():
         if within(path) and not snapshot.settings.obsidian.is_template(path):
-            source = _source(snapshot, path)
+            source = _source(snapshot, path, CONTENTS in dataset.named_graphs())
             yield from (wording.finding(result, source, stated) for result, stated in found)

@@ -9,6 +9,7 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import ASSERTED, KG, OWL, VOCABULARY, Triple
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.core.store.joined import with_graphs
 from kg2rdf.core.store.named import package_query
 from kg2rdf.session.snapshot import Snapshot
 
@@ -26,8 +27,9 @@ def _under_contexts(snapshot: Snapshot, edges: Iterable[tuple[Triple, int]]) -> 
                 yield subject, predicate, value
 
 
-def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
+def as_of(snapshot: Snapshot, day: datetime.date, infer: bool, contents: frozenset[str]) -> Dataset:
     """A copy without what `rules/not-held` selects. Inference starts afresh, so nothing hidden leaves a trace."""
+    snapshot.refresh_contents(copied := contents | snapshot.rules.contents)
     whole, settings = snapshot.dataset(infer=False), snapshot.settings
     hidden = {iri for (iri,) in snapshot.select("rules/not-held", {"day": day.isoformat()}, infer=False)}
     still_live = {iri for (iri,) in whole.select(package_query("session", "superseded"), graphs=[ASSERTED])}
@@ -62,5 +64,6 @@ def as_of(snapshot: Snapshot, day: datetime.date, infer: bool) -> Dataset:
 
     dataset = new_dataset(settings.engine, settings.base)
     dataset.add(from_ntriples(snapshot.model.vocabulary), VOCABULARY)
-    dataset.add(filter(is_held, whole.triples(ASSERTED)), ASSERTED)
-    return snapshot.completed(dataset, infer)
+    for graph in (ASSERTED, *copied):
+        dataset.add(filter(is_held, whole.triples(graph)), graph)
+    return with_graphs(snapshot.completed(dataset, infer), contents)

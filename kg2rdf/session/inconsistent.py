@@ -108,7 +108,7 @@ def inconsistent(snapshot: Snapshot, within: Callable[[str], bool]) -> Iterator[
         return
     if (found := None if snapshot.settings.data else snapshot.state.checked.inconsistent) is None:
         found = _find(snapshot)
-        if not snapshot.settings.data:
+        if not (snapshot.settings.data or snapshot.rules.contents):
             snapshot.state.checked.inconsistent, snapshot.state.dirty = found, True
     first = {mark: next((one for one in placed if within(one.path)), None) for mark, placed in found.items()}
     yield from filter(None, first.values())

@@ -6,14 +6,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import pyoxigraph as ox
+
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED, REL, A, Triple, edge_name, triples_text
+from kg2rdf.base.terms import ASSERTED, CONTENTS, FILES, KG, REL, A, Triple, edge_name, triples_text
 from kg2rdf.core.model import read_axioms
 from kg2rdf.core.ontology.lines import line_of_axiom
 from kg2rdf.core.reasoning.axioms import Axioms, as_fact, as_text
 from kg2rdf.core.reasoning.proof import Step
 from kg2rdf.core.reasoning.rules import SAME
 from kg2rdf.core.store.dataset import from_ntriples
+from kg2rdf.core.store.joined import with_graphs
 from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.store.rdffile import lines_and_prefixes
 from kg2rdf.session.querying import titles_of
@@ -88,7 +91,9 @@ class Places:
 
     def _in_note(self, path: str, triple: Triple) -> int | None:
         if path not in self._notes:
-            statements = self._mapped(path).within(None)[::-1]
+            mapped = self._mapped(path)
+            more = self._snapshot.contents_of(mapped) if CONTENTS in self._snapshot.contents else []
+            statements = [*mapped.within(None), *more][::-1]
             stored = _stored(statement[:3] for statement in statements)
             self._notes[path] = {triple: s[3] for triple, s in zip(stored, statements, strict=True)}
         return self._notes[path].get(triple)
@@ -107,8 +112,16 @@ class Places:
     def of(self, triple: Triple, with_data: bool = True) -> Place:
         """For one that is written somewhere."""
         (terms,) = from_ntriples(triples_text([triple]))
-        if not any(self._snapshot.store.readable().triples(ASSERTED, *terms)):
+        store = self._snapshot.store.readable()
+        graph = next(
+            (graph for graph in (ASSERTED, *self._snapshot.contents) if any(store.triples(graph, *terms))),
+            None,
+        )
+        if graph is None:
             return self.of_axiom(triple, with_data)
+        if graph == FILES and not self.notes_about(triple[0]):
+            file = ox.NamedNode(triple[0][1:-1].partition(";")[0]), ox.NamedNode(f"{KG}file")
+            return Place(next((path.value for _, _, path in store.triples(FILES, *file)), "."))
         for path in self.notes_about(triple[0]):
             if line := self._in_note(path, triple):
                 return Place(path, line)
@@ -142,7 +155,9 @@ class Places:
         """A note by its title, an edge type by its name, a literal by its text, and the rest with a prefix."""
         terms = set(terms)
         iris = {term[1:-1] for term in terms if term[0] == "<"}
-        titles = titles_of(iris, self._snapshot.store.readable(), self._snapshot)
+        titles = titles_of(
+            iris, with_graphs(self._snapshot.store.readable(), self._snapshot.contents), self._snapshot
+        )
 
         def name(term: str) -> str:
             if term.startswith(f"<{REL}"):

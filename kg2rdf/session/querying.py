@@ -18,6 +18,7 @@ from kg2rdf.base.lazy import provided
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
+from kg2rdf.core.contents.terms import EVERY_GRAPH, graphs_with
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
 from kg2rdf.core.store.dataset import (
@@ -32,7 +33,7 @@ from kg2rdf.core.store.dataset import (
 )
 from kg2rdf.core.store.guards import refuse_update
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query, query_names
-from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free
+from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free, bind_rows
 from kg2rdf.core.store.tokens import AGGREGATES, origin_of, tokenise, variables_in
 from kg2rdf.session import history
 from kg2rdf.session.own_queries import own_query, query_called
@@ -136,9 +137,11 @@ def titles_of(iris: set[str], dataset: Dataset, snapshot: Snapshot | None) -> di
     titles = {}
     if snapshot:
         titles = {iri: snapshot.names.title(path) for iri in iris if (path := snapshot.iris.path(iri))}
-        iris = {iri for iri in iris if snapshot.iris.is_own(iri) and not snapshot.iris.owner(iri)}
+        own = filter(snapshot.iris.is_own, iris)
+        iris = {iri for iri in own if not snapshot.iris.owner(iri) or graphs_with([iri])}
     if rest := list(map(ox.NamedNode, iris - titles.keys())):
-        titles |= dict(dataset.select(package_query("session", "labels"), {"thing": rest}, graphs=[ASSERTED]))
+        for name in ["labels"] + ["content-labels"] * (not EVERY_GRAPH.isdisjoint(dataset.named_graphs())):
+            titles |= dict(dataset.select(package_query("session", name), {"thing": rest}, graphs=[ASSERTED]))
     return titles
 
 
@@ -182,6 +185,20 @@ def final_text(
     else:
         text = bind(query.text, configured(query, settings) | bindings)
     return with_today(text, today)
+
+
+def _with_hits(query: str, hits: Sequence[tuple[str, float]], snapshot: Snapshot) -> str:
+    if "hit" not in variables_in(query):
+        message = (
+            "A search gives its notes to ?hit, which the query never uses. Write, say, ?hit kg:path ?path."
+        )
+        raise QueryError(message, origin_of(query))
+    rows = [
+        (ox.NamedNode(snapshot.iris.of(path)), score) for path, score in hits if path in snapshot.names.notes
+    ]
+    if not rows:
+        progress.notice("The search found no note, so ?hit has no value.")
+    return bind_rows(query, ("hit", "score"), rows)
 
 
 def _found_nothing(answer: Answer, query: str) -> bool:
@@ -240,15 +257,20 @@ class QueryRequest:
     infer: bool = True
     as_of: datetime.date | None = None
     allow_service: bool = False
+    contents: bool = False
+    """Whether it sees the contents even if it names none of their terms."""
+    hits: Sequence[tuple[str, float]] | None = None
+    """For ?hit and ?score: the path and the score of each note that a search found."""
 
     @property
     def _graphs(self) -> Sequence[str]:
         return REASONED if self.infer else UNREASONED
 
     def dataset(self, snapshot: Snapshot) -> Dataset:
-        return (
-            history.as_of(snapshot, self.as_of, self.infer) if self.as_of else snapshot.with_data(self.infer)
-        )
+        contents = EVERY_GRAPH if self.contents else snapshot.contents_named(self.query.text)
+        if self.as_of:
+            return history.as_of(snapshot, self.as_of, self.infer, contents)
+        return snapshot.with_contents(snapshot.with_data(self.infer), contents)
 
     def text(self, dataset: Dataset, source: GraphOrigin) -> str:
         select = partial(dataset.select, graphs=self._graphs)
@@ -257,6 +279,8 @@ class QueryRequest:
             progress.notice(notice)
         if isinstance(source, Settings):
             return text
+        if self.hits is not None:
+            text = _with_hits(text, self.hits, source)
         return with_imported_notes(text, source.with_data(False) if self.as_of else dataset, source.imported)
 
     def notices(self, dataset: Dataset, source: GraphOrigin) -> list[str]:

@@ -1,11 +1,12 @@
 """The vault as it stands now: what a job is handed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base import progress
+from kg2rdf.core.contents.terms import graphs_with
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Scope
@@ -14,16 +15,16 @@ from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
 from kg2rdf.core.store.engines import new_dataset
-from kg2rdf.core.store.joined import JoinedDataset
+from kg2rdf.core.store.joined import JoinedDataset, with_graphs
 from kg2rdf.core.store.named import named_query
-from kg2rdf.core.store.sparql import Bindings
+from kg2rdf.core.store.sparql import Bindings, iris_in
 from kg2rdf.session.cache.folder import drop_orphans
 from kg2rdf.session.cache.freshness import digest, fingerprint
 from kg2rdf.session.cache.stores import CacheStore, GraphStore
 from kg2rdf.session.files import Files
 
 if TYPE_CHECKING:
-    from kg2rdf.core.mapping.statements import Statements
+    from kg2rdf.core.mapping.statements import Statement, Statements
 
 
 class Snapshot:
@@ -41,7 +42,11 @@ class Snapshot:
         self.warnings = files.on_disk.warnings
         """Paths that could not be listed, and why."""
         self.tell: Callable[[str], None] = progress.notice
-        self._for_proofs: dict[bool, Dataset] = {}
+        self.asked_for: Callable[[Collection[str]], None] = lambda graphs: None
+        """Told which graphs of contents a job needs, before they are filled."""
+        self.contents: set[str] = set()
+        """The graphs of contents that are current in the store."""
+        self._for_proofs: dict[frozenset[str], Dataset] = {}
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -62,6 +67,7 @@ class Snapshot:
 
     def dataset(self, infer: bool = True) -> Dataset:
         """The vault alone. Without `infer` its inferred graph may be stale: query it with `graphs=UNREASONED`."""
+        self.refresh_contents(self.rules.contents if infer else ())
         if infer and self.state.unreasoned != set():
             from kg2rdf.session.building.inferring import refresh_inferences
 
@@ -70,6 +76,26 @@ class Snapshot:
         dataset = self.store.readable()
         dataset.prefixes = self.prefixes
         return dataset
+
+    def refresh_contents(self, graphs: Collection[str]) -> None:
+        """Make these graphs of contents current in the store."""
+        if waiting := set(graphs) - self.contents:
+            from kg2rdf.session.cache.contents import refresh_contents
+
+            self.asked_for(waiting)
+            refresh_contents(self, waiting)
+            self.contents |= waiting
+            self.store.save()
+            self.store.readable()  # opens it again, for those who hold the dataset
+
+    def with_contents(self, dataset: Dataset, graphs: Collection[str]) -> Dataset:
+        """One from `dataset` or `with_data`, with these graphs of contents too."""
+        self.refresh_contents(graphs)
+        return with_graphs(dataset, graphs)
+
+    def contents_named(self, query: str) -> frozenset[str]:
+        """The graphs of contents that a query is to see."""
+        return graphs_with(iris_in(query, self.prefixes))
 
     @cached_property
     def data_graphs(self) -> dict[Path, str]:
@@ -86,6 +112,7 @@ class Snapshot:
             return self.dataset(infer)
         if infer:
             self._tell_unfollowed()
+            self.refresh_contents(self.rules.contents)
         if infer and self.state.data.unreasoned != set():
             from kg2rdf.session.building.inferring import refresh_inferences
 
@@ -93,28 +120,33 @@ class Snapshot:
             refresh_inferences(self.store, self.state.data, rules, self.settings.limits, JoinedDataset)
         return JoinedDataset(self.dataset(infer))
 
-    def _copy(self, engine: str) -> Dataset:
+    def _copy(self, engine: str, contents: Collection[str]) -> Dataset:
+        self.refresh_contents(contents)
         source, copy = self.dataset(False), new_dataset(engine, self.settings.base)
-        for graph in UNREASONED:
+        for graph in (*UNREASONED, *contents):
             copy.add_many(source.triples(graph), graph)
         return copy
 
-    def with_rules(self, written: Sequence[WrittenRule]) -> Dataset:
-        """Like `with_data`, with what these rules give too. Nothing is kept of those that the vault lacks."""
+    def with_rules(self, written: Sequence[WrittenRule], contents: frozenset[str]) -> Dataset:
+        """Like `with_data`, with these contents, and what these rules give. Nothing is kept of a new rule."""
         from kg2rdf.core.reasoning.reading import with_own_rules
 
         if (rules := with_own_rules(self.model.rules, written, self.prefixes)) is self.model.rules:
-            return self.with_data()
-        return self.completed(self._copy(self.settings.engine), True, rules=rules)
+            return self.with_contents(self.with_data(), contents)
+        copy = self._copy(self.settings.engine, contents | rules.contents)
+        return with_graphs(self.completed(copy, True, rules=rules), contents)
 
-    def for_proofs(self, with_data: bool) -> Dataset:
+    def for_proofs(self, with_data: bool, contents: frozenset[str] = frozenset()) -> Dataset:
         """Reasoned by the fast engine, since owlrl keeps no reasons."""
+        contents |= self.rules.contents
         if self.settings.engine == "fast":
-            return self.with_data() if with_data else self.dataset()
-        if with_data not in self._for_proofs:
-            both = self.completed(self._copy("fast"), True)
-            self._for_proofs = {True: both, False: both.without_data or both}
-        return self._for_proofs[with_data]
+            return self.with_contents(self.with_data() if with_data else self.dataset(), contents)
+        if contents not in self._for_proofs:
+            self._for_proofs[contents] = with_graphs(
+                self.completed(self._copy("fast", contents), True), contents
+            )
+        both = self._for_proofs[contents]
+        return both if with_data else both.without_data or both
 
     def rules_with_data(self) -> Rules:
         if not self.data_graphs:
@@ -136,7 +168,7 @@ class Snapshot:
     def completed(
         self, copy: Dataset, infer: bool, as_published: bool = False, rules: Rules | None = None
     ) -> Dataset:
-        """What `with_data` would give if the vault's asserted graph and vocabulary were those of `copy`.
+        """What `with_data` would give if the vault's asserted graph, vocabulary and contents were those of `copy`.
 
         With `as_published`, the copy has imported notes under the IRIs that they were imported from.
         """
@@ -145,7 +177,7 @@ class Snapshot:
         rules, limits = rules or self.model.rules, self.settings.limits
         copy.prefixes = self.prefixes
         if infer:
-            reason(copy, rules, limits)
+            reason(with_graphs(copy, rules.contents), rules, limits)
         if not self.data_graphs:
             return copy
         from kg2rdf.core.reasoning.outside import rules_with_data
@@ -158,7 +190,7 @@ class Snapshot:
         joined = JoinedDataset(copy)
         if infer:
             self._tell_unfollowed()
-            reason(joined, rules_with_data(copy, rules, graphs), limits)
+            reason(with_graphs(joined, rules.contents), rules_with_data(copy, rules, graphs), limits)
         return joined
 
     def select(
@@ -181,6 +213,11 @@ class Snapshot:
         from kg2rdf.core.mapping.notes import map_note
 
         return map_note(self.facts(path), self.iris)
+
+    def contents_of(self, mapped: "Statements") -> "list[Statement]":
+        from kg2rdf.core.contents.notes import map_contents
+
+        return map_contents(mapped, self.files.on_disk.notes.get(mapped.path))
 
 
 def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snapshot:

@@ -2,12 +2,14 @@
 
 import datetime
 import functools
+import itertools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base.files import write_output
+from kg2rdf.base.lazy import provided
 from kg2rdf.base.paths import PathLike, as_list
 from kg2rdf.base.settings import load_settings, user_file
 from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY
@@ -77,12 +79,21 @@ class Vault:
         infer: bool = True,
         as_of: str | datetime.date | None = None,
         allow_service: bool = False,
+        contents: bool = False,
+        search: str | None = None,
     ) -> "QueryResult":
-        """Run SPARQL text, a file, or a named query: a shipped one, a rule or a check. `parameters` bind variables."""
+        """Run SPARQL text, a file, or a named query: a shipped one, a rule or a check. `parameters` bind variables.
+
+        With `contents` it sees tasks, sections and files even if it names none of their terms. `search` binds
+        ?hit and ?score to the notes that have those words.
+        """
         from kg2rdf.session.querying import QueryRequest, find_query, to_day
 
         found, day = find_query(query, self.session.settings), None if as_of is None else to_day(as_of)
-        return QueryRequest(found, parameters or {}, infer, day, allow_service).run(self.session)
+        hits = None if search is None else provided("hits_of")(self, search)
+        return QueryRequest(found, parameters or {}, infer, day, allow_service, contents, hits).run(
+            self.session
+        )
 
     def explain(self, source: str, edge: str, target: str) -> "Explanation":
         """Why `source edge target` holds, if it does. A note is an id, path, file name, title or alias.
@@ -102,33 +113,44 @@ class Vault:
         vocabulary: bool = False,
         shapes: bool = False,
         public: bool = False,
+        contents: bool = False,
     ) -> str:
         """The vault as text in this format. With `output`, that file is also replaced by it, in one step.
 
-        With `public` it is linked data: the notes that `[publish]` chooses, in mapped terms and the vault's own.
+        `contents` adds tasks, sections and files. With `public` it is linked data: the notes that `[publish]`
+        chooses, in mapped terms and the vault's own.
         """
         from kg2rdf.session.exporting import check_format, export
 
-        check_format(format, vocabulary or shapes, public)
+        check_format(format, vocabulary or shapes, public, contents)
         if public:
             from kg2rdf.session.public_export import export_public
 
             data = export_public(self.session.settings(), format, infer, vocabulary, shapes)
         else:
-            data = self.session.read(lambda snapshot: export(snapshot, format, infer, vocabulary, shapes))
+            data = self.session.read(
+                lambda snapshot: export(snapshot, format, infer, vocabulary, shapes, contents)
+            )
         if output is not None:
             write_output(Path(output), data)
         return data.decode()
 
-    def graph(self, *, infer: bool = False, vocabulary: bool = False) -> "rdflib.Graph":
+    def graph(
+        self, *, infer: bool = False, vocabulary: bool = False, contents: bool = False
+    ) -> "rdflib.Graph":
         """A copy of the triples that `export` would write."""
+        from kg2rdf.core.store.dataset import from_ntriples
         from kg2rdf.core.store.reference import to_graph
+        from kg2rdf.session.exporting import exported_contents
 
         names = [ASSERTED] + [INFERRED] * infer + [VOCABULARY] * vocabulary
 
         def job(snapshot: "Snapshot") -> "rdflib.Graph":
             dataset = snapshot.dataset(infer)
-            return to_graph((triple for name in names for triple in dataset.triples(name)), dataset.prefixes)
+            more = exported_contents(snapshot).values() if contents else ()
+            return to_graph(
+                itertools.chain(*map(dataset.triples, names), *map(from_ntriples, more)), dataset.prefixes
+            )
 
         return self.session.read(job)
 

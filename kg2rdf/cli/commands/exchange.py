@@ -12,6 +12,7 @@ from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, option,
 _BY_SUFFIX = {".rdf": "rdfxml", ".xml": "rdfxml"} | {
     f".{name}": name for name in ("jsonld", "nt", "nq", "trig", "csv", "json", "jsonl", "graphml")
 }
+_Contents = Annotated[bool, flag("--with-contents", "Add tasks, sections, files, canvases and bases.")]
 
 
 @with_vault_options
@@ -29,6 +30,7 @@ def export(
     infer: Annotated[bool, flag("--infer", "Add the inferred edges.")] = False,
     vocabulary: Annotated[bool, flag("--with-vocabulary", "Add the OWL vocabulary.")] = False,
     shapes: Annotated[bool, flag("--with-shapes", "Add the SHACL shapes.")] = False,
+    contents: _Contents = False,
     public: Annotated[
         bool, flag("--public", "Write linked data: things, in terms that others know.")
     ] = False,
@@ -44,8 +46,9 @@ def export(
       kg2rdf export --format csv > edges.csv
     """
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "turtle")
-    if paper and public:
-        raise Kg2rdfError("--public is for a vault's notes, not for a document. Leave it out.")
+    if paper and (public or contents):
+        name = "--public" if public else "--with-contents"
+        raise Kg2rdfError(f"{name} is for a vault's notes, not for a document. Leave it out.")
     if paper:
         from kg2rdf.core.export.rdf import RDF_FORMATS
         from kg2rdf.session.exporting import export_dataset
@@ -53,8 +56,13 @@ def export(
         files = sorted(shipped("shapes", "paper").glob("*.ttl")) if shapes else []
         data = export_dataset(options.paper(paper), choose("format", format, RDF_FORMATS), vocabulary, files)
     else:
-        vault = options.open()
-        data = vault.export(format, infer=infer, vocabulary=vocabulary, shapes=shapes, public=public).encode()
+        data = (
+            options.open()
+            .export(
+                format, infer=infer, vocabulary=vocabulary, shapes=shapes, public=public, contents=contents
+            )
+            .encode()
+        )
     if output and str(output) != "-":
         write_output(output, data)
     else:
@@ -70,6 +78,7 @@ def push(
         option("IRI", "The graph to replace. Default: urn:kg2rdf:vault:FOLDER, or with --public the base."),
     ] = None,
     public: Annotated[bool, flag("--public", "Push what `export --public` writes.")] = False,
+    contents: _Contents = False,
     query_url: Annotated[
         str | None, option("URL", "Where the store takes queries. Default: beside URL.")
     ] = None,
@@ -100,6 +109,7 @@ def push(
         update_url=update_url,
         timeout=timeout,
         public=public,
+        contents=contents,
     )
     if as_json:
         return console.emit_json(done.to_json())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg2rdf.base.errors import Kg2rdfError, choose
+from kg2rdf.base.lazy import provided
 from kg2rdf.base.text import count, decode
 from kg2rdf.cli import console
 from kg2rdf.cli.options import (
@@ -85,6 +86,12 @@ def query(
     ] = None,
     no_infer: Annotated[bool, flag("--no-infer", "See only what the notes say.")] = False,
     as_of: Annotated[str | None, option("DATE", "See what was held on that day.")] = None,
+    search: Annotated[
+        str | None, option("WORDS", "Bind ?hit and ?score to the notes that have these words.")
+    ] = None,
+    contents: Annotated[
+        bool, flag("--with-contents", "See tasks, sections and files without naming their terms.")
+    ] = False,
     allow_service: Annotated[bool, flag("--allow-service", "Let SERVICE reach the network.")] = False,
     paper: Annotated[Path | None, option("FOLDER", "Query a document's content graph.")] = None,
     endpoint: Annotated[str | None, option("URL", "Ask this SPARQL endpoint, not the notes.")] = None,
@@ -103,7 +110,7 @@ def query(
 ) -> None:
     """Run a SPARQL 1.1 query over the reasoned graph.
 
-    The prefixes kg, rel, type, field, note, rdf, rdfs, owl, xsd, sh, skos, dcterms and prov need no declaring,
+    The prefixes kg, rel, type, field, item, note, rdf, rdfs, owl, xsd, sh, skos, dcterms and prov need no declaring,
     nor do those of your ontology and your JSON-LD context.
 
     \b
@@ -111,6 +118,8 @@ def query(
       kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
       kg2rdf query edges --param note="Ada Lovelace"
       kg2rdf query my-question.rq --as-of 1843-06-01 --format csv
+      kg2rdf query open-tasks
+      kg2rdf query 'SELECT ?hit ?score { ?hit kg:tag "book" }' --search "steam engine"
       kg2rdf query my-question.rq --data wikidata.ttl
       kg2rdf query missing-notes --endpoint http://localhost:7878/query
     """
@@ -129,9 +138,16 @@ def query(
         return None
     if endpoint is None and (graph or timeout is not None):
         raise Kg2rdfError("--graph and --timeout are about a store, so they need --endpoint URL.")
-    if data and (endpoint is not None or paper):
-        other = "--paper" if endpoint is None else "--endpoint"
-        raise Kg2rdfError(f"--data adds a file to the graph of the notes, so it cannot go with {other}.")
+    of_notes = {
+        "--data adds a file to the graph of the notes": data,
+        "--search reads the notes": search is not None,
+        "--with-contents reads the notes": contents,
+    }
+    for reason, is_asked in of_notes.items():
+        if is_asked and (endpoint is not None or paper):
+            raise Kg2rdfError(
+                f"{reason}, so it cannot go with {'--paper' if endpoint is None else '--endpoint'}."
+            )
     if endpoint is not None:
         from kg2rdf import remote
 
@@ -162,11 +178,10 @@ def query(
         if fill:
             return console.emit(request.text(dataset, settings))
         return _show(request.result(dataset, settings), format)
-    session = options.open(data=data).session
-    found = find_query(text, session.settings)
-    request = QueryRequest(
-        found, parameters, not no_infer, None if as_of is None else to_day(as_of), allow_service
-    )
+    session = (vault := options.open(data=data)).session
+    found, day = find_query(text, session.settings), None if as_of is None else to_day(as_of)
+    hits = None if search is None else provided("hits_of")(vault, search)
+    request = QueryRequest(found, parameters, not no_infer, day, allow_service, contents, hits)
     if fill:
         return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
     return _show(request.run(session), format)

@@ -1,7 +1,7 @@
 """The IRIs of notes and of what belongs to them.
 
     BASE person:ada                  a note with an id
-    BASE path/people/Ada.md          a note without one, or with one that an earlier path has
+    BASE path/people/Ada.md          a note without one or with an earlier path's, and a file that has a namesake
     BASE person:ada;edge-…           something written in that note
     BASE missing/… and file/…        a missing note and an attachment
     BASE blank/…                     a blank node that JSON-LD gives a label
@@ -59,6 +59,9 @@ class Iris:
         note_id = self.names.notes[path].id
         if note_id and self.names.with_id(note_id)[0] == path:
             return self.base + segment(note_id)
+        return self.by_path(path)
+
+    def by_path(self, path: str) -> str:
         return f"{self.base}path/" + "/".join(map(segment, path.split("/")))
 
     def of(self, path: str) -> str:

@@ -29,7 +29,7 @@ _FORMS = {
 }
 """For XSD's datatypes: the kind of field that reads people's other spellings, and the standard's own."""
 _BY_DATATYPE = {XSD + name: form for names, form in _FORMS.items() for name in names.split()}
-_USUAL_PREFIXES = frozenset((*prefixes(), "foaf", "dc", "dct", "dcat")) - {"note"}
+_USUAL_PREFIXES = frozenset((*prefixes(), "foaf", "dc", "dct", "dcat")) - {"note", "item"}
 _HAS_KNOWN_SCHEME = re.compile(
     r"(?i)(?:urn|mailto|tel|sms|fax|geo|tag|info|doi|hdl|ark|isbn|issn|did|data|cid|mid|news|magnet|xmpp|sip"
     r"|matrix|acct|spotify|bitcoin|about):"

@@ -84,6 +84,8 @@ class Statements:
         """What JSON-LD gives."""
         self.entries: list[tuple[str, Edge, str]] = []
         """Each edge of `relationships`: its resource, what is written, and its target."""
+        self.embeds: list[tuple[str, int]] = []
+        """The mentions that embed their note, each with its line."""
         self.as_linked = facts.linked()
         self.lookups: set[str] = set()
         """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
@@ -151,6 +153,8 @@ class Statements:
             add((self.note, kg.mention, mention, line))
             add((mention, kg.mentions, term, line))
             add((mention, kg.line, integer(line), line))
+            if link.embed:
+                self.embeds.append((mention, line))
             if anchor := link.anchor.rpartition("#")[2]:
                 add((mention, kg.anchor, literal(anchor_key(anchor)), line))
         return term

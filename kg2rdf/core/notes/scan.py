@@ -25,7 +25,7 @@ class Listing:
     """A path that could not be listed, and why."""
 
 
-def _stamp(info: os.stat_result) -> Stamp:
+def stamp_of(info: os.stat_result) -> Stamp:
     return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
@@ -59,7 +59,7 @@ def scan(root: Path, exclude: Sequence[str] = (), dot_folders: Sequence[str] = (
                 elif not is_note(name):
                     listing.others.append(path)
                 elif stat.S_ISREG((info := entry.stat()).st_mode):
-                    listing.notes[path] = _stamp(info)
+                    listing.notes[path] = stamp_of(info)
                 else:
                     listing.warnings.append((path, "it is not an ordinary file"))
             except OSError as error:
@@ -99,7 +99,7 @@ def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[
             notes.pop(path, None)
             others.discard(path)
         elif is_note(path):
-            notes[path] = _stamp(info)
+            notes[path] = stamp_of(info)
         else:
             others.add(path)
     return Listing(notes, sorted(others), before.warnings)

@@ -14,7 +14,7 @@ LISTS_BY_NATURE = ("tags", "aliases", "related", "cssclasses")
 BY_NAME = "file.name"
 """The `by` of a link that is a note's name without the brackets."""
 PREFIX_NAME = re.compile(r"[A-Za-z](?:[A-Za-z0-9_.-]*[A-Za-z0-9_-])?").fullmatch
-OPEN_PREFIXES = ("dcterms", "prov", "schema", "cito")
+OPEN_PREFIXES = ("dcterms", "prov", "schema", "cito", "item")
 """Of the standard prefixes, those that no shipped query uses, so that a vault may give them another IRI."""
 
 

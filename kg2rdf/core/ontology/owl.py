@@ -131,7 +131,8 @@ def turtle_prologue() -> str:
 
 def compile_vocabulary(ontology: Ontology) -> list[ox.Triple]:
     """The core vocabulary and this ontology's classes, properties and values."""
-    lines = [turtle_prologue(), shipped("ontology", "core.ttl").read_text(encoding="utf-8")]
+    core = (shipped("ontology", name).read_text(encoding="utf-8") for name in ("core.ttl", "contents.ttl"))
+    lines = [turtle_prologue(), *core]
     if ontology.version:
         lines.append(f"<urn:kg2rdf:vocabulary> owl:versionInfo {literal(ontology.version)} .")
     for kind in ontology.node_types.values():

@@ -143,6 +143,8 @@ class Rules:
     """What the axioms files say of individuals."""
     notices: tuple[str, ...] = field(default=(), compare=False)
     undeclared: tuple[Undeclared, ...] = field(default=(), compare=False)
+    contents: frozenset[str] = frozenset()
+    """The graphs of contents that the user's axioms and rules name. Reasoning reads no other."""
     outside_axioms: bytes = b""
     """Those of outside data that gave some of these rules, in N-Triples."""
 

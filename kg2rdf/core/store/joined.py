@@ -1,6 +1,6 @@
-"""A vault's dataset seen together with outside data, so that a reader of the one can read both."""
+"""A vault's dataset seen together with outside data or with contents, so that a reader of the one can read both."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pyoxigraph as ox
@@ -10,64 +10,78 @@ from kg2rdf.core.store.dataset import REASONED, Answer, Dataset
 from kg2rdf.core.store.sparql import Term
 
 INFERRED_WITH_DATA = f"{INFERRED}-with-data"
-_STANDS_FOR = {ASSERTED: (ASSERTED, DATA), INFERRED: (INFERRED_WITH_DATA,)}
 
 
-def _actual(graphs: Sequence[str]) -> list[str]:
-    return [name for graph in graphs for name in _STANDS_FOR.get(graph, (graph,))]
+class _View(Dataset):
+    """To a caller, a graph here stands for several. A query's own GRAPH and FROM still mean them as they are stored.
 
-
-class JoinedDataset(Dataset):
-    """To a caller, the asserted graph here has the data too, and the inferred graph what follows from both.
-
-    A query's own GRAPH and FROM still mean the graphs as they are stored. Oxigraph repeats a triple that is in
-    two graphs of a union, so the data graph must have none that the asserted graph or the vocabulary has.
+    Oxigraph repeats a triple that is in two graphs of a union, so none may be.
     """
 
-    def __init__(self, vault: Dataset):
-        self.without_data: Dataset = vault
-        self.prefixes, self.is_reference = vault.prefixes, vault.is_reference
+    def __init__(self, inner: Dataset, stands_for: Mapping[str, Sequence[str]]):
+        self._inner, self._stands_for = inner, stands_for
+        self.prefixes, self.is_reference = inner.prefixes, inner.is_reference
+
+    def _actual(self, graphs: Sequence[str]) -> list[str]:
+        return [name for graph in graphs for name in self._stands_for.get(graph, (graph,))]
 
     def named_graphs(self, graphs: Sequence[str] = REASONED) -> Sequence[str]:
-        return list(dict.fromkeys([*self.without_data.named_graphs(graphs), *_actual(graphs)]))
+        return list(dict.fromkeys([*self._inner.named_graphs(graphs), *self._actual(graphs)]))
 
     def add(self, triples: Iterable[ox.Triple], graph: str) -> None:
-        self.without_data.add(triples, _actual([graph])[-1])
+        self._inner.add(triples, self._actual([graph])[-1])
 
     def remove(self, triples: Iterable[ox.Triple], graph: str) -> None:
-        self.without_data.remove(triples, _actual([graph])[-1])
+        self._inner.remove(triples, self._actual([graph])[-1])
 
     def clear(self, graph: str) -> None:
-        self.without_data.clear(_actual([graph])[-1])
+        self._inner.clear(self._actual([graph])[-1])
 
     def triples(
         self, graph: str, subject: Any = None, predicate: Any = None, value: Any = None
     ) -> Iterator[ox.Triple]:
-        for name in _actual([graph]):
-            yield from self.without_data.triples(name, subject, predicate, value)
+        for name in self._actual([graph]):
+            yield from self._inner.triples(name, subject, predicate, value)
 
     def oxigraph(self) -> ox.Store:
-        return self.without_data.oxigraph()
+        return self._inner.oxigraph()
 
     def stored_as(self, graph: str) -> Sequence[str]:
-        return _actual([graph])
+        return [stored for name in self._actual([graph]) for stored in self._inner.stored_as(name)]
 
     def add_many(self, triples: Iterable[ox.Triple], graph: str) -> None:
-        self.without_data.add_many(triples, _actual([graph])[-1])
+        self._inner.add_many(triples, self._actual([graph])[-1])
 
     def bulk_load(self, ntriples: bytes, graph: str) -> None:
-        self.without_data.bulk_load(ntriples, _actual([graph])[-1])
+        self._inner.bulk_load(ntriples, self._actual([graph])[-1])
 
     def _narrowed(self, default: Sequence[str], named: Sequence[str], known: Sequence[str]) -> Dataset:
-        return self.without_data._narrowed(default, named, known)
+        return self._inner._narrowed(default, named, known)
 
     def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
-        return self.without_data._answer(text, _actual(graphs), named, allow_service)
+        return self._inner._answer(text, self._actual(graphs), named, allow_service)
 
     def construct(self, text: str, graphs: Sequence[str]) -> bytes:
-        return self.without_data.construct(text, _actual(graphs))
+        return self._inner.construct(text, self._actual(graphs))
 
     def solutions(
         self, text: str, graphs: Sequence[str], this: Term | None = None
     ) -> Iterable[Mapping[str, Any]]:
-        return self.without_data.solutions(text, _actual(graphs), this)
+        return self._inner.solutions(text, self._actual(graphs), this)
+
+
+class JoinedDataset(_View):
+    """The asserted graph here has the outside data too, and the inferred graph what follows from both."""
+
+    def __init__(self, vault: Dataset):
+        super().__init__(vault, {ASSERTED: (ASSERTED, DATA), INFERRED: (INFERRED_WITH_DATA,)})
+        self.without_data = vault
+
+
+def with_graphs(dataset: Dataset, graphs: Collection[str]) -> Dataset:
+    """The same, but that its asserted graph has these too."""
+    if not graphs:
+        return dataset
+    view = _View(dataset, {ASSERTED: (ASSERTED, *sorted(graphs))})
+    view.without_data = dataset.without_data and with_graphs(dataset.without_data, graphs)
+    return view

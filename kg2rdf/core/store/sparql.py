@@ -59,9 +59,9 @@ def _long_escape(match: re.Match[str]) -> str:
     return f"\\U0000{match[2]}" if match[2] else "\\\\" + (match[1] and f"\\U{ord(match[1]):08X}")
 
 
-def iris_in(query: str) -> set[str]:
-    """Every IRI that a query or a path names. Its own prefixes and the standard ones are expanded."""
-    known = prefixes() | declared_prefixes(query)
+def iris_in(query: str, given: Mapping[str, str] | None = None) -> set[str]:
+    """Every IRI that a query or a path names. Its own prefixes are expanded, and the standard or the given ones."""
+    known = {**(given or prefixes()), **declared_prefixes(query)}
     return {iri for token in iri_tokens(query) if (iri := expand(token, known))}
 
 
@@ -110,10 +110,35 @@ def fill_table(query: str, variables: Sequence[str], rows: Iterable[Iterable[Val
     blocks = [table.rows for table in tables_in(query) if table.bracketed and table.variables == names]
     if not blocks:
         raise QueryError(f"The query needs the block VALUES (?{' ?'.join(names)}) {{ }}.", origin_of(query))
+    return splice(query, [(blocks[0].start, blocks[0].end, _as_rows(rows, len(names)))])
+
+
+def _as_rows(rows: Iterable[Iterable[Value]], width: int) -> str:
     written = " ".join(f"({' '.join(map(as_sparql, row))})" for row in rows)
     # rdflib fails on a block with no rows, so it gets one that is then thrown away.
-    filled = f"{{ {written} }}" if written else f"{{ ({'<urn:none> ' * len(names)}) }} FILTER (1 = 0)"
-    return splice(query, [(blocks[0].start, blocks[0].end, filled)])
+    return f"{{ {written} }}" if written else f"{{ ({'<urn:none> ' * width}) }} FILTER (1 = 0)"
+
+
+def bind_rows(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
+    """`query` with these rows: in its own block for the variables, or else wherever it uses the first of them."""
+    if any(table.variables == list(variables) for table in tables_in(query)):
+        return fill_table(query, variables, rows)
+    names, tokens = [f"?{name}" for name in variables], tokenise(query)
+    if any(a.text == "AS" and b.text in names for a, b in itertools.pairwise(tokens)) or any(
+        set(table.variables) & set(variables) for table in tables_in(query)
+    ):
+        raise QueryError(
+            f"{' and '.join(names)} get their values from outside. Rename the query's own.", origin_of(query)
+        )
+    # A block around a subquery that keeps the variable to itself would repeat each of its rows.
+    is_outermost = any(t.text == names[0] and _scope(tokens, t.group, names[0]) == TOP for t in tokens)
+    query = bind(query, {variables[0]: 0}, in_subqueries=True)
+    tokens, block = tokenise(query), f"VALUES ({' '.join(names)}) {_as_rows(rows, len(names))}"
+    edits = []
+    for table in (table for table in tables_in(query) if table.variables == [variables[0]]):
+        is_wanted = is_outermost or _scope(tokens, table.rows.group) != TOP
+        edits.append((tokens[table.first].start, table.rows.end, block if is_wanted else ""))
+    return splice(query, edits)
 
 
 def with_limit(query: str, limit: int | None) -> str:

@@ -28,7 +28,7 @@ def build(
     with contextlib.closing(Workers(files)) as workers:
         stamps = {path: files.trusted(stamp) for path, stamp in files.stamps().items()}
         model = compile_model(settings)
-        terms = scope(model) if scope else None
+        terms = scope(model) if scope and (whole or not model.rules.contents) else None
         identities = workers.identities(model.schema)
         state = CacheState(fingerprint, model, terms, stamps, identities, {}, files.on_disk.others)
         dataset = new_dataset(settings.engine, settings.base)
@@ -66,13 +66,14 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
         dataset.add(from_ntriples(state.model.vocabulary), VOCABULARY)
         progress.step("Reasoning")
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
-            conclusions = entail(scratch, state.model.rules, settings.limits)
-            del scratch
-            progress.step("Writing the cache")
-            keep(dataset, conclusions)
-            wait(loads)
-            share(dataset, state.model.rules, settings.limits)
-            state.unreasoned = set()
+            if not state.model.rules.contents:  # which are not read until someone needs them
+                conclusions = entail(scratch, state.model.rules, settings.limits)
+                del scratch
+                progress.step("Writing the cache")
+                keep(dataset, conclusions)
+                wait(loads)
+                share(dataset, state.model.rules, settings.limits)
+                state.unreasoned = set()
         for done in loads:
             done.result()
         state.scope = None

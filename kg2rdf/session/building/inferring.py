@@ -8,6 +8,7 @@ from kg2rdf.base.settings import Limits
 from kg2rdf.core.reasoning.entail import entail, entail_changes, keep, read_by, share
 from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
+from kg2rdf.core.store.joined import with_graphs
 from kg2rdf.session.cache.state import CacheState, DataState
 from kg2rdf.session.cache.stores import GraphStore
 
@@ -27,9 +28,13 @@ def refresh_inferences(
     state: CacheState | DataState,
     rules: Rules,
     limits: Limits,
-    view: Callable[[Dataset], Dataset] = lambda dataset: dataset,
+    joined: Callable[[Dataset], Dataset] = lambda dataset: dataset,
 ) -> None:
-    """Of the vault, or with a `view` that joins outside data to it, of both."""
+    """Of the vault, or where outside data is `joined` to it, of both."""
+
+    def view(dataset: Dataset) -> Dataset:
+        return with_graphs(joined(dataset), rules.contents)
+
     assert store.state is not None
     progress.step("Reasoning")
     edits, state.unreasoned, store.state.dirty = state.unreasoned, None, True

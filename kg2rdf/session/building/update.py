@@ -112,6 +112,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
                 return None
             _rewrite(dataset, state, before, after, notes, gone)
         state.checked.inconsistent = None
+    state.contents.note_edits(stamps, [*notes, *gone])
     worded = state.checked.worded
     for path in [*notes, *gone, *(p for p, (_, _, suggests) in worded.items() if suggests and keys)]:
         worded.pop(path, None)

@@ -16,6 +16,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import ASSERTED, DATA, VOCABULARY
+from kg2rdf.core.notes.scan import stamp_of
 from kg2rdf.core.reasoning.outside import is_about_property, unfollowed
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.cache.freshness import digest, trusted
@@ -36,7 +37,7 @@ def _look_at(path: Path, known: DataFile | None = None, imported: bytes = b"") -
         now, info = time.time_ns(), os.stat(path)
         if not stat.S_ISREG(info.st_mode):
             raise Kg2rdfError("Data must be in a file, not a folder or a pipe. Name the file.", path)
-        stamp = (info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino)
+        stamp = stamp_of(info)
         content = known.digest if known and known.stamp == stamp else digest(path.read_bytes())
         return DataFile(trusted(stamp, now), content, imported, known.unfollowed if known else {})
     except OSError as error:

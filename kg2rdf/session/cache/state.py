@@ -1,6 +1,6 @@
 """What is remembered beside a dataset so that the next change costs only what it touches."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -72,6 +72,22 @@ class DataState:
 
 
 @dataclass
+class ContentsState:
+    stale: set[str] | None = None
+    """The notes whose contents in the store may be wrong. None: all."""
+    files: bytes | None = None
+    """The digest of the other files' paths and stamps, while their graph is right."""
+    problems: list[str] = field(default_factory=list)
+    """On canvases and bases that could not be read."""
+
+    def note_edits(self, touched: Iterable[str], remapped: Collection[str]) -> None:
+        if self.stale is not None:
+            self.stale.update(touched, remapped)
+            self.stale = None if len(self.stale) > MOST_CHANGES else self.stale
+        self.files = None if remapped else self.files
+
+
+@dataclass
 class CacheState:
     fingerprint: bytes
     model: Model
@@ -85,6 +101,7 @@ class CacheState:
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: ValidationState = field(default_factory=ValidationState)
     data: DataState = field(default_factory=DataState)
+    contents: ContentsState = field(default_factory=ContentsState)
     dirty: bool = True
     """Whether it differs from what the cache holds."""
 

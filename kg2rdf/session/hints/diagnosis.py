@@ -7,6 +7,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.session.hints import date_sums, mixtures, terms, values
+from kg2rdf.session.hints.contents import on_borrowed_properties
 from kg2rdf.session.hints.evidence import Evidence
 from kg2rdf.session.hints.query_conditions import (
     NOW,
@@ -88,6 +89,7 @@ def _on_nothing(graph: Evidence, found: Conditions) -> Iterator[str]:
 def _hints(graph: Evidence, written: str, query: str, is_empty: bool, has_blanks: bool) -> Iterator[str]:
     found, explained = conditions_of(query, graph.prefixes), False
     yield from date_sums.unquoted_dates(written)
+    yield from on_borrowed_properties(graph, found) if is_empty or has_blanks else ()
     if found.shifts:  # as written, so that a hint can say ?today
         yield from date_sums.on_shifts(graph, conditions_of(written, graph.prefixes), is_empty or has_blanks)
     # rdflib's AVG passes over what is no number, and so leaves no blank.

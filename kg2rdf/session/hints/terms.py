@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from kg2rdf.base.errors import nearest
 from kg2rdf.base.terms import (
     FIELD,
+    ITEM,
     KG,
     LINK_NAME,
     PART,
@@ -176,4 +177,4 @@ def unknown_term(graph: Evidence, iri: str) -> str:
     if not hint.endswith("?") and (meant := nearest_term(str(term), _declared(graph))):
         hint += offer([graph.show(ox.NamedNode(meant[1:-1]))])
     # Any key can be a field, and a check or a shape may well be there to keep one out, or to ask for it.
-    return hint if hint.endswith("?") or not iri.startswith(FIELD) else ""
+    return hint if hint.endswith("?") or not iri.startswith((FIELD, ITEM)) else ""

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import gc
 import hashlib
+import mmap
 import os
 import queue
 import socket
@@ -11,12 +12,13 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import ClosureTooLarge, Kg2rdfError
 from kg2rdf.base.settings import Settings
+from kg2rdf.core.contents.terms import EVERY_GRAPH
 from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.files import query_and_shape_digests
@@ -25,6 +27,7 @@ from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault, vault_over
 
+_GRAPHS = sorted(EVERY_GRAPH)
 _QUIET_SECONDS = 0.05
 _SETTLE_SECONDS = 0.3
 _REFILL_SECONDS = 1.0
@@ -46,6 +49,8 @@ class HeldGraph:
         self._session = Session(lambda: dataclasses.replace(settings(), cache_dir=None))
         self._version = ""
         self._filled: set[str] = set()
+        # The forks share these bytes, one for each graph of contents. Once a job has asked for one, it is kept here.
+        self._asked = mmap.mmap(-1, len(_GRAPHS))
         self.vault: Vault | None = None
         """As it was at the last `refresh`, if that went well."""
 
@@ -64,10 +69,16 @@ class HeldGraph:
                 return snapshot
             time.sleep(_QUIET_SECONDS)
 
+    def _remember(self, graphs: Collection[str]) -> None:
+        for graph in graphs:
+            self._asked[_GRAPHS.index(graph)] = 1
+
     def refresh(self) -> str:
         """Catch up with the files. The result differs whenever the vault does."""
         self.vault = None
         snapshot = self._snapshot_when_quiet()
+        snapshot.asked_for = self._remember
+        snapshot.refresh_contents([graph for number, graph in enumerate(_GRAPHS) if self._asked[number]])
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences
             snapshot.dataset()
             snapshot.with_data()

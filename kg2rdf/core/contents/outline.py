@@ -1,0 +1,122 @@
+"""The headings and list items of a note's body, as the Markdown parser nests them, and its number of words."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from kg2rdf.core.notes.mask import BLANK, comment_spans, mask
+
+_MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])(?:[ \t]++|$)"
+_ITEM_START = re.compile(rf"[\s>]*+(?P<marker>{_MARKER})", re.M).match
+_CHECKBOX = re.compile(r"\[(.)\](?:[ \t]++|$)").match
+# Obsidian takes these for items, where CommonMark sees an indent that is too deep or a list that starts late.
+_LOOSE_ITEM = re.compile(r"(?P<indent>[ \t>]*+)(?:(?P<bullet>[-*+])|[0-9]{1,9}[.)])(?:[ \t]++|$)").match
+_BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]++$")
+_HASHES = re.compile(r"^#{1,6}(?:[ \t]++|$)|(?:^|[ \t])#++$")
+_NOT_WORDS = re.compile(rf"^(?:[ \t>]*+{_MARKER}(?:\[.\] )?)++|\]\([^\s()]*+\)|</?[A-Za-z][^<>\n]*+>", re.M)
+_IDEOGRAPH = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+_WORD = re.compile(rf"[{_IDEOGRAPH}]|[^\W_][^\s{_IDEOGRAPH}\u3000-\u303f\uff0c]*+")
+
+
+class Section(NamedTuple):
+    heading: str
+    level: int
+    line: int
+
+
+@dataclass(eq=False, slots=True)
+class ListItem:
+    line: int
+    parent: "ListItem | None"
+    texts: dict[int, str] = field(default_factory=dict)
+    """By number, its own lines: without the bullet, the checkbox, and the items inside it."""
+    mark: str | None = None
+    """What stands in its checkbox, if it has one."""
+
+    @property
+    def text(self) -> str:
+        return _BLOCK_ID.sub("", " ".join(filter(None, self.texts.values())))
+
+
+class Outline:
+    """What is in code, in a comment or in a rendered answer is no part of it."""
+
+    def __init__(self, body: str, first_line: int):
+        self._body, self._first_line = body, first_line
+        self._masked = mask(body)
+        pieces, done = [], 0
+        for start, end in comment_spans(self._masked):
+            pieces += [self._masked[done:start], re.sub(".", BLANK, self._masked[start:end])]
+            done = end
+        self._shown = "".join(pieces) + self._masked[done:]
+        self._starts = [0, *itertools.accumulate(len(line) + 1 for line in body.split("\n"))]
+        self.sections: list[Section] = []
+        self.items: list[ListItem] = []
+        self._read_lines(*self._read_blocks())
+
+    @property
+    def words(self) -> int:
+        """In Chinese and Japanese, each character is one."""
+        return len(_WORD.findall(_NOT_WORDS.sub(" ", self._shown)))
+
+    def _index(self, position: int) -> int:
+        return bisect.bisect(self._starts, position) - 1
+
+    def _blocks(self) -> Iterator[tuple[Any, int, int]]:
+        import pyromark
+
+        # No other character has a part in the structure, and in ASCII the parser's offsets are those of the text.
+        plain = self._body.encode("ascii", "replace").decode()
+        options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+        events: Any = pyromark.events_with_range(plain, options=options)
+        for event, where in events:
+            if type(event) is dict and (block := event.get("Start")):
+                yield block, where["start"], where["end"]
+
+    def _read_blocks(self) -> tuple[dict[int, ListItem], dict[int, int]]:
+        """By the index of a line: the innermost item that it is in, and where the text starts if that starts there."""
+        owners: dict[int, ListItem] = {}
+        openings: dict[int, int] = {}
+        for block, start, end in self._blocks():
+            if block == "Item" and (found := _ITEM_START(self._shown, start)) and found.end() <= end:
+                first = self._index(found.start("marker"))
+                last = self._index(start + len(self._body[start:end].rstrip(" \t\n>")) - 1)
+                item = ListItem(self._first_line + first, owners.get(first))
+                owners |= dict.fromkeys(range(first, last + 1), item)
+                openings[first] = found.end()
+            elif "Heading" in block and self._shown[start:end].strip(BLANK + " \n"):
+                *lines, last_line = self._body[start:end].strip().split("\n")
+                if not (lines and self._index(start) in owners):  # there, a last `-` is an empty item
+                    heading = " ".join(line.strip(" \t>") for line in lines) or _HASHES.sub("", last_line)
+                    level, line = int(block["Heading"]["level"][1]), self._first_line + self._index(start)
+                    self.sections.append(Section(heading.strip(), level, line))
+        return owners, openings
+
+    def _read_lines(self, owners: dict[int, ListItem], openings: dict[int, int]) -> None:
+        loose: list[tuple[int, ListItem]] = []
+        before = None
+        for index, (start, end) in enumerate(itertools.pairwise(self._starts)):
+            owner, shown = owners.get(index), self._shown[start : end - 1]
+            if owner is not before or not shown.strip():
+                loose, before = [], owner
+            if owner and index in openings:
+                self._open(owner, openings[index], end - 1)
+            elif (found := _LOOSE_ITEM(shown)) and (
+                (owner and found["bullet"]) or _CHECKBOX(shown, found.end())
+            ):
+                indent = len(found["indent"].expandtabs(4))
+                loose = [outer for outer in loose if outer[0] < indent]
+                loose.append((indent, ListItem(self._first_line + index, loose[-1][1] if loose else owner)))
+                self._open(loose[-1][1], start + found.end(), end - 1)
+            elif (owner or loose) and self._masked[start : end - 1].strip(BLANK + " \t>"):
+                item = loose[-1][1] if loose else owners[index]
+                item.texts[self._first_line + index] = self._body[start:end].lstrip(" \t>").rstrip()
+
+    def _open(self, item: ListItem, start: int, end: int) -> None:
+        if box := _CHECKBOX(self._shown, start, end):
+            item.mark, start = self._body[box.start(1)], box.end()
+        item.texts[item.line] = self._body[start:end].strip()
+        self.items.append(item)

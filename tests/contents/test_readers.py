@@ -1,0 +1,188 @@
+"""Who sees the contents: queries, exports, shapes, rules, proofs, search, rendered blocks and the sandbox."""
+
+import pytest
+import rdflib
+
+from kg2rdf import Kg2rdfError, Vault, editing
+from kg2rdf.base.files import shipped
+from kg2rdf.core.contents.terms import GRAPH_OF
+from kg2rdf.session.cache import contents
+from kg2rdf.session.sandbox.pool import Budget, Sandbox
+from kg2rdf.session.sandbox.queries import answer
+from tests.reasoning.support import files, note, rows
+from tests.support import copy_vault, kg2rdf
+
+NOTES = {
+    "a.md": "# Plan\n- [ ] Mix [[b]] #shop [due:: 2031-03-01]\n- [ ] Fire\n\n![[k.svg]]",
+    "b.md": "---\nrating: 4\n---\nWood ash glaze.\n- [x] Sieve",
+    "pics/k.svg": "",
+}
+SHAPES = """@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix kg: <urn:kg2rdf:core#> .
+@prefix item: <urn:kg2rdf:item#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+"""
+
+
+def test_the_vocabulary_declares_just_the_terms_of_contents():
+    assert set(map(str, rdflib.Graph().parse(shipped("ontology", "contents.ttl")).subjects())) == set(
+        GRAPH_OF
+    )
+
+
+def test_a_query_that_names_no_contents_has_its_rows_before_and_after_they_are_read(make_vault, engine):
+    vault, queries = (
+        Vault(make_vault(NOTES), engine=engine),
+        ["SELECT * { ?s ?p ?o }", "SELECT * { GRAPH ?g { ?s ?p ?o } }"],
+    )
+    before = [rows(vault, query) for query in queries], vault.export("nq", infer=True)
+    assert len(vault.query(queries[0], contents=True)) > len(before[0][0])
+    assert ([rows(vault, query) for query in queries], vault.export("nq", infer=True)) == before
+    assert rows(vault, "SELECT ?t { GRAPH <urn:kg2rdf:graph:contents> { ?t ?p true } }") == ["Sieve"]
+    assert len(vault.query("DESCRIBE <urn:kg2rdf:note:path/b.md;item-1>")) == 5
+
+
+def test_a_run_that_reads_no_contents_does_not_map_them(make_vault, monkeypatch):
+    monkeypatch.delattr(contents, "refresh_contents")
+    vault = Vault(make_vault(NOTES))
+    assert (
+        vault.validate() == []
+        and vault.query("SELECT * { ?n kg:attaches ?a }")
+        and "Task" not in vault.export()
+    )
+
+
+def test_an_export_with_contents_is_the_same_on_any_copy(make_vault, tmp_path):
+    root = make_vault(NOTES)
+    text = Vault(root).export("trig", contents=True)
+    assert "kg:Task" in text and "kg:File" in text and "kg:modified" not in text and "kg:size" not in text
+    assert Vault(copy_vault(root, tmp_path / "copy"), cache=False).export("trig", contents=True) == text
+    assert len(Vault(root).graph(contents=True)) == Vault(root).export("nt", contents=True).count("\n")
+    for options in ({"public": True}, {"format": "csv"}):
+        with pytest.raises(Kg2rdfError, match="contents"):
+            Vault(root).export(contents=True, **options)
+
+
+def test_the_tasks_of_a_note_that_was_not_held_are_not_seen(make_vault):
+    vault = Vault(make_vault(NOTES | {"c.md": "---\nvalid_from: 2030-01-01\n---\n- [x] Later"}))
+    query = "SELECT ?t { ?t kg:done true }"
+    assert (
+        rows(vault, query, as_of="2029-01-01") == ["Sieve"]
+        and len(rows(vault, query, as_of="2030-06-01")) == 2
+    )
+
+
+def test_a_shape_can_be_about_tasks_and_a_closed_one_does_not_see_them(make_vault, engine):
+    shapes = """[] sh:targetClass kg:Task ; sh:property [ sh:path item:due ; sh:minCount 1 ] .
+    [] sh:targetNode <urn:kg2rdf:note:path/b.md> ; sh:closed true ;
+        sh:ignoredProperties ( <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> kg:path rdfs:label ) ."""
+    root = make_vault(NOTES | {"s.ttl": SHAPES + shapes})
+    found = Vault(root, engine=engine).validate(shapes="s.ttl")
+    assert [(finding.path, finding.line) for finding in found] == [("a.md", 3), ("b.md", 2), ("b.md", 5)]
+
+
+@pytest.mark.parametrize("options", [{}, {"cache": False}, {"engine": "reference"}])
+def test_a_rule_can_read_tasks(make_vault, options):
+    rule = "CONSTRUCT { ?n a ex:Busy } WHERE { ?n kg:hasItem [ kg:done false ] }"
+    root = make_vault(
+        files("ex:Busy owl:disjointWith type:Place .", {"busy": rule}, c=note("c", "place")) | NOTES
+    )
+    vault, query = Vault(root, **options), "SELECT ?n { ?n a ex:Busy }"
+    assert rows(vault, query) == rows(vault, query, as_of="2031-01-01") == ["a"]
+    assert not vault.validate(select=["KG700"]) and "Task" not in vault.export(infer=True)
+    (root / "a.md").write_text("- [x] Mix")
+    (root / "c.md").write_text(note("c", "place") + "- [ ] Sweep")
+    assert rows(vault, query) == ["c"]
+    reasons = vault.explain("c", "a", "ex:Busy").reasons
+    assert {(r.path, r.line) for r in reasons if r.rule == "asserted"} == {("c.md", 4)}
+    (finding,) = vault.validate(select=["KG700"])
+    assert "Sweep kg:done false (c.md:4)" in finding.message
+
+
+def test_explain_knows_the_contents(make_vault, engine):
+    vault = Vault(make_vault(NOTES), engine=engine)
+    assert [(r.rule, r.path) for r in vault.explain("b", "kg:words", "4").reasons] == [("asserted", "b.md")]
+    assert not vault.explain("b", "kg:words", "5").holds
+
+
+def test_a_notes_property_on_a_task_gets_a_hint(make_vault):
+    vault = Vault(make_vault(NOTES))
+    assert "Write item:due" in vault.query("SELECT * { ?t a kg:Task ; field:due ?d }").hints[0]
+    assert "Did you mean item:due?" in vault.query("SELECT * { ?t item:dues ?d }").hints[0]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("SELECT ?hit { }", ["b", "c"]),
+        ("SELECT ?hit { ?hit field:rating 4 FILTER (?score > 0) }", ["b"]),
+        ("SELECT ?n { ?n kg:linksTo ?hit }", ["a"]),
+        ("SELECT ?n { { SELECT (COUNT(?hit) AS ?n) { ?hit a kg:Note } } }", ["2"]),
+        (
+            "SELECT ?n { ?n a kg:Note MINUS { VALUES (?hit ?score) { } ?n kg:path ?p . ?hit kg:path ?p } }",
+            ["a"],
+        ),
+    ],
+)
+def test_a_search_gives_its_notes_to_a_query(make_vault, engine, query, found):
+    vault = Vault(make_vault(NOTES | {"c.md": "Ashes"}), engine=engine)
+    assert rows(vault, query, search='ash "} UNION {') == found
+
+
+def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
+    root = make_vault(NOTES)
+    unused = kg2rdf("query", "SELECT * { ?n a kg:Note }", "--search", "ash", "--root", root)
+    assert unused.returncode == 2 and "?hit" in unused.stderr
+    empty = kg2rdf("query", "SELECT * { ?hit a kg:Note }", "--search", "zebra", "--root", root)
+    assert "found no note" in empty.stderr and "0 rows" in empty.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "query", "lines"),
+    [
+        ("", "SELECT ?f { [] kg:attaches ?f }", ["- [[k.svg]]", "- [[x/i.png]]"]),
+        ("", "SELECT ?f { ?f a kg:File }", ["- [[k.svg]]", "- [[x/i.png]]", "- [[y/i.png]]"]),
+        ("", "SELECT ?s { ?s a kg:Section }", ["- [[a#Plan|Plan]]"]),
+        (
+            "list",
+            "SELECT ?n (GROUP_CONCAT(?to) AS ?all) { ?n kg:linksTo ?to } GROUP BY ?n",
+            ["- [[a]], [[b]]", "- [[c]], [[a]], [[b]]"],
+        ),
+        (
+            "gather",
+            'SELECT ?n ?to { ?n kg:name "c" ; kg:linksTo ?to }',
+            ["| n | to |", "| --- | --- |", "| [[c]] | [[a]], [[b]] |"],
+        ),
+        (
+            "",
+            "SELECT ?t { ?t kg:done true }",
+            ["- [x] Sieve, [[b]]", "- [x] \\<!-- \\#no [[x/i.png]], [[c]]"],
+        ),
+        (
+            "tasks",
+            "open-tasks",
+            [
+                "- [ ] Mix \\[\\[b\\]\\] \\#shop \\[due:\\: 2031-03-01\\], 2031-03-01, [[a]], 2",
+                "- [ ] Fire, [[a]], 3",
+            ],
+        ),
+    ],
+)
+def test_a_rendered_answer(make_vault, words, query, lines):
+    more = {"x/c.md": "[[b]] [[a]]\n- [x] <!-- #no ![](i.png)", "x/i.png": "", "y/i.png": ""}
+    root = make_vault(NOTES | more | {"r.md": f"```sparql render {words}\n{query}\n```\n"})
+    assert not editing.render(Vault(root)).skipped
+    assert sorted((root / "r.md").read_text().split("\n")[5:-3]) == sorted(lines)
+    assert not editing.render(Vault(root)).diff
+
+
+def _is_kept(vault):
+    return vault.session.read(lambda snapshot: snapshot.state.contents.stale == set())
+
+
+def test_a_server_keeps_the_contents_once_they_are_asked_for(make_vault):
+    root, budget = make_vault(NOTES), Budget(120)
+    with Sandbox(Vault(root).session.load_settings) as sandbox:
+        assert not sandbox.run(_is_kept, budget=budget)
+        assert len(sandbox.run(answer, "open-tasks", budget=budget)) == 2
+        (root / "b.md").write_text("- [ ] Sieve")
+        assert sandbox.run(_is_kept, budget=budget)
+        assert len(sandbox.run(answer, "open-tasks", budget=budget)) == 3
