@@ -20,7 +20,7 @@ from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_iri, edge_name, field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
-from kg2rdf.core.contents.terms import can_refer, graphs_with
+from kg2rdf.core.contents.terms import can_refer, graphs_for
 from kg2rdf.core.mapping.facts import type_names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import field_key
@@ -119,7 +119,7 @@ class NoteGraph:
         """The graphs of contents that a query needs. What a canvas or a base refers to counts as a plain link."""
         if self.snapshot and (self.only.typed or not any(map(can_refer, self.snapshot.names.others))):
             named = named - {f"{KG}refersTo"}
-        return graphs_with(named) if self.snapshot else frozenset()
+        return graphs_for(named) if self.snapshot else frozenset()
 
     def filtered_rows(self, text: str, named: set[str]) -> Rows:
         """Of a query on the chosen notes and links alone. What it has `named` is first copied to a new store."""

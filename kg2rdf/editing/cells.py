@@ -7,7 +7,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, FILES, KG, RDFS, is_iri, prefixed
-from kg2rdf.core.contents.terms import graphs_with
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.notes.links import Link, between, find_links
 from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, wikilink
 from kg2rdf.core.store.dataset import Dataset
@@ -113,7 +113,7 @@ class Cells:
         iri, iris = term.value, self._iris
         if path := iris.path(iri):
             return self.note(path)
-        if graphs_with([iri]) and (title := titles_of({iri}, self._dataset, self._snapshot).get(iri)):
+        if graphs_for([iri]) and (title := titles_of({iri}, self._dataset, self._snapshot).get(iri)):
             owner = iris.owner(iri)
             if owner and self.value(term, "heading"):
                 return self.note(owner, title)

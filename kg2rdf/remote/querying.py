@@ -12,7 +12,7 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import compact
 from kg2rdf.base.terms import prefixes as prefixes_of
-from kg2rdf.core.contents.terms import OF_THIS_COPY, graphs_with
+from kg2rdf.core.contents.terms import OF_THIS_COPY, graphs_for
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.store.dataset import Answer, Solutions, iris_of
@@ -62,7 +62,7 @@ def _prefixes(settings: Settings) -> dict[str, str]:
 def _on_contents(endpoint: Endpoint, scope: Scope, named: set[str]) -> Iterator[str]:
     if unpushed := [compact(iri) for iri in OF_THIS_COPY if iri in named]:
         yield f"No push has {' or '.join(unpushed)}. Ask the notes themselves, without --endpoint."
-    elif graphs_with(named) and not endpoint.select("some-contents", graphs=scope.default):
+    elif graphs_for(named) and not endpoint.select("some-contents", graphs=scope.default):
         yield "The store has no tasks, sections, canvases or other contents. `push --with-contents` sends them."
 
 

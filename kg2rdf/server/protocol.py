@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from kg2rdf.core.contents.terms import graphs_with
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.negotiation import write_answer
 from kg2rdf.session.querying import QueryRequest, from_text
@@ -24,7 +24,7 @@ _DESCRIPTION = Path(__file__).with_name("description.ttl")
 def _evaluate(
     vault: Vault, query: str, default: Sequence[str], named: Sequence[str], accept: str
 ) -> tuple[bytes, str]:
-    request = QueryRequest(from_text(query), contents=bool(graphs_with([*default, *named])))
+    request = QueryRequest(from_text(query), contents=bool(graphs_for([*default, *named])))
 
     def job(snapshot: Snapshot) -> tuple[bytes, str]:
         dataset = request.dataset(snapshot)

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.terms import ASSERTED, A, Triple, compact, edge_iri, field_iri, is_iri, literal, type_iri
-from kg2rdf.core.contents.terms import graphs_with
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.reasoning.derivation import Hierarchy, Prover
 from kg2rdf.core.reasoning.proof import Step, prove, shortest_route
 from kg2rdf.core.reasoning.workspace import Workspace
@@ -193,10 +193,10 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
     is_edge = predicate is None or edge.startswith("rel:")
     if predicate is None or is_edge:
         predicate = _edge_named(snapshot, edge)
-    proofs.contents = graphs_with([subject[1:-1], predicate[1:-1]])
+    proofs.contents = graphs_for([subject[1:-1], predicate[1:-1]])
     if predicate == A:
         value = _class_named(snapshot, places, target)
-        proofs.contents |= graphs_with([value[1:-1]])
+        proofs.contents |= graphs_for([value[1:-1]])
     elif is_edge and not snapshot.settings.rules:
         value = _thing_named(snapshot, places, target)
     else:

@@ -18,7 +18,7 @@ from kg2rdf.base.lazy import provided
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, XSD, edge_iri
 from kg2rdf.base.text import read_text, unix_lines
-from kg2rdf.core.contents.terms import EVERY_GRAPH, graphs_with
+from kg2rdf.core.contents.terms import EVERY_GRAPH, graphs_for
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.ontology.model import Ontology, normalise_edge
 from kg2rdf.core.store.dataset import (
@@ -138,7 +138,7 @@ def titles_of(iris: set[str], dataset: Dataset, snapshot: Snapshot | None) -> di
     if snapshot:
         titles = {iri: snapshot.names.title(path) for iri in iris if (path := snapshot.iris.path(iri))}
         own = filter(snapshot.iris.is_own, iris)
-        iris = {iri for iri in own if not snapshot.iris.owner(iri) or graphs_with([iri])}
+        iris = {iri for iri in own if not snapshot.iris.owner(iri) or graphs_for([iri])}
     if rest := list(map(ox.NamedNode, iris - titles.keys())):
         for name in ["labels"] + ["content-labels"] * (not EVERY_GRAPH.isdisjoint(dataset.named_graphs())):
             titles |= dict(dataset.select(package_query("session", name), {"thing": rest}, graphs=[ASSERTED]))

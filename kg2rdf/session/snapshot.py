@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base import progress
-from kg2rdf.core.contents.terms import graphs_with
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Scope
@@ -95,7 +95,7 @@ class Snapshot:
 
     def contents_named(self, query: str) -> frozenset[str]:
         """The graphs of contents that a query is to see."""
-        return graphs_with(iris_in(query, self.prefixes))
+        return graphs_for(iris_in(query, self.prefixes))
 
     @cached_property
     def data_graphs(self) -> dict[Path, str]:

@@ -27,7 +27,7 @@ def _graph_of(iri: str) -> str | None:
     return iri if iri in EVERY_GRAPH else CONTENTS if iri.startswith(ITEM) else GRAPH_OF.get(iri)
 
 
-def graphs_with(iris: Iterable[str]) -> frozenset[str]:
+def graphs_for(iris: Iterable[str]) -> frozenset[str]:
     """The graphs of contents that have these properties, classes or resources, or that these name."""
     return frozenset(filter(None, map(_graph_of, iris)))
 

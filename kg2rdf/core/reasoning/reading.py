@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import DEFAULT_BASE, OWL, RDF, RDFS, VOCABULARY, A, Triple, compact, triples_text
 from kg2rdf.base.text import count, shorten
-from kg2rdf.core.contents.terms import graphs_with
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.reasoning.axioms import BUILT_IN_TERMS, EVERYTHING, Axioms, as_text, facts_among, is_axiom
 from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Implication, Rule, Rules, StagedRule
 from kg2rdf.core.reasoning.specialise import specialise
@@ -121,7 +121,7 @@ def with_own_rules(rules: Rules, written: Sequence[WrittenRule], prefixes: Mappi
     read = [read_own_rule(rule, prefixes) for rule in new]
     rules = dataclasses.replace(
         rules,
-        contents=rules.contents | graphs_with(iri for rule in new for iri in iris_in(rule.text, prefixes)),
+        contents=rules.contents | graphs_for(iri for rule in new for iri in iris_in(rule.text, prefixes)),
         general=(*rules.general, *(rule for rule in read if isinstance(rule, Rule))),
         staged=(*rules.staged, *(rule for rule in read if isinstance(rule, StagedRule))),
     )
@@ -143,7 +143,7 @@ def read_rules(
     hierarchy = [t for t in axioms.triples if t[1] in _HIERARCHY or (t[1] == A and t[2] in _QUICK_TRAITS)]
     hierarchy += _with_narrower_restrictions(dataset)
     given = facts_among(list(map(as_text, _dataset(triples_text(own)).triples(VOCABULARY))))
-    named = graphs_with(term[1:-1] for triple in own for term in triple)
+    named = graphs_for(term[1:-1] for triple in own for term in triple)
     rules = Rules(
         (), frozenset(), {}, general=tuple(specialise(dataset, axioms)), given=given, contents=named
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH
-from kg2rdf.core.contents.terms import GRAPH_OF, graphs_with
+from kg2rdf.core.contents.terms import GRAPH_OF, graphs_for
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
 from kg2rdf.core.shacl.queries import QUERIES, query_of
 from kg2rdf.core.store.sparql import iris_in
@@ -25,7 +25,7 @@ def _iris(shapes: ShapesGraph, prefixes: Mapping[str, str]) -> Iterator[str]:
 
 
 def contents_named(shapes: ShapesGraph, prefixes: Mapping[str, str]) -> frozenset[str]:
-    return graphs_with(_iris(shapes, prefixes))
+    return graphs_for(_iris(shapes, prefixes))
 
 
 def open_to_contents(shapes: ShapesGraph) -> ShapesGraph:
