@@ -66,11 +66,11 @@ class Prover:
         return Hierarchy(self._rules)
 
     def holds(self, triple: Triple) -> bool:
-        return not self._space.graphs_with(triple).isdisjoint((*self._space.known, VOCABULARY))
+        return self._space.is_in(triple, (*self._space.known, VOCABULARY))
 
     def _is_written(self, triple: Triple) -> bool:
         stated = (*self._space.asserted, VOCABULARY)
-        return triple in self._rules.given or not self._space.graphs_with(triple).isdisjoint(stated)
+        return triple in self._rules.given or self._space.is_in(triple, stated)
 
     def _is_proved(self, triple: Triple) -> bool:
         if triple not in self._proved and self._is_written(triple):

@@ -67,6 +67,9 @@ class Reasoner:
         self._lost: set[Key] = set()
         self._shaken: set[str] = set()
         """The graphs of staged rules that hold a triple which has lost another reason."""
+        self._withdrawn: set[Triple] = set()
+        self._has_grown = False
+        """Whether the quick rules have more to start from than what was withdrawn and came back."""
         self._given_by = Counter[Rule]()
 
     def start(self) -> None:
@@ -92,7 +95,7 @@ class Reasoner:
         # A property or a class may be the same as one that was left out, and so seemed to lack a triple.
         keys = {key for term in things if term[0] == "<" for key in ((term, ""), (A, term))}
         given = [triple for key in keys for triple in space.triples([space.inferred], "", *key)]
-        space.take((t for t in given if not space.graphs_with(t).isdisjoint(space.asserted)), space.inferred)
+        space.take((t for t in given if space.is_in(t, space.asserted)), space.inferred)
         patterns = (
             [(t, "", "") for t in things] + [("", "", t) for t in things] + [("", *key) for key in keys]
         )
@@ -105,7 +108,7 @@ class Reasoner:
         space = self._space
         added, removed = list[Triple](), list[Triple]()
         for triple in changed:
-            (removed if space.graphs_with(triple).isdisjoint(space.asserted) else added).append(triple)
+            (added if space.is_in(triple, space.asserted) else removed).append(triple)
         for graph in (space.inferred, space.unseen, space.base):
             space.take(added, graph)
         # What rested on a removed triple is found by joins in which it must still take part.
@@ -123,7 +126,8 @@ class Reasoner:
             )
             if every_stage or is_shaken or meet(reads, self._gained | self._lost):
                 self._run_stage(stage, is_shaken or meet(reads, self._lost))
-        self._quick.check_limit()
+        if self._has_grown:
+            self._quick.check_limit()
 
     def _add(self, triples: Iterable[Triple], rule: Rule | None = None, is_base: bool = True) -> None:
         space, seen, unseen, base = self._space, list[Triple](), list[Triple](), list[Triple]()
@@ -182,6 +186,7 @@ class Reasoner:
     def _saturate(self) -> None:
         while self._new or self._new_base:
             base, self._new_base = self._new_base, []
+            self._has_grown |= not self._withdrawn.issuperset(base)
             self._add(self._quick.gained(base), is_base=False)
             new, self._new = self._new, []
             self._gained.update(map(pattern_key, new))
@@ -216,6 +221,7 @@ class Reasoner:
         for graph in (space.inferred, space.unseen, space.base):
             space.take((triple for triple, graphs in doubted.items() if graph in graphs), graph)
         self._lost.update(map(pattern_key, doubted))
+        self._withdrawn.update(doubted)
         self._add(self._quick.still_given(doubted), is_base=False)
         for rule, pattern, candidates in self._joins(doubted, self._giving):
             seeds = possible_copies(space, rule, candidates) if rule.shares else bindings(pattern, candidates)

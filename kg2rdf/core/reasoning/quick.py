@@ -64,7 +64,7 @@ class QuickRules:
         else:
             feeders = self._rules.feeders(p[1:-1]) if p[1:-1] in self._rules.implying else ()
             sources = [(o, f"<{q}>", s) if backwards else (s, f"<{q}>", o) for q, backwards in feeders]
-        return any(not self._space.graphs_with(one).isdisjoint(graphs) for one in sources if one != triple)
+        return any(self._space.is_in(one, graphs) for one in sources if one != triple)
 
     def still_given(self, triples: Collection[Triple]) -> set[Triple]:
         """Among triples that no single asserted one gives."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import Triple
-from kg2rdf.core.reasoning.rules import SAME, Rule
+from kg2rdf.core.reasoning.rules import SAME, Rule, is_shared
 from kg2rdf.core.reasoning.workspace import Binding, Workspace, bindings
 
 
@@ -39,7 +39,9 @@ def to_copy(space: Workspace, rule: Rule, pattern: Triple, new: list[Triple]) ->
         new = [
             triple for terms in wanted for triple in space.triples(space.known, *terms) if triple[1] != SAME
         ]
-    seeds, name = bindings(said, new), same[0]
+    if (name := same[0]) != said[1]:  # the rule's filter would drop the rest, which are most
+        new = [triple for triple in new if is_shared(triple[1])]
+    seeds = bindings(said, new)
     twins = _with_twins(space, seeds, name, False)
     # Things that are all the same give each other the same copies, so two of them do for all.
     alike = grouped(

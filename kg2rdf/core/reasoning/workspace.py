@@ -135,11 +135,16 @@ class Workspace:
 
     def graphs_with(self, triple: Triple, more: Iterable[str] = ()) -> set[str]:
         """Among the known graphs, the base, the vocabulary and `more`."""
+        return set(self._holding(triple, (*self.known, self.base, VOCABULARY, *more)))
+
+    def is_in(self, triple: Triple, graphs: Iterable[str]) -> bool:
+        return any(self._holding(triple, graphs))
+
+    def _holding(self, triple: Triple, graphs: Iterable[str]) -> Iterator[str]:
         subject, predicate, value = triple
         twin = _TWIN * (subject[0] == '"')
         terms = _term(_stand_in(subject) if twin else subject), _term(predicate), _term(value)
-        graphs = (*self.known, self.base, VOCABULARY, *more)
-        return {graph for graph in graphs if ox.Quad(*terms, _term(f"<{graph}{twin}>")) in self._store}
+        return (graph for graph in graphs if ox.Quad(*terms, _term(f"<{graph}{twin}>")) in self._store)
 
     def triples(
         self, graphs: Iterable[str], subject: str = "", predicate: str = "", value: str = ""
