@@ -1,5 +1,7 @@
 """Finds and renames the keys of a note, in its frontmatter and inline."""
 
+import bisect
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -33,7 +35,8 @@ def inline_keys(body: str) -> dict[int, str]:
     """By where each starts. The reader passes over a field with no value, so each is given one first."""
     filled = body.replace("::", "::x")
     fields = parse_body(filled).fields if "::" in body else []
-    return {field.start - filled.count("::x", 0, field.start): field.key for field in fields}
+    fillers = [match.end() for match in re.finditer("::x", filled)]
+    return {field.start - bisect.bisect_right(fillers, field.start): field.key for field in fields}
 
 
 def rename_inline_keys(draft: NoteDraft, new_keys: Mapping[int, str]) -> None:

@@ -45,9 +45,11 @@ def _without_base_syntax(lines: Lines) -> Lines:
 
 def query_lines(text: str) -> Iterator[Lines]:
     """The lines of each query in a note."""
+    line, counted = 1, 0
     for found in _QUERY.finditer(text):
         group = "inline" if found["inline"] else "block"
-        yield _without_base_syntax(_numbered(found[group], 1 + text.count("\n", 0, found.start(group))))
+        line, counted = line + text.count("\n", counted, found.start(group)), found.start(group)
+        yield _without_base_syntax(_numbered(found[group], line))
 
 
 def file_mentions(
