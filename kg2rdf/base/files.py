@@ -1,11 +1,13 @@
 """The files that ship with the product, and the one way that a file gets replaced."""
 
 import contextlib
+import functools
 import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from kg2rdf.base.attributes import copy_attributes
 from kg2rdf.base.errors import Kg2rdfError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -18,26 +20,39 @@ def shipped(*parts: str) -> Path:
 
 
 @contextlib.contextmanager
-def written_beside(target: str | Path, data: bytes, durable: bool = True) -> Iterator[str]:
-    """A temporary file with this content and `target`'s permissions, for the caller to give its name."""
+def written_beside(target: str | Path, data: bytes, durable: bool = True) -> Iterator[tuple[str, list[str]]]:
+    """A temporary file with this content, for the caller to give `target`'s name, and what it lacks of `target`.
+
+    A durable one is on the disk, with all the attributes that it could be given. Any other has just the mode.
+    """
     temporary = os.path.join(os.path.dirname(target), f".kg2rdf-{os.urandom(6).hex()}.tmp")
     try:
-        with open(temporary, "xb") as file:
-            with contextlib.suppress(FileNotFoundError):
-                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+        mode = stat.S_IMODE(os.stat(target).st_mode)
+    except FileNotFoundError:
+        mode = None
+    opener = functools.partial(os.open, mode=0o666 if mode is None else 0o600)
+    lost: list[str] = []
+    try:
+        with open(temporary, "xb", opener=opener) as file:
             file.write(data)
+            file.flush()
+            if mode is not None:
+                if durable and os.name == "posix":
+                    with contextlib.suppress(FileNotFoundError):
+                        lost = copy_attributes(target, file.fileno())
+                else:
+                    os.chmod(temporary, mode)
             if durable:
-                file.flush()
                 os.fsync(file.fileno())
-        yield temporary
+        yield temporary, lost
     finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
 
 
 def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Give `path` this content in one step, keeping any symlink that leads to it. Raises OSError."""
-    with written_beside(target := os.path.realpath(path), data, durable) as temporary:
+    """Give `path` this content in one step, keeping symlinks to it and what attributes it can. Raises OSError."""
+    with written_beside(target := os.path.realpath(path), data, durable) as (temporary, _):
         os.replace(temporary, target)
 
 

@@ -1,5 +1,7 @@
 """One note being edited: what it is to mean, and the bytes that were checked to mean that."""
 
+import bisect
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -10,7 +12,7 @@ from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.note import Flaw, Note, frontmatter_span, parse_text
 from kg2rdf.editing.placeholders import hide_placeholders, show_placeholders
 from kg2rdf.editing.reconcile import SHARED, reconcile
-from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, apply_as_written
+from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, as_written
 from kg2rdf.editing.values import Fields, copied, data_of
 from kg2rdf.session.writer import Change, recode
 
@@ -57,9 +59,13 @@ class NoteDraft:
     def fields(self) -> Fields:
         return copied(self._old)  # type: ignore[no-any-return]
 
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
     def line_of(self, position: int) -> int:
         """The file's line at this position in the body."""
-        return self.text.count("\n", 0, self._parts.body_start + position) + 1
+        return bisect.bisect_left(self._line_ends, self._parts.body_start + position) + 1
 
     @property
     def unreadable(self) -> Flaw | None:
@@ -103,12 +109,14 @@ class NoteDraft:
     def change(self) -> Change | None:
         """What to write, or None if nothing differs. Raises UnsafeEdit or Refused."""
         splices = self._head_splices() + _shifted(self._body_splices, self._parts.body_start)
-        written = apply_as_written(self._written, splices) if splices else self._written
+        if not splices:
+            return None
+        written = apply(self._written, placed := as_written(self._written, splices))
         if written == self._written:
             return None
         if "\r" in written and unix_lines(written) != apply(self.text, splices):
             raise UnsafeEdit("Its line ends are too mixed to edit. Save it with one kind.")
-        change = recode(self.path, self.data, written)
+        change = recode(self.path, self.data, written, placed)
         if len(change.after) > self._limits.note_bytes:
             raise UnsafeEdit(f"It would grow past limits.note_bytes, {self._limits.note_bytes:,}.")
         return change

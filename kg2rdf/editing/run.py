@@ -12,7 +12,7 @@ from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.session.vault import Vault
-from kg2rdf.session.writer import Change, Refused, write, write_all
+from kg2rdf.session.writer import Change, Refused, SaveSetAside, hard_link_notices, write_all
 
 
 def check_text(*texts: str | None) -> None:
@@ -32,6 +32,7 @@ class EditRun:
         self.changes: dict[str, Change] = {}
         self.skipped: dict[str, Skipped] = {}
         self.notices: list[str] = []
+        self._parted: dict[str, str] = {}
 
     def draft(self, path: str) -> NoteDraft:
         data = load(self.root, path, self.settings.limits)
@@ -80,9 +81,13 @@ class EditRun:
         except Kg2rdfError as error:
             self.skipped[draft.path] = Skipped(draft.path, error.message, error.line)
 
+    def _write_all(self, dry_run: bool) -> list[Refused]:
+        self._parted |= hard_link_notices(self.root, self.changes.values())
+        return write_all(self.root, list(self.changes.values()), dry_run=dry_run)
+
     def write(self, dry_run: bool) -> bool:
         """Write the changes, or only vet them. A refused one becomes a skip. True if there was none."""
-        refusals = write_all(self.root, list(self.changes.values()), dry_run=dry_run)
+        refusals = self._write_all(dry_run)
         for refusal in refusals:
             path = self.changes.pop(refusal.path or "").path
             self.skipped[path] = Skipped(path, refusal.message)
@@ -91,7 +96,8 @@ class EditRun:
     def result(self) -> EditResult:
         changes = [self.changes[path] for path in sorted(self.changes)]
         skipped = [self.skipped[path] for path in sorted(self.skipped)]
-        return EditResult(self.dry_run, changes, skipped, list(dict.fromkeys(self.notices)))
+        parted = [self._parted[change.path] for change in changes if change.path in self._parted]
+        return EditResult(self.dry_run, changes, skipped, list(dict.fromkeys(self.notices + parted)))
 
     def finish(self) -> EditResult:
         self.write(self.dry_run)
@@ -106,9 +112,11 @@ class EditRun:
             if skipped := self.skipped.get(path):
                 raise Refused(skipped.reason, path, skipped.line)
             try:
-                for change in self.changes.values():
-                    write(self.root, change, dry_run=self.dry_run)
+                for refusal in self._write_all(self.dry_run):
+                    raise refusal
                 break
+            except SaveSetAside:
+                raise
             except Refused:  # if another run wrote first, edit what it wrote
                 if not attempts_left or self.draft(path).data == draft.data:
                     raise

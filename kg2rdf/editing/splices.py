@@ -29,10 +29,10 @@ def apply(text: str, splices: Iterable[Splice]) -> str:
     return "".join([*parts, text[position:]])
 
 
-def apply_as_written(written: str, splices: Iterable[Splice]) -> str:
-    """Apply splices that were worked out on `unix_lines(written)`. A new line ends as the one before it."""
+def as_written(written: str, splices: Iterable[Splice]) -> list[Splice]:
+    """Splices on `unix_lines(written)`, as splices on `written`. A new line ends as the one before it."""
     if "\r" not in written:
-        return apply(written, splices)
+        return list(splices)
     ends = list(_LINE_END.finditer(written))
     places, lost = [], [0]
     for match in ends:
@@ -44,4 +44,8 @@ def apply_as_written(written: str, splices: Iterable[Splice]) -> str:
         text = splice.text.replace("\n", ends[max(first - 1, 0)][0])
         return Splice(splice.start + lost[first], splice.end + lost[last], text)
 
-    return apply(written, map(placed, splices))
+    return list(map(placed, splices))
+
+
+def apply_as_written(written: str, splices: Iterable[Splice]) -> str:
+    return apply(written, as_written(written, splices))

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from kg2rdf.base import renames
-from kg2rdf.session import writer
-from kg2rdf.session.writer import Refused, move
+from kg2rdf.session.writer import Refused, move, moving
 
 FILES = {"a/Note.md": "note", "a/deep/c.png": "picture", "b/Other.md": "other"}
 
@@ -68,7 +67,7 @@ def test_a_failed_move_leaves_no_new_folder(root, new):
 
 
 def test_a_name_taken_after_the_check_is_not_overwritten(root, monkeypatch):
-    monkeypatch.setattr(writer, "_vet_move", lambda *_: (root / "New.md").write_text("theirs"))
+    monkeypatch.setattr(moving, "_vet_move", lambda *_: (root / "New.md").write_text("theirs"))
     with pytest.raises(Refused, match="exists already"):
         move(root, "a/Note.md", "New.md")
     assert (tree(root)["New.md"], tree(root)["a/Note.md"]) == ("theirs", "note")
@@ -79,7 +78,7 @@ def test_case_changes_where_the_system_takes_both_names_for_one(root, monkeypatc
         if Path(old).name.lower() != Path(new).name.lower():
             rename(old, new)
 
-    monkeypatch.setattr(writer, "_is_respelling", lambda *_: True)
+    monkeypatch.setattr(moving, "_is_respelling", lambda *_: True)
     monkeypatch.setattr(os, "rename", renames_nothing)
     move(root, "b/Other.md", "b/OTHER.md")
     assert os.listdir(root / "b") == ["OTHER.md"]

@@ -43,14 +43,14 @@ def apply_first_proposal(book):
 
 
 def paper_files(folder):
-    book, replace = sample("book", folder / "interrupted"), os.replace
+    book, rename = sample("book", folder / "interrupted"), os.rename
 
     def interrupt(*arguments, **options):
         if (book / JOURNAL).exists():
             raise KeyboardInterrupt
-        replace(*arguments, **options)
+        rename(*arguments, **options)
 
-    with mock.patch("os.replace", interrupt), contextlib.suppress(KeyboardInterrupt):
+    with mock.patch("os.rename", interrupt), contextlib.suppress(KeyboardInterrupt):
         apply_first_proposal(book)
     yield "apply-journal.json", read(book / JOURNAL)
     before = notes_of(book := sample("book", folder))
