@@ -17,7 +17,7 @@ from kg2rdf.cli.options import VaultOptions
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query, query_names
-from kg2rdf.core.validation.rulebook import FIELD_CODES, compile_rulebook
+from kg2rdf.core.validation.rulebook import FIELD_CODES, FILE_FINDINGS, compile_rulebook
 from kg2rdf.session.inconsistent import INCONSISTENT, REMEDY
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -52,6 +52,7 @@ def findings():
         rules = compile_rulebook(read_ontology(path), compile_model(load_settings(folder)).rules).rules
     rows = {"KG001": ("error", "A PATH does not exist", "Check its spelling.", "")}
     rows[INCONSISTENT] = ("error", "The notes and the axioms [cannot all be true](reasoning.md)", REMEDY, "")
+    rows |= {code: ("warning", *words, "") for code, words in FILE_FINDINGS.items()}
     for rule in rules.values():
         severity = "error" if rule.severity == f"{SH}Violation" else "warning"
         if rule.code in ("KG120", "KG121", "KG122"):
@@ -71,9 +72,10 @@ def findings():
         rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, mends)
     return [
         "# Findings\n",
-        "What [`validate`](validate.md) can report. Each code but KG001 and KG700 is a SHACL shape, in `shapes/` or",
-        "generated from the ontology; TYPE, EDGE, FIELD and VALUES stand for the ontology's own. KG520 and KG521 need",
-        "`--links`. A shape of your own that has no `kg:code` is KG900.\n",
+        "What [`validate`](validate.md) can report. Each code but KG001, KG524, KG525 and KG700 is a SHACL",
+        "shape, in `shapes/` or generated from the ontology; TYPE, EDGE, FIELD and VALUES stand for the ontology's",
+        "own. KG520 to KG525 need [`--links`](validate.md#links). A shape of your own that has no `kg:code`",
+        "is KG900.\n",
         "| code | severity | finding | remedy | `fix` mends it |",
         "| --- | --- | --- | --- | --- |",
         *(f"| {code} | " + " | ".join(map(cell, rows[code])) + " |" for code in sorted(rows)),

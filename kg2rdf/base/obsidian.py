@@ -10,6 +10,7 @@ from typing import Any
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import fold, read_text
 
+FOLDER = ".obsidian"
 _APP = ".obsidian/app.json"
 _TEMPLATE_FOLDERS = {
     ".obsidian/templates.json": "folder",
@@ -26,6 +27,8 @@ class ObsidianSettings:
     """Regular expressions, any of which excludes a path that it is found in."""
     problems: tuple[str, ...] = ()
     """What could not be read. These files are another program's, so a fault in one stops nothing."""
+    is_vault: bool = False
+    """Whether Obsidian has opened this folder."""
 
     def is_template(self, path: str) -> bool:
         return bool(self.template_folders) and fold(path).startswith(self.template_folders)
@@ -69,4 +72,5 @@ def read_obsidian_settings(root: Path) -> ObsidianSettings:
                 excluded.append(re.compile(text[1:-1] if is_regex else "^" + re.escape(fold(text))).pattern)
             except re.error as error:
                 problems.append(f"{root / _APP}: The excluded files {text} are not left out: {error.msg}.")
-    return ObsidianSettings(tuple(f"{name}/" for name in folders if name), tuple(excluded), tuple(problems))
+    templates = tuple(f"{name}/" for name in folders if name)
+    return ObsidianSettings(templates, tuple(excluded), tuple(problems), os.path.isdir(root / FOLDER))

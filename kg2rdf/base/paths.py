@@ -18,6 +18,11 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def refers_to_files(path: str) -> bool:
+    """Whether it is a canvas or a base."""
+    return path.lower().endswith((".canvas", ".base"))
+
+
 def is_vault_path(path: str) -> bool:
     """Whether this is spelt as a vault spells its paths."""
     return "\0" not in path and not {"", ".", ".."}.intersection(path.split("/"))

@@ -1,5 +1,6 @@
 """The findings of a snapshot."""
 
+import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED, CONTENTS
+from kg2rdf.base.terms import ASSERTED, CONTENTS, text_of
 from kg2rdf.core.contents.terms import EVERY_GRAPH
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
@@ -18,8 +19,12 @@ from kg2rdf.session.building.checking import refresh_results
 from kg2rdf.session.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from kg2rdf.core.mapping.statements import Statements
     from kg2rdf.core.shacl.files import ShapeFiles
     from kg2rdf.core.validation.wording import NoteSource, Wording
+    from kg2rdf.session.dead_links import DeadLinks
+
+_SUGGESTS_NAME = ("note", "file", "link")
 
 
 class UserShapes(NamedTuple):
@@ -95,14 +100,25 @@ def _once_each(findings: Sequence[Finding], unreadable: bool) -> list[Finding]:
     return list(kept.values())
 
 
-def _source(snapshot: Snapshot, path: str, contents: bool = False) -> "NoteSource":
+def _mapped(snapshot: Snapshot, path: str) -> "Statements | None":
+    return snapshot.mapped(path) if path in snapshot.names.notes else None
+
+
+def _source(
+    snapshot: Snapshot, path: str, mapped: "Statements | None", contents: bool = False
+) -> "NoteSource":
     from kg2rdf.core.validation.wording import NoteSource
 
-    if path not in snapshot.names.notes:
+    if mapped is None:
         return NoteSource(path)
-    mapped = snapshot.mapped(path)
     statements = mapped.within(None) + (snapshot.contents_of(mapped) if contents else [])
     return NoteSource(path, statements, mapped.facts.note.text.split("\n"))
+
+
+def _dead_links(snapshot: Snapshot) -> "DeadLinks":
+    from kg2rdf.session.dead_links import DeadLinks
+
+    return DeadLinks(snapshot)
 
 
 def own_findings(
@@ -116,19 +132,31 @@ def own_findings(
             yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
     results = refresh_results(snapshot.store.readable(), state, snapshot.settings, links, skip)
     reported = (result for result in results if rules[result.shape].code not in skip)
-    wording = None
+    wording, dead = None, functools.cache(lambda: _dead_links(snapshot))
     for path, found in _by_note(snapshot, reported).items():
         if not within(path):
+            continue
+        # The cache does not follow the files that a vault leaves out, so each run looks for them.
+        missing = (result for result in found if rules[result.shape].code == "KG522")
+        found = found - {r for r in missing if not dead().lacks_file(text_of(r.value), path)}
+        if not found:
             continue
         known, findings, _ = state.checked.worded.get(path, (None, [], False))
         if known != found:
             wording = wording or _wording(snapshot, snapshot.store.readable(), [ASSERTED])
             unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
-            source = _source(snapshot, path)
-            findings = _once_each([wording.finding(rules[r.shape], r, source) for r in found], unreadable)
+            source = _source(snapshot, path, mapped := _mapped(snapshot, path))
+            of_links = (result for result in found if rules[result.shape].code in ("KG520", "KG521"))
+            faults = found - {r for r in of_links if mapped and not dead().is_dead(r.focus, mapped)}
+            worded = [one for r in faults for one in wording.findings(rules[r.shape], r, source)]
+            findings = _once_each(worded, unreadable)
             used = [rules[result.shape] for result in found]
             if all(rule.local for rule in used):
-                state.checked.worded[path] = found, findings, any(rule.suggests == "note" for rule in used)
+                state.checked.worded[path] = (
+                    found,
+                    findings,
+                    any(rule.suggests in _SUGGESTS_NAME for rule in used),
+                )
                 state.dirty = True
         yield from findings
 
@@ -159,5 +187,5 @@ def user_findings(
     )
     for path, found in placed.items():
         if within(path) and not snapshot.settings.obsidian.is_template(path):
-            source = _source(snapshot, path, CONTENTS in dataset.named_graphs())
+            source = _source(snapshot, path, _mapped(snapshot, path), CONTENTS in dataset.named_graphs())
             yield from (wording.finding(result, source, stated) for result, stated in found)

@@ -17,8 +17,9 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.git import SUBMODULE, SYMLINK, WORKING, Repository, Tree
 from kg2rdf.base.globs import Lister, files_named, list_disk
+from kg2rdf.base.obsidian import FOLDER as OBSIDIAN
 from kg2rdf.base.obsidian import SETTINGS_FILES
-from kg2rdf.base.paths import is_note, on_disk
+from kg2rdf.base.paths import is_note, on_disk, refers_to_files
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
 from kg2rdf.session.cache.folder import cache_folder, locked, remove_tree
 
@@ -122,7 +123,7 @@ class Mirror:
         if mode == SYMLINK:
             text = self.repository.link_text(path, name)
             target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
-            if target.is_relative_to(self.real_root) and (not read or is_note(path)):
+            if target.is_relative_to(self.real_root) and (not read or is_note(path) or refers_to_files(path)):
                 target = self.root / target.relative_to(self.real_root)
             return "link", str(target)
         return (mode, name) if read else _EMPTY
@@ -181,7 +182,7 @@ class Mirror:
         # Git may hold `.obsidian` as a symlink or a submodule. A copy written below it would land in the real one.
         above = {str(folder) for path in own for folder in PurePosixPath(path).parents}
         wanted = {
-            path: self._entry(path, *entry, read=is_note(path) or path in own)
+            path: self._entry(path, *entry, read=is_note(path) or refers_to_files(path) or path in own)
             for path, entry in tree.items()
             if path.startswith(self.prefix) and path not in above
         }
@@ -189,6 +190,9 @@ class Mirror:
             with contextlib.suppress(OSError if path.endswith(SETTINGS_FILES) else FileNotFoundError):
                 data = Path(os.fsdecode(on_disk(self.repository.top, path))).read_bytes()
                 wanted[path] = "copy", data.decode("latin-1")
+        # That the folder is there matters too, even if it holds none of those files.
+        if os.path.isdir(self.real_root / OBSIDIAN) and may_borrow(app := self.prefix + SETTINGS_FILES[0]):
+            wanted.setdefault(app, _EMPTY)
         # Which other files are needed is known only once the configuration is read. Last time's are a good guess.
         kept = {path: entry for path, entry in self.files.items() if tree.get(path) == entry}
         self._sync(wanted | kept)

@@ -36,13 +36,15 @@ def some_id(rng):
 
 def some_name(rng):
     return rng.choice(["", "", "", "x/", "../", "z/"]) + rng.choice(
-        [*NAMES, "Title", "alias", "aliass", "f.txt", "gone", "GONE"]
+        [*NAMES, "Title", "alias", "aliass", "f.txt", "p.png", "p.png", "pp.png", "gone", "GONE"]
     )
 
 
 def some_note(rng):
     body = f"# {rng.choice(NAMES)}\n[[{some_name(rng)}#{rng.choice(NAMES)}]]\n"
     body += f"{rng.choice([*EDGES, 'up'])}:: [[{some_name(rng)}]]"
+    form = rng.choice(["![[{}]]", "%% [[{}]] %%", '<img src="{}">', "[r]\n\n[r]: {}#a-1", "# a\n# a"])
+    body += f"\n\n{form.format(some_name(rng))}\n"
     if (roll := rng.random()) < 0.15:
         return body
     if roll < 0.25:
@@ -56,12 +58,28 @@ def some_note(rng):
     return typed_note(some_id(rng), *edges, kg=kg, body=body, **fields)
 
 
+def change_a_file(rng, root, folder):
+    """One that is not a note comes, goes or moves."""
+    files = sorted(path for kind in ("txt", "png", "base") for path in root.rglob(f"*.{kind}"))
+    if not files or (roll := rng.random()) < 0.4:
+        name = rng.choice(["f.txt", "p.png", "p.png", "P.png", "v.base"])
+        (folder / name).write_text(f'filters: a == link("{some_name(rng)}")')
+    elif roll < 0.7:
+        (file := rng.choice(files)).replace(folder / file.name)
+    else:
+        rng.choice(files).unlink()
+
+
 def change(rng, root):
     notes = sorted(root.rglob("*.md"))
     place = root / f"{rng.choice(FOLDERS)}{rng.choice(NAMES)}.md"
     place.parent.mkdir(parents=True, exist_ok=True)
     action = rng.choice(
-        ["new"] * 4 + ["edit"] * 4 + ["shift", "edge", "edge", "rename", "rename", "delete", "file", "set-up"]
+        ["new"] * 4
+        + ["edit"] * 4
+        + ["shift", "edge", "edge", "rename", "rename", "delete", "set-up"]
+        + ["file"] * 4
+        + ["obsidian"]
     )
     if action == "new" or not notes:
         place.write_text(some_note(rng))
@@ -78,7 +96,9 @@ def change(rng, root):
     elif action == "delete":
         note.unlink()
     elif action == "file":
-        (root / "f.txt").unlink() if (root / "f.txt").exists() else (root / "f.txt").touch()
+        change_a_file(rng, root, place.parent)
+    elif action == "obsidian":
+        (root / ".obsidian").rmdir() if (root / ".obsidian").exists() else (root / ".obsidian").mkdir()
     elif rng.random() < 0.5:
         (root / "edge-ontology.yaml").write_text(ONTOLOGY % rng.choice(["true", "false"]))
     else:

@@ -9,7 +9,17 @@ from kg2rdf.base.terms import FIELD, KG
 
 # Where things stood in the files, and the prose, which an export does not hold.
 _LAYOUT = {KG + name for name in ("line", "kgLine", "relatedLine", "mention", "hasAnchor", "shorthandText")}
-_LAYOUT |= {KG + name for name in ("shorthandWithSeveral", "unquotedLink", "candidate", "repeats")}
+_LAYOUT |= {
+    KG + name
+    for name in (
+        "shorthandWithSeveral",
+        "unquotedLink",
+        "missingAttachment",
+        "linkByLabel",
+        "candidate",
+        "repeats",
+    )
+}
 _LAYOUT.add(KG + "inGraphFormat")  # an empty list can decide it, and that does not come back
 
 

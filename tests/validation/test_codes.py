@@ -153,7 +153,8 @@ CASES = {
         edges(to("lives_in", "Town"), to("lives_in", "City"), to=["Town", "City"], kind="person"),
         "KG514 W 8",
     ),
-    "body-link": ("x\n[[Unwritten]] ![[picture.png]]", "KG520 W 2"),
+    "body-link": ("x\n[[Unwritten]]\n![[picture.png]]", "KG520 W 2", "KG522 W 3"),
+    "by-alias": ("---\naliases: [Nickname]\n---\n[[Nickname]]", "KG523 W 4"),
     "field-link": ("uses:: [[Unwritten]]", "KG520 W 1"),
     "anchors": ("# A heading!\ntext ^b1\n[[#a heading]] [[anchors#^b1]]\n[[Plain#Gone]]", "KG521 W 4"),
 }
@@ -165,7 +166,8 @@ def root(tmp_path_factory):
         f"{name}.md": text if isinstance(text, bytes) else text.replace("SELF", name.rpartition("/")[2])
         for name, (text, *_) in CASES.items()
     }
-    return write_files(tmp_path_factory.mktemp("codes"), files | {"edge-ontology.yaml": ONTOLOGY})
+    files |= {"edge-ontology.yaml": ONTOLOGY, ".obsidian/app.json": "{}"}
+    return write_files(tmp_path_factory.mktemp("codes"), files)
 
 
 @pytest.fixture(scope="module")
@@ -210,4 +212,4 @@ def test_a_message_says_what_was_meant(findings, name, words):
 
 
 def test_links_are_checked_only_on_request(root):
-    assert not {f.code for f in Vault(root).validate()} & {"KG520", "KG521"}
+    assert not {f.code for f in Vault(root).validate()} & {"KG520", "KG521", "KG522", "KG523"}

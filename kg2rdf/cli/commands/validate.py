@@ -78,7 +78,7 @@ def validate(
     shapes: Annotated[list[Path] | None, option("FILE", "Your own SHACL. Repeatable.")] = None,
     format: Annotated[str, option("NAME", "text, json, sarif, github or turtle.")] = "text",
     as_json: JsonOption = False,
-    links: Annotated[bool, flag("--links", "Also check body links and their anchors.")] = False,
+    links: Annotated[bool, flag("--links", "Also check links, attachments, canvases and bases.")] = False,
     select: Annotated[list[str] | None, option("CODES", "Only these, as in KG3,KG401.")] = None,
     ignore: Annotated[list[str] | None, option("CODES", "All but these.")] = None,
     baseline: Annotated[

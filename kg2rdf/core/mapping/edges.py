@@ -50,6 +50,7 @@ class Edges:
             if written != name or not snake_case:
                 add((edge, kg.writtenType, literal(written), type_line))
         if link and term and target:
+            out.links[edge] = link
             add((edge, kg.target, term, link.line))
             for candidate in target.candidates[: MOST_LISTED + 1]:
                 add((edge, kg.candidate, f"<{out.iris.of(candidate)}>", link.line))

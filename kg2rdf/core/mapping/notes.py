@@ -24,6 +24,7 @@ _VALIDITY = {"valid_from": kg.validFrom, "valid_until": kg.validUntil}
 _KG_DATES = {"superseded_at": kg.supersededAt, **_VALIDITY}
 _KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, **_KG_DATES}
 LINK_TERMS = {kg.linksTo, kg.attaches, kg.Mention, kg.mention, kg.mentions, kg.anchor, kg.hasAnchor}
+LINK_TERMS |= {kg.missingAttachment, kg.linkByLabel}
 """What a body's plain links and headings give. Its tags and inline fields give more."""
 EDGE_TERMS = {kg.Edge, kg.fieldEdge, kg.source, kg.key}
 """A job that reads none of these has no use for the kg:Edge of a field."""

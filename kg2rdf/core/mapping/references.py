@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import FIELD, Edge, NoteFacts
 from kg2rdf.core.notes.body import InlineField
-from kg2rdf.core.notes.links import Link, only_links, split_outside_links
+from kg2rdf.core.notes.links import BARE, Link, only_links, split_outside_links
 from kg2rdf.core.notes.names import Names, plain_value
 from kg2rdf.core.ontology.model import BY_NAME, FieldRule
 
@@ -51,7 +51,7 @@ def links_in(facts: NoteFacts, rule: FieldRule, item: Node) -> list[tuple[Link, 
         return []
     types = tuple(facts.schema.ontology.with_subtypes(*(rule.to or facts.node_types)))
     reference = None if rule.by == BY_NAME else Reference(rule.by, plain_value(text), types)
-    return [(Link(text.strip(), "", item.line, 0, len(text), False), reference)]
+    return [(Link(text.strip(), "", item.line, 0, len(text), False, form=BARE), reference)]
 
 
 def _further_edges(facts: NoteFacts) -> Iterator[tuple[Edge, Reference | None]]:

@@ -11,8 +11,8 @@ from kg2rdf.core.mapping.facts import Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.references import Reference
 from kg2rdf.core.notes.body import anchor_key
-from kg2rdf.core.notes.links import Link, find_links, sole_link
-from kg2rdf.core.notes.names import Target, iri_key, lookup_key, value_key
+from kg2rdf.core.notes.links import BARE, Link, find_links, has_placeholder, sole_link
+from kg2rdf.core.notes.names import Target, iri_key, lookup_key, names_folder, value_key
 
 Statement = tuple[str, str, str, int]
 """Subject, predicate and object in N-Triples syntax, and the line that says so."""
@@ -91,9 +91,13 @@ class Statements:
         """The keys of every name and id looked up. Nothing else about other notes can change the statements."""
         self.parts: set[str] = set()
         """The edges, mentions and nested values that hang from the note."""
+        self.links: dict[str, Link] = {}
+        """The link that each mention and edge was made from."""
         self.add = self.statements.append
         self._resolved: dict[str, tuple[str, Target]] = {}
         self._linked = {self.note}
+        self._in_obsidian = facts.schema.obsidian.is_vault
+        self._faults: set[Statement] = set()
         self._counts: dict[str, int] = {}
 
     def within(self, scope: Collection[str] | None) -> list[Statement]:
@@ -142,13 +146,27 @@ class Statements:
         if term not in self._linked:
             self._linked.add(term)
             self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
+        names, name = self.iris.names, link.name
+        if target.attachment and not (names.file(name, self.path) or names_folder(name)):
+            self._fault(kg.missingAttachment, link)
+        elif self._in_obsidian and target.path and link.form != BARE and names.is_label(name, self.path):
+            self._fault(kg.linkByLabel, link)
         return known
+
+    def _fault(self, predicate: str, link: Link) -> None:
+        """Once for each line, and never of a link that is not meant to be followed."""
+        statement, facts = (self.note, predicate, literal(link.name), link.line), self.facts
+        is_idle = facts.is_template or has_placeholder(link.name) or facts.note.body.is_commented(link)
+        if not is_idle and statement not in self._faults:
+            self._faults.add(statement)
+            self.add(statement)
 
     def mention(self, link: Link) -> str:
         """Record the link and this occurrence of it."""
         term, target = self.link(link)
         if not target.attachment:
             add, line, mention = self.add, link.line, self.part("mention")
+            self.links[mention] = link
             add((mention, A, kg.Mention, line))
             add((self.note, kg.mention, mention, line))
             add((mention, kg.mentions, term, line))

@@ -12,7 +12,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.notes.html import html_links
 from kg2rdf.core.notes.links import INLINE, Link, find_links, sole_link
-from kg2rdf.core.notes.mask import BLANK, mask
+from kg2rdf.core.notes.mask import BLANK, comment_spans, mask
 from kg2rdf.core.notes.reference_links import reference_links
 
 _TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\x7f\s])++)")
@@ -84,6 +84,13 @@ class Body:
     fields: list[InlineField] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
     block_ids: list[tuple[str, int]] = field(default_factory=list)
+    commented: frozenset[Link] = frozenset()
+    """The links that are in `%%` comments."""
+    _only_commented: frozenset[tuple[str, int]] = frozenset()
+
+    def is_commented(self, link: Link) -> bool:
+        """A link that was read from a field's value has no place in the body, so its name and line decide."""
+        return link in self.commented or (link.name, link.line) in self._only_commented
 
 
 def anchor_key(anchor: str) -> str:
@@ -178,10 +185,19 @@ def find_body_links(text: str, first_line: int, masked: str, to_rewrite: bool = 
     return sorted(links, key=lambda link: link.start)
 
 
+def _mark_comments(body: Body, spans: list[tuple[int, int]]) -> None:
+    edges = [edge for span in spans for edge in span]
+    body.commented = frozenset(link for link in body.links if bisect.bisect(edges, link.start) % 2)
+    shown = {(link.name, link.line) for link in body.links if link not in body.commented}
+    body._only_commented = frozenset({(link.name, link.line) for link in body.commented} - shown)
+
+
 def parse_body(text: str, first_line: int = 1) -> Body:
     """`text` has Unix line ends, and its first line is line `first_line` of the file."""
     masked = mask(text)
     body = Body(find_body_links(text, first_line, masked))
+    if spans := comment_spans(masked):
+        _mark_comments(body, spans)
     # The other forms are no value of a field, and a tag in the text of one is still a tag.
     inline = [link for link in body.links if link.form == INLINE] if "#" in masked or "::" in masked else []
     if "#" in masked:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg2rdf.core.notes.links import HTML, Link, has_placeholder, unescape_entities, url_parts
+from kg2rdf.core.notes.mask import mask_value
 
 # A tag may go on over the lines of a quotation, but not over an empty line.
 _SPACE = r"(?:[ \t]++|\n(?![ \t]*+\n)(?:[ \t]*+>(?=[ \t>]*+[\w:-]++=))*+)"
@@ -15,6 +16,7 @@ _TAG = re.compile(rf"<(?P<tag>[A-Za-z][A-Za-z0-9-]*+)(?P<attributes>(?:{_ATTRIBU
 _MAY_HAVE_ATTRIBUTE = re.compile(r"<[A-Za-z][A-Za-z0-9-]*+\s[^<=]*+=").search
 _CANDIDATE = re.compile(r"[\s,]*+(?P<url>\S*[^\s,])(?:,|[^,]*+)")
 """In a `srcset`, where a size may follow each address."""
+_HEADING = re.compile(r"<h[1-6](?:\s[^<>]*+)?>((?:[^<]++|<(?!/?h[1-6]))*+)</h[1-6]", re.IGNORECASE)
 _EMBEDS = {"href": False, "xlink:href": False, "src": True, "srcset": True, "poster": True}
 
 
@@ -39,3 +41,15 @@ def html_links(text: str, masked: str) -> Iterator[Link]:
             address, mark, anchor = unescape_entities(text[start:end]).partition("#")
             if parts := url_parts(address.partition("?")[0] + mark + anchor):
                 yield Link(*parts, 0, start, end, False, embed, HTML)
+
+
+def html_ids(text: str, masked: str) -> Iterator[str]:
+    for element, key, start, end in _attributes(masked):
+        if key == "id" or (element, key) == ("a", "name"):
+            yield unescape_entities(text[start:end])
+
+
+def html_headings(html: str) -> Iterator[str]:
+    """The text of each `<h1>` to `<h6>`."""
+    for found in _HEADING.finditer(mask_value(html)):
+        yield unescape_entities(re.sub(r"<[^<>]*+>", "", found[1]))

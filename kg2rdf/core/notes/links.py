@@ -23,6 +23,8 @@ _PLACEHOLDER = re.compile(r"\{[{%]|<%|\$\{").search
 
 INLINE, REFERENCE, DEFINITION, HTML = "inline", "reference", "definition", "html"
 """A link's forms: `[[a]]` or `[text](a)`, `[text][label]`, `[label]: a`, and `href="a"`. A value has only the first."""
+BARE = "bare"
+"""The form of a value that a schema takes for a link, though it is not written as one."""
 
 
 class Link(NamedTuple):

@@ -12,9 +12,11 @@ from kg2rdf.base.paths import is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import Identity, name_of
 
+_FOLDER = r"/$|(?:^|/)\.\.?$"
+names_folder = re.compile(_FOLDER).search
 _ATTACHMENT = re.compile(
     r".\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|3gp|aac|flac|m4a|mp3|oga|ogg|opus|wav"
-    r"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|/$|(?:^|/)\.\.?$"
+    rf"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|{_FOLDER}"
 ).search
 _COMPARE_ALL = 5000
 USES_KG_KEY = "//kg"
@@ -190,6 +192,12 @@ class Names:
         if name not in self._labelled:
             self._labelled[name] = self._as_label(name)
         return self._labelled[name] or Target(None)
+
+    def is_label(self, name: str, source: str) -> bool:
+        """Whether only a title or an alias gives a note to `name`, which has been resolved from `source`."""
+        return bool(self._labelled.get(name)) and not any(
+            self._as_file(stem, source) for stem in (without_md(name), name)
+        )
 
     def files_called(self, name: str) -> Sequence[str]:
         """Those that are not notes, and have the file name that ends `name`."""

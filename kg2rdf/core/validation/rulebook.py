@@ -17,7 +17,18 @@ if TYPE_CHECKING:
 
 USER_CODE = "KG900"
 FIELD_CODES = tuple(f"KG{number}" for number in range(600, 608))
-LINK_CODES = ("KG520", "KG521")
+FILE_FINDINGS = {
+    "KG524": (
+        "The canvas or base cannot be read",
+        "Mend this line or the file. Until then it refers to nothing, and no edit rewrites it.",
+    ),
+    "KG525": (
+        "A canvas or base refers to a file that is not there",
+        "Correct the name, or remove the card or the link.",
+    ),
+}
+"""The message and the remedy of those that are not about a note, and so have no shape."""
+LINK_CODES = ("KG520", "KG521", "KG522", "KG523", *FILE_FINDINGS)
 
 
 class Rule(NamedTuple):

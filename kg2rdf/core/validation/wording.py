@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import itemgetter
 from urllib.parse import unquote
 
@@ -9,6 +10,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base import dates
 from kg2rdf.base.errors import nearest
+from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import FIELD, KG, REL, SH, compact, key_of, literal
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.mapping.iris import Iris
@@ -22,6 +24,7 @@ from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.store.tokens import substitute
 from kg2rdf.core.validation.findings import Finding
+from kg2rdf.core.validation.link_hints import LinkHints
 from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule
 
 # Subject, predicate and object are places 0, 1 and 2.
@@ -59,6 +62,14 @@ class NoteSource:
             lines = (s[3] for s in self._statements if s[0] == result.focus and s[1] in rule.at)
             return max(lines, default=None)
         return self.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
+
+    @cached_property
+    def every_line(self) -> dict[tuple[str, str], list[int]]:
+        """Those that state each property and value."""
+        return grouped(((predicate, value), line) for _, predicate, value, line in self._statements)
+
+    def text(self, line: int | None) -> str:
+        return self.lines[line - 1] if line and line <= len(self.lines) else ""
 
     def label(self, term: str) -> str | None:
         statement = self._first((0, 1), (term, LABEL, ""))
@@ -125,7 +136,7 @@ class Wording:
         if rule.choices:
             folded = {fold(choice): choice for choice in reversed(rule.choices)}
             return next((folded[name] for name in nearest(fold(written), sorted(folded))), None)
-        if kind in ("id", "date", ""):
+        if kind in ("id", "date", "file", "link", ""):
             return None
         if kind == "note":
             return next(map(name_of, names.nearest(written)), None)
@@ -179,6 +190,22 @@ class Wording:
         message = self.message(rule, result, source)
         return self.worded(rule, result, source, message, source.line_of(rule, result))
 
+    @cached_property
+    def _hints(self) -> LinkHints:
+        return LinkHints(self.iris.names)
+
+    def findings(self, rule: Rule, result: Result, source: NoteSource) -> list[Finding]:
+        """One, but for a faulty name in links: the graph holds that once, and each line that has it is to be mended."""
+        if rule.suggests not in ("file", "link"):
+            return [self.finding(rule, result, source)]
+        hint = self._hints.for_file if rule.suggests == "file" else self._hints.for_label
+        message, name = self.message(rule, result, source), lexical(result.value)
+        return [
+            self.worded(rule, result, source, message + hint(name, source.path, source.text(line)), line)
+            for at in rule.at
+            for line in source.every_line.get((at, result.value), [1])
+        ]
+
     def worded(
         self, rule: Rule, result: Result, source: NoteSource, message: str, line: int | None
     ) -> Finding:
@@ -198,7 +225,7 @@ class Wording:
             message,
             line,
             rule.remedy,
-            source.lines[line - 1][:200].rstrip() if line and line <= len(source.lines) else "",
+            source.text(line)[:200].rstrip(),
             rule.fixable,
             " ;\n        ".join(f"sh:{name} {term}" for name, term in properties.items() if term),
         )

@@ -1,0 +1,79 @@
+"""Whether a link that the graph cannot follow is really dead.
+
+The graph does not say which links are in comments, has only Obsidian's anchors, and knows nothing of the files
+that a vault leaves out. These are looked up here, and only for a link that a shape has reported.
+"""
+
+import os
+import posixpath
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from kg2rdf.base.paths import is_left_out, on_disk
+from kg2rdf.core.notes.anchors import anchor_keys
+from kg2rdf.core.notes.body import anchor_key
+from kg2rdf.core.notes.links import BARE
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.scan import scan
+from kg2rdf.session.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from kg2rdf.core.mapping.statements import Statements
+
+
+def _beside(name: str, source: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), name)).lstrip("/")
+
+
+class DeadLinks:
+    def __init__(self, snapshot: Snapshot):
+        self.snapshot = snapshot
+        self._anchors: dict[str, set[str]] = {}
+
+    @cached_property
+    def _with_excluded(self) -> Names:
+        settings = self.snapshot.settings
+        return Names({}, scan(settings.root).others if settings.exclude else ())
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        """GitHub follows a link to one."""
+        names = self.snapshot.names
+        inner = {posixpath.dirname(path) for path in (*names.notes, *names.others)}
+        return inner | {str(folder) for path in inner for folder in PurePosixPath(path).parents}
+
+    def lacks_file(self, name: str, source: str) -> bool:
+        """Of a name that no listed file has. It may be excluded, in a dot-folder, or outside the vault."""
+        settings = self.snapshot.settings
+        beside = _beside(name, source)
+        places = (
+            [beside] if name.startswith(("./", "../")) else [beside, posixpath.normpath(name).lstrip("/")]
+        )
+        unlisted = (path for path in places if is_left_out(path, settings.exclude))
+        if any(os.path.exists(on_disk(settings.root, path)) for path in unlisted):
+            return False
+        if beside.startswith("../"):  # a copy of the vault, such as the hook's, has nothing around it
+            return bool(self.snapshot.names.files_called(name))
+        return not self._with_excluded.file(name, source)
+
+    def lacks_anchor(self, path: str, anchor: str) -> bool:
+        if path not in self._anchors:
+            self._anchors[path] = anchor_keys(self.snapshot.facts(path).note)
+        return anchor_key(anchor.rpartition("#")[2]) not in self._anchors[path]
+
+    def is_dead(self, part: str, mapped: "Statements") -> bool:
+        """Of the mention or edge that KG520 or KG521 is about."""
+        names, link = self.snapshot.names, mapped.links.get(part)
+        if link is None:  # the note was edited since the scan
+            return True
+        if mapped.facts.note.body.is_commented(link):
+            return False
+        if link.anchor and (path := names.resolve(link.name, mapped.path).path):
+            return self.lacks_anchor(path, link.anchor)
+        if link.wiki or link.form == BARE:
+            return True
+        file, has_query, _ = link.name.partition("?")  # as in `a.png?raw=true`
+        return not (
+            _beside(file, mapped.path) in self._folders or (has_query and names.file(file, mapped.path))
+        )
