@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
+from kg2rdf.base.paths import is_note
 from kg2rdf.base.text import count
 from kg2rdf.cli import console
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from kg2rdf.editing.result import EditResult
 
 _MOST_LISTED = 50
+
+
+def _noun(paths: list[str]) -> str:
+    return "note" if all(map(is_note, paths)) else "file"
 
 
 def _lines(result: "EditResult", listed: int | None) -> list[str]:
@@ -23,9 +28,9 @@ def _lines(result: "EditResult", listed: int | None) -> list[str]:
     lines += [f"{changed} {path}" for path in paths[:listed]]
     if len(paths) > 1 or (paths and listed == 0):
         more = f", {len(paths) - listed:,} of them not listed" if listed and len(paths) > listed else ""
-        lines.append(f"{changed} {count(len(paths), 'note')}{more}.")
+        lines.append(f"{changed} {count(len(paths), _noun(paths))}{more}.")
     if result.skipped:
-        lines.append(f"Skipped {count(len(result.skipped), 'note')}.")
+        lines.append(f"Skipped {count(len(result.skipped), _noun([one.path for one in result.skipped]))}.")
     elif not lines:
         lines.append("Nothing to change.")
     if result.before is not None:

@@ -1,130 +1,205 @@
-"""Rewrites a note's links so that each means the same after one note has moved."""
+"""What each name has to become, to mean the same after a file or folder has moved."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from urllib.parse import unquote
 
+from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.text import fold
-from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.file_references import Reference, referred_to
+from kg2rdf.core.notes.links import unescape_entities
 from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md
-from kg2rdf.core.notes.note import name_of
-from kg2rdf.core.notes.spelling import UNLINKABLE, relative_path
-from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.link_splices import body_links, name_splice
-from kg2rdf.editing.splices import Splice, UnsafeEdit
-from kg2rdf.editing.values import Patched
+from kg2rdf.core.notes.spelling import UNLINKABLE
+from kg2rdf.editing.moves import Move, is_under
+from kg2rdf.editing.splices import UnsafeEdit
+
+_MOST_CLUES = 30  # looking for more takes as long as finding the links
 
 
-def _relative(path: str, source: str, like: str) -> str:
-    name = relative_path(path, source)
-    return "./" + name if like.startswith("./") and not name.startswith("../") else name
+def _beside(name: str, source: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
+
+
+def _last(path: str, parts: int) -> list[str]:
+    return path.split("/")[-parts:]
+
+
+class Layout:
+    """The vault's files at one time, before the move or after it."""
+
+    def __init__(self, root: Path, names: Names, place_now: Callable[[str], str | None]):
+        self.names = names
+        self._root = root
+        self._top = "/" + os.fsencode(root.as_posix()).decode("utf-8", "surrogateescape").strip("/")
+        self._place_now = place_now
+
+    def has(self, path: str, test: Callable[[bytes], bool] = os.path.exists) -> bool:
+        place = self._place_now(path)
+        return place is not None and test(on_disk(self._root, place))
+
+    def relative(self, path: str, source: str) -> str:
+        """`path` from the folder of `source`. It may lie outside the vault."""
+        return posixpath.relpath(f"{self._top}/{path}", f"{self._top}/{posixpath.dirname(source)}")
+
+    def _attachment(self, name: str, source: str) -> Target | None:
+        if not (path := self.names.file(name, source)):
+            return None
+        tail = "/" + fold(posixpath.normpath(name).lstrip("/"))
+        if fold(path) in (tail[1:], fold(_beside(name, source))):
+            return Target(path, True)
+        namesakes = tuple(other for other in self.names.files_called(name) if fold(other).endswith(tail))
+        return Target(path, True, namesakes if len(namesakes) > 1 else ())
+
+    def _unlisted(self, name: str, source: str, wiki: bool) -> Target:
+        """A path may also lead to a folder, to an excluded file, or out of the vault."""
+        places = [] if name.startswith("/") else [self.relative(_beside(name, source), "")]
+        places += [] if name.partition("/")[0] in (".", "..") else [posixpath.normpath(name.lstrip("/"))]
+        for place in places if "/" in name or not wiki else ():
+            if self.has(place, os.path.isfile if wiki else os.path.exists):
+                return Target(place, True)
+            if self.has(place + ".md", os.path.isfile):
+                return Target(place + ".md", True)
+        return Target(None)
+
+    def meaning(self, name: str, source: str, wiki: bool) -> Target:
+        if (note := self.names.resolve(name, source)).path:
+            return note
+        return self._attachment(name, source) or self._unlisted(name, source, wiki)
 
 
 class Relinking:
-    def __init__(self, names: Names, old: str, new: str):
-        self.old, self.new = old, new
-        self.before = names
-        self.after = Names({self._moved(path): note for path, note in names.notes.items()}, names.others)
-        self._files = set(names.others)
-        self._keys = {lookup_key(old), lookup_key(new)}
-        self._clues = {max(re.findall("[a-z0-9]+", key), key=len, default="") for key in self._keys}
+    def __init__(self, root: Path, names: Names, move: Move):
+        self.move = move
+        moved, back = move.moved, Move(move.new, move.old).moved
+        after = Names({moved(path): note for path, note in names.notes.items()}, [*map(moved, names.others)])
+        self.before = Layout(root, names, lambda path: path)
+        self.after = Layout(root, after, lambda path: None if is_under(path, move.old) else back(path))
+        self._folder_names = [fold(posixpath.basename(path)) for path in (move.old, move.new) if move.folder]
+        self._keys = self._shared_keys() if move.folder else {lookup_key(move.old), lookup_key(move.new)}
+        clues = {*self._keys, *self._folder_names}
+        self._clues = {max(re.findall("[a-z0-9]+", clue), key=len, default="") for clue in clues}
+        self._known: dict[tuple[str, str, bool, bool], str | None] = {}
+        self.unkept: set[tuple[str, str]] = set()
+        """Each file and name of a link, to something that is not in the vault, for which no name will do."""
 
-    def _moved(self, path: str) -> str:
-        return self.new if path == self.old else path
+    def _shared_keys(self) -> set[str]:
+        """A link from outside a folder can change its meaning only if it names the folder, or one of these."""
+        seen: set[str] = set()
+        twice, moving = set(), set()
+        for path in (*self.before.names.notes, *self.before.names.others):
+            if (key := lookup_key(path)) in seen:
+                twice.add(key)
+            seen.add(key)
+            if is_under(path, self.move.old):
+                moving.add(key)
+        return twice & moving
 
-    def may_concern(self, draft: NoteDraft) -> bool:
-        """A quick test that passes every note with a link to rewrite, and few others."""
-        text = fold(unquote(draft.text) if "%" in draft.text else draft.text)
-        return draft.path == self.old or "\\" in draft.yaml_text or any(clue in text for clue in self._clues)
+    def may_concern(self, path: str, text: str) -> bool:
+        """A quick test that passes every file with a name to rewrite, and few others."""
+        if is_under(path, self.move.old) or len(self._clues) > _MOST_CLUES or re.search(r"\\[xuU]", text):
+            return True
+        text = fold(unquote(unescape_entities(text)))
+        return any(clue in text for clue in self._clues)
 
-    def _spellings(self, link: Link, source: str, target: str) -> Iterator[str]:
+    def _relative_spellings(self, name: str, source: str, goal: str) -> Iterator[str]:
+        """The last of them go round by a folder further up."""
+        there = self.move.moved(source)
+        direct = self.after.relative(goal, there)
+        if not direct.startswith("../") and name.startswith("./"):
+            yield "./" + direct
+        yield direct
+        yield "./" + direct
+        folders = there.split("/")[:-1]
+        for up in range(1, len(folders) + 1):
+            if goal.startswith(above := "".join(folder + "/" for folder in folders[:-up])):
+                yield "../" * up + goal[len(above) :]
+
+    def _spellings(self, name: str, source: str, target: str, wiki: bool) -> Iterator[str]:
         """Names for the target once the move is made, the one most like the link's own first."""
-        written, beside = without_md(link.name), posixpath.join(posixpath.dirname(source), link.name)
-        stem, ending = self._moved(target)[:-3], link.name[len(written) :]
-        same_name = name_of(target) == name_of(self._moved(target))
-        relative = _relative(stem, self._moved(source), written) + ending
-        if lookup_key(link.name) != fold(name_of(target)):  # by title or alias
-            yield link.name
-        if written.startswith(("./", "../")):
-            yield _relative(stem, self._moved(source), "./" if link.wiki else written) + ending
-        elif not link.wiki and fold(without_md(posixpath.normpath(beside))) == fold(target[:-3]):
-            yield relative  # other programs take a Markdown link from its own folder
-            yield "./" + relative
+        goal, there = self.move.moved(target), self.move.moved(source)
+        as_note = is_note(target) and not name.endswith("/")
+        written, stem = (without_md(name), goal[:-3]) if as_note else (name.rstrip("/") or name, goal)
+        ending, parts = name[len(written) :], written.count("/") + 1
+        whole = fold(target[:-3] if as_note else target)
+        is_relative = written.startswith(("./", "../")) or written in (".", "..")
+        if target in self.before.names.notes and lookup_key(name) != lookup_key(target):  # by title or alias
+            yield name
+        # Other programs take a Markdown link from its own folder.
+        if is_relative or (not wiki and fold(_beside(written, source)) == whole):
+            if self.after.relative(goal, there) == self.before.relative(target, source):
+                yield name
+            found = self._relative_spellings("./" if wiki else written, source, goal)
+            yield from ((spelling[:-3] if as_note else spelling) + ending for spelling in found)
         elif written.startswith("/"):
-            yield "/" + stem + ending
-        elif "/" not in written:
-            yield link.name if same_name else posixpath.basename(stem) + ending
-        elif target != self.old:
-            yield link.name
-        yield from (stem + ending, stem + ".md", "/" + stem + ending)
+            yield name if goal == target else "/" + stem + ending
+        elif goal == target or (_last(goal, parts) == _last(target, parts) and fold(written) != whole):
+            yield name
+        elif parts == 1:
+            yield name if _last(goal, 1) == _last(target, 1) else posixpath.basename(stem) + ending
+        yield from ("/",) if goal == "." else (stem + ending, goal, "/" + stem + ending)
 
-    def _attachment(self, link: Link, source: str) -> str | None:
-        """The new name of a file that the moved note reaches from its own folder."""
-        file = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.name))
-        from_root = link.name in self._files and posixpath.dirname(source)
-        if source != self.old or file not in self._files or from_root:
-            return None
-        if posixpath.dirname(self.old) == posixpath.dirname(self.new):
-            return None
-        if link.wiki and (link.name in self._files or "/" not in link.name):
-            return None
-        return _relative(file, self.new, "./" if link.wiki else link.name)
-
-    def _new_name(self, link: Link, source: str) -> str | None:
-        if not link.name or (source != self.old and lookup_key(link.name) not in self._keys):
-            return None
-        was = self.before.resolve(link.name, source)
+    def _respelt(self, name: str, source: str, wiki: bool) -> str:
+        was = self.before.meaning(name, source, wiki)
         if not was.path:
-            return self._attachment(link, source)
-        meant, now = self._moved(was.path), self.after.resolve(link.name, self._moved(source))
-        holds = now.path == meant and (bool(was.candidates) or not now.candidates)
-        if holds and self.old not in (source, was.path):
-            return None
-        for name in self._spellings(link, source, was.path):
-            if name == link.name and holds:
-                return None
-            # The file moves last. Until then the new name must not mean another note, or a run that
-            # was cut short would follow it there when it is run again.
-            if (
-                self.after.resolve(name, self._moved(source)) == Target(meant)
-                and self.before.resolve(name, source).path in (None, was.path)
-                and not (link.wiki and UNLINKABLE.search(name))
-            ):
+            return name
+        goal, there = self.move.moved(was.path), self.move.moved(source)
+        now = self.after.meaning(name, there, wiki)
+        holds = now.path == goal and (bool(was.candidates) or not now.candidates)
+        if holds and (goal, there) == (was.path, source):
+            return name
+        for spelling in self._spellings(name, source, was.path, wiki):
+            if spelling == name and holds:
                 return name
-        raise UnsafeEdit(f'No link could go on meaning what "{link.name}" does. Change it by hand.')
+            # The move comes last. Until then the new name must not mean another file, or a run that
+            # was cut short would follow it there when it is run again.
+            now = self.after.meaning(spelling, there, wiki)
+            if (
+                (now.path, now.candidates) == (goal, ())
+                and self.before.meaning(spelling, source, wiki).path in (None, was.path)
+                and not (wiki and UNLINKABLE.search(spelling))
+            ):
+                return spelling
+        if was.path in self.before.names.notes or was.path in self.before.names.files_called(was.path):
+            raise UnsafeEdit(f'No link could go on meaning what "{name}" does. Change it by hand.')
+        self.unkept.add((source, name))
+        return name
 
-    def _rewrite(self, text: str, links: list[Link], source: str) -> tuple[list[Splice], list[Any]]:
-        """The splices, and the name and anchor that each link is to have."""
-        named = [(link, self._new_name(link, source) or link.name) for link in links]
-        splices = [name_splice(text, link, name) for link, name in named if name != link.name]
-        return splices, [(name, link.anchor) for link, name in named]
+    def new_name(self, name: str, source: str, wiki: bool = True) -> str | None:
+        """The name that a link in the file at `source` needs, if it needs another."""
+        moves = is_under(source, self.move.old)
+        if not name or not (
+            moves or lookup_key(name) in self._keys or any(word in fold(name) for word in self._folder_names)
+        ):
+            return None
+        if (asked := (name, posixpath.dirname(source), moves, wiki)) not in self._known:
+            # A second run may meet the new name, so it has to be one that such a run would leave.
+            tried = [name]
+            while (spelling := self._respelt(tried[-1], source, wiki)) not in tried:
+                tried.append(spelling)
+            if spelling != tried[-1]:
+                raise UnsafeEdit(f'No link could go on meaning what "{name}" does. Change it by hand.')
+            if (source, name) in self.unkept:  # not kept, so that each file with it is named
+                return None
+            self._known[asked] = None if spelling == name else spelling
+        return self._known[asked]
 
-    def _value(self, value: Any, source: str) -> Any:
-        if isinstance(value, dict):
-            return {key: self._value(item, source) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._value(item, source) for item in value]
-        splices, meant = self._rewrite(value, find_links(value), source)
-        if not splices:
-            return value
-        new = Patched(value, splices)
-        if [link[:2] for link in find_links(new)] != meant:
-            raise UnsafeEdit(
-                "A link in its frontmatter would not read back as it was meant. Change it by hand."
-            )
-        return new
+    def new_path(self, path: str) -> str | None:
+        """The same for a whole path from the root, of a file or of a folder."""
+        plain = path.lstrip("/")
+        found = referred_to(Reference(plain, "", 1, True), self.before.names, "") or plain
+        parts, depth = found.split("/"), self.move.old.count("/") + 1
+        if fold(top := "/".join(parts[:depth])) == fold(self.move.old) and not self.before.has(top):
+            found = "/".join([self.move.old, *parts[depth:]])
+        goal = self.move.moved(found)
+        return None if goal in (found, plain) else path[: len(path) - len(plain)] + goal
 
-    def bare_name(self, source: str, name: str) -> str | None:
-        """The new form of a name that stands without brackets, if it needs one."""
-        return self._new_name(Link(name, "", 1, 0, len(name), True), source)
-
-    def misses_frontmatter(self, draft: NoteDraft) -> bool:
-        """Whether frontmatter that does not parse seems to have a link to rewrite."""
-        return any(self._new_name(link, draft.path) for link in find_links(draft.yaml_text))
-
-    def edit(self, draft: NoteDraft) -> None:
-        draft.fields.update(self._value(draft.fields, draft.path))
-        splices, meant = self._rewrite(draft.body_text, body_links(draft.body_text), draft.path)
-        draft.edit_body(splices, lambda text: [link[:2] for link in body_links(text)] == meant)
+    def new_source(self, path: str) -> str | None:
+        """The same for Dataview's FROM, which takes a folder, or else a note with or without its `.md`."""
+        if self.before.has(path, os.path.isdir) or not self.before.has(path + ".md"):
+            return self.new_path(path)
+        if not (goal := self.new_path(path + ".md")):
+            return None
+        return goal if self.after.has(goal[:-3]) else goal[:-3]

@@ -1,4 +1,4 @@
-"""`rename`: moves a note and rewrites the links to it."""
+"""`rename`: moves a note, another file or a folder, and rewrites what refers to it."""
 
 import dataclasses
 import os
@@ -6,50 +6,38 @@ import posixpath
 from functools import partial
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import PathLike, is_left_out, is_note
-from kg2rdf.base.text import fold
+from kg2rdf.base.paths import PathLike, is_left_out
+from kg2rdf.base.settings import Limits
+from kg2rdf.base.text import count, decode, fold, listed, unix_lines
 from kg2rdf.core.mapping.fieldsets import FieldSet
-from kg2rdf.core.notes.note import name_of
-from kg2rdf.core.notes.spelling import UNLINKABLE
+from kg2rdf.core.notes.bases import is_base
+from kg2rdf.core.notes.canvas import is_canvas
+from kg2rdf.core.notes.file_references import MalformedFile
+from kg2rdf.core.notes.links import find_links
+from kg2rdf.core.notes.names import without_md
+from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.model import BY_NAME
+from kg2rdf.editing.bystanders import Disk, broken_symlinks, survey
 from kg2rdf.editing.draft import LiteralDraft, NoteDraft
+from kg2rdf.editing.leftovers import Leftovers
+from kg2rdf.editing.link_splices import body_links
 from kg2rdf.editing.mentions import word_pattern
+from kg2rdf.editing.moves import Move, NoSuchFile, already_at, find_source, is_under, plan_move
 from kg2rdf.editing.named_values import rename_values
-from kg2rdf.editing.relinking import Relinking
+from kg2rdf.editing.reference_edits import ReferenceEdits
+from kg2rdf.editing.relinking import Layout, Relinking
 from kg2rdf.editing.result import EditResult, Skipped
-from kg2rdf.editing.run import EditRun, check_text
+from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.schema_effects import schema_effects
 from kg2rdf.session.vault import Vault
-from kg2rdf.session.writer import Refused, inside, move
+from kg2rdf.session.writer import Change, Refused, move
 
-_LONGEST_NAME = 255
+_LOOKED_INTO = Limits(note_bytes=256 * 1024 * 1024)
+"""A file that is too large to edit is still searched, to learn whether it stands in the way."""
 
 
-def _destination(run: EditRun, old: str, given: str) -> str:
-    """NEW_PATH as a note's path from the root."""
-    check_text(given)
-    if not given.strip():
-        raise Kg2rdfError("The new path is empty. Give one such as people/Ada.md.")
-    if given.endswith(("/", os.sep)) or os.path.isdir(run.root / given):
-        given = posixpath.join(given, posixpath.basename(old))
-    elif not is_note(given):
-        given += ".md"
-    if os.path.islink(run.root / given):
-        raise Refused("It exists already, and is not overwritten.", given)
-    new = os.fsencode(inside(run.root, given).relative_to(run.root).as_posix()).decode("utf-8", "replace")
-    *folders, name = parts = new.split("/")
-    if new == old:
-        return new
-    if UNLINKABLE.search(new) or any(not part or part != part.strip() for part in (*folders, name[:-3])):
-        raise Kg2rdfError("A link cannot hold this name. Leave out # | [ ] \\ and spaces at its ends.", new)
-    if any(len(part.encode()) > _LONGEST_NAME for part in parts):
-        raise Kg2rdfError(f"A name can have at most {_LONGEST_NAME} bytes. Choose a shorter one.", new)
-    if is_left_out(new, run.settings.exclude):
-        raise Kg2rdfError("The vault leaves this place out, so every link to the note would break.", new)
-    for other in run.names.notes:
-        if other != old and fold(other) == fold(new):
-            raise Refused("It exists already, and is not overwritten.", other)
-    return new
+def _text(data: bytes) -> str:
+    return unix_lines(decode(data).text)
 
 
 def _declared(run: EditRun, draft: NoteDraft) -> FieldSet:
@@ -60,41 +48,148 @@ def _declared(run: EditRun, draft: NoteDraft) -> FieldSet:
     return facts.declared
 
 
+class _Renaming:
+    """Drafts every change that one move calls for."""
+
+    def __init__(self, run: EditRun, planned: Move):
+        self.run = run
+        self.relinking = Relinking(run.root, run.names, planned)
+        self.leftovers = Leftovers(run, self.relinking)
+        self._name = without_md(posixpath.basename(planned.old))
+        rules = run.ontology.fields_with_nested()
+        self._by_name = [word_pattern(k) for r in rules if r.by == BY_NAME for k in (r.name, *r.aliases)]
+
+    def _edits(self, path: str) -> ReferenceEdits:
+        return ReferenceEdits(self.relinking, path, self.run.settings.limits)
+
+    def _misses_value(self, draft: NoteDraft) -> bool:
+        text = draft.yaml_text
+        has_both = word_pattern(self._name).search(text) and any(key.search(text) for key in self._by_name)
+        return bool(has_both and self.relinking.new_name(self._name, draft.path))
+
+    def _note_change(self, draft: NoteDraft) -> Change | None:
+        edits = self._edits(draft.path)
+        if (edits.unparsed(draft.yaml_text) or self._misses_value(draft)) and (flaw := draft.unreadable):
+            if self.run.settings.obsidian.is_template(draft.path) and not self._misses_value(draft):
+                return edits.template(draft)
+            raise Refused(
+                f"A link in its frontmatter cannot be rewritten, because of {flaw.text}.", None, flaw.line
+            )
+        edits.note(draft)
+        if self._by_name:
+            rename_values(
+                draft, _declared(self.run, draft), partial(self.relinking.new_name, source=draft.path)
+            )
+        return draft.change()
+
+    def _note(self, draft: NoteDraft) -> None:
+        self.run.keep(draft.path, partial(self._note_change, draft))
+        change = self.run.changes.get(draft.path)
+        self.leftovers.in_note(draft.path, _text(change.after) if change else draft.text)
+
+    def _canvas_or_base(self, path: str, data: bytes) -> None:
+        try:
+            self.run.keep(path, partial(self._edits(path).other_file, data))
+        except MalformedFile as fault:
+            self.leftovers.in_malformed(path, _text(data), fault)
+        else:
+            change = self.run.changes.get(path)
+            self.leftovers.in_canvas_or_base(path, _text(change.after if change else data))
+
+    def _unread(self, skipped: Skipped) -> None:
+        """One that cannot be opened at all stays named, since whether it needs an edit is not known."""
+        if isinstance(data := load(self.run.root, path := skipped.path, _LOOKED_INTO), str):
+            return
+        del self.run.skipped[path]
+        concerned = self.relinking.may_concern(path, text := _text(data))
+        if lines := concerned and self.leftovers.concerned_lines(path, text):
+            reason = f"{skipped.reason} Raise the limit, or change its links by hand."
+            self.run.skipped[path] = Skipped(path, reason, lines[0])
+
+    def draft(self) -> None:
+        run = self.run
+        for draft in run.drafts(run.names.notes):
+            if self.relinking.may_concern(draft.path, draft.text):
+                self._note(draft)
+        for path, data in run.files(path for path in run.names.others if is_canvas(path) or is_base(path)):
+            if self.relinking.may_concern(path, _text(data)):
+                self._canvas_or_base(path, data)
+        for skipped in [skipped for skipped in run.skipped.values() if skipped.unreadable]:
+            self._unread(skipped)
+
+
+def _check_symlinks(run: EditRun, planned: Move, disk: Disk) -> None:
+    broken = list(broken_symlinks(run.root, planned, disk.symlinks))
+    if in_vault := [path for path in broken if not is_left_out(path, run.settings.exclude)]:
+        raise Refused(
+            f"It is not moved, as that would break {count(len(in_vault), 'symlink')}: {listed(in_vault)}. "
+            "Remove each, run this again, and make it anew.",
+            planned.old,
+        )
+    if broken:
+        run.notices.append(f"The move breaks symlinks that the vault leaves out: {listed(broken)}.")
+
+
+def _let_in(run: EditRun, planned: Move, disk: Disk) -> None:
+    exclude = run.settings.exclude
+    moving = (path for path in disk.files if is_under(path, planned.old)) if exclude else ()
+    if paths := [
+        new for p in moving if is_left_out(p, exclude) and not is_left_out(new := planned.moved(p), exclude)
+    ]:
+        run.notices.append(f"`exclude` no longer leaves out {count(len(paths), 'file')}: {listed(paths)}.")
+
+
+def _was_done(run: EditRun, given: str, new_path: str) -> str | None:
+    """Where an earlier run left it. The move comes last, so after one nothing links to the old name."""
+    try:
+        new = already_at(run, given, new_path)
+    except Kg2rdfError:
+        return None
+    name, layout = fold(without_md(given.strip("/ "))), Layout(run.root, run.names, lambda path: path)
+    for draft in run.drafts(run.names.notes) if new else ():
+        links = (*find_links(draft.yaml_text), *body_links(draft.body_text))
+        alike = (link for link in links if is_under(fold(without_md(link.name)), name))
+        if not all(layout.meaning(link.name, draft.path, link.wiki).path for link in alike):
+            return None
+    return new
+
+
 def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
-    """Move `note` to `new_path`, which is taken from the root, and rewrite every link to it."""
+    """Move a note, another file or a folder to `new_path`, which is taken from the root, and mend every reference."""
     run = EditRun(vault, dry_run, LiteralDraft)
-    old = run.names.find(note)
-    new = _destination(run, old, os.fspath(new_path))
-    if new == old:
+    try:
+        old = find_source(run, os.fspath(note), os.fspath(new_path))
+    except NoSuchFile:
+        if not (new := _was_done(run, os.fspath(note), os.fspath(new_path))):
+            raise
+        return EditResult(
+            dry_run, [], [], [f'Nothing is called "{note}", and {new} is there, as after an earlier run.']
+        )
+    planned = plan_move(run, old, os.fspath(new_path))
+    if (new := planned.new) == old:
         return run.result()
     move(run.root, old, new, dry_run=True)
-    relinking = Relinking(run.names, old, new)
-    rules = run.ontology.fields_with_nested()
-    by_name = [word_pattern(key) for r in rules if r.by == BY_NAME for key in (r.name, *r.aliases)]
-
-    def misses_value(draft: NoteDraft) -> bool:
-        has_both = word_pattern(name_of(old)).search(text := draft.yaml_text) and any(
-            k.search(text) for k in by_name
-        )
-        return bool(has_both and relinking.bare_name(draft.path, name_of(old)))
-
-    def edit(draft: NoteDraft) -> None:
-        relinking.edit(draft)
-        if by_name:
-            rename_values(draft, _declared(run, draft), partial(relinking.bare_name, draft.path))
-        if (flaw := draft.unreadable) and (relinking.misses_frontmatter(draft) or misses_value(draft)):
-            reason = f"A link in its frontmatter is left as it was, because of {flaw.text}."
-            run.skipped[draft.path] = Skipped(draft.path, reason, flaw.line)
-
-    for draft in filter(relinking.may_concern, run.drafts(run.names.notes)):
-        run.edit(draft, edit)
+    disk = survey(run.root, planned)
+    _check_symlinks(run, planned, disk)
+    renaming = _Renaming(run, planned)
+    renaming.draft()
     run.write(dry_run=True)
     if (own := run.skipped.get(old)) and not own.line:
         raise Refused(f"Its own links cannot be kept, so it is not moved. {own.reason}", old)
-    run.notices += schema_effects(run, (old, new))
-    # The move comes last: while the note has its old name, the same command finishes the job.
+    if not all(skipped.unreadable for skipped in run.skipped.values()):
+        advice = (
+            f"Nothing is changed, as moving {old} would break links. Mend what is named, and run this again."
+        )
+        return EditResult(dry_run, [], run.result().skipped, [advice])
+    run.notices += schema_effects(run, planned)
+    _let_in(run, planned, disk)
+    renaming.leftovers.in_other_files(disk.files)
+    renaming.leftovers.in_settings()
+    run.notices += renaming.leftovers.notices()
+    # The move comes last: while the file has its old name, the same command finishes the job.
     if not run.write(dry_run):
         run.notices.append(f"{old} is not moved yet, as not every link was rewritten. Run this again.")
         return run.result()
     move(run.root, old, new, dry_run=dry_run)
-    return dataclasses.replace(run.result(), moved=(old, new))
+    carried = [path for path in sorted((*disk.files, *disk.symlinks)) if is_under(path, old)]
+    return dataclasses.replace(run.result(), moved=(old, new), _carried=carried)

@@ -11,7 +11,7 @@ from kg2rdf.session.writer import Change
 
 @dataclass(frozen=True)
 class Skipped:
-    """A note that was left as it is."""
+    """A file that was left as it is."""
 
     path: str
     reason: str
@@ -35,26 +35,34 @@ class EditResult:
     skipped: Sequence[Skipped] = ()
     notices: Sequence[str] = ()
     moved: tuple[str, str] | None = None
-    """The old and the new path of a renamed note."""
+    """The old and the new path of a renamed file or folder."""
     before: Sequence[Finding] | None = field(default=None, repr=False)
     after: Sequence[Finding] | None = field(default=None, repr=False)
     """`fix` gives the findings before, and after unless it is a dry run."""
+    _carried: Sequence[str] = field(default=(), repr=False)
+    """The old path of each file that moves."""
+
+    def _afterwards(self, path: str) -> str:
+        old, new = self.moved or (path, path)
+        return new + path[len(old) :] if (path + "/").startswith(old + "/") else path
 
     @property
     def changed(self) -> list[str]:
-        """The notes whose content changes, by their paths afterwards."""
-        old, new = self.moved or ("", "")
-        return sorted(new if change.path == old else change.path for change in self._changes)
+        """The files whose content changes, by their paths afterwards."""
+        return sorted(self._afterwards(change.path) for change in self._changes)
 
     @cached_property
     def diff(self) -> str:
         """A unified diff. With a move it has git's headers, which `git apply` and `patch -p1` both take."""
         if not self.moved:
             return "".join(change.diff() for change in self._changes)
-        old, new = self.moved
-        own = "".join(change.diff(new) for change in self._changes if change.path == old)
-        others = (f"diff --git a/{c.path} b/{c.path}\n{c.diff()}" for c in self._changes if c.path != old)
-        return f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n{own}{''.join(others)}"
+        changes, parts = {change.path: change for change in self._changes}, []
+        for old in self._carried:
+            new = self._afterwards(old)
+            parts.append(f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n")
+            parts.append(changes.pop(old).diff(new) if old in changes else "")
+        others = (f"diff --git a/{path} b/{path}\n{change.diff()}" for path, change in changes.items())
+        return "".join([*parts, *others])
 
     def to_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {

@@ -45,22 +45,30 @@ class EditRun:
         return NoteFacts(draft.note, self.schema)
 
     def _is_second_name(self, path: str) -> bool:
-        """Whether this is a symlink to another note, which gets the edit under its own name."""
+        """Whether this is a symlink to another file, which gets the edit under its own name."""
         if not os.path.islink(place := on_disk(self.root, path)):
             return False
         real = os.path.relpath(os.path.realpath(place), os.fsencode(self.root))
-        return real.decode("utf-8", "surrogateescape").replace(os.sep, "/") in self.names.notes
+        first = real.decode("utf-8", "surrogateescape").replace(os.sep, "/")
+        return first in (self.names.notes if path in self.names.notes else self.names.files_called(first))
 
-    def drafts(self, paths: Iterable[str]) -> Iterator[NoteDraft]:
-        """The notes that can be opened. The others are skipped."""
+    def files(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Those that can be opened, with their bytes. The others are skipped."""
         paths = sorted(paths)
         for done, path in enumerate(paths):
             progress.step("Editing", done, len(paths))
-            try:
-                if not self._is_second_name(path):
-                    yield self.draft(path)
-            except Refused as refusal:
-                self.skipped[path] = Skipped(path, refusal.message, unreadable=True)
+            if self._is_second_name(path):
+                continue
+            if path not in self.names.notes and not os.path.isfile(on_disk(self.root, path)):
+                continue  # a dead symlink or a pipe
+            if isinstance(data := load(self.root, path, self.settings.limits), str):
+                self.skipped[path] = Skipped(path, f"It cannot be read: {data}.", unreadable=True)
+            else:
+                yield path, data
+
+    def drafts(self, paths: Iterable[str]) -> Iterator[NoteDraft]:
+        """The notes that can be opened. The others are skipped."""
+        return (self.drafted_as(path, data, self.settings.limits) for path, data in self.files(paths))
 
     def readable(self, draft: NoteDraft) -> bool:
         """Whether its frontmatter can be edited. If not, the note is skipped."""
@@ -71,15 +79,23 @@ class EditRun:
 
     def edit(self, draft: NoteDraft, edit: Callable[[NoteDraft], None]) -> None:
         """Keep the change that `edit` makes for `finish`, or skip the note."""
-        self.changes.pop(draft.path, None)
-        try:
+
+        def edited() -> Change | None:
             edit(draft)
-            if change := draft.change():
-                self.changes[draft.path] = change
+            return draft.change()
+
+        self.keep(draft.path, edited)
+
+    def keep(self, path: str, make: Callable[[], Change | None]) -> None:
+        """The same for any file."""
+        self.changes.pop(path, None)
+        try:
+            if change := make():
+                self.changes[path] = change
         except UnsafeEdit as error:
-            self.skipped[draft.path] = Skipped(draft.path, str(error))
+            self.skipped[path] = Skipped(path, str(error))
         except Kg2rdfError as error:
-            self.skipped[draft.path] = Skipped(draft.path, error.message, error.line)
+            self.skipped[path] = Skipped(path, error.message, error.line)
 
     def _write_all(self, dry_run: bool) -> list[Refused]:
         self._parted |= hard_link_notices(self.root, self.changes.values())

@@ -14,9 +14,11 @@ from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.matching import value_names
 from kg2rdf.core.mapping.references import inline_items, pieces
 from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.mentions import shown_path
+from kg2rdf.editing.moves import Move, is_under
 from kg2rdf.editing.named_values import declared_places
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.values import as_items
@@ -32,6 +34,10 @@ def _entries(node: Node | None, path: tuple[str, ...] = ()) -> Iterator[tuple[tu
                 yield from _entries(inner, (*path, key))
         elif isinstance(item.value, str):
             yield path, item
+
+
+def ontology_entries(run: EditRun) -> list[tuple[tuple[str, ...], Node]]:
+    return list(_entries(compose(read_text(Path(run.ontology.path), "ontology"), 1, Limits()).root))
 
 
 def _listed_values(draft: NoteDraft, facts: NoteFacts) -> set[tuple[str, str]]:
@@ -51,15 +57,16 @@ def _listed_values(draft: NoteDraft, facts: NoteFacts) -> set[tuple[str, str]]:
     return found
 
 
-def _versions(run: EditRun, moved: tuple[str, str] | None) -> Iterator[tuple[NoteDraft, NoteDraft]]:
+def _versions(run: EditRun, moved: Move | None) -> Iterator[tuple[NoteDraft, NoteDraft]]:
     """Each note that changes or moves, before and after."""
-    old, new = moved or ("", "")
-    data = {path: (change.before or b"", change.after) for path, change in run.changes.items()}
-    if moved and old not in data:
-        data |= {draft.path: (draft.data, draft.data) for draft in run.drafts([old])}
+    notes = run.names.notes
+    data = {path: (c.before or b"", c.after) for path, c in run.changes.items() if path in notes}
+    for path in (path for path in notes if moved and is_under(path, moved.old) and path not in data):
+        if isinstance(same := load(run.root, path, run.settings.limits), bytes):
+            data[path] = same, same
     for path, (before, after) in sorted(data.items()):
         limits = run.settings.limits
-        yield NoteDraft(path, before, limits), NoteDraft(new if path == old else path, after, limits)
+        yield NoteDraft(path, before, limits), NoteDraft(moved.moved(path) if moved else path, after, limits)
 
 
 def _places(run: EditRun, lines: list[int]) -> str:
@@ -90,7 +97,7 @@ def _linked_data_changes(was: NoteFacts, now: NoteFacts, publishing: Schema | No
             yield f'will lose what {was.context.name} says of the key "{key}", as a context is not rewritten'
 
 
-def schema_effects(run: EditRun, moved: tuple[str, str] | None = None) -> Iterator[str]:
+def schema_effects(run: EditRun, moved: Move | None = None) -> Iterator[str]:
     if run.ontology.has_schema:
         yield from _ontology_effects(run, moved)
     if (publishing := _publishing(run)) or run.schema.contexts:
@@ -103,7 +110,7 @@ def schema_effects(run: EditRun, moved: tuple[str, str] | None = None) -> Iterat
             yield f"{count(len(paths), 'note')} {change}: {listed(paths, _MOST_NOTES)}."
 
 
-def _ontology_effects(run: EditRun, moved: tuple[str, str] | None) -> Iterator[str]:
+def _ontology_effects(run: EditRun, moved: Move | None) -> Iterator[str]:
     """The types that the run's notes lose or gain and, for a move, the listed values that they lose."""
     retyped: dict[tuple[str, str], list[str]] = {}
     unlisted: dict[tuple[str, str], list[str]] = {}
@@ -118,7 +125,7 @@ def _ontology_effects(run: EditRun, moved: tuple[str, str] | None) -> Iterator[s
                 unlisted.setdefault(pair, []).append(after.path)
     if not (retyped or unlisted):
         return
-    entries = list(_entries(compose(read_text(Path(run.ontology.path), "ontology"), 1, Limits()).root))
+    entries = ontology_entries(run)
     for (name, verb), paths in sorted(retyped.items()):
         lines = [node.line for path, node in entries if path[:3] == ("node_types", name, "match")]
         match = f" The ontology is not rewritten, and its match is at {_places(run, lines)}." if lines else ""

@@ -111,8 +111,9 @@ def test_a_folder_as_destination_and_a_second_run(make_vault):
 
 def test_a_link_in_frontmatter_that_does_not_parse_is_named(make_vault):
     root = make_vault({"A.md": "", "S.md": note("up: [[A]] x\n", "[[A]]")})
+    before = contents(root)
     assert [(s.path, s.line) for s in editing.rename(opened(root), "A", "Z").skipped] == [("S.md", 2)]
-    assert text(root, "S.md") == note("up: [[A]] x\n", "[[Z]]")
+    assert contents(root) == before
 
 
 def test_the_dry_run_is_a_patch(make_vault):

@@ -8,7 +8,6 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.cli.edit_report import report
 from kg2rdf.cli.options import (
     JsonOption,
-    NoteArgument,
     VaultOptions,
     argument,
     flag,
@@ -151,17 +150,19 @@ def deprecate(
 @with_vault_options
 def rename(
     options: VaultOptions,
-    note: NoteArgument,
+    note: Annotated[str, argument("OLD", "A note, by any of its names, another file, or a folder/.")],
     new_path: Annotated[str, argument("NEW_PATH", "Its new path, or a folder/.")],
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Move a note and rewrite every link to it.
+    """Move a note, an attachment or a folder, and mend every reference.
 
     \b
     Examples:
       kg2rdf rename Ada "people/Ada Lovelace.md"
       kg2rdf rename person:ada archive/ --dry-run
+      kg2rdf rename IMG_0412.jpg pictures/kiln.jpg
+      kg2rdf rename Clippings/ Sources/Web
     """
     from kg2rdf import editing
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg2rdf.core.notes.file_references import Kind
 
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
-_WIKILINK = r"\[\[(?![\"'])(?P<wiki>[^\[\]\n]++)\]\]"
+_WIKILINK = r"""\[\[(?!["'][^\[\]\n]*?["']\]\])(?P<wiki>[^\[\]\n]++)\]\]"""  # [["a"]] is a list in a list
 _TOKEN = re.compile(f"{_WIKILINK}|{_STRING}")
 _IN_STRING = re.compile(_WIKILINK)
 _CALL = re.compile(r"(?:(?<![\w.])(?:link|file|image)|\.(?:hasLink|linksTo|(inFolder)))\(\s*+\Z").search

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from kg2rdf.base.paths import is_note
 from kg2rdf.core.notes.names import Names
 
-Kind = Literal["link", "path", "folder"]
+Kind = Literal["link", "path", "folder", "source"]
 
 
 class MalformedFile(Exception):
@@ -25,7 +25,7 @@ class Reference(NamedTuple):
     exact: bool = False
     """Whether `name` is a whole path from the root, rather than a name as a link has it."""
     kind: Kind = "link"
-    """A `path` or a `folder` is what a filter compares with. It makes no link."""
+    """A filter compares with a `path` or a `folder`, and Dataview's FROM has a `source`. These are no links."""
 
 
 def referred_to(reference: Reference, names: Names, source: str) -> str | None:

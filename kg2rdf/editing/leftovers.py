@@ -1,0 +1,249 @@
+"""Lists the places that a move concerns and that `rename` does not rewrite."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kg2rdf.base.paths import is_left_out, is_note, on_disk
+from kg2rdf.base.settings import CONFIG_NAME, Limits
+from kg2rdf.base.text import decode, listed, unix_lines
+from kg2rdf.core.notes.bases import base_strings, is_base
+from kg2rdf.core.notes.canvas import is_canvas, read_canvas
+from kg2rdf.core.notes.expressions import Operand, operands
+from kg2rdf.core.notes.file_references import MalformedFile
+from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.note import Note, frontmatter_span, load
+from kg2rdf.core.notes.strings import LineFinder
+from kg2rdf.editing.link_splices import body_links
+from kg2rdf.editing.mentions import shown_path
+from kg2rdf.editing.moves import is_under
+from kg2rdf.editing.old_names import OldNames
+from kg2rdf.editing.query_blocks import SCRIPTS, Block, dataview_operands, query_blocks
+from kg2rdf.editing.reference_edits import ReferenceEdits
+from kg2rdf.editing.relinking import Relinking
+from kg2rdf.editing.run import EditRun
+from kg2rdf.editing.schema_effects import ontology_entries
+from kg2rdf.editing.splices import UnsafeEdit
+
+_TEMPLATER = re.compile(r"<%.*?%>", re.DOTALL)
+_ABOUT_FILES = re.compile(
+    r"\bfile\.(?:name|basename|fullname|path|folder|link|inFolder|hasLink)\b|\b(?:link|file)\("
+).search
+_RELATIVE_VALUE = re.compile(r"""(?:: |- |[\[,] ?)["']?(\.\.?/[^"'\n\],]++)""")
+_SCRIPT_FILES = (".js", ".mjs", ".ts", ".py", ".sh", ".rq", ".sparql")
+_TEXT_FILES = (
+    ".html",
+    ".htm",
+    ".css",
+    ".json",
+    ".jsonld",
+    ".yaml",
+    ".yml",
+    ".toml",
+    ".ttl",
+    ".tex",
+    ".excalidraw",
+)
+_LARGEST_TEXT = Limits(
+    note_bytes=2 * 1024 * 1024
+)  # a larger file of these kinds is data, or a program's output
+
+IN_CODE = "A script or a query still has the old name, and is not rewritten"
+IN_TEXT = "The old name is also in code, a comment or text that is no link"
+IN_SETTINGS = "Settings are not rewritten, and still have the old name"
+IN_EXCLUDED = "Excluded files are not rewritten, and the move breaks what they refer to"
+IN_OTHERS = "Other kinds of file are not rewritten, and still have the old name"
+RELATIVE = "A relative path is not rewritten here, and will lead elsewhere"
+_MOST_LISTED = 20
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Every line keeps its number."""
+    parts, position = [], 0
+    for start, end in sorted(spans):
+        if end > position:
+            start = max(start, position)
+            parts += [text[position:start], re.sub(r"[^\n]", "\0", text[start:end])]
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def _without(text: str, found: Iterable[Link | Operand]) -> str:
+    return _blanked(text, ((one.start, one.end) for one in found))
+
+
+class Leftovers:
+    def __init__(self, run: EditRun, relinking: Relinking):
+        self.run = run
+        self.relinking = relinking
+        self.move = relinking.move
+        self.names = OldNames(run.root, relinking)
+        self._places: dict[str, set[tuple[str, int]]] = {}
+
+    def add(self, what: str, path: str, lines: Iterable[int]) -> None:
+        for line in lines:
+            self._places.setdefault(what, set()).add((self.move.moved(path), line))
+
+    def _in_expression(self, text: str, path: str) -> Iterator[int]:
+        """The offsets of its lines. A string counts only near a file's name or path: it may be a tag or a status."""
+        for line in re.finditer(".+", text):
+            if self.names.is_in(line[0], path, bool(_ABOUT_FILES(line[0]))):
+                yield line.start() + len(line[0]) - len(line[0].lstrip())
+
+    def _in_base(self, text: str, path: str) -> Iterator[int]:
+        """Offsets. Raises MalformedFile."""
+        for string in base_strings(text, self.run.settings.limits):
+            for offset in self._in_expression(_without(string.value, operands(string.value)), path):
+                yield string.span(offset, offset + 1)[0]
+
+    def _in_block(self, block: Block, path: str) -> list[int]:
+        try:
+            if block.language == "base":
+                return list(self._in_base(block.text, path))
+            if block.language not in SCRIPTS:
+                return list(self._in_expression(_without(block.text, dataview_operands(block.text)), path))
+        except MalformedFile:
+            pass
+        return [
+            line.start() for line in re.finditer(".+", block.text) if self.names.is_in(line[0], path, True)
+        ]
+
+    def _in_text(self, text: str, path: str) -> Iterator[tuple[str, int]]:
+        """`text` has its links blanked."""
+        line = LineFinder(text)
+        scripts = list(_TEMPLATER.finditer(text))
+        for script in scripts:
+            yield from ((IN_CODE, at) for at in self.names.lines(script[0], path, True, line(script.start())))
+        rest = _blanked(text, (script.span() for script in scripts))
+        yield from ((IN_TEXT, at) for at in self.names.lines(rest, path, False))
+
+    def _in_markdown(self, text: str, path: str) -> Iterator[tuple[str, int]]:
+        if not self.names.may_be_in(text):
+            return
+        line, blocks = LineFinder(text), query_blocks(text)
+        for block in blocks:
+            yield from ((IN_CODE, line(block.place(offset))) for offset in self._in_block(block, path))
+        rest = _blanked(
+            _without(text, body_links(text)), (block.span(0, len(block.text)) for block in blocks)
+        )
+        yield from self._in_text(rest, path)
+
+    def _relative_values(self, head: str, path: str) -> Iterator[int]:
+        """Such as `cover: ./a.png`, which other programs follow."""
+        before, after, moved = self.relinking.before, self.relinking.after, self.move.moved
+        for found in _RELATIVE_VALUE.finditer(head):
+            was = before.meaning(name := found[1].strip(), path, False).path
+            if was and moved(was) != after.meaning(name, moved(path), False).path:
+                yield 2 + head.count("\n", 0, found.start(1))
+
+    def in_note(self, path: str, text: str) -> None:
+        """`text` is the note as it will be."""
+        note = Note(path, text, frontmatter_span(text))
+        head, first = _without(note.yaml_text, find_links(note.yaml_text, 1, note.yaml_text)), note.body_line
+        if is_under(path, self.move.old):
+            self.add(RELATIVE, path, self._relative_values(head, path))
+        for what, line in self._in_text(head, path) if self.names.may_be_in(head) else ():
+            self.add(what, path, [line + 1])
+        for what, line in self._in_markdown(note.body_text, path):
+            self.add(what, path, [line + first - 1])
+
+    def in_canvas_or_base(self, path: str, text: str) -> None:
+        """`text` is the file as it will be, and parses."""
+        line = LineFinder(text)
+        if is_base(path):
+            self.add(IN_CODE, path, map(line, self._in_base(text, path)))
+            return
+        for card in read_canvas(text).cards:
+            for what, _ in self._in_markdown(unix_lines(card.text if card.markdown else card.url), path):
+                self.add(what, path, [line(card.markdown.start) if card.markdown else card.line])
+
+    def concerned_lines(self, path: str, text: str) -> list[int]:
+        """Of a note, canvas or base that is not edited: those with something that an edit would change."""
+        edits = ReferenceEdits(self.relinking, path, self.run.settings.limits)
+        try:
+            if not is_note(path):
+                found = (edits.canvas if is_canvas(path) else edits.base)(text)
+                return sorted(set(map(LineFinder(text), (splice.start for splice in found))))
+            note = Note(path, text, frontmatter_span(text))
+            body = (note.body_start + splice.start for splice in edits.markdown(note.body_text))
+            return sorted(
+                {*(link.line + 1 for link in edits.unparsed(note.yaml_text)), *map(LineFinder(text), body)}
+            )
+        except MalformedFile:
+            return list(self.names.lines(text, path, True))
+        except UnsafeEdit:
+            return list(self.names.lines(text, path, True)) or [1]
+
+    def in_malformed(self, path: str, text: str, fault: MalformedFile) -> None:
+        if self.relinking.may_concern(path, text):
+            unescaped = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text).replace(
+                "\\/", "/"
+            )
+            if (
+                is_under(path, self.move.old)
+                or self.names.may_be_in(unescaped)
+                or self._has_links(path, text)
+            ):
+                self.run.notices.append(
+                    f"{self.move.moved(path)}:{fault.line}: This is not rewritten, and the move may concern it. "
+                    f"It does not parse: {fault.reason}. Mend it, and check what it refers to."
+                )
+
+    def _has_links(self, path: str, text: str) -> bool:
+        try:
+            return bool(ReferenceEdits(self.relinking, path, self.run.settings.limits).unparsed(text))
+        except UnsafeEdit:
+            return True
+
+    def in_other_files(self, paths: Iterable[str]) -> None:
+        """Those that are excluded, or of a kind that is not edited."""
+        settings = self.run.settings
+        own = {CONFIG_NAME, shown_path(self.run, Path(self.run.ontology.path))}
+        for path in paths:
+            has_links, kind = (
+                is_note(path) or is_canvas(path) or is_base(path),
+                os.path.splitext(path)[1].lower(),
+            )
+            if path in own or (
+                not is_left_out(path, settings.exclude)
+                if has_links
+                else kind not in (*_SCRIPT_FILES, *_TEXT_FILES)
+            ):
+                continue
+            data = load(self.run.root, path, settings.limits if has_links else _LARGEST_TEXT)
+            text = "" if isinstance(data, str) else unix_lines(decode(data).text)
+            if not has_links:
+                self.add(IN_OTHERS, path, self.names.lines(text, path, kind in _SCRIPT_FILES))
+            elif self.relinking.may_concern(path, text):
+                self.add(IN_EXCLUDED, path, self.concerned_lines(path, text))
+
+    def in_settings(self) -> None:
+        root = self.run.root
+        obsidian = [*root.glob(".obsidian/*.json"), *root.glob(".obsidian/plugins/*/data.json")]
+        # Obsidian mends its record of open files by itself.
+        for file in (
+            root / CONFIG_NAME,
+            *(file for file in obsidian if not file.name.startswith("workspace")),
+        ):
+            path = shown_path(self.run, file)
+            if os.path.isfile(on_disk(root, path)) and isinstance(data := load(root, path), bytes):
+                text = re.sub(r"(?m)^\s*?#.*", "", unix_lines(decode(data).text))
+                self.add(IN_SETTINGS, path, self.names.lines(text, "", True))
+        if self.run.settings.ontology:
+            self._in_ontology(Path(self.run.ontology.path))
+
+    def _in_ontology(self, file: Path) -> None:
+        """But for the lines that a notice of the move's effects has named."""
+        path, told = shown_path(self.run, file), " ".join(self.run.notices)
+        for keys, node in ontology_entries(self.run):
+            named = re.search(rf"{re.escape(path)}:{node.line}\b", told)
+            if not named and self.names.is_in(f'"{node.value}"', "", "match" in keys):
+                self.add(IN_SETTINGS, path, [node.line])
+
+    def notices(self) -> Iterator[str]:
+        for path, name in sorted(self.relinking.unkept):
+            yield f'{self.move.moved(path)}: The link to "{name}" is not rewritten, and will lead elsewhere.'
+        for what in (IN_EXCLUDED, IN_CODE, RELATIVE, IN_SETTINGS, IN_OTHERS, IN_TEXT):
+            if places := [f"{path}:{line}" for path, line in sorted(self._places.get(what, ()))]:
+                yield f"{what}: {listed(places, len(places) if what != IN_TEXT else _MOST_LISTED)}."
