@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base import progress
+from kg2rdf.base.terms import CONTENTS, FILES
 from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
@@ -80,10 +81,14 @@ class Snapshot:
     def refresh_contents(self, graphs: Collection[str]) -> None:
         """Make these graphs of contents current in the store."""
         if waiting := set(graphs) - self.contents:
-            from kg2rdf.session.cache.contents import refresh_contents
+            from kg2rdf.session.cache.contents import StoredContents
 
             self.asked_for(waiting)
-            refresh_contents(self, waiting)
+            stored = StoredContents(self.store, self.files, self.iris)
+            if CONTENTS in waiting:
+                stored.refresh_notes(lambda path: self.contents_of(self.mapped(path)))
+            for problem in stored.refresh_files() if FILES in waiting else ():
+                self.tell(problem)
             self.contents |= waiting
             self.store.save()
             self.store.readable()  # opens it again, for those who hold the dataset

@@ -41,7 +41,7 @@ def test_a_query_that_names_no_contents_has_its_rows_before_and_after_they_are_r
 
 
 def test_a_run_that_reads_no_contents_does_not_map_them(make_vault, monkeypatch):
-    monkeypatch.delattr(contents, "refresh_contents")
+    monkeypatch.delattr(contents, "StoredContents")
     vault = Vault(make_vault(NOTES))
     assert (
         vault.validate() == []
