@@ -6,6 +6,7 @@ that a vault leaves out. These are looked up here, and only for a link that a sh
 
 import os
 import posixpath
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ def _beside(name: str, source: str) -> str:
 class DeadLinks:
     def __init__(self, snapshot: Snapshot):
         self.snapshot = snapshot
-        self._anchors: dict[str, set[str]] = {}
+        self._anchors: dict[str, tuple[set[str], Iterator[set[str]]]] = {}
 
     @cached_property
     def _with_excluded(self) -> Names:
@@ -59,8 +60,17 @@ class DeadLinks:
 
     def lacks_anchor(self, path: str, anchor: str) -> bool:
         if path not in self._anchors:
-            self._anchors[path] = anchor_keys(self.snapshot.facts(path).note)
-        return anchor_key(anchor.rpartition("#")[2]) not in self._anchors[path]
+            self._anchors[path] = set(), anchor_keys(self.snapshot.facts(path).note)
+        (known, further), key = self._anchors[path], anchor_key(anchor.rpartition("#")[2])
+        while key not in known and (more := next(further, None)) is not None:
+            known |= more
+        return key not in known
+
+    def anchored_in(self, mapped: "Statements") -> dict[str, bytes]:
+        """The notes whose anchors this one's links name, each with its digest."""
+        names = {link.name for link in mapped.links.values() if link.anchor}
+        paths = (self.snapshot.names.resolve(name, mapped.path).path for name in names)
+        return {path: self.snapshot.state.records[path][0] for path in paths if path}
 
     def is_dead(self, part: str, mapped: "Statements") -> bool:
         """Of the mention or edge that KG520 or KG521 is about."""

@@ -141,8 +141,8 @@ def own_findings(
         found = found - {r for r in missing if not dead().lacks_file(text_of(r.value), path)}
         if not found:
             continue
-        known, findings, _ = state.checked.worded.get(path, (None, [], False))
-        if known != found:
+        known, findings, _, read = state.checked.worded.get(path, (None, [], False, {}))
+        if known != found or any(state.records.get(other, [None])[0] != read[other] for other in read):
             wording = wording or _wording(snapshot, snapshot.store.readable(), [ASSERTED])
             unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
             source = _source(snapshot, path, mapped := _mapped(snapshot, path))
@@ -151,12 +151,10 @@ def own_findings(
             worded = [one for r in faults for one in wording.findings(rules[r.shape], r, source)]
             findings = _once_each(worded, unreadable)
             used = [rules[result.shape] for result in found]
-            if all(rule.local for rule in used):
-                state.checked.worded[path] = (
-                    found,
-                    findings,
-                    any(rule.suggests in _SUGGESTS_NAME for rule in used),
-                )
+            if all(rule.local or rule.code == "KG521" for rule in used):
+                suggests = any(rule.suggests in _SUGGESTS_NAME for rule in used)
+                read = {} if all(rule.local for rule in used) or not mapped else dead().anchored_in(mapped)
+                state.checked.worded[path] = found, findings, suggests, read
                 state.dirty = True
         yield from findings
 

@@ -219,3 +219,18 @@ def test_the_records_of_these_faults_are_not_published_or_compared(make_vault):
         done = kg2rdf(*command.split(), cwd=root)
         assert done.returncode == 0, done.stderr
         assert ["missingAttachment" in done.stdout, "linkByLabel" in done.stdout] == [shows, shows]
+
+
+def test_a_remembered_verdict_on_an_anchor_follows_the_note_that_has_it(make_vault, monkeypatch):
+    root = make_vault({"a.md": "[x](t.md#its)", "t.md": "# Heading"})
+    for text, found in (("# It's", []), ("# Heading", ["a.md:1 KG521"]), ("# Heading\n<a id=its></a>", [])):
+        (root / "t.md").write_text(text)
+        assert places(Vault(root).validate(links=True)) == found
+    monkeypatch.setattr("kg2rdf.session.snapshot.Snapshot.facts", None)
+    assert Vault(root).validate(links=True) == []
+
+
+def test_odd_names_are_reported_as_text(check):
+    names = ["a%00b.png", "a%09%22b%5C.png", "a%0Ab.png", "%FF.png", ".x/%00.png", "x" * 5000 + ".png"]
+    found = check({"a.md": "\n".join(f"![]({name})" for name in names), "kg2rdf.toml": 'exclude = ["e"]'})
+    assert places(found) == [f"a.md:{line} KG522" for line in range(1, 7)]

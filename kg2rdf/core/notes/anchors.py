@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kg2rdf.core.notes.body import anchor_key
@@ -59,17 +59,18 @@ def _numbered(slugs: Iterator[str]) -> set[str]:
     return taken
 
 
-def anchor_keys(note: Note) -> set[str]:
-    """Each as `anchor_key` gives it. The graph's kg:hasAnchor has only Obsidian's, so this parses the note afresh."""
-    text, body = note.body_text, note.body
-    masked, shown = mask(text), list(_shown_headings(text))
+def _in_html(names: Iterable[str]) -> set[str]:
+    """GitHub puts `user-content-` before each, and follows a link with or without it."""
+    return {anchor_key(start + name) for name in names for start in ("", "user-content-")}
+
+
+def anchor_keys(note: Note) -> Iterator[set[str]]:
+    """As `anchor_key` gives them, a kind at a time, so that a caller parses no more of a long note than it must."""
+    text = note.body_text
+    masked = mask(text) if "<" in text or "{" in text else ""
+    yield _in_html(["top", *html_ids(text, masked), *(text[slice(*m.span(1))] for m in _ID.finditer(masked))])
+    shown = list(_shown_headings(text))
     bare = [_ID.sub("", heading).rstrip() for heading in shown]
-    in_html = {
-        *_numbered(map(github_slug, shown)),
-        *_numbered(map(github_slug, bare)),
-        *(text[slice(*found.span(1))] for found in _ID.finditer(masked)),
-        *html_ids(text, masked),
-    }
-    as_written = (*(heading.text for heading in body.headings), *("^" + block for block, _ in body.block_ids))
-    as_github_has_them = ("user-content-" + name for name in in_html)
-    return set(map(anchor_key, (*as_written, *bare, *in_html, *as_github_has_them, "top")))
+    yield _in_html([*bare, *_numbered(map(github_slug, shown)), *_numbered(map(github_slug, bare))])
+    yield {anchor_key(heading.text) for heading in note.body.headings}
+    yield {anchor_key("^" + block) for block, _ in note.body.block_ids}

@@ -192,10 +192,13 @@ def _mark_comments(body: Body, spans: list[tuple[int, int]]) -> None:
     body._only_commented = frozenset({(link.name, link.line) for link in body.commented} - shown)
 
 
-def parse_body(text: str, first_line: int = 1) -> Body:
-    """`text` has Unix line ends, and its first line is line `first_line` of the file."""
+def parse_body(text: str, first_line: int = 1, every_link: bool = True) -> Body:
+    """`text` has Unix line ends, and its first line is line `first_line` of the file.
+
+    Without `every_link`, it has only the links that its tags and fields depend on.
+    """
     masked = mask(text)
-    body = Body(find_body_links(text, first_line, masked))
+    body = Body((find_body_links if every_link else find_links)(text, first_line, masked))
     if spans := comment_spans(masked):
         _mark_comments(body, spans)
     # The other forms are no value of a field, and a tag in the text of one is still a tag.

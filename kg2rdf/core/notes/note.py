@@ -118,8 +118,13 @@ class Note:
 
     def forget_plain_body(self) -> None:
         """For a caller that wants no links or anchors: a body that can hold no tag or field is never parsed."""
-        if self._body is None and not may_have_tags_or_fields(self.body_text):
-            self._body = Body()
+        if self._body is None:
+            text = self.body_text
+            self._body = (
+                parse_body(text, self.body_line, every_link=False)
+                if may_have_tags_or_fields(text)
+                else Body()
+            )
 
     def position(self, fact: Fact) -> tuple[int, int]:
         """The line and the column, both from 1, at which a fact is written."""

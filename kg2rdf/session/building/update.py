@@ -114,7 +114,7 @@ def update(store: GraphStore, files: Files) -> Iris | None:
         state.checked.inconsistent = None
     state.contents.note_edits(stamps, [*notes, *gone])
     worded = state.checked.worded
-    for path in [*notes, *gone, *(p for p, (_, _, suggests) in worded.items() if suggests and keys)]:
+    for path in [*notes, *gone, *(p for p, (_, _, suggests, _) in worded.items() if suggests and keys)]:
         worded.pop(path, None)
     state.stamps = {path: stamp for path, stamp in (state.stamps | stamps).items() if path not in gone}
     state.identities, state.others, state.dirty = dict(after.names.notes), others, True

@@ -38,8 +38,9 @@ class ValidationState:
     """The IRIs of the notes that were mapped again, before and after."""
     terms: set[str] = field(default_factory=set)
     """The properties and classes that gained or lost a triple."""
-    worded: dict[str, tuple[set[Result], list[Finding], bool]] = field(default_factory=dict)
-    """By path: results, their findings, and whether those suggest another note's name."""
+    worded: dict[str, tuple[set[Result], list[Finding], bool, dict[str, bytes]]] = field(default_factory=dict)
+    """By path: results, their findings, whether those suggest another file's name, and the digests of the
+    notes whose anchors decided them."""
     inconsistent: dict[Triple, tuple[Finding, ...]] | None = None
     """By its mark, each as it reads at every statement that causes it. None after any change."""
 
