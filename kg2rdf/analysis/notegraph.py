@@ -16,11 +16,12 @@ from kg2rdf.analysis.algorithms.network import Network, Pair, undirected
 from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.settings import GraphSettings, graph_settings
 from kg2rdf.base.grouping import grouped
+from kg2rdf.base.paths import can_refer
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, RDF, edge_iri, edge_name, field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.words import terms
-from kg2rdf.core.contents.terms import can_refer, graphs_for
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.mapping.facts import type_names
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import field_key

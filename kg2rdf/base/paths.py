@@ -23,6 +23,11 @@ def refers_to_files(path: str) -> bool:
     return path.lower().endswith((".canvas", ".base"))
 
 
+def can_refer(path: str) -> bool:
+    """Whether it is a canvas or a base: no note, but a file that refers to notes."""
+    return path.lower().endswith((".canvas", ".base"))
+
+
 def is_vault_path(path: str) -> bool:
     """Whether this is spelt as a vault spells its paths."""
     return "\0" not in path and not {"", ".", ".."}.intersection(path.split("/"))

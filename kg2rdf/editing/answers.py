@@ -8,9 +8,10 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.grouping import grouped
-from kg2rdf.core.store.dataset import Answer, Dataset, Solutions, as_table
+from kg2rdf.core.contents.terms import OF_THIS_COPY
+from kg2rdf.core.store.dataset import Answer, Dataset, Solutions, as_table, iris_of
 from kg2rdf.core.store.guards import refuse_update
-from kg2rdf.core.store.sparql import QueryError, bind
+from kg2rdf.core.store.sparql import QueryError, bind, iris_in
 from kg2rdf.core.store.tokens import TOP, splice, tokenise, variables_in
 from kg2rdf.editing.cells import Cells, escaped
 from kg2rdf.session.own_queries import query_called
@@ -32,9 +33,9 @@ def _stable_order(query: str, variables: list[str], rows: list[list[str]]) -> li
     return [n for _, tied in ties for n in sorted(tied, key=lambda n: (str(rows[n]).casefold(), rows[n]))]
 
 
-def _with_texts_gathered(query: str) -> tuple[str, set[str]]:
-    """The query with STR in each `GROUP_CONCAT(?x)`, as Oxigraph joins no IRIs, and the columns that those give."""
-    tokens, edits, columns = tokenise(query), [], set[str]()
+def _with_texts_gathered(query: str) -> tuple[str, dict[str, str]]:
+    """The query with STR in each `GROUP_CONCAT(?x)`, as Oxigraph joins no IRIs, and each one's separator by column."""
+    tokens, edits, columns = tokenise(query), [], dict[str, str]()
     for index, word in enumerate(tokens):
         if word.text == "GROUP_CONCAT":
             end = next((n for n in range(index + 2, len(tokens)) if tokens[n].depth <= word.depth), index)
@@ -43,7 +44,8 @@ def _with_texts_gathered(query: str) -> tuple[str, set[str]]:
             if value.kind == "variable" and all(token.text == ";" for token in rest[:1]):
                 edits.append((value.start, value.end, f"STR({value.text})"))
             after = [token.text for token in tokens[end + 1 : end + 3]]
-            columns.update(name[1:] for name in after[1:] if after[0] == "AS")
+            written = rest[-1].text[1:-1] if any(token.text == "SEPARATOR" for token in rest) else " "
+            columns |= {name[1:]: written.replace("\\n", "\n") for name in after[1:] if after[0] == "AS"}
     return splice(query, edits), columns
 
 
@@ -98,15 +100,21 @@ class Answers:
         query, dataset, answer = self._answer(query, source)
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
+        this, table = self._snapshot.iris.of(source), as_table(answer)
+        if this in iris_of(table) and not iris_in(query, dataset.prefixes).isdisjoint(OF_THIS_COPY):
+            progress.notice(
+                f"{source}: An answer goes by the time or size of the note that holds it, so writing it makes it "
+                "stale. Leave that note out, as with FILTER (?note != ?this)."
+            )
         query = "" if isinstance(answer, list) else query
-        table = _as_shown(query, as_table(answer))
+        table = _as_shown(query, table)
         if not table.rows or not (variables := list(table.variables)):
             return ["No results."]
         as_list = "list" in words or "tasks" in words or (len(variables) == 1 and "table" not in words)
         cells = Cells(self._snapshot, dataset, source, "|" if as_list else "\\|")
         joined = _with_texts_gathered(query)[1]
         written = [
-            [cells.of(term, name in joined) for name, term in zip(variables, row, strict=True)]
+            [cells.of(term, joined.get(name, "")) for name, term in zip(variables, row, strict=True)]
             for row in table.rows
         ]
         ordered = [(table.rows[n], written[n]) for n in _stable_order(query, variables, written)]

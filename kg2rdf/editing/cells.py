@@ -29,6 +29,11 @@ def _is_linkable(text: str) -> bool:
     return not (UNLINKABLE.search(text) or _ACTIVE_IN_LINK.search(text))
 
 
+def _as_anchor(heading: str) -> str:
+    """Obsidian matches a heading without these signs."""
+    return " ".join(re.sub(r"[#|:%\[\]\\`<>$]", " ", heading).split())
+
+
 class Cells:
     def __init__(self, snapshot: Snapshot, dataset: Dataset, source: str, bar: str):
         """`source` is the note's path. In a table, `bar` has a backslash before it."""
@@ -42,14 +47,13 @@ class Cells:
         found = self._dataset.triples(ASSERTED, term, ox.NamedNode(KG + name)) if is_resource else ()
         return next((value.value for _, _, value in found), None)
 
-    def note(self, path: str, heading: str = "") -> str:
-        name, title = link_name(self._names, path, self._source), self._names.title(path)
+    def note(self, path: str, anchor: str = "", shown: str = "") -> str:
+        name, shown = link_name(self._names, path, self._source), shown or self._names.title(path)
         if not name or _ACTIVE_IN_LINK.search(name):
-            return escaped(heading or title)
-        if heading:
-            shown = " ".join(re.sub(r"[#|^:%\[\]\\`<>$]", " ", heading).split())
-            return wikilink(f"{name}#{shown}", shown, self._bar) if shown else escaped(heading)
-        return wikilink(name, title if _is_linkable(title) else None, self._bar)
+            return escaped(shown)
+        if anchor := _as_anchor(anchor):
+            name += f"#{anchor}"
+        return wikilink(name, shown if _is_linkable(shown) else None, self._bar)
 
     def _file(self, path: str) -> str:
         spellings = (posixpath.basename(path), path, "/" + path)
@@ -73,7 +77,9 @@ class Cells:
     def _link(self, text: str, link: Link, owner: str) -> str:
         """One that is written in the note at `owner`."""
         if path := self._names.resolve(link.name, owner).path:
-            return self.note(path)
+            written = text[link.start : link.end]
+            label = written[2:-2].partition("|")[2] if link.wiki else written[1:].rpartition("](")[0]
+            return self.note(path, link.anchor, label.strip().replace("%%", ""))
         if path := self._names.file(link.name, owner):
             return self._file(path)
         return wikilink(link.name) if _is_linkable(link.name) else escaped(text[link.start : link.end])
@@ -94,9 +100,9 @@ class Cells:
         )
         return "".join(pieces).strip()
 
-    def _gathered(self, text: str) -> str | None:
+    def _gathered(self, text: str, separator: str) -> str | None:
         """What GROUP_CONCAT makes of notes and files. Its order is not fixed, so theirs is that of their text."""
-        iris = [iri for iri in re.split(r"[,;|]?\s+|[,|]|;(?![a-z]+-)", text) if iri]
+        iris = [iri for iri in text.split(separator) if iri]
         if not iris or not all(
             is_iri(iri) and (self._iris.owner(iri) or iri.startswith(self._linkable)) for iri in iris
         ):
@@ -105,19 +111,21 @@ class Cells:
             sorted((self.of(ox.NamedNode(iri)) for iri in iris), key=lambda c: (c.casefold(), c))
         )
 
-    def of(self, term: Any, is_gathered: bool = False) -> str:
+    def of(self, term: Any, separator: str = "") -> str:
+        """`separator` is that of the GROUP_CONCAT which gives the term, if one does."""
         if isinstance(term, ox.Literal):
-            return (is_gathered and self._gathered(term.value)) or escaped(term.value)
+            return (separator and self._gathered(term.value, separator)) or escaped(term.value)
         if not isinstance(term, ox.NamedNode):
             return ""
         iri, iris = term.value, self._iris
         if path := iris.path(iri):
             return self.note(path)
+        if graphs_for([iri]) and (owner := iris.owner(iri)):
+            if heading := self.value(term, "heading"):
+                return self.note(owner, heading, _as_anchor(heading))
+            return self.with_links(self.value(term, "itemText") or "", owner)
         if graphs_for([iri]) and (title := titles_of({iri}, self._dataset, self._snapshot).get(iri)):
-            owner = iris.owner(iri)
-            if owner and self.value(term, "heading"):
-                return self.note(owner, title)
-            return self.with_links(title, owner) if owner else escaped(title)
+            return escaped(title)
         if iri.startswith(iris.missing("")) and (label := titles_of({iri}, self._dataset, None).get(iri)):
             return wikilink(label) if _is_linkable(label) else escaped(label)
         is_file = iri.startswith(self._linkable) and not iris.owner(iri)

@@ -60,16 +60,15 @@ class Explanation:
 class Proofs:
     """Terms are in N-Triples syntax."""
 
-    def __init__(self, snapshot: Snapshot, with_data: bool = True):
-        self._snapshot, self._with_data = snapshot, with_data
+    def __init__(self, snapshot: Snapshot, with_data: bool = True, contents: frozenset[str] = frozenset()):
+        """`contents` are the graphs of contents that will be asked about."""
+        self._snapshot, self._with_data, self._contents = snapshot, with_data, contents
         self._rules = snapshot.rules_with_data() if with_data else snapshot.rules
         self.places = Places(snapshot)
-        self.contents = frozenset[str]()
-        """The graphs of contents that are asked about. Set it before the first proof."""
 
     @cached_property
     def space(self) -> Workspace:
-        return Workspace(self._snapshot.for_proofs(self._with_data, self.contents))
+        return Workspace(self._snapshot.for_proofs(self._with_data, self._contents))
 
     @cached_property
     def _prover(self) -> Prover:
@@ -182,8 +181,7 @@ def _value_named(
 
 
 def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanation:
-    proofs, ontology = Proofs(snapshot), snapshot.model.ontology
-    places = proofs.places
+    places, ontology = Places(snapshot), snapshot.model.ontology
     subject = _thing_named(snapshot, places, source)
     predicate = (
         A
@@ -193,17 +191,16 @@ def explain(snapshot: Snapshot, source: str, edge: str, target: str) -> Explanat
     is_edge = predicate is None or edge.startswith("rel:")
     if predicate is None or is_edge:
         predicate = _edge_named(snapshot, edge)
-    proofs.contents = graphs_for([subject[1:-1], predicate[1:-1]])
-    if predicate == A:
-        value = _class_named(snapshot, places, target)
-        proofs.contents |= graphs_for([value[1:-1]])
+    kind = _class_named(snapshot, places, target) if predicate == A else ""
+    proofs = Proofs(snapshot, contents=graphs_for(term[1:-1] for term in (subject, predicate, kind)))
+    if kind:
+        value = kind
     elif is_edge and not snapshot.settings.rules:
         value = _thing_named(snapshot, places, target)
     else:
         value = _value_named(snapshot, places, proofs.space, subject, predicate, target)
     found = proofs.explain((subject, predicate, value))
-    key = (predicate, value if predicate == A else "")
-    if not (found.holds or is_edge or proofs.space.has(key, proofs.space.visible)):
+    if not (found.holds or is_edge or proofs.space.has((predicate, kind), proofs.space.visible)):
         what = f"is a {found.target}" if predicate == A else f"has {found.edge}"
         progress.notice(
             f"Nothing in the graph {what}. `kg2rdf ontology show --usage` lists what the notes have."

@@ -1,13 +1,15 @@
 """A vault's files at one moment: which there are, and what each note holds."""
 
+import contextlib
+import os
 import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from kg2rdf.base.paths import is_left_out
+from kg2rdf.base.paths import can_refer, is_left_out, on_disk
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.notes.note import load
-from kg2rdf.core.notes.scan import Listing, Stamp, rescan, scan
+from kg2rdf.core.notes.scan import Listing, Stamp, rescan, scan, stamp_of
 from kg2rdf.session.cache.freshness import digest, trusted
 
 # A change time in the future is never trusted, so unsaved text is always compared by its content.
@@ -28,6 +30,14 @@ class Files(NamedTuple):
 
     def trusted(self, stamp: Stamp) -> Stamp | None:
         return trusted(stamp, self.listed_ns)
+
+    def referring(self) -> dict[str, Stamp | None]:
+        """The canvases and bases, each with its stamp as it is now, if it has one."""
+        stamps: dict[str, Stamp | None] = dict.fromkeys(filter(can_refer, self.on_disk.others))
+        for path in stamps:
+            with contextlib.suppress(OSError):
+                stamps[path] = stamp_of(os.stat(on_disk(self.settings.root, path)))
+        return stamps
 
     def load(self, path: str) -> bytes | str:
         """A note's bytes, or the reason that they cannot be had."""

@@ -109,7 +109,13 @@ class Snapshot:
             return {}
         from kg2rdf.session.cache.outside import bring_in
 
-        return bring_in(self.store, self.settings.data, self.imported)
+        graphs = bring_in(self.store, self.settings.data, self.imported)
+        for path in (path for path, graph in graphs.items() if self.state.data.files[graph].contents):
+            self.tell(
+                f"{path.name} has tasks, sections or files under this vault's own base, and those are left out. "
+                "If it comes from another vault, export that with another --base."
+            )
+        return graphs
 
     def with_data(self, infer: bool = True) -> Dataset:
         """Like `dataset`, with the outside data too. It is for users' queries and shapes, and never for an export."""

@@ -41,6 +41,10 @@ def test_a_canvas_has_cards_and_arrows(make_vault):
     query = "SELECT ?a ?l ?b { [] kg:fromCard ?a ; kg:arrowLabel ?l ; kg:toCard ?b }"
     assert rows(vault, query) == ["a.md feeds See [[b]] and [[Nowhere]]"]
     assert rows(vault, "missing-notes") == []
+    (vault.root / "a.md").write_text("[[NOWHERE]]")
+    assert rows(vault, "SELECT ?name { [] kg:cardLink [ a kg:MissingNote ; rdfs:label ?name ] }") == [
+        "NOWHERE"
+    ]
 
 
 @pytest.mark.parametrize("cache", [True, False])

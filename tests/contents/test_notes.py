@@ -25,6 +25,8 @@ TASKS = "SELECT ?line ?mark ?text { [] kg:startLine ?line ; kg:mark ?mark ; kg:i
         ("- a\n\t\t- [ ] deep\n", ["2   deep"]),
         ("- [ ] typing\n  - \n", ["1   typing"]),
         ("- - [ ] inner\n", ["1   inner"]),
+        ("- [ ] a %% secret %% b\n%% more %%", ["1   a b"]),
+        ("<br>\n- [ ] a\n- other #tag\n", ["2   a"]),
         ("- [] a\n- [ab] b\n- [x](url)\n-[ ] c\n- \\[ ] d\n- `[ ]` e\n\n[ ] f\n", []),
         ("```\n- [ ] a\n```\n\n    - [ ] b\n\n$$\n- [ ] c\n$$\n", []),
         ("%%\n- [ ] a\n%%\n<!--\n- [ ] b\n-->\n- [ ] c", ["7   c"]),
@@ -91,6 +93,11 @@ def test_sections_and_what_stands_under_them(make_vault):
 )
 def test_words(body, words):
     assert Outline(body, 1).words == words
+
+
+@pytest.mark.parametrize("body", ["Then\n$$\nx\n=\ny\n$$", "Para\n%%\nhidden\n---\n%%"])
+def test_an_underline_in_math_or_a_comment_makes_no_heading(body):
+    assert Outline(body, 1).sections == []
 
 
 def test_the_facts_of_a_file(make_vault):

@@ -106,7 +106,7 @@ def test_explain_knows_the_contents(make_vault, engine):
 def test_a_notes_property_on_a_task_gets_a_hint(make_vault):
     vault = Vault(make_vault(NOTES))
     assert "Write item:due" in vault.query("SELECT * { ?t a kg:Task ; field:due ?d }").hints[0]
-    assert "Did you mean item:due?" in vault.query("SELECT * { ?t item:dues ?d }").hints[0]
+    assert "item:due?" in vault.query("SELECT * { ?t item:dues ?d }").hints[0]
 
 
 @pytest.mark.parametrize(
@@ -115,6 +115,18 @@ def test_a_notes_property_on_a_task_gets_a_hint(make_vault):
         ("SELECT ?hit { }", ["b", "c"]),
         ("SELECT ?hit { ?hit field:rating 4 FILTER (?score > 0) }", ["b"]),
         ("SELECT ?n { ?n kg:linksTo ?hit }", ["a"]),
+        ("SELECT ?n { ?n a kg:Note FILTER NOT EXISTS { ?n kg:linksTo ?hit } }", ["b", "c"]),
+        ("SELECT ?n ?hit { ?n a kg:Note OPTIONAL { ?n kg:linksTo ?hit } }", ["a b", "b None", "c None"]),
+        (
+            'SELECT ?n { { ?hit kg:path ?n FILTER (?score > 0) } UNION { BIND ("x" AS ?n) } }',
+            ["b.md", "c.md", "x"],
+        ),
+        ("SELECT ?hit { ?hit a kg:Note { ?hit field:rating 4 FILTER (?score > 0) } }", ["b"]),
+        (
+            "SELECT ?hit { { VALUES (?hit ?score) { } } UNION { VALUES (?hit ?score) { } } }",
+            ["b", "b", "c", "c"],
+        ),
+        ("CONSTRUCT WHERE { ?hit field:rating ?r }", ["b field:rating 4"]),
         ("SELECT ?n { { SELECT (COUNT(?hit) AS ?n) { ?hit a kg:Note } } }", ["2"]),
         (
             "SELECT ?n { ?n a kg:Note MINUS { VALUES (?hit ?score) { } ?n kg:path ?p . ?hit kg:path ?p } }",
@@ -143,7 +155,7 @@ def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
         ("", "SELECT ?s { ?s a kg:Section }", ["- [[a#Plan|Plan]]"]),
         (
             "list",
-            "SELECT ?n (GROUP_CONCAT(?to) AS ?all) { ?n kg:linksTo ?to } GROUP BY ?n",
+            "SELECT ?n (GROUP_CONCAT(?to; separator=' / ') AS ?all) { ?n kg:linksTo ?to } GROUP BY ?n",
             ["- [[a]], [[b]]", "- [[c]], [[a]], [[b]]"],
         ),
         (
@@ -154,7 +166,7 @@ def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
         (
             "",
             "SELECT ?t { ?t kg:done true }",
-            ["- [x] Sieve, [[b]]", "- [x] \\<!-- \\#no [[x/i.png]], [[c]]"],
+            ["- [x] Sieve, [[b]]", "- [x] \\<!-- \\#no [[x/i.png]] [[a#Plan|it]], [[c]]"],
         ),
         (
             "tasks",
@@ -167,7 +179,7 @@ def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
     ],
 )
 def test_a_rendered_answer(make_vault, words, query, lines):
-    more = {"x/c.md": "[[b]] [[a]]\n- [x] <!-- #no ![](i.png)", "x/i.png": "", "y/i.png": ""}
+    more = {"x/c.md": "[[b]] [[a]]\n- [x] <!-- #no ![](i.png) [[a#Plan|it]]", "x/i.png": "", "y/i.png": ""}
     root = make_vault(NOTES | more | {"r.md": f"```sparql render {words}\n{query}\n```\n"})
     assert not editing.render(Vault(root)).skipped
     assert sorted((root / "r.md").read_text().split("\n")[5:-3]) == sorted(lines)
@@ -186,3 +198,27 @@ def test_a_server_keeps_the_contents_once_they_are_asked_for(make_vault):
         (root / "b.md").write_text("- [ ] Sieve")
         assert sandbox.run(_is_kept, budget=budget)
         assert len(sandbox.run(answer, "open-tasks", budget=budget)) == 3
+        for name in "ab":
+            (root / "c.base").write_text(f'filters: up == link("{name}")')
+            (row,) = sandbox.run(answer, "SELECT ?n { [] kg:refersTo/kg:name ?n }", budget=budget)
+            assert row == {"n": name}
+
+
+def test_the_vaults_own_export_as_outside_data_repeats_no_row(make_vault, tmp_path, caplog):
+    root = make_vault(NOTES)
+    Vault(root).export(output=tmp_path / "e.ttl", contents=True)
+    assert len(Vault(root, data=tmp_path / "e.ttl").query("open-tasks")) == 2
+    assert any("those are left out" in told for told in caplog.messages)
+
+
+def test_contents_go_by_the_names_that_a_held_graph_has(make_vault):
+    vault, query = Vault(root := make_vault(NOTES)), "SELECT ?p { [] kg:itemLink/kg:path ?p }"
+    vault.session.refresh()
+    assert vault.query("ASK {}")
+    (root / "b.md").write_text(note("z"))
+    assert rows(vault, query) == ["b.md"]
+
+
+def test_an_answer_that_goes_by_its_own_notes_time_gets_a_notice(make_vault):
+    result = kg2rdf("render", "--root", make_vault({"r.md": "```sparql render\nrecent-notes\n```\n"}))
+    assert "FILTER (?note != ?this)" in result.stderr

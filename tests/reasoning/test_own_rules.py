@@ -180,6 +180,7 @@ def test_conclusions_that_hold_each_other_up_go_with_their_cause(make_vault):
         "{ VALUES ?x { note:cy } ?x rel:part_of* ?y }",
         "{ ?x rel:child_of ?y } VALUES ?x { note:cy }",
         "{ ?x kg:path ?path } VALUES ?y { 5 }",
+        "{ ?x kg:path ?y FILTER (NOT EXISTS { ?z kg:linksTo ?x FILTER NOT EXISTS { ?z kg:path ?q } }) }",
         "{ ?x rel:parent_of ?y FILTER (?x = ?y || (EXISTS { ?y rel:parent_of [] })) }",
     ],
 )

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from kg2rdf.base.paths import can_refer
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.terms import A, Triple, literal
 from kg2rdf.core.mapping.iris import Iris
@@ -33,7 +34,7 @@ def map_file(iris: Iris, path: str) -> Iterator[Triple]:
     file = file_term(iris, path)
     yield from [(file, A, kg.File), (file, kg.file, literal(path))]
     yield file, kg.extension, literal(posixpath.splitext(path)[1][1:].lower())
-    if is_canvas(path) or is_base(path):
+    if can_refer(path):
         yield file, A, kg.Canvas if is_canvas(path) else kg.Base
 
 

@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,6 +14,9 @@ _ITEM_START = re.compile(rf"[\s>]*+(?P<marker>{_MARKER})", re.M).match
 _CHECKBOX = re.compile(r"\[(.)\](?:[ \t]++|$)").match
 # Obsidian takes these for items, where CommonMark sees an indent that is too deep or a list that starts late.
 _LOOSE_ITEM = re.compile(r"(?P<indent>[ \t>]*+)(?:(?P<bullet>[-*+])|[0-9]{1,9}[.)])(?:[ \t]++|$)").match
+_MARKS_A_HEADING = re.compile(r"\A#|\n[ \t>]*+(?:=++|-++)\Z").search
+_QUOTE_MARKS = re.compile(r"^(?:>(?!=)[ \t]*+)++")
+_CUT = re.compile(f" ?{BLANK}++ ?")
 _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]++$")
 _HASHES = re.compile(r"^#{1,6}(?:[ \t]++|$)|(?:^|[ \t])#++$")
 _NOT_WORDS = re.compile(rf"^(?:[ \t>]*+{_MARKER}(?:\[.\] )?)++|\]\([^\s()]*+\)|</?[A-Za-z][^<>\n]*+>", re.M)
@@ -41,17 +44,21 @@ class ListItem:
         return _BLOCK_ID.sub("", " ".join(filter(None, self.texts.values())))
 
 
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], re.sub(".", BLANK, text[start:end])]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
 class Outline:
     """What is in code, in a comment or in a rendered answer is no part of it."""
 
     def __init__(self, body: str, first_line: int):
         self._body, self._first_line = body, first_line
-        self._masked = mask(body)
-        pieces, done = [], 0
-        for start, end in comment_spans(self._masked):
-            pieces += [self._masked[done:start], re.sub(".", BLANK, self._masked[start:end])]
-            done = end
-        self._shown = "".join(pieces) + self._masked[done:]
+        comments = comment_spans(masked := mask(body))
+        self._shown, self._uncommented = _blanked(masked, comments), _blanked(body, comments)
         self._starts = [0, *itertools.accumulate(len(line) + 1 for line in body.split("\n"))]
         self.sections: list[Section] = []
         self.items: list[ListItem] = []
@@ -61,6 +68,9 @@ class Outline:
     def words(self) -> int:
         """In Chinese and Japanese, each character is one."""
         return len(_WORD.findall(_NOT_WORDS.sub(" ", self._shown)))
+
+    def _written(self, start: int, end: int) -> str:
+        return _CUT.sub(" ", self._uncommented[start:end]).strip()
 
     def _index(self, position: int) -> int:
         return bisect.bisect(self._starts, position) - 1
@@ -87,8 +97,8 @@ class Outline:
                 item = ListItem(self._first_line + first, owners.get(first))
                 owners |= dict.fromkeys(range(first, last + 1), item)
                 openings[first] = found.end()
-            elif "Heading" in block and self._shown[start:end].strip(BLANK + " \n"):
-                *lines, last_line = self._body[start:end].strip().split("\n")
+            elif "Heading" in block and _MARKS_A_HEADING(self._shown[start:end].strip()):
+                *lines, last_line = self._written(start, end).split("\n")
                 if not (lines and self._index(start) in owners):  # there, a last `-` is an empty item
                     heading = " ".join(line.strip(" \t>") for line in lines) or _HASHES.sub("", last_line)
                     level, line = int(block["Heading"]["level"][1]), self._first_line + self._index(start)
@@ -105,18 +115,18 @@ class Outline:
             if owner and index in openings:
                 self._open(owner, openings[index], end - 1)
             elif (found := _LOOSE_ITEM(shown)) and (
-                (owner and found["bullet"]) or _CHECKBOX(shown, found.end())
+                ((owner or loose) and found["bullet"]) or _CHECKBOX(shown, found.end())
             ):
                 indent = len(found["indent"].expandtabs(4))
                 loose = [outer for outer in loose if outer[0] < indent]
                 loose.append((indent, ListItem(self._first_line + index, loose[-1][1] if loose else owner)))
                 self._open(loose[-1][1], start + found.end(), end - 1)
-            elif (owner or loose) and self._masked[start : end - 1].strip(BLANK + " \t>"):
+            elif (owner or loose) and shown.strip(BLANK + " \t>"):
                 item = loose[-1][1] if loose else owners[index]
-                item.texts[self._first_line + index] = self._body[start:end].lstrip(" \t>").rstrip()
+                item.texts[self._first_line + index] = _QUOTE_MARKS.sub("", self._written(start, end))
 
     def _open(self, item: ListItem, start: int, end: int) -> None:
         if box := _CHECKBOX(self._shown, start, end):
             item.mark, start = self._body[box.start(1)], box.end()
-        item.texts[item.line] = self._body[start:end].strip()
+        item.texts[item.line] = self._written(start, end)
         self.items.append(item)

@@ -30,8 +30,3 @@ def _graph_of(iri: str) -> str | None:
 def graphs_for(iris: Iterable[str]) -> frozenset[str]:
     """The graphs of contents that have these properties, classes or resources, or that these name."""
     return frozenset(filter(None, map(_graph_of, iris)))
-
-
-def can_refer(path: str) -> bool:
-    """Whether it is a canvas or a base."""
-    return path.lower().endswith((".canvas", ".base"))

@@ -73,7 +73,7 @@ def read_group(text: str) -> tuple[tuple[Triple, ...], str] | None:
         return None
     parts, filters, position = [], [], 0
     for n, token in enumerate(tokens):
-        if token.text == "FILTER":
+        if token.text == "FILTER" and not token.depth:
             end = tokens[closing(tokens, next(m for m in range(n, len(tokens)) if tokens[m].text == "("))].end
             parts.append(text[position : token.start])
             filters.append(text[token.start : end])

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pyoxigraph as ox
@@ -15,6 +15,7 @@ from kg2rdf.core.store.tokens import (
     Token,
     declared_prefixes,
     expand,
+    groups_around,
     iri_tokens,
     origin_of,
     splice,
@@ -117,28 +118,6 @@ def _as_rows(rows: Iterable[Iterable[Value]], width: int) -> str:
     written = " ".join(f"({' '.join(map(as_sparql, row))})" for row in rows)
     # rdflib fails on a block with no rows, so it gets one that is then thrown away.
     return f"{{ {written} }}" if written else f"{{ ({'<urn:none> ' * width}) }} FILTER (1 = 0)"
-
-
-def bind_rows(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
-    """`query` with these rows: in its own block for the variables, or else wherever it uses the first of them."""
-    if any(table.variables == list(variables) for table in tables_in(query)):
-        return fill_table(query, variables, rows)
-    names, tokens = [f"?{name}" for name in variables], tokenise(query)
-    if any(a.text == "AS" and b.text in names for a, b in itertools.pairwise(tokens)) or any(
-        set(table.variables) & set(variables) for table in tables_in(query)
-    ):
-        raise QueryError(
-            f"{' and '.join(names)} get their values from outside. Rename the query's own.", origin_of(query)
-        )
-    # A block around a subquery that keeps the variable to itself would repeat each of its rows.
-    is_outermost = any(t.text == names[0] and _scope(tokens, t.group, names[0]) == TOP for t in tokens)
-    query = bind(query, {variables[0]: 0}, in_subqueries=True)
-    tokens, block = tokenise(query), f"VALUES ({' '.join(names)}) {_as_rows(rows, len(names))}"
-    edits = []
-    for table in (table for table in tables_in(query) if table.variables == [variables[0]]):
-        is_wanted = is_outermost or _scope(tokens, table.rows.group) != TOP
-        edits.append((tokens[table.first].start, table.rows.end, block if is_wanted else ""))
-    return splice(query, edits)
 
 
 def with_limit(query: str, limit: int | None) -> str:
@@ -276,13 +255,68 @@ def _edits_to_bind(query: str, variable: str, terms: Sequence[str], in_subquerie
     # A variable that is computed cannot also be given a value, so the results are filtered.
     for group in groups | {group for group in computing if _is_query(tokens, group)}:
         only = f" FILTER ({variable} IN ({', '.join(terms)})) "
-        opening, addition = tokens[group], only if group in computing else f" VALUES {variable} {rows} "
-        end = next((token.end for token in tokens[group + 1 :] if token.depth <= opening.depth), len(query))
-        if _is_query(tokens, group):  # a subquery must be alone in its braces
-            yield from [(opening.end, opening.end, addition + "{"), (end - 1, end - 1, "}")]
-        else:
-            yield opening.end, opening.end, addition
-        for word, following in itertools.pairwise(tokens if group == outermost else ()):
-            # CONSTRUCT WHERE allows only triples, so it is written out with them as its template.
-            if word.text == "CONSTRUCT" and following.text != "{":
-                yield word.end, word.end, f" {query[opening.start : end]} "
+        yield from _put_first(query, group, only if group in computing else f" VALUES {variable} {rows} ")
+
+
+def _put_first(query: str, group: int, addition: str) -> Iterator[Edit]:
+    tokens = tokenise(query)
+    opening = tokens[group]
+    end = next((token.end for token in tokens[group + 1 :] if token.depth <= opening.depth), len(query))
+    if _is_query(tokens, group):  # a subquery must be alone in its braces
+        yield from [(opening.end, opening.end, addition + "{"), (end - 1, end - 1, "}")]
+    else:
+        yield opening.end, opening.end, addition
+    for word, following in itertools.pairwise(tokens if group == _where_clause(tokens, TOP) else ()):
+        # CONSTRUCT WHERE allows only triples, so it is written out with them as its template.
+        if word.text == "CONSTRUCT" and following.text != "{":
+            yield word.end, word.end, f" {query[opening.start : end]} "
+
+
+def _groups_to_fill(tokens: Sequence[Token], names: Collection[str]) -> set[int]:
+    """The outermost groups that use a variable, and those inside them whose expressions would come too early."""
+
+    def around(group: int) -> Iterator[int]:
+        """In the same query."""
+        while not _is_query(tokens, group := tokens[group].group):
+            yield group
+
+    uses = [token for token in tokens if token.text in names]
+    in_template = {n + 1 for n, token in enumerate(tokens) if token.text == "CONSTRUCT"}
+    using = {use.group for use in uses if not _is_query(tokens, use.group)} - in_template
+    testing = {use.group for use in uses if use.within == "expression"}
+    found = {
+        group
+        for group in using
+        if using.isdisjoint(around(group)) or (group in testing and tokens[group - 1].text != "EXISTS")
+    }
+    # A query that only selects the variable gets it in its WHERE clause.
+    for query in sorted({_scope(tokens, use.group) for use in uses}, reverse=True):
+        if not any(query in groups_around(tokens, tokens[group]) for group in found):
+            found.update(filter(None, [_where_clause(tokens, query)]))
+    return found
+
+
+def bind_rows(query: str, variables: Sequence[str], rows: Iterable[Iterable[Value]]) -> str:
+    """`query` with these rows: in each of its own blocks for the variables, or else in the groups that use them."""
+    names, tokens, filled = (
+        [f"?{name}" for name in variables],
+        tokenise(query),
+        _as_rows(rows, len(variables)),
+    )
+    tables = [table for table in tables_in(query) if set(table.variables) & set(variables)]
+    is_computed = any(a.text == "AS" and b.text in names for a, b in itertools.pairwise(tokens))
+    if is_computed or any(table.variables != list(variables) for table in tables):
+        message = f"{' and '.join(names)} get their values from outside. Rename the query's own."
+        raise QueryError(message, origin_of(query))
+    if tables:  # no FILTER may follow a block that ends a query
+        last = filled if filled.endswith("}") else "{ }"
+        blocks = (table.rows for table in tables)
+        return splice(
+            query, [(b.start, b.end, last if _is_query(tokens, b.group) else filled) for b in blocks]
+        )
+    block = f" VALUES ({' '.join(names)}) {filled} "
+    if _where_clause(tokens, TOP) is None:  # DESCRIBE needs none
+        return splice(query, [(len(query), len(query), f"\nWHERE {{{block}}}")])
+    return splice(
+        query, [edit for group in _groups_to_fill(tokens, names) for edit in _put_first(query, group, block)]
+    )

@@ -1,19 +1,15 @@
 """Keeps the two graphs of contents in a vault's store. Each is filled when first needed, and then follows the edits."""
 
 import contextlib
-import os
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
-from kg2rdf.base.paths import on_disk
 from kg2rdf.base.terms import ASSERTED, CONTENTS, FILES, KG, RDFS, Triple, triples_text
 from kg2rdf.base.text import decode
-from kg2rdf.core.contents.terms import can_refer
 from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.notes.scan import Stamp, stamp_of
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.cache.state import with_edits
@@ -41,7 +37,8 @@ class StoredContents:
             state.unreasoned = with_edits(state.unreasoned, [*gone, *added])
             state.data.note_edits([*gone, *added])
 
-    def _build_notes(self) -> None:
+    def _build_notes(self) -> set[str]:
+        """Returns the notes that are left to map: all, if their names are no longer those that the graph has."""
         from kg2rdf.session.building.contents_batch import SUBJECTS, ContentsRequest
         from kg2rdf.session.building.workers import Workers
 
@@ -49,7 +46,8 @@ class StoredContents:
         with contextlib.closing(Workers(self._files)) as workers:
             identities = workers.identities(state.model.schema)
             progress.step("Reading tasks and sections")
-            chunks = list(workers.chunks(identities, request))
+            is_same = identities == state.identities
+            chunks = list(workers.chunks(identities, request)) if is_same else []
         with self._store.writing() as dataset:
             for number, graph in enumerate((CONTENTS, SUBJECTS)):
                 dataset.clear(graph)
@@ -57,6 +55,7 @@ class StoredContents:
                     dataset.bulk_load(text, graph)
         if CONTENTS in state.model.rules.contents:
             state.unreasoned = state.data.unreasoned = None
+        return set() if is_same else set(state.identities)
 
     def _update_notes(self, paths: Collection[str], contents_of: "Callable[[str], list[Statement]]") -> None:
         from kg2rdf.session.building.batch import ntriples
@@ -73,9 +72,8 @@ class StoredContents:
             self._replace(dataset, SUBJECTS, entries, new_entries)
 
     def refresh_notes(self, contents_of: "Callable[[str], list[Statement]]") -> None:
-        if (stale := self._state.contents.stale) is None:
-            self._build_notes()
-        elif stale:
+        stale = self._state.contents.stale
+        if stale := self._build_notes() if stale is None else stale:
             self._update_notes(stale, contents_of)
         self._state.contents.stale = set()
 
@@ -106,7 +104,13 @@ class StoredContents:
                     f"{path}:{error.line}: What it refers to is not in the graph: {error.reason}."
                 )
         new = set(from_ntriples(triples_text(triples)))
-        new.update(t for t in from_ntriples(triples_text(further)) if not any(held.triples(ASSERTED, *t)))
+        # A name that leads nowhere may be in a note too, or on another card, and in another case.
+        named = (
+            (t.subject, t.predicate, None if t.predicate == _LABEL else t.object, t)
+            for t in from_ntriples(triples_text(further))
+        )
+        once = {(subject, predicate, value): triple for subject, predicate, value, triple in named}
+        new.update(triple for pattern, triple in once.items() if not any(held.triples(ASSERTED, *pattern)))
         if (old := set(held.triples(FILES))) != new:
             with self._store.writing() as dataset:
                 self._replace(dataset, FILES, old, new)
@@ -114,11 +118,8 @@ class StoredContents:
 
     def refresh_files(self) -> list[str]:
         """Returns a notice on each canvas or base that could not be read."""
-        state, files, stamps = self._state, self._files, dict[str, Stamp | None]()
-        for path in filter(can_refer, state.others):
-            stamps[path] = None
-            with contextlib.suppress(OSError):
-                stamps[path] = files.trusted(stamp_of(os.stat(on_disk(files.settings.root, path))))
+        state, files = self._state, self._files
+        stamps = {path: stamp and files.trusted(stamp) for path, stamp in files.referring().items()}
         mark = digest(ascii((state.others, stamps))) if all(stamps.values()) else None
         if mark is None or mark != state.contents.files:
             self._map_files(stamps)

@@ -15,7 +15,8 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.terms import ASSERTED, DATA, VOCABULARY
+from kg2rdf.base.terms import ASSERTED, DATA, VOCABULARY, A
+from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.notes.scan import stamp_of
 from kg2rdf.core.reasoning.outside import is_about_property, unfollowed
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
@@ -32,14 +33,14 @@ def _graph_of(path: Path) -> str:
 
 
 def _look_at(path: Path, known: DataFile | None = None, imported: bytes = b"") -> DataFile:
-    """The file as it is now. Its `unfollowed` is still that of `known`."""
+    """The file as it is now. What only parsing tells is still that of `known`."""
     try:
         now, info = time.time_ns(), os.stat(path)
         if not stat.S_ISREG(info.st_mode):
             raise Kg2rdfError("Data must be in a file, not a folder or a pipe. Name the file.", path)
         stamp = stamp_of(info)
         content = known.digest if known and known.stamp == stamp else digest(path.read_bytes())
-        return DataFile(trusted(stamp, now), content, imported, known.unfollowed if known else {})
+        return DataFile(trusted(stamp, now), content, imported, *(known[3:] if known else ({}, 0)))
     except OSError as error:
         raise Kg2rdfError(f"Cannot read the data file: {error.strerror}. Check the path.", path) from None
 
@@ -64,6 +65,12 @@ def renamed(triples: Iterable[ox.Triple], iris: Mapping[str, str]) -> Iterator[o
             subject, predicate, value = triple
             triple = ox.Triple(terms.get(subject, subject), predicate, terms.get(value, value))
         yield triple
+
+
+def _is_of_contents(triple: ox.Triple, base: str) -> bool:
+    """Such a triple would be in two graphs, and so give each row twice."""
+    subject, predicate, value = (getattr(term, "value", "") for term in triple)
+    return subject.startswith(base) and bool(graphs_for([value if f"<{predicate}>" == A else predicate]))
 
 
 def check_files(paths: Iterable[Path]) -> None:
@@ -124,8 +131,11 @@ def bring_in(store: GraphStore, paths: Sequence[Path], imported: Mapping[str, st
         known = data.files.get(graph)
         files[graph] = _look_at(path, known, renaming)
         if not known or (known.digest, known.imported) != (files[graph].digest, renaming):
-            parsed[graph] = list(renamed(_parse(path), imported))
-            files[graph] = files[graph]._replace(unfollowed=unfollowed(parsed[graph]))
+            triples, base = list(renamed(_parse(path), imported)), store.readable().prefixes["note"]
+            parsed[graph] = kept = [triple for triple in triples if not _is_of_contents(triple, base)]
+            files[graph] = files[graph]._replace(
+                unfollowed=unfollowed(kept), contents=len(triples) - len(kept)
+            )
     edited = list(from_ntriples("".join(data.unmerged or ())))
     is_loaded = not parsed and set(named) == set(data.used) and data.unmerged is not None
     if not is_loaded or any(_is_in(store.readable(), named, *triple) for triple in edited):

@@ -52,6 +52,8 @@ class DataFile(NamedTuple):
     """The digest of the IRIs that gave way to those of imported notes."""
     unfollowed: dict[str, int]
     """How many of its axioms of each kind are not reasoned with."""
+    contents: int = 0
+    """How many of its triples are left out as contents of the vault's own notes and files."""
 
 
 @dataclass

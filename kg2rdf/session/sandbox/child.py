@@ -34,13 +34,14 @@ _REFILL_SECONDS = 1.0
 _STACK_BYTES = 64 * 1024 * 1024  # Oxigraph recurses over a query's nesting
 
 
-def _version(snapshot: Snapshot) -> str:
+def _version(snapshot: Snapshot, with_times: bool) -> str:
     state = snapshot.state
     notes = sorted((path, record[0]) for path, record in state.records.items())
     data = [state.data.files[graph].digest for graph in snapshot.data_graphs.values()]
     parts = (state.fingerprint, snapshot.settings.config.text, notes, state.others, snapshot.warnings, data)
     own = query_and_shape_digests(snapshot.settings)
-    return hashlib.sha256(ascii((parts, own)).encode()).hexdigest()[:16]
+    stamps = snapshot.files.referring(), sorted(snapshot.files.stamps().items()) if with_times else ()
+    return hashlib.sha256(ascii((parts, own, stamps)).encode()).hexdigest()[:16]
 
 
 class HeldGraph:
@@ -60,7 +61,7 @@ class HeldGraph:
         while True:
             self._session.refresh()
             snapshot = self._session.read(lambda snapshot: snapshot)
-            before, self._version = self._version, _version(snapshot)
+            before, self._version = self._version, _version(snapshot, any(self._asked[:]))
             records, began = snapshot.state.records, began or time.monotonic()
             emptied = any(record[0] == empty and path in self._filled for path, record in records.items())
             patience = _REFILL_SECONDS if emptied else 0 if before in ("", self._version) else _SETTLE_SECONDS
