@@ -18,11 +18,6 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
-def refers_to_files(path: str) -> bool:
-    """Whether it is a canvas or a base."""
-    return path.lower().endswith((".canvas", ".base"))
-
-
 def can_refer(path: str) -> bool:
     """Whether it is a canvas or a base: no note, but a file that refers to notes."""
     return path.lower().endswith((".canvas", ".base"))

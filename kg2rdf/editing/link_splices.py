@@ -6,6 +6,7 @@ from urllib.parse import quote
 from kg2rdf.core.notes.body import find_body_links
 from kg2rdf.core.notes.links import DEFINITION, ENTITY, HTML, REFERENCE, Link, unescape_entities
 from kg2rdf.core.notes.mask import RENDER_BEGIN, mask
+from kg2rdf.core.notes.names import without_query
 from kg2rdf.editing.splices import Splice, UnsafeEdit
 
 _WIKI_NAME = re.compile(r"\[\[\s*+(.*?)\s*(?:#|\\?\||\]\]$)")
@@ -47,7 +48,7 @@ def _percent_encoded(name: str, unsafe: str) -> str:
 
 
 def name_splice(text: str, link: Link, name: str) -> Splice:
-    """Puts `name` in a link, and leaves its heading, display text and manner of encoding."""
+    """Puts `name` in a link, and leaves its heading, query, display text and manner of encoding."""
     pattern = _WIKI_NAME if link.wiki else {DEFINITION: _DEFINED, HTML: _ADDRESS}.get(link.form, _INLINE)
     found = None if link.form == REFERENCE else pattern.match(text, link.start, link.end)
     if not found:
@@ -55,6 +56,9 @@ def name_splice(text: str, link: Link, name: str) -> Splice:
     start, written = found.start(found.lastgroup or 1), found[found.lastgroup or 1]
     if found.lastgroup:
         written = _name_in(written, "#?" if link.form == HTML else "#")
+        query = name.removeprefix(without_query(name))
+        if query and link.name.endswith(query) and "?" in written:  # it stays as it is written
+            written, name = written.rpartition("?")[0], without_query(name)
         if re.search("%[89a-fA-F][0-9a-fA-F]", written):
             name = quote(name)
         elif link.form == HTML:

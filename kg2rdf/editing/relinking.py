@@ -11,7 +11,7 @@ from kg2rdf.base.paths import is_note, on_disk
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.file_references import Reference, referred_to
 from kg2rdf.core.notes.links import unescape_entities
-from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md
+from kg2rdf.core.notes.names import Names, Target, lookup_key, without_md, without_query
 from kg2rdf.core.notes.spelling import UNLINKABLE
 from kg2rdf.editing.moves import Move, is_under
 from kg2rdf.editing.splices import UnsafeEdit
@@ -169,6 +169,10 @@ class Relinking:
 
     def new_name(self, name: str, source: str, wiki: bool = True) -> str | None:
         """The name that a link in the file at `source` needs, if it needs another."""
+        if (plain := without_query(name)) != name:
+            meant = self.before.meaning(name, source, wiki).path
+            if meant in (None, self.before.meaning(plain, source, wiki).path):  # no file has it in its name
+                return (new := self.new_name(plain, source, wiki)) and new + name[len(plain) :]
         moves = is_under(source, self.move.old)
         if not name or not (
             moves or lookup_key(name) in self._keys or any(word in fold(name) for word in self._folder_names)

@@ -15,7 +15,7 @@ from kg2rdf.base.paths import is_left_out, on_disk
 from kg2rdf.core.notes.anchors import anchor_keys
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import BARE
-from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.names import Names, without_query
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.session.snapshot import Snapshot
 
@@ -46,6 +46,8 @@ class DeadLinks:
 
     def lacks_file(self, name: str, source: str) -> bool:
         """Of a name that no listed file has. It may be excluded, in a dot-folder, or outside the vault."""
+        if (plain := without_query(name)) != name and not self.lacks_file(plain, source):
+            return False
         settings = self.snapshot.settings
         beside = _beside(name, source)
         places = (
@@ -83,7 +85,7 @@ class DeadLinks:
             return self.lacks_anchor(path, link.anchor)
         if link.wiki or link.form == BARE:
             return True
-        file, has_query, _ = link.name.partition("?")  # as in `a.png?raw=true`
+        file, has_query, _ = link.name.partition("?")  # as in `LICENSE?raw=true`, which has no extension
         return not (
             _beside(file, mapped.path) in self._folders or (has_query and names.file(file, mapped.path))
         )

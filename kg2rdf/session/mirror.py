@@ -19,7 +19,7 @@ from kg2rdf.base.git import SUBMODULE, SYMLINK, WORKING, Repository, Tree
 from kg2rdf.base.globs import Lister, files_named, list_disk
 from kg2rdf.base.obsidian import FOLDER as OBSIDIAN
 from kg2rdf.base.obsidian import SETTINGS_FILES
-from kg2rdf.base.paths import is_note, on_disk, refers_to_files
+from kg2rdf.base.paths import can_refer, is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
 from kg2rdf.session.cache.folder import cache_folder, locked, remove_tree
 
@@ -123,7 +123,7 @@ class Mirror:
         if mode == SYMLINK:
             text = self.repository.link_text(path, name)
             target = Path(os.path.abspath(os.path.join(os.path.dirname(real), text)))
-            if target.is_relative_to(self.real_root) and (not read or is_note(path) or refers_to_files(path)):
+            if target.is_relative_to(self.real_root) and (not read or is_note(path) or can_refer(path)):
                 target = self.root / target.relative_to(self.real_root)
             return "link", str(target)
         return (mode, name) if read else _EMPTY
@@ -182,7 +182,7 @@ class Mirror:
         # Git may hold `.obsidian` as a symlink or a submodule. A copy written below it would land in the real one.
         above = {str(folder) for path in own for folder in PurePosixPath(path).parents}
         wanted = {
-            path: self._entry(path, *entry, read=is_note(path) or refers_to_files(path) or path in own)
+            path: self._entry(path, *entry, read=is_note(path) or can_refer(path) or path in own)
             for path, entry in tree.items()
             if path.startswith(self.prefix) and path not in above
         }

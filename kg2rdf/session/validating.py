@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import ClosureTooLarge
-from kg2rdf.base.paths import PathLike, path_filter, refers_to_files
+from kg2rdf.base.paths import PathLike, can_refer, path_filter
 from kg2rdf.base.settings import user_file
 from kg2rdf.core.model import Model
 from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
@@ -64,7 +64,7 @@ def validate(
 
     def job(snapshot: Snapshot) -> tuple[list[Finding], Coverage]:
         skip = selection.skipped(known_codes(snapshot.model, users))
-        others = [p for p in snapshot.names.others if refers_to_files(p) and within(p)] if with_links else []
+        others = [p for p in snapshot.names.others if can_refer(p) and within(p)] if with_links else []
         if not absent and not others and not any(map(within, snapshot.names.notes)):
             progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         found = [

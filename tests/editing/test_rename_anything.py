@@ -316,3 +316,18 @@ def test_a_real_vault_there_and_back(tmp_path):
     rename(root, "Forms/", "Templates")
     rename(root, "Library", "Categories/Books")
     assert contents(root) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "before", "after"),
+    [
+        ("i/a.png", "i/b c.png", "![](i/a.png?raw=true#dark)", "![](i/b%20c.png?raw=true#dark)"),
+        ("i/é.png", "i/è.png", "![](i/%C3%A9.png?a=%C3%A9&amp;b)", "![](i/%C3%A8.png?a=%C3%A9&amp;b)"),
+        ("i", "j", "![r]\n\n[r]: i/a.png?raw=true", "![r]\n\n[r]: j/a.png?raw=true"),
+        ("i/N.md", "i/M.md", "[n](i/N.md?plain=1)", "[n](i/M.md?plain=1)"),
+    ],
+)
+def test_a_link_keeps_its_query(make_vault, old, new, before, after):
+    root = make_vault({"A.md": before, "i/a.png": "", "i/é.png": "", "i/N.md": ""})
+    rename(root, old, new)
+    assert (root / "A.md").read_text(encoding="utf-8") == after

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from kg2rdf import Vault
+from kg2rdf.core.notes import names
 from kg2rdf.setup import validate_staged
 from tests.support import kg2rdf, write_files
 
@@ -234,3 +235,27 @@ def test_odd_names_are_reported_as_text(check):
     names = ["a%00b.png", "a%09%22b%5C.png", "a%0Ab.png", "%FF.png", ".x/%00.png", "x" * 5000 + ".png"]
     found = check({"a.md": "\n".join(f"![]({name})" for name in names), "kg2rdf.toml": 'exclude = ["e"]'})
     assert places(found) == [f"a.md:{line} KG522" for line in range(1, 7)]
+
+
+GITHUB = "![](img/a.png?raw=true) ![b] ![](img/c.png#gh-dark-mode-only)"
+GITHUB += " [n](N.md?plain=1)\n\n[b]: img/b.png?raw=true&w=1#x\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a file name there cannot hold a question mark")
+def test_a_query_or_a_fragment_does_not_hide_a_file(make_vault):
+    files = dict.fromkeys(["img/a.png", "img/b.png", "img/c.png", "img/d.png", "img/d.png?w=1", "N.md"], "")
+    vault = Vault(make_vault(files | {"A.md": GITHUB + "\n![](img/d.png?w=1)"}))
+    assert places(vault.validate(links=True)) == []
+    assert kg2rdf("query", "unused-attachments", cwd=vault.root).stdout.split() == ["path", "img/d.png"]
+    os.rename(vault.root / "img/a.png", vault.root / "a.png")
+    (found,) = vault.validate(links=True)
+    assert found.code == "KG522" and found.message.endswith('"img/a.png?raw=true". Did you mean "a.png"?')
+
+
+def test_namesakes_are_not_gone_through_for_each_link(check, monkeypatch):
+    folded = []
+    monkeypatch.setattr(names, "fold", lambda text, fold=names.fold: folded.append(text) or fold(text))
+    files = {f"p{n}/cover.png": "" for n in range(200)}
+    files |= {f"p{n}/{n}.md": f"![](./cover.png) ![[p{n}/cover.png]]" for n in range(200)}
+    assert not check(files | {f"{n}x.md": "![[cover.png]]" for n in range(200)})
+    assert 200 < len(folded) < 20_000

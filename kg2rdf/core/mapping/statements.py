@@ -147,7 +147,7 @@ class Statements:
             self._linked.add(term)
             self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
         names, name = self.iris.names, link.name
-        if target.attachment and not (names.file(name, self.path) or names_folder(name)):
+        if target.attachment and not (names.has_file(name, self.path) or names_folder(name)):
             self._fault(kg.missingAttachment, link)
         elif self._in_obsidian and target.path and link.form != BARE and names.is_label(name, self.path):
             self._fault(kg.linkByLabel, link)

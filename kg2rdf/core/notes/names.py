@@ -18,6 +18,7 @@ _ATTACHMENT = re.compile(
     r".\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|3gp|aac|flac|m4a|mp3|oga|ogg|opus|wav"
     rf"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|{_FOLDER}"
 ).search
+_WITH_QUERY = re.compile(r"(.*\.[^\W_]{1,8})\?[^\s/?]+").fullmatch
 _COMPARE_ALL = 5000
 USES_KG_KEY = "//kg"
 """Looked up by a note whose triples depend on `Names.uses_kg`."""
@@ -35,10 +36,16 @@ def without_md(name: str) -> str:
     return name[:-3] if is_note(name) else name
 
 
+def without_query(name: str) -> str:
+    """`a.png` for `a.png?raw=true`. Any other question mark is part of a name."""
+    return found[1] if "?" in name and (found := _WITH_QUERY(name)) else name
+
+
 @lru_cache(maxsize=1 << 15)  # many notes link to the same names
 def lookup_key(name: str) -> str:
     """What `name` is filed under. Resolving it depends only on notes and files with the same key."""
-    return without_md(fold(name[name.rfind("/") + 1 :]))
+    key = without_md(fold(name[name.rfind("/") + 1 :]))
+    return key if (plain := without_query(key)) == key else lookup_key(plain)
 
 
 def id_key(note_id: str) -> str:
@@ -102,6 +109,7 @@ class Names:
         self.notes = notes
         self.others = others
         self._anywhere: dict[str, Target | None] = {}
+        self._tails: dict[str, dict[str, list[str]]] = {}
         self._labelled: dict[str, Target | None] = {}
         self._sharing_value: dict[tuple[str, frozenset[str]], Target] = {}
 
@@ -141,6 +149,10 @@ class Names:
     @cached_property
     def _other_files(self) -> dict[str, list[str]]:
         return _index((fold(path[path.rfind("/") + 1 :]), path) for path in self.others)
+
+    @cached_property
+    def _other_paths(self) -> dict[str, list[str]]:
+        return _index((fold(path), path) for path in self.others)
 
     @cached_property
     def _by_value(self) -> dict[str, list[str]]:
@@ -191,7 +203,9 @@ class Names:
             return Target(None, attachment=True)
         if name not in self._labelled:
             self._labelled[name] = self._as_label(name)
-        return self._labelled[name] or Target(None)
+        if target := self._labelled[name]:
+            return target
+        return Target(None) if (plain := without_query(name)) == name else self.resolve(plain, source)
 
     def is_label(self, name: str, source: str) -> bool:
         """Whether only a title or an alias gives a note to `name`, which has been resolved from `source`."""
@@ -201,29 +215,47 @@ class Names:
 
     def files_called(self, name: str) -> Sequence[str]:
         """Those that are not notes, and have the file name that ends `name`."""
-        return self._other_files.get(fold(name[name.rfind("/") + 1 :]), ())
+        last = fold(name[name.rfind("/") + 1 :])
+        return self._other_files.get(last) or self._other_files.get(without_query(last), ())
+
+    def _files_ending(self, tail: str) -> Sequence[str]:
+        """Of a folded tail of a path. Indexed, since a thousand folders may each have a `cover.png`."""
+        if (last := tail[tail.rfind("/") + 1 :]) not in self._other_files:
+            return ()
+        if last not in self._tails:
+            split = ((fold(path).split("/"), path) for path in self._other_files[last])
+            self._tails[last] = _index(
+                ("/".join(parts[i:]), path) for parts, path in split for i in range(len(parts))
+            )
+        return self._tails[last].get(tail, ())
 
     def file(self, name: str, source: str = "") -> str | None:
         """The path of the attachment that a link to `name` in the file at `source` means, if there is one."""
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
-        from_root, same_name = posixpath.normpath(name).lstrip("/"), self.files_called(name)
+        path, plain = self._as_other_file(name, source), without_query(name)
+        return path if path or plain == name else self._as_other_file(plain, source)
+
+    def _as_other_file(self, name: str, source: str) -> str | None:
+        if not self.files_called(name):
+            return None
+        folder = posixpath.dirname(source)
+        beside = posixpath.normpath(posixpath.join(folder, name))
+        from_root = posixpath.normpath(name).lstrip("/")
         relative = name.startswith(("./", "../"))
         for wanted in (beside,) if relative else (from_root, beside):
-            if paths := [path for path in same_name if fold(path) == fold(wanted)]:
+            if paths := self._other_paths.get(fold(wanted)):
                 return _closest(paths, wanted, lambda path: [path]).path
-        if relative or name.startswith("/"):
+        if relative or name.startswith("/") or not (anywhere := self._files_ending(fold(from_root))):
             return None
-        paths = [path for path in same_name if fold(path).endswith("/" + fold(from_root))]
-        below = [path for path in paths if path.startswith(posixpath.dirname(source) + "/")]
-        return (
-            _closest(below or paths, from_root, lambda path: [path[-len(from_root) :]]).path
-            if paths
-            else None
-        )
+        below = [path for path in anywhere if path.startswith(folder + "/")]
+        return _closest(below or anywhere, from_root, lambda path: [path[-len(from_root) :]]).path
+
+    def has_file(self, name: str, source: str) -> bool:
+        """Whether `file` finds one, without the cost of choosing among namesakes."""
+        return bool(self._files_ending(fold(name)) or self.file(name, source))
 
     def _is_other_file(self, folded: str) -> bool:
-        tail = "/" + "/".join(part for part in folded.split("/") if part not in ("", ".", ".."))
-        return any(("/" + fold(path)).endswith(tail) for path in self.files_called(folded))
+        parts = (part for part in folded.split("/") if part not in ("", ".", ".."))
+        return not names_folder(folded) and bool(self._files_ending("/".join(parts)))
 
     def _as_file(self, stem: str, source: str) -> Target | None:
         if not stem or stem.rpartition("/")[2] in ("", ".", ".."):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from kg2rdf.base.errors import nearest
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import Link, find_links
-from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.names import Names, without_query
 from kg2rdf.core.notes.spelling import link_name, relative_path, wikilink
 
 _DIGITS = re.compile(r"\d+").findall
@@ -37,9 +37,9 @@ class LinkHints:
 
     def for_file(self, name: str, source: str, line: str) -> str:
         """The file of that name in another folder, or else one with a name like it."""
-        if not (paths := self.names.files_called(name) or self._like(name)):
+        if not (paths := self.names.files_called(name) or self._like(without_query(name))):
             return ""
-        ending = posixpath.splitext(fold(name))[1]
+        ending = posixpath.splitext(fold(without_query(name)))[1]
         paths = [path for path in paths if fold(path).endswith(ending)] or paths
         path = min(paths, key=lambda path: (relative_path(path, source).count("/"), path))
         beside = relative_path(path, source)
