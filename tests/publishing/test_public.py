@@ -186,6 +186,11 @@ def test_a_withheld_note_is_named_nowhere(make_vault, seed):
     [
         """p: '<a href="Secret%20plan.md">Secret</a>'""",
         'p: "[x][r]\\n\\n[r]: Secret%20plan.md"',
+        'p: "[x][r]\\n\\n[r]: <Secret plan.md>"',
+        """p: '<iframe src="Secret plan.md" title="Secret"></iframe>'""",
+        """p: '<a href="Secret%20&#233;.md">Secret</a>'""",
+        "p: <a href=Secret%20plan.md class=x>Secret</a>",
+        """p: '<a href="Secret%20plan?x=1">Secret</a>'""",
         "p: obsidian://open?vault=v&file=Secret%20plan",
         "p: '[Secret](https://example.org/Secret_plan)'",
         "p: '**https://example.org/Secret_plan** `https://example.org/Secret_plan/`'",
@@ -204,6 +209,12 @@ def test_other_ways_to_name_a_withheld_note(make_vault, line):
     files |= {"B.md": note("kg: {id: 'idea:secret'}"), "C.md": note("'@id': tag:e.org,2020:secret_(x)")}
     text = public(make_vault(with_context({"p": "e:p"}, CHOSEN) | files), infer=True)
     assert '"A"' in text and "secret" not in text.lower()
+
+
+def test_a_reference_to_a_withheld_note_in_an_inline_field(make_vault):
+    body = "p:: [Secret plan][r], [secret], [open] and [[A]]\n\n[r]: S.md\n[secret]: S.md\n[open]: A.md"
+    files = {"A.md": note("publish: true", body=body), "S.md": "", "kg2rdf.toml": CHOSEN}
+    assert '"…, …, [open] and A"' in public(make_vault(files))
 
 
 def test_an_address_that_only_starts_like_a_withheld_one_stays(make_vault):

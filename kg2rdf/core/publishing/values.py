@@ -4,13 +4,17 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import unquote
 
 from kg2rdf.base.paths import is_note
 from kg2rdf.base.terms import DEFAULT_BASE, literal
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.mapping.statements import Statements
-from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.body import find_body_links
+from kg2rdf.core.notes.html import html_links
+from kg2rdf.core.notes.links import REFERENCE, Link, find_links
+from kg2rdf.core.notes.mask import mask
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.core.publishing.iris import PublicIris, blank_label
 
@@ -23,10 +27,12 @@ _MAY_END = re.compile(r"""[,;')\]*`|]|[.:!?_~](?!_*[^\W_])|$""")
 """An address may hold these, and so may the prose or the Markdown after it."""
 _OTHER_LINKS = (
     re.compile(r"""(?is)<a\s[^<>]*?href=["']?([^"'<>]+)[^<>]*+>(?:.{0,500}?</a>)?"""),
-    re.compile(r"(?m)^ *\[[^\[\]\n]+\]: *<?([^\s<>]+).*"),
+    re.compile(r"(?m)^ *\[[^\[\]\n]+\]: *<?((?<=<)[^<>\n]+|[^\s<>]+).*"),
     re.compile(r"""obsidian://[^\s"]{0,200}?[?&](?:file|filepath)=([^\s&"<>)]+)[^\s"<>)]*"""),
 )
 """In HTML, as a reference's definition, and as Obsidian's own address. In a value, the graph takes none for a link."""
+_ELEMENT = re.compile(r"(?is)<a\s[^<>]*+>(?:.{0,500}?</a>)?|<[a-z][^<>]*+>")
+_BRACKETS = re.compile(r"\[[^\[\]]++\](?:\[[^\[\]]*+\])?(?![\](])")
 _MAY_LINK = re.compile(r'[\[<:]|\.md"', re.IGNORECASE).search
 _LABEL_ALONE = re.compile(r"!?\[[^\[\]]*\]\(<?…>?\)")
 _LABEL = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(")
@@ -129,6 +135,21 @@ class PublicValues:
         is_withheld = self.iris.is_withheld(f"<{to}>") or self._is_withheld(unquote(to.partition("#")[0]))
         return self._gap("withheld") if is_withheld else found[0]
 
+    def _element(self, found: re.Match[str]) -> str:
+        is_withheld = any(self._is_withheld(link.name) for link in html_links(found[0], found[0]))
+        return self._gap("withheld") if is_withheld else found[0]
+
+    @cached_property
+    def _withheld_references(self) -> set[str]:
+        """As written. An inline field can hold a reference-style link whose definition is elsewhere in the body."""
+        note = self.out.facts.note
+        body = note.body_text
+        links = find_body_links(body, 1, mask(body)) if "]:" in body and note.inline_fields() else ()
+        return {body[x.start : x.end] for x in links if x.form == REFERENCE and self._is_withheld(x.name)}
+
+    def _reference(self, found: re.Match[str]) -> str:
+        return self._gap("withheld") if found[0] in self._withheld_references else found[0]
+
     def _without_addresses(self, text: str) -> str:
         """Those of withheld notes."""
         pieces, done = [], 0
@@ -148,6 +169,7 @@ class PublicValues:
         """With each link as its reader sees it or, if `as_written`, with only those to withheld notes gone."""
         for pattern in _OTHER_LINKS:
             text = pattern.sub(self._other_link, text)
+        text = _BRACKETS.sub(self._reference, _ELEMENT.sub(self._element, text))
         pieces, done = [], 0
         for link in find_links(text, masked=text):  # in a code span it would name the note just as well
             if link.start >= done:
