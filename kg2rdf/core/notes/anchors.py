@@ -67,7 +67,7 @@ def _in_html(names: Iterable[str]) -> set[str]:
 def anchor_keys(note: Note) -> Iterator[set[str]]:
     """As `anchor_key` gives them, a kind at a time, so that a caller parses no more of a long note than it must."""
     text = note.body_text
-    masked = mask(text) if "<" in text or "{" in text else ""
+    masked = mask(text) if any(html_ids(text, text)) or _ID.search(text) else ""  # masking is the slow part
     yield _in_html(["top", *html_ids(text, masked), *(text[slice(*m.span(1))] for m in _ID.finditer(masked))])
     shown = list(_shown_headings(text))
     bare = [_ID.sub("", heading).rstrip() for heading in shown]

@@ -117,7 +117,7 @@ class Note:
         return self._body
 
     def forget_plain_body(self) -> None:
-        """For a caller that wants no links or anchors: a body that can hold no tag or field is never parsed."""
+        """For a caller that wants no links or anchors: a body is parsed only for its tags and fields, if any."""
         if self._body is None:
             text = self.body_text
             self._body = (
