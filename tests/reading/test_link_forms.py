@@ -1,5 +1,8 @@
 """Reference-style links and links in HTML: what is one, and how it is given a new name."""
 
+import subprocess
+import sys
+
 import pytest
 
 from kg2rdf.core.notes.body import parse_body
@@ -93,3 +96,8 @@ def test_a_use_has_no_name_to_rewrite():
     text = "[a](b)[r]\n\n[r]: A.md"
     with pytest.raises(UnsafeEdit):
         name_splice(text, parse_body(text).links[1], "B.md")
+
+
+def test_the_patterns_for_html_wait_for_a_body_that_has_some():
+    code = "import sys, kg2rdf.session.validating; sys.exit('kg2rdf.core.notes.html' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from kg2rdf.base import scalars
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
-from kg2rdf.core.notes.html import html_links
 from kg2rdf.core.notes.links import INLINE, Link, find_links, sole_link
 from kg2rdf.core.notes.mask import BLANK, comment_spans, mask
 from kg2rdf.core.notes.reference_links import reference_links
@@ -175,7 +174,12 @@ def may_have_tags_or_fields(text: str) -> bool:
 def find_body_links(text: str, first_line: int, masked: str, to_rewrite: bool = False) -> list[Link]:
     """Those of every form, in order. With `to_rewrite`, a reference's definition stands for its uses."""
     links = find_links(text, first_line, masked)
-    further = [*reference_links(text, masked, links, to_rewrite), *html_links(text, masked)]
+    further = reference_links(text, masked, links, to_rewrite)
+    if "<" in masked:
+        # Imported late: its patterns are slow to compile, and a warm run reads no body.
+        from kg2rdf.core.notes.html import html_links
+
+        further += html_links(text, masked)
     if not further:
         return links
     line, counted = first_line, 0
