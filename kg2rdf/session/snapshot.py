@@ -69,7 +69,7 @@ class Snapshot:
     def dataset(self, infer: bool = True) -> Dataset:
         """The vault alone. Without `infer` its inferred graph may be stale: query it with `graphs=UNREASONED`."""
         self.refresh_contents(self.rules.contents if infer else ())
-        if infer and self.state.unreasoned != set():
+        if infer and self.state.unreasoned != {}:
             from kg2rdf.session.building.inferring import refresh_inferences
 
             refresh_inferences(self.store, self.state, self.rules, self.settings.limits)
@@ -124,7 +124,7 @@ class Snapshot:
         if infer:
             self._tell_unfollowed()
             self.refresh_contents(self.rules.contents)
-        if infer and self.state.data.unreasoned != set():
+        if infer and self.state.data.unreasoned != {}:
             from kg2rdf.session.building.inferring import refresh_inferences
 
             rules = self.rules_with_data()

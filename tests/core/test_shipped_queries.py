@@ -49,7 +49,7 @@ def vault(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def exported(vault):
-    return loaded(vault.export("turtle", infer=True, vocabulary=True))
+    return loaded(vault.export("turtle", infer=True, vocabulary=True, contents=True))
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +57,11 @@ def paper():
     return paper_dataset(PAPER), loaded(kg2rdf("export", "--paper", PAPER, "--with-vocabulary").stdout)
 
 
-@pytest.mark.parametrize("name", [name for name in query_names() if not name.startswith("paper/")])
+@pytest.mark.parametrize(
+    "name", [name for name in query_names() if not name.startswith(("paper/", "recent-notes"))]
+)
 def test_a_query_gives_the_same_rows_over_an_export(vault, exported, name):
+    """No export has the times that `recent-notes` goes by."""
     query = named_query(name)
     text, request = query.text, QueryRequest(query, NEEDED.get(name, {}))
     if "computed" in query.directives:

@@ -277,3 +277,19 @@ def test_many_notes_that_are_one_thing_cost_no_more_than_their_conclusions(make_
     assert sum(seeds) < 4000
     (root / "n0.md").write_text(note("n0"))
     assert len(rows(vault, "SELECT * { ?a rel:cited_by ?b }")) == 841
+
+
+@pytest.mark.parametrize(
+    "axiom",
+    ["rel:uses owl:propertyChainAxiom (rel:cites rel:cites) .", "rel:uses a owl:TransitiveProperty ."],
+)
+def test_an_edge_that_came_and_went_unseen_still_counts_if_it_follows(make_vault, axiom):
+    axioms = f"rel:cites a owl:SymmetricProperty ; rdfs:subPropertyOf rel:uses .\n{axiom}"
+    root = make_vault(files(axioms, a=note("a"), b=note("b"), c=note("c", cites="[[b]]")))
+    vault, query = Vault(root), "ASK { note:a rel:uses note:c }"
+    assert not vault.query(query)
+    (root / "a.md").write_text(note("a", cites="[[b]]"))
+    vault.export()
+    (root / "a.md").write_text(note("a"))
+    (root / "b.md").write_text(note("b", cites="[[a]]"))
+    assert vault.query(query)

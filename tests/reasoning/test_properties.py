@@ -189,3 +189,14 @@ def test_an_updated_cache_equals_a_clean_build(make_vault, seed):
         clean = Vault(vault.root, cache=False)
         assert inferred(vault) == inferred(clean)
         assert vault.validate() == clean.validate()
+
+
+@pytest.mark.parametrize("seed", range(SEEDS or 17))
+def test_a_triple_may_come_and_go_before_the_reasoner_sees_it(make_vault, seed):
+    vault, rng = vault_with_rules(make_vault, seed, cache=False)
+    for _ in range(3):
+        inferred(vault)
+        for name in rng.choices(NOTES[:3], k=6):
+            (vault.root / f"{name}.md").write_text(random_note(rng, name))
+            vault.export("nq")
+        assert inferred(vault) == inferred(Vault(vault.root, cache=False))

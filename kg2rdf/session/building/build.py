@@ -73,7 +73,7 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
                 keep(dataset, conclusions)
                 wait(loads)
                 share(dataset, state.model.rules, settings.limits)
-                state.unreasoned = set()
+                state.unreasoned = {}
         for done in loads:
             done.result()
         state.scope = None

@@ -52,4 +52,4 @@ def refresh_inferences(
             share(view(dataset), rules, limits)
 
         _write(store, replace)
-    state.unreasoned = set()
+    state.unreasoned = {}

@@ -155,6 +155,7 @@ def _rewrite(
     # JSON-LD keeps a number as written. The store does not, so to remove 1.10 is to remove 1.1.
     added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
     dataset.add(added, ASSERTED)
-    state.data.note_edits([*removed, *added])
+    state.data.note_edits(removed, added)
     state.checked.terms.update(map(_term, [*removed, *added]))
-    state.unreasoned = with_edits(state.unreasoned, read_by(dataset, state.model.rules, [*removed, *added]))
+    read = set(read_by(dataset, state.model.rules, [*removed, *added]))
+    state.unreasoned = with_edits(state.unreasoned, read & removed, read.intersection(added))

@@ -34,8 +34,8 @@ class StoredContents:
         dataset.remove(gone, graph)  # first, since the store may have rewritten a literal that is in both
         dataset.add(added, graph)
         if graph in state.model.rules.contents:
-            state.unreasoned = with_edits(state.unreasoned, [*gone, *added])
-            state.data.note_edits([*gone, *added])
+            state.unreasoned = with_edits(state.unreasoned, gone, added)
+            state.data.note_edits(gone, added)
 
     def _build_notes(self) -> set[str]:
         """Returns the notes that are left to map: all, if their names are no longer those that the graph has."""

@@ -147,5 +147,5 @@ def bring_in(store: GraphStore, paths: Sequence[Path], imported: Mapping[str, st
     state.dirty |= bool(edited) or any(data.files.get(graph) != file for graph, file in files.items())
     # Those in use go last, so that the longest idle is the first to be dropped.
     data.files = {graph: file for graph, file in data.files.items() if graph not in files} | files
-    data.unmerged = set()
+    data.unmerged = {}
     return {path: graph for graph, path in named.items()}

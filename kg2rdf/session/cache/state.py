@@ -13,6 +13,7 @@ from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Stamp
 from kg2rdf.core.shacl.checks import Result
+from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.session.cache.freshness import NoteRecord
 
@@ -20,12 +21,25 @@ MOST_CHANGES = 2000
 """Past this, the list of changes is dropped, and reasoning starts afresh."""
 
 
+Edits = dict[str, bool]
+"""The triples that came or went, as lines of N-Triples, each with whether the first that it did was to come."""
+
+
 def with_edits(
-    known: set[str] | None, triples: Iterable[ox.Triple], most: int = MOST_CHANGES
-) -> set[str] | None:
-    """Lines of N-Triples, or None for too many."""
-    grown = None if known is None else known | {f"{triple} .\n" for triple in triples}
-    return None if grown is None or len(grown) > most else grown
+    known: Edits | None,
+    removed: Collection[ox.Triple],
+    added: Collection[ox.Triple],
+    most: int = MOST_CHANGES,
+) -> Edits | None:
+    """None for too many. One that came and went is no edit, as the reasoner takes each that is gone to have counted."""
+    if known is None or len(known) + len(removed) + len(added) > most:
+        return None
+    edits, stored = dict(known), as_stored(triple.object for triple in (*removed, *added))
+    gone, come = ({f"{s} {p} {stored.get(o, o)} .\n" for s, p, o in triples} for triples in (removed, added))
+    for line in gone:
+        if edits.setdefault(line, False):
+            del edits[line]
+    return dict.fromkeys(come, True) | edits
 
 
 @dataclass
@@ -58,20 +72,19 @@ class DataFile(NamedTuple):
 
 @dataclass
 class DataState:
-    """The outside data in the store, and the vault's edits since. Those are N-Triples, or None for too many."""
+    """The outside data in the store, and the vault's edits since. Those are None for too many."""
 
     files: dict[str, DataFile] = field(default_factory=dict)
     """By the graph that holds each."""
     used: list[str] = field(default_factory=list)
     """The graphs that the data graph was made from."""
-    unmerged: set[str] | None = None
-    unreasoned: set[str] | None = None
+    unmerged: Edits | None = None
+    unreasoned: Edits | None = None
 
-    def note_edits(self, triples: Iterable[ox.Triple]) -> None:
-        """These were added to the asserted graph, or removed from it."""
-        edits = list(triples) if self.used else []
-        self.unmerged = with_edits(self.unmerged, edits, 5 * MOST_CHANGES)
-        self.unreasoned = with_edits(self.unreasoned, edits)
+    def note_edits(self, removed: Collection[ox.Triple], added: Collection[ox.Triple]) -> None:
+        if self.used:
+            self.unmerged = with_edits(self.unmerged, removed, added, 5 * MOST_CHANGES)
+            self.unreasoned = with_edits(self.unreasoned, removed, added)
 
 
 @dataclass
@@ -100,7 +113,7 @@ class CacheState:
     identities: dict[str, Identity]
     records: dict[str, NoteRecord]
     others: list[str]
-    unreasoned: set[str] | None = None
+    unreasoned: Edits | None = None
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: ValidationState = field(default_factory=ValidationState)
     data: DataState = field(default_factory=DataState)
