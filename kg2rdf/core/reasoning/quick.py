@@ -9,6 +9,9 @@ from kg2rdf.core.reasoning.reach import refuse_past, too_many_pairs
 from kg2rdf.core.reasoning.rules import Key, Rules, pattern_key
 from kg2rdf.core.reasoning.workspace import Workspace
 
+_QUICK_TO_COUNT = 20_000
+"""Of a chain's pairs, in the store. Past that, walking its steps is quicker."""
+
 
 class QuickRules:
     def __init__(self, space: Workspace, rules: Rules, limit: int):
@@ -77,4 +80,5 @@ class QuickRules:
     def check_limit(self) -> None:
         """For the chains that have grown, as a whole."""
         for iri in sorted(self._grown):
-            refuse_past(self._limit, self._chains[iri].whole(), iri)
+            if self._space.has_over(min(self._limit, _QUICK_TO_COUNT), f"<{iri}>"):
+                refuse_past(self._limit, self._chains[iri].whole(), iri)

@@ -168,6 +168,11 @@ class Workspace:
     def has(self, key: Key, graphs: Iterable[str]) -> bool:
         return any(self.triples(graphs, "", *key))
 
+    def has_over(self, most: int, predicate: str) -> bool:
+        """Whether more triples than this are known of a property. The store counts them without reading their terms."""
+        graphs = [*self.known, self.unseen + _TWIN]
+        return any(self.select(f"SELECT ?s {{ ?s {predicate} ?o }} OFFSET {most} LIMIT 1", graphs))
+
     def graphs_of(self, rule: Rule) -> Sequence[str]:
         return self.visible if rule.written else self.known
 
