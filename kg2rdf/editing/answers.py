@@ -1,12 +1,14 @@
 """Runs a block's query for one note, and lays the answer out as a list, a task list or a table."""
 
 import itertools
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
+from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.grouping import grouped
 from kg2rdf.core.contents.terms import OF_THIS_COPY
 from kg2rdf.core.store.dataset import Answer, Dataset, Solutions, as_table, iris_of
@@ -20,6 +22,9 @@ from kg2rdf.session.querying import final_text, is_name, with_today
 from kg2rdf.session.snapshot import Snapshot
 
 _MARKS = {"true": "x", "false": " "}
+_UNSHOWN = ("mark", "done", "line")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}").fullmatch
+_WORDS = ("render", "list", "table", "tasks", "gather")
 
 
 def _stable_order(query: str, variables: list[str], rows: list[list[str]]) -> list[int]:
@@ -60,10 +65,10 @@ def _as_shown(query: str, answer: Solutions) -> Solutions:
     return Solutions(shown, [tuple(row[variables.index(name)] for name in shown) for row in answer.rows])
 
 
-def _gathered(rows: list[list[str]], keys: Sequence[object]) -> Iterator[list[str]]:
-    """One row for each key, with the different values of each column in one cell."""
-    for alike in grouped(zip(keys, rows, strict=True)).values():
-        yield [", ".join(filter(None, dict.fromkeys(column))) for column in zip(*alike, strict=True)]
+def _gathered(rows: Sequence[tuple[Sequence[Any], list[str]]]) -> Iterator[list[str]]:
+    """From terms and their cells: one row for each first term, with the different terms of each column in one cell."""
+    for alike in grouped((terms[0], zip(terms, cells, strict=True)) for terms, cells in rows).values():
+        yield [", ".join(filter(None, dict(column).values())) for column in zip(*alike, strict=True)]
 
 
 class Answers:
@@ -91,12 +96,21 @@ class Answers:
         mark = cells.value(first, "mark") or next((_MARKS.get(value, value) for value in given), "")
         if len(mark) != 1:
             raise QueryError("A task list needs a task in its first column, or a column ?mark or ?done.")
-        rest = [cell for name, cell in zip(variables, shown, strict=True) if name not in ("mark", "done")]
-        rest += [cells.note(owner)] if owner and len(row) == 1 else []
+        written = dict(zip(variables, shown, strict=True))
+        if isinstance(first, ox.Literal) and isinstance(note := row.get("note"), ox.NamedNode):
+            owner = self._snapshot.iris.path(note.value)
+            written[variables[0]] = cells.with_links(first.value, owner) if owner else shown[0]
+        text, *rest = [cell for name, cell in written.items() if name not in _UNSHOWN] or [""]
+        rest = [text, *(cell for cell in rest if not (_DAY(cell) and cell in text))]
+        rest += [cells.note(owner)] if owner and cells.note(owner) not in rest[1:] else []
         return f"- [{mark if mark.isprintable() else ' '}] " + ", ".join(filter(None, rest))
 
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:
         """The answer for the note at `source`: a list for one column, else a table. Raises QueryError."""
+        for word in sorted(word for word in words if word.isalpha() and word not in _WORDS):
+            progress.notice(
+                f'{source}: "{word}" on a sparql fence changes nothing.{did_you_mean(word, _WORDS)}'
+            )
         query, dataset, answer = self._answer(query, source)
         if isinstance(answer, bool):
             return ["Yes." if answer else "No."]
@@ -123,9 +137,7 @@ class Answers:
         )
         if are_tasks:
             return [self._task(cells, variables, *pair) for pair in ordered]
-        rows = [row for _, row in ordered]
-        if "gather" in words:
-            rows = list(_gathered(rows, [terms[0] for terms, _ in ordered]))
+        rows = list(_gathered(ordered)) if "gather" in words else [row for _, row in ordered]
         if as_list:
             return ["- " + ", ".join(filter(None, row)) for row in rows]
         header = [list(map(escaped, variables)), ["---"] * len(variables)]

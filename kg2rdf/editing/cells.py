@@ -107,7 +107,8 @@ class Cells:
             is_iri(iri) and (self._iris.owner(iri) or iri.startswith(self._linkable)) for iri in iris
         ):
             return None
-        return ", ".join(
+        sign = escaped(separator)
+        return (f" {sign} " if sign.strip(",;") else f"{sign or ','} ").join(
             sorted((self.of(ox.NamedNode(iri)) for iri in iris), key=lambda c: (c.casefold(), c))
         )
 

@@ -301,6 +301,10 @@ class QueryRequest:
             hints.append(f"That is so of what was held on {self.as_of}, and may not be on other days.")
         hints = [*self.notices(dataset, source), *hints] if is_remote else hints
         snapshot = source if isinstance(source, Snapshot) else None
+        if snapshot and self.query.name == "unused-attachments" and _is_shipped(self.query):
+            from kg2rdf.session.hints.unlinked import on_named_files
+
+            hints += on_named_files(snapshot, [str(python_value(path)) for (path,) in as_table(answer).rows])
         return QueryResult(answer, dataset.prefixes, titles_of(iris_of(answer), dataset, snapshot), hints)
 
     def run(self, session: Session, is_remote: bool = False) -> QueryResult:

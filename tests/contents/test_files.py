@@ -33,6 +33,19 @@ def test_each_link_reaches_its_own_file_however_it_is_spelt(make_vault, engine):
     assert rows(vault, 'SELECT ?f { ?f a kg:File ; kg:extension "pdf" }') == ["on canvas.PDF"]
 
 
+def test_an_unlinked_file_that_a_note_names_gets_a_hint(make_vault):
+    body = (
+        '---\ncover: pics/My%20A.PNG\n---\nbig-c.png, c.pngs\n```base\nformulas: {p: image("b.png")}\n```\n'
+    )
+    vault = Vault(make_vault({"n.md": body} | dict.fromkeys(["pics/my a.png", "b.png", "c.png"], "")))
+    found = vault.query("unused-attachments")
+    assert [row["path"] for row in found] == ["b.png", "c.png", "pics/my a.png"]
+    assert found.hints == [
+        "b.png may be in use: n.md:6 has its name, though not in a link.",
+        "pics/my a.png may be in use: n.md:2 has its name, though not in a link.",
+    ]
+
+
 def test_a_canvas_has_cards_and_arrows(make_vault):
     cards = {"file": "a.md"}, {"text": "See [[b]] and [[Nowhere]]"}, {"url": "https://example.org/"}
     arrows = [{"fromNode": "0", "toNode": "1", "label": "feeds"}, {"fromNode": "1", "toNode": "gone"}]
@@ -76,6 +89,8 @@ def test_open_and_overdue_tasks(make_vault, engine):
 - [ ] far 📅 2999-01-01
 - [/] link [due:: [[2001-01-02]]]
 - [ ] time [due:: 2001-01-01T10:00]
+- [ ] unwritten [due:: [[Daily/2001-01-03]]]
+- [ ] capital [Due:: 2001-01-04]
 - [ ] word [due:: Friday]
 - [x] done 📅 2001-01-01
 - [-] dropped 📅 2001-01-01
@@ -86,8 +101,8 @@ def test_open_and_overdue_tasks(make_vault, engine):
     def words(name, **options):
         return [row["text"].split()[0] for row in vault.query(name, **options)]
 
-    assert words("open-tasks") == ["time", "link", "far", "word", "none"]
-    assert words("overdue-tasks") == ["time", "link"]
+    assert words("open-tasks") == ["time", "link", "unwritten", "capital", "far", "word", "none"]
+    assert words("overdue-tasks") == ["time", "link", "unwritten", "capital"]
     assert words("overdue-tasks", as_of="2001-01-02") == ["time"]
 
 

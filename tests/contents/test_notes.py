@@ -83,6 +83,18 @@ def test_sections_and_what_stands_under_them(make_vault):
     assert rows(vault, query) == ["11 Two None", "2 None None", "4 None None", "7 C# `x` True"]
 
 
+def test_a_heading_in_a_callout_or_an_item_holds_only_there(make_vault):
+    body = "## Top\n> [!quote]\n> # Aside\n> [[b]]\n> # Next\n\n[[b]]\n- ### Item\n  [[b]]\n- [[b]]\n## End\n"
+    vault = Vault(make_vault({"a.md": body, "b.md": ""}))
+    assert rows(vault, "SELECT ?l ?s { [] kg:line ?l ; kg:under ?s }") == [
+        "10 Top",
+        "4 Aside",
+        "7 Top",
+        "9 Item",
+    ]
+    assert rows(vault, "SELECT ?s ?p { ?s kg:parentSection ?p }") == ["Aside Top", "Item Top", "Next Top"]
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [

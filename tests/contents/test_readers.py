@@ -156,7 +156,7 @@ def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
         (
             "list",
             "SELECT ?n (GROUP_CONCAT(?to; separator=' / ') AS ?all) { ?n kg:linksTo ?to } GROUP BY ?n",
-            ["- [[a]], [[b]]", "- [[c]], [[a]], [[b]]"],
+            ["- [[a]], [[b]]", "- [[c]], [[a]] / [[b]]"],
         ),
         (
             "gather",
@@ -171,10 +171,12 @@ def test_a_search_that_cannot_count_is_refused_or_told(make_vault):
         (
             "tasks",
             "open-tasks",
-            [
-                "- [ ] Mix \\[\\[b\\]\\] \\#shop \\[due:\\: 2031-03-01\\], 2031-03-01, [[a]], 2",
-                "- [ ] Fire, [[a]], 3",
-            ],
+            ["- [ ] Mix [[b]] \\#shop \\[due:\\: 2031-03-01\\], [[a]]", "- [ ] Fire, [[a]]"],
+        ),
+        (
+            "tasks",
+            'SELECT ?t ?h { ?t kg:itemText "Fire" ; kg:under/kg:heading ?h }',
+            ["- [ ] Fire, Plan, [[a]]"],
         ),
     ],
 )
@@ -184,6 +186,23 @@ def test_a_rendered_answer(make_vault, words, query, lines):
     assert not editing.render(Vault(root)).skipped
     assert sorted((root / "r.md").read_text().split("\n")[5:-3]) == sorted(lines)
     assert not editing.render(Vault(root)).diff
+
+
+def test_two_tasks_with_one_text_are_both_gathered_and_a_misspelt_word_is_named(make_vault, caplog):
+    block = "```sparql render list {}\nSELECT ?n ?t {{ ?n kg:hasItem ?t }}\n```\n"
+    root = make_vault({"a.md": "- [ ] Water\n- [ ] Water\n", "r.md": block.format("gather gahter")})
+    editing.render(Vault(root))
+    assert "\n- [[a]], Water, Water\n" in (root / "r.md").read_text()
+    assert '"gahter" on a sparql fence changes nothing. Did you mean "gather"?' in caplog.text
+
+
+def test_an_items_values_of_another_kind_get_the_hints_that_a_fields_do(make_vault):
+    body = "- [ ] a [due:: 2031-03-01] [hours:: 2]\n- [ ] b [due:: 2031-03-02T10:00] [hours:: 1,5]\n"
+    vault = Vault(make_vault({"a.md": body}))
+    (hint,) = vault.query('SELECT * { ?t item:due ?d FILTER (?d < "2032-01-01"^^xsd:date) }').hints
+    assert hint.startswith("item:due holds a timestamp in 1 of its 2 values") and "in a.md" in hint
+    (hint,) = vault.query("SELECT (SUM(?h) AS ?sum) { ?t item:hours ?h }").hints
+    assert hint.startswith('item:hours holds text in 1 of its 2 values, such as "1,5"')
 
 
 def _is_kept(vault):

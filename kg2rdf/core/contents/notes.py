@@ -5,6 +5,7 @@ import datetime
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 
 from kg2rdf.base import dates
 from kg2rdf.base.grouping import grouped
@@ -46,16 +47,13 @@ def _of_the_file(mapped: Statements, outline: Outline, stamp: Stamp | None) -> I
         yield kg.modified, typed(f"{moment.isoformat()}Z", f"{XSD}dateTime")
 
 
-def _sections(mapped: Statements, outline: Outline) -> Iterator[Statement]:
-    above: list[tuple[int, str]] = []
-    for number, (heading, level, line) in enumerate(outline.sections, 1):
-        section = f"{mapped.stem}section-{number}>"
-        above = [outer for outer in above if outer[0] < level]
+def _sections(mapped: Statements, outline: Outline, held: Callable[[int], list[str]]) -> Iterator[Statement]:
+    for heading, level, line, _ in outline.sections:
+        *above, section = held(line)
         said = [(A, kg.Section), (kg.heading, literal(heading)), (kg.level, integer(level))]
-        said += [(kg.startLine, integer(line)), *((kg.parentSection, outer) for _, outer in above[-1:])]
+        said += [(kg.startLine, integer(line)), *((kg.parentSection, outer) for outer in above[-1:])]
         yield mapped.note, kg.hasSection, section, line
         yield from ((section, predicate, value, line) for predicate, value in said)
-        above.append((level, section))
 
 
 class _Items:
@@ -84,7 +82,8 @@ class _Items:
         for line, text in item.texts.items():
             yield from ((kg.itemTag, literal(tag.lower()), line) for tag in self._tags.get(line, ()))
             for field in self._fields.get(line, ()):
-                yield from ((f"<{ITEM}{xml_name(field.key)}>", value, line) for value in self._values(field))
+                for key in dict.fromkeys((field.key, field.key.lower())):  # Dataview answers to both
+                    yield from ((f"<{ITEM}{xml_name(key)}>", value, line) for value in self._values(field))
             for key, value in signed_fields(mask_value(text)) if item.mark and not text.isascii() else ():
                 read = (
                     literal(value) if key in ("id", "dependsOn") else as_field_value(Node(value, line, True))
@@ -116,16 +115,19 @@ def map_contents(mapped: Statements, stamp: Stamp | None) -> list[Statement]:
     """To go with a note's own statements. `stamp` is that of its file, if it has one."""
     note = mapped.facts.note
     outline = Outline(note.body_text, note.body_line)
-    starts = [section.line for section in outline.sections]
+    changes = outline.sections_at()
+
+    def held(line: int) -> list[str]:
+        _, indexes = changes[bisect.bisect(changes, line, key=itemgetter(0)) - 1]
+        return [f"{mapped.stem}section-{index + 1}>" for index in indexes]
 
     def under(subject: str, line: int) -> Iterator[Statement]:
-        if number := bisect.bisect(starts, line):
-            yield subject, kg.under, f"{mapped.stem}section-{number}>", line
+        return ((subject, kg.under, section, line) for section in held(line)[-1:])
 
     items = _Items(mapped, under)
     return [
         *((mapped.note, *said, 1) for said in _of_the_file(mapped, outline, stamp)),
-        *_sections(mapped, outline),
+        *_sections(mapped, outline, held),
         *(statement for item in outline.items for statement in items.statements(item)),
         *(one for link, p, _, line in mapped.statements if p == kg.line for one in under(link, line)),
         *((mention, kg.embed, _boolean(True), line) for mention, line in mapped.embeds),

@@ -28,6 +28,8 @@ class Section(NamedTuple):
     heading: str
     level: int
     line: int
+    end: int | None
+    """The line after the quote or the list item that it stands in, where it ends too."""
 
 
 @dataclass(eq=False, slots=True)
@@ -69,11 +71,29 @@ class Outline:
         """In Chinese and Japanese, each character is one."""
         return len(_WORD.findall(_NOT_WORDS.sub(" ", self._shown)))
 
+    def sections_at(self) -> list[tuple[int, tuple[int, ...]]]:
+        """Each line where it changes, with the indexes of the sections that hold from there, the innermost last."""
+        starting = {section.line: index for index, section in enumerate(self.sections)}
+        changes: list[tuple[int, tuple[int, ...]]] = [(0, ())]
+        for line in sorted({*starting, *(section.end for section in self.sections if section.end)}):
+            held = [index for index in changes[-1][1] if (self.sections[index].end or line + 1) > line]
+            if line in starting:
+                new = self.sections[starting[line]]
+                while held and (old := self.sections[held[-1]]).end == new.end and old.level >= new.level:
+                    held.pop()
+                held.append(starting[line])
+            changes.append((line, tuple(held)))
+        return changes
+
     def _written(self, start: int, end: int) -> str:
         return _CUT.sub(" ", self._uncommented[start:end]).strip()
 
     def _index(self, position: int) -> int:
         return bisect.bisect(self._starts, position) - 1
+
+    def _index_after(self, start: int, end: int) -> int:
+        """Of the line after the last one with text in a block."""
+        return self._index(start + len(self._body[start:end].rstrip(" \t\n>")) - 1) + 1
 
     def _blocks(self) -> Iterator[tuple[Any, int, int]]:
         import pyromark
@@ -90,19 +110,24 @@ class Outline:
         """By the index of a line: the innermost item that it is in, and where the text starts if that starts there."""
         owners: dict[int, ListItem] = {}
         openings: dict[int, int] = {}
+        around: list[tuple[int, int]] = []
         for block, start, end in self._blocks():
+            while around and around[-1][1] <= start:
+                around.pop()
+            if block == "Item" or "BlockQuote" in block:
+                around.append((start, end))
             if block == "Item" and (found := _ITEM_START(self._shown, start)) and found.end() <= end:
                 first = self._index(found.start("marker"))
-                last = self._index(start + len(self._body[start:end].rstrip(" \t\n>")) - 1)
                 item = ListItem(self._first_line + first, owners.get(first))
-                owners |= dict.fromkeys(range(first, last + 1), item)
+                owners |= dict.fromkeys(range(first, self._index_after(start, end)), item)
                 openings[first] = found.end()
             elif "Heading" in block and _MARKS_A_HEADING(self._shown[start:end].strip()):
                 *lines, last_line = self._written(start, end).split("\n")
                 if not (lines and self._index(start) in owners):  # there, a last `-` is an empty item
                     heading = " ".join(line.strip(" \t>") for line in lines) or _HASHES.sub("", last_line)
                     level, line = int(block["Heading"]["level"][1]), self._first_line + self._index(start)
-                    self.sections.append(Section(heading.strip(), level, line))
+                    after = self._first_line + self._index_after(*around[-1]) if around else None
+                    self.sections.append(Section(heading.strip(), level, line, after))
         return owners, openings
 
     def _read_lines(self, owners: dict[int, ListItem], openings: dict[int, int]) -> None:

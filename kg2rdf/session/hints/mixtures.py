@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import FIELD
+from kg2rdf.base.terms import FIELD, ITEM
 from kg2rdf.base.text import shorten
 from kg2rdf.session.hints.evidence import Evidence, Share
 from kg2rdf.session.hints.query_conditions import NOW, Conditions, Operand
@@ -16,7 +16,7 @@ def fields_of(variable: Operand, found: Conditions) -> list[ox.NamedNode]:
     """None for a variable whose kind the query tests, as it then knows of the mixture."""
     if not isinstance(variable, ox.Variable) or variable in found.sifted:
         return []
-    return [key for key in found.keys(variable) if key.value.startswith(FIELD)]
+    return [key for key in found.keys(variable) if key.value.startswith((FIELD, ITEM))]
 
 
 def given_kinds(graph: Evidence, operand: Operand, found: Conditions) -> set[str]:
