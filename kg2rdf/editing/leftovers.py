@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kg2rdf.base.paths import is_left_out, is_note, on_disk
+from kg2rdf.base.paths import can_refer, is_left_out, is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, Limits
 from kg2rdf.base.text import decode, listed, unix_lines
 from kg2rdf.core.notes.bases import base_strings, is_base
@@ -201,10 +201,7 @@ class Leftovers:
         settings = self.run.settings
         own = {CONFIG_NAME, shown_path(self.run, Path(self.run.ontology.path))}
         for path in paths:
-            has_links, kind = (
-                is_note(path) or is_canvas(path) or is_base(path),
-                os.path.splitext(path)[1].lower(),
-            )
+            has_links, kind = is_note(path) or can_refer(path), os.path.splitext(path)[1].lower()
             if path in own or (
                 not is_left_out(path, settings.exclude)
                 if has_links

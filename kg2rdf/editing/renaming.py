@@ -6,12 +6,10 @@ import posixpath
 from functools import partial
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import PathLike, is_left_out
+from kg2rdf.base.paths import PathLike, can_refer, is_left_out
 from kg2rdf.base.settings import Limits
 from kg2rdf.base.text import count, decode, fold, listed, unix_lines
 from kg2rdf.core.mapping.fieldsets import FieldSet
-from kg2rdf.core.notes.bases import is_base
-from kg2rdf.core.notes.canvas import is_canvas
 from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import find_links
 from kg2rdf.core.notes.names import without_md
@@ -111,7 +109,7 @@ class _Renaming:
         for draft in run.drafts(run.names.notes):
             if self.relinking.may_concern(draft.path, draft.text):
                 self._note(draft)
-        for path, data in run.files(path for path in run.names.others if is_canvas(path) or is_base(path)):
+        for path, data in run.files(filter(can_refer, run.names.others)):
             if self.relinking.may_concern(path, _text(data)):
                 self._canvas_or_base(path, data)
         for skipped in [skipped for skipped in run.skipped.values() if skipped.unreadable]:

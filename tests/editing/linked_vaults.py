@@ -60,6 +60,8 @@ CANVAS = [
     ('\t{"id":"N","type":"group","label":"Old","background":"@"},\n', "path", "escaped"),
     ('\t{"id":"N","type":"text","text":"\\u00e9\\r\\n\\"[[@]]\\""},\n', "wiki", "plain"),
     ('\t{"id":"N","type":"text","text":"![](@)"},\n', "markdown", "bare"),
+    ('\t{"id":"N","type":"text","text":"[t][r]\\r\\n\\r\\n[r]: @\\r\\n"},\n', "markdown", "bare"),
+    ('\t{"id":"N","type":"text","text":"<img src=\\"@\\">"},\n', "markdown", "html"),
 ]
 BASE = [
     ('    - up.contains(link("@"))  # mine\n', "wiki", "plain"),

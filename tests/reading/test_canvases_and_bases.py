@@ -45,6 +45,12 @@ def test_cards_and_arrows(end):
     ]
 
 
+def test_a_text_card_has_links_of_every_form():
+    text = "[a][r] <img src='c.png'> `<a href='no.md'>`\\r\\n\\r\\n[r]: Ada.md#Life"
+    (card,) = read_canvas('{"nodes":[{"id":"a","type":"text","text":"' + text + '"}]}').cards
+    assert card.references == [Reference("Ada.md", "Life", 1), Reference("c.png", "", 1)]
+
+
 def test_an_empty_file_is_empty():
     assert read_canvas(" \n") == Canvas() and not read_canvas("{}").cards
     assert read_base("") == read_base("# nothing yet\n") == []

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg2rdf.base.text import unix_lines
+from kg2rdf.core.notes.body import find_body_links
 from kg2rdf.core.notes.file_references import MalformedFile, Reference
-from kg2rdf.core.notes.links import find_links
 from kg2rdf.core.notes.mask import mask
 from kg2rdf.core.notes.strings import LineFinder, WrittenString
 
@@ -113,7 +113,7 @@ class _Reader:
         if markdown:
             body, line = unix_lines(markdown.value), self.line(markdown.start)
             references += [
-                Reference(x.name, x.anchor, line) for x in find_links(body, 1, mask(body)) if x.name
+                Reference(x.name, x.anchor, line) for x in find_body_links(body, 1, mask(body)) if x.name
             ]
         url = self.string(node, "url").value
         return Card(card_id, kind, node.line, text.value, url, file.value, references, paths, markdown)
