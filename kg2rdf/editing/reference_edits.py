@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from kg2rdf.base.settings import Limits
@@ -27,8 +28,35 @@ _DIFFERS = "A new name would not read back as it was meant. Make the change by h
 _YAML_SIGNS = re.compile(r"""["'\\,{}]|: | #""")
 
 
+def _link_splice(text: str, link: Link, name: str) -> Splice:
+    """Each part of the path that stays is left as it is encoded."""
+    start, end, spelt = name_splice(text, link, name)
+    old, written = link.name.split("/"), text[start:end].split("/")
+    if len(old) != len(written) or name.count("/") != spelt.count("/"):
+        return Splice(start, end, spelt)
+    kept = dict(zip(old, written, strict=True))
+    parts = [kept.get(part, fresh) for part, fresh in zip(name.split("/"), spelt.split("/"), strict=True)]
+    return Splice(start, end, spelt if ":" in parts[0] else "/".join(parts))  # `a:b.md` is an address
+
+
+def _narrowed(value: str, splice: Splice) -> Splice:
+    """Without the parts at either end of a path that stay, so that a string keeps its escapes there."""
+    start, end, text = splice
+    old, new = value[start:end].split("/"), text.split("/")
+    while len(old) > 1 < len(new) and old[0] == new[0]:
+        start, old, new = start + len(old[0]) + 1, old[1:], new[1:]
+    text = "/".join(new)
+    kept = takewhile(lambda pair: pair[0] == pair[1], zip(reversed(old), reversed(new), strict=False))
+    tail = len("/".join(part for part, _ in kept))
+    end, text = end - tail, text[: len(text) - tail]
+    if 0 < start == end:  # only a character has a place in the file, so an insertion takes one along
+        start, text = start - 1, value[start - 1] + text
+    return splice if value[start:end] != value[start:end].strip() else Splice(start, end, text)
+
+
 def _in_string(string: WrittenString, splices: Iterable[Splice], spell: Callable[[str], str]) -> list[Splice]:
-    return [Splice(*string.span(start, end), spell(text)) for start, end, text in splices]
+    narrowed = (_narrowed(string.value, splice) for splice in splices)
+    return [Splice(*string.span(start, end), spell(text)) for start, end, text in narrowed]
 
 
 def _as_json(text: str) -> str:
@@ -51,11 +79,11 @@ def _base_values(text: str, limits: Limits) -> list[str] | None:
         return None
 
 
-def _in_yaml(string: WrittenString, splices: list[Splice]) -> list[Splice]:
-    """A value without quotes gets them if its new text needs them."""
+def _in_yaml(string: WrittenString, splices: list[Splice], signs: str) -> list[Splice]:
+    """A value without quotes gets them if its new text matches `signs`."""
     if string.style in ("'", '"'):
         return _in_string(string, splices, lambda text: quoted(text, string.style)[1:-1])
-    if not string.style and any(re.search(": | #|:$|,", splice.text) for splice in splices):
+    if not string.style and any(re.search(signs, splice.text) for splice in splices):
         return [Splice(*string.span(0, len(string.value)), quoted(apply(string.value, splices), "'"))]
     return _in_string(string, splices, str)
 
@@ -85,7 +113,7 @@ class ReferenceEdits:
     def _links(self, text: str, find: Callable[[str], list[Link]]) -> list[Splice]:
         new_name = self.relinking.new_name
         named = [(link, new_name(link.name, self.source, link.wiki) or link.name) for link in find(text)]
-        splices = [name_splice(text, link, name) for link, name in named if name != link.name]
+        splices = [_link_splice(text, link, name) for link, name in named if name != link.name]
         meant = [(name, link.anchor) for link, name in named]
         if splices and [link[:2] for link in find(apply(text, splices))] != meant:
             raise UnsafeEdit(_DIFFERS)
@@ -108,14 +136,13 @@ class ReferenceEdits:
 
     def base(self, text: str) -> list[Splice]:
         """Raises MalformedFile."""
-        splices, meant = [], []
-        for string in base_strings(text, self.limits):
-            found = self._expression(string.value, operands)
-            splices += _in_yaml(string, found)
-            meant.append(apply(string.value, found))
-        if splices and _base_values(apply(text, splices), self.limits) != meant:
-            raise UnsafeEdit(_DIFFERS)
-        return splices
+        edits = [(one, self._expression(one.value, operands)) for one in base_strings(text, self.limits)]
+        meant = [apply(string.value, found) for string, found in edits]
+        for signs in (": | #|:$", ": | #|:$|,"):  # a comma ends a value only in a flow list or mapping
+            splices = [splice for string, found in edits for splice in _in_yaml(string, found, signs)]
+            if not splices or _base_values(apply(text, splices), self.limits) == meant:
+                return splices
+        raise UnsafeEdit(_DIFFERS)
 
     def _query(self, block: Block) -> list[Splice]:
         if block.language in ("dataview", INLINE):
@@ -165,7 +192,7 @@ class ReferenceEdits:
             return {key: self._value(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._value(item) for item in value]
-        splices = self._links(value, find_links)
+        splices = [_narrowed(value, splice) for splice in self._links(value, find_links)]
         return Patched(value, splices) if splices else value
 
     def note(self, draft: NoteDraft) -> None:

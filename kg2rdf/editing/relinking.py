@@ -27,6 +27,13 @@ def _last(path: str, parts: int) -> list[str]:
     return path.split("/")[-parts:]
 
 
+def _in_same_case(spelling: str, name: str, exact: str) -> str:
+    """Where `name` has a part of `exact` in another letter case or Unicode form, `spelling` gets it so too."""
+    pairs = zip(reversed(exact.split("/")), reversed(name.split("/")), strict=False)
+    written = {part: own for part, own in pairs if part != own and fold(part) == fold(own)}
+    return "/".join(written.get(part, part) for part in spelling.split("/"))
+
+
 class Layout:
     """The vault's files at one time, before the move or after it."""
 
@@ -137,8 +144,9 @@ class Relinking:
             yield name if goal == target else "/" + stem + ending
         elif goal == target or (_last(goal, parts) == _last(target, parts) and fold(written) != whole):
             yield name
-        elif parts == 1:
-            yield name if _last(goal, 1) == _last(target, 1) else posixpath.basename(stem) + ending
+        elif parts == 1 or fold(written) != whole:
+            same = _last(goal, parts) == _last(target, parts)
+            yield name if same else "/".join(_last(stem, parts)) + ending
         yield from ("/",) if goal == "." else (stem + ending, goal, "/" + stem + ending)
 
     def _respelt(self, name: str, source: str, wiki: bool) -> str:
@@ -150,7 +158,9 @@ class Relinking:
         holds = now.path == goal and (bool(was.candidates) or not now.candidates)
         if holds and (goal, there) == (was.path, source):
             return name
-        for spelling in self._spellings(name, source, was.path, wiki):
+        exact = (was.path if is_note(name) else without_md(was.path)) + "/" * name.endswith("/")
+        spellings = self._spellings(name, source, was.path, wiki)
+        for spelling in (one for each in spellings for one in (_in_same_case(each, name, exact), each)):
             if spelling == name and holds:
                 return name
             # The move comes last. Until then the new name must not mean another file, or a run that
@@ -198,7 +208,9 @@ class Relinking:
         if fold(top := "/".join(parts[:depth])) == fold(self.move.old) and not self.before.has(top):
             found = "/".join([self.move.old, *parts[depth:]])
         goal = self.move.moved(found)
-        return None if goal in (found, plain) else path[: len(path) - len(plain)] + goal
+        if goal == found or (goal := _in_same_case(goal, plain, found)) == plain:
+            return None
+        return path[: len(path) - len(plain)] + goal
 
     def new_source(self, path: str) -> str | None:
         """The same for Dataview's FROM, which takes a folder, or else a note with or without its `.md`."""

@@ -35,6 +35,7 @@ CODES = {
 HEAD = [
     ('upN: "[[@]]"\n', "wiki", "plain"),
     ("inN:\n  - '[[@|x]]' # mine\n", "wiki", "single"),
+    ('onN: "[[@]]"\n', "wiki", "escaped"),
     ('seeN: "[t](@)"\n', "markdown", "bare"),
 ]
 BODY = [
@@ -70,7 +71,8 @@ BASE = [
     ('    - >-\n      a &&\n      file.path == "@"\n', "path", "plain"),
     ('    - file.inFolder("@")\n', "folder", "plain"),
 ]
-ODD_CODES = ("percent", "escaped")
+NEEDED = {"percent": "bare", "escaped": "plain"}
+"""For each code with needless escapes, the one without them."""
 
 
 def moved(path, old, new):
@@ -114,6 +116,7 @@ def spelt(style, kind, source, target):
         "dotted": dotted,
         "tail": "/".join(target.split("/")[-2:]),
         "lower": posixpath.basename(target).lower(),
+        "lower path": target.lower(),
     }[style]
 
 
@@ -141,7 +144,9 @@ class LinkedVault:
         found, choice = [], self.random.choice
         for number in range(self.random.randint(0, most)):
             around, kind, code = choice(forms)
-            style = choice(["name", "root", "slash", "relative"] * 3 + ["dotted", "tail", "lower"])
+            style = choice(
+                ["name", "root", "slash", "relative"] * 3 + ["dotted", "tail", "lower", "lower path"]
+            )
             target = choice(folders_of(self.paths) if kind == "folder" else self.paths)
             name = spelt(style, kind, source, target)
             if kind in ("path", "folder") or meanings(name, source, self.paths) == [target]:

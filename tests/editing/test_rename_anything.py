@@ -11,6 +11,7 @@ from tests.editing.vaults import contents, note, opened, text
 from tests.support import copy_vault, kg2rdf, program, shared
 
 TEMPLATES = {".obsidian/templates.json": '{"folder": "T"}'}
+CARD = '{"nodes":[{"id":"1","type":"file","file":"%s"}]}'
 
 
 def rename(root, old, new, **options):
@@ -331,3 +332,34 @@ def test_a_link_keeps_its_query(make_vault, old, new, before, after):
     root = make_vault({"A.md": before, "i/a.png": "", "i/é.png": "", "i/N.md": ""})
     rename(root, old, new)
     assert (root / "A.md").read_text(encoding="utf-8") == after
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name", "before", "after"),
+    [
+        ("a/b/Café (1).md", "a/b/N.md", "S.md", "[[b/Café (1)]]", "[[b/N]]"),
+        ("a/", "z", "S.md", "[[a/B/café (1)]]", "[[z/B/café (1)]]"),
+        ("a/", "z", "S.md", "[t](a/b/Cafe%CC%81%20(1).md)", "[t](z/b/Cafe%CC%81%20(1).md)"),
+        ("a/", "z", "S.md", note('u: "[[a/b/Caf\\xE9 (1)]]"\n'), note('u: "[[z/b/Caf\\xE9 (1)]]"\n')),
+        ("a/", "x/a", "M.canvas", CARD % "a\\/b\\/Cafe\\u0301 (1).md", CARD % "x/a\\/b\\/Cafe\\u0301 (1).md"),
+        ("a/b/Café (1).md", "a/b/A, B.md", "B.base", 'a: link("Café (1)")', 'a: link("A, B")'),
+    ],
+)
+def test_a_spelling_stays_and_so_comes_back(make_vault, old, new, name, before, after):
+    root = make_vault({"a/b/Café (1).md": "", name: before})
+    rename(root, old, new)
+    assert text(root, name) == after
+    rename(root, new, old.rstrip("/"))
+    assert text(root, name) == before
+
+
+def test_a_part_with_a_colon_is_encoded_once_it_comes_first(make_vault):
+    root = make_vault({"a/b:c.md": "", "S.md": "[t](a/b:c.md)"})
+    rename(root, "a/b:c.md", "b:c.md")
+    assert text(root, "S.md") == "[t](b%3Ac.md)"
+
+
+def test_a_comma_needs_quotes_in_a_flow_list_of_a_base(make_vault):
+    root = make_vault({"Old.md": "", "B.base": 'a: [link("Old"), b]'})
+    rename(root, "Old", "A, B")
+    assert text(root, "B.base") == """a: ['link("A, B")', b]"""

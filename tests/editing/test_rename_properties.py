@@ -1,6 +1,6 @@
 """Random notes, attachments and folders are renamed, in runs that may be killed, and renamed back.
 
-KG2RDF_RENAME_SEEDS=2000 tries more vaults.
+KG2RDF_TEST_SEEDS=2000 tries more vaults.
 """
 
 import contextlib
@@ -11,12 +11,14 @@ import pytest
 
 from kg2rdf import Kg2rdfError, editing
 from kg2rdf.editing import renaming, run
-from tests.editing.linked_vaults import CODES, ODD_CODES, LinkedVault, beside, meanings, moved, spelt
+from tests.editing.linked_vaults import CODES, NEEDED, LinkedVault, meanings, moved, spelt
 from tests.editing.vaults import contents, opened
 from tests.support import write_files
 
-SEEDS = int(os.environ.get("KG2RDF_RENAME_SEEDS", "40"))
-USUAL = ("name", "root", "slash", "relative")
+SEEDS = int(os.environ.get("KG2RDF_TEST_SEEDS", "40"))
+USUAL = {"lower": "name", "lower path": "root"}
+PLAINEST = {"wiki": ("name", "lower", "relative", "dotted"), "markdown": ("relative",)}
+"""The styles that a link is taken to have when it looks like several."""
 
 
 class Killed(BaseException):
@@ -62,26 +64,48 @@ def check_meanings(vault, files, old, new):
             assert ([name] if exact else meanings(name, source, paths)) == [target], (source, reference, name)
 
 
-def may_come_back_otherwise(vault, path, reference, old, new):
-    """The cases that docs/editing.md gives under "Renaming back"."""
-    kind, style = reference.kind, reference.style
+def alike_at_start(one, other):
+    return [*(a == b for a, b in zip(one, other, strict=False)), False].index(False)
+
+
+def what_is_lost(vault, path, reference, old, new, first, last):
+    """Which case under "Renaming back" in docs/editing.md explains that `first` came back as `last`."""
+    kind, style, (write, read) = reference.kind, reference.style, CODES[reference.code]
     places = [(path, reference.target), (moved(path, old, new), moved(reference.target, old, new))]
     layouts = [vault.paths, [moved(other, old, new) for other in vault.paths]]
     names = [spelt(style, kind, *place) for place in places]
-    if reference.code in ODD_CODES and CODES[reference.code][0](names[0]) != names[0]:
-        return "an escape that is not needed"
+    if read(first).lower() == read(last).lower():
+        parts, between = (name.split("/") for name in names)
+        # In a string, all that lies between the first and the last change is written anew.
+        head = alike_at_start(parts, between)
+        tail = alike_at_start(parts[head:][::-1], between[head:][::-1])
+        pairs = enumerate(zip(first.split("/"), last.split("/"), strict=True))
+        needed = CODES[NEEDED.get(reference.code, reference.code)][0]
+        if all(
+            was == now
+            or (
+                head <= at < len(parts) - tail
+                and (style.startswith("lower") or write(parts[at]) != needed(parts[at]))
+            )
+            for at, (was, now) in pairs
+        ):
+            return "the spelling of a part that changed"
     if kind in ("path", "folder"):
         return None
-    if style not in USUAL:
-        return "an unusual spelling"
     for name in names:
         for (source, target), paths in zip(places, layouts, strict=True):
             if meanings(name, source, paths) not in ([], [target]):
                 return "a namesake"
     for name, (source, target) in zip(names, places, strict=True):
-        if style == "root" and "/" not in name:
-            return "two styles look alike"
-        if kind == "markdown" and style in ("name", "root") and beside(name, source) == target:
+        alike = {
+            other
+            for other in ("name", "root", "relative")
+            if spelt(other, kind, source, target).lower() == name.lower()
+        }
+        if (
+            alike - {USUAL.get(style, style), *["relative"] * (kind == "wiki")}
+            and style not in PLAINEST[kind]
+        ):
             return "two styles look alike"
     return None
 
@@ -111,15 +135,8 @@ def there_and_back(seed, folder):
             vault.names_in(path, data) for data in (start[path], there[moved(path, old, new)], back[path])
         )
         for (reference, first), (_, second), (_, last) in zip(*versions, strict=True):
-            assert last == first or may_come_back_otherwise(vault, path, reference, old, new), (
-                old,
-                new,
-                path,
-                reference,
-                first,
-                second,
-                last,
-            )
+            case = (path, reference, old, new, first, last)
+            assert last == first or what_is_lost(vault, *case), (seed, second, case)
             restored += first == last != second
     return restored
 

@@ -35,7 +35,7 @@ class WrittenString:
         return dict(zip((char.start() for char in _NOT_SPACE.finditer(self.value)), units, strict=False))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """Where `value[start:end]` is written. It is not empty, and has no space at its ends."""
+        """Where `value[start:end]` is written. It has no space at its ends, and is empty only at 0."""
         nowhere = (self.start, self.start)
         return self._places.get(start, nowhere)[0], self._places.get(end - 1, nowhere)[1]
 
