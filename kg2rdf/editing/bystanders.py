@@ -15,6 +15,8 @@ class Disk:
     files: list[str] = field(default_factory=list)
     """Excluded ones too. Dot-folders and `node_modules` are entered only within what is moved."""
     symlinks: list[str] = field(default_factory=list)
+    closed: list[str] = field(default_factory=list)
+    """The folders that cannot be listed."""
 
 
 def _text(path: bytes) -> str:
@@ -31,6 +33,7 @@ def survey(root: Path, move: Move) -> Disk:
                     (prefix + _text(e.name), e.is_symlink(), e.is_dir(follow_symlinks=False)) for e in found
                 ]
         except OSError:
+            disk.closed.append(prefix)
             continue
         for path, is_symlink, is_folder in entries:
             if is_symlink:
@@ -39,7 +42,7 @@ def survey(root: Path, move: Move) -> Disk:
                 disk.files.append(path)
             elif is_under(path, move.old) or not is_skipped_folder(path[len(prefix) :]):
                 folders.append(path + "/")
-    return Disk(sorted(disk.files), sorted(disk.symlinks))
+    return Disk(sorted(disk.files), sorted(disk.symlinks), sorted(disk.closed))
 
 
 def broken_symlinks(root: Path, move: Move, symlinks: list[str]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from kg2rdf.base.paths import can_refer, is_left_out, is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, Limits
@@ -15,39 +16,33 @@ from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.note import Note, frontmatter_span, load
 from kg2rdf.core.notes.strings import LineFinder
+from kg2rdf.editing.bystanders import Disk
 from kg2rdf.editing.link_splices import body_links
 from kg2rdf.editing.mentions import shown_path
 from kg2rdf.editing.moves import is_under
 from kg2rdf.editing.old_names import OldNames
 from kg2rdf.editing.query_blocks import SCRIPTS, Block, dataview_operands, query_blocks
 from kg2rdf.editing.reference_edits import ReferenceEdits
-from kg2rdf.editing.relinking import Relinking
+from kg2rdf.editing.relinking import Relinking, beside
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.schema_effects import ontology_entries
 from kg2rdf.editing.splices import UnsafeEdit
 
 _TEMPLATER = re.compile(r"<%.*?%>", re.DOTALL)
 _ABOUT_FILES = re.compile(
-    r"\bfile\.(?:name|basename|fullname|path|folder|link|inFolder|hasLink)\b|\b(?:link|file)\("
+    r"\bfile\.(?:name|basename|fullname|path|folder|(?:in|out|back)?links?|embeds|inFolder|hasLink)\b|\b(?:link|file)\("
 ).search
-_RELATIVE_VALUE = re.compile(r"""(?:: |- |[\[,] ?)["']?(\.\.?/[^"'\n\],]++)""")
-_SCRIPT_FILES = (".js", ".mjs", ".ts", ".py", ".sh", ".rq", ".sparql")
-_TEXT_FILES = (
-    ".html",
-    ".htm",
-    ".css",
-    ".json",
-    ".jsonld",
-    ".yaml",
-    ".yml",
-    ".toml",
-    ".ttl",
-    ".tex",
-    ".excalidraw",
+_MAY_BE_PATH = re.compile(
+    r"""(?:: |- |[\[,=] ?)["']?(?=([^"'\n\[\],:=<>#?]++))"""  # a value or an attribute
+    r"""|[\w\]]\(["']?([^"'\n():#?]++)"""  # `url(a.png)`, `[text](a.png)`
 )
-_LARGEST_TEXT = Limits(
-    note_bytes=2 * 1024 * 1024
-)  # a larger file of these kinds is data, or a program's output
+_SCRIPT_FILES = (".js", ".mjs", ".ts", ".py", ".sh", ".rq", ".sparql")
+_PAGES = (".html", ".htm", ".css", ".svg", ".tex", ".txt", ".rst", ".markdown", ".mdx", ".qmd", ".rmd")
+_DATA_FILES = (".json", ".jsonld", ".yaml", ".yml", ".toml", ".ttl", ".excalidraw")
+# A larger file of these kinds is data, or a program's output.
+_LARGEST_TEXT = Limits(note_bytes=2 * 1024 * 1024)
+LOOKED_INTO = Limits(note_bytes=256 * 1024 * 1024)
+"""A note, canvas or base that is too large to edit is still searched."""
 
 IN_CODE = "A script or a query still has the old name, and is not rewritten"
 IN_TEXT = "The old name is also in code, a comment or text that is no link"
@@ -56,6 +51,10 @@ IN_EXCLUDED = "Excluded files are not rewritten, and the move breaks what they r
 IN_OTHERS = "Other kinds of file are not rewritten, and still have the old name"
 RELATIVE = "A relative path is not rewritten here, and will lead elsewhere"
 _MOST_LISTED = 20
+
+
+def text_of(data: bytes) -> str:
+    return unix_lines(decode(data).text)
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -129,20 +128,24 @@ class Leftovers:
         )
         yield from self._in_text(rest, path)
 
-    def _relative_values(self, head: str, path: str) -> Iterator[int]:
-        """Such as `cover: ./a.png`, which other programs follow."""
-        before, after, moved = self.relinking.before, self.relinking.after, self.move.moved
-        for found in _RELATIVE_VALUE.finditer(head):
-            was = before.meaning(name := found[1].strip(), path, False).path
-            if was and moved(was) != after.meaning(name, moved(path), False).path:
-                yield 2 + head.count("\n", 0, found.start(1))
+    def _relative_paths(self, text: str, path: str) -> Iterator[int]:
+        """The lines of a moved file with such as `cover: img/a.png`, which other programs follow from its folder."""
+        before, moved, line = self.relinking.before, self.move.moved, LineFinder(text)
+        for found in _MAY_BE_PATH.finditer(text) if is_under(path, self.move.old) else ():
+            name = unquote((found[1] or found[2]).strip())
+            # At the root, a path without dots may as well be meant from the root.
+            if name.startswith(("./", "../")) or ("." in name[1:] and name[0] != "/" and "/" in path):
+                was, now = (beside(name, source) for source in (path, moved(path)))
+                if moved(was) != now and (before.has(was) or before.has(was + ".md")):
+                    yield line(found.start())
 
     def in_note(self, path: str, text: str) -> None:
         """`text` is the note as it will be."""
         note = Note(path, text, frontmatter_span(text))
         head, first = _without(note.yaml_text, find_links(note.yaml_text, 1, note.yaml_text)), note.body_line
-        if is_under(path, self.move.old):
-            self.add(RELATIVE, path, self._relative_values(head, path))
+        # Such a link is in no value: it is in a comment or a key, or under a key that is there twice.
+        self.add(IN_TEXT, path, self._stale_links(note))
+        self.add(RELATIVE, path, (line + 1 for line in self._relative_paths(head, path)))
         for what, line in self._in_text(head, path) if self.names.may_be_in(head) else ():
             self.add(what, path, [line + 1])
         for what, line in self._in_markdown(note.body_text, path):
@@ -167,53 +170,51 @@ class Leftovers:
                 return sorted(set(map(LineFinder(text), (splice.start for splice in found))))
             note = Note(path, text, frontmatter_span(text))
             body = (note.body_start + splice.start for splice in edits.markdown(note.body_text))
-            return sorted(
-                {*(link.line + 1 for link in edits.unparsed(note.yaml_text)), *map(LineFinder(text), body)}
-            )
+            return sorted({*self._stale_links(note), *map(LineFinder(text), body)})
         except MalformedFile:
             return list(self.names.lines(text, path, True))
         except UnsafeEdit:
             return list(self.names.lines(text, path, True)) or [1]
 
-    def in_malformed(self, path: str, text: str, fault: MalformedFile) -> None:
-        if self.relinking.may_concern(path, text):
-            unescaped = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text).replace(
-                "\\/", "/"
-            )
-            if (
-                is_under(path, self.move.old)
-                or self.names.may_be_in(unescaped)
-                or self._has_links(path, text)
-            ):
-                self.run.notices.append(
-                    f"{self.move.moved(path)}:{fault.line}: This is not rewritten, and the move may concern it. "
-                    f"It does not parse: {fault.reason}. Mend it, and check what it refers to."
-                )
+    def _stale_links(self, note: Note) -> Iterator[int]:
+        """The lines of its frontmatter, taken as text, with a link that needs another name."""
+        for link in find_links(note.yaml_text, 2, note.yaml_text):
+            try:
+                if self.relinking.new_name(link.name, note.path, link.wiki):
+                    yield link.line
+            except UnsafeEdit:
+                yield link.line
 
-    def _has_links(self, path: str, text: str) -> bool:
-        try:
-            return bool(ReferenceEdits(self.relinking, path, self.run.settings.limits).unparsed(text))
-        except UnsafeEdit:
-            return True
+    def in_malformed(self, path: str, fault: MalformedFile) -> None:
+        self.run.notices.append(
+            f"{self.move.moved(path)}:{fault.line}: This is not rewritten, and the move may concern it. "
+            f"It does not parse: {fault.reason}. Mend it, and check what it refers to."
+        )
 
-    def in_other_files(self, paths: Iterable[str]) -> None:
+    def in_other_files(self, disk: Disk) -> None:
         """Those that are excluded, or of a kind that is not edited."""
-        settings = self.run.settings
-        own = {CONFIG_NAME, shown_path(self.run, Path(self.run.ontology.path))}
-        for path in paths:
+        own, unread = {CONFIG_NAME, shown_path(self.run, Path(self.run.ontology.path))}, list(disk.closed)
+        for path in disk.files:
             has_links, kind = is_note(path) or can_refer(path), os.path.splitext(path)[1].lower()
-            if path in own or (
-                not is_left_out(path, settings.exclude)
-                if has_links
-                else kind not in (*_SCRIPT_FILES, *_TEXT_FILES)
-            ):
+            is_excluded = has_links and is_left_out(path, self.run.settings.exclude)
+            if path in own or not (is_excluded or kind in (*_SCRIPT_FILES, *_PAGES, *_DATA_FILES)):
                 continue
-            data = load(self.run.root, path, settings.limits if has_links else _LARGEST_TEXT)
-            text = "" if isinstance(data, str) else unix_lines(decode(data).text)
-            if not has_links:
-                self.add(IN_OTHERS, path, self.names.lines(text, path, kind in _SCRIPT_FILES))
-            elif self.relinking.may_concern(path, text):
+            if not os.path.isfile(on_disk(self.run.root, path)):  # opening a pipe would wait for ever
+                continue
+            if isinstance(
+                data := load(self.run.root, path, LOOKED_INTO if has_links else _LARGEST_TEXT), str
+            ):
+                unread += [path] * has_links
+            elif not has_links:
+                self.add(
+                    IN_OTHERS, path, self.names.lines(text := text_of(data), path, kind in _SCRIPT_FILES)
+                )
+                self.add(RELATIVE, path, self._relative_paths(text, path) if kind in _PAGES else ())
+            elif self.relinking.may_concern(path, text := text_of(data)):
                 self.add(IN_EXCLUDED, path, self.concerned_lines(path, text))
+        if unread:
+            paths = listed([self.move.moved(path) for path in unread])
+            self.run.notices.append(f"These cannot be opened, so what they refer to is not known: {paths}.")
 
     def in_settings(self) -> None:
         root = self.run.root
@@ -225,7 +226,7 @@ class Leftovers:
         ):
             path = shown_path(self.run, file)
             if os.path.isfile(on_disk(root, path)) and isinstance(data := load(root, path), bytes):
-                text = re.sub(r"(?m)^\s*?#.*", "", unix_lines(decode(data).text))
+                text = re.sub(r"(?m)^\s*?#.*", "", text_of(data))
                 self.add(IN_SETTINGS, path, self.names.lines(text, "", True))
         if self.run.settings.ontology:
             self._in_ontology(Path(self.run.ontology.path))

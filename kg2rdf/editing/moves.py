@@ -134,6 +134,8 @@ def _check_name(move: Move) -> None:
     stem = name[:-3] if is_note(name) and not move.folder else name
     if UNLINKABLE.search(new) or any(not part or part != part.strip() for part in (*folders, stem)):
         raise Kg2rdfError("A link cannot hold this name. Leave out # | [ ] \\ and spaces at its ends.", new)
+    if "%%" in new and "%%" not in move.old:
+        raise Kg2rdfError("In a link, %% would start a comment. Leave it out.", new)
     if any(len(part.encode()) > _LONGEST_NAME for part in parts):
         raise Kg2rdfError(f"A name can have at most {_LONGEST_NAME} bytes. Choose a shorter one.", new)
     if move.folder and is_note(new):

@@ -122,9 +122,9 @@ class ReferenceEdits:
     def _new_operand(self, operand: Operand) -> str | None:
         if operand.kind == "link":
             return self.relinking.new_name(operand.name, self.source)
-        return (self.relinking.new_source if operand.kind == "source" else self.relinking.new_path)(
-            operand.name
-        )
+        if operand.kind == "source":
+            return self.relinking.new_source(operand.name, self.source)
+        return self.relinking.new_path(operand.name)
 
     def _expression(self, text: str, find: Callable[[str], Iterable[Operand]]) -> list[Splice]:
         named = [(operand, self._new_operand(operand) or operand.name) for operand in find(text)]
@@ -195,9 +195,17 @@ class ReferenceEdits:
         splices = [_narrowed(value, splice) for splice in self._links(value, find_links)]
         return Patched(value, splices) if splices else value
 
+    def _related(self, item: Any) -> Any:
+        """Under `related`, a name without brackets means a note too."""
+        name = item.strip() if isinstance(item, str) and "[" not in item else ""
+        is_note = name and self.relinking.before.names.resolve(name, self.source).path
+        return (is_note and self.relinking.new_name(name, self.source)) or item
+
     def note(self, draft: NoteDraft) -> None:
         if "[" in draft.yaml_text or "\\" in draft.yaml_text:
             draft.fields.update(self._value(draft.fields))
+        if "related" in draft.yaml_text and isinstance(related := draft.fields.get("related"), list):
+            draft.fields["related"] = list(map(self._related, related))
         draft.edit_body(self.markdown(draft.body_text), lambda _: True)
 
     def unparsed(self, text: str) -> list[Link]:

@@ -19,7 +19,7 @@ from kg2rdf.editing.splices import UnsafeEdit
 _MOST_CLUES = 30  # looking for more takes as long as finding the links
 
 
-def _beside(name: str, source: str) -> str:
+def beside(name: str, source: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
 
 
@@ -47,6 +47,11 @@ class Layout:
         place = self._place_now(path)
         return place is not None and test(on_disk(self._root, place))
 
+    def real(self, path: str) -> str:
+        """Without the symlinks on the way to it."""
+        place = os.path.relpath(os.path.realpath(on_disk(self._root, path)), os.fsencode(self._root))
+        return place.decode("utf-8", "surrogateescape").replace(os.sep, "/")
+
     def relative(self, path: str, source: str) -> str:
         """`path` from the folder of `source`. It may lie outside the vault."""
         return posixpath.relpath(f"{self._top}/{path}", f"{self._top}/{posixpath.dirname(source)}")
@@ -55,14 +60,14 @@ class Layout:
         if not (path := self.names.file(name, source)):
             return None
         tail = "/" + fold(posixpath.normpath(name).lstrip("/"))
-        if fold(path) in (tail[1:], fold(_beside(name, source))):
+        if fold(path) in (tail[1:], fold(beside(name, source))):
             return Target(path, True)
         namesakes = tuple(other for other in self.names.files_called(name) if fold(other).endswith(tail))
         return Target(path, True, namesakes if len(namesakes) > 1 else ())
 
     def _unlisted(self, name: str, source: str, wiki: bool) -> Target:
         """A path may also lead to a folder, to an excluded file, or out of the vault."""
-        places = [] if name.startswith("/") else [self.relative(_beside(name, source), "")]
+        places = [] if name.startswith("/") else [self.relative(beside(name, source), "")]
         places += [] if name.partition("/")[0] in (".", "..") else [posixpath.normpath(name.lstrip("/"))]
         for place in places if "/" in name or not wiki else ():
             if self.has(place, os.path.isfile if wiki else os.path.exists):
@@ -86,11 +91,16 @@ class Relinking:
         self.after = Layout(root, after, lambda path: None if is_under(path, move.old) else back(path))
         self._folder_names = [fold(posixpath.basename(path)) for path in (move.old, move.new) if move.folder]
         self._keys = self._shared_keys() if move.folder else {lookup_key(move.old), lookup_key(move.new)}
-        clues = {*self._keys, *self._folder_names}
+        self._keys |= set(map(lookup_key, self._keys))  # `[[a.md]]` may mean a.md.md
+        parts = move.new.split("/")
+        made = ("/".join(parts[:depth]) for depth in range(1, len(parts) + move.folder))
+        self._hidden = {p for p in made if p + ".md" in names.notes and not self.before.has(p)}
+        """The notes that a new folder of the same path takes the place of, in Dataview's FROM."""
+        clues = {*self._keys, *self._folder_names, *map(lookup_key, self._hidden)}
         self._clues = {max(re.findall("[a-z0-9]+", clue), key=len, default="") for clue in clues}
         self._known: dict[tuple[str, str, bool, bool], str | None] = {}
         self.unkept: set[tuple[str, str]] = set()
-        """Each file and name of a link, to something that is not in the vault, for which no name will do."""
+        """Each file and name of a reference that is left as it is, though it will lead elsewhere."""
 
     def _shared_keys(self) -> set[str]:
         """A link from outside a folder can change its meaning only if it names the folder, or one of these."""
@@ -135,7 +145,7 @@ class Relinking:
         if target in self.before.names.notes and lookup_key(name) != lookup_key(target):  # by title or alias
             yield name
         # Other programs take a Markdown link from its own folder.
-        if is_relative or (not wiki and fold(_beside(written, source)) == whole):
+        if is_relative or (not wiki and fold(beside(written, source)) == whole):
             if self.after.relative(goal, there) == self.before.relative(target, source):
                 yield name
             found = self._relative_spellings("./" if wiki else written, source, goal)
@@ -151,15 +161,17 @@ class Relinking:
 
     def _respelt(self, name: str, source: str, wiki: bool) -> str:
         was = self.before.meaning(name, source, wiki)
-        if not was.path:
+        if not (target := was.path):
             return name
-        goal, there = self.move.moved(was.path), self.move.moved(source)
+        if not is_under(target, self.move.old) and is_under(real := self.before.real(target), self.move.old):
+            target = real  # the link goes by way of a symlinked folder
+        goal, there = self.move.moved(target), self.move.moved(source)
         now = self.after.meaning(name, there, wiki)
         holds = now.path == goal and (bool(was.candidates) or not now.candidates)
-        if holds and (goal, there) == (was.path, source):
+        if holds and (goal, there) == (target, source):
             return name
-        exact = (was.path if is_note(name) else without_md(was.path)) + "/" * name.endswith("/")
-        spellings = self._spellings(name, source, was.path, wiki)
+        exact = (target if is_note(name) else without_md(target)) + "/" * name.endswith("/")
+        spellings = self._spellings(name, source, target, wiki)
         for spelling in (one for each in spellings for one in (_in_same_case(each, name, exact), each)):
             if spelling == name and holds:
                 return name
@@ -168,11 +180,11 @@ class Relinking:
             now = self.after.meaning(spelling, there, wiki)
             if (
                 (now.path, now.candidates) == (goal, ())
-                and self.before.meaning(spelling, source, wiki).path in (None, was.path)
+                and self.before.meaning(spelling, source, wiki).path in (None, target, was.path)
                 and not (wiki and UNLINKABLE.search(spelling))
             ):
                 return spelling
-        if was.path in self.before.names.notes or was.path in self.before.names.files_called(was.path):
+        if target in self.before.names.notes or target in self.before.names.files_called(target):
             raise UnsafeEdit(f'No link could go on meaning what "{name}" does. Change it by hand.')
         self.unkept.add((source, name))
         return name
@@ -212,10 +224,14 @@ class Relinking:
             return None
         return path[: len(path) - len(plain)] + goal
 
-    def new_source(self, path: str) -> str | None:
+    def new_source(self, path: str, source: str) -> str | None:
         """The same for Dataview's FROM, which takes a folder, or else a note with or without its `.md`."""
         if self.before.has(path, os.path.isdir) or not self.before.has(path + ".md"):
             return self.new_path(path)
         if not (goal := self.new_path(path + ".md")):
+            if (
+                path in self._hidden
+            ):  # a second run could not tell it from a source that has become that folder
+                self.unkept.add((source, path))
             return None
         return goal if self.after.has(goal[:-3]) else goal[:-3]

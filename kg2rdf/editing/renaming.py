@@ -6,9 +6,8 @@ import posixpath
 from functools import partial
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import PathLike, can_refer, is_left_out
-from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import count, decode, fold, listed, unix_lines
+from kg2rdf.base.paths import PathLike, can_refer, is_left_out, is_note
+from kg2rdf.base.text import count, fold, listed
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import find_links
@@ -17,7 +16,7 @@ from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.editing.bystanders import Disk, broken_symlinks, survey
 from kg2rdf.editing.draft import LiteralDraft, NoteDraft
-from kg2rdf.editing.leftovers import Leftovers
+from kg2rdf.editing.leftovers import LOOKED_INTO, Leftovers, text_of
 from kg2rdf.editing.link_splices import body_links
 from kg2rdf.editing.mentions import word_pattern
 from kg2rdf.editing.moves import Move, NoSuchFile, already_at, find_source, is_under, plan_move
@@ -29,13 +28,6 @@ from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.schema_effects import schema_effects
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Change, Refused, move
-
-_LOOKED_INTO = Limits(note_bytes=256 * 1024 * 1024)
-"""A file that is too large to edit is still searched, to learn whether it stands in the way."""
-
-
-def _text(data: bytes) -> str:
-    return unix_lines(decode(data).text)
 
 
 def _declared(run: EditRun, draft: NoteDraft) -> FieldSet:
@@ -83,24 +75,29 @@ class _Renaming:
     def _note(self, draft: NoteDraft) -> None:
         self.run.keep(draft.path, partial(self._note_change, draft))
         change = self.run.changes.get(draft.path)
-        self.leftovers.in_note(draft.path, _text(change.after) if change else draft.text)
+        self.leftovers.in_note(draft.path, text_of(change.after) if change else draft.text)
 
     def _canvas_or_base(self, path: str, data: bytes) -> None:
         try:
             self.run.keep(path, partial(self._edits(path).other_file, data))
         except MalformedFile as fault:
-            self.leftovers.in_malformed(path, _text(data), fault)
+            self.leftovers.in_malformed(path, fault)
         else:
             change = self.run.changes.get(path)
-            self.leftovers.in_canvas_or_base(path, _text(change.after if change else data))
+            self.leftovers.in_canvas_or_base(path, text_of(change.after if change else data))
 
     def _unread(self, skipped: Skipped) -> None:
         """One that cannot be opened at all stays named, since whether it needs an edit is not known."""
-        if isinstance(data := load(self.run.root, path := skipped.path, _LOOKED_INTO), str):
+        if isinstance(data := load(self.run.root, path := skipped.path, LOOKED_INTO), str):
             return
         del self.run.skipped[path]
-        concerned = self.relinking.may_concern(path, text := _text(data))
-        if lines := concerned and self.leftovers.concerned_lines(path, text):
+        if not self.relinking.may_concern(path, text := text_of(data)):
+            return
+        lines = self.leftovers.concerned_lines(path, text)
+        if is_note(path) and not lines:
+            lines = [1] * self._misses_value(NoteDraft(path, data, LOOKED_INTO))
+            self.leftovers.in_note(path, text)
+        if lines:
             reason = f"{skipped.reason} Raise the limit, or change its links by hand."
             self.run.skipped[path] = Skipped(path, reason, lines[0])
 
@@ -110,7 +107,7 @@ class _Renaming:
             if self.relinking.may_concern(draft.path, draft.text):
                 self._note(draft)
         for path, data in run.files(filter(can_refer, run.names.others)):
-            if self.relinking.may_concern(path, _text(data)):
+            if self.relinking.may_concern(path, text_of(data)):
                 self._canvas_or_base(path, data)
         for skipped in [skipped for skipped in run.skipped.values() if skipped.unreadable]:
             self._unread(skipped)
@@ -181,13 +178,20 @@ def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False
         return EditResult(dry_run, [], run.result().skipped, [advice])
     run.notices += schema_effects(run, planned)
     _let_in(run, planned, disk)
-    renaming.leftovers.in_other_files(disk.files)
+    renaming.leftovers.in_other_files(disk)
     renaming.leftovers.in_settings()
     run.notices += renaming.leftovers.notices()
     # The move comes last: while the file has its old name, the same command finishes the job.
     if not run.write(dry_run):
         run.notices.append(f"{old} is not moved yet, as not every link was rewritten. Run this again.")
         return run.result()
-    move(run.root, old, new, dry_run=dry_run)
+    try:
+        move(run.root, old, new, dry_run=dry_run)
+    except Refused as refusal:
+        if dry_run or not run.changes:
+            raise
+        run.skipped[old] = Skipped(old, f"{refusal.path}: {refusal.message}")
+        run.notices.append(f"{old} is not moved, but the links to it have its new name. Run this again.")
+        return run.result()
     carried = [path for path in sorted((*disk.files, *disk.symlinks)) if is_under(path, old)]
     return dataclasses.replace(run.result(), moved=(old, new), _carried=carried)

@@ -7,7 +7,7 @@ import pytest
 
 from kg2rdf import Kg2rdfError, editing
 from kg2rdf.editing import renaming
-from tests.editing.vaults import contents, note, opened, text
+from tests.editing.vaults import contents, links, note, opened, text
 from tests.support import copy_vault, kg2rdf, program, shared
 
 TEMPLATES = {".obsidian/templates.json": '{"folder": "T"}'}
@@ -69,6 +69,7 @@ def test_what_the_arguments_mean(make_vault, old, new, moved):
         ("Dead", "N.md", "No note"),
         ("a\0", "x", "No note"),
         ("a", "x\0", "null character"),
+        ("N", "50%% off", "start a comment"),
     ],
 )
 def test_bad_arguments_change_nothing(make_vault, tmp_path, old, new, message):
@@ -363,3 +364,112 @@ def test_a_comma_needs_quotes_in_a_flow_list_of_a_base(make_vault):
     root = make_vault({"Old.md": "", "B.base": 'a: [link("Old"), b]'})
     rename(root, "Old", "A, B")
     assert text(root, "B.base") == """a: ['link("A, B")', b]"""
+
+
+def test_a_note_whose_name_ends_in_md(make_vault):
+    root = make_vault({"Old.md.md": "", "S.md": "[[Old.md]]"})
+    rename(root, "Old.md.md", "New.md")
+    assert links(root) == {("S.md", "New.md")}
+
+
+def test_a_name_without_brackets_under_related(make_vault):
+    root = make_vault({"Old.md": "", "S.md": note("related: [Old, Older, {a: Old}]\ntags: [Old]\n")})
+    rename(root, "Old", "A, B")
+    assert text(root, "S.md") == note('related: ["A, B", Older, {a: Old}]\ntags: [Old]\n')
+
+
+def test_a_link_by_way_of_a_symlinked_folder(make_vault):
+    root = make_vault({"a/c.png": "", "a/x/c.png": "", "S.md": "![](b/c.png) ![](b/x/c.png)"})
+    (root / "b").symlink_to("a")
+    rename(root, "a/c.png", "a/d.png")
+    assert text(root, "S.md") == "![](a/d.png) ![](b/x/c.png)"
+
+
+@pytest.mark.parametrize(("old", "new"), [("x/", "Plans"), ("N", "Plans/")])
+def test_a_source_that_a_new_folder_takes_over_is_named(make_vault, old, new):
+    root = make_vault({"Plans.md": "", "x/N.md": "", "Q.md": fenced("dataview", 'TASK FROM "Plans"')})
+    (notice,) = rename(root, old, new).notices
+    assert notice.startswith('Q.md: The link to "Plans" is not rewritten')
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line"),
+    [
+        ("S.md", note("up: '[[Old]]'\nup: '[[Old]] x'\n"), 2),
+        ("S.md", note("a: b\n# up: [[Old]]\n"), 3),
+        ("S.md", note("'[[Old]]': 3\n"), 2),
+        ("S.md", fenced("dataview", 'LIST WHERE contains(string(file.outlinks), "Old")'), 2),
+        ("Large.md", fenced("dataviewjs", 'dv.page("Old")') + "x" * 200, 2),
+        ("skip/Large.md", "[[Old]]" + "x" * 200, 1),
+        ("page.mdx", "[t](Old.md)", 1),
+    ],
+)
+def test_a_mention_is_listed_wherever_it_is(make_vault, name, content, line):
+    settings = 'exclude = ["skip"]\n[limits]\nnote_bytes = 200'
+    root = make_vault({"Old.md": "", name: content, "kg2rdf.toml": settings})
+    assert places(rename(root, "Old", "New")) == [f"{name}:{line}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("N.md", note("cover: img/c.png\nfrom_root: a/img/c.png\nversion: 1.2\nup: '[[img/c.png]]'\n")),
+        ("p.html", '<a href="https://example.org/img/c.png">\n<img src="img/c.png">'),
+        ("s.css", "a { b: url(gone.png) }\na { b: url(../a/img/c.png) }"),
+    ],
+)
+def test_a_moved_file_has_its_relative_paths_listed(make_vault, name, content):
+    root = make_vault({f"a/{name}": content, "a/img/c.png": ""})
+    assert places(rename(root, f"a/{name}", name)) == [f"{name}:2"]
+
+
+def test_a_folder_that_moves_with_its_pictures_has_none_listed(make_vault):
+    root = make_vault({"a/N.md": note("cover: ./img/c.png\n"), "a/img/c.png": ""})
+    assert not rename(root, "a/", "x/y").notices
+
+
+def test_a_base_that_does_not_parse_is_named_whatever_its_quotes(make_vault):
+    root = make_vault({"It's.md": "", "B.base": "a: b: c\nd: 'link(\"It''s\")'"})
+    assert rename(root, "It's", "New").notices[0].startswith("B.base:1: This is not rewritten")
+
+
+def test_a_folder_that_cannot_be_listed_is_named(make_vault, monkeypatch):
+    def scandir(path, scandir=os.scandir):  # permissions do not bind root
+        if os.fsdecode(path).rstrip("/").endswith("/closed"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    root = make_vault({"Old.md": "", "closed/S.md": "[[Old]]"})
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert places(rename(root, "Old", "New")) == ["closed/"]
+
+
+def test_a_note_too_large_to_have_its_value_rewritten_stops_the_move(make_vault):
+    files = {
+        "edge-ontology.yaml": "node_types:\n  b:\n    match: {folder: b}\n    fields:\n"
+        "      author: {kind: link, by: file.name}\n",
+        "kg2rdf.toml": "[limits]\nnote_bytes = 200",
+        "b/S.md": note("author: Old\n", "x" * 200),
+    }
+    result = rename(make_vault(files | {"Old.md": ""}), "Old", "New")
+    assert ([one.path for one in result.skipped], result.moved) == (["b/S.md"], None)
+
+
+def test_a_move_that_fails_after_the_links_were_written_says_so(make_vault, monkeypatch):
+    def taken_meanwhile(root, old, new, *, dry_run, move=renaming.move):
+        if not dry_run:
+            (root / new).write_text("theirs")
+        move(root, old, new, dry_run=dry_run)
+
+    root = make_vault({"Old.md": "", "S.md": "[[Old]]"})
+    monkeypatch.setattr(renaming, "move", taken_meanwhile)
+    result = rename(root, "Old", "New")
+    assert (result.moved, result.changed, text(root, "New.md")) == (None, ["S.md"], "theirs")
+    assert "exists already" in result.skipped[0].reason and "is not moved" in result.notices[-1]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="The system has no named pipes.")
+def test_a_pipe_is_not_searched(make_vault):
+    root = make_vault({"Old.md": ""})
+    os.mkfifo(root / "pipe.json")
+    assert rename(root, "Old", "New").moved
