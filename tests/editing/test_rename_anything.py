@@ -473,3 +473,9 @@ def test_a_pipe_is_not_searched(make_vault):
     root = make_vault({"Old.md": ""})
     os.mkfifo(root / "pipe.json")
     assert rename(root, "Old", "New").moved
+
+
+def test_a_moved_folder_changes_which_namesake_a_bare_name_means(make_vault):
+    root = make_vault({"near/N.md": "", "far/away/N.md": "", "S.md": "[[N]]"})
+    rename(root, "near/", "x/y/z")
+    assert text(root, "S.md") == "[[x/y/z/N]]"
