@@ -31,7 +31,10 @@ from kg2rdf.editing.splices import UnsafeEdit
 _TEMPLATER = re.compile(r"<%.*?%>", re.DOTALL)
 _ABOUT_FILES = re.compile(
     r"\bfile\.(?:name|basename|fullname|path|folder|(?:in|out|back)?links?|embeds|inFolder|hasLink)\b|\b(?:link|file)\("
+    r"|(?<!tags\.)\b[ie]?contains(?:Any|All)?\((?![\w.]*tags\b)"
 ).search
+_CLAUSE = re.compile(r"\S.*+(?:(?<=[=(,])\n.*+)*+")
+"""A line, with those that finish what it leaves open."""
 _MAY_BE_PATH = re.compile(
     r"""(?:: |- |[\[,=] ?)["']?(?=([^"'\n\[\],:=<>#?]++))"""  # a value or an attribute
     r"""|[\w\]]\(["']?([^"'\n():#?]++)"""  # `url(a.png)`, `[text](a.png)`
@@ -85,10 +88,11 @@ class Leftovers:
             self._places.setdefault(what, set()).add((self.move.moved(path), line))
 
     def _in_expression(self, text: str, path: str) -> Iterator[int]:
-        """The offsets of its lines. A string counts only near a file's name or path: it may be a tag or a status."""
-        for line in re.finditer(".+", text):
-            if self.names.is_in(line[0], path, bool(_ABOUT_FILES(line[0]))):
-                yield line.start() + len(line[0]) - len(line[0].lstrip())
+        """The offsets of its lines. A string counts only in a test of a file or a link: it may be a tag or a status."""
+        for clause in _CLAUSE.finditer(text):
+            for line in re.compile(r"\S.*").finditer(text, *clause.span()):
+                if self.names.is_in(line[0], path, bool(_ABOUT_FILES(clause[0]))):
+                    yield line.start()
 
     def _in_base(self, text: str, path: str) -> Iterator[int]:
         """Offsets. Raises MalformedFile."""

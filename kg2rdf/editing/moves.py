@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
@@ -146,6 +147,19 @@ def _check_name(move: Move) -> None:
             raise Kg2rdfError(f"{move.old} would {becomes} a {kind}. Keep its extension.", new)
 
 
+def _doubts(run: EditRun, move: Move) -> Iterator[str]:
+    """On a new name that is allowed, and seldom meant."""
+    was, now = ("" if move.folder else posixpath.splitext(path)[1].lower() for path in (move.old, move.new))
+    if was and was != now:
+        yield f"{move.new} no longer ends in {was}. To keep that, write it at the end of the new name."
+    name = posixpath.basename(move.new)
+    if run.settings.obsidian.is_vault and name != posixpath.basename(move.old):
+        if name.startswith("."):
+            yield f"Obsidian hides {move.new}, as its name starts with a dot, and shows its links as dead."
+        elif "^" in name:
+            yield f"Obsidian takes no link to {move.new}, as its name has a ^."
+
+
 def _check_place(run: EditRun, move: Move) -> None:
     exclude, new = run.settings.exclude, fold(move.new)
     if is_left_out(move.new + "/x" * move.folder, exclude):
@@ -181,6 +195,7 @@ def plan_move(run: EditRun, old: str, given: str) -> Move:
     if move.new != old:
         _check_name(move)
         _check_place(run, move)
+        run.notices += _doubts(run, move)
     return move
 
 

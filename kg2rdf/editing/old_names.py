@@ -15,7 +15,7 @@ from kg2rdf.editing.relinking import Relinking
 
 _LOOK_BACK = 300
 _QUOTES = ('"', "'", "`")
-_MAY_START = re.compile(r"""^|(?<=[\s"'`(\[<=:,{])(?=\S)""")
+_MAY_START = re.compile(r"""^|(?<=[\s"'`(\[<=:,{^])(?=\S)""")
 _KEYWORD = re.compile(
     r"""(?:\b(?:path|file|folder|filename)(?::|=| includes? | does not include )|\bnote:)\Z"""
 ).search
@@ -56,6 +56,8 @@ class OldNames:
                 or (self._renamed and fold(text) == fold(self._name))
                 or None
             )
+        if by_name and not source and relinking.before.has(text, os.path.isdir):
+            return False  # in settings, it is the folder of that name
         if self._is_old_path(text) and not (by_name and "/" not in text):
             return True
         target = relinking.before.meaning(text, source, False).path

@@ -479,3 +479,67 @@ def test_a_moved_folder_changes_which_namesake_a_bare_name_means(make_vault):
     root = make_vault({"near/N.md": "", "far/away/N.md": "", "S.md": "[[N]]"})
     rename(root, "near/", "x/y/z")
     assert text(root, "S.md") == "[[x/y/z/N]]"
+
+
+@pytest.mark.parametrize(
+    ("old", "moved"),
+    [
+        ("./index.md", "a/index.md"),
+        ("./index", "a/index.md"),
+        ("../index.md", "index.md"),
+        ("./c.png", "a/c.png"),
+        ("../c.png", "c.png"),
+        ("./img/", "a/img"),
+        ("../img", "img"),
+        ("own/", "a/own"),
+        ("a/index.md", "a/index.md"),
+        ("index.md", None),
+        ("img/", None),
+        ("./top.md", None),
+        ("../../index.md", None),
+    ],
+)
+def test_in_a_subfolder_a_path_starts_there_and_a_doubt_is_refused(make_vault, old, moved):
+    both = [folder + name for folder in ("", "a/") for name in ("index.md", "c.png", "img/i.png")]
+    root = make_vault(dict.fromkeys([*both, "top.md", "a/own/n.md", "kg2rdf.toml"], ""))
+    before = contents(root)
+    done = kg2rdf("rename", old, "new", "--no-cache", cwd=root / "a")
+    if moved:
+        assert done.stdout.startswith(f"Moved {moved} to a/new")
+    else:
+        assert done.returncode == 2 and contents(root) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("p.png", "J.Smith", "J.Smith no longer ends in .png"),
+        ("Old", ".NET", "Obsidian hides .NET.md"),
+        ("Old", "a^b", "Obsidian takes no link to a^b.md"),
+    ],
+)
+def test_a_name_that_is_seldom_meant_gets_a_notice(make_vault, old, new, said):
+    root = make_vault({"p.png": "", "Old.md": "", ".obsidian/app.json": "{}"})
+    (notice,) = rename(root, old, new).notices
+    assert notice.startswith(said)
+
+
+@pytest.mark.parametrize(
+    ("old", "query", "listed"),
+    [
+        ("P/", 'LIST WHERE regexmatch("^P/.*", file.path)', ["h.md:2"]),
+        ("Old", 'LIST WHERE file.name =\n  "Old"', ["h.md:3"]),
+        ("Old", 'LIST WHERE contains(string(up), "Old")', ["h.md:2"]),
+        ("Old", 'LIST WHERE contains(tags, "Old")', []),
+        ("Old", 'TABLE file.name\nWHERE status = "Old"', []),
+    ],
+)
+def test_a_query_that_tests_the_old_name_as_text_is_listed(make_vault, old, query, listed):
+    root = make_vault({"P/Old.md": "", "h.md": fenced("dataview", query)})
+    assert places(rename(root, old, "New")) == listed
+
+
+def test_a_setting_that_names_a_folder_is_not_listed_for_a_note_of_that_name(make_vault):
+    root = make_vault({"Daily/Daily.md": "", ".obsidian/daily-notes.json": '{"folder": "Daily"}'})
+    assert rename(root, "Daily/Daily.md", "Daily/Index.md").notices == []
+    assert places(rename(root, "Daily/", "Days")) == [".obsidian/daily-notes.json:1"]

@@ -147,6 +147,25 @@ def deprecate(
     report(editing.deprecate(options.open(), old, by=by, date=date, dry_run=dry_run), as_json, dry_run)
 
 
+def _as_from_root(given: str, root: Path) -> str:
+    """What is typed in a subfolder may be a path from there, as the shell completes one."""
+    if Path.cwd() == root or not Path.cwd().is_relative_to(root) or not given:
+        return given
+    here, there = (
+        next((path for end in ("", ".md") if os.path.lexists(path := folder / (given + end))), None)
+        for folder in (Path.cwd(), root)
+    )
+    is_explicit = given.partition("/")[0] in (".", "..")
+    if here and there and here != there and not is_explicit:
+        raise Kg2rdfError(
+            f'"{given}" is both in this folder and at the root. '
+            f"Write ./{given} or {os.path.relpath(root)}/{given}."
+        )
+    if is_explicit or (here and "/" in given and not os.path.isabs(given)):
+        return f"./{Path(os.path.relpath(given, root)).as_posix()}" + "/" * given.endswith("/")
+    return given
+
+
 @with_vault_options
 def rename(
     options: VaultOptions,
@@ -168,7 +187,9 @@ def rename(
 
     # A string and not a Path, which would drop the slash that marks a folder.
     place = new_path if options.root or not new_path else os.path.join(os.getcwd(), new_path)
-    report(editing.rename(options.open(), note, place, dry_run=dry_run), as_json, dry_run)
+    vault = options.open()
+    old = note if options.root else _as_from_root(note, vault.root)
+    report(editing.rename(vault, old, place, dry_run=dry_run), as_json, dry_run)
 
 
 @with_vault_options
