@@ -14,7 +14,10 @@ from tests.remote.troubled import NOTES
 from tests.support import EXAMPLE, copy_vault, kg2rdf, write_files
 
 GRAPH = "https://example.org/troubled"
-NAMES = [name for name in query_names() if not name.startswith(("paper/", "rules/entail-"))]
+OF_CONTENTS = ("open-tasks", "overdue-tasks", "unused-attachments")
+FOR_THE_REASONER = ("rules/entail-", "rules/owl/", "rules/inconsistent/", "rules/narrower-restriction")
+APART = ("paper/", "recent-notes", *OF_CONTENTS, *FOR_THE_REASONER)
+NAMES = [name for name in query_names() if not name.startswith(APART)]
 ARGUMENTS = {"note": "Ada Lovelace", "edge": "has-part-of", "date": "1843-01-01"}
 PAIR = {"a": "Ada Lovelace", "b": "Charles Babbage"}
 REQUIRED = {
@@ -63,6 +66,19 @@ def test_a_named_query_answers_as_it_does_locally(server, vault, name):
             assert lines(there) == lines(here)
         assert Counter(lines(there)) == Counter(lines(here))
         assert Counter(map(str, there.titled())) == Counter(map(str, here.titled()))
+
+
+def test_the_queries_on_contents_answer_as_they_do_locally(server, make_vault, caplog):
+    tasks = "- [ ] a 📅 2001-01-03\n- [ ] b [due:: [[2001-01-02]]]\n- [/] c [due:: [[2001-01-01]]]\n"
+    tasks += "- [ ] d\n- [x] e 📅 2001-01-01\n- [ ] f 📅 2999-01-01\n![[used.png]]"
+    files = {"t.md": tasks, "2001-01-02.md": "", "used.png": "", "unused.png": ""}
+    vault, graph = Vault(make_vault(files), cache=False), GRAPH + "-contents"
+    remote.push(vault, server.store, graph=graph, contents=True)
+    for name, number in zip(OF_CONTENTS, (5, 3, 1), strict=True):
+        there = remote.query(vault, server.endpoint, name, graph=graph)
+        assert len(there) == number and lines(there) == lines(vault.query(name))
+    assert not remote.query(vault, server.endpoint, "recent-notes", graph=graph)
+    assert "No push has kg:modified" in caplog.text
 
 
 def test_a_named_query_goes_by_the_vaults_settings(server, make_vault):

@@ -292,7 +292,9 @@ def test_validate_says_what_it_checked_and_what_matched_nothing(make_vault):
     root = make_vault(files | {"own.ttl": shapes})
     done = kg2rdf("validate", "--shapes", "own.ttl", cwd=root)
     assert done.stdout == "No findings.\n"
-    assert done.stderr.splitlines() == [
+    hint, *summary = done.stderr.splitlines()
+    assert "own.ttl:1: Nothing has the class type:Boko. Did you mean" in hint and "type:Book" in hint
+    assert summary == [
         "Checked 7 notes against 14 field rules and 1 shape of your own: book 3, person 2, place 1, no type 1.",
         "No note has the type novel, rfc.",
         'No note has the key "rfc", so the links that go by it lead nowhere.',
