@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain, filterfalse
+from operator import attrgetter
 from typing import NamedTuple
 
 from kg2rdf.core.ontology.model import BY_NAME
@@ -39,22 +41,27 @@ def coverage(
 ) -> Coverage:
     ontology, every = snapshot.model.ontology, snapshot.names.notes
     chosen = list(filter(within, every))
-    notes = [every[path] for path in chosen if not snapshot.settings.obsidian.is_template(path)]
-    types = Counter(name for note in notes for name in note.types)
+    obsidian = snapshot.settings.obsidian
+    checked = filterfalse(obsidian.is_template, chosen) if obsidian.template_folders else chosen
+    notes = [every[path] for path in checked]
+    alike, types = Counter(map(attrgetter("types"), notes)), Counter[str]()
+    for names, number in alike.items():
+        types.update(dict.fromkeys(names, number))
     applied = [ontology.node_types[name].fields for name in ontology.with_supertypes(*types)]
-    present = ontology.with_supertypes(*{name for note in every.values() for name in note.types})
-    keys = {key for note in every.values() for key, _ in note.values}
+    present = ontology.with_supertypes(*chain(*set(map(attrgetter("types"), every.values()))))
+    referenced = snapshot.model.schema.referenced
+    keys = {key for note in every.values() for key, _ in note.values} if referenced else set()
     return Coverage(
         len(notes),
         len(chosen) - len(notes),
-        sum(note.uses_kg for note in notes),
+        sum(map(attrgetter("uses_kg"), notes)),
         ontology.has_schema or snapshot.names.uses_kg or bool(snapshot.model.schema.contexts),
         dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
-        sum(not note.types for note in notes),
+        alike[()],
         sum(map(len, applied)) + len(ontology.fields) * bool(notes),
         len(users.graph.targeted()) if users else 0,
         [t.name for t in ontology.node_types.values() if (t.match or t.fields) and t.name not in present],
-        [key for key in snapshot.model.schema.referenced if key not in keys and key != BY_NAME],
+        [key for key in referenced if key not in keys and key != BY_NAME],
         _idle(seen, users) if users and seen else [],
         len(ontology.problems) if ontology.has_schema else 0,
     )

@@ -130,7 +130,7 @@ def own_findings(
         if within(path) and "KG002" not in skip:
             message = f"This is left out: {reason}."
             yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
-    results = refresh_results(snapshot.store.readable(), state, snapshot.settings, links, skip)
+    results = refresh_results(snapshot.store.readable, state, snapshot.settings, links, skip)
     reported = (result for result in results if rules[result.shape].code not in skip)
     wording, dead = None, functools.cache(lambda: _dead_links(snapshot))
     for path, found in _by_note(snapshot, reported).items():

@@ -62,7 +62,7 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
     store.state = state
     with store.writing() as dataset, ThreadPoolExecutor(len(parts)) as pool:
         loads = [pool.submit(dataset.bulk_load, file, ASSERTED) for file in parts if file.stat().st_size]
-        refresh_results(scratch, state, settings, settings.links, tolerant=True)
+        refresh_results(lambda: scratch, state, settings, settings.links, tolerant=True)
         dataset.add(from_ntriples(state.model.vocabulary), VOCABULARY)
         progress.step("Reasoning")
         with contextlib.suppress(ClosureTooLarge):  # raised again for whoever needs the inferences

@@ -1,6 +1,6 @@
 """Keeps the results of the product's own shapes current, running only what a change can affect."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import pyoxigraph as ox
 
@@ -48,17 +48,20 @@ def _with_pyshacl(dataset: Dataset, state: CacheState, links: bool) -> set[Resul
 
 
 def refresh_results(
-    dataset: Dataset,
+    opened: Callable[[], Dataset],
     state: CacheState,
     settings: Settings,
     links: bool,
     skip: Collection[str] = (),
     tolerant: bool = False,
 ) -> set[Result]:
-    """The results of every check but those with a code in `skip`. With `tolerant`, one that is refused waits."""
+    """The results of every check but those with a code in `skip`. With `tolerant`, one that is refused waits.
+
+    The store is opened only if there is something to check.
+    """
     progress.step("Validating")
-    if dataset.is_reference:
-        return _with_pyshacl(dataset, state, links)
+    if settings.engine != "fast":
+        return _with_pyshacl(opened(), state, links)
     book, checked = state.model.rulebook, state.checked
     skip = {*skip, *(() if links else LINK_CODES)}
     wanted = [n for n, check in enumerate(book.checks) if book.rules[check.shape].code not in skip]
@@ -66,6 +69,7 @@ def refresh_results(
     few = len(checked.notes) < 2000
     local = [n for n in wanted if few and n in stale and book.rules[book.checks[n].shape].local]
     if local:
+        dataset = opened()
         focus = {str(triple.subject) for note in checked.notes for triple in triples_of(dataset, note)}
         for n in local:
             noted = ((result, result.focus[1:-1]) for result in checked.results[n])
@@ -78,6 +82,8 @@ def refresh_results(
     checked.notes, checked.terms = set(), set()
 
     scanned: dict[str, list[str]] = {}
+    if whole:
+        dataset = opened()
 
     def run(n: int) -> None:
         rule = book.rules[book.checks[n].shape]

@@ -85,7 +85,7 @@ class HeldGraph:
             snapshot.with_data()
         state, settings = snapshot.state, snapshot.settings
         if self._validate and settings.engine == "fast" and not state.checked.results:
-            refresh_results(snapshot.store.readable(), state, settings, settings.links, tolerant=True)
+            refresh_results(snapshot.store.readable, state, settings, settings.links, tolerant=True)
         self.vault = vault_over(self._session)
         return self._version
 
