@@ -129,11 +129,16 @@ def _spelt_out(run: EditRun, old: str, given: str, folder: bool) -> str:
     return given + extension[0] if extension and not _EXTENSION(given) else given
 
 
-def _check_name(move: Move) -> None:
-    new = move.new
+def _check_name(run: EditRun, move: Move) -> None:
+    """A folder that is there already may have any name, as `C#` has. A link that needs it is refused later."""
+    new, there = move.new, posixpath.dirname(move.new)
+    while there and not os.path.isdir(on_disk(run.root, there)):
+        there = posixpath.dirname(there)
     *folders, name = parts = new.split("/")
     stem = name[:-3] if is_note(name) and not move.folder else name
-    if UNLINKABLE.search(new) or any(not part or part != part.strip() for part in (*folders, stem)):
+    if UNLINKABLE.search(new, len(there)) or any(
+        not part or part != part.strip() for part in (*folders, stem)
+    ):
         raise Kg2rdfError("A link cannot hold this name. Leave out # | [ ] \\ and spaces at its ends.", new)
     if "%%" in new and "%%" not in move.old:
         raise Kg2rdfError("In a link, %% would start a comment. Leave it out.", new)
@@ -193,7 +198,7 @@ def plan_move(run: EditRun, old: str, given: str) -> Move:
         raise Refused(_TAKEN, given)
     move = Move(old, _from_root(run, given), folder)
     if move.new != old:
-        _check_name(move)
+        _check_name(run, move)
         _check_place(run, move)
         run.notices += _doubts(run, move)
     return move

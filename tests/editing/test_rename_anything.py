@@ -543,3 +543,10 @@ def test_a_setting_that_names_a_folder_is_not_listed_for_a_note_of_that_name(mak
     root = make_vault({"Daily/Daily.md": "", ".obsidian/daily-notes.json": '{"folder": "Daily"}'})
     assert rename(root, "Daily/Daily.md", "Daily/Index.md").notices == []
     assert places(rename(root, "Daily/", "Days")) == [".obsidian/daily-notes.json:1"]
+
+
+def test_a_folder_that_is_there_may_have_a_name_that_no_wikilink_can_hold(make_vault):
+    root = make_vault({"C#/Old.md": "", "x/A.md": "", "h.md": "[[Old]] [t](C%23/Old.md) [[x/A]]"})
+    rename(root, "Old", "C#/New")
+    assert (root / "h.md").read_text() == "[[New]] [t](C%23/New.md) [[x/A]]"
+    assert rename(root, "A", "C#/").skipped and (root / "x/A.md").exists()
