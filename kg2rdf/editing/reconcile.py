@@ -17,7 +17,7 @@ SHARED = "A YAML anchor shares the value that must change with another key. Writ
 _DASH = re.compile(r"- {1,8}(?=[^\s#])")
 _COMMENT_LINE = re.compile(r"( *+)#[^\n]*+\n")
 _REST_OF_LINE = re.compile(r"[ \t]*+(,?)[ \t]*+(?:#[^\n]*+)?\n")
-_BARE_LINK = re.compile(r"\[\[\w[\w ./|#^()-]*\]\]").fullmatch
+_BARE_LINK = re.compile(r"\[\[\w[\w ./|#^()&+!'’-]*\]\]").fullmatch
 
 
 class _Reconciler:

@@ -550,3 +550,12 @@ def test_a_folder_that_is_there_may_have_a_name_that_no_wikilink_can_hold(make_v
     rename(root, "Old", "C#/New")
     assert (root / "h.md").read_text() == "[[New]] [t](C%23/New.md) [[x/A]]"
     assert rename(root, "A", "C#/").skipped and (root / "x/A.md").exists()
+
+
+@pytest.mark.parametrize("name", ["R&D", "Ada's C++ notes!"])
+def test_a_link_without_quotes_gets_none_that_it_does_not_need(make_vault, name):
+    root = make_vault({"Old.md": "", "h.md": "---\nup: [[Old]]\n---\n"})
+    rename(root, "Old", name)
+    assert (root / "h.md").read_text() == f"---\nup: [[{name}]]\n---\n"
+    rename(root, name, "Old")
+    assert (root / "h.md").read_text() == "---\nup: [[Old]]\n---\n"
