@@ -90,8 +90,9 @@ class Leftovers:
     def _in_expression(self, text: str, path: str) -> Iterator[int]:
         """The offsets of its lines. A string counts only in a test of a file or a link: it may be a tag or a status."""
         for clause in _CLAUSE.finditer(text):
+            by_name = bool(_ABOUT_FILES(clause[0]))
             for line in re.compile(r"\S.*").finditer(text, *clause.span()):
-                if self.names.is_in(line[0], path, bool(_ABOUT_FILES(clause[0]))):
+                if self.names.is_in(line[0], path, by_name):
                     yield line.start()
 
     def _in_base(self, text: str, path: str) -> Iterator[int]:

@@ -44,7 +44,8 @@ def _for_html(name: str, written: str, before: str) -> str:
 
 
 def _percent_encoded(name: str, unsafe: str) -> str:
-    return re.sub(unsafe, lambda char: quote(char[0], safe=""), name)
+    """A bar is never safe, as it would end a table's cell."""
+    return re.sub(rf"{unsafe}|\|", lambda char: quote(char[0], safe=""), name)
 
 
 def name_splice(text: str, link: Link, name: str) -> Splice:

@@ -64,8 +64,11 @@ def _on_disk(run: EditRun, given: str) -> str | None:
 
 
 def _attachment(run: EditRun, given: str) -> str | None:
-    tail = "/" + fold(given.removeprefix("[[").removesuffix("]]").removeprefix("./"))
-    paths = [path for path in run.names.files_called(tail) if ("/" + fold(path)).endswith(tail)]
+    """By the end of its path or, after `./`, by all of it."""
+    name = given.removeprefix("[[").removesuffix("]]")
+    tail = "/" + fold(name.removeprefix("./"))
+    fits = str.__eq__ if name.startswith("./") else str.endswith
+    paths = [path for path in run.names.files_called(tail) if fits("/" + fold(path), tail)]
     if len(paths) > 1:
         listed = "".join(f"\n  {path}" for path in paths)
         raise Kg2rdfError(f'"{given}" could be several files. Give one of these paths:{listed}')

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 
 import pytest
 
@@ -559,3 +560,31 @@ def test_a_link_without_quotes_gets_none_that_it_does_not_need(make_vault, name)
     assert (root / "h.md").read_text() == f"---\nup: [[{name}]]\n---\n"
     rename(root, name, "Old")
     assert (root / "h.md").read_text() == "---\nup: [[Old]]\n---\n"
+
+
+@pytest.mark.parametrize(("cwd", "old"), [("a", "."), ("a/b", "..")])
+def test_dots_mean_a_folder_and_not_the_note_of_its_name(make_vault, cwd, old):
+    root = make_vault(dict.fromkeys(["a.md", "a/b/n.md", "kg2rdf.toml"], ""))
+    kg2rdf("rename", old, f"{old}/../z", "--no-cache", cwd=root / cwd)
+    assert (root / "a.md").exists() and (root / "z/b/n.md").exists()
+
+
+@pytest.mark.parametrize("cwd", ["", "a"])
+def test_a_path_from_here_means_no_file_elsewhere_that_ends_alike(make_vault, cwd):
+    root = make_vault(dict.fromkeys(["x/a/g.png", "a/n.md", "kg2rdf.toml"], ""))
+    assert kg2rdf("rename", "./g.png", "z", "--no-cache", cwd=root / cwd).returncode == 2
+    assert (root / "x/a/g.png").exists()
+
+
+def test_a_clause_of_many_lines_is_searched_once(make_vault):
+    root = make_vault({"Old.md": "", "h.md": fenced("dataview", "TABLE\n" + "aaaa bbbb,\n" * 6000 + '"Old"')})
+    start = time.process_time()
+    assert places(rename(root, "Old", "New")) == []
+    assert time.process_time() - start < 5
+
+
+def test_a_bar_in_a_folders_name_ends_no_cell(make_vault):
+    table = '| a |\n|---|\n| [t]({0}/A.md) <a href="{0}/A.md">t</a> |\n'
+    root = make_vault({"a|b/k.md": "", "x/A.md": "", "h.md": table.format("x")})
+    rename(root, "A", "a|b/")
+    assert text(root, "h.md") == table.format("a%7Cb")

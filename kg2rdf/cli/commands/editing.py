@@ -162,7 +162,8 @@ def _as_from_root(given: str, root: Path) -> str:
             f"Write ./{given} or {os.path.relpath(root)}/{given}."
         )
     if is_explicit or (here and "/" in given and not os.path.isabs(given)):
-        return f"./{Path(os.path.relpath(given, root)).as_posix()}" + "/" * given.endswith("/")
+        is_folder = os.path.basename(given) in ("", ".", "..")
+        return f"./{Path(os.path.relpath(given, root)).as_posix()}" + "/" * is_folder
     return given
 
 
