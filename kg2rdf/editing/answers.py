@@ -99,7 +99,10 @@ class Answers:
         written = dict(zip(variables, shown, strict=True))
         if isinstance(first, ox.Literal) and isinstance(note := row.get("note"), ox.NamedNode):
             owner = self._snapshot.iris.path(note.value)
-            written[variables[0]] = cells.with_links(first.value, owner) if owner else shown[0]
+            lead = next((name for name in variables if name not in _UNSHOWN), variables[0])
+            # What GROUP_CONCAT gathered is links already.
+            if owner and isinstance(row[lead], ox.Literal) and written[lead] == escaped(row[lead].value):
+                written[lead] = cells.with_links(row[lead].value, owner)
         text, *rest = [cell for name, cell in written.items() if name not in _UNSHOWN] or [""]
         rest = [text, *(cell for cell in rest if not (_DAY(cell) and cell in text))]
         rest += [cells.note(owner)] if owner and cells.note(owner) not in rest[1:] else []

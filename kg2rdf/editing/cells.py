@@ -76,13 +76,16 @@ class Cells:
 
     def _link(self, text: str, link: Link, owner: str) -> str:
         """One that is written in the note at `owner`."""
+        written = text[link.start : link.end]
+        label = written[2:-2].partition("|")[2] if link.wiki else written[1:].rpartition("](")[0]
+        label = label.strip().replace("%%", "")
         if path := self._names.resolve(link.name, owner).path:
-            written = text[link.start : link.end]
-            label = written[2:-2].partition("|")[2] if link.wiki else written[1:].rpartition("](")[0]
-            return self.note(path, link.anchor, label.strip().replace("%%", ""))
+            return self.note(path, link.anchor, label)
         if path := self._names.file(link.name, owner):
             return self._file(path)
-        return wikilink(link.name) if _is_linkable(link.name) else escaped(text[link.start : link.end])
+        if not _is_linkable(link.name + label):
+            return escaped(written)
+        return wikilink(link.name, label or None, self._bar)
 
     def with_links(self, text: str, owner: str) -> str:
         """A task's text. Its links lead where they did, and its tags and fields are only text."""

@@ -46,6 +46,28 @@ def test_an_unlinked_file_that_a_note_names_gets_a_hint(make_vault):
     ]
 
 
+def test_the_hint_goes_by_the_longest_name_and_counts_only_real_lines(make_vault):
+    body = "https://example.org/a%0Ab\n![[my a.png]] ![[y/d.png]] ![[y/e.png]]\nx/d.png e.png\nf.png\n"
+    files = ["a.png", "my a.png", *(f"{folder}/{name}.png" for folder in "xy" for name in "def")]
+    found = Vault(make_vault({"n.md": body} | dict.fromkeys(files, ""))).query("unused-attachments")
+    assert [hint.partition(" has")[0] for hint in found.hints] == [
+        "x/d.png may be in use: n.md:3",
+        "x/f.png may be in use: n.md:4",
+        "y/f.png may be in use: n.md:4",
+    ]
+
+
+@pytest.mark.parametrize("engine", ["fast", "reference"])
+@pytest.mark.parametrize("query", ["open-tasks", "overdue-tasks"])
+def test_a_daily_note_gives_the_same_due_date_before_it_is_written(make_vault, engine, query):
+    names = ["2001-01-01 Mon", "1999-09-09/2001_01_02", "20010103", "200101041230 Call", "On 2001.01.05"]
+    others = ["2001-13-45", "2001-02-30", "12001-01-01", "2001-01-01/Plan", "Soon"]
+    root = make_vault({"a.md": "".join(f"- [ ] t [due:: [[{name}]]]\n" for name in names + others)})
+    found = [(row["line"], str(row["due"])) for row in Vault(root, engine=engine).query(query)]
+    assert found[:5] == [(n, f"2001-01-0{n}") for n in range(1, 6)]
+    assert len(found) == (10 if query == "open-tasks" else 5)
+
+
 def test_a_canvas_has_cards_and_arrows(make_vault):
     cards = {"file": "a.md"}, {"text": "See [[b]] and [[Nowhere]]"}, {"url": "https://example.org/"}
     arrows = [{"fromNode": "0", "toNode": "1", "label": "feeds"}, {"fromNode": "1", "toNode": "gone"}]

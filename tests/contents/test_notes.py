@@ -83,6 +83,17 @@ def test_sections_and_what_stands_under_them(make_vault):
     assert rows(vault, query) == ["11 Two None", "2 None None", "4 None None", "7 C# `x` True"]
 
 
+def test_a_heading_in_an_inner_quote_or_item_is_inside_the_outer_ones(make_vault):
+    vault = Vault(make_vault({"a.md": "> ## A\n> > # B\n\n- ## C\n  - # D\n- # E\n"}))
+    assert rows(vault, "SELECT ?s ?p { ?s kg:parentSection ?p }") == ["B A", "D C"]
+
+
+def test_the_end_of_a_quote_is_found_once_for_all_its_headings(monkeypatch):
+    calls = []
+    monkeypatch.setattr(Outline, "_index_after", lambda *given: calls.append(given) or 50)
+    assert len(Outline("> # h\n" * 50, 1).sections) == 50 and len(calls) == 1
+
+
 def test_a_heading_in_a_callout_or_an_item_holds_only_there(make_vault):
     body = "## Top\n> [!quote]\n> # Aside\n> [[b]]\n> # Next\n\n[[b]]\n- ### Item\n  [[b]]\n- [[b]]\n## End\n"
     vault = Vault(make_vault({"a.md": body, "b.md": ""}))

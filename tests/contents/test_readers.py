@@ -188,6 +188,28 @@ def test_a_rendered_answer(make_vault, words, query, lines):
     assert not editing.render(Vault(root)).diff
 
 
+@pytest.mark.parametrize(
+    ("query", "line"),
+    [
+        ("open-tasks", "Ask [[b]] of [[Gone|the glaze]]"),
+        (
+            "SELECT ?mark ?text ?note { ?note kg:hasItem [ kg:mark ?mark ; kg:itemText ?text ] }",
+            "Ask [[b]] of [[Gone|the glaze]]",
+        ),
+        (
+            "SELECT (GROUP_CONCAT(?to) AS ?all) (false AS ?done) ?note "
+            "{ ?note kg:hasItem/kg:itemLink ?to } GROUP BY ?note",
+            "[[b]], [[Gone]]",
+        ),
+    ],
+)
+def test_a_task_list_keeps_its_links_and_their_labels(make_vault, query, line):
+    block = f"```sparql render tasks\n{query}\n```\n"
+    root = make_vault({"a.md": "- [ ] Ask [[b]] of [[Gone|the glaze]]\n", "b.md": "", "r.md": block})
+    editing.render(Vault(root))
+    assert f"\n- [ ] {line}, [[a]]\n" in (root / "r.md").read_text()
+
+
 def test_two_tasks_with_one_text_are_both_gathered_and_a_misspelt_word_is_named(make_vault, caplog):
     block = "```sparql render list {}\nSELECT ?n ?t {{ ?n kg:hasItem ?t }}\n```\n"
     root = make_vault({"a.md": "- [ ] Water\n- [ ] Water\n", "r.md": block.format("gather gahter")})
@@ -203,6 +225,13 @@ def test_an_items_values_of_another_kind_get_the_hints_that_a_fields_do(make_vau
     assert hint.startswith("item:due holds a timestamp in 1 of its 2 values") and "in a.md" in hint
     (hint,) = vault.query("SELECT (SUM(?h) AS ?sum) { ?t item:hours ?h }").hints
     assert hint.startswith('item:hours holds text in 1 of its 2 values, such as "1,5"')
+
+
+def test_no_hint_offers_a_kind_for_an_items_field_which_takes_none(make_vault):
+    vault = Vault(make_vault({"a.md": '- [ ] a [hours:: "2"] [cost:: "2"]\n- [ ] b [hours:: 3]\n'}))
+    for where in ("?t item:hours ?h FILTER (?h > 1)", "?t item:cost ?c FILTER (?c > 1)", "?t item:cost 2"):
+        hints = vault.query(f"SELECT * {{ {where} }}").hints
+        assert hints and not any("kind:" in hint for hint in hints)
 
 
 def _is_kept(vault):

@@ -48,7 +48,7 @@ def _of_the_file(mapped: Statements, outline: Outline, stamp: Stamp | None) -> I
 
 
 def _sections(mapped: Statements, outline: Outline, held: Callable[[int], list[str]]) -> Iterator[Statement]:
-    for heading, level, line, _ in outline.sections:
+    for heading, level, line, *_ in outline.sections:
         *above, section = held(line)
         said = [(A, kg.Section), (kg.heading, literal(heading)), (kg.level, integer(level))]
         said += [(kg.startLine, integer(line)), *((kg.parentSection, outer) for outer in above[-1:])]

@@ -1,6 +1,7 @@
 """The headings and list items of a note's body, as the Markdown parser nests them, and its number of words."""
 
 import bisect
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -30,6 +31,8 @@ class Section(NamedTuple):
     line: int
     end: int | None
     """The line after the quote or the list item that it stands in, where it ends too."""
+    depth: int
+    """The number of quotes and list items around it."""
 
 
 @dataclass(eq=False, slots=True)
@@ -79,7 +82,7 @@ class Outline:
             held = [index for index in changes[-1][1] if (self.sections[index].end or line + 1) > line]
             if line in starting:
                 new = self.sections[starting[line]]
-                while held and (old := self.sections[held[-1]]).end == new.end and old.level >= new.level:
+                while held and (old := self.sections[held[-1]]).depth == new.depth and old.level >= new.level:
                     held.pop()
                 held.append(starting[line])
             changes.append((line, tuple(held)))
@@ -111,6 +114,7 @@ class Outline:
         owners: dict[int, ListItem] = {}
         openings: dict[int, int] = {}
         around: list[tuple[int, int]] = []
+        index_after = functools.cache(self._index_after)  # a quote may have many headings
         for block, start, end in self._blocks():
             while around and around[-1][1] <= start:
                 around.pop()
@@ -126,8 +130,8 @@ class Outline:
                 if not (lines and self._index(start) in owners):  # there, a last `-` is an empty item
                     heading = " ".join(line.strip(" \t>") for line in lines) or _HASHES.sub("", last_line)
                     level, line = int(block["Heading"]["level"][1]), self._first_line + self._index(start)
-                    after = self._first_line + self._index_after(*around[-1]) if around else None
-                    self.sections.append(Section(heading.strip(), level, line, after))
+                    after = self._first_line + index_after(*around[-1]) if around else None
+                    self.sections.append(Section(heading.strip(), level, line, after, len(around)))
         return owners, openings
 
     def _read_lines(self, owners: dict[int, ListItem], openings: dict[int, int]) -> None:

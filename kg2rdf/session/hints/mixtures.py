@@ -54,7 +54,7 @@ def _passed_over(graph: Evidence, key: ox.NamedNode, variable: str, wanted: set[
         elif wanted == {"text"} and kinds.isdisjoint(wanted) and kind in (*TIMES, "number"):
             example = 'a date as "2031-03-04"^^xsd:date' if kind in TIMES else "a number without quotes"
             yield f"{hint} Write {example}"
-        elif kind == "text":
+        elif kind == "text" and key.value.startswith(FIELD):  # an item's fields take no `kind`
             yield f"{hint} With `kind: {min(wanted)}` on the field, each is read as one or reported."
         else:
             yield hint

@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import nearest
 from kg2rdf.base.scalars import guess, read_as
-from kg2rdf.base.terms import FIELD, ITEM, REL, XSD, field_iri
+from kg2rdf.base.terms import FIELD, REL, XSD, field_iri
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.notes.links import sole_link
 from kg2rdf.session.hints.evidence import Evidence, Held
@@ -155,7 +155,7 @@ def incomparable(
             return f"{unlike_wanted(held)} {_by_day(graph, key, held, typed, variable)}"
     if not values or kind in by_kind or kind == "other" or "other" in by_kind:
         return ""
-    if key.value.startswith((FIELD, ITEM)) and kind in (*TIMES, "number", "boolean", "duration"):
+    if key.value.startswith(FIELD) and kind in (*TIMES, "number", "boolean", "duration"):
         for held in values:
             if held.kind == "text" and read_as(kind, held.term.value):
                 return f"{unlike_wanted(held)} `kind: {kind}` on the field in edge-ontology.yaml reads it as one."
