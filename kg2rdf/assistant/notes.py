@@ -11,7 +11,7 @@ from kg2rdf.assistant.arguments import Limit, Note, under
 from kg2rdf.assistant.bounds import LONGEST_TEXT, Json
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import REL, key_of
-from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.text import unix_text
 from kg2rdf.session.snapshot import Snapshot
 from kg2rdf.session.vault import Vault
 
@@ -41,7 +41,7 @@ def _page(snapshot: Snapshot, name: str, offset: int) -> Json:
     under(settings.root, path)
     if isinstance(data := snapshot.files.load(path), str):
         raise Kg2rdfError(f"This note is not read: {data}.", path)
-    text = unix_lines(decode(data).text)
+    text = unix_text(data)
     if offset > len(text):
         raise Kg2rdfError(f"The note has {len(text):,} characters. Give a smaller offset.", path)
     end = offset + LONGEST_TEXT

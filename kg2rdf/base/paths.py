@@ -3,6 +3,7 @@
 import fnmatch
 import functools
 import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -31,6 +32,16 @@ def is_vault_path(path: str) -> bool:
 def is_skipped_folder(name: str) -> bool:
     """Whether a vault leaves out every folder of this name."""
     return name.startswith(".") or name == "node_modules"
+
+
+def ends_as_folder(given: str) -> bool:
+    """Whether a path that a user typed can only mean a folder."""
+    return os.path.basename(given) in ("", ".", "..")
+
+
+def beside(name: str, source: str) -> str:
+    """Where `name` leads from the folder of the file at `source`."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
 
 
 def on_disk(root: str | Path, path: str) -> bytes:

@@ -60,10 +60,14 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def unix_text(data: bytes) -> str:
+    return unix_lines(decode(data).text)
+
+
 def read_text(path: Path, what: str) -> str:
     """A file that the user named, with Unix line ends. `what` names its role in the error."""
     try:
-        return unix_lines(decode(path.read_bytes()).text)
+        return unix_text(path.read_bytes())
     except OSError as error:
         raise Kg2rdfError(f"Cannot read the {what}: {error.strerror}. Check the path.", path) from None
 

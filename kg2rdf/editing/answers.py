@@ -105,7 +105,8 @@ class Answers:
                 written[lead] = cells.with_links(row[lead].value, owner)
         text, *rest = [cell for name, cell in written.items() if name not in _UNSHOWN] or [""]
         rest = [text, *(cell for cell in rest if not (_DAY(cell) and cell in text))]
-        rest += [cells.note(owner)] if owner and cells.note(owner) not in rest[1:] else []
+        if owner and (link := cells.note(owner)) not in rest[1:]:
+            rest.append(link)
         return f"- [{mark if mark.isprintable() else ' '}] " + ", ".join(filter(None, rest))
 
     def lines(self, query: str, source: str, words: Collection[str]) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from kg2rdf.base.paths import can_refer, is_left_out, is_note, on_disk
+from kg2rdf.base.paths import beside, can_refer, is_left_out, is_note, on_disk
 from kg2rdf.base.settings import CONFIG_NAME, Limits
-from kg2rdf.base.text import decode, listed, unix_lines
+from kg2rdf.base.text import listed, unix_lines, unix_text
 from kg2rdf.core.notes.bases import base_strings, is_base
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
 from kg2rdf.core.notes.expressions import Operand, operands
@@ -23,7 +23,7 @@ from kg2rdf.editing.moves import is_under
 from kg2rdf.editing.old_names import OldNames
 from kg2rdf.editing.query_blocks import SCRIPTS, Block, dataview_operands, query_blocks
 from kg2rdf.editing.reference_edits import ReferenceEdits
-from kg2rdf.editing.relinking import Relinking, beside
+from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.schema_effects import ontology_entries
 from kg2rdf.editing.splices import UnsafeEdit
@@ -33,6 +33,7 @@ _ABOUT_FILES = re.compile(
     r"\bfile\.(?:name|basename|fullname|path|folder|(?:in|out|back)?links?|embeds|inFolder|hasLink)\b|\b(?:link|file)\("
     r"|(?<!tags\.)\b[ie]?contains(?:Any|All)?\((?![\w.]*tags\b)"
 ).search
+_LINE = re.compile(r"\S.*")
 _CLAUSE = re.compile(r"\S.*+(?:(?<=[=(,])\n.*+)*+")
 """A line, with those that finish what it leaves open."""
 _MAY_BE_PATH = re.compile(
@@ -54,10 +55,6 @@ IN_EXCLUDED = "Excluded files are not rewritten, and the move breaks what they r
 IN_OTHERS = "Other kinds of file are not rewritten, and still have the old name"
 RELATIVE = "A relative path is not rewritten here, and will lead elsewhere"
 _MOST_LISTED = 20
-
-
-def text_of(data: bytes) -> str:
-    return unix_lines(decode(data).text)
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -91,7 +88,7 @@ class Leftovers:
         """The offsets of its lines. A string counts only in a test of a file or a link: it may be a tag or a status."""
         for clause in _CLAUSE.finditer(text):
             by_name = bool(_ABOUT_FILES(clause[0]))
-            for line in re.compile(r"\S.*").finditer(text, *clause.span()):
+            for line in _LINE.finditer(text, *clause.span()):
                 if self.names.is_in(line[0], path, by_name):
                     yield line.start()
 
@@ -206,16 +203,15 @@ class Leftovers:
                 continue
             if not os.path.isfile(on_disk(self.run.root, path)):  # opening a pipe would wait for ever
                 continue
-            if isinstance(
-                data := load(self.run.root, path, LOOKED_INTO if has_links else _LARGEST_TEXT), str
-            ):
+            data = load(self.run.root, path, LOOKED_INTO if has_links else _LARGEST_TEXT)
+            if isinstance(data, str):
                 unread += [path] * has_links
-            elif not has_links:
-                self.add(
-                    IN_OTHERS, path, self.names.lines(text := text_of(data), path, kind in _SCRIPT_FILES)
-                )
+                continue
+            text = unix_text(data)
+            if not has_links:
+                self.add(IN_OTHERS, path, self.names.lines(text, path, kind in _SCRIPT_FILES))
                 self.add(RELATIVE, path, self._relative_paths(text, path) if kind in _PAGES else ())
-            elif self.relinking.may_concern(path, text := text_of(data)):
+            elif self.relinking.may_concern(path, text):
                 self.add(IN_EXCLUDED, path, self.concerned_lines(path, text))
         if unread:
             paths = listed([self.move.moved(path) for path in unread])
@@ -231,7 +227,7 @@ class Leftovers:
         ):
             path = shown_path(self.run, file)
             if os.path.isfile(on_disk(root, path)) and isinstance(data := load(root, path), bytes):
-                text = re.sub(r"(?m)^\s*?#.*", "", text_of(data))
+                text = re.sub(r"(?m)^\s*?#.*", "", unix_text(data))
                 self.add(IN_SETTINGS, path, self.names.lines(text, "", True))
         if self.run.settings.ontology:
             self._in_ontology(Path(self.run.ontology.path))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.paths import is_left_out, is_note, on_disk
+from kg2rdf.base.paths import ends_as_folder, is_left_out, is_note, on_disk
 from kg2rdf.base.text import fold, system_name
 from kg2rdf.core.notes.bases import is_base
 from kg2rdf.core.notes.canvas import is_canvas
@@ -34,10 +34,6 @@ class Move(NamedTuple):
     def moved(self, path: str) -> str:
         """Where any path of the vault is afterwards."""
         return self.new + path[len(self.old) :] if is_under(path, self.old) else path
-
-
-def _ends_as_folder(given: str) -> bool:
-    return os.path.basename(given) in ("", ".", "..")
 
 
 def _from_root(run: EditRun, given: str) -> str:
@@ -85,7 +81,7 @@ def find_source(run: EditRun, given: str, new_path: str) -> str:
     _check_given(new_path)
     if not given.strip():
         raise Kg2rdfError("The name is empty. Give a note, a file or a folder.")
-    names, folder_only = run.names, _ends_as_folder(given)
+    names, folder_only = run.names, ends_as_folder(given)
     try:
         path = "" if folder_only else names.find(given)
     except Kg2rdfError as error:
@@ -120,7 +116,7 @@ def _spelt_out(run: EditRun, old: str, given: str, folder: bool) -> str:
     if folder:  # as with mv, a folder that is not there yet is the new name
         into = (
             is_folder
-            and _ends_as_folder(given)
+            and ends_as_folder(given)
             and not os.path.samefile(run.root / system_name(given), on_disk(run.root, old))
         )
         return posixpath.join(given, posixpath.basename(old)) if into else given.rstrip("/" + os.sep) or given
@@ -215,7 +211,7 @@ def already_at(run: EditRun, source: str, given: str) -> str | None:
         inner = (posixpath.join(given, name + ending) for ending in ("", ".md"))
         places = [
             *inner,
-            *[given] * (_ends_as_folder(source) or not (_ends_as_folder(given) or is_note(source))),
+            *[given] * (ends_as_folder(source) or not (ends_as_folder(given) or is_note(source))),
         ]
     else:
         extension = _EXTENSION(source)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.text import decode, unix_lines, unix_text
 from kg2rdf.core.notes.bases import base_strings
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
 from kg2rdf.core.notes.expressions import Operand, operands
@@ -185,7 +185,7 @@ class ReferenceEdits:
     def other_file(self, data: bytes) -> Change | None:
         """The change to a canvas or a base. Raises MalformedFile."""
         read = self.canvas if is_canvas(self.source) else self.base
-        return _spliced_file(self.source, data, read(unix_lines(decode(data).text)), self.limits)
+        return _spliced_file(self.source, data, read(unix_text(data)), self.limits)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, dict):

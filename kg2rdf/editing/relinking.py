@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from kg2rdf.base.paths import is_note, on_disk
+from kg2rdf.base.paths import beside, is_note, on_disk
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.file_references import Reference, referred_to
 from kg2rdf.core.notes.links import unescape_entities
@@ -17,10 +17,6 @@ from kg2rdf.editing.moves import Move, is_under
 from kg2rdf.editing.splices import UnsafeEdit
 
 _MOST_CLUES = 30  # looking for more takes as long as finding the links
-
-
-def beside(name: str, source: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
 
 
 def _last(path: str, parts: int) -> list[str]:
@@ -229,9 +225,8 @@ class Relinking:
         if self.before.has(path, os.path.isdir) or not self.before.has(path + ".md"):
             return self.new_path(path)
         if not (goal := self.new_path(path + ".md")):
-            if (
-                path in self._hidden
-            ):  # a second run could not tell it from a source that has become that folder
+            # A second run could not tell it from a source that has become that folder.
+            if path in self._hidden:
                 self.unkept.add((source, path))
             return None
         return goal if self.after.has(goal[:-3]) else goal[:-3]

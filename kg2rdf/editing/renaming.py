@@ -7,7 +7,7 @@ from functools import partial
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, can_refer, is_left_out, is_note
-from kg2rdf.base.text import count, fold, listed
+from kg2rdf.base.text import count, fold, listed, unix_text
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import find_links
@@ -16,7 +16,7 @@ from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.editing.bystanders import Disk, broken_symlinks, survey
 from kg2rdf.editing.draft import LiteralDraft, NoteDraft
-from kg2rdf.editing.leftovers import LOOKED_INTO, Leftovers, text_of
+from kg2rdf.editing.leftovers import LOOKED_INTO, Leftovers
 from kg2rdf.editing.link_splices import body_links
 from kg2rdf.editing.mentions import word_pattern
 from kg2rdf.editing.moves import Move, NoSuchFile, already_at, find_source, is_under, plan_move
@@ -75,7 +75,7 @@ class _Renaming:
     def _note(self, draft: NoteDraft) -> None:
         self.run.keep(draft.path, partial(self._note_change, draft))
         change = self.run.changes.get(draft.path)
-        self.leftovers.in_note(draft.path, text_of(change.after) if change else draft.text)
+        self.leftovers.in_note(draft.path, unix_text(change.after) if change else draft.text)
 
     def _canvas_or_base(self, path: str, data: bytes) -> None:
         try:
@@ -84,14 +84,14 @@ class _Renaming:
             self.leftovers.in_malformed(path, fault)
         else:
             change = self.run.changes.get(path)
-            self.leftovers.in_canvas_or_base(path, text_of(change.after if change else data))
+            self.leftovers.in_canvas_or_base(path, unix_text(change.after if change else data))
 
     def _unread(self, skipped: Skipped) -> None:
         """One that cannot be opened at all stays named, since whether it needs an edit is not known."""
         if isinstance(data := load(self.run.root, path := skipped.path, LOOKED_INTO), str):
             return
         del self.run.skipped[path]
-        if not self.relinking.may_concern(path, text := text_of(data)):
+        if not self.relinking.may_concern(path, text := unix_text(data)):
             return
         lines = self.leftovers.concerned_lines(path, text)
         if is_note(path) and not lines:
@@ -107,7 +107,7 @@ class _Renaming:
             if self.relinking.may_concern(draft.path, draft.text):
                 self._note(draft)
         for path, data in run.files(filter(can_refer, run.names.others)):
-            if self.relinking.may_concern(path, text_of(data)):
+            if self.relinking.may_concern(path, unix_text(data)):
                 self._canvas_or_base(path, data)
         for skipped in [skipped for skipped in run.skipped.values() if skipped.unreadable]:
             self._unread(skipped)

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kg2rdf.base.paths import beside
 from kg2rdf.paper import tex
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
 from kg2rdf.paper.model import COMMENTARY, PROVABLE, Block, Paper
@@ -92,8 +93,8 @@ class BlueprintReader:
         written = f"\\{command.name}{{{name}}}"
         name = name.strip('"')
         candidates = [
-            posixpath.normpath(posixpath.join(posixpath.dirname(beside), name + suffix))
-            for beside in (self.start, path)
+            beside(name + suffix, source)
+            for source in (self.start, path)
             for suffix in (("",) if name.endswith(".tex") else (".tex", ""))
         ]
         for candidate in candidates:

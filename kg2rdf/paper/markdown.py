@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.text import unix_text
 from kg2rdf.core.notes.body import Heading
 from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
@@ -41,7 +41,7 @@ def heading_parts(text: str) -> tuple[str, list[str]]:
 
 def outline(data: bytes) -> list[Heading | Entry]:
     """The headings and entries of a manifest, in order."""
-    text = unix_lines(decode(data).text)
+    text = unix_text(data)
     lines = text.split("\n")
     shown = re.sub(r"(?s)%%.*?%%", lambda match: "\n" * match[0].count("\n"), text)
     body = parse_note("", shown.encode()).body

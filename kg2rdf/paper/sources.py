@@ -12,7 +12,7 @@ from pathlib import Path
 from kg2rdf.base.git import SUBMODULE, SYMLINK, Repository
 from kg2rdf.base.paths import is_left_out, is_note, on_disk
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import decode, unix_lines
+from kg2rdf.base.text import unix_text
 from kg2rdf.core.notes.scan import scan
 
 _NEVER_SOURCES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".lean", ".json", ".zip", ".mp4")
@@ -68,7 +68,7 @@ class Sources:
         return None
 
     def peek_text(self, path: str) -> str:
-        return unix_lines(decode(self.peek(path) or b"").text)
+        return unix_text(self.peek(path) or b"")
 
     def why_not(self, path: str) -> str:
         return self._reasons.get(path, "is missing")
@@ -80,7 +80,7 @@ class Sources:
         return data
 
     def text(self, path: str) -> str | None:
-        return None if (data := self.read(path)) is None else unix_lines(decode(data).text)
+        return None if (data := self.read(path)) is None else unix_text(data)
 
     def _laid_over(self, found: Sequence[str], added: Sequence[str]) -> list[str]:
         return sorted(path for path in {*found, *added} if self.overlay.get(path, b"") is not None)

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from kg2rdf.base.paths import is_left_out, on_disk
+from kg2rdf.base.paths import beside, is_left_out, on_disk
 from kg2rdf.core.notes.anchors import anchor_keys
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import BARE
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _beside(name: str, source: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), name)).lstrip("/")
+    return beside(name, source).lstrip("/")
 
 
 class DeadLinks:
@@ -49,14 +49,14 @@ class DeadLinks:
         if (plain := without_query(name)) != name and not self.lacks_file(plain, source):
             return False
         settings = self.snapshot.settings
-        beside = _beside(name, source)
+        nearby = _beside(name, source)
         places = (
-            [beside] if name.startswith(("./", "../")) else [beside, posixpath.normpath(name).lstrip("/")]
+            [nearby] if name.startswith(("./", "../")) else [nearby, posixpath.normpath(name).lstrip("/")]
         )
         unlisted = (path for path in places if is_left_out(path, settings.exclude))
         if any(os.path.exists(on_disk(settings.root, path)) for path in unlisted):
             return False
-        if beside.startswith("../"):  # a copy of the vault, such as the hook's, has nothing around it
+        if nearby.startswith("../"):  # a copy of the vault, such as the hook's, has nothing around it
             return bool(self.snapshot.names.files_called(name))
         return not self._with_excluded.file(name, source)
 

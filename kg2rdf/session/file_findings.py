@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from kg2rdf.base.paths import on_disk
-from kg2rdf.base.text import decode, shorten, unix_lines
+from kg2rdf.base.text import shorten, unix_lines, unix_text
 from kg2rdf.core.notes.bases import read_base
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
@@ -67,7 +67,7 @@ class _FileCheck:
         settings = self.snapshot.settings
         is_file = os.path.isfile(on_disk(settings.root, path))  # opening a pipe would wait for ever
         data = self.snapshot.files.load(path) if is_file else "it is not an ordinary file"
-        text = "" if isinstance(data, str) else unix_lines(decode(data).text)
+        text = "" if isinstance(data, str) else unix_text(data)
         # Real bases are often kept among the templates, so only a placeholder marks one as a template.
         lines, is_template = text.split("\n"), settings.obsidian.is_template(path) and has_placeholder(text)
         try:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.paths import ends_as_folder
 from kg2rdf.cli.edit_report import report
 from kg2rdf.cli.options import (
     JsonOption,
@@ -162,8 +163,7 @@ def _as_from_root(given: str, root: Path) -> str:
             f"Write ./{given} or {os.path.relpath(root)}/{given}."
         )
     if is_explicit or (here and "/" in given and not os.path.isabs(given)):
-        is_folder = os.path.basename(given) in ("", ".", "..")
-        return f"./{Path(os.path.relpath(given, root)).as_posix()}" + "/" * is_folder
+        return f"./{Path(os.path.relpath(given, root)).as_posix()}" + "/" * ends_as_folder(given)
     return given
 
 

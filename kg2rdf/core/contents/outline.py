@@ -123,7 +123,7 @@ class Outline:
             if block == "Item" and (found := _ITEM_START(self._shown, start)) and found.end() <= end:
                 first = self._index(found.start("marker"))
                 item = ListItem(self._first_line + first, owners.get(first))
-                owners |= dict.fromkeys(range(first, self._index_after(start, end)), item)
+                owners |= dict.fromkeys(range(first, index_after(start, end)), item)
                 openings[first] = found.end()
             elif "Heading" in block and _MARKS_A_HEADING(self._shown[start:end].strip()):
                 *lines, last_line = self._written(start, end).split("\n")

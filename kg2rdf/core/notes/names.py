@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, nearest
-from kg2rdf.base.paths import is_note
+from kg2rdf.base.paths import beside, is_note
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import Identity, name_of
 
@@ -238,10 +238,10 @@ class Names:
         if not self.files_called(name):
             return None
         folder = posixpath.dirname(source)
-        beside = posixpath.normpath(posixpath.join(folder, name))
+        nearby = posixpath.normpath(posixpath.join(folder, name))
         from_root = posixpath.normpath(name).lstrip("/")
         relative = name.startswith(("./", "../"))
-        for wanted in (beside,) if relative else (from_root, beside):
+        for wanted in (nearby,) if relative else (from_root, nearby):
             if paths := self._other_paths.get(fold(wanted)):
                 return _closest(paths, wanted, lambda path: [path]).path
         if relative or name.startswith("/") or not (anywhere := self._files_ending(fold(from_root))):
@@ -260,10 +260,10 @@ class Names:
     def _as_file(self, stem: str, source: str) -> Target | None:
         if not stem or stem.rpartition("/")[2] in ("", ".", ".."):
             return None
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), stem))
+        nearby = beside(stem, source)
         from_root = posixpath.normpath(stem).lstrip("/")
         relative = stem.startswith(("./", "../"))
-        for wanted in (beside,) if relative else (from_root, beside):
+        for wanted in (nearby,) if relative else (from_root, nearby):
             if paths := self._by_path.get(fold(wanted)):
                 return _closest(paths, wanted, lambda path: [path[:-3]])
         if relative or stem[0] == "/":

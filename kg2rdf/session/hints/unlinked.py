@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from urllib.parse import unquote
 
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.text import decode, fold, unix_lines
+from kg2rdf.base.text import fold, unix_text
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -40,13 +40,15 @@ class _FileNames:
 
 def on_named_files(snapshot: Snapshot, paths: Collection[str]) -> Iterator[str]:
     """A name that a linked file has too is passed over, since a link to that one would count."""
+    if not paths:
+        return
     names, unlinked = _FileNames(snapshot.names.others), set(paths)
     found: dict[str, str] = {}
-    for note in sorted(snapshot.names.notes) if unlinked else ():
+    for note in sorted(snapshot.names.notes):
         if isinstance(data := snapshot.files.load(note), str):
             continue
         # An escaped line feed, as in a URL, starts no line.
-        text = fold(unquote(re.sub("%0[Aa]", " ", unix_lines(decode(data).text))))
+        text = fold(unquote(re.sub("%0[Aa]", " ", unix_text(data))))
         for end, files in names.named_in(text):
             for path in files if unlinked.issuperset(files) else ():
                 if path not in found:
