@@ -17,8 +17,8 @@ from pathlib import Path
 
 from kg2rdf import Vault
 from kg2rdf.search.cases import read_cases
-from kg2rdf.search.regression import mean_reciprocal_rank
-from kg2rdf.search.searching import ranks
+from kg2rdf.search.regression import mean_reciprocal_rank, rank_among
+from kg2rdf.search.searching import first_results
 from kg2rdf.search.weights import WEIGHTS
 
 REPO = Path(__file__).resolve().parent.parent
@@ -86,7 +86,9 @@ def main() -> None:
                 if semantic and db:
                     figures.append("")
                     continue
-                found, _ = ranks(Vault(root), queries, weights=weights, semantic=semantic, db=db)
+                texts = [text for text, _ in queries]
+                results, _ = first_results(Vault(root), texts, weights=weights, semantic=semantic, db=db)
+                found = [rank_among(paths, {path}) for (_, path), paths in zip(queries, results, strict=True)]
                 figures.append(f"{mean_reciprocal_rank(found):.3f}")
             print(f"| {row} | {' | '.join(figures)} |", flush=True)
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.globs import files_named, list_disk
 from kg2rdf.base.obsidian import ObsidianSettings, read_obsidian_settings
+from kg2rdf.base.profile import KNOWLEDGE_GRAPH
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.text import read_text, system_name
 
@@ -41,6 +42,7 @@ class Limits:
 
 @dataclass
 class _TopLevel:
+    profile: str = ""
     ontology: str = ""
     base: str = DEFAULT_BASE
     engine: str = "fast"
@@ -169,6 +171,8 @@ class Settings:
     """The user's own queries: CONSTRUCTs that infer, and SELECTs that find conflicts."""
     query_files: tuple[QueryFiles, ...] = ()
     """Where those two come from."""
+    profile: str = ""
+    """The other tool whose results to give, where they differ from kg2rdf's own."""
 
     def with_query_files(self, find: Callable[[str], Iterable[Path]]) -> "Settings":
         """The same, with the files that `find` gives for each entry of `rules` and `checks`."""
@@ -298,6 +302,11 @@ def load_settings(
     for key, given, problem in (
         ("base", base, _base_problem(top.base if base is None else base)),
         ("engine", engine, None if (engine or top.engine) in ENGINES else "The engine is fast or reference."),
+        (
+            "profile",
+            None,
+            None if top.profile in ("", KNOWLEDGE_GRAPH) else f'The only profile is "{KNOWLEDGE_GRAPH}".',
+        ),
     ):
         if problem:
             raise config.error(problem, key) if given is None else Kg2rdfError(problem)
@@ -326,6 +335,7 @@ def load_settings(
         baseline=in_vault(top.baseline) if top.baseline else None,
         edge_keys=edge_keys,
         limits=config.fill(Limits(), config.section("limits")),
+        profile=top.profile,
         link_as_field=top.link_as_field,
         obsidian=read_obsidian_settings(folder),
         contexts=(

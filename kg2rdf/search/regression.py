@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike, real_path_inside
 from kg2rdf.base.settings import user_file
 from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, SavedCase, read_cases, read_saved
-from kg2rdf.search.searching import ranks
+from kg2rdf.search.searching import first_results
 from kg2rdf.session.vault import Vault
 
 
@@ -54,6 +54,11 @@ class Regression:
 
     def to_json(self) -> dict[str, Any]:
         return {"version": REPORT_VERSION, "passed": self.passed, **json_object(self)}
+
+
+def rank_among(results: Sequence[str], wanted: Collection[str]) -> int | None:
+    """The place of the first result that is wanted."""
+    return next((place for place, path in enumerate(results, 1) if path in wanted), None)
 
 
 def mean_reciprocal_rank(found: Sequence[int | None]) -> float:
@@ -106,11 +111,13 @@ def regress(
     real = real_path_inside(vault.root, os.path.abspath(file))
     itself = [real.relative_to(vault.root).as_posix()] if real else []
     pairs = [(case.query, case.path) for case in listed]
-    found, indexed = ranks(vault, pairs, semantic=semantic, db=db, leave_out=itself)
+    queries = [case.query for case in listed]
+    results, indexed = first_results(vault, queries, semantic=semantic, db=db, leave_out=itself)
+    found = [rank_among(paths, {case.path}) for case, paths in zip(listed, results, strict=True)]
     earlier = saved.cases if saved else {}
     report = Regression(
         tuple(
-            _judge(case, rank, earlier.get(pair), indexed)
+            _judge(case, rank, earlier.get(pair), set(indexed))
             for case, pair, rank in zip(listed, pairs, found, strict=True)
         ),
         round(mean_reciprocal_rank(found), 6),

@@ -153,24 +153,25 @@ def hits_of(vault: Vault, words: str) -> list[tuple[str, float]]:
     return with_index(vault, None, job)
 
 
-def ranks(
+def first_results(
     vault: Vault,
-    cases: Sequence[tuple[str, str]],
+    queries: Sequence[str],
     *,
+    limit: int = 10,
     semantic: bool = False,
     db: PathLike | None = None,
     weights: Weights = WEIGHTS,
     leave_out: Collection[str] = (),
-) -> tuple[list[int | None], set[str]]:
-    """For each query and path, the path's place in the first ten, feedback off; and the indexed paths."""
-    compared = compare_meanings(vault, [query for query, _ in cases], semantic, db, weights, leave_out)
+) -> tuple[list[list[str]], dict[str, str | None]]:
+    """The best paths for each query, feedback off; and every indexed path, with its id."""
+    compared = compare_meanings(vault, queries, semantic, db, weights, leave_out)
 
-    def job(catalog: Catalog) -> tuple[list[int | None], set[str]]:
+    def job(catalog: Catalog) -> tuple[list[list[str]], dict[str, str | None]]:
         found, live = [], note_filter(catalog)
-        for (text, path), (closeness, _) in zip(cases, compared, strict=True):
-            ranked, _ = rank(catalog, read_query(catalog.db, text), weights, 10, live, closeness)
-            found.append({catalog.notes[note].path: n for n, note in enumerate(ranked, 1)}.get(path))
-        return found, set(catalog.by_path)
+        for text, (closeness, _) in zip(queries, compared, strict=True):
+            ranked, _ = rank(catalog, read_query(catalog.db, text), weights, limit, live, closeness)
+            found.append([catalog.notes[note].path for note in ranked])
+        return found, {note.path: note.id for note in catalog.notes.values()}
 
     return with_index(vault, db, job, leave_out=leave_out)
 

@@ -1,0 +1,3 @@
+"""The conventions of ProfSynapse's `knowledge-graph` scripts. See docs/knowledge-graph.md."""
+
+KNOWLEDGE_GRAPH = "knowledge-graph"
