@@ -428,6 +428,18 @@ field_vocabularies:
         increases: [decreases, limits]
         prevents: [enables, causes]
         decouples: ["*"]
+    coefficient:
+      description: How large the effect is.
+      severity: ERROR
+      type: number
+      requires: [coefficient_source]
+
+# For the keys under kg. A fault in a `type` or `requires` is an error only with profile = "knowledge-graph".
+kg_field_rules:
+  valid_from: {type: date, severity: ERROR}
+  valid_until: {type: date, severity: ERROR}
+  recorded_at: {type: date, severity: ERROR}
+  superseded_at: {type: date, severity: ERROR}
 
 # Under a key that is one of these words, or ends in one, a value such as 1.10 or +4412 is text and not a number.
 identifiers: [id, uid, uuid, key, code, ref, hash, sha, commit, version, ver, release, revision, edition, build,

@@ -40,6 +40,27 @@ FIELD_FINDINGS = {
     "KG603": ('"FIELD" is out of range, or does not fit its pattern', "Correct it, or change the rule."),
     "KG605": ('"FIELD" links to a note of the wrong type, or to no note', "Change the link, or that note."),
 }
+# These have a severity for each cause.
+BY_PROFILE = "warning; under the [profile](knowledge-graph.md), as the rule says"
+SEVERAL_CAUSES = {
+    "KG123": (BY_PROFILE, "FIELD is not a date, a number or text, as its `type` asks", "Write it as one."),
+    "KG124": (
+        f"error for kg.superseded_at; else {BY_PROFILE}",
+        "FIELD is set without a field that it requires: kg.superseded_at without kg.deprecated_by, "
+        "or coefficient without coefficient_source",
+        "Add the other field, or remove this one.",
+    ),
+    "KG305": (
+        "error; with several links, warning",
+        "The target is not one wikilink",
+        "Write one [[wikilink]], in quotes, and an entry for each target.",
+    ),
+    "KG332": (
+        "error; [in doubt](validate.md#target_id), warning",
+        "target_id is not the target's id",
+        "Correct target_id or the link. The edge follows the link.",
+    ),
+}
 
 
 def cell(text):
@@ -70,6 +91,7 @@ def findings():
             continue
         mends = "case and separators" if rule.code == "KG608" else "yes" * rule.fixable
         rows[rule.code] = (severity, rule.message.replace("EDGE_", "EDGE"), rule.remedy, mends)
+    rows |= {code: (*words, "") for code, words in SEVERAL_CAUSES.items()}
     return [
         "# Findings\n",
         "What [`validate`](validate.md) can report. Each code but KG001, KG524, KG525 and KG700 is a SHACL",

@@ -16,9 +16,8 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, existing_path_filter
 from kg2rdf.base.terms import KG, edge_name
-from kg2rdf.core.export.edges import Row
+from kg2rdf.core.export.edges import Row, source_name
 from kg2rdf.core.model import Model
-from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.ontology.model import Ontology
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query
@@ -149,7 +148,9 @@ def _analysis(
     titles: dict[str, str] = {}
 
     def named(path: str) -> str:
-        titles[name := names.notes[path].id or name_of(path)] = names.title(path)
+        titles[name := names.notes[path].id or source_name(names, path, snapshot.settings.profile)] = (
+            names.title(path)
+        )
         return name
 
     def top(counts: Counter[str]) -> Ranking:

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.globs import files_named, list_disk
 from kg2rdf.base.obsidian import ObsidianSettings, read_obsidian_settings
-from kg2rdf.base.profile import KNOWLEDGE_GRAPH
+from kg2rdf.base.profile import KNOWLEDGE_GRAPH, passes_over, skill_ontologies
 from kg2rdf.base.terms import DEFAULT_BASE
 from kg2rdf.base.text import read_text, system_name
 
@@ -204,6 +204,13 @@ class Settings:
                 found.append(f"{CONFIG_NAME}:{line}: {what}. Paths start at the root.")
         return found
 
+    def passes_over(self, path: str) -> bool:
+        return passes_over(self.profile, path)
+
+    def is_unchecked(self, path: str) -> bool:
+        """Whether this note gets no findings and has no typed edges."""
+        return self.obsidian.is_template(path) or passes_over(self.profile, path)
+
     @property
     def type_field(self) -> str:
         """It stands under `[graph]`, whose commands report a bad value, but every command goes by it."""
@@ -286,8 +293,12 @@ def load_settings(
     cache: bool | None = None,
     cache_dir: str | os.PathLike[str] | None = None,
     data: Sequence[Path] = (),
+    other_ontologies: Callable[[Path], Iterator[Path]] = skill_ontologies,
 ) -> Settings:
-    """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` and `data` add to it."""
+    """The settings of the vault at `root`. An argument wins over `kg2rdf.toml`; `exclude` and `data` add to it.
+
+    A vault that names no ontology and has none at its root gets the first of its `other_ontologies`.
+    """
     given_root = find_root() if root is None else os.path.expanduser(system_name(os.fspath(root)))
     folder = Path(os.path.realpath(given_root))
     if not os.path.isdir(folder):
@@ -315,13 +326,15 @@ def load_settings(
         if not isinstance(edge, str):
             raise config.error(f'"{key}" must name an edge type, as in up = "part_of".', key)
 
-    own = in_vault(top.ontology or ONTOLOGY_NAME)
+    own: Path | None = user_file(ontology, folder) if ontology else in_vault(top.ontology or ONTOLOGY_NAME)
+    if not (ontology or top.ontology or (folder / ONTOLOGY_NAME).exists()):
+        own = next(other_ontologies(folder), None)
     cache_dir = cache_dir or os.environ.get("KG2RDF_CACHE_DIR") or (top.cache_dir and in_vault(top.cache_dir))
     cached = top.cache and not top.no_cache if cache is None else cache
     return Settings(
         root=folder,
         config=config,
-        ontology=user_file(ontology, folder) if ontology else own if top.ontology or own.exists() else None,
+        ontology=own,
         base=base or top.base,
         engine=engine or top.engine,
         exclude=(*top.exclude, *([exclude] if isinstance(exclude, str) else exclude)),

@@ -48,6 +48,12 @@ class Node:
     def is_blank(self) -> bool:
         return isinstance(self.value, str) and not self.value.strip()
 
+    @property
+    def is_nothing(self) -> bool:
+        """Whether it is one of the ways to write "none": blank, `[]`, `{}`, `false` or `0`."""
+        is_false = self.plain and self.value in ("0", "false", "False", "FALSE")
+        return is_false or not self.value or self.is_blank
+
     def data(self) -> Any:
         """Plain lists, dicts and strings."""
         if isinstance(self.value, dict):

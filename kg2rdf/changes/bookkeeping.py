@@ -17,7 +17,7 @@ _FOR_FINDINGS = (
         "malformedEvidence",
     ),
     *("nearMiss", "writtenKey", "respelling", "nearestKey", "ambiguousDate", "notBefore", "notAfter"),
-    *("sharedIri", "notJsonLd", "missingAttachment", "linkByLabel"),
+    *("sharedIri", "notJsonLd", "missingAttachment", "linkByLabel", "doubtfulId"),
 )
 _TERMS = frozenset(f"<{KG}{name}>" for name in (*_PLACES, *_IMPLIED, *_SPELLINGS, *_FOR_FINDINGS))
 

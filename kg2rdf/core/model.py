@@ -77,7 +77,7 @@ def compile_model(
     from kg2rdf.core.ontology.reader import read_ontology
     from kg2rdf.core.reasoning.reading import read_rules
 
-    ontology = read_ontology(settings.ontology)
+    ontology = read_ontology(settings.ontology, profile=settings.profile)
     for key, edge in settings.edge_keys.items():
         if edge not in ontology.canonical:
             hint = did_you_mean(edge, ontology.canonical) or " `kg2rdf ontology show` lists them."

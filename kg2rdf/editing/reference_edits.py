@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import decode, unix_lines, unix_text
+from kg2rdf.base.text import decode, fold, unix_lines, unix_text
 from kg2rdf.core.notes.bases import base_strings
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
 from kg2rdf.core.notes.expressions import Operand, operands
 from kg2rdf.core.notes.file_references import MalformedFile
-from kg2rdf.core.notes.links import Link, find_links
+from kg2rdf.core.notes.links import Link, find_links, first_wikilink
 from kg2rdf.core.notes.note import frontmatter_span
 from kg2rdf.core.notes.strings import WrittenString
 from kg2rdf.editing.draft import NoteDraft
@@ -20,12 +20,14 @@ from kg2rdf.editing.link_splices import body_links, name_splice
 from kg2rdf.editing.query_blocks import INLINE, Block, dataview_operands, query_blocks
 from kg2rdf.editing.relinking import Relinking
 from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, as_written
-from kg2rdf.editing.values import Patched
+from kg2rdf.editing.values import Fields, Patched
 from kg2rdf.editing.yamltext import quoted
 from kg2rdf.session.writer import Change, recode
 
 _DIFFERS = "A new name would not read back as it was meant. Make the change by hand."
 _YAML_SIGNS = re.compile(r"""["'\\,{}]|: | #""")
+Settled = Mapping[str, str | None] | None
+"""New names that are known already, by the old ones, folded."""
 
 
 def _link_splice(text: str, link: Link, name: str) -> Splice:
@@ -110,9 +112,12 @@ class ReferenceEdits:
         self.source = source
         self.limits = limits
 
-    def _links(self, text: str, find: Callable[[str], list[Link]]) -> list[Splice]:
-        new_name = self.relinking.new_name
-        named = [(link, new_name(link.name, self.source, link.wiki) or link.name) for link in find(text)]
+    def _links(self, text: str, find: Callable[[str], list[Link]], settled: Settled = None) -> list[Splice]:
+        def new_name(link: Link) -> str:
+            known = settled and settled.get(fold(link.name))
+            return known or self.relinking.new_name(link.name, self.source, link.wiki) or link.name
+
+        named = [(link, new_name(link)) for link in find(text)]
         splices = [_link_splice(text, link, name) for link, name in named if name != link.name]
         meant = [(name, link.anchor) for link, name in named]
         if splices and [link[:2] for link in find(apply(text, splices))] != meant:
@@ -187,13 +192,38 @@ class ReferenceEdits:
         read = self.canvas if is_canvas(self.source) else self.base
         return _spliced_file(self.source, data, read(unix_text(data)), self.limits)
 
-    def _value(self, value: Any) -> Any:
+    def _value(self, value: Any, settled: Settled = None) -> Any:
         if isinstance(value, dict):
-            return {key: self._value(item) for key, item in value.items()}
+            return {key: self._value(item, settled) for key, item in value.items()}
         if isinstance(value, list):
-            return [self._value(item) for item in value]
-        splices = [_narrowed(value, splice) for splice in self._links(value, find_links)]
+            return [self._value(item, settled) for item in value]
+        splices = [_narrowed(value, splice) for splice in self._links(value, find_links, settled)]
         return Patched(value, splices) if splices else value
+
+    def _fields(self, fields: Fields) -> Fields:
+        """A relationship follows the note that its `target_id` chooses, and its item in `related` follows it."""
+        entries, of_related = [], dict[str, str | None]()
+        for entry in listed if isinstance(listed := fields.get("relationships"), list) else ():
+            target = entry.get("target") if isinstance(entry, dict) else None
+            if isinstance(target, str) and (link := first_wikilink(target)):
+                new = self.relinking.new_name_by_id(
+                    link.name, self.source, str(entry.get("target_id", "")).strip()
+                )
+                of_related.setdefault(fold(link.name), new)
+                entries.append(
+                    {
+                        k: self._value(v, {fold(link.name): new} if k == "target" else None)
+                        for k, v in entry.items()
+                    }
+                )
+            else:
+                entries.append(self._value(entry))
+        return {
+            key: entries
+            if key == "relationships" and entries
+            else self._value(value, of_related if key == "related" else None)
+            for key, value in fields.items()
+        }
 
     def _related(self, item: Any) -> Any:
         """Under `related`, a name without brackets means a note too."""
@@ -203,7 +233,7 @@ class ReferenceEdits:
 
     def note(self, draft: NoteDraft) -> None:
         if "[" in draft.yaml_text or "\\" in draft.yaml_text:
-            draft.fields.update(self._value(draft.fields))
+            draft.fields.update(self._fields(draft.fields))
         if "related" in draft.yaml_text and isinstance(related := draft.fields.get("related"), list):
             draft.fields["related"] = list(map(self._related, related))
         draft.edit_body(self.markdown(draft.body_text), lambda _: True)

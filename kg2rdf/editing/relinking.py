@@ -208,6 +208,16 @@ class Relinking:
             self._known[asked] = None if spelling == name else spelling
         return self._known[asked]
 
+    def new_name_by_id(self, name: str, source: str, note_id: str) -> str | None:
+        """The name for a link whose `target_id` chooses another note than its name alone would. None for any other."""
+        names, moved = self.before.names, self.move.moved
+        chosen = names.resolve_with_id(name, source, note_id).path
+        if not chosen or chosen == names.resolve(name, source).path:
+            return None
+        if self.after.names.resolve_with_id(name, moved(source), note_id).path == moved(chosen):
+            return name
+        return self.new_name(chosen[:-3], source) or chosen[:-3]
+
     def new_path(self, path: str) -> str | None:
         """The same for a whole path from the root, of a file or of a folder."""
         plain = path.lstrip("/")

@@ -33,7 +33,7 @@ from kg2rdf.session.writer import Change, Refused, move
 def _declared(run: EditRun, draft: NoteDraft) -> FieldSet:
     """A template has no type, so it goes by the types that its text would give a note."""
     facts = run.facts(draft)
-    if facts.is_template:
+    if facts.is_inert:
         return run.schema.fields(tuple(run.schema.matcher.types(draft.note)))
     return facts.declared
 

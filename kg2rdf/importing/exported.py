@@ -162,11 +162,9 @@ class _ExportReader:
         if form == "shorthand":
             return self.link(target, f"#{name} ")
         entry: dict[str, Any] = {"type": name} if name else {}
-        entry |= (
-            {"target": link}
-            if (link := self.link(target))
-            else self.scalars(edge, {"target": "malformedTarget"})
-        )
+        entry |= {"target": link} if (link := self.link(target)) else {}
+        for as_written in ("malformedTarget", "targetText", "severalTargets"):
+            entry |= self.scalars(edge, {"target": as_written})
         entry |= self.scalars(edge, _METADATA)
         if evidence := self.values(edge, "evidence"):
             entry["evidence"] = one_or_list(evidence) if f"{KG}malformedEvidence" in edge else evidence

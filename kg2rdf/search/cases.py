@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,14 +14,39 @@ from kg2rdf.base.yamltree import Node
 LIMIT = 10
 REPORT_VERSION = 1
 _KINDS = ("target", "guard", "blocked")
-_KEYS = ("query", "path", "top", "kind", "before", "note", "id", "name")
+_DEEPEST = 100
+_ANSWER_KEYS = ("path", "expect", "expect_any", "expect_node")
+_KEYS = ("query", *_ANSWER_KEYS, "top", "within_top_k", "kind", "before", "note", "id", "name")
 _EXAMPLE = "- {query: forgetting curve, path: notes/memory.md, top: 3, kind: guard}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The results that a case accepts. Any one of them will do."""
+
+    path: str = ""
+    parts: tuple[str, ...] = ()
+    """Each stands for every path that holds it."""
+    id: str = ""
+
+    def __str__(self) -> str:
+        return " | ".join(filter(None, (self.path, *self.parts, self.id)))
+
+    def among(self, indexed: Mapping[str, str | None]) -> set[str]:
+        """Of these paths, each with its id."""
+        return {
+            path
+            for path, note_id in indexed.items()
+            if path == self.path
+            or (note_id and note_id == self.id)
+            or any(part in path for part in self.parts)
+        }
 
 
 @dataclass(frozen=True)
 class Case:
     query: str
-    path: str
+    answer: Answer
     top: int
     """The band: the worst rank that passes."""
     kind: str
@@ -47,16 +73,19 @@ class SavedRun:
 def _case(item: Node, file: Path) -> Case:
     if not isinstance(fields := item.value, dict):
         raise Kg2rdfError(f"A case must be a mapping, such as: {_EXAMPLE}", file, item.line)
-    texts = {}
+    texts, parts = {}, []
     for key, node in fields.items():
         if key not in _KEYS:
             hint = (
                 did_you_mean(key, _KEYS) or f" The keys are {', '.join(_KEYS)}; quote text that has a comma."
             )
             raise Kg2rdfError(f'Unknown key "{key}".{hint}', file, node.line)
-        if not isinstance(node.value, str):
-            raise Kg2rdfError(f'"{key}" must be one value. Put it in quotes.', file, node.line)
-        texts[key] = node.value.strip()
+        for value in node.items() if key == "expect_any" else [node]:
+            if not isinstance(value.value, str):
+                raise Kg2rdfError(f'"{key}" must be one value. Put it in quotes.', file, value.line)
+            texts[key] = value.value.strip()
+            if key in ("expect", "expect_any") and texts[key]:
+                parts.append(texts[key].replace("\\", "/").removeprefix("./"))
 
     def wrong(key: str, message: str) -> Kg2rdfError:
         return Kg2rdfError(message, file, fields.get(key, item).line)
@@ -65,17 +94,23 @@ def _case(item: Node, file: Path) -> Case:
         text = texts.get(key, str(default))
         return int(text) if text.isdecimal() and len(text) < 9 else -1
 
-    for key in ("query", "path"):
-        if not texts.get(key):
+    path = texts.get("path", "").replace("\\", "/")
+    answer = Answer(path and posixpath.normpath(path), tuple(parts), texts.get("expect_node", ""))
+    for key, given in (("query", texts.get("query")), ("path", str(answer))):
+        if not given:
             raise wrong(key, f'This case has no "{key}". Write it as: {_EXAMPLE}')
     if (kind := texts.get("kind", "guard")) not in _KINDS:
         raise wrong("kind", f'Unknown kind "{kind}". Choose from: {", ".join(_KINDS)}.')
-    if not 1 <= (top := number("top", LIMIT)) <= LIMIT:
-        raise wrong("top", f'"top" must be a whole number from 1 to {LIMIT}.')
+    if "top" in texts and "within_top_k" in texts:
+        raise wrong("top", '"top" and "within_top_k" mean the same. Keep one.')
+    band, most = ("within_top_k", _DEEPEST) if "within_top_k" in texts else ("top", LIMIT)
+    if not 1 <= (top := number(band, LIMIT)) <= most:
+        raise wrong(band, f'"{band}" must be a whole number from 1 to {most}.')
     if (before := number("before", 0)) < 0 and texts["before"].lower() not in ("none", "absent", "miss"):
         raise wrong("before", '"before" must be the rank before the change, or none.')
-    path = posixpath.normpath(texts["path"].replace("\\", "/"))
-    return Case(texts["query"], path, top, kind, max(before, 0) or None, texts.get("note") or None, item.line)
+    return Case(
+        texts["query"], answer, top, kind, max(before, 0) or None, texts.get("note") or None, item.line
+    )
 
 
 def read_cases(file: Path) -> list[Case]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from kg2rdf.base.files import write_output
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike, real_path_inside
 from kg2rdf.base.settings import user_file
-from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Case, SavedCase, read_cases, read_saved
+from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Answer, Case, SavedCase, read_cases, read_saved
 from kg2rdf.search.searching import first_results
 from kg2rdf.session.vault import Vault
 
@@ -22,10 +22,11 @@ from kg2rdf.session.vault import Vault
 class CaseResult:
     query: str
     path: str
+    """What the case expects, as it is written. Several answers are joined by ` | `."""
     kind: str
     top: int
     rank: int | None
-    """None when it is not in the first ten."""
+    """None when it is not in the first ten, or in a wider band."""
     passed: bool
     """Whether it is within its band, and the band was not widened unexplained."""
     reason: str | None
@@ -62,7 +63,7 @@ def rank_among(results: Sequence[str], wanted: Collection[str]) -> int | None:
 
 
 def mean_reciprocal_rank(found: Sequence[int | None]) -> float:
-    return sum(1 / rank for rank in found if rank) / len(found)
+    return sum(1 / rank for rank in found if rank and rank <= LIMIT) / len(found)
 
 
 def _loosened(case: Case, earlier: SavedCase | None) -> str | None:
@@ -75,17 +76,43 @@ def _loosened(case: Case, earlier: SavedCase | None) -> str | None:
     return None
 
 
-def _judge(case: Case, rank: int | None, earlier: SavedCase | None, indexed: set[str]) -> CaseResult:
+def _not_indexed(answer: Answer, indexed: Mapping[str, str | None]) -> str:
+    if answer.path:
+        reason = f"its path is not in the index.{did_you_mean(answer.path, indexed)}"
+    elif answer.parts:
+        reason = f"no path in the index holds that text.{did_you_mean(answer.parts[0], indexed)}"
+    else:
+        reason = f"no note has that id.{did_you_mean(answer.id, set(filter(None, indexed.values())))}"
+    return reason.removesuffix(".")
+
+
+def _judge(
+    case: Case, results: Sequence[str], earlier: SavedCase | None, indexed: Mapping[str, str | None]
+) -> CaseResult:
+    wanted, depth = case.answer.among(indexed), max(LIMIT, case.top)
+    rank = rank_among(results[:depth], wanted)
     loosened = reason = _loosened(case, earlier)
-    if case.path not in indexed:
-        reason = f"its path is not in the index.{did_you_mean(case.path, indexed)}".removesuffix(".")
+    if not wanted:
+        reason = _not_indexed(case.answer, indexed)
     elif rank is None:
-        reason = f"it is not in the first {LIMIT}"
+        reason = f"it is not in the first {depth}"
     elif rank > case.top:
         reason = f"rank {rank} is outside top {case.top}"
     failed = bool(loosened or (reason and case.kind != "blocked"))
-    written: dict[str, Any] = vars(case) | ({"before": earlier.rank} if earlier else {})
-    return CaseResult(**written, rank=rank, passed=not reason, reason=reason, failed=failed)
+    before = earlier.rank if earlier else case.before
+    return CaseResult(
+        case.query,
+        str(case.answer),
+        case.kind,
+        case.top,
+        rank,
+        not reason,
+        reason,
+        before,
+        case.note,
+        case.line,
+        failed,
+    )
 
 
 def regress(
@@ -110,17 +137,18 @@ def regress(
     # The file holds every query word for word, so under a note's name it would win them all.
     real = real_path_inside(vault.root, os.path.abspath(file))
     itself = [real.relative_to(vault.root).as_posix()] if real else []
-    pairs = [(case.query, case.path) for case in listed]
+    pairs = [(case.query, str(case.answer)) for case in listed]
     queries = [case.query for case in listed]
-    results, indexed = first_results(vault, queries, semantic=semantic, db=db, leave_out=itself)
-    found = [rank_among(paths, {case.path}) for case, paths in zip(listed, results, strict=True)]
+    limit = max(LIMIT, *(case.top for case in listed))
+    results, indexed = first_results(vault, queries, limit=limit, semantic=semantic, db=db, leave_out=itself)
     earlier = saved.cases if saved else {}
+    judged = tuple(
+        _judge(case, found, earlier.get(pair), indexed)
+        for case, pair, found in zip(listed, pairs, results, strict=True)
+    )
     report = Regression(
-        tuple(
-            _judge(case, rank, earlier.get(pair), set(indexed))
-            for case, pair, rank in zip(listed, pairs, found, strict=True)
-        ),
-        round(mean_reciprocal_rank(found), 6),
+        judged,
+        round(mean_reciprocal_rank([case.rank for case in judged]), 6),
         semantic,
         saved.mrr if saved else None,
         tuple(query for query, path in earlier if (query, path) not in pairs),

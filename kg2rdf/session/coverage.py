@@ -34,6 +34,8 @@ class Coverage(NamedTuple):
     """The user's own that have no focus node."""
     faults: int
     """The problems in a schema, each of which may be a rule that was not applied."""
+    passed_over: int = 0
+    """The notes that the profile leaves unchecked."""
 
 
 def coverage(
@@ -41,8 +43,10 @@ def coverage(
 ) -> Coverage:
     ontology, every = snapshot.model.ontology, snapshot.names.notes
     chosen = list(filter(within, every))
-    obsidian = snapshot.settings.obsidian
-    checked = filterfalse(obsidian.is_template, chosen) if obsidian.template_folders else chosen
+    settings = snapshot.settings
+    has_unchecked = settings.profile or settings.obsidian.template_folders
+    checked = filterfalse(settings.is_unchecked, chosen) if has_unchecked else chosen
+    templates = sum(map(settings.obsidian.is_template, chosen)) if has_unchecked else 0
     notes = [every[path] for path in checked]
     alike, types = Counter(map(attrgetter("types"), notes)), Counter[str]()
     for names, number in alike.items():
@@ -53,7 +57,7 @@ def coverage(
     keys = {key for note in every.values() for key, _ in note.values} if referenced else set()
     return Coverage(
         len(notes),
-        len(chosen) - len(notes),
+        templates,
         sum(map(attrgetter("uses_kg"), notes)),
         ontology.has_schema or snapshot.names.uses_kg or bool(snapshot.model.schema.contexts),
         dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
@@ -64,6 +68,7 @@ def coverage(
         [key for key in referenced if key not in keys and key != BY_NAME],
         _idle(seen, users) if users and seen else [],
         len(ontology.problems) if ontology.has_schema else 0,
+        len(chosen) - len(notes) - templates,
     )
 
 

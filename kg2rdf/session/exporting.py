@@ -85,7 +85,10 @@ def export(
         return serialise_rows(rows, format)
     marked = [
         *(row | {"inferred": False} for row in rows),
-        *(row | {"inferred": True} for row in inferred_rows(snapshot.dataset(), snapshot.iris)),
+        *(
+            row | {"inferred": True}
+            for row in inferred_rows(snapshot.dataset(), snapshot.iris, snapshot.settings.profile)
+        ),
     ]
     return serialise_rows(marked, format, (*COLUMNS, "inferred"))
 

@@ -74,8 +74,7 @@ def as_run_on(dataset: Dataset, shapes: ShapesGraph) -> ShapesGraph:
 
 def _by_note(snapshot: Snapshot, results: Iterable[Result]) -> dict[str, set[Result]]:
     by_note = grouped((snapshot.iris.owner(result.focus[1:-1]) or ".", result) for result in results)
-    is_template = snapshot.settings.obsidian.is_template
-    return {path: set(found) for path, found in by_note.items() if not is_template(path)}
+    return {path: set(found) for path, found in by_note.items() if not snapshot.settings.is_unchecked(path)}
 
 
 def _wording(snapshot: Snapshot, dataset: Dataset, graphs: Sequence[str]) -> "Wording":
@@ -127,7 +126,7 @@ def own_findings(
     """From the product's own shapes, for the paths that are `within`, and in no order."""
     state, rules = snapshot.state, snapshot.model.rulebook.rules
     for path, reason in snapshot.warnings:
-        if within(path) and "KG002" not in skip:
+        if within(path) and "KG002" not in skip and not snapshot.settings.passes_over(path):
             message = f"This is left out: {reason}."
             yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
     results = refresh_results(snapshot.store.readable, state, snapshot.settings, links, skip)
@@ -184,6 +183,6 @@ def user_findings(
         (path, (result, stated)) for result in results for path, stated in wording.places(result)
     )
     for path, found in placed.items():
-        if within(path) and not snapshot.settings.obsidian.is_template(path):
+        if within(path) and not snapshot.settings.is_unchecked(path):
             source = _source(snapshot, path, _mapped(snapshot, path), CONTENTS in dataset.named_graphs())
             yield from (wording.finding(result, source, stated) for result, stated in found)

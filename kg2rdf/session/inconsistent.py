@@ -60,7 +60,7 @@ def _at_each_cause(snapshot: Snapshot, found: "Inconsistency", places: "Places")
     return tuple(
         Finding("ERROR", INCONSISTENT, place.path or ".", message, place.line, REMEDY, places.text_at(place))
         for place in dict.fromkeys(in_notes[:_MOST_LISTED] or anywhere[:1])
-        if not snapshot.settings.obsidian.is_template(place.path or "")
+        if not snapshot.settings.is_unchecked(place.path or "")
     )
 
 

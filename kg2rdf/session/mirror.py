@@ -20,6 +20,7 @@ from kg2rdf.base.globs import Lister, files_named, list_disk
 from kg2rdf.base.obsidian import FOLDER as OBSIDIAN
 from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import can_refer, is_note, on_disk
+from kg2rdf.base.profile import skill_ontology_places
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Settings, load_settings
 from kg2rdf.session.cache.folder import cache_folder, locked, remove_tree
 
@@ -196,7 +197,13 @@ class Mirror:
         # Which other files are needed is known only once the configuration is read. Last time's are a good guess.
         kept = {path: entry for path, entry in self.files.items() if tree.get(path) == entry}
         self._sync(wanted | kept)
-        settings = load_settings(self.root, **overrides)
+
+        def in_this_version(file: Path) -> bool:
+            path = self.repository.path_of(file)
+            return path in tree or (file.exists() and (path is None or may_borrow(path)))
+
+        skills = filter(in_this_version, skill_ontology_places(self.real_root))
+        settings = load_settings(self.root, **overrides, other_ontologies=lambda _: skills)
 
         def staged(file: Path) -> Path:
             path = self.repository.path_of(real := self._working_copy(file))

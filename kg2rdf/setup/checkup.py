@@ -1,6 +1,7 @@
 """`doctor`: each part of the set-up, with the remedy for any that is wrong. Nothing is mended here."""
 
 import contextlib
+import filecmp
 import os
 import shlex
 import shutil
@@ -14,9 +15,10 @@ from kg2rdf.analysis.own_checks import own_checks
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import NoRepository
 from kg2rdf.base.paths import PathLike
+from kg2rdf.base.profile import skill_ontologies
 from kg2rdf.base.serve_settings import serve_settings
 from kg2rdf.base.settings import CONFIG_NAME, Settings
-from kg2rdf.base.text import count
+from kg2rdf.base.text import count, listed
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.notes.scan import scan
 from kg2rdf.core.ontology.matches import chosen_notes
@@ -31,7 +33,7 @@ from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
 from kg2rdf.setup.hooks import HookFolder, hook_folder, read_script
-from kg2rdf.setup.starter import feature_tables
+from kg2rdf.setup.starter import PROFILE_ADVICE, feature_tables
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
 Verdict = tuple[str, str, str]
@@ -104,7 +106,17 @@ def _configuration(vault: Vault, settings: Settings) -> Verdict:
     if not os.path.lexists(settings.config.path):
         message = f"{settings.root} has no {CONFIG_NAME}, so the defaults apply."
     told = " ".join([*_own_queries(settings), *_obsidian(settings)])
-    return OK, f"{message.removesuffix('.')}. {told}" if told else message, ""
+    advice = PROFILE_ADVICE if not settings.profile and any(skill_ontologies(settings.root)) else ""
+    return OK, f"{message.removesuffix('.')}. {told}" if told else message, advice
+
+
+def _unused_ontologies(settings: Settings) -> str:
+    """Copies in skill folders drift apart, and a file at the root hides them all."""
+    used = settings.ontology
+    others = [str(path) for path in skill_ontologies(settings.root) if used and not filecmp.cmp(path, used)]
+    if not others:
+        return ""
+    return f"It differs from {listed(others)}. To use another, name it as `ontology` in {CONFIG_NAME}."
 
 
 def _ontology(vault: Vault, settings: Settings) -> Verdict:
@@ -114,7 +126,7 @@ def _ontology(vault: Vault, settings: Settings) -> Verdict:
         remedy = f"Mend the file. {_command('ontology check', settings)} lists its {number}."
         return FAILED, f"{ontology.path}:{first.line}: {first.message}", remedy
     size = f"{count(len(ontology.node_types), 'node type')} and {count(len(ontology.edges), 'edge type')}"
-    return OK, f"{settings.ontology or 'The shipped one'}, with {size}.", ""
+    return OK, f"{settings.ontology or 'The shipped one'}, with {size}.", _unused_ontologies(settings)
 
 
 def _through_pre_commit(folder: HookFolder) -> Verdict | None:

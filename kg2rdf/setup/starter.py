@@ -12,12 +12,19 @@ from typing import TYPE_CHECKING, Any
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import made_if_used, shipped
 from kg2rdf.base.paths import PathLike
+from kg2rdf.base.profile import KNOWLEDGE_GRAPH, skill_ontologies
 from kg2rdf.base.settings import CONFIG_NAME, ONTOLOGY_NAME, Limits, Settings, find_root, load_settings
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.session.writer import Change, write_all
 
 if TYPE_CHECKING:
     from kg2rdf.schema import LearnedSchema
+
+_THEIRS = "This vault has ProfSynapse's knowledge-graph skill"
+PROFILE_ADVICE = (
+    f'{_THEIRS}. For the results of its scripts, set profile = "{KNOWLEDGE_GRAPH}" in {CONFIG_NAME}.'
+)
+_PROFILE_WRITTEN = f'{_THEIRS}, so {CONFIG_NAME} sets profile = "{KNOWLEDGE_GRAPH}".'
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class InitResult:
     learned: "LearnedSchema | None" = None
     """The draft, with `learn`. It was written only if the ontology is among `created`."""
     advice: tuple[str, ...] = ()
-    """What `learn` could not do without overwriting a file, and how to do it."""
+    """What was chosen for this vault, and what could not be done without overwriting a file."""
 
     def to_json(self) -> dict[str, Any]:
         report: dict[str, Any] = {
@@ -40,7 +47,9 @@ class InitResult:
             "kept": list(self.kept),
         }
         if self.learned:
-            report |= {"learned": self.learned.to_json(), "advice": list(self.advice)}
+            report["learned"] = self.learned.to_json()
+        if self.learned or self.advice:
+            report["advice"] = list(self.advice)
         return report | {"dry_run": self.dry_run} | ({"diff": self.diff} if self.dry_run else {})
 
 
@@ -116,12 +125,13 @@ def init(
 
             learned = learn_from(settings)
         plain = {"link_as_field": True} if learned and not learned.uses_kg else {}
-        files = {CONFIG_NAME: _config_text(given | plain).encode(errors="replace")}
+        profile = {"profile": KNOWLEDGE_GRAPH} if any(skill_ontologies(folder)) else {}
+        files = {CONFIG_NAME: _config_text(given | plain | profile).encode(errors="replace")}
         if settings.ontology in (None, folder / ONTOLOGY_NAME):
             ours = shipped("ontology", ONTOLOGY_NAME)
             files[ONTOLOGY_NAME] = learned.text.encode(errors="replace") if learned else ours.read_bytes()
         kept = [name for name in files if os.path.lexists(folder / name)]
-        as_asked = (_config_text(given), _config_text(given | {"link_as_field": True}))
+        as_asked = (_config_text(given | profile), _config_text(given | profile | {"link_as_field": True}))
         if given and CONFIG_NAME in kept and settings.config.text not in as_asked:
             message = f"It exists already, and is not overwritten. Set {' and '.join(given)} in it yourself."
             raise Kg2rdfError(message, folder / CONFIG_NAME)
@@ -130,5 +140,7 @@ def init(
             raise Kg2rdfError(refusal.message, folder / (refusal.path or ""))
     diff = "".join(change.diff() for change in changes)
     advice = tuple(_advice(learned, settings, kept)) if learned else ()
+    if profile and not settings.profile:
+        advice += (PROFILE_ADVICE if CONFIG_NAME in kept else _PROFILE_WRITTEN,)
     created = tuple(change.path for change in changes)
     return InitResult(folder, created, tuple(kept), diff, dry_run, learned, advice)

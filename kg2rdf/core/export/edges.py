@@ -11,7 +11,7 @@ from kg2rdf.core.export.spreadsheet import as_csv
 from kg2rdf.core.mapping.facts import SHORTHAND, Edge, NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.references import all_edges, target_of
-from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.named import package_query
@@ -37,11 +37,18 @@ def type_text(names: Names, path: str, written: str) -> str:
     return "; ".join(filter(None, (written, *matched)))
 
 
-def _row(names: Names, path: str, kind: str, edge: Edge, target: str, target_path: str | None) -> Row:
+def source_name(names: Names, path: str, profile: str) -> str:
+    """What a row calls the note that it starts at."""
+    return names.title(path) if profile else name_of(path)
+
+
+def _row(
+    names: Names, path: str, kind: str, edge: Edge, target: str, target_path: str | None, profile: str
+) -> Row:
     notes, entry = names.notes, edge.entry
     values = (
-        *(path, name_of(path), notes[path].id or "", type_text(names, path, kind)),
-        *(edge.type, target or name_of(path)),
+        *(path, source_name(names, path, profile), notes[path].id or "", type_text(names, path, kind)),
+        *(edge.type, (without_md(target) if profile else target) or name_of(path)),
         _text(entry.get("target_id")) or (target_path and notes[target_path].id) or "",
         target_path or "",
         *(_text(entry.get(key)) for key in ("confidence", "status", "start", "end")),
@@ -55,10 +62,10 @@ def written_rows(facts: NoteFacts, names: Names) -> Iterator[Row]:
     """From the note itself, since a graph keeps neither a link's spelling nor the order of evidence."""
     for edge, reference in all_edges(facts):
         kind, to = _text(facts.note.kg.get("type")), target_of(names, facts.path, edge, reference)
-        yield _row(names, facts.path, kind, edge, edge.target.text, to)
+        yield _row(names, facts.path, kind, edge, edge.target.text, to, facts.schema.profile)
 
 
-def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:
+def inferred_rows(dataset: Dataset, iris: Iris, profile: str) -> Iterator[Row]:
     """The inferred edges that start at a note."""
     types: dict[str, str] = dict(dataset.select(package_query("core/export", "types")))
     labels: dict[str, str] = dict(dataset.select(package_query("core/export", "labels")))
@@ -68,7 +75,7 @@ def inferred_rows(dataset: Dataset, iris: Iris) -> Iterator[Row]:
             to = iris.path(target)
             name = name_of(to) if to else labels.get(target, target)  # a user's axioms can infer any target
             edge = Edge("", edge_name(predicate), "", None, 0, {}, None)
-            yield _row(iris.names, path, types.get(source, ""), edge, name, to)
+            yield _row(iris.names, path, types.get(source, ""), edge, name, to, profile)
 
 
 def serialise_rows(rows: Iterable[Row], format: str, columns: Sequence[str] = COLUMNS) -> bytes:

@@ -5,11 +5,12 @@ import re
 import zlib
 
 from kg2rdf.base.terms import A, edge_iri, literal
+from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import FIELD, Edge
 from kg2rdf.core.mapping.statements import MOST_LISTED, Statements, as_written, integer, kg, plain_scalar
-from kg2rdf.core.notes.links import sole_link
-from kg2rdf.core.notes.names import Target, lookup_key
+from kg2rdf.core.notes.links import Link, find_links, first_wikilink, sole_link
+from kg2rdf.core.notes.names import Target, id_key, lookup_key
 from kg2rdf.core.notes.note import parse_shorthand
 
 _METADATA = {
@@ -31,6 +32,8 @@ class Edges:
         self.out = out
         self.targets: set[str] = set()
         self.has_faulty_related = False
+        self._chosen: dict[str, list[str]] = {}
+        """The targets that a `target_id` has chosen, by the key of the name that they share."""
         self._first: dict[tuple[object, ...], str] = {}
 
     def add(self, stated: Edge, resolved: tuple[str, Target] | None = None) -> str:
@@ -73,7 +76,8 @@ class Edges:
     def relationships(self, node: Node) -> None:
         out = self.out
         if not isinstance(node.value, list):
-            out.verbatim(out.note, kg.malformedRelationships, node)
+            if not node.is_nothing:
+                out.verbatim(out.note, kg.malformedRelationships, node)
             return
         for item in node.value:
             if isinstance(item.value, dict):
@@ -83,12 +87,42 @@ class Edges:
             elif text.strip():
                 self._shorthand(text, item)
 
+    def _with_target_id(self, stated: Edge, link: Link, wanted: str) -> str:
+        out, names = self.out, self.out.iris.names
+        path = out.resolve(link.name, link.line)[1].path
+        if not path or names.notes[path].id == wanted:
+            return self.add(stated)
+        target = names.resolve_with_id(link.name, out.path, wanted)
+        term = f"<{out.iris.of(target.path or path)}>"
+        self._chosen.setdefault(fold(link.name), []).append(term)
+        edge = self.add(stated, (term, target))
+        out.lookups.add(id_key(wanted))
+        has_id = names.notes[path].id
+        if not target.candidates and (not names.is_in_full(link.name) if has_id else names.with_id(wanted)):
+            out.add((edge, kg.doubtfulId, literal(wanted), stated.entry["target_id"].line))
+        return edge
+
+    def _around_target(self, edge: str, link: Link, node: Node) -> None:
+        """Keeps the words and the further links that a target has beside its link."""
+        out, text = self.out, str(node.value)
+        if link.end - link.start == len(text) or sole_link(text):
+            return
+        others = [other for other in find_links(text, node.line) if other.start != link.start]
+        out.add((edge, kg.severalTargets if others else kg.targetText, literal(text), node.line))
+        for other in others:
+            out.mention(other)
+
     def _object(self, stated: Edge) -> None:
-        out, edge = self.out, self.add(stated)
+        out, link, wanted = self.out, stated.link, stated.target_id
+        edge = self._with_target_id(stated, link, wanted) if link and wanted else self.add(stated)
         for key, node in stated.entry.items():
-            if key == "type" or (key == "target" and stated.link):
+            if key == "type":
                 continue
-            if key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
+            if key == "target" and link:
+                self._around_target(edge, link, node)
+            elif key == "target_id" and node.is_nothing:
+                continue
+            elif key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
                 out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
             elif node.is_blank:
                 continue
@@ -124,6 +158,12 @@ class Edges:
         for edge in stated:
             self.add(edge)
 
+    def _mirror(self, link: Link, line: int) -> None:
+        """An item of `related` means whichever notes the relationships mean by that name."""
+        chosen, usual = self._chosen.get(fold(link.name), []), self.out.resolve(link.name, line)[0]
+        for term in dict.fromkeys(chosen + [usual] * (not chosen or usual in self.targets)):
+            self.out.add((self.out.note, kg.related, term, line))
+
     def related(self, node: Node) -> None:
         """Call after `relationships`: an item that mirrors one of them is not a mention of its own."""
         out = self.out
@@ -136,13 +176,21 @@ class Edges:
             text = item.value if isinstance(item.value, str) else None
             link = sole_link(text, item.line) if text else None
             self.has_faulty_related |= not (link and link.wiki)
-            if link:
+            if link and self._chosen and fold(link.name) in self._chosen:
+                self._mirror(link, item.line)
+            elif link:
                 term = out.link(link)[0]
                 out.add((out.note, kg.related, term, item.line))
                 if term not in self.targets:
                     out.mention(link)
                 if not link.wiki:
                     out.add((out.note, kg.relatedText, as_written(item), item.line))
+            elif text and (link := first_wikilink(text, item.line)):
+                self._mirror(link, item.line)
+                if out.facts.schema.profile and len(find_links(text)) < 2:
+                    out.mention(link)
+                else:
+                    out.verbatim(out.note, kg.relatedText, item)
             elif not item.is_blank:
                 out.verbatim(out.note, kg.relatedText, item)
                 if text:  # a name without its brackets is one fault, not also a target left out

@@ -8,6 +8,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from kg2rdf.base.profile import passes_over
 from kg2rdf.base.terms import type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
@@ -16,7 +17,7 @@ from kg2rdf.core.mapping.linked_note import LinkedNote
 from kg2rdf.core.mapping.schema import Schema
 from kg2rdf.core.notes.asides import without_asides
 from kg2rdf.core.notes.body import InlineField
-from kg2rdf.core.notes.links import Link, find_links, only_links, sole_link
+from kg2rdf.core.notes.links import Link, find_links, first_wikilink, only_links, sole_link
 from kg2rdf.core.notes.mask import mask
 from kg2rdf.core.notes.names import plain_value, without_md
 from kg2rdf.core.notes.note import OWN_KEYS as OWN_KEYS
@@ -45,6 +46,11 @@ class Edge(NamedTuple):
     @property
     def withdrawn(self) -> bool:
         return "status" in self.entry and self.entry["status"].value == "deprecated"
+
+    @property
+    def target_id(self) -> str:
+        node = self.entry.get("target_id")
+        return (node.string or "").strip() if node else ""
 
     @property
     def target(self) -> Fact:
@@ -96,19 +102,21 @@ class NoteFacts:
         self.schema = schema
         self.path = note.path
         self.is_template = schema.obsidian.is_template(note.path)
+        self.is_inert = self.is_template or passes_over(schema.profile, note.path)
+        """Whether it has no type, typed edge or finding, whatever it writes."""
         self.matched: dict[str, int] = {}
         """The node types that it has other than by `kg.type`, each with the line that gives it."""
         self.node_types: tuple[str, ...] = ()
         """Those and its `kg.type`, less any that is a parent of another. None unless the ontology has a schema."""
         self.declared = _NO_FIELDS
         """The fields that the ontology declares for it."""
-        if schema.ontology.has_schema and not self.is_template:
+        if schema.ontology.has_schema and not self.is_inert:
             written = self._kg_string("type")
             own = written and schema.type_of_class.get(type_iri(written.text))
             self.matched = {name: line for name, line in schema.matcher.types(note).items() if name != own}
             self.node_types = schema.narrowest((own, *self.matched) if own else tuple(self.matched))
             self.declared = schema.fields(self.node_types)
-        self.context = schema.context_of(note) if schema.contexts and not self.is_template else None
+        self.context = schema.context_of(note) if schema.contexts and not self.is_inert else None
 
     def linked(self) -> LinkedNote | None:
         """The note as JSON-LD, if it has a context."""
@@ -120,6 +128,8 @@ class NoteFacts:
             known = known._replace(withheld=known.unreadable or self.schema.withholds(self.note))
         if self.is_template:  # its id, if it has one, is for the notes made from it
             return Identity(None, known.title, known.aliases, False, False, None, withheld=known.withheld)
+        if self.is_inert:
+            return known._replace(graph_note=False, uses_kg=False, imported="", gives_way=True)
         if linked := self.linked():
             known = known._replace(declared=linked.declared[0])
         if not self.schema.ontology.has_schema:
@@ -199,7 +209,7 @@ class NoteFacts:
     @property
     def types(self) -> list[NoteType]:
         """Those that it writes, and then the other node types that it has, with their parents."""
-        if self.is_template:
+        if self.is_inert:
             return []
         found = self._written_types()
         written = {type_names(kind.name.text, kind.linked)[-1] for kind in found}
@@ -258,7 +268,7 @@ class NoteFacts:
     @property
     def edges(self) -> list[Edge]:
         """Those that have a type and a link, in the order written. A link `by` a value is only in the graph."""
-        if self.is_template:
+        if self.is_inert:
             return []
         found: list[Edge] = []
         for key, node in self.note.frontmatter.items():
@@ -274,8 +284,12 @@ class NoteFacts:
         """Of one entry of `relationships`: an object gives one, and shorthand one for each link."""
         if isinstance(entry := item.value, dict):
             kind, target = entry.get("type"), entry.get("target")
-            link = sole_link(target.value, target.line) if target and isinstance(target.value, str) else None
-            written, link = str(kind.data()).strip() if kind else "", link if link and link.wiki else None
+            link = (
+                first_wikilink(target.value, target.line)
+                if target and isinstance(target.value, str)
+                else None
+            )
+            written = str(kind.data()).strip() if kind else ""
             edge_type = self.schema.edge_type(written)
             return [Edge(RELATIONSHIP, edge_type, written, link, item.line, entry, target)]
         name, links = parse_shorthand(item.string or "", item.line)
@@ -287,13 +301,13 @@ class NoteFacts:
         """Whether the ontology lists the values that this field may have in a note of this type."""
         kind, governed = self.note.kg.get("type"), self.schema.governed
         if kind is not None and (kind.string, key) in governed:
-            return not self.is_template
+            return not self.is_inert
         return bool(self.matched) and any((name, key) in governed for name in self.matched)
 
     def edge_named_by(self, key: str) -> str | None:
         """The edge type that a key stands for, unless its rule gives it a kind other than link."""
         field = self.declared.by_key.get(key)
-        if self.is_template or (field and field.rule.kind not in ("link", "")):
+        if self.is_inert or (field and field.rule.kind not in ("link", "")):
             return None
         return self.schema.edge_keys.get(field_key(field.rule.name if field else key))
 

@@ -20,9 +20,11 @@ from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS
 _ALT_LABEL = f"<{SKOS}altLabel>"
 _DEPRECATED = f"<{OWL}deprecated>"
 _TRUE = f'"true"^^<{XSD}boolean>'
-_VALIDITY = {"valid_from": kg.validFrom, "valid_until": kg.validUntil}
-_KG_DATES = {"superseded_at": kg.supersededAt, **_VALIDITY}
+VALIDITY = {"valid_from": kg.validFrom, "valid_until": kg.validUntil}
+_KG_DATES = {"superseded_at": kg.supersededAt, **VALIDITY}
 _KG_KEYS = {"id": kg.id, "type": kg.type, "status": kg.status, **_KG_DATES}
+KG_PROPERTIES = {**_KG_KEYS, "deprecated_by": kg.deprecatedBy}
+"""Of the keys of the kg block that have one. Any other is a field of the block."""
 LINK_TERMS = {kg.linksTo, kg.attaches, kg.Mention, kg.mention, kg.mentions, kg.anchor, kg.hasAnchor}
 LINK_TERMS |= {kg.missingAttachment, kg.linkByLabel}
 """What a body's plain links and headings give. Its tags and inline fields give more."""
@@ -51,7 +53,7 @@ def _kg_block(out: Statements, node: Node) -> None:
         elif key in _KG_DATES and text != "":
             out.when(out.note, _KG_DATES[key], value)
             out.mentions_in(value)
-        elif text != "":
+        elif text != "" and (key == "status" or not value.is_nothing):
             out.verbatim(out.note, _KG_KEYS[key], value)
             if key == "type" and text:
                 out.add((out.note, A, f"<{type_iri(text)}>", value.line))
@@ -87,7 +89,7 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
         if has_rules and not field and node.value:
             declared.undeclared(out.note, fields, key, node.line, lambda: facts.keys)
         if key in GRAPH_KEYS:
-            if facts.is_template:
+            if facts.is_inert:
                 out.field(out.note, key, node)
             elif key == "kg":
                 _kg_block(out, node)
@@ -120,12 +122,12 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
                     out.field(out.note, key, item)
         else:
             out.field(out.note, key, node)
-        if key in _VALIDITY and not facts.is_template:
-            out.when(out.note, _VALIDITY[key], node, field.rule.format if field else "")
+        if key in VALIDITY and not facts.is_inert:
+            out.when(out.note, VALIDITY[key], node, field.rule.format if field else "")
     if has_rules:
         _declared_names(out, declared)
     related = note.frontmatter.get("related")
-    if related and not related.is_blank and not facts.is_template:
+    if related and (related.value == [] or not related.is_nothing) and not facts.is_inert:
         edges.related(related)
 
 
@@ -175,7 +177,7 @@ def _classes(out: Statements) -> None:
     facts, add, me = out.facts, out.add, out.note
     if facts.is_template:
         add((me, A, kg.Template, 1))
-    elif facts.schema.ontology.fields:
+    elif facts.schema.ontology.fields and not facts.is_inert:
         add((me, A, kg.ContentNote, 1))
     if facts.schema.obsidian.excluded and facts.schema.obsidian.is_excluded(facts.path):
         add((me, A, kg.ExcludedNote, 1))
@@ -233,7 +235,9 @@ def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> State
     for tag in facts.tags:
         add((me, kg.tag, literal(tag.text.lower()), tag.line))
     _classes(out)
-    for flaw in () if facts.is_template else note.flaws:
+    if identity.gives_way and facts.id and note.path in iris.names.with_id(facts.id.text):
+        add((me, kg.id, literal(facts.id.text), facts.id.line))
+    for flaw in () if facts.is_inert else note.flaws:
         add((me, getattr(kg, flaw.kind), literal(flaw.text), flaw.line))
     edges = Edges(out)
     declared = DeclaredFields(out, edges, describe_edges)

@@ -82,4 +82,6 @@ def all_edges(facts: NoteFacts) -> list[tuple[Edge, Reference | None]]:
 
 def target_of(names: Names, source: str, edge: Edge, reference: Reference | None) -> str | None:
     """The path of the note that one of them leads to."""
-    return (names.with_value(*reference) if reference else names.resolve(edge.target.text, source)).path
+    if reference:
+        return names.with_value(*reference).path
+    return names.resolve_with_id(edge.target.text, source, edge.target_id).path

@@ -34,6 +34,7 @@ class Schema:
     contexts: tuple[Context, ...] = ()
     published: tuple[Match, ...] | None = None
     """For a public export: the notes that it is to hold. No match at all is every note."""
+    profile: str = ""
     _field_sets: dict[tuple[str, ...], FieldSet] = field(default_factory=dict, compare=False)
     _identifiers: dict[str, bool] = field(default_factory=dict, compare=False)
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
@@ -50,6 +51,7 @@ class Schema:
             self.obsidian,
             self.contexts,
             self.published,
+            self.profile,
         )
 
     def narrowest(self, types: tuple[str, ...]) -> tuple[str, ...]:
@@ -148,4 +150,5 @@ def schema_of(ontology: Ontology, settings: Settings) -> Schema:
         ontology,
         settings.obsidian,
         read_contexts(settings),
+        profile=settings.profile,
     )

@@ -156,7 +156,7 @@ class Statements:
     def _fault(self, predicate: str, link: Link) -> None:
         """Once for each line, and never of a link that is not meant to be followed."""
         statement, facts = (self.note, predicate, literal(link.name), link.line), self.facts
-        is_idle = facts.is_template or has_placeholder(link.name) or facts.note.body.is_commented(link)
+        is_idle = facts.is_inert or has_placeholder(link.name) or facts.note.body.is_commented(link)
         if not is_idle and statement not in self._faults:
             self._faults.add(statement)
             self.add(statement)

@@ -114,8 +114,18 @@ class Names:
         self._sharing_value: dict[tuple[str, frozenset[str]], Target] = {}
 
     @cached_property
+    def _giving_way(self) -> set[str]:
+        return {path for path, note in self.notes.items() if note.gives_way}
+
+    def _index_notes(self, pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+        index = _index(pairs)
+        for paths in index.values() if self._giving_way else ():
+            paths[:] = [path for path in paths if path not in self._giving_way] or paths
+        return index
+
+    @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _index((fold(path[path.rfind("/") + 1 : -3]), path) for path in self.notes)
+        return self._index_notes((fold(path[path.rfind("/") + 1 : -3]), path) for path in self.notes)
 
     @cached_property
     def _by_path(self) -> dict[str, list[str]]:
@@ -124,19 +134,23 @@ class Names:
     @cached_property
     def _by_tail(self) -> dict[str, list[str]]:
         split = ((fold(path[:-3]).split("/"), path) for path in self.notes)
-        return _index(("/".join(parts[i:]), path) for parts, path in split for i in range(1, len(parts) - 1))
+        return self._index_notes(
+            ("/".join(parts[i:]), path) for parts, path in split for i in range(1, len(parts) - 1)
+        )
 
     @cached_property
     def _by_title(self) -> dict[str, list[str]]:
-        return _index((fold(note.title), path) for path, note in self.notes.items() if note.title)
+        return self._index_notes((fold(note.title), path) for path, note in self.notes.items() if note.title)
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        return _index((fold(alias), path) for path, note in self.notes.items() for alias in note.aliases)
+        return self._index_notes(
+            (fold(alias), path) for path, note in self.notes.items() for alias in note.aliases
+        )
 
     @cached_property
     def _by_id(self) -> dict[str, list[str]]:
-        index = _index((note.id, path) for path, note in self.notes.items() if note.id)
+        index = self._index_notes((note.id, path) for path, note in self.notes.items() if note.id)
         for paths in index.values():
             paths.sort()
         return index
@@ -206,6 +220,27 @@ class Names:
         if target := self._labelled[name]:
             return target
         return Target(None) if (plain := without_query(name)) == name else self.resolve(plain, source)
+
+    def resolve_with_id(self, name: str, source: str, note_id: str) -> Target:
+        """The same for a link with a `target_id`, which chooses among all the notes that the name fits."""
+        target = self.resolve(name, source)
+        if not (note_id and target.path) or self.notes[target.path].id == note_id:
+            return target
+        fitting = list(dict.fromkeys([target.path, *target.candidates, *self._called(name)]))
+        if len(fitting) == 1 or fold(without_md(name)) in self._by_path:
+            return target
+        fitting.sort(key=lambda path: self.notes[path].id != note_id)
+        return Target(fitting[0], candidates=tuple(fitting))
+
+    def _called(self, name: str) -> list[str]:
+        """The notes that have it as their file name, title or alias."""
+        folded, indexes = fold(without_md(name)), (self._by_name, self._by_title, self._by_alias)
+        paths = [path for index in indexes for path in index.get(folded, ())]
+        return [path for path in paths if path not in self._giving_way]
+
+    def is_in_full(self, name: str) -> bool:
+        """Whether it is a note's path from the root, file name, title or alias, and not some other part of a path."""
+        return fold(without_md(name)) in self._by_path or bool(self._called(name))
 
     def is_label(self, name: str, source: str) -> bool:
         """Whether only a title or an alias gives a note to `name`, which has been resolved from `source`."""

@@ -53,6 +53,8 @@ class Identity(NamedTuple):
     """Its `iri`, which `import` writes."""
     withheld: bool = False
     """Whether a public export leaves it out. Only such an export works this out."""
+    gives_way: bool = False
+    """Whether a name or an id that it shares with another note means the other."""
 
 
 class Flaw(NamedTuple):

@@ -119,6 +119,23 @@ class FieldVocabulary:
     """Every pair that cannot both hold, in both orders."""
 
 
+@dataclass(frozen=True)
+class KeyRule:
+    """What a key of the kg format must hold, other than by a vocabulary."""
+
+    node_type: str
+    """Empty for a key of the kg block."""
+    key: str
+    severity: str = "WARN"
+    kind: str = ""
+    """number, string or date."""
+    requires: tuple[str, ...] = ()
+    recommends: tuple[str, ...] = ()
+    """Keys that go with it, and stand where it does."""
+    required: bool = False
+    values: tuple[str, ...] = ()
+
+
 class Problem(NamedTuple):
     """A fault in the file that does not stop its use."""
 
@@ -144,6 +161,7 @@ class Ontology:
     """Besides the standard ones."""
     namespace: str = ""
     """Where its own terms are, once published."""
+    key_rules: tuple[KeyRule, ...] = ()
 
     @cached_property
     def canonical(self) -> dict[str, str]:

@@ -8,15 +8,17 @@ from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import shipped
+from kg2rdf.base.profile import COUPLINGS
 from kg2rdf.base.settings import ONTOLOGY_NAME, Limits
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
 from kg2rdf.core.ontology.axioms import EDGE_AXIOM_KEYS, with_axioms
 from kg2rdf.core.ontology.fields import FieldReader, with_link_edges
+from kg2rdf.core.ontology.key_rules import KEY_RULE_KEYS, read_key_rule
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.matches import read_matches
-from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, NodeType, Ontology, Problem
+from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, KeyRule, NodeType, Ontology, Problem
 
 _CONTENTS = (
     "extends",
@@ -24,6 +26,8 @@ _CONTENTS = (
     "node_types",
     "edges",
     "field_vocabularies",
+    "field_rules",
+    "kg_field_rules",
     "identifiers",
     "prefixes",
     "namespace",
@@ -34,7 +38,7 @@ _OPTIONAL_EDGE_KEYS = [key for key in _EDGE_KEYS[3:] if key not in EDGE_AXIOM_KE
 """An edge that has one of these inherits nothing from the shipped edge of its name."""
 _SCHEMA_KEYS = ("match", "fields", "closed")
 _TYPE_KEYS = ("description", "parents", "parent", "equivalent", "broader", "disjoint_with", *_SCHEMA_KEYS)
-_VOCABULARY_KEYS = ("description", "severity", "required", "values", "opposes")
+_VOCABULARY_KEYS = ("description", "severity", "required", "values", "opposes", *KEY_RULE_KEYS)
 
 
 def _laid_over(below: Keys, above: Keys, depth: int) -> Keys:
@@ -49,9 +53,10 @@ def _laid_over(below: Keys, above: Keys, depth: int) -> Keys:
 
 
 class _Reader(KeyReader):
-    def __init__(self, path: Path, text: str, below: "_Reader | None" = None):
+    def __init__(self, path: Path, text: str, profile: str, below: "_Reader | None" = None):
         """`below` has the shipped ontology."""
         super().__init__(path)
+        self.profile = profile
         try:
             document = compose(text, 1, Limits(), keep_nulls=True)
         except YamlError as error:
@@ -122,8 +127,7 @@ class _Reader(KeyReader):
                     self.report(where, f'The alias "{alias}" is used twice: it is {owners[alias]}. Keep one.')
                 owners.setdefault(alias, f'an alias of "{name}" too')
 
-    def vocabulary(self, node_type: str, field: str, node: Node) -> FieldVocabulary:
-        keys = self.mapping(node, f'the vocabulary "{field}"', _VOCABULARY_KEYS)
+    def vocabulary(self, node_type: str, field: str, keys: Keys) -> FieldVocabulary:
         severity = self.severity(keys, "WARN")
         values = {
             value: about.value
@@ -136,7 +140,9 @@ class _Reader(KeyReader):
             (value, other)
             for value in opposes
             for name in self.names(opposes, value, [*values, "*"], "opposes")
-            for other in (values if name == "*" else [name])
+            for other in (
+                [name] if name != "*" else COUPLINGS if self.profile and value == "decouples" else values
+            )
         }
         for known in self.inherited.vocabularies if "opposes" not in keys else ():
             if (known.node_type, known.field) == (node_type, field):
@@ -146,6 +152,24 @@ class _Reader(KeyReader):
         both = {pair for a, b in pairs if a != b and a in values and b in values for pair in ((a, b), (b, a))}
         description, required = self.text(keys, "description"), self.flag(keys, "required")
         return FieldVocabulary(node_type, field, values, description, severity, required, tuple(sorted(both)))
+
+    def field_rules(self, vocabularies: Keys, rules: Keys) -> tuple[list[FieldVocabulary], list[KeyRule]]:
+        """Of `field_vocabularies` and of `field_rules`, its later name, under which a field need not be text."""
+        found, key_rules = [], {(rule.node_type, rule.key): rule for rule in self.inherited.key_rules}
+        in_kg = {"": self.top["kg_field_rules"]} if "kg_field_rules" in self.top else {}
+        for node_type, fields in (_laid_over(vocabularies, rules, 1) | in_kg).items():
+            what = f'the vocabularies of "{node_type}"' if node_type else '"kg_field_rules"'
+            is_later = self.mapping(rules.get(node_type), what)
+            for field, node in self.mapping(fields, what).items():
+                keys = self.mapping(node, f'the vocabulary "{field}"', _VOCABULARY_KEYS)
+                rule = read_key_rule(self, node_type, field, keys, self.profile)
+                if node_type and (rule.values or not (field in is_later or "type" in keys)):
+                    found.append(self.vocabulary(node_type, field, keys))
+                    rule = dataclasses.replace(rule, required=False, values=())
+                key_rules[node_type, field] = rule
+        return found, [
+            rule for rule in key_rules.values() if rule != KeyRule(rule.node_type, rule.key, rule.severity)
+        ]
 
     def check_version(self, top: Keys) -> None:
         version, logged = self.text(top, "version"), set()
@@ -207,7 +231,11 @@ class _Reader(KeyReader):
 
         edges, types = section("edges", 1), section("node_types", 1)
         self.check_aliases(edges)
-        self.mapping(top.get("field_vocabularies"), '"field_vocabularies"', types or None)
+        for key in ("field_vocabularies", "field_rules"):
+            self.mapping(top.get(key), f'"{key}"', types or None)
+        vocabularies, key_rules = self.field_rules(
+            section("field_vocabularies", 1), section("field_rules", 1)
+        )
         has_schema = not top.keys().isdisjoint(("extends", "fields")) or any(
             isinstance(node.value, dict) and not node.value.keys().isdisjoint(_SCHEMA_KEYS)
             for node in types.values()
@@ -219,28 +247,25 @@ class _Reader(KeyReader):
             self.text(top, "version"),
             {name: self.edge(name, edges, types) for name in edges},
             {name: self.node_type(name, node, types) for name, node in types.items()},
-            tuple(
-                self.vocabulary(node_type, field, node)
-                for node_type, fields in section("field_vocabularies", 1).items()
-                for field, node in self.mapping(fields, f'the vocabularies of "{node_type}"').items()
-            ),
+            tuple(vocabularies),
             identifiers=self.identifiers(),
             has_schema=has_schema,
             prefixes=own_prefixes,
             namespace=namespace,
+            key_rules=tuple(key_rules),
         )
         ontology = self.with_schema(ontology, types) if has_schema else ontology
         ontology = with_axioms(self, ontology, edges, types)
         return dataclasses.replace(ontology, problems=tuple(sorted(set(self.problems))))
 
 
-def read_ontology(path: Path | None = None, text: str | None = None) -> Ontology:
+def read_ontology(path: Path | None = None, text: str | None = None, profile: str = "") -> Ontology:
     """The ontology at `path`, which inherits from the shipped one; with no path, the shipped one.
 
     `text` stands in for the file.
     """
     own = shipped("ontology", ONTOLOGY_NAME)
-    ours = _Reader(own, read_text(own, "ontology"))
+    ours = _Reader(own, read_text(own, "ontology"), profile)
     if path is None:
         return ours.read()
-    return _Reader(path, read_text(path, "ontology") if text is None else text, ours).read()
+    return _Reader(path, read_text(path, "ontology") if text is None else text, profile, ours).read()

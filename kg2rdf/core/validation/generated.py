@@ -11,6 +11,7 @@ from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, Ontology
 from kg2rdf.core.ontology.owl import turtle_prologue
 from kg2rdf.core.reasoning.rules import Rules, any_of
 from kg2rdf.core.validation.fieldshapes import field_shapes
+from kg2rdf.core.validation.keyshapes import key_shapes
 from kg2rdf.core.validation.templates import escaped, exactly, strings, template
 
 _TYPED = "[ sh:alternativePath ( kg:type kg:matchedType ) ]"
@@ -30,7 +31,8 @@ def _names(ontology: Ontology) -> Iterator[str]:
     if aliases := sorted(ontology.canonical.keys() - ontology.edges.keys()):
         patterns = (exactly(alias).replace("_", "[_-]") for alias in aliases)
         yield template("edge-alias").substitute(aliases="|".join(patterns))
-    yield template("known-edge").substitute(edges=" ".join(f"<{edge_iri(name)}>" for name in ontology.edges))
+    edges = " ".join(f"<{edge_iri(name)}>" for name in ontology.edges)
+    yield template("known-edge").substitute(edges=edges, aliases=strings(aliases))
 
 
 def _vocabulary(vocabulary: FieldVocabulary, name: str, has_schema: bool) -> Iterator[str]:
@@ -84,4 +86,4 @@ def generate_shapes(ontology: Ontology, rules: Rules) -> str:
     for edge in ontology.edges.values():
         if edge.domain or edge.range or edge.acyclic or edge.irreflexive or edge.max_count is not None:
             shapes += _optional_keys(edge, ontology, rules)
-    return "\n".join([turtle_prologue(), *shapes, *field_shapes(ontology)])
+    return "\n".join([turtle_prologue(), *shapes, *key_shapes(ontology), *field_shapes(ontology)])

@@ -9,7 +9,24 @@ from kg2rdf.base.settings import Settings
 # Codes that an ontology may give no shape to, and that can be selected or ignored all the same.
 _ALWAYS_KNOWN = tuple(
     f"KG{n:03}"
-    for n in (1, 2, 107, 108, 110, 120, 121, 122, 321, *range(510, 515), 524, 525, *range(600, 608), 700, 900)
+    for n in (
+        1,
+        2,
+        107,
+        108,
+        110,
+        120,
+        121,
+        122,
+        123,
+        321,
+        *range(510, 515),
+        524,
+        525,
+        *range(600, 608),
+        700,
+        900,
+    )
 )
 
 

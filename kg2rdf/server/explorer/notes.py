@@ -10,6 +10,7 @@ from kg2rdf.base.paths import on_disk, real_path_inside
 from kg2rdf.base.terms import edge_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.references import target_of
 from kg2rdf.core.notes.links import INLINE, REFERENCE, Link
 from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
@@ -64,9 +65,11 @@ def note_page(snapshot: Snapshot, name: str) -> Json:
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
     known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
     written = {
-        (edge.type, snapshot.names.resolve(target, path).path or snapshot.iris.missing(target)): edge
+        (
+            edge.type,
+            target_of(snapshot.names, path, edge, None) or snapshot.iris.missing(edge.target.text),
+        ): edge
         for edge in reversed(facts.edges)
-        for target in [edge.target.text]
     }
 
     def row(edge: Edge, other: str) -> Json:

@@ -53,6 +53,7 @@ def fingerprint(settings: Settings) -> bytes:
         settings.edge_keys,
         settings.type_field,
         settings.obsidian,
+        settings.profile,
         contexts,
     )
     return hashlib.sha256(ascii(parts).encode()).digest()
