@@ -56,6 +56,10 @@ def _narrowed(value: str, splice: Splice) -> Splice:
     return splice if value[start:end] != value[start:end].strip() else Splice(start, end, text)
 
 
+def _patched(value: str, splices: Sequence[Splice]) -> str:
+    return Patched(value, [_narrowed(value, splice) for splice in splices]) if splices else value
+
+
 def _in_string(string: WrittenString, splices: Iterable[Splice], spell: Callable[[str], str]) -> list[Splice]:
     narrowed = (_narrowed(string.value, splice) for splice in splices)
     return [Splice(*string.span(start, end), spell(text)) for start, end, text in narrowed]
@@ -197,33 +201,26 @@ class ReferenceEdits:
             return {key: self._value(item, settled) for key, item in value.items()}
         if isinstance(value, list):
             return [self._value(item, settled) for item in value]
-        splices = [_narrowed(value, splice) for splice in self._links(value, find_links, settled)]
-        return Patched(value, splices) if splices else value
+        return _patched(value, self._links(value, find_links, settled))
+
+    def _entry(self, entry: Any, settled: dict[str, str | None]) -> Any:
+        """A relationship follows the note that its `target_id` chooses. The name that it gets joins `settled`."""
+        target = entry.get("target") if isinstance(entry, dict) else None
+        if not (isinstance(target, str) and (link := first_wikilink(target))):
+            return self._value(entry)
+        new = self.relinking.new_name_by_id(link.name, self.source, str(entry.get("target_id", "")).strip())
+        settled.setdefault(name := fold(link.name), new)
+        splices = self._links(target, lambda text: find_links(text, 1, text), {name: new})
+        return {k: _patched(v, splices) if k == "target" else self._value(v) for k, v in entry.items()}
 
     def _fields(self, fields: Fields) -> Fields:
-        """A relationship follows the note that its `target_id` chooses, and its item in `related` follows it."""
-        entries, of_related = [], dict[str, str | None]()
-        for entry in listed if isinstance(listed := fields.get("relationships"), list) else ():
-            target = entry.get("target") if isinstance(entry, dict) else None
-            if isinstance(target, str) and (link := first_wikilink(target)):
-                new = self.relinking.new_name_by_id(
-                    link.name, self.source, str(entry.get("target_id", "")).strip()
-                )
-                of_related.setdefault(fold(link.name), new)
-                entries.append(
-                    {
-                        k: self._value(v, {fold(link.name): new} if k == "target" else None)
-                        for k, v in entry.items()
-                    }
-                )
-            else:
-                entries.append(self._value(entry))
-        return {
-            key: entries
-            if key == "relationships" and entries
-            else self._value(value, of_related if key == "related" else None)
-            for key, value in fields.items()
-        }
+        """An item of `related` follows the relationship that it mirrors."""
+        settled: dict[str, str | None] = {}
+        done = {}
+        if isinstance(entries := fields.get("relationships"), list):
+            done["relationships"] = [self._entry(entry, settled) for entry in entries]
+        rest = (key for key in fields if key not in done)
+        return done | {key: self._value(fields[key], settled if key == "related" else None) for key in rest}
 
     def _related(self, item: Any) -> Any:
         """Under `related`, a name without brackets means a note too."""

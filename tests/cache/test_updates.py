@@ -10,8 +10,8 @@ from kg2rdf import Vault
 from kg2rdf.session.building import build, update
 from tests.support import typed_note
 
-NAMES = ["a", "b", "c", "d", "e", "A", "Éa"]
-FOLDERS = ["", "x/", "y/", "x/z/"]
+NAMES = ["a", "b", "c", "d", "e", "A", "Éa", "_a"]
+FOLDERS = ["", "x/", "y/", "x/z/", "x/logs/"]
 EDGES = ["part_of", "has_part", "before", "uses", "utilizes", "mother_of", "born_in", "related_to", "odd"]
 ONTOLOGY = """
 node_types: [concept, person, place]
@@ -27,6 +27,7 @@ CONFIGS = [
     'base = "https://example.org/n/"',
     '[edge_keys]\nup = "part_of"',
     "links = true",
+    'profile = "knowledge-graph"',
 ]
 
 

@@ -2,12 +2,12 @@
 
 import os
 import subprocess
-import time
+from unittest import mock
 
 import pytest
 
 from kg2rdf import Kg2rdfError, editing
-from kg2rdf.editing import renaming
+from kg2rdf.editing import leftovers, renaming
 from tests.editing.vaults import contents, links, note, opened, text
 from tests.support import copy_vault, kg2rdf, program, shared
 
@@ -576,11 +576,12 @@ def test_a_path_from_here_means_no_file_elsewhere_that_ends_alike(make_vault, cw
     assert (root / "x/a/g.png").exists()
 
 
-def test_a_clause_of_many_lines_is_searched_once(make_vault):
+def test_a_clause_of_many_lines_is_searched_once(make_vault, monkeypatch):
     root = make_vault({"Old.md": "", "h.md": fenced("dataview", "TABLE\n" + "aaaa bbbb,\n" * 6000 + '"Old"')})
-    start = time.process_time()
+    search = mock.Mock(wraps=leftovers._ABOUT_FILES)
+    monkeypatch.setattr(leftovers, "_ABOUT_FILES", search)
     assert places(rename(root, "Old", "New")) == []
-    assert time.process_time() - start < 5
+    assert search.call_count == 2  # TABLE, and the rest
 
 
 def test_a_bar_in_a_folders_name_ends_no_cell(make_vault):

@@ -110,3 +110,30 @@ def test_a_saved_run_that_cannot_be_read_is_an_error(run, tmp_path, text):
 def test_save_does_not_overwrite_the_cases(vault, run):
     with pytest.raises(Kg2rdfError, match="This is the cases file"):
         run("query: heron, path: a.md", save=vault.root / "cases.yaml")
+
+
+def test_the_cases_of_the_knowledge_graph_scripts(vault_of, tmp_path):
+    herons = {f"many/{number:02}.md": "heron " * (20 - number) + "x " * number for number in range(12)}
+    vault = vault_of(herons | {"lib/kiln.md": "---\nkg: {id: 'term:kiln'}\n---\nstoneware firing"})
+    cases = [
+        "id: a, query: stoneware, expect: lib/, within_top_k: 1",
+        "query: stoneware, expect: kil",
+        "query: firing, expect_node: 'term:kiln', within_top_k: 3",
+        "query: heron, expect_any: [x.md, many/03, many/01], within_top_k: 2",
+        "query: heron, expect: many/11, within_top_k: 12",
+        "query: heron, expect: lib/",
+        "query: kiln, expect: nowhere/",
+        "query: kiln, expect_node: 'term:klin'",
+    ]
+    (file := tmp_path / "cases.yaml").write_text("cases:\n" + "".join(f"  - {{{case}}}\n" for case in cases))
+    report = regress(vault, file, save=tmp_path / "run.json")
+    assert [case.rank for case in report.cases] == [1, 1, 1, 2, 12, None, None, None]
+    assert report.mrr == 3.5 / 8
+    assert [case.reason for case in report.cases if case.failed] == [
+        "it is not in the first 10",
+        "no path in the index holds that text",
+        'no note has that id. Did you mean "term:kiln"?',
+    ]
+    file.write_text(file.read_text().replace("within_top_k: 2", "within_top_k: 4"))
+    widened = regress(vault, file, compare=tmp_path / "run.json").cases[3]
+    assert (widened.path, widened.before, widened.failed) == ("x.md | many/03 | many/01", 2, True)

@@ -147,3 +147,13 @@ def test_the_kept_copy_always_gives_what_a_plain_validate_would(repo):
         assert list(validate_staged(Vault(repo.top)).findings) == expected
 
     check()
+
+
+@pytest.mark.parametrize("vault", ["", "library/"])
+def test_the_skills_ontology_is_read_as_it_is_staged(repo, vault):
+    place = ".agents/skills/knowledge-graph/references/edge-ontology.yaml"
+    repo.save({place: WITH_EDGE, f"{vault}Ada.md": BAD, f"{vault}Society.md": SOCIETY})
+    assert blocking(repo.top / vault, "Ada.md") == []
+    repo.stage({place: ONTOLOGY})
+    repo.write({place: WITH_EDGE})
+    assert blocking(repo.top / vault) == [("Ada.md", "KG323")]

@@ -38,7 +38,7 @@ def _places(rule: KeyRule, name: str, steps: list[str], applies: str) -> dict[st
         "key": escaped(name),
         "path": _path(steps),
         "first": steps[0],
-        "at": steps[-1],
+        "at": ", ".join(steps),
         "applies": applies,
     }
 

@@ -29,6 +29,7 @@ from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule
 
 # Subject, predicate and object are places 0, 1 and 2.
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
+_KG_BLOCK = f"<{FIELD}kg>"
 _OWN_WORDS = frozenset(f"<{KG}{name}>" for name in ("unreadable", "sharedIri", "notJsonLd"))
 
 
@@ -61,6 +62,8 @@ class NoteSource:
         if rule.code == "KG604":  # the value too many may stand far below the first
             lines = (s[3] for s in self._statements if s[0] == result.focus and s[1] in rule.at)
             return max(lines, default=None)
+        if _KG_BLOCK in rule.at and (block := self._first((1,), ("", _KG_BLOCK, ""))):  # a key inside it
+            return self.locate(block[2], rule.at, "")
         return self.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
 
     @cached_property
