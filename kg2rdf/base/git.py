@@ -186,6 +186,17 @@ def _discover(folder: Path, inherited: dict[str, str]) -> Repository:
     return Repository(top, git_dir, inherited)
 
 
+def checkout_of(folder: Path) -> Path | None:
+    """The top of the working tree that holds `folder`, and for a submodule that of its outermost project."""
+    try:
+        top = repository_of(folder).top
+        while (outer := run_git(top, "rev-parse", "--show-superproject-working-tree")).strip():
+            top = _path(top, outer)
+    except Kg2rdfError:  # a container may lack git, or run it as a user whom it does not trust
+        return next((place for place in (folder, *folder.parents) if os.path.exists(place / ".git")), None)
+    return top
+
+
 def repository_of(folder: Path) -> Repository:
     """The repository that holds `folder`. Raises NoRepository if there is none, or no git."""
     inherited, named = {key: os.environ[key] for key in _LOCATORS if key in os.environ}, None

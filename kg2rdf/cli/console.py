@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import stat
 import sys
 import time
 import unicodedata
@@ -12,9 +13,10 @@ from typing import Any, NoReturn, TextIO, TypeVar
 
 import typer
 
+from kg2rdf.base.escaping import visible, without_commands
+
 T = TypeVar("T")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "cyan": "36"}
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # Stands for ESC between `paint` and `say`. No note can guess it, so no note can colour or hide output.
 _ESCAPE = f"\ue000{os.urandom(8).hex()}"
 
@@ -24,15 +26,19 @@ def _is_terminal(stream: TextIO) -> bool:
 
 
 def safe(text: str) -> str:
-    """Users' text with nothing left in it that a terminal would act on."""
-    return _CONTROL.sub("\ufffd", text)
+    """Users' text as one line, with nothing left in it that a terminal or a CI runner would act on."""
+    return without_commands(visible(text))
 
 
 def paint(text: str, style: str) -> str:
     """`text` for `say` to show in colour, when stdout is a terminal and NO_COLOR is not set."""
     if os.environ.get("NO_COLOR") or not _is_terminal(sys.stdout):
-        return safe(text)
-    return f"{_ESCAPE}[{_STYLES[style]}m{safe(text)}{_ESCAPE}[0m"
+        return visible(text)
+    return _coloured(safe(text), style)
+
+
+def _coloured(text: str, style: str) -> str:
+    return f"{_ESCAPE}[{_STYLES[style]}m{text}{_ESCAPE}[0m"
 
 
 class _Progress:
@@ -45,7 +51,7 @@ class _Progress:
     def __call__(self, what: str, done: int, total: int) -> None:
         if time.monotonic() < self.due or not _is_terminal(sys.stderr):
             return
-        sys.stderr.write(f"\r\x1b[K{what}" + (f" {done:,}/{total:,}" if total else "…"))
+        sys.stderr.write(f"\r\x1b[K{visible(what)}" + (f" {done:,}/{total:,}" if total else "…"))
         sys.stderr.flush()
         self.shown = True
 
@@ -59,24 +65,103 @@ class _Progress:
 progress = _Progress()
 
 
-def say(text: str = "") -> None:
-    """A line for people. Colour from `paint` passes; other control characters do not."""
+def _write(lines: str, stream: TextIO) -> None:
     progress.clear()
-    print(safe(text).replace(_ESCAPE, "\x1b"))
+    stream.write(without_commands(lines).replace(_ESCAPE, "\x1b") + "\n")
+
+
+def _within_spacing(text: str, change: Callable[[str], str]) -> str:
+    """Newlines at the very start and end are the caller's spacing, and stay."""
+    line = text.strip("\n")
+    return text.replace(line, change(line), 1) if line else text
+
+
+def say(text: str = "") -> None:
+    """One line for people. Colour from `paint` passes; any other control character is made visible."""
+    _write(_within_spacing(text, visible), sys.stdout)
+
+
+def warn(text: str) -> None:
+    """As `say`, to stderr."""
+    _write(_within_spacing(text, visible), sys.stderr)
 
 
 def heading(text: str, before: str = "\n") -> None:
-    say(before + paint(text, "bold"))
+    say(before + _within_spacing(text, lambda line: paint(line, "bold")))
 
 
 def advise(text: str, indent: str = "") -> None:
     """The next thing to do."""
-    say(indent + paint(text, "cyan"))
+    say(_within_spacing(text, lambda line: indent + paint(line, "cyan")))
+
+
+def _lines(text: str) -> list[str]:
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+    return [visible(line, keep_tabs=True) for line in lines]
+
+
+def say_lines(text: str) -> None:
+    """Text whose lines and tabs are its own, such as help or a file's source."""
+    for line in _lines(text):
+        _write(line, sys.stdout)
+
+
+def message_lines(message: str) -> list[str]:
+    """An error or a notice goes on in indented lines. Any other newline in it came with a user's text."""
+    return [visible(line) for line in re.split(r"\r?\n(?=  )", message)]
+
+
+def complain(message: object) -> None:
+    """An error or a notice from the library."""
+    _write("\n".join(message_lines(f"kg2rdf: {message}")), sys.stderr)
+
+
+def _is_file(stream: TextIO) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except OSError:
+        return False
+
+
+def document(text: str) -> None:
+    """What people read and programs take too: a diff, a query, a draft.
+
+    A file gets it exactly. So does a pipe, unless it could do harm there: the pipe may be a CI log.
+    """
+    if sys.stdout.isatty():
+        say_lines(text)
+    elif _is_file(sys.stdout) or not (re.search("[\x1b\x9b]", text) or without_commands(text) != text):
+        emit(text)
+    else:
+        emit(without_commands("\n".join(_lines(text))) + "\n")
+        complain(
+            "This text holds what a terminal or a CI runner would obey, so it is shown with escapes. "
+            "For the exact text, redirect it to a file."
+        )
+
+
+def show_patch(diff: str) -> None:
+    """A unified diff, as a `document`, and in colour at a terminal."""
+    if os.environ.get("NO_COLOR") or not _is_terminal(sys.stdout):
+        document(diff)
+        return
+    for line in _lines(diff):
+        style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
+        _write(_coloured(line, style) if style else line, sys.stdout)
+
+
+def _shell_word(word: str) -> str:
+    if safe(word) == word:
+        return shlex.quote(word)
+    # In plain quotes, the escapes that make it safe to show would name something else.
+    data = word.encode("utf-8", "surrogateescape")
+    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\[!" else f"\\x{byte:02x}" for byte in data)
+    return f"$'{''.join(spelt)}'"
 
 
 def shell_command(*words: str) -> str:
     """For pasting into a shell."""
-    return shlex.join(("kg2rdf", *words))
+    return " ".join(map(_shell_word, ("kg2rdf", *words)))
 
 
 def join_at_most(names: Iterable[str], most: int = 5, between: str = "; ") -> str:
@@ -89,11 +174,6 @@ def first_few(items: Sequence[T], most: int, indent: str = "  ") -> Iterable[T]:
     yield from items[:most]
     if len(items) > most:
         say(indent + paint(f"and {len(items) - most:,} more, which --json lists", "dim"))
-
-
-def warn(text: str) -> None:
-    progress.clear()
-    print(safe(text), file=sys.stderr)
 
 
 def emit(data: str | bytes) -> None:
@@ -130,13 +210,13 @@ def _cell(value: object) -> str:
         return f"{Decimal(repr(value)):f}"
     if isinstance(value, float):
         return repr(value).replace("inf", "INF").replace("nan", "NaN")
-    return "" if value is None else " ".join(safe(str(value)).split())
+    return "" if value is None else safe(" ".join(str(value).split()))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> None:
     """Aligned columns, numbers to the right. An empty header prints none."""
     cells = [list(map(_cell, row)) for row in rows]
-    lines = [list(header), *cells] if header else cells
+    lines = [list(map(safe, header)), *cells] if header else cells
     widths = [min(90, max(map(_width, column))) for column in zip(*lines, strict=True)]
     numeric = [all(type(row[i]) in (int, float, type(None)) for row in rows) for i in range(len(widths))]
     for number, line in enumerate(lines):

@@ -10,14 +10,13 @@ from kg2rdf.cli import console
 _SIGNS = {"added": "+", "removed": "-", "now_inferred": "~", "now_written": "~"}
 _STYLES = {"+": "green", "-": "red", "~": "yellow"}
 _TURNS = {"now_inferred": "  (was written, now inferred)", "now_written": "  (was inferred, now written)"}
-_UNSEEN = re.compile("[\t\n\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 MOST_BYTES = 60_000  # GitHub takes a comment of 65,536 characters
 _MOST_LINES, _MOST_NOTICES, _LONGEST = 30, 10, 300
 
 
 def _one_line(text: str, width: int | None = None) -> str:
     """No name or value can start a line of its own, or turn the rest of its line round."""
-    text = console.safe(_UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text))
+    text = console.safe(text)
     return text if width is None or len(text) <= width else text[:width] + "…"
 
 

@@ -1,6 +1,5 @@
 """What the editing commands print, and how they exit."""
 
-import sys
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
@@ -40,29 +39,22 @@ def _lines(result: "EditResult", listed: int | None) -> list[str]:
     return lines
 
 
-def _show_diff(diff: str) -> None:
-    if not sys.stdout.isatty():
-        console.emit(diff)
-        return
-    for line in diff.replace("\r\n", "\n").split("\n")[:-1]:
-        style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
-        console.say(console.paint(line, style) if style else line)
-
-
 def report(result: "EditResult", as_json: bool, diff: bool, failed: bool | None = None) -> NoReturn:
     """Exit 1 if `failed`, which by default is whether a note needed an edit and did not get it."""
     for skipped in result.skipped:
         place = skipped.path + (f":{skipped.line}" if skipped.line else "")
-        console.warn(f"kg2rdf: {place}: skipped. {skipped.reason}")
+        console.complain(f"{place}: skipped. {skipped.reason}")
     for notice in result.notices:
-        console.warn(f"kg2rdf: {notice}")
+        console.complain(notice)
     if as_json:
         console.emit_json(result.to_json())
     elif diff:  # alone on stdout, so that it can be piped to patch
-        _show_diff(result.diff)
-        console.warn("\n".join(_lines(result, 0)))
+        console.show_patch(result.diff)
+        for line in _lines(result, 0):
+            console.warn(line)
     else:
-        console.say("\n".join(_lines(result, None if result.dry_run else _MOST_LISTED)))
+        for line in _lines(result, None if result.dry_run else _MOST_LISTED):
+            console.say(line)
     if failed is None:
         failed = not all(skipped.unreadable for skipped in result.skipped)
     raise typer.Exit(int(failed))

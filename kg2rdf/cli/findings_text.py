@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, say
+from kg2rdf.cli.console import paint, say, say_lines
 from kg2rdf.core.validation.findings import Finding
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def show_findings(findings: Sequence[Finding]) -> None:
         for cause in causes.removesuffix(".").replace("); ", ")\0").split("\0") if causes else ():
             say(f"         {cause}")
         if finding.text.strip() not in ("", "---"):
-            say(f"{paint(f'{finding.line:>6} |', 'dim')} {finding.text}")
+            say_lines(f"{paint(f'{finding.line:>6} |', 'dim')} {finding.text}")
         if finding.remedy:
             say(f"{paint('       =', 'dim')} {finding.remedy}")
         say()

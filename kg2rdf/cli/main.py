@@ -1,10 +1,8 @@
 """The entry point: finds the command, runs it, and turns errors into messages and exit codes."""
 
 import atexit
-import contextlib
 import gc
 import importlib
-import io
 import os
 import sys
 from typing import Annotated, Any
@@ -15,7 +13,7 @@ from typer.core import TyperGroup
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.version import __version__
-from kg2rdf.cli import console
+from kg2rdf.cli import console, streams
 from kg2rdf.cli.options import new_app
 
 # The module under commands/ that has each command: as a function of its name, or else as the group `app`.
@@ -53,7 +51,7 @@ class _Commands(TyperGroup):
         if cmd_name not in _MODULES:
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
-            ctx.fail(f'No such command "{cmd_name}".{did_you_mean(cmd_name, _MODULES)}')
+            ctx.fail(f'No such command "{console.safe(cmd_name)}".{did_you_mean(cmd_name, _MODULES)}')
         module = importlib.import_module(f"kg2rdf.cli.commands.{_MODULES[cmd_name]}")
         if (own := getattr(module, "app", None)) is None:
             function = getattr(module, "import_" if cmd_name == "import" else cmd_name)
@@ -70,13 +68,13 @@ class _Commands(TyperGroup):
                 console.progress.clear()
                 sys.stdout.flush()
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise typer.Exit(0) from None
+            raise typer.Exit(streams.CLOSED_PIPE) from None
         except Kg2rdfError as error:
-            console.warn(f"kg2rdf: {error}")
+            console.complain(error)
         except OSError as error:
-            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            console.warn(f"kg2rdf: {where}{error.strerror or error}.")
+            if not streams.output_is_lost():
+                where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+                console.warn(f"kg2rdf: {where}{error.strerror or error}.")
         except MemoryError:
             console.warn("kg2rdf: Out of memory. Narrow the vault with --exclude, or the query with LIMIT.")
         raise typer.Exit(2)
@@ -112,17 +110,14 @@ def _root(
       kg2rdf query 'SELECT ?part ?whole { ?part rel:part_of ?whole }'
       kg2rdf export --format turtle --output notes.ttl
 
-    Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input.
+    Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input, 141 a closed pipe.
     """
 
 
 def _leave(ending: list[SystemExit]) -> None:
     """Skip freeing the graph, which the exception's frames keep alive: that takes a twentieth of a cold run."""
     if ending and isinstance(code := ending[0].code or 0, int):
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(OSError, ValueError):
-                stream.flush()
-        os._exit(code)
+        os._exit(streams.final_status(code))
 
 
 def main() -> None:
@@ -130,11 +125,9 @@ def main() -> None:
         # A strict C locale. Arguments and file names are UTF-8 all the same, which only a new start can say.
         os.environ["PYTHONUTF8"] = "1"
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams.watch()
     gc.set_threshold(1_000_000, 50, 100)  # a run makes many objects and almost no cycles
-    progress.listen(console.progress, lambda message: console.warn(f"kg2rdf: {message}"))
+    progress.listen(console.progress, console.complain)
     ending: list[SystemExit] = []
     atexit.register(_leave, ending)  # first, so that it runs after every other handler
     try:
@@ -142,3 +135,7 @@ def main() -> None:
     except SystemExit as leaving:
         ending.append(leaving)
         raise
+    except Exception:
+        if not streams.output_is_lost():
+            raise
+        ending.append(SystemExit(2))

@@ -113,7 +113,7 @@ def show_imported(result: "ImportedSchema") -> None:
     from kg2rdf.schema.losses import sentences
 
     if not result.written:
-        console.emit(result.text)
+        console.document(result.text)
     parts = [count(len(result.types), "node type"), count(result.fields, "field rule")]
     parts += [count(len(result.edges), "edge type")] if result.edges else []
     console.warn(

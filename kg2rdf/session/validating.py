@@ -1,6 +1,7 @@
 """`Vault.validate`: which paths and codes are reported."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import ClosureTooLarge
@@ -8,7 +9,7 @@ from kg2rdf.base.paths import PathLike, can_refer, path_filter
 from kg2rdf.base.settings import user_file
 from kg2rdf.core.model import Model
 from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
-from kg2rdf.core.validation.rulebook import LINK_CODES
+from kg2rdf.core.validation.rulebook import LINK_CODES, Rule
 from kg2rdf.core.validation.selection import CodeSelection
 from kg2rdf.session.coverage import Coverage, coverage
 from kg2rdf.session.findings import (
@@ -24,9 +25,19 @@ from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
 
+class Validation(NamedTuple):
+    findings: list[Finding]
+    covered: Coverage
+    rules: list[Rule]
+    """The product's and the user's."""
+
+
+def _rules(model: Model, users: UserShapes | None) -> list[Rule]:
+    return [*model.rulebook.rules.values(), *(users.rules.values() if users else ())]
+
+
 def known_codes(model: Model, users: UserShapes | None = None) -> set[str]:
-    books = [model.rulebook.rules, users.rules if users else {}]
-    return {rule.code for rules in books for rule in rules.values()}
+    return {rule.code for rule in _rules(model, users)}
 
 
 def configured_findings(snapshot: Snapshot, within: Callable[[str], bool]) -> list[Finding]:
@@ -47,7 +58,7 @@ def validate(
     select: Sequence[str],
     ignore: Sequence[str],
     baseline: PathLike | None,
-) -> tuple[list[Finding], Coverage]:
+) -> Validation:
     settings = session.settings()
     within, absent = path_filter(settings.root, paths)
     files = dict.fromkeys([*settings.shapes, *(user_file(path, settings.root) for path in shapes)])
@@ -62,7 +73,7 @@ def validate(
         is_whole = users or settings.engine != "fast"
         return None if is_whole or read is None else frozenset(model.rulebook.terms(with_links) | read)
 
-    def job(snapshot: Snapshot) -> tuple[list[Finding], Coverage]:
+    def job(snapshot: Snapshot) -> Validation:
         skip = selection.skipped(known_codes(snapshot.model, users))
         others = [p for p in snapshot.names.others if can_refer(p) and within(p)] if with_links else []
         if not absent and not others and not any(map(within, snapshot.names.notes)):
@@ -82,10 +93,9 @@ def validate(
             raise error.with_advice(f"To check all but consistency, pass --ignore {INCONSISTENT}.") from None
         seen = seen_by(snapshot, users) if users else None
         found += user_findings(snapshot, users, seen, within) if users and seen else ()
-        return in_order(finding for finding in found if finding.code not in skip), coverage(
-            snapshot, users, seen, within
-        )
+        kept = in_order(finding for finding in found if finding.code not in skip)
+        return Validation(kept, coverage(snapshot, users, seen, within), _rules(snapshot.model, users))
 
-    findings, covered = session.read(job, scope)
+    result = session.read(job, scope)
     known = user_file(baseline, settings.root) if baseline else settings.baseline
-    return beyond_baseline(findings, known) if known else findings, covered
+    return result._replace(findings=beyond_baseline(result.findings, known)) if known else result

@@ -1,7 +1,10 @@
 """Installs and removes a vault's git hooks."""
 
+import contextlib
 import os
 import re
+import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +14,7 @@ from kg2rdf.base.files import replace_file
 from kg2rdf.base.git import Repository, records, repository_of
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.hook_script import CONFIG_KEY, NAMES, PREVIOUS, SHEBANG
+from kg2rdf.setup.hook_script import CONFIG_KEY, NAMES, PREVIOUS, PYTHON_KEY, SHEBANG
 
 
 class Hook(NamedTuple):
@@ -39,6 +42,21 @@ class HookFolder:
     """As the hooks name it: from the top of whichever worktree they run in."""
     shared: bool
     """Whether other repositories may use the folder too."""
+    husky: Path | None = None
+    """The folder from which husky runs the scripts in `path`, with `sh`. It writes that folder afresh."""
+
+    def places(self, name: str) -> list[Path]:
+        """The files that hold the vault's block for a hook. An earlier release put it in husky's own folder."""
+        files = (folder / name for folder in (self.path, self.husky) if folder)
+        return [file for file in files if hook_script.find_block(read_script(file), self.vault)]
+
+    def runs(self, path: Path) -> bool:
+        return bool(self.husky and path.parent == self.path) or os.access(path, os.X_OK)
+
+    def python(self, *scope: str) -> str:
+        """The interpreter that git's configuration names for the hooks, or nothing."""
+        found = self.repository.git("config", *scope, "-z", "--get", PYTHON_KEY, allow_status=1)
+        return "".join(records(found))
 
     def ignored(self) -> bool:
         """Whether the repository ignores the vault."""
@@ -56,30 +74,50 @@ def hook_folder(root: Path) -> HookFolder:
     named = repository.git("config", "--path", "core.hooksPath", allow_status=1).rstrip(b"\r\n")
     local = repository.git("config", "--local", "core.hooksPath", allow_status=1)
     own = any(map(folder.is_relative_to, (repository.top, repository.locate("--git-common-dir"))))
-    return HookFolder(
-        repository, folder, f"./{path}" if path else ".", (os.path.isabs(named) and not local) or not own
-    )
+    vault, shared = f"./{path}" if path else ".", (os.path.isabs(named) and not local) or not own
+    if folder.name == "_" and (folder / "h").is_file():
+        return HookFolder(repository, folder.parent, vault, shared, folder)
+    return HookFolder(repository, folder, vault, shared)
 
 
 def read_script(path: Path) -> str:
     return path.read_bytes().decode("utf-8", "surrogateescape") if path.is_file() else ""
 
 
-def _write_script(path: Path, script: str) -> None:
+def hook_fault(folder: HookFolder, name: str) -> str | None:
+    """Why a hook that is installed would not run kg2rdf."""
+    path = folder.places(name)[0]
+    if not folder.runs(path):
+        return f"{path} is not executable, so git passes it over."
+    python = _named_python(folder, path) or folder.python()
+    if os.access(python, os.X_OK) or shutil.which("kg2rdf"):
+        return None
+    return f"{path} runs {python}, which is gone." if python else f"{path} cannot find kg2rdf."
+
+
+def _named_python(folder: HookFolder, path: Path) -> str | None:
+    return hook_script.python_of(hook_script.find_block(read_script(path), folder.vault) or "")
+
+
+def _write_script(folder: HookFolder, path: Path, script: str) -> None:
     replace_file(path, script.encode("utf-8", "surrogateescape"))
-    if not os.access(path, os.X_OK):
+    if not folder.runs(path):
         path.chmod(path.stat().st_mode | 0o111)
 
 
-def _plan(folder: HookFolder, name: str) -> tuple[Hook, str]:
+def _plan(folder: HookFolder, name: str, configured: bool) -> tuple[Hook, str]:
     path = folder.path / name
     old, block = read_script(path), hook_script.block(name, folder.vault, folder.shared)
-    runs = os.access(path, os.X_OK)
+    runs = folder.runs(path)
     if hook_script.find_block(old, folder.vault):
-        action = "unchanged" if block in old and runs else "updated"
+        action = (
+            "unchanged"
+            if block in old and runs and configured and folder.places(name) == [path]
+            else "updated"
+        )
     elif not os.path.lexists(path):
         action, old = "created", SHEBANG
-    elif hook_script.is_shell(old) and runs and not path.is_symlink():
+    elif (folder.husky or hook_script.is_shell(old)) and runs and not path.is_symlink():
         # In place, since hook managers tell which hook is running by the name of its file.
         action = "added"
     elif os.path.lexists(f"{path}{PREVIOUS}"):
@@ -88,6 +126,14 @@ def _plan(folder: HookFolder, name: str) -> tuple[Hook, str]:
     else:
         action, old = "chained", hook_script.chained(name)
     return Hook(name, str(path), action), hook_script.with_block(old, folder.vault, block)
+
+
+def _keep_python_for_others(folder: HookFolder) -> None:
+    """Other repositories rely on the interpreter that a shared block of version 1 names, and it is about to go."""
+    python = _named_python(folder, folder.path / NAMES[0])
+    with contextlib.suppress(Kg2rdfError):  # the hook then tells each of them what to do
+        if python and not folder.python("--global"):
+            folder.repository.git("config", "--global", PYTHON_KEY, python)
 
 
 def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
@@ -102,25 +148,33 @@ def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
     if folder.ignored():
         remedy = "Take it out of .gitignore, or run `git init` in it."
         raise Kg2rdfError(f"The repository {folder.repository.top} ignores this folder. {remedy}", vault.root)
-    plans = [_plan(folder, name) for name in NAMES]
+    python = Path(sys.executable).as_posix()
+    configured = folder.python("--local") == python
+    plans = [_plan(folder, name, configured) for name in NAMES]
     if not dry_run:
+        if folder.shared:
+            _keep_python_for_others(folder)
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
             for hook, script in plans:
                 if hook.action == "chained":
                     os.rename(hook.path, hook.path + PREVIOUS)
-                if hook.action != "unchanged":
-                    _write_script(Path(hook.path), script)
+                if read_script(path := Path(hook.path)) != script or not folder.runs(path):
+                    _write_script(folder, path, script)
+                for earlier in folder.places(hook.name)[1:]:
+                    _remove(folder, earlier)
         except OSError as error:
             remedy = "Make this writable."
             raise Kg2rdfError(f"Cannot write a hook: {error.strerror}. {remedy}", folder.path) from None
+        if not configured:
+            folder.repository.git("config", "--local", "--replace-all", PYTHON_KEY, python)
         if folder.shared and not folder.enabled():
             folder.repository.git("config", "--local", "--add", CONFIG_KEY, folder.vault)
     return HookResult(tuple(hook for hook, _ in plans))
 
 
-def _remove(folder: HookFolder, name: str) -> None:
-    path = folder.path / name
+def _remove(folder: HookFolder, path: Path) -> None:
+    name = path.name
     rest = hook_script.with_block(read_script(path), folder.vault, "")
     if rest == hook_script.chained(name) and os.path.lexists(f"{path}{PREVIOUS}"):
         os.replace(f"{path}{PREVIOUS}", path)
@@ -130,16 +184,24 @@ def _remove(folder: HookFolder, name: str) -> None:
         replace_file(path, rest.encode("utf-8", "surrogateescape"))
 
 
+def _serves_a_vault(folder: HookFolder) -> bool:
+    if folder.shared:
+        return bool(folder.repository.git("config", "--local", "--get-all", CONFIG_KEY, allow_status=1))
+    return any(hook_script.has_any_block(read_script(folder.path / name)) for name in NAMES)
+
+
 def uninstall_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
     """Undo `install_hooks`. Hooks that other repositories share stay, and no longer run for this vault."""
     folder, hooks = hook_folder(vault.root), []
     active = not folder.shared or folder.enabled()
     for name in NAMES:
-        present = active and hook_script.find_block(read_script(folder.path / name), folder.vault)
-        if present and not dry_run and not folder.shared:
-            _remove(folder, name)
+        present = folder.places(name) if active else []
+        for path in present if not dry_run and not folder.shared else ():
+            _remove(folder, path)
         hooks.append(Hook(name, str(folder.path / name), "removed" if present else "absent"))
     if folder.shared and active and not dry_run:
         exactly = "^" + re.sub(r"[\\^$.|?*+()\[{]", r"\\\g<0>", folder.vault) + "$"
         folder.repository.git("config", "--local", "--unset-all", CONFIG_KEY, exactly)
+    if not dry_run and folder.python("--local") and not _serves_a_vault(folder):
+        folder.repository.git("config", "--local", "--unset-all", PYTHON_KEY)
     return HookResult(tuple(hooks))

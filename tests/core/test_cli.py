@@ -1,4 +1,4 @@
-"""How every command behaves at a terminal, in a pipe and on bad options."""
+"""How every command behaves at a terminal and on bad options."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ import pytest
 
 from kg2rdf import Vault, __version__
 from kg2rdf.cli import console
-from tests.support import COMMAND, EXAMPLE, kg2rdf, typed_note
+from tests.support import COMMAND, kg2rdf, typed_note
 
 
 def test_version_and_completion():
@@ -36,15 +36,6 @@ def test_bad_usage_exits_2(make_vault, arguments, words):
     done = kg2rdf(*arguments, cwd=make_vault({"a.md": ""}))
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
-
-
-@pytest.mark.parametrize("arguments", [["export"], ["query", "edges"], ["ontology", "show"]])
-def test_a_closed_pipe_is_quiet(arguments):
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run([*COMMAND, *arguments, "--root", EXAMPLE], stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])

@@ -38,5 +38,5 @@ def diff(
     else:
         console.print_result(result, format == "json", show_diff)
     for notice in result.notices if format == "text" else ():
-        console.warn(f"kg2rdf: {notice}")
+        console.complain(notice)
     raise typer.Exit(int(exit_code and bool(result)))

@@ -86,7 +86,7 @@ def import_(
         console.emit_json(result.to_json())
     else:
         if dry_run:
-            for line in result.diff.split("\n"):
-                console.say(line)
+            console.say_lines(result.diff)
+            console.say()
         _show_import(result, into)
     raise typer.Exit(int(bool(result.failed) or not (result.created or result.skipped)))

@@ -19,7 +19,8 @@ def show_learned(learned: "LearnedSchema") -> None:
     if used := [f"{name} ({notes:,})" for name, notes in learned.types.items() if notes]:
         console.say("  " + console.join_at_most(used, 8, ", "))
     for remark in learned.remarks:
-        console.say(remark)
+        for line in console.message_lines(remark):
+            console.say(line)
     if learned.drift:
         console.say("These seem to be spellings of one another. To mend one, run it in the vault:")
         for drift in console.first_few(learned.drift, 10):
@@ -50,7 +51,7 @@ def learn(
     if as_json:
         return console.emit_json(learned.to_json())
     if not learned.output:
-        return console.emit(learned.text)
+        return console.document(learned.text)
     show_learned(learned)
     console.say(f"Wrote {learned.output}")
     if learned.adds_to:

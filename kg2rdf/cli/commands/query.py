@@ -36,12 +36,13 @@ def _list(options: VaultOptions, as_json: bool) -> None:
     try:
         queries += readable_queries(options.open().session.settings())
     except Kg2rdfError as error:
-        console.warn(f"{error} So only the shipped queries are listed.")
+        console.complain(f"{error} So only the shipped queries are listed.")
     if as_json:
         console.emit_json([query.to_json() for query in queries])
         return
     for query in queries:
-        console.say(f"{console.paint(query.name, 'bold')}\n    {query.summary}")
+        console.heading(query.name, before="")
+        console.say(f"    {query.summary}")
         for item in query.parameters:
             default = f" Default: {item.default}" if item.default else ""
             console.say(f"    --param {item.name}={item.kind.upper()}  {item.description}{default}")
@@ -59,7 +60,8 @@ def _show(result: "QueryResult", format: str | None) -> None:
         console.warn(count(len(result), "row"))
     sys.stdout.flush()
     for hint in result.hints:
-        console.warn(f"hint: {hint}")
+        for line in console.message_lines(f"hint: {hint}"):
+            console.warn(line)
 
 
 def _text_of(query: str | None) -> str:
@@ -132,7 +134,7 @@ def query(
     if fill and (not show or endpoint is not None):
         raise Kg2rdfError("--fill needs --show, and reads the notes, so it cannot go with --endpoint.")
     if show and not fill:
-        console.emit((found := find_query(text, lambda: options.open().session.settings())).text)
+        console.document((found := find_query(text, lambda: options.open().session.settings())).text)
         if found.computed:
             console.warn("This query needs computed rows. Add --fill for a text that runs in other tools.")
         return None
@@ -176,14 +178,16 @@ def query(
         _, settings = open_folder(paper, root=options.root)
         request = QueryRequest(find_query(text, lambda: settings), parameters, allow_service=allow_service)
         if fill:
-            return console.emit(request.text(dataset, settings))
+            return console.document(request.text(dataset, settings))
         return _show(request.result(dataset, settings), format)
     session = (vault := options.open(data=data)).session
     found, day = find_query(text, session.settings), None if as_of is None else to_day(as_of)
     hits = None if search is None else provided("hits_of")(vault, search)
     request = QueryRequest(found, parameters, not no_infer, day, allow_service, contents, hits)
     if fill:
-        return console.emit(session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot)))
+        return console.document(
+            session.read(lambda snapshot: request.text(request.dataset(snapshot), snapshot))
+        )
     return _show(request.run(session), format)
 
 

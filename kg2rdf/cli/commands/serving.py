@@ -40,7 +40,8 @@ def serve(
     vault = options.open()
 
     def ready(url: str) -> None:
-        console.say(f"Explorer  {url}\nSPARQL    {url}sparql")
+        console.say(f"Explorer  {url}")
+        console.say(f"SPARQL    {url}sparql")
         sys.stdout.flush()
         console.warn(f"Serving {vault.root}. Ctrl-C stops.")
         if open_:

@@ -1,5 +1,6 @@
 """The commands that report what is wrong in a vault: `validate` and `analyze`."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg2rdf.base.errors import Kg2rdfError, choose
-from kg2rdf.cli import console
+from kg2rdf.cli import console, streams
 from kg2rdf.cli.options import (
     DataOption,
     JsonOption,
@@ -21,49 +22,62 @@ from kg2rdf.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from kg2rdf.core.validation.findings import Finding
-    from kg2rdf.session.coverage import Coverage
     from kg2rdf.session.session import Session
+    from kg2rdf.session.validating import Validation
 
 
 _FORMATS = ("text", "json", "sarif", "github", "turtle")
 ReportedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Report only on these.")]
 
 
-def _show(findings: "list[Finding]", covered: "Coverage", format: str, root: Path) -> None:
+def _show(result: "Validation", format: str, root: Path) -> None:
     from kg2rdf.cli.findings_text import coverage_lines, show_findings
     from kg2rdf.core.validation import reports
 
+    findings = result.findings
     if format == "text":
         show_findings(findings)
     elif format in ("json", "turtle"):
         console.emit(reports.as_json(findings) if format == "json" else reports.as_turtle(findings))
+    elif format == "sarif":
+        console.emit(reports.as_sarif(findings, root, _checkout(root), result.rules))
     else:
-        console.emit((reports.as_sarif if format == "sarif" else reports.as_github)(findings, root))
+        console.emit(reports.as_github(findings, root, _checkout(root)))
     sys.stdout.flush()
-    for line in coverage_lines(covered):
+    for line in coverage_lines(result.covered):
         console.warn(line)
 
 
-def _watch(run: "Callable[[], tuple[list[Finding], Coverage]]", format: str, session: "Session") -> None:
+def _checkout(root: Path) -> Path:
+    """Where GitHub takes paths from. A checkout made without git has no repository to say."""
+    from kg2rdf.base.git import checkout_of
+
+    guesses = (
+        Path(os.path.realpath(folder)) for folder in (os.environ.get("GITHUB_WORKSPACE"), ".") if folder
+    )
+    return checkout_of(root) or next(filter(root.is_relative_to, guesses), root)
+
+
+def _watch(run: "Callable[[], Validation]", format: str, session: "Session") -> None:
     from kg2rdf.session.watch import changes
 
     settings = session.settings()
     last: object = None
     for paths in changes(settings):
+        streams.check_reader()
         try:
             session.refresh(paths)
-            findings, covered = run()
-            now: list[Finding] | str = findings
+            result = run()
+            now: object = result.findings
         except Kg2rdfError as error:  # the ontology or the configuration, caught half edited
             if last is None:
                 raise
             now = str(error)
         if now != last:
             if isinstance(now, str):
-                console.warn(f"kg2rdf: {now}")
+                console.complain(now)
             else:
-                _show(now, covered, format, settings.root)
+                _show(result, format, settings.root)
             sys.stdout.flush()
             console.warn(f"{time.strftime('%H:%M:%S')} Watching {settings.root}. Ctrl-C stops.\n")
         console.progress.clear()
@@ -104,7 +118,7 @@ def validate(
         check_files(settings.data)
         console.warn("Only your own shapes see outside data, so without --shapes it changes nothing.")
 
-    def run() -> "tuple[list[Finding], Coverage]":
+    def run() -> "Validation":
         from kg2rdf.session.validating import validate
 
         codes = select or (), ignore or ()
@@ -115,8 +129,8 @@ def validate(
             return _watch(run, format, vault.session)
         except KeyboardInterrupt:
             return None
-    findings, covered = run()
-    _show(findings, covered, format, vault.root)
+    findings, covered, _ = result = run()
+    _show(result, format, vault.root)
     has_errors = any(finding.severity == "ERROR" for finding in findings)
     raise typer.Exit(int(has_errors or bool((strict or settings.strict) and (findings or covered.faults))))
 
