@@ -1,5 +1,6 @@
 """A run whose output is lost never ends as a success, and never in a traceback."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -63,6 +64,17 @@ def test_a_reader_that_leaves_a_long_report_of_a_failing_vault(make_vault, forma
         assert b"KG101" in running.stdout.readline()
         running.stdout.close()
         assert (running.wait(120), running.stderr.read()) == (141, b"")
+
+
+def test_an_assistant_that_stops_reading(closed_pipe):
+    pytest.importorskip("mcp")
+    streams = {"stdin": subprocess.PIPE, "stdout": closed_pipe, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "mcp"], cwd=EXAMPLE, bufsize=0, **streams) as running:
+        while running.poll() is None:
+            with contextlib.suppress(BrokenPipeError, subprocess.TimeoutExpired):
+                running.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+                running.wait(0.5)
+        assert (running.returncode, running.stderr.read()) == (141, b"")
 
 
 def test_watching_ends_when_its_reader_leaves():

@@ -86,6 +86,12 @@ def test_a_document_is_exact_in_a_file_and_in_a_pipe_where_it_is_harmless(make_v
     assert (root / "copy.rq").read_text() == harmful
 
 
+def _note(*arguments, body, **fields):
+    """YAML takes some of the characters only as escapes."""
+    head = typed_note(*arguments, **fields).replace(f"\n{PLANT}: ", f"\n{json.dumps(PLANT)}: ")
+    return re.sub("[^\n -~]", lambda found: f"\\u{ord(found[0]):04x}", head) + body
+
+
 def _files():
     text, link = json.dumps(PLANT), "::error::P"
     everywhere = {
@@ -106,12 +112,10 @@ def _files():
         PLANT: PLANT,
     }
     return {
-        f"{PLANT}/{NAME}.md": typed_note(f"{PLANT}:{PLANT}", *edges, body=body, **everywhere),
-        f"{link}.md": typed_note("concept:a", ("part_of", "b"), body="[[b]] kiln", title=NAME, tags=[PLANT]),
-        "b.md": typed_note("concept:b", ("part_of", "c"), (NAME, "c"), body=body, **everywhere),
-        "c.md": typed_note(
-            "concept:c", body=f"[[b]] kiln\n```sparql render\n{PLANT}\n```\n", title=f"{PLANT}c"
-        ),
+        f"{PLANT}/{NAME}.md": _note(f"{PLANT}:{PLANT}", *edges, body=body, **everywhere),
+        f"{link}.md": _note("concept:a", ("part_of", "b"), body="[[b]] kiln", title=NAME, tags=[PLANT]),
+        "b.md": _note("concept:b", ("part_of", "c"), (NAME, "c"), body=body, **everywhere),
+        "c.md": _note("concept:c", body=f"[[b]] kiln\n```sparql render\n{PLANT}\n```\n", title=f"{PLANT}c"),
         f"{NAME} unread.md": f"---\na: [\n{PLANT}\n---\n",
         f"{NAME} loose.md": "---\n::error::P: 1\nrelated: [[b]]\n---\nkiln",
         f"{NAME}.canvas": PLANT,
@@ -207,6 +211,11 @@ def test_every_command_with_text_planted_everywhere(planted, words):
     assert shown.strip() and "Traceback" not in shown
     assert not commands_in(shown) and not ACTING.search(shown), shown
     assert done.returncode < 2 or PLANT in "".join(words), shown
+
+
+def test_the_planted_notes_are_read(planted):
+    findings = json.loads(kg2rdf("validate", "--json", "--select", "KG002", cwd=planted).stdout)
+    assert [finding["path"] for finding in findings] == [f"{NAME} unread.md"]
 
 
 def test_no_command_that_prints_a_report_is_left_out():

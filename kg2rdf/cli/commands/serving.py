@@ -90,10 +90,15 @@ def mcp(
         console.warn(
             "This command is for an assistant to start, and now waits for its messages. Ctrl-D ends it."
         )
-    assistant.serve(
-        vault,
-        allow_edits=allow_edits,
-        paper=options.root / paper if paper and options.root else paper,
-        query_seconds=query_seconds,
-        query_megabytes=query_megabytes,
-    )
+    try:
+        assistant.serve(
+            vault,
+            allow_edits=allow_edits,
+            paper=options.root / paper if paper and options.root else paper,
+            query_seconds=query_seconds,
+            query_megabytes=query_megabytes,
+        )
+    except ExceptionGroup as group:  # the SDK writes from a task, to a copy of stdout of its own
+        if isinstance(first := group.exceptions[0], OSError):
+            raise first from None
+        raise
