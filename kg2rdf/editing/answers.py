@@ -12,7 +12,7 @@ from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.grouping import grouped
 from kg2rdf.core.contents.terms import OF_THIS_COPY
 from kg2rdf.core.store.dataset import Answer, Dataset, Solutions, as_table, iris_of
-from kg2rdf.core.store.guards import refuse_update
+from kg2rdf.core.store.guards import vet
 from kg2rdf.core.store.sparql import QueryError, bind, iris_in
 from kg2rdf.core.store.tokens import TOP, splice, tokenise, variables_in
 from kg2rdf.editing.cells import Cells, escaped
@@ -78,10 +78,10 @@ class Answers:
     def _answer(self, query: str, source: str) -> tuple[str, Dataset, Answer]:
         snapshot = self._snapshot
         named = query_called(query.strip(), lambda: snapshot.settings) if is_name(query.strip()) else None
+        vet(query)
         contents = snapshot.contents_named(named.text if named else query)
         dataset = snapshot.with_contents(snapshot.with_data(), contents)
         query = final_text(named, {}, dataset.select, snapshot) if named else query
-        refuse_update(query)
         for notice in on_unknown_graphs(graphs_named(query, dataset.prefixes), dataset.named_graphs()):
             progress.notice(f"{source}: {notice}")
         text = with_imported_notes(_with_texts_gathered(query)[0], dataset, snapshot.imported)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike, existing_path_filter
 from kg2rdf.core.notes.body import parse_body
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END, mask
+from kg2rdf.core.store.faults import on_line
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.editing.answers import Answers
 from kg2rdf.editing.draft import NoteDraft
-from kg2rdf.editing.result import EditResult
+from kg2rdf.editing.result import EditResult, Skipped
 from kg2rdf.editing.run import EditRun
 from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.session.snapshot import Snapshot
@@ -99,17 +99,12 @@ def _meaning(text: str) -> list[object]:
     ]
 
 
-def _answered(answers: Answers, draft: NoteDraft, block: Block) -> Splice:
-    try:
-        return block.answered(answers.lines(block.query, draft.path, block.words))
-    except QueryError as error:
-        reason = error.message.partition("\n")[0]
-        line = draft.line_of(block.position)
-        if error.path:  # of a named query, whose lines are not the note's
-            raise Kg2rdfError(
-                str(Kg2rdfError(reason, error.path, error.line)), draft.path, line + 1
-            ) from None
-        raise Kg2rdfError(reason, draft.path, line + (error.line or 0)) from None
+def _failure(error: QueryError, draft: NoteDraft, block: Block) -> Skipped:
+    fence = draft.line_of(block.position)
+    if error.path:  # of a named query, whose lines are not the note's
+        return Skipped(draft.path, str(error).partition("\n")[0], fence + 1)
+    line = fence + (error.line or 0)
+    return Skipped(draft.path, on_line(error, line).partition("\n")[0], line)
 
 
 def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: bool = False) -> EditResult:
@@ -122,7 +117,16 @@ def render(vault: Vault, paths: PathLike | Sequence[PathLike] = (), *, dry_run: 
         answers = Answers(snapshot)
 
         def edit(draft: NoteDraft) -> None:
-            splices = [_answered(answers, draft, block) for block in marked_blocks(draft.body_text)]
+            splices = []
+            for block in list(marked_blocks(draft.body_text)):
+                try:
+                    splices.append(block.answered(answers.lines(block.query, draft.path, block.words)))
+                except QueryError as error:
+                    failure = _failure(error, draft, block)
+                    if (
+                        run.skipped.setdefault(draft.path, failure) != failure
+                    ):  # which has room for one a note
+                        run.notices.append(f"{draft.path}:{failure.line}: skipped. {failure.reason}")
             draft.edit_body(splices, lambda text: _meaning(text) == _meaning(draft.body_text))
 
         for draft in drafts:

@@ -13,7 +13,7 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.text import read_text
-from kg2rdf.core.store.guards import explained, refuse_update
+from kg2rdf.core.store.guards import explained, vet
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, no_such_query, plain_name
 from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import form_of, prologue_of, with_origin
@@ -34,7 +34,7 @@ class OwnQuery(NamedTuple):
         settings.require_file(self.setting, self.path)
         text = with_origin(read_text(self.path, "query"), str(self.path))
         with explained(text):
-            refuse_update(text)
+            vet(text)
         head, form = prologue_of(text), _FORMS[self.setting]
         if form_of(text) != form:
             remedy = f"Write one, or take the file out of `{self.setting}` in kg2rdf.toml."

@@ -31,10 +31,10 @@ from kg2rdf.core.store.dataset import (
     iris_of,
     python_value,
 )
-from kg2rdf.core.store.guards import refuse_update
+from kg2rdf.core.store.guards import vet
 from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query, query_names
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free, bind_rows
-from kg2rdf.core.store.tokens import AGGREGATES, origin_of, tokenise, variables_in
+from kg2rdf.core.store.tokens import AGGREGATES, origin_of, tokenise, variables_in, with_origin
 from kg2rdf.session import history
 from kg2rdf.session.own_queries import own_query, query_called
 from kg2rdf.session.query_iris import graphs_named, on_unknown_graphs, with_imported_notes
@@ -52,7 +52,7 @@ _TABLE_READERS = {"graph": "graph_settings", "analyze": "analyze_settings", "pap
 def from_text(text: str, origin: str = "") -> NamedQuery:
     """A user's SPARQL, with its header read."""
     text = unix_lines(text).lstrip("\ufeff")
-    refuse_update(text)
+    vet(with_origin(text, origin or None))
     return describe(origin, text)
 
 

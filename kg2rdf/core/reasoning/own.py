@@ -74,5 +74,7 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
     query = f"{prologue_of(text)}SELECT {distinct}{shown} {text[where[0] :]}"
     try:
         return read_staged(written, head, query, makes_nodes or not words.isdisjoint(_INVENTING))
+    except RecursionError:
+        raise refusal("is nested too deeply, or has too long a chain. Write it as several rules.") from None
     except Kg2rdfError as error:
         raise refusal(f"must be standard SPARQL 1.1. {error.message}") from None

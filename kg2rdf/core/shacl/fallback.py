@@ -13,12 +13,13 @@ from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.terms import RDF, SH, prefixes
 from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.corrections import reordered_path, strict_comparisons
-from kg2rdf.core.shacl.graph import TARGETS, ShapesError, ShapesGraph
+from kg2rdf.core.shacl.graph import TARGETS, ShapeQueryError, ShapesError, ShapesGraph
 from kg2rdf.core.shacl.plain import COMPONENT
 from kg2rdf.core.shacl.queries import QUERIES, undeclared_prefixes, unknown_function
 from kg2rdf.core.store.patterns import for_python, with_python_patterns
 from kg2rdf.core.store.reference import from_rdflib, parse_query, to_graph, without_service
 from kg2rdf.core.store.sparql import QueryError
+from kg2rdf.core.store.tokens import iri_tokens
 
 _SH = rdflib.Namespace(SH)
 
@@ -26,9 +27,11 @@ _SH = rdflib.Namespace(SH)
 def _runnable(query: str, shapes: ShapesGraph) -> str:
     parse_query(query)
     if names := undeclared_prefixes(query):
+        use = next(token for token in iri_tokens(query) if token.text.startswith(f"{names[0]}:"))
         raise QueryError(
             f'The prefix "{names[0]}:" is not declared. A file\'s own prefixes do not reach its queries, '
-            "so add a PREFIX line to the query, or give it sh:prefixes."
+            "so add a PREFIX line to the query, or give it sh:prefixes.",
+            line=query.count("\n", 0, use.start) + 1,
         )
     if name := unknown_function(query, shapes.instances(f"{SH}SPARQLFunction")):
         raise QueryError(f"It calls <{name}>, which no shapes file defines as a sh:SPARQLFunction.")
@@ -46,7 +49,8 @@ def _for_rdflib(shapes: ShapesGraph) -> Iterator[ox.Triple]:
                 value = ox.Literal(for_python(value.value, shapes.text(node, f"{SH}flags")))
         except Kg2rdfError as error:
             message = f"A shape's {'query' if key in QUERIES else 'pattern'} cannot be used. {error.message}"
-            raise ShapesError(message, node=shapes.origins.get(node, node), predicate=key) from None
+            kind = ShapeQueryError if key in QUERIES else ShapesError
+            raise kind(message, line=error.line, node=shapes.origins.get(node, node), predicate=key) from None
         if key == f"{SH}path":
             value, described = reordered_path(shapes, value)
             yield from described

@@ -1,15 +1,32 @@
 """A user's shapes files as one shapes graph, and the file and line that each part of it came from."""
 
 import functools
+import html
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from kg2rdf.base.terms import SH, prefixed, prefixes
-from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
-from kg2rdf.core.store.rdffile import lines_and_prefixes, read_rdf
+from kg2rdf.base.text import unix_lines
+from kg2rdf.core.shacl.graph import ShapeQueryError, ShapesError, ShapesGraph
+from kg2rdf.core.store.faults import on_line
+from kg2rdf.core.store.rdffile import lines_and_prefixes, read_rdf, read_source
 
 WHAT = "shapes file"
+
+
+def _lines_of(query: str, source: str, near: int | None) -> Sequence[int]:
+    """The file's line for each of a query's. Nothing if the query has its line breaks as escapes."""
+    # Escapes differ by syntax, so lines are compared by their letters and digits.
+    wanted, lines = (
+        ["".join(filter(str.isalnum, html.unescape(line))) for line in text.split("\n")]
+        for text in (query, source)
+    )
+    places = (range(first, first + len(wanted)) for first in range(1, len(lines) - len(wanted) + 2))
+    found = (
+        place for place in places if all(part in lines[n - 1] for part, n in zip(wanted, place, strict=True))
+    )
+    return min(found, key=lambda place: abs(place[-1] - (near or 0)), default=range(0))
 
 
 class ShapeFiles:
@@ -64,4 +81,11 @@ class ShapeFiles:
         if error.node is None:
             return ShapesError(error.message, path=", ".join(map(str, self.triples)))
         path, line = self.place(error.node, error.predicate)
+        if isinstance(error, ShapeQueryError) and error.line:
+            query = self.graph.text(error.node, error.predicate or "") or self.graph.text(
+                error.node, f"{SH}ask"
+            )
+            lines = _lines_of(query, unix_lines(read_source(path, WHAT)[0]), line)
+            if line := next(iter(lines[error.line - 1 :]), line):
+                return ShapesError(on_line(error, line), path=path, line=line)
         return ShapesError(error.message, path=path, line=line)

@@ -36,6 +36,10 @@ class ShapesError(Kg2rdfError):
         self.node, self.predicate = node, predicate
 
 
+class ShapeQueryError(ShapesError):
+    """A fault in a query of a shapes graph. Its `line` is the query's, until `ShapeFiles` finds the file's."""
+
+
 class PropertyPath(NamedTuple):
     sparql: str = ""
     turtle: str = ""

@@ -18,10 +18,10 @@ from kg2rdf.core.shacl.queries import (
     QUERIES,
     THIS,
     assigns,
+    checked_query_of,
     expanded,
     groups_to_bind,
     inside,
-    query_of,
     selects,
     subqueries,
     with_closed_subqueries,
@@ -74,12 +74,12 @@ def _arguments(shapes: ShapesGraph, owner: Any, node: Any) -> list[dict[str, Any
 def target_query(shapes: ShapesGraph, target: Any) -> str:
     """The SELECT of a sh:target. Raises Unsupported."""
     if shapes.all(target, f"{SH}select"):
-        return query_of(shapes, target, f"{SH}select")
+        return checked_query_of(shapes, target, f"{SH}select")
     for kind in shapes.all(target, f"{RDF}type"):
         if shapes.all(kind, f"{SH}select"):
             if len(arguments := _arguments(shapes, kind, target)) != 1:
                 raise Unsupported(f"a target of the type {kind} needs one value for each parameter")
-            return with_values(query_of(shapes, kind, f"{SH}select"), arguments[0])
+            return with_values(checked_query_of(shapes, kind, f"{SH}select"), arguments[0])
     kinds = " ".join(map(str, shapes.all(target, f"{RDF}type"))).replace(f"<{SH}JSTarget>", "sh:JSTarget")
     raise Unsupported(f"no shapes file gives a sh:select for the target {kinds or target}")
 
@@ -88,7 +88,7 @@ def _validator_query(
     shapes: ShapesGraph, validator: Any, arguments: Mapping[str, Any], has_path: bool
 ) -> str:
     is_ask = bool(shapes.all(validator, f"{SH}ask"))
-    text = query_of(shapes, validator, f"{SH}ask" if is_ask else f"{SH}select")
+    text = checked_query_of(shapes, validator, f"{SH}ask" if is_ask else f"{SH}select")
     for name in [*arguments, *["value"] * is_ask]:
         if assigns(text, name):
             raise Unsupported(f"its validator gives ${name} a value of its own")
@@ -200,7 +200,7 @@ class _Reducer:
         if key == f"{SH}sparql":
             if not shapes.is_deactivated(value):
                 own = self._new(value)  # shapes with different paths may share one
-                yield from self._constraint(node, own, query_of(shapes, value, f"{SH}select"))
+                yield from self._constraint(node, own, checked_query_of(shapes, value, f"{SH}select"))
                 if message := shapes.text(value, f"{SH}message"):
                     yield _triple(own, f"{SH}message", message)
         elif key == f"{SH}target":
@@ -208,7 +208,7 @@ class _Reducer:
             text = self._with_today(target_query(shapes, value))
             yield self._query(own, f"{SH}select", with_closed_subqueries(text))
         elif key in QUERIES:
-            text = query_of(shapes, node, key)
+            text = checked_query_of(shapes, node, key)
             is_argument = any(
                 _variable_of(shapes, one) == "today" for one in shapes.all(node, f"{SH}parameter")
             )

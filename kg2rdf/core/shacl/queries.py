@@ -1,5 +1,6 @@
 """The SPARQL in a shapes graph: its prefixes, and where $this must be given its value."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,10 +9,21 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import OWL, SH, is_iri, prefixes
-from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
-from kg2rdf.core.store.guards import refuse_service
+from kg2rdf.core.shacl.graph import ShapeQueryError, ShapesGraph, Unsupported
+from kg2rdf.core.store.guards import parses, refuse_service
+from kg2rdf.core.store.limits import refuse_oversized
 from kg2rdf.core.store.sparql import QueryError, as_sparql, tables_in
-from kg2rdf.core.store.tokens import TOP, Edit, Token, declared_prefixes, expand, iri_tokens, splice, tokenise
+from kg2rdf.core.store.tokens import (
+    TOP,
+    Edit,
+    Token,
+    declared_prefixes,
+    expand,
+    iri_tokens,
+    splice,
+    substitute,
+    tokenise,
+)
 
 THIS = "?this"
 QUERIES = tuple(SH + name for name in ("select", "ask", "construct"))
@@ -44,6 +56,31 @@ def query_of(shapes: ShapesGraph, node: Any, predicate: str) -> str:
     # On the query's first line, so that an error's line is the one that its author sees.
     used = ((name, iri) for name, iri in (known | own).items() if f"{name}:" in text.value)
     return "".join(f"PREFIX {name}: <{iri}> " for name, iri in used) + text.value
+
+
+def query_error(node: Any, predicate: str, error: QueryError) -> ShapeQueryError:
+    message = f"A {predicate.replace(SH, 'sh:')} cannot be used. {error.message}"
+    return ShapeQueryError(message, line=error.line, node=node, predicate=predicate)
+
+
+@functools.lru_cache(maxsize=256)
+def _check(text: str) -> None:
+    """One engine's word is not enough: pre-binding allows what Oxigraph does not, and rdflib lacks SPARQL 1.2."""
+    refuse_oversized(text)
+    if not parses(text, stand_in_prefixes(text)):
+        from kg2rdf.core.store.reference import parse_query
+
+        parse_query(substitute(text, {"?PATH": "<a:p>"}), allow_service=True)
+
+
+def checked_query_of(shapes: ShapesGraph, node: Any, predicate: str) -> str:
+    """The same for a user's query, which is first checked as it is written. Raises ShapeQueryError."""
+    query = query_of(shapes, node, predicate)
+    try:
+        _check(shapes.text(node, predicate))
+    except QueryError as error:
+        raise query_error(node, predicate, error) from None
+    return query
 
 
 def expanded(query: str, undeclared: Mapping[str, str]) -> str:

@@ -16,10 +16,11 @@ from kg2rdf.core.shacl.plain import target_query
 from kg2rdf.core.shacl.queries import (
     THIS,
     assigns,
+    checked_query_of,
     expanded,
     groups_to_bind,
     inside,
-    query_of,
+    query_error,
     selects,
     stand_in_prefixes,
     subqueries,
@@ -67,8 +68,7 @@ class _Translator:
         try:
             check_syntax(text, stand_in_prefixes(text))
         except QueryError as error:
-            message = f"A rule's sh:{name} cannot be used. {error.message}"
-            raise ShapesError(message, node=node) from None
+            raise query_error(node, SH + name, error) from None
         if form_of(text) != form:
             raise Unsupported(f"its sh:{name} is not a {form} query")
         if function := unknown_function(text):
@@ -173,7 +173,7 @@ class _Translator:
             yield f"CONSTRUCT {{ {' '.join(n.term for n in triple)} }} WHERE {{ {where} }}"
 
     def _sparql_rule(self, targets: Sequence[str], conditions: str) -> Iterator[str]:
-        text = query_of(self.shapes, self.rule, f"{SH}construct")
+        text = checked_query_of(self.shapes, self.rule, f"{SH}construct")
         text = with_open_where(_with_template(self._checked(text, self.rule, "construct", "CONSTRUCT")))
         _refuse_unless_for_all_at_once(text)
         (where, _), *inner = groups_to_bind(text)

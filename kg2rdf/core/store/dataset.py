@@ -150,7 +150,7 @@ class Dataset(ABC):
         allow_service: bool = False,
     ) -> Answer:
         """Any query, a user's included. Raises QueryError."""
-        with explained(text := bind(text, bindings)):
+        with explained(text := bind(text, bindings), self.prefixes):
             return self._answer(text, graphs, self.named_graphs(graphs), allow_service)
 
     def select(

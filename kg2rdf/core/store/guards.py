@@ -8,10 +8,13 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.text import shorten
+from kg2rdf.core.store.faults import Fault, error_at
+from kg2rdf.core.store.limits import refuse_oversized
 from kg2rdf.core.store.patterns import calls_in, for_python, oxigraph_runs
 from kg2rdf.core.store.sparql import QueryError, tables_in
 from kg2rdf.core.store.tokens import (
     Token,
+    as_written,
     declared_prefixes,
     form_of,
     groups_around,
@@ -32,30 +35,43 @@ def refuse_update(query: str) -> None:
         raise QueryError(f"Updates are refused: {form} would change the graph. Edit the notes instead.")
 
 
-def syntax_error(query: str, message: str) -> QueryError:
-    """The parser's complaint, with the place shown."""
+def vet(query: str) -> None:
+    """What is checked of a user's text as it arrives, before anything is bound into it or an engine reads it."""
     refuse_update(query)
-    found = _POSITION.search(message)
-    lines = query.split("\n")
-    if not found or int(found[1]) > len(lines):
-        return QueryError(f"The query does not parse: {message}")
-    line, column = int(found[1]), int(found[2])
-    reason = re.sub(r",? \[.*", "", message[found.end() :].split("\n")[0])[:160]
-    if "Prefix not found" in message:
-        reason = "a prefix is not known. Declare it with PREFIX, or under `prefixes` in the ontology."
-    start = max(0, column - 60)
-    shown = f"\n  {lines[line - 1][start : start + 100]}\n  {' ' * (column - 1 - start)}^"
-    return QueryError(f"The query does not parse at line {line}, column {column}: {reason}{shown}", line=line)
+    refuse_oversized(query)
+
+
+def diagnosed(query: str, prefixes: Mapping[str, str] | None) -> tuple[str, Fault | None]:
+    """The first fault, and the text that has it: the one that its author wrote, where that can tell."""
+    from kg2rdf.core.store.slips.diagnosis import first_fault
+
+    fault = first_fault(written := as_written(query), prefixes)
+    # A variable such as ?today is out of scope only until it is bound.
+    if written == query or (fault and not (fault.is_scope and "?today" in fault.reason)):
+        return written, fault
+    return query, first_fault(query, prefixes)
+
+
+def syntax_error(query: str, message: str, prefixes: Mapping[str, str] | None = None) -> QueryError:
+    """The cause and its place. What the parser expected misleads, so at most the place in `message` is used."""
+    from kg2rdf.core.store.slips.diagnosis import unreadable
+
+    refuse_update(query)
+    text, fault = diagnosed(query, prefixes)
+    if fault is None:
+        line, column = map(int, found.groups()) if (found := _POSITION.search(message)) else (1, 1)
+        fault = unreadable(text, sum(len(above) + 1 for above in text.split("\n")[: line - 1]) + column - 1)
+    return error_at(text, fault)
 
 
 @contextlib.contextmanager
-def explained(query: str) -> Iterator[None]:
+def explained(query: str, prefixes: Mapping[str, str] | None = None) -> Iterator[None]:
     """Within this, a query that does not parse raises a QueryError, and every QueryError names its file."""
     try:
         try:
             yield
         except SyntaxError as error:
-            raise syntax_error(query, str(error)) from None
+            raise syntax_error(query, str(error), prefixes) from None
         except UnicodeError:
             raise QueryError("The query is not valid Unicode. Save it as UTF-8.") from None
     except QueryError as error:
@@ -114,7 +130,21 @@ def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
         return
     if _may_be_keyword(harmless, word):
         raise QueryError(NO_SERVICE)
-    raise syntax_error(query, failure)
+    raise syntax_error(query, failure, prefixes)
+
+
+def parses(query: str, prefixes: Mapping[str, str]) -> bool:
+    """Whether Oxigraph reads it, and it has no SERVICE clause."""
+    harmless = _disarm(query, "service")[0] if _spellings("service").search(query) else query
+    return _parse_failure(harmless, prefixes) is None
+
+
+def refuse_out_of_scope(query: str, prefixes: Mapping[str, str]) -> None:
+    """For rdflib, which answers a query that selects what it does not group, or binds a variable twice."""
+    if not parses(query, prefixes):
+        text, fault = diagnosed(query, prefixes)
+        if fault and fault.is_scope:
+            raise error_at(text, fault)
 
 
 def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
@@ -187,12 +217,13 @@ def check_syntax(
 
     `patterns` is whether Oxigraph must be able to run its regular expressions.
     """
+    refuse_oversized(query)
     if patterns:
         with explained(query):
             refuse_patterns(query, prefixes)
     if allow_service:  # parsing also starts the query, which must not call the service from here
         query = substitute(query, {"SERVICE": "GRAPH  ", "SILENT": " " * 6})
-    with explained(query):
+    with explained(query, prefixes):
         refuse_service(query, prefixes)
         try:
             empty = ox.Store().query(query, prefixes=dict(prefixes))

@@ -91,7 +91,7 @@ class OxigraphDataset(Dataset):
         return self.store.dump(format=_N_TRIPLES, from_graph=ox.NamedNode(graph)) or b""
 
     def construct(self, text: str, graphs: Sequence[str]) -> bytes:
-        with explained(text):
+        with explained(text, self.prefixes):
             triples: Any = self.store.query(text, prefixes=self.prefixes, default_graph=_graph_names(graphs))
         return triples.serialize(format=_N_TRIPLES) or b""
 

@@ -17,10 +17,12 @@ from rdflib.plugins.sparql.parserutils import CompValue
 
 from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import Answer, Dataset, Solutions
-from kg2rdf.core.store.guards import NO_SERVICE, syntax_error
+from kg2rdf.core.store.faults import Fault, error_at
+from kg2rdf.core.store.guards import NO_SERVICE, refuse_out_of_scope, syntax_error
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.core.store.patterns import with_python_patterns
 from kg2rdf.core.store.sparql import QueryError, Term, drop_tables
+from kg2rdf.core.store.tokens import as_written, tokenise
 
 # Otherwise FROM <url> fetches, and FROM <file:…> opens.
 rdflib.plugins.sparql.SPARQL_LOAD_GRAPHS = False
@@ -92,15 +94,26 @@ def _clauses(tree: Any) -> Iterator[CompValue]:
             yield from _clauses(branch)
 
 
-def parse_query(text: str, allow_service: bool = False) -> tuple[ParseResults, set[str]]:
+def too_deep(query: str) -> QueryError:
+    """For a RecursionError, which rdflib reaches well within the limits that hold for every query."""
+    deepest = max(tokenise(text := as_written(query)), key=lambda token: token.depth)
+    reason = "it takes some 20 levels of brackets, 70 patterns in a row or 300 clauses. Write it with fewer."
+    return error_at(text, Fault(deepest.start, reason), "is too much for rdflib")
+
+
+def parse_query(
+    text: str, allow_service: bool = False, prefixes: Mapping[str, str] | None = None
+) -> tuple[ParseResults, set[str]]:
     """Its tree, and the kinds of clause in it. Raises if rdflib cannot parse it or would reach the network."""
     try:
         tree = parseQuery(text)
         names = {clause.name for clause in _clauses(tree)}
     except ParseBaseException as error:
-        raise syntax_error(text, f"error at {error.lineno}:{error.col}: {error.msg}") from None
-    except (ValueError, RecursionError) as error:
-        raise QueryError(f"The query does not parse: {error}") from None
+        raise syntax_error(text, f"error at {error.lineno}:{error.col}", prefixes) from None
+    except ValueError:
+        raise syntax_error(text, "", prefixes) from None
+    except RecursionError:
+        raise too_deep(text) from None
     if "ServiceGraphPattern" in names and not allow_service:
         raise QueryError(NO_SERVICE)
     return tree, names
@@ -194,7 +207,8 @@ class RdflibDataset(Dataset):
         return self._views[key]
 
     def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
-        tree, clauses = parse_query(text, allow_service)
+        tree, clauses = parse_query(text, allow_service, self.prefixes)
+        refuse_out_of_scope(text, self.prefixes)
         if (translated := with_python_patterns(text)) != text:
             tree, _ = parse_query(translated, allow_service)
         picks_graphs = not clauses.isdisjoint(("GraphGraphPattern", "DatasetClause"))
@@ -211,6 +225,8 @@ class RdflibDataset(Dataset):
                 # rdflib makes one empty row of a GROUP BY over no solutions, where SPARQL makes none.
                 if row or "GroupClause" not in clauses
             ]
+        except RecursionError:
+            raise too_deep(text) from None
         except Exception as error:  # rdflib raises bare Exception, for an unknown prefix among others
             raise QueryError(f"The query failed: {error}") from None
         return Solutions([str(name) for name in result.vars], rows)

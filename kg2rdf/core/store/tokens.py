@@ -31,6 +31,8 @@ _TOKEN = (
 )
 _COMPARISON = r"(?P<sign><=?)"
 _ROWS = rf"""(?s)(?P<rows>\{{(?:[^{{}}"'<#\\]++|{_STRING}|{_IRI}|{_COMMENT}|<|\\.)*+\}})"""
+# Those of SPARQL 1.2, and those that writers bring from other languages.
+_COMPOUNDS = ("^^", "<<", ">>", "{|", "|}", "==", "===", "!==", "<>", "//", "--", "/*", "[[")
 
 
 class Token(NamedTuple):
@@ -52,19 +54,26 @@ class QueryText(str):
     """A query that knows its file, so that an error can name the file after values have been bound."""
 
     origin: str | None = None
+    written: str | None = None
+    """As it was before any `splice`."""
 
 
-def with_origin(query: str, origin: str | None) -> str:
+def with_origin(query: str, origin: str | None, written: str | None = None) -> str:
     text = QueryText(query)
-    text.origin = origin
+    text.origin, text.written = origin, written
     return text
+
+
+def as_written(query: str) -> str:
+    """The text that its author sees, without the values that have been bound since."""
+    return (query.written if isinstance(query, QueryText) else None) or query
 
 
 def origin_of(query: str) -> str | None:
     return query.origin if isinstance(query, QueryText) else None
 
 
-def _ends_operand(token: Token) -> bool:
+def ends_operand(token: Token) -> bool:
     return token.kind not in ("word", "sign") or token.text in (")", "}", "TRUE", "FALSE")
 
 
@@ -78,7 +87,7 @@ def tokenise(query: str) -> tuple[Token, ...]:
     pattern, position, rows_follow = re.compile(_TOKEN), 0, False
     while match := pattern.match(query, position):
         holds, group = opened[-1]
-        if match["iri"] and holds == "expression" and _ends_operand(tokens[-1]):
+        if match["iri"] and holds == "expression" and ends_operand(tokens[-1]):
             match = re.compile(_COMPARISON).match(query, match.start("iri")) or match
         elif rows_follow and match["sign"] == "{":
             match, rows_follow = re.compile(_ROWS).match(query, match.start("sign")) or match, False
@@ -101,6 +110,33 @@ def tokenise(query: str) -> tuple[Token, ...]:
         elif text == "VALUES":
             rows_follow = True
     return tuple(tokens)
+
+
+def _in_rows(query: str, rows: Token) -> Iterator[Token]:
+    """With the braces."""
+    for match in re.compile(_TOKEN).finditer(query, rows.start, rows.end):
+        kind = str(match.lastgroup)
+        text = match[kind].upper() if kind == "word" else match[kind]
+        yield Token(kind, text, *match.span(kind), rows.depth + 1, rows.group, "rows")
+
+
+def lexemes(query: str) -> Iterator[Token]:
+    """The tokens as a parser has them: with each one in a VALUES block, and with `^^` or `-1` as one."""
+    held = None
+    for whole in tokenise(query):
+        for token in _in_rows(query, whole) if whole.kind == "rows" else (whole,):
+            if held and held.kind == "sign" and held.end == token.start:
+                text = held.text + token.text
+                is_number = held.text in ("+", "-", ".") and token.text[0].isdigit()
+                ends_triple = text in ")>>" and query.startswith(")>>", held.start)
+                if is_number or ends_triple or text in _COMPOUNDS:
+                    held = held._replace(kind=token.kind, text=text, end=token.end)
+                    continue
+            if held:
+                yield held
+            held = token
+    if held:
+        yield held
 
 
 def groups_around(tokens: Sequence[Token], token: Token) -> list[int]:
@@ -174,7 +210,7 @@ def splice(query: str, edits: Iterable[Edit]) -> str:
     for start, end, text in sorted(edits):
         parts += [query[position:start], text, "\n" * query.count("\n", start, end)]
         position = end
-    return with_origin("".join([*parts, query[position:]]), origin_of(query))
+    return with_origin("".join([*parts, query[position:]]), origin_of(query), as_written(query))
 
 
 def substitute(query: str, replacements: Mapping[str, str]) -> str:
