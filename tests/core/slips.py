@@ -57,7 +57,7 @@ def put(text):
 KINDS = {
     "no )": Kind(is_(")"), put(" "), ("( is not closed",)),
     "no }": Kind(is_("}"), put(" "), ("{ is not closed",)),
-    "no ]": Kind(is_("]"), put(" "), ("[ is not closed",)),
+    "no ]": Kind(is_value, put("[ ?p …"), ("[ is not closed",)),
     "two )": Kind(is_(")"), put("))"), (") is one too many",)),
     "two }": Kind(is_("}"), put("} }"), ("} is one too many",)),
     "two (": Kind(is_("("), put("(("), ("( is not closed",)),

@@ -104,7 +104,7 @@ def test_values_stay_text(make_vault):
 @pytest.mark.parametrize(
     ("page", "reason"),
     [
-        ("x\n\n" + block("SELECT ?a {\n?a ?b"), "A.md:6: skipped. The query does not parse"),
+        ("x\n\n" + block("SELECT ?a {\n?a ?b"), "A.md:4: skipped. The query does not parse at line 4,"),
         (block("DELETE WHERE { ?a ?b ?c }"), "Updates are refused"),
         (block("SELECT * { SERVICE <urn:example:none> { ?a ?b ?c } }"), "SERVICE"),
         (f"{block('ASK {}')}\n{BEGIN}\nProse\n\n{block('ASK {}')}\n{BEGIN}\n{END}", "has no"),
@@ -115,3 +115,16 @@ def test_a_bad_block_leaves_its_note_alone_and_the_rest_are_done(make_vault, pag
     done = kg2rdf("render", "--no-cache", cwd=(root := make_vault({"A.md": page, "B.md": block("ASK {}")})))
     assert done.returncode == 1 and reason in done.stderr
     assert text(root, "A.md") == page and "Yes." in text(root, "B.md")
+
+
+def test_each_bad_block_is_named_and_the_others_in_its_note_are_done(make_vault):
+    deep = block("ASK\n" + "{" * 8000 + "}" * 8000) + f"\n{BEGIN}\nOld.\n{END}"
+    slip = "> ```sparql render\n> SELECT ?a {\n> ?this ?b ?a FILTER (?a == 1) }\n> ```"
+    root = make_vault(
+        {"A.md": f"---\na: 1\n---\n{deep}\n\n{block('ASK {}')}\n\n{slip}\n", "B.md": block("ASK {}")}
+    )
+    done = kg2rdf("render", "--no-cache", cwd=root)
+    assert done.returncode == 1
+    assert "A.md:6: skipped. The query passes a limit at line 6, column 65" in done.stderr
+    assert "A.md:18: skipped. The query does not parse at line 18, column 24: SPARQL has no ==" in done.stderr
+    assert all(part in text(root, "A.md") for part in (deep, slip, "Yes.")) and "Yes." in text(root, "B.md")

@@ -11,7 +11,7 @@ class Fault(NamedTuple):
     offset: int
     reason: str
     is_scope: bool = False
-    """Whether the grammar is kept, and a variable or a prefix is used where the standard forbids it."""
+    """Whether the grammar is kept, and a variable or a prefix is used where neither engine can give it a value."""
 
 
 def error_at(query: str, fault: Fault, verdict: str = "does not parse") -> QueryError:

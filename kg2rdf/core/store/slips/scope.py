@@ -46,15 +46,15 @@ def _ungrouped(query: Attempt, select: int) -> Iterator[Slip]:
         repair[index] = f"(1 AS ?_new{index})" if index in plain else "1"
         if query[index - 2].text == "BOUND":
             repair[index - 2] = "STR"
-        is_named_here = any(query[n - 1].text == "AS" and query[n].text == name for n in columns)
-        if is_named_here:  # which the standard allows
-            reason = f"the fast engine cannot use {name} in the SELECT that names it. Repeat its expression."
+        if any(query[n - 1].text == "AS" and query[n].text == name for n in columns):
+            # The standard allows it, but Oxigraph refuses it and rdflib gives it no value.
+            reason = f"beside an aggregate, {name} cannot be used in the SELECT that names it. Repeat its expression."
         elif "GROUP" in words:
             reason = f"{name} is selected but not grouped. Add it to GROUP BY, or select SAMPLE({name}) in its place."
         else:
             names = " ".join(dict.fromkeys(query[n].text for n in plain)) or name
             reason = f"{name} is selected beside an aggregate. Add GROUP BY {names} after the closing }}."
-        yield Slip(index, reason, dict(repair), is_scope=not is_named_here)
+        yield Slip(index, reason, dict(repair), is_scope=True)
 
 
 def in_scope(query: Attempt) -> Iterator[Slip]:
