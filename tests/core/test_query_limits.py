@@ -9,6 +9,7 @@ from kg2rdf import Vault
 from kg2rdf.core.store.limits import refuse_oversized
 from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.core.store.sparql import QueryError
+from tests.assistant.client import assistant
 from tests.support import kg2rdf
 
 
@@ -154,3 +155,8 @@ def test_every_road_names_the_file_and_the_line(make_vault, engine, road):
     done = kg2rdf(*command, "--engine", engine, cwd=root)
     assert done.returncode == 2
     assert f"{name}:4: " in done.stderr and "passes a limit at line 4, column 64" in done.stderr
+
+
+def test_an_assistant_is_told_the_limit(make_vault):
+    with assistant(make_vault({"a.md": ""})) as client:
+        assert "passes a limit at line 2" in client.error("sparql", query=f"ASK {TOO_DEEP}")

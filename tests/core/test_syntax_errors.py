@@ -57,6 +57,7 @@ SLIPS = [
     ("SELECT * {} ORDER BY ?a ¶DESC", "DESC(?x)"),
     ("ASK { ?a ?b ?year FILTER (¶year > 1) }", "Write ?year"),
     ("ASK { ?a ¶part_of ?b }", "bare word"),
+    ("ASK { FILTER NOT ¶EXSTS { ?a ?b ?c } }", "Did you mean EXISTS?"),
     ("¶SELEKT * {}", "Did you mean SELECT?"),
     ("ASK { FILTER (¶CONTAIN(?a, 'x')) }", "Did you mean CONTAINS?"),
     ("ASK { FILTER (¶TRIM(?a)) }", '"TRIM" is no function of SPARQL.\n'),

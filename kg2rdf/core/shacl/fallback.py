@@ -49,8 +49,10 @@ def _for_rdflib(shapes: ShapesGraph) -> Iterator[ox.Triple]:
                 value = ox.Literal(for_python(value.value, shapes.text(node, f"{SH}flags")))
         except Kg2rdfError as error:
             message = f"A shape's {'query' if key in QUERIES else 'pattern'} cannot be used. {error.message}"
-            kind = ShapeQueryError if key in QUERIES else ShapesError
-            raise kind(message, line=error.line, node=shapes.origins.get(node, node), predicate=key) from None
+            refusal = ShapeQueryError if key in QUERIES else ShapesError
+            raise refusal(
+                message, line=error.line, node=shapes.origins.get(node, node), predicate=key
+            ) from None
         if key == f"{SH}path":
             value, described = reordered_path(shapes, value)
             yield from described

@@ -27,8 +27,8 @@ _LINE = re.compile(r"at (\d+):\d+")
 class Slip(NamedTuple):
     """A possible cause."""
 
-    index: int
-    """Of the token to point at."""
+    place: int
+    """The index of the token to point at."""
     reason: str
     repair: Mapping[int, str] | None = None
     """Other text for some tokens. None where the tokens alone prove the cause."""

@@ -62,7 +62,7 @@ def _cut_terms(query: Attempt) -> Iterator[Slip]:
     stop, before, token, after = query.stop, query[query.stop - 1], query[query.stop], query[query.stop + 1]
     if before.end != token.start or after.start != token.end or token.within == "expression":
         return
-    if before.kind == "name" and token.text in ("'", "/", "&") and after.kind in ("word", "name", "literal"):
+    if before.kind == "name" and token.text in ("'", "/", "&") and after.kind in ("word", "literal"):
         yield Slip(stop, f"a {token.text} in a name with a prefix needs a backslash before it.")
     if before.kind == "variable" and token.text == "-" and after.kind == "word":
         yield Slip(stop, "a variable's name cannot hold a hyphen. Write _ instead.")

@@ -31,7 +31,7 @@ def first_fault(text: str, prefixes: Mapping[str, str] | None) -> Fault | None:
         return None
     for finder in _FINDERS:
         if slip := next(filter(query.proves, finder(query)), None):
-            return Fault(query[slip.index].start, slip.reason, slip.is_scope)
+            return Fault(query[slip.place].start, slip.reason, slip.is_scope)
     if query.stop < len(query.tokens):
         return unreadable(text, query[query.stop].start)
     # The parser stops at the end, too, when it has read it all and finds it at odds with itself.

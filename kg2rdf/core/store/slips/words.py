@@ -65,7 +65,7 @@ def in_words(query: Attempt) -> Iterator[Slip]:
     if token.text in _OPERATORS and token.within == "expression":
         meant = _OPERATORS[token.text]
         yield Slip(stop, f"SPARQL has no {shown}. Write {meant} instead.", {stop: meant})
-    if query[stop - 1].text == "NOT" and token.text not in _HABITS:
+    if query[stop - 1].text == "NOT" and token.text not in _HABITS and query[stop + 1].text != "{":
         reason = "NOT goes only before IN and EXISTS. Write ! instead, as in FILTER (!BOUND(?x))."
         yield Slip(stop - 1, reason, None if query[stop - 2].text == "FILTER" else {stop - 1: "!"})
     variables = {other.text for other in query.tokens if other.kind == "variable"}
