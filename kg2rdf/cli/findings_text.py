@@ -32,6 +32,11 @@ def coverage_lines(covered: "Coverage") -> Iterator[str]:
         text += ": " + ", ".join(f"{name} {number:,}" for name, number in covered.types.items())
         text += f", no type {covered.untyped:,}" * bool(covered.untyped)
     yield text + "." + f" Left out {count(covered.templates, 'template')}." * bool(covered.templates)
+    if covered.passed_over:
+        files = count(covered.passed_over, "note")
+        yield f"The profile left out {files}: those named _*.md, and those in logs, tmp, exports and the like."
+    if covered.skill_ontology:
+        yield f"The ontology is {covered.skill_ontology}."
     if covered.notes and not (covered.has_schema or covered.user_shapes):
         yield "This vault has no schema, so no property was checked. `kg2rdf init --learn` drafts one."
     if covered.faults:

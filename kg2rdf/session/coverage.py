@@ -1,11 +1,13 @@
 """What a validation looked at, so that "No findings" is never taken for more than it is."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
 from itertools import chain, filterfalse
 from operator import attrgetter
 from typing import NamedTuple
 
+from kg2rdf.base.profile import skill_ontology_places
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.session.findings import UserShapes
@@ -36,6 +38,8 @@ class Coverage(NamedTuple):
     """The problems in a schema, each of which may be a rule that was not applied."""
     passed_over: int = 0
     """The notes that the profile leaves unchecked."""
+    skill_ontology: str = ""
+    """The ontology's path from the root, if it is that of a knowledge-graph skill."""
 
 
 def coverage(
@@ -69,6 +73,9 @@ def coverage(
         _idle(seen, users) if users and seen else [],
         len(ontology.problems) if ontology.has_schema else 0,
         len(chosen) - len(notes) - templates,
+        os.path.relpath(own, settings.root)
+        if (own := settings.ontology) and own in skill_ontology_places(settings.root)
+        else "",
     )
 
 

@@ -4,7 +4,6 @@ import contextlib
 import filecmp
 import os
 import shlex
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -32,7 +31,7 @@ from kg2rdf.session.own_queries import own_queries
 from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.hooks import HookFolder, hook_folder, read_script
+from kg2rdf.setup.hooks import HookFolder, hook_fault, hook_folder, read_script
 from kg2rdf.setup.starter import PROFILE_ADVICE, feature_tables
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
@@ -150,15 +149,10 @@ def _hooks(vault: Vault, settings: Settings) -> Verdict:
         return SKIPPED, f"The repository {folder.repository.top} ignores the vault.", ""
     remedy = f"Run {_command('hook install', settings)}."
     for name in hook_script.NAMES:
-        path = folder.path / name
-        block = hook_script.find_block(read_script(path), folder.vault)
-        if not block or (folder.shared and not folder.enabled()):
+        if not folder.places(name) or (folder.shared and not folder.enabled()):
             return _through_pre_commit(folder) or (FAILED, f"The {name} hook is not installed.", remedy)
-        if not os.access(path, os.X_OK):
-            return FAILED, f"{path} is not executable, so git passes it over.", remedy
-        python = hook_script.python_of(block) or ""
-        if not (os.access(python, os.X_OK) or shutil.which("kg2rdf")):
-            return FAILED, f"{path} runs {python}, which is gone.", remedy
+        if fault := hook_fault(folder, name):
+            return FAILED, fault, remedy
     return OK, f"pre-commit and post-checkout are in {folder.path}.", ""
 
 

@@ -47,6 +47,16 @@ def test_a_file_that_is_passed_over_has_no_findings_or_edges(make_vault, engine,
     assert (report.graph_notes, report.edge_count) == (2, 1)
 
 
+def test_validate_says_what_it_left_out_and_which_ontology_it_found(make_vault):
+    place = ".skills/knowledge-graph/references/edge-ontology.yaml"
+    top = make_vault(
+        {"v/kg2rdf.toml": PROFILE["kg2rdf.toml"], "v/_t.md": "", "v/a.md": "", place: "fields: {}"}
+    )
+    told = kg2rdf("validate", cwd=top / "v").stderr
+    assert "Checked 1 note" in told and "The profile left out 1 note" in told
+    assert f"The ontology is ../{place}." in told
+
+
 def test_it_is_still_a_target(make_vault):
     files = PROFILE | {"_index.md": typed_note("concept:index"), "a.md": using("_index", "concept:index")}
     root = make_vault(files | {"old.md": typed_note("concept:old", ("uses", "_index", {"target_id": "x:y"}))})
@@ -138,7 +148,7 @@ def test_words_beside_a_target(make_vault, engine, target):
     assert rows(root, "target", "target_path") == [("b", "b.md")]
     (root.parent / "all.ttl").write_text(Vault(root).export("turtle"))
     (copy := root.parent / "copy").mkdir()
-    assert kg2rdf("import", root.parent / "all.ttl", "--root", copy).returncode == 0
+    assert kg2rdf("import", root.parent / "all.ttl", "--root", copy, "--into", ".").returncode == 0
     assert target in (copy / "a.md").read_text()
     rename(Vault(root), "b", "c")
     assert (found(root), used(root)) == ([], ["c.md"])

@@ -44,7 +44,7 @@ def init(
     if dry_run:
         for line in result.advice:
             console.warn(line)
-        return console.emit(result.diff)
+        return console.show_patch(result.diff)
     if result.learned and ONTOLOGY_NAME in result.created:
         show_learned(result.learned)
     for name in result.created:
@@ -76,9 +76,10 @@ def doctor(options: VaultOptions, as_json: JsonOption = False) -> None:
         console.emit_json(checkup.to_json())
     else:
         for check in checkup.checks:
+            first, *rest = console.message_lines(check.message)
             console.say(
-                f"{console.paint(f'{check.status:<8}', _STYLES[check.status])}{check.name:<15}{check.message}"
+                f"{console.paint(f'{check.status:<8}', _STYLES[check.status])}{check.name:<15}{first}"
             )
-            if check.remedy:
-                console.say(f"{'':<23}{check.remedy}")
+            for line in filter(None, [*rest, check.remedy]):
+                console.say(f"{'':<23}{line}")
     raise typer.Exit(int(not checkup.ok))
