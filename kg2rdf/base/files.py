@@ -4,8 +4,10 @@ import contextlib
 import functools
 import os
 import stat
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from kg2rdf.base.attributes import copy_attributes
 from kg2rdf.base.errors import Kg2rdfError
@@ -19,31 +21,67 @@ def shipped(*parts: str) -> Path:
     return (data if data.is_dir() else _PACKAGE.parent).joinpath(*parts)
 
 
+def _first_mode(target: str | Path) -> int:
+    """Nobody else may read a replacement before it has the old file's rights."""
+    return 0o600 if os.path.exists(target) else 0o666
+
+
+def _fill(file: BinaryIO, target: str | Path, data: bytes, durable: bool) -> list[str]:
+    """Returns what the file lacks of `target`."""
+    file.write(data)
+    file.flush()
+    lost: list[str] = []
+    with contextlib.suppress(FileNotFoundError):
+        if durable and os.name == "posix":
+            lost = copy_attributes(target, file.fileno())
+        else:
+            os.chmod(file.name, stat.S_IMODE(os.stat(target).st_mode))
+    if durable:
+        os.fsync(file.fileno())
+    return lost
+
+
+def write_then_name(
+    name: str | Path, target: str | Path, data: bytes, before_naming: Callable[[], None] = lambda: None
+) -> list[str] | None:
+    """Write a file that gets `name` only once it is whole, so that a kill until then leaves nothing.
+
+    Returns what it lacks of `target`, or None, with nothing done, where a file cannot be without a name.
+    """
+    if sys.platform != "linux":
+        return None
+    try:
+        descriptor = os.open(os.path.dirname(name), os.O_TMPFILE | os.O_WRONLY, _first_mode(target))
+    except OSError:
+        return None
+    with open(descriptor, "wb") as file:
+        lost = _fill(file, target, data, durable=True)
+        before_naming()
+        try:
+            # Given any src_dir_fd, Python calls linkat, which follows the link in /proc.
+            os.link(f"/proc/self/fd/{descriptor}", name, src_dir_fd=descriptor)
+        except FileExistsError:
+            raise
+        except OSError:
+            return None
+    return lost
+
+
 @contextlib.contextmanager
-def written_beside(target: str | Path, data: bytes, durable: bool = True) -> Iterator[tuple[str, list[str]]]:
+def written_beside(
+    target: str | Path, data: bytes, durable: bool = True, before_naming: Callable[[], None] = lambda: None
+) -> Iterator[tuple[str, list[str]]]:
     """A temporary file with this content, for the caller to give `target`'s name, and what it lacks of `target`.
 
     A durable one is on the disk, with all the attributes that it could be given. Any other has just the mode.
+    `before_naming` is called before there is anything that a kill would leave behind.
     """
     temporary = os.path.join(os.path.dirname(target), f".kg2rdf-{os.urandom(6).hex()}.tmp")
     try:
-        mode = stat.S_IMODE(os.stat(target).st_mode)
-    except FileNotFoundError:
-        mode = None
-    opener = functools.partial(os.open, mode=0o666 if mode is None else 0o600)
-    lost: list[str] = []
-    try:
-        with open(temporary, "xb", opener=opener) as file:
-            file.write(data)
-            file.flush()
-            if mode is not None:
-                if durable and os.name == "posix":
-                    with contextlib.suppress(FileNotFoundError):
-                        lost = copy_attributes(target, file.fileno())
-                else:
-                    os.chmod(temporary, mode)
-            if durable:
-                os.fsync(file.fileno())
+        if not durable or (lost := write_then_name(temporary, target, data, before_naming)) is None:
+            before_naming()
+            with open(temporary, "xb", opener=functools.partial(os.open, mode=_first_mode(target))) as file:
+                lost = _fill(file, target, data, durable)
         yield temporary, lost
     finally:
         with contextlib.suppress(OSError):

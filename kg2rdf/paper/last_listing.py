@@ -35,13 +35,13 @@ def remember(cache: Path | None, paper: Paper, thresholds: Thresholds) -> None:
     record = {"version": __version__, **json_object(Listing(paper.fingerprint, thresholds))}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, json.dumps(record).encode(), durable=False)
+        replace_file(path, json.dumps(record).encode())
     except OSError as error:
         progress.notice(
             f"Cannot write to {cache}: {error.strerror}. `paper apply` will not notice later edits."
         )
     with contextlib.suppress(OSError):
-        for old in sorted(path.parent.glob("*.json"), key=os.path.getmtime)[:-_KEPT]:
+        for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_KEPT]:
             old.unlink()
 
 

@@ -1,11 +1,13 @@
 """One run writes at a time, and first clears up after any that was killed."""
 
 import contextlib
+import functools
 import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from kg2rdf.base.paths import real_path_inside
@@ -67,21 +69,33 @@ def _has_swap_file(folder: Path) -> bool:
 
 
 @contextlib.contextmanager
-def turn(root: Path, folders: Iterable[Path] = ()) -> Iterator[None]:
-    """The time in which to write in `folders`, which are real paths in the vault. Raises Refused."""
+def turn(root: Path, folders: Iterable[Path] = ()) -> Iterator[Callable[[], None]]:
+    """The time in which to write in `folders`, which are real paths in the vault. Raises Refused.
+
+    Yields what to call before a temporary file gets a name. Until then a kill leaves nothing, not even a journal.
+    """
     root, folders = Path(os.path.realpath(root)), set(folders)
+    one_thread = threading.Lock()
+
+    @functools.cache
+    def write_journal() -> None:
+        # A read-only root may have folders that are not.
+        with contextlib.suppress(OSError), open(root / _JOURNAL, "xb") as journal:
+            journal.write(b"\0".join(os.fsencode(folder.relative_to(root)) for folder in folders))
+
+    def note_folders() -> None:
+        with one_thread:
+            write_journal()
+
     with _lock(root) as alone:
         if not alone:  # what looks left over may be another run's work in hand
-            yield
+            yield lambda: None
             return
         _sweep(root, folders | _journaled(root))
-        with contextlib.suppress(OSError):  # a read-only root may have folders that are not
+        with contextlib.suppress(OSError):
             (root / _JOURNAL).unlink(missing_ok=True)
-            if folders:
-                with open(root / _JOURNAL, "xb") as journal:
-                    journal.write(b"\0".join(os.fsencode(folder.relative_to(root)) for folder in folders))
         try:
-            yield
+            yield note_folders
         finally:
             with contextlib.suppress(OSError):
                 if not any(map(_has_swap_file, filter(os.path.isdir, folders))):

@@ -3,11 +3,11 @@
 import contextlib
 import errno
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kg2rdf.base import progress
-from kg2rdf.base.files import written_beside
+from kg2rdf.base.files import write_then_name, written_beside
 from kg2rdf.base.renames import rename_new
 from kg2rdf.session.writer.change import Change, Refused
 from kg2rdf.session.writer.swapping import swap_in
@@ -18,9 +18,11 @@ _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, er
 _THREADS = 8  # writing waits on the disk, not the processor
 
 
-def _create(target: Path, data: bytes) -> None:
+def _create(target: Path, data: bytes, note_folders: Callable[[], None]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    with written_beside(target, data) as (temporary, _):
+    if write_then_name(target, target, data) is not None:
+        return
+    with written_beside(target, data, before_naming=note_folders) as (temporary, _):
         try:
             os.link(temporary, target)  # unlike a rename, this fails if the name was taken meanwhile
         except OSError as error:
@@ -29,13 +31,13 @@ def _create(target: Path, data: bytes) -> None:
             rename_new(temporary, target)
 
 
-def _write(root: Path, change: Change) -> None:
+def _write(root: Path, change: Change, note_folders: Callable[[], None]) -> None:
     target = destination(root, change)
     try:
         if change.before is None:
-            _create(target, change.after)
+            _create(target, change.after, note_folders)
         elif change.after != change.before:
-            with written_beside(target, change.after) as (temporary, lost):
+            with written_beside(target, change.after, before_naming=note_folders) as (temporary, lost):
                 refuse_losses(change.path, lost)
                 swap_in(temporary, target, change)
     except OSError as error:
@@ -57,7 +59,10 @@ def write_all(root: Path, changes: Sequence[Change], *, dry_run: bool = False) -
 
     def attempt(change: Change) -> Refused | None:
         try:
-            (vet if dry_run else _write)(root, change)
+            if dry_run:
+                vet(root, change)
+            else:
+                _write(root, change, note_folders)
         except Refused as refusal:
             return refusal
         return None
@@ -67,7 +72,7 @@ def write_all(root: Path, changes: Sequence[Change], *, dry_run: bool = False) -
     from concurrent.futures import ThreadPoolExecutor
 
     refusals = []
-    with turn(root, _folders(root, changes)):
+    with turn(root, _folders(root, changes)) as note_folders:
         pool = ThreadPoolExecutor(_THREADS)
         try:
             for done, refusal in enumerate(pool.map(attempt, changes), 1):
