@@ -2,17 +2,18 @@
 
 import dataclasses
 import posixpath
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass, field
 
-from kg2rdf.base.paths import beside
 from kg2rdf.paper import tex
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
 from kg2rdf.paper.model import COMMENTARY, PROVABLE, Block, Paper
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.tex import Command
+from kg2rdf.paper.tex_document import Document
 
 _THEOREM_LIKE = (*PROVABLE, *COMMENTARY)
+_KEY = re.compile(r"(?:^|,)\s*(name|note|label|restate)\s*=\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([^,]*))")
 
 
 @dataclass
@@ -59,67 +60,22 @@ def _status(kind: str, statement: _Environment, proofs: list[_Environment]) -> s
 
 class BlueprintReader:
     def __init__(self, sources: Sources, start: str):
-        self.sources = sources
         self.start = start
         self.draft = PaperDraft(sources, "blueprint")
         self.kinds = {kind: kind for kind in _THEOREM_LIKE} | {"sublemma": "lemma"}
-        self.texts: dict[str, str] = {}
+        self.document = Document(self.draft, start, lambda name: name == "proof" or name in self.kinds)
+        self.restated: dict[str, int] = {}
+        """The statement that each macro of thmtools restates."""
+        self.last_stated = -1
         self.open: list[_Environment] = []
         self.statements: list[_Environment] = []
         self.proofs: list[_Environment] = []
         self.subheading: str | None = None
         self.in_appendix = False
 
-    def _commands(self) -> Iterator[tuple[str, Command]]:
-        """The commands of the whole document in order, each with its file."""
-        self.texts[self.start] = tex.without_comments(self.sources.text(self.start) or "")
-        files = {self.start: tex.commands(self.texts[self.start])}
-        while files:
-            path = next(reversed(files))
-            command = next(files[path], None)
-            if command is None or command.name == "endinput":
-                del files[path]
-            elif command.arguments is None:
-                message = f"The brace after \\{command.name} is never closed, so it is left out. Close it."
-                self.draft.report("unparsable", message, path, command.line)
-            elif (command.name, command.arguments) == ("end", ("document",)) and path == self.start:
-                return
-            elif command.name not in ("input", "include", "subfile"):
-                yield path, command
-            elif inner := self._input(command.arguments[0], path, command, list(files)):
-                files[inner] = tex.commands(self.texts[inner])
-
-    def _input(self, name: str, path: str, command: Command, reading: list[str]) -> str | None:
-        written = f"\\{command.name}{{{name}}}"
-        name = name.strip('"')
-        candidates = [
-            beside(name + suffix, source)
-            for source in (self.start, path)
-            for suffix in (("",) if name.endswith(".tex") else (".tex", ""))
-        ]
-        for candidate in candidates:
-            if candidate in reading:
-                circle = " → ".join([*reading[reading.index(candidate) :], candidate])
-                message = f"{written} is circular: {circle}. Remove it."
-                self.draft.report("circular-input", message, path, command.line)
-                return None
-            if candidate in self.texts:
-                if any(statement.path == candidate for statement in self.statements):
-                    message = f"{written} reads {candidate} a second time. Remove one."
-                    self.draft.report("listed-twice", message, path, command.line)
-                return None
-            if (text := self.sources.text(candidate)) is not None:
-                self.texts[candidate] = tex.without_comments(text)
-                return candidate
-        message = (
-            f"{written}: {candidates[0]} {self.sources.why_not(candidates[0])}. Write it, or remove this."
-        )
-        self.draft.report("missing-file", message, path, command.line)
-        return None
-
     def read(self) -> Paper:
-        for path, command in self._commands():
-            name, argument = command.name, (command.arguments or ("",))[0]
+        for command in self.document.commands():
+            path, name, argument = command.path, command.name, (command.arguments or ("",))[0]
             if name in ("chapter", "section", "subsection"):
                 self._close_unended(0)
                 self._heading(path, command, tex.plain(argument))
@@ -128,11 +84,14 @@ class BlueprintReader:
             elif name == "end":
                 self._end(path, command, argument.rstrip("*"))
             elif name in ("newtheorem", "declaretheorem"):
-                self.kinds.setdefault(argument.rstrip("*"), _kind(*command.arguments or ()))
+                self.kinds.setdefault(argument.rstrip("*"), _kind(*command.arguments))
             elif name == "title":
                 self.draft.title = tex.plain(argument)
             elif name == "appendix":
                 self.in_appendix = True
+            elif name in self.restated:
+                self.last_stated = self.restated[name]
+                self.draft.pinned.add(self.last_stated)
             elif self.open:
                 self._record(self.open[-1], path, command, argument)
             elif name == "uses":
@@ -154,25 +113,42 @@ class BlueprintReader:
             self.draft.last_chapter(path, command.line).sections.append(section)
 
     def _begin(self, path: str, command: Command, name: str) -> None:
-        if name != "proof" and name not in self.kinds:
-            if self.open:
-                self.open[-1].inner += 1
-            return
-        index = len(self.statements) - (name == "proof")
-        environment = _Environment(name, path, command, index, index, command.line)
+        kind = self.kinds.get(name)
+        keys = {key: (braced or bare).strip() for key, braced, bare in _KEY.findall(command.option)}
+        if name == "restatable":
+            if len(command.arguments) < 3:
+                message = "It needs its kind and its name: \\begin{restatable}{theorem}{name}."
+                self.draft.report("unparsable", message, path, command.line)
+            _, inner, keys["restate"] = (*command.arguments, "", "")[:3]
+            kind = self.kinds.get(inner.rstrip("*")) or _kind(inner)
         if name == "proof":
-            self.proofs.append(environment)
+            after = len(self.statements) - 1
+            self.proofs.append(_Environment(name, path, command, self.last_stated, after, command.line))
+            self.open.append(self.proofs[-1])
+        elif kind:
+            self._statement(path, command, name, kind, keys)
+        elif self.open:
+            self.open[-1].inner += 1
+
+    def _statement(self, path: str, command: Command, name: str, kind: str, keys: dict[str, str]) -> None:
+        """`keys` are those of thmtools, as in `[name=Euler, label=thm:e, restate=euler]`."""
+        index = self.last_stated = len(self.statements)
+        section = self.draft.last_section(path, command.line)
+        if self.open:
+            self.draft.pinned |= {index, self.open[-1].block}
         else:
-            section = self.draft.last_section(path, command.line)
-            if self.open:
-                self.draft.pinned |= {index, self.open[-1].block}
-            else:
-                section.cuts[len(section.blocks)] = self.subheading
-            self.subheading = None
-            key, title = f"{path}:{command.line}", tex.plain(command.option)
-            self.draft.add(Block(key, self.kinds[name], path, command.line, title=title))
-            self.statements.append(environment)
-        self.open.append(environment)
+            section.cuts[len(section.blocks)] = self.subheading
+        if not self.document.stands_alone():
+            self.draft.pinned.add(index)
+        if macro := keys.get("restate"):
+            self.restated[macro] = index
+            self.document.restating.add(macro)
+        self.subheading = None
+        title = keys.get("name", keys.get("note", "")) if _KEY.search(command.option) else command.option
+        self.draft.add(Block(f"{path}:{command.line}", kind, path, command.line, title=tex.plain(title)))
+        labels = [keys["label"]] if keys.get("label") else []
+        self.statements.append(_Environment(name, path, command, index, index, command.line, labels))
+        self.open.append(self.statements[-1])
 
     def _end(self, path: str, command: Command, name: str) -> None:
         names = [environment.name for environment in self.open]
@@ -181,9 +157,10 @@ class BlueprintReader:
             environment = self.open.pop()
             environment.after = len(self.statements) - 1
             if environment.path == path:
-                environment.text = self.texts[path][environment.begin.end : command.start].replace("\0", "")
+                text = self.document.texts[path][environment.begin.end : command.start]
+                environment.text = text.replace("\0", "")
                 environment.last_line = command.line
-        elif name == "proof" or name in self.kinds:
+        elif name in ("proof", "restatable") or name in self.kinds:
             message = f"\\end{{{name}}} has no \\begin{{{name}}}. Add it, or correct the name."
             self.draft.report("unparsable", message, path, command.line)
         elif self.open:
@@ -199,7 +176,7 @@ class BlueprintReader:
         if command.name == "label":
             environment.labels += [" ".join(argument.split())] if argument and not environment.inner else []
         elif command.name == "uses":
-            text = self.texts[path][command.start : command.end]
+            text = command.text
             for name in _names(argument):
                 line = command.line + text.count("\n", 0, max(0, text.find(name)))
                 environment.uses.append((name, path, line))
