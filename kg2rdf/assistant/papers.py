@@ -40,7 +40,7 @@ def paper_tools(vault: Vault, home: Path) -> list[Callable[..., Json]]:
             located(folder), chapter=chapter or None, proposals=proposals, **options
         ).to_json()
         del report["graph"]
-        lists = {key: report[key] for key in ("findings", "proposals", "problems")}
+        lists = {key: report[key] for key in ("findings", "proposals", "problems", "other_papers")}
         pages = {key: items[offset : offset + limit] for key, items in lists.items()}
         return report | pages | {"counts": {key: len(items) for key, items in lists.items()}}
 

@@ -14,6 +14,7 @@ from kg2rdf.paper.simulation import Measures
 
 _COLOURS = {"HIGH": "red", "MEDIUM": "yellow", "LOW": "cyan", "INFO": "bold"}
 _COUPLING = ("Chapter", "Inner edges", "Across sections", "Share", "Coupling")
+_OTHER_PAPERS = "References to other papers, not checked"
 _NO_PROPOSALS = "No proposals: no split, merge or move would help."
 
 
@@ -31,13 +32,20 @@ def _summary(analysis: Analysis) -> list[str]:
     s = analysis.summary
     limit = analysis.thresholds.max_forward_references
     verdict = f"More than {limit} calls for action." if analysis.needs_action else "None is ideal."
+    paper, keys = analysis.paper, {key for chapter in analysis.chapters for key in chapter.blocks}
+    meant = sum(edge.foreshadowed and paper.looks_ahead(edge) and edge.source in keys for edge in paper.edges)
     return [
         f"{count(s.chapters, 'chapter')}, {count(s.sections, 'section')}, {count(s.blocks, 'block')}, "
         f"{count(s.edges, 'edge')} ({s.cross_chapter_edges:,} across chapters, {s.cross_section_edges:,} "
         f"across sections), {count(s.unresolved, 'unknown label')}.",
         f"{count(s.forward_references, 'forward reference')}, energy {s.energy:,}. "
         + (verdict if s.forward_references else "It can be read in order."),
+        *[f"{count(meant, 'foreshadowed use')} of a later block, not counted."] * bool(meant),
     ]
+
+
+def _other_papers(analysis: Analysis) -> list[str]:
+    return [f"{r.path}:{r.line}: {r.block} {r.relation} {r.target}" for r in analysis.other_papers]
 
 
 def _groups(analysis: Analysis) -> Iterator[tuple[str, list[Finding]]]:
@@ -68,6 +76,10 @@ def show(analysis: Analysis, with_proposals: bool, folder: Path) -> None:
         say("\n" + paint(f"Faults in the sources ({len(analysis.problems):,})", "red"))
         for problem in analysis.problems:
             say(f"  {problem}")
+    if references := _other_papers(analysis):
+        say("\n" + paint(f"{_OTHER_PAPERS} ({len(references):,})", "bold"))
+        for reference in references:
+            say(f"  {reference}")
     for heading, findings in _groups(analysis):
         say("\n" + paint(heading, _COLOURS[findings[0].severity]))
         for suggestion, alike in _by_suggestion(findings):
@@ -105,6 +117,8 @@ def as_markdown(analysis: Analysis, with_proposals: bool) -> str:
             "## Faults in the sources",
             "\n".join(f"- {_plain(problem)}" for problem in analysis.problems),
         ]
+    if references := _other_papers(analysis):
+        parts += [f"## {_OTHER_PAPERS}", "\n".join(f"- {_plain(reference)}" for reference in references)]
     for heading, findings in _groups(analysis):
         parts.append(f"## {heading}")
         for suggestion, alike in _by_suggestion(findings):

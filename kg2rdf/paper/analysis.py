@@ -9,7 +9,7 @@ from kg2rdf.base.paths import PathLike
 from kg2rdf.paper import last_listing
 from kg2rdf.paper.heuristics import Coupling, Finding, PaperQueries
 from kg2rdf.paper.lean import with_lean
-from kg2rdf.paper.model import Chapter, Paper, Problem
+from kg2rdf.paper.model import Chapter, Paper, Problem, Reference
 from kg2rdf.paper.proposals import Proposal, propose
 from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.thresholds import Overrides, Thresholds, load_thresholds
@@ -44,9 +44,15 @@ class Analysis:
     def needs_action(self) -> bool:
         return self.summary.forward_references > self.thresholds.max_forward_references
 
+    @property
+    def other_papers(self) -> tuple[Reference, ...]:
+        """What the blocks use in other papers."""
+        keys = {key for chapter in self.chapters for key in chapter.blocks}
+        return tuple(reference for reference in self.paper.other_papers if reference.block in keys)
+
     def to_json(self) -> dict[str, Any]:
         report = json_object(self, "summary", "needs_action", "findings", "proposals", "problems")
-        return report | {"graph": self._graph()}
+        return report | {"other_papers": json_value(self.other_papers), "graph": self._graph()}
 
     def _graph(self) -> dict[str, Any]:
         paper = self.paper
@@ -92,11 +98,13 @@ def _problems_of(paper: Paper, chapter: Chapter) -> tuple[Problem, ...]:
     """Less those that are plainly another chapter's."""
 
     def paths(of: Chapter) -> set[str]:
-        return {of.path, *(paper.blocks[key].path for key in of.blocks)}
+        sections = (section.path for section in of.sections)
+        return {of.path, *sections, *(paper.blocks[key].path for key in of.blocks)}
 
     others = [other for other in paper.chapters if other is not chapter]
     own, foreign = paths(chapter), {path for other in others for path in paths(other)}
     folders = {other.folder for other in others if other.folder}
+    folders |= {paper.blocks[key].home or "/" for other in others for key in other.blocks}
     return tuple(
         problem
         for problem in paper.problems

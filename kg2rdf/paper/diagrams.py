@@ -28,6 +28,7 @@ _STATUS = {
 _LINKS = {
     "editorial": ('color="#57606a"', dot.stroke("#57606a", "needs")),
     "forward": (f'color="{RED}", penwidth=1.6', dot.stroke(RED, "needs a later block")),
+    "foreshadowed": (f'color="{ORANGE}"', dot.stroke(ORANGE, "needs a later block, and foreshadows it")),
     "formal": (f'color="{PURPLE}", style=dashed', dot.stroke(PURPLE, "invokes in Lean", dashed=True)),
 }
 """For each kind of arrow between blocks, its style and its cell in the legend."""
@@ -176,7 +177,8 @@ def diagrams(queries: PaperQueries) -> Iterator[tuple[str, str]]:
     yield "heatmap", heat_map(queries)
     links: dict[str, Links] = {chapter.key: [] for chapter in paper.chapters}
     for edge in paper.edges:
-        kind = "forward" if paper.is_forward(edge) else "editorial"
+        ahead = "foreshadowed" if edge.foreshadowed else "forward"
+        kind = ahead if paper.looks_ahead(edge) else "editorial"
         links[paper.chapter_of[edge.source].key].append((edge.source, edge.target, kind))
     for source, target in paper.formal:
         links[paper.chapter_of[source].key].append((source, target, "formal"))

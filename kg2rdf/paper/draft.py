@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.text import fold
-from kg2rdf.paper.model import LISTED_BY_STATEMENT, Block, Chapter, Edge, Paper, Problem, Section
+from kg2rdf.paper.model import LISTED_BY_STATEMENT, Block, Chapter, Edge, Paper, Problem, Reference, Section
+from kg2rdf.paper.other_papers import OtherPapers
 from kg2rdf.paper.sources import Sources
 
 # Each hint searches every label, so thousands of them would take quadratic time.
@@ -60,6 +61,28 @@ def unique(name: str, taken: Container[str]) -> str:
         number += 1
         candidate = f"{name}-{number}"
     return candidate
+
+
+def _edges(
+    uses: list[tuple[LabelUse, int]], keys: list[str]
+) -> tuple[tuple[Edge, ...], tuple[tuple[str, str], ...]]:
+    found: dict[tuple[int, int], tuple[int, LabelUse]] = {}
+    ahead = set()
+    for use, other in uses:
+        if use.relation == "foreshadows":
+            ahead.add((use.writer, other))
+        elif other != use.writer:
+            pair = (other, use.writer) if use.relation in LISTED_BY_STATEMENT else (use.writer, other)
+            at = pair[0] if use.judged_from is None else use.judged_from
+            if pair not in found or at < found[pair][0]:
+                found[pair] = at, use
+    edges = tuple(
+        Edge(
+            keys[source], keys[target], keys[at], use.relation, use.path, use.line, (source, target) in ahead
+        )
+        for (source, target), (at, use) in sorted(found.items())
+    )
+    return edges, tuple((keys[source], keys[target]) for source, target in sorted(ahead))
 
 
 @dataclass
@@ -126,7 +149,8 @@ class PaperDraft:
                 key += "'"
             blocks[key] = dataclasses.replace(block, key=key, labels=labels, pinned=index in self.pinned)
         keys = list(blocks)
-        edges, foreshadows = self._edges(owners, keys)
+        uses, other_papers = self._resolved(owners, keys)
+        edges, foreshadows = _edges(uses, keys)
         return Paper(
             self.sources.folder,
             self.format,
@@ -138,6 +162,7 @@ class PaperDraft:
             tuple(sorted(dict.fromkeys(self.problems), key=lambda problem: (problem.path, problem.line))),
             self.sources.fingerprint(),
             frozenset(self.reserved),
+            other_papers,
         )
 
     def _label_owners(self) -> dict[str, int]:
@@ -154,29 +179,24 @@ class PaperDraft:
                     self.pinned |= {owner, index}
         return owners
 
-    def _edges(
+    def _resolved(
         self, owners: dict[str, int], keys: list[str]
-    ) -> tuple[tuple[Edge, ...], tuple[tuple[str, str], ...]]:
-        found: dict[tuple[int, int], tuple[int, LabelUse]] = {}
-        foreshadows = set()
+    ) -> tuple[list[tuple[LabelUse, int]], tuple[Reference, ...]]:
+        """Each use of a block with the block meant, and the references to other papers."""
+        uses, references = [], []
         hints: dict[str, str] = {}
+        elsewhere, own_name = OtherPapers([*owners, *self.unlisted]), f"{self.sources.folder.name}:"
         for use in self.label_uses:
             other = owners.get(use.label) if use.block is None else use.block
             if other is None:
+                other = owners.get(use.label.removeprefix(own_name))
+            if other is not None:
+                uses.append((use, other))
+            elif use.label in elsewhere and not use.label.startswith(own_name):
+                references.append(Reference(keys[use.writer], use.label, use.relation, use.path, use.line))
+            else:
                 self._report_unknown(use, owners, hints)
-            elif use.relation == "foreshadows":
-                foreshadows.add((use.writer, other))
-            elif other != use.writer:
-                backwards = use.relation in LISTED_BY_STATEMENT
-                pair = (other, use.writer) if backwards else (use.writer, other)
-                at = pair[0] if use.judged_from is None else use.judged_from
-                if pair not in found or at < found[pair][0]:
-                    found[pair] = at, use
-        edges = tuple(
-            Edge(keys[source], keys[target], keys[at], use.relation, use.path, use.line)
-            for (source, target), (at, use) in sorted(found.items())
-        )
-        return edges, tuple((keys[source], keys[target]) for source, target in sorted(foreshadows))
+        return uses, tuple(dict.fromkeys(references))
 
     def _report_unknown(self, use: LabelUse, owners: dict[str, int], hints: dict[str, str]) -> None:
         label = use.label

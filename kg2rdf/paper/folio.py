@@ -3,27 +3,44 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.paths import beside
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft
 from kg2rdf.paper.model import KINDS, RELATIONS, Block, Paper
+from kg2rdf.paper.other_papers import URL
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.typescript import Call, Module, line_of, members
 
 _CHAPTER = re.compile(rb"export\s+default\s+chapter\s*\(").search
 _NEVER_RUN = "The file is read and never run, so write the value out."
+_HEADING = {"title", "label", "meta"}
+
+
+class _Listing(NamedTuple):
+    """A section or a subsection, in the manifest that writes it."""
+
+    path: str
+    module: Module
+    call: Call
+
+
+def _is_reference(section: Call) -> bool:
+    named = section.name == "sectionRef" or not section.fields.keys().isdisjoint(("name", "uri"))
+    return named and section.fields.keys().isdisjoint(("blocks", "subsections"))
 
 
 def sections_of(module: Module, chapter: Call) -> list[Call]:
-    """A chapter's sections. If it lists blocks itself, it is the first of them."""
-    own = [chapter] if "blocks" in chapter.fields else []
+    """A manifest's sections. If it lists blocks itself, it is the first of them."""
+    own = [chapter] if "blocks" in chapter.fields or "subsections" in chapter.fields else []
     return own + module.calls(chapter.fields.get("sections"))
 
 
 def entries_of(module: Module, section: Call) -> Iterator[tuple[str, Node]]:
-    """The names that a section lists, then those of its subsections."""
+    """The names that a section lists, then those of the subsections that are written in it."""
     pending, seen = [section], set()
     while pending:
         if (part := pending.pop()).object.id not in seen:
@@ -63,10 +80,12 @@ class FolioReader:
         self.sources = sources
         self.draft = PaperDraft(sources, "folio")
         self.companions: dict[str, list[str]] = {}
+        self.folders: set[str] = set()
 
     def _report_unread(self, module: Module, path: str) -> None:
         for reason, line in module.unread:
             self.draft.report("unparsable", f"{reason}. {_NEVER_RUN}", path, line)
+        module.unread.clear()
 
     def _export(self, path: str, data: bytes, names: tuple[str, ...]) -> tuple[Module, Call] | None:
         module = Module(data)
@@ -94,23 +113,48 @@ class FolioReader:
         module, paper = found
         self.draft.title = module.string(paper.fields.get("title")) or ""
         for reference in module.calls(paper.fields.get("chapters")):
-            line = line_of(reference.node)
-            folder = posixpath.normpath(module.string(reference.fields.get("dir")) or ".")
-            if folder == ".":
-                self.draft.report("unparsable", 'A chapter needs its folder: `dir: "…"`.', path, line)
-            elif not self.draft.is_listed_twice(folder, folder, path, line):
-                self._chapter(folder, path, line, "tabLabel" in reference.fields)
+            self._chapter(_Listing(path, module, reference))
         self._report_unread(module, path)
-        for chapter in self.draft.chapters:
-            self._report_unlisted(chapter.name)
+        for folder in sorted(self.folders):
+            self._report_unlisted(folder)
         return self.draft.finish()
 
-    def _chapter(self, folder: str, listed_in: str, line: int, unnumbered: bool) -> None:
+    def _report(self, message: str, at: _Listing, kind: str = "not-followed") -> None:
+        self.draft.report(kind, message, at.path, line_of(at.call.node))
+
+    def _report_other_call(self, at: _Listing, *known: str) -> None:
+        if at.call.name not in ("", *known):
+            wanted = " or ".join(f"`{name}({{…}})`" for name in known)
+            message = f"`{at.call.name}` is never run, so only its argument is read. Write {wanted}."
+            self._report(message, at)
+
+    def _uri(self, reference: _Listing) -> str | None:
+        """The manifest that a reference gives in place of the usual one. Empty if it cannot be had."""
+        if reference.module.is_absent(node := reference.call.fields.get("uri")):
+            return None
+        uri = reference.module.string(node)
+        if uri and URL.match(uri):
+            self._report(f"{uri} is not fetched, so it is left out. Give the path of a copy.", reference)
+            return ""
+        return beside(uri, reference.path) if uri else None
+
+    def _chapter_manifest(self, folder: str) -> str:
         files = self.sources.files_in(folder)
-        path = f"{folder}/{posixpath.basename(folder)}.ts"
-        if path not in files:
-            modules = (file for file in files if file.endswith(".ts"))
-            path = next((file for file in modules if _CHAPTER(self.sources.peek(file) or b"")), path)
+        if (usual := f"{folder}/{posixpath.basename(folder)}.ts") in files:
+            return usual
+        modules = (file for file in files if file.endswith(".ts"))
+        return next((file for file in modules if _CHAPTER(self.sources.peek(file) or b"")), usual)
+
+    def _chapter(self, reference: _Listing) -> None:
+        listed_in, line, fields = reference.path, line_of(reference.call.node), reference.call.fields
+        folder = posixpath.normpath(reference.module.string(fields.get("dir")) or ".")
+        if folder == ".":
+            self._report('A chapter needs its folder: `dir: "…"`.', reference, "unparsable")
+            return
+        self._report_other_call(reference, "chapterRef")
+        if self.draft.is_listed_twice(folder, folder, listed_in, line) or (uri := self._uri(reference)) == "":
+            return
+        path = uri or self._chapter_manifest(folder)
         if (data := self.sources.read(path)) is None:
             message = f"The chapter {path} {self.sources.why_not(path)}. Write it, or take it off the list."
             self.draft.report("missing-file", message, listed_in, line)
@@ -119,22 +163,27 @@ class FolioReader:
             return
         module, call = found
         self.draft.listed[path] = None
-        self._pair_files(files)
-        self.draft.reserved.update(files)
+        self._pair_files(folder)
+        self._pair_files(posixpath.dirname(path))
         title = module.string(call.fields.get("title")) or folder
-        numbered = not unnumbered and module.is_absent(call.fields.get("tabLabel"))
+        numbered = "tabLabel" not in fields and module.is_absent(call.fields.get("tabLabel"))
         chapter = ChapterDraft(folder, title, path, line_of(call.node), numbered, folder)
         self.draft.chapters.append(chapter)
         joinable = False
         for section in sections_of(module, call):
-            plain = self._section(module, section, chapter)
+            plain = self._section(_Listing(path, module, section), chapter, section is call)
             only_heading = section.fields.keys() <= {"title", "label", "blocks"}
             chapter.sections[-1].mergeable = joinable and plain and only_heading and _written_out(section)
             joinable = plain
         self._report_unread(module, path)
 
-    def _pair_files(self, files: list[str]) -> None:
+    def _pair_files(self, folder: str) -> None:
         """`a.md` and `a.test.lean` go with `a.ts`, unless there is an `a.test.ts`."""
+        if folder in self.folders:
+            return
+        self.folders.add(folder)
+        files = self.sources.files_in(folder)
+        self.draft.reserved.update(files)
         stems = {path[:-3] for path in files if path.endswith(".ts")}
         for path in files:
             stem = path.rpartition(".")[0]
@@ -142,37 +191,96 @@ class FolioReader:
                 stem = stem.rpartition(".")[0]
             self.companions.setdefault(stem, []).append(path)
 
-    def _section(self, module: Module, call: Call, chapter: ChapterDraft) -> bool:
-        """Read a section. True if it is one plain list of blocks."""
-        title = module.string(call.fields.get("title")) or chapter.title
-        section = SectionDraft(
-            title, chapter.path, line_of(call.node), module.string(call.fields.get("label"))
-        )
-        chapter.sections.append(section)
-        starts, subsections = {}, module.calls(call.fields.get("subsections"))
-        for subsection in subsections:
-            if first := next(entries_of(module, subsection), None):
-                starts[first[1].id] = module.string(subsection.fields.get("title")) or ""
-        own = call.fields.get("blocks")
-        splittable = _written_out(call)
-        for name, entry in entries_of(module, call):
-            at = len(section.blocks)
-            if splittable and (entry.parent == own or entry.id in starts) and section.cuts.get(at) is None:
-                section.cuts[at] = starts[entry.id] if entry.id in starts else _comment_before(module, entry)
-            self._block(name, chapter, line_of(entry))
-        return own is not None and own.type == "array" and not subsections
+    def _followed(self, listing: _Listing, chapter: ChapterDraft) -> _Listing | None:
+        """A section as it is written: in place, or in the file that its `sectionRef` leads to."""
+        module, fields = listing.module, listing.call.fields
+        self._report_other_call(listing, "section", "sectionRef")
+        if not _is_reference(listing.call):
+            if (others := fields.keys() - _HEADING) and others.isdisjoint(("blocks", "subsections")):
+                message = f"This section has no `blocks`, and `{min(others)}` is not understood. List them."
+                self._report(message, listing)
+            return listing
+        if (uri := self._uri(listing)) == "":
+            return None
+        if not (name := uri or module.string(fields.get("name"))):
+            self._report('A section reference needs its folder: `name: "…"`.', listing, "unparsable")
+            return None
+        path = uri or self._find(f"{name}/{posixpath.basename(name)}.ts", listing, chapter)[1]
+        if (data := self.sources.read(path)) is None:
+            message = f"The section {path} {self.sources.why_not(path)}. Write it, or take it off the list."
+            self._report(message, listing, "missing-file")
+            return None
+        if self.draft.is_listed_twice(path, name, listing.path, line_of(listing.call.node)):
+            return None
+        self._pair_files(posixpath.dirname(path))
+        if (found := self._export(path, data, ("section",))) is None:
+            return None
+        return _Listing(path, *found)
 
-    def _block(self, name: str, chapter: ChapterDraft, line: int) -> None:
-        stem = posixpath.normpath(f"{chapter.name}/{name.removesuffix('.ts')}")
-        path = f"{stem}.ts"
+    def _find(self, name: str, listing: _Listing, chapter: ChapterDraft) -> tuple[str, str]:
+        """The folder that has a listed file, the manifest's own or else the chapter's, and its path."""
+        folders = dict.fromkeys((posixpath.dirname(listing.path), chapter.name))
+        places = [(folder, posixpath.normpath(posixpath.join(folder, name))) for folder in folders]
+        for folder, path in places if len(places) > 1 else ():
+            if path != listing.path and self.sources.peek(path) is not None:
+                return folder, path
+        return places[0]
+
+    def _section(self, listed: _Listing, chapter: ChapterDraft, is_chapter: bool) -> bool:
+        """Read a section. True if it is one plain list of blocks in the chapter's manifest."""
+        section = SectionDraft(chapter.title, listed.path, line_of(listed.call.node))
+        chapter.sections.append(section)
+        if (top := listed if is_chapter else self._followed(listed, chapter)) is None:
+            return False
+        path, module, call = top
+        section.path, section.line = path, line_of(call.node)
+        section.title = module.string(call.fields.get("title")) or chapter.title
+        section.label = module.string(call.fields.get("label"))
+        splittable = path == chapter.path and _written_out(call)
+        for name, entry in module.strings(own := call.fields.get("blocks")):
+            if splittable and entry.parent == own and section.cuts.get(len(section.blocks)) is None:
+                section.cuts[len(section.blocks)] = _comment_before(module, entry)
+            self._block(name, top, chapter, line_of(entry))
+        subsections = module.calls(call.fields.get("subsections"))
+        for subsection in subsections:
+            at = len(section.blocks)
+            self._subsection(_Listing(path, module, subsection), chapter, {(path, call.object.id)})
+            first = section.blocks[at : at + 1]
+            if splittable and first and self.draft.blocks[first[0]].manifest == path:
+                section.cuts[at] = section.cuts.get(at) or module.string(subsection.fields.get("title")) or ""
+        if path != chapter.path:
+            self._report_unread(module, path)
+        return path == chapter.path and own is not None and own.type == "array" and not subsections
+
+    def _subsection(self, listed: _Listing, chapter: ChapterDraft, seen: set[tuple[str, int]]) -> None:
+        pending = [listed]
+        while pending:
+            if (
+                not (part := self._followed(pending.pop(), chapter))
+                or (part.path, part.call.object.id) in seen
+            ):
+                continue
+            path, module, call = part
+            seen.add((path, call.object.id))
+            for name, entry in module.strings(call.fields.get("blocks")):
+                self._block(name, part, chapter, line_of(entry))
+            pending += (
+                _Listing(path, module, inner) for inner in module.calls(call.fields.get("subsections"))[::-1]
+            )
+            if path != chapter.path:
+                self._report_unread(module, path)
+
+    def _block(self, name: str, listing: _Listing, chapter: ChapterDraft, line: int) -> None:
+        home, path = self._find(f"{name.removesuffix('.ts')}.ts", listing, chapter)
+        stem = path.removesuffix(".ts")
         self.draft.reserved.add(path)
         if (data := self.sources.read(path)) is None:
             message = f'The block "{name}" is listed, but {path} {self.sources.why_not(path)}.'
             self.draft.report(
-                "missing-file", f"{message} Write it, or take it off the list.", chapter.path, line
+                "missing-file", f"{message} Write it, or take it off the list.", listing.path, line
             )
             return
-        if self.draft.is_listed_twice(path, name, chapter.path, line):
+        if self.draft.is_listed_twice(path, name, listing.path, line):
             return
         if (found := self._export(path, data, KINDS)) is None:
             return
@@ -189,6 +297,8 @@ class FolioReader:
             text=self.sources.text(f"{stem}.md") or "",
             lean=tuple(_lean_references(module, fields.get("lean"))),
             entry=name,
+            manifest=listing.path,
+            home=home,
             files=tuple(self.companions.get(stem, ())) if "/" not in name else (),
         )
         index = self.draft.add(block)

@@ -1,4 +1,4 @@
-"""Carries out a proposal on the text of a folio's chapter manifests."""
+"""Carries out a proposal on the text of a folio's manifests."""
 
 import json
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ class FolioEditor:
         self.files[path] = recode(path, self.files[path], text).after
 
     def _entry(self, key: str) -> tuple[str, Module, Node]:
-        path, wanted = self.paper.section_of[key].path, self.paper.blocks[key].entry
+        path, wanted = self.paper.blocks[key].manifest, self.paper.blocks[key].entry
         module, sections = self._open(path)
         for section in sections:
             for name, node in entries_of(module, section):

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.files import replace_file
-from kg2rdf.base.paths import real_path_inside
+from kg2rdf.base.paths import on_disk, real_path_inside
 from kg2rdf.paper.sources import Sources
 from kg2rdf.session import writer
 
@@ -18,7 +17,7 @@ _VERSION = 1
 
 
 class Step(NamedTuple):
-    """`path` gets the content `new`, or, given `origin`, is that file moved."""
+    """`path` gets the content `new`, or, given `origin`, is that file moved: with `old`, moved and then edited."""
 
     path: str
     old: bytes | None
@@ -26,16 +25,19 @@ class Step(NamedTuple):
     origin: str | None = None
 
     def diff(self) -> str:
-        if self.origin:
-            header = f"diff --git a/{self.origin} b/{self.path}\nsimilarity index 100%\n"
-            return f"{header}rename from {self.origin}\nrename to {self.path}\n"
-        return writer.Change(self.path, self.old, self.new).diff()
+        if not self.origin:
+            return writer.Change(self.path, self.old, self.new).diff()
+        edit = "" if self.old is None else writer.Change(self.origin, self.old, self.new).diff(self.path)
+        header = f"diff --git a/{self.origin} b/{self.path}\n" + "similarity index 100%\n" * (not edit)
+        return f"{header}rename from {self.origin}\nrename to {self.path}\n{edit}"
 
     def take(self, folder: Path, dry_run: bool = False) -> None:
-        if self.origin:
+        moved = self.old is not None and not dry_run and os.path.lexists(on_disk(folder, self.path))
+        if self.origin and not moved:
             writer.move(folder, self.origin, self.path, dry_run=dry_run)
-        else:
-            writer.write(folder, writer.Change(self.path, self.old, self.new), dry_run=dry_run)
+        if self.old is not None or not self.origin:
+            path = self.origin if self.origin and dry_run else self.path
+            writer.write(folder, writer.Change(path, self.old, self.new), dry_run=dry_run)
 
 
 def steps_for(
@@ -47,9 +49,13 @@ def steps_for(
         origins[new] = origins.pop(old, old)
     found = []
     for path, data in overlay.items():
-        before = None if path in origins else sources.used.get(path, sources.peek(path))
-        if data is not None and data != before and origins.get(path) != path:
-            found.append(Step(path, before, data, origins.get(path)))
+        if data is None:
+            continue
+        if (source := origins.get(path, path)) != path:
+            before = sources.used.get(source, data)
+            found.append(Step(path, None if data == before else before, data, source))
+        elif data != (old := sources.used.get(path, data if path in origins else sources.peek(path))):
+            found.append(Step(path, old, data))
     return sorted(found, key=lambda step: (step.origin is None, step.path not in sources.used))
 
 
@@ -71,7 +77,11 @@ def _is_due(folder: Path, step: Step) -> bool:
     now = _content(folder, step.path)
     if now == step.new:
         return False
-    if now != step.old or (step.origin and _content(folder, step.origin) != step.new):
+    if step.origin and now is None:
+        as_it_was = _content(folder, step.origin) == (step.new if step.old is None else step.old)
+    else:
+        as_it_was = now == step.old
+    if not as_it_was:
         interrupted = os.path.lexists(folder / NAME)
         advice = f"Compare it with its last version, then delete {NAME}." if interrupted else "Try again."
         message = f"It has changed since it was read, so it is left alone. {advice}"
@@ -102,15 +112,17 @@ def write(folder: Path, steps: list[Step]) -> None:
         if not above.is_dir() or not os.access(above, os.W_OK):
             raise Kg2rdfError("This is not a folder that can be written to, so nothing was changed.", above)
     record = [step._asdict() | {"old": _base64(step.old), "new": _base64(step.new)} for step in steps]
+    data = json.dumps({"version": _VERSION, "steps": record}).encode()
     try:
-        replace_file(folder / NAME, json.dumps({"version": _VERSION, "steps": record}).encode())
-    except OSError as error:
-        raise Kg2rdfError(f"Cannot write here: {error.strerror}. Nothing was changed.", folder) from None
+        writer.write(folder, writer.Change(NAME, None, data))
+    except writer.Refused as error:
+        raise Kg2rdfError(f"{error.message} Nothing was changed.", error.path) from None
     _take_steps(folder, steps)
 
 
 def finish(folder: Path, dry_run: bool) -> tuple[str, ...]:
     """Take any steps that an interrupted run left. Returns the paths that the run was to change."""
+    writer.write_all(folder, [], dry_run=dry_run)  # clears up after a kill, even if no step is left
     if not os.path.lexists(folder / NAME):
         return ()
     if dry_run:

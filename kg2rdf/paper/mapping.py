@@ -17,6 +17,7 @@ from kg2rdf.paper.reading import open_folder, read_sources
 from kg2rdf.paper.table_size import largest_table
 
 PAPER = "urn:kg2rdf:paper#"
+_REFERENCES = "<http://purl.org/dc/terms/references>"
 
 
 def iri(thing: Block | Section | Chapter, base: str = DEFAULT_BASE) -> str:
@@ -85,6 +86,10 @@ def triples(paper: Paper, base: str = DEFAULT_BASE) -> Iterator[str]:
         )
     for name, pairs in (("foreshadows", paper.foreshadows), ("invokes", paper.formal)):
         yield from (f"{blocks[one]} <{PAPER}{name}> {blocks[other]} .\n" for one, other in pairs)
+    for reference in paper.other_papers:
+        other = f"<{base}reference:{segment(reference.target)}>"
+        yield f"{blocks[reference.block]} {_REFERENCES} {other} .\n"
+        yield f"{other} <{RDFS}label> {literal(reference.target)} .\n"
     for number, problem in enumerate(paper.problems, 1):
         about = {"problemKind": problem.kind, "aboutLabel": problem.label}
         yield from _describe(f"<{base}problem:{number}>", problem, problem.message, paper=whole, **about)

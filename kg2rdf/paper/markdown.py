@@ -14,12 +14,15 @@ from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Note, parse_note
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
+from kg2rdf.paper.markdown_includes import not_followed
 from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
+from kg2rdf.paper.other_papers import URL
 from kg2rdf.paper.sources import Sources
 
 MANIFEST_KEY = "paper-manifest"
 _VERSION = "1"
 _ITEM = re.compile(r" ?(?:[-*+]|\d+[.)])[ \t]+(?:\[.\] +)?[*_!]*\[")
+_URL_LINK = re.compile(rf"(?:\[[^\[\]]*\]\(|<)({URL.pattern}?)[)>](?=\s*(?:,|$))")
 _COMMENT = re.compile(r"\s*(?:<!--(.*?)-->|%%(.*?)%%)\s*")
 _ATTRIBUTES = re.compile(r"\s*\{((?:\s*(?:-|[#.][^\s{}]+))+)\s*\}$")
 
@@ -75,10 +78,22 @@ def _first(note: Note, key: str) -> tuple[str, int]:
     return next(_values(note, key), ("", 1))
 
 
+def _labels(value: str, has_links: bool) -> list[str]:
+    """What a value names besides notes. Next to links, a phrase is a remark on them."""
+    if URL.fullmatch(value):
+        return [value]
+    parts = (part.strip() for part in _URL_LINK.sub(r",\1,", value).split(",") if part.strip())
+    return [part for part in parts if not has_links or re.fullmatch(r"[^\s\[\]]+:[^\s\[\]]+", part)]
+
+
 def _kind(note: Note) -> str:
     """`type` means other things in other vaults, so it counts only when it names a kind."""
     kind, other = _first(note, "kind")[0].lower(), _first(note, "type")[0].lower()
     return kind or (other if other in KINDS else "")
+
+
+def _is_block(note: Note) -> bool:
+    return _kind(note) in KINDS or "uses" in note.frontmatter or bool(_first(note, "uses")[0])
 
 
 class MarkdownReader:
@@ -105,7 +120,8 @@ class MarkdownReader:
             raise Kg2rdfError(message, self.sources.folder / note.path, line)
         self.draft.title = self.names.title(self.manifest)
         subheading = None
-        for item in outline(self.sources.read(self.manifest) or b""):
+        items = outline(data := self.sources.read(self.manifest) or b"")
+        for item in items:
             if isinstance(item, Entry):
                 section = self.draft.last_section(self.manifest, item.link.line)
                 if section.cuts.get(len(section.blocks)) is None:
@@ -121,6 +137,9 @@ class MarkdownReader:
             if index is not None:
                 self._read_label_uses(self.notes[path], index)
         self._report_unlisted()
+        entries = [item.link for item in items if isinstance(item, Entry)]
+        for message, line in not_followed(unix_text(data), note, entries, self._is_unread):
+            self.draft.report("not-followed", message, self.manifest, line)
         self._assign_folders()
         return self.draft.finish()
 
@@ -178,6 +197,7 @@ class MarkdownReader:
             lean=tuple(name for name, _ in _values(note, "lean")),
             status=status if status in STATUSES else None,
             entry=link.name,
+            manifest=self.manifest,
         )
         self.draft.add(block)
 
@@ -186,16 +206,20 @@ class MarkdownReader:
         for relation in (*RELATIONS, "foreshadows"):
             for value, line in _values(note, relation):
                 linked = [(link.name, self._resolve(link, note.path, line)) for link in find_links(value)]
-                labels = [(part.strip(), None) for part in value.split(",") if part.strip()]
-                for label, path in linked or labels:
+                for label, path in (*linked, *((label, None) for label in _labels(value, bool(linked)))):
                     if path and path not in listed:
                         self.draft.unlisted[label] = path
                     use = LabelUse(index, relation, label, note.path, line, block=listed.get(path or ""))
                     self.draft.label_uses.append(use)
 
+    def _is_unread(self, link: Link) -> bool:
+        """Whether the manifest's link leads to a note that is neither a block nor reported as unlisted."""
+        path = self.names.resolve(link.name, self.manifest).path
+        return path in self.notes and path not in self.draft.listed and not _is_block(self.notes[path])
+
     def _report_unlisted(self) -> None:
         for path, note in self.notes.items():
-            if path not in self.draft.listed and (_kind(note) in KINDS or "uses" in note.frontmatter):
+            if path not in self.draft.listed and _is_block(note):
                 label = _first(note, "label")[0] or note.name
                 self.draft.report_unlisted(f"- [[{note.name}]]", path, 1, label)
 

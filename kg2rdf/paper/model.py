@@ -47,6 +47,10 @@ class Block:
     status: str | None = None
     entry: str = ""
     """How its manifest lists it."""
+    manifest: str = ""
+    """The file that lists it."""
+    home: str | None = None
+    """In a folio, the folder in which its entry was found."""
     files: tuple[str, ...] = ()
     """What goes along when it moves to another chapter's folder."""
     last_line: int = 0
@@ -100,6 +104,18 @@ class Edge(NamedTuple):
     relation: str
     path: str
     line: int
+    foreshadowed: bool = False
+    """The source says that it looks ahead on purpose, so the edge asks for no order."""
+
+
+class Reference(NamedTuple):
+    """A block's use of something in another paper."""
+
+    block: str
+    target: str
+    relation: str
+    path: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -116,6 +132,7 @@ class Paper:
     fingerprint: str
     reserved: frozenset[str] = frozenset()
     """Paths that no moved file may take: whatever the chapters' folders hold or their manifests list."""
+    other_papers: tuple[Reference, ...] = ()
     formal: tuple[tuple[str, str], ...] = ()
 
     def sections(self) -> Iterator[Section]:
@@ -139,6 +156,9 @@ class Paper:
         return list(filter(self.is_forward, self.edges))
 
     def is_forward(self, edge: Edge) -> bool:
+        return self.looks_ahead(edge) and not edge.foreshadowed
+
+    def looks_ahead(self, edge: Edge) -> bool:
         return self.position[edge.target] > self.position[edge.judged_from]
 
     def leaves_chapter(self, edge: Edge) -> bool:

@@ -6,6 +6,7 @@ import re
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import decode
 from kg2rdf.paper.folio_edit import FolioEditor
+from kg2rdf.paper.folio_imports import with_imports_moved
 from kg2rdf.paper.markdown_edit import MarkdownEditor
 from kg2rdf.paper.model import MAP_PATH, Paper
 from kg2rdf.paper.proposals import Proposal
@@ -92,8 +93,8 @@ def _with_row(data: bytes | None, cells: list[str]) -> bytes:
 def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sources, Paper]:
     """The sources with the proposal laid over them, and the paper that they then hold. Writes nothing."""
     section = paper.section_of[proposal.subject]
-    paths = [section.path, *(paper.section_of[move.anchor].path for move in proposal.moves)]
-    files = {path: sources.used[path] for path in paths}
+    paths = [paper.blocks[key].manifest for move in proposal.moves for key in (move.block, move.anchor)]
+    files = {path: sources.used[path] for path in paths or [section.path]}
     editor = (MarkdownEditor if paper.format == "markdown" else FolioEditor)(paper, files)
     for move in proposal.moves:
         editor.move(move)
@@ -119,5 +120,7 @@ def _moved_files(sources: Sources, proposal: Proposal) -> dict[str, bytes | None
             raise Kg2rdfError(f"It {sources.why_not(old)}, so {proposal.id} cannot move it.", old)
         if sources.peek(new) is not None:
             raise Kg2rdfError(f"{proposal.id} would overwrite it with {old}. Rename one of them.", new)
+        if old.endswith(".ts"):
+            data = with_imports_moved(old, data, dict(proposal.files))
         moved |= {old: None, new: data}
     return moved

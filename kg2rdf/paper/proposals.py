@@ -10,7 +10,7 @@ from typing import Any
 
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.text import count, fold
-from kg2rdf.paper.model import COMMENTARY, Chapter, Paper, Section
+from kg2rdf.paper.model import COMMENTARY, Paper, Section
 from kg2rdf.paper.ordering import dependency_orders
 from kg2rdf.paper.simulation import Measures, Move, Simulator
 from kg2rdf.paper.thresholds import Thresholds
@@ -55,6 +55,16 @@ class _Proposer:
         self.simulator = Simulator(paper, thresholds)
         self.keys = list(paper.blocks)
         self.needs = {(edge.source, edge.target) for edge in paper.edges}
+        self.foreshadowed: dict[str, list[tuple[int, int]]] = {}
+        """By section, its inner edges that ask for no order, as `_inner` gives the others."""
+        for edge in paper.edges:
+            if (
+                edge.foreshadowed
+                and (section := paper.section_of[edge.source]) is paper.section_of[edge.target]
+            ):
+                start = paper.position[section.blocks[0]]
+                ends = paper.position[edge.source] - start, paper.position[edge.target] - start
+                self.foreshadowed.setdefault(section.key, []).append(ends)
         self.taken = {fold(path) for path in paper.reserved}
 
     def _proposal(
@@ -99,9 +109,11 @@ class _Proposer:
                 f"{move.side} {anchor.key}, at {anchor.path}:{line}"
             )
         source, target = self.paper.section_of[block.key], self.paper.section_of[anchor.key]
-        where = f'in "{target.title}"' + ("" if source.path == target.path else f" of {target.path}")
+        where = f'in "{target.title}"' + (
+            "" if block.manifest == anchor.manifest else f" of {anchor.manifest}"
+        )
         origin = "" if source is target else f' from "{source.title}" to just'
-        return f'{source.path}: move "{block.entry}"{origin} {move.side} "{anchor.entry}" {where}'
+        return f'{block.manifest}: move "{block.entry}"{origin} {move.side} "{anchor.entry}" {where}'
 
     def splits(self) -> Iterator[Proposal]:
         for section in self.paper.sections():
@@ -113,7 +125,7 @@ class _Proposer:
         blocks, size = section.blocks, len(section.blocks)
         least, most = self.thresholds.min_section_blocks, max(1, self.thresholds.max_section_blocks)
         steps = [0] * (size + 1)
-        for edge in self._inner(section):
+        for edge in (*self._inner(section), *self.foreshadowed.get(section.key, ())):
             steps[min(edge) + 1] += 1
             steps[max(edge) + 1] -= 1
         crossing = list(itertools.accumulate(steps))
@@ -182,18 +194,23 @@ class _Proposer:
             and (key, self.keys[place - 1]) in self.needs
         )
 
-    def _files(self, key: str, chapter: Chapter) -> tuple[tuple[str, str], ...]:
-        if chapter.folder is None or chapter is self.paper.chapter_of[key]:
+    def _files(self, move: Move) -> tuple[tuple[str, str], ...]:
+        block, anchor = self.paper.blocks[move.block], self.paper.blocks[move.anchor]
+        chapter = self.paper.chapter_of[move.anchor]
+        folder = chapter.folder if anchor.home is None else anchor.home
+        if folder is None or (chapter is self.paper.chapter_of[move.block] and self._in_one_manifest(move)):
             return ()
-        olds = self.paper.blocks[key].files
-        files = ((old, posixpath.join(chapter.folder, posixpath.basename(old))) for old in olds)
+        files = ((old, posixpath.join(folder, posixpath.basename(old))) for old in block.files)
         return tuple((old, new) for old, new in files if old != new)
+
+    def _in_one_manifest(self, move: Move) -> bool:
+        return self.paper.blocks[move.block].manifest == self.paper.blocks[move.anchor].manifest
 
     def _relocation(self, kind: str, description: str, move: Move) -> Proposal | None:
         if self.paper.blocks[move.block].pinned or move.block == move.anchor:
             return None
         after = self.simulator.moved(move)
-        files = self._files(move.block, self.paper.chapter_of[move.anchor])
+        files = self._files(move)
         if not self._improves(after) or any(fold(new) in self.taken for _, new in files):
             return None
         edit = [self._step(move), *(f"move the file {old} to {new}" for old, new in files)]
@@ -240,7 +257,8 @@ class _Proposer:
                     places = [Move(new[0], "before", first_staying)]
                     places += (Move(key, "after", previous) for previous, key in itertools.pairwise(new))
                     moves = tuple(move for move, index in zip(places, order, strict=True) if index in moved)
-                    options.append((after, moves))
+                    if all(map(self._in_one_manifest, moves)):  # subsections may have files of their own
+                        options.append((after, moves))
             if options:
                 after, moves = min(options, key=lambda option: _cost(option[0]))
                 description = (

@@ -30,9 +30,9 @@ class Simulator:
         self.thresholds = thresholds
         position = paper.position
         self.touching: list[list[tuple[int, int]]] = [[] for _ in position]
-        """By position, the edges judged from there or needing it, as pairs of positions."""
+        """By position, the edges judged from there or needing it, as pairs of positions. None is foreshadowed."""
         steps = [0] * (len(position) + 1)
-        for edge in paper.edges:
+        for edge in (edge for edge in paper.edges if not edge.foreshadowed):
             at, target = position[edge.judged_from], position[edge.target]
             if at != target:
                 self.touching[at].append((at, target))

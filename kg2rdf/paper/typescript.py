@@ -14,6 +14,10 @@ from kg2rdf.base.text import decode, shorten
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]{1,6})\}|(.))", re.DOTALL)
 _SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_CHANGE = re.compile(
+    r"(?<![\w$.])([A-Za-z_$][\w$]*+)(?:\.\w++|\[[^\[\]]*+\]|!)*?"
+    r"(?:\.(?:push|unshift|splice|pop|shift|reverse|sort)\s*\(|\s*=(?![=>]))"
+)
 _DEPTH = 40
 _LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
 
@@ -73,6 +77,16 @@ class Module:
                     constants[self.text(item.children[0])] = value
         return constants
 
+    @functools.cached_property
+    def _changes(self) -> dict[str, Node]:
+        """For each name, a statement that changes its value, as `blocks.push("a")` does."""
+        return {
+            name: statement
+            for statement in self.root.named_children
+            if statement.type in ("expression_statement", "if_statement", "for_statement", "for_in_statement")
+            for name in _CHANGE.findall(self.text(statement))
+        }
+
     def _call_parts(self, node: Node) -> tuple[str, Node] | None:
         if node.type != "call_expression":
             return None
@@ -87,6 +101,8 @@ class Module:
             if node.type in _WRAPPERS:
                 node = members(node)[0]
             elif node.type.endswith("identifier") and self.text(node) in self._constants:
+                if change := self._changes.get(self.text(node)):
+                    self._give_up(change, "carried out")
                 node = self._constants[self.text(node)]
             elif (parts := self._call_parts(node)) and parts[0] == "Object.freeze":
                 node = parts[1]
@@ -115,9 +131,9 @@ class Module:
             key, given = member.child_by_field_name("key"), member.child_by_field_name("value")
             if member.type == "shorthand_property_identifier":
                 fields[self.text(member)] = member
-            elif key and given:
+            elif key and given and key.type != "computed_property_name":
                 fields[self.text(key).strip("\"'")] = given
-            elif member.type == "spread_element":
+            elif member.type != "method_definition" or any(part.type == "get" for part in member.children):
                 self._give_up(member, "a plain property")
         return Call(name, node, value, fields)
 
