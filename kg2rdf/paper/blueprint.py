@@ -13,6 +13,7 @@ from kg2rdf.paper.tex import Command
 from kg2rdf.paper.tex_document import Document
 
 _THEOREM_LIKE = (*PROVABLE, *COMMENTARY)
+_CONDITIONAL = re.compile(r"\\(?:if(?!f\b)|fi\b|else\b)")
 _KEY = re.compile(r"(?:^|,)\s*(name|note|label|restate)\s*=\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([^,]*))")
 
 
@@ -157,7 +158,7 @@ class BlueprintReader:
             environment = self.open.pop()
             environment.after = len(self.statements) - 1
             if environment.path == path:
-                text = self.document.texts[path][environment.begin.end : command.start]
+                text = self.document.files.texts[path][environment.begin.end : command.start]
                 environment.text = text.replace("\0", "")
                 environment.last_line = command.line
         elif name in ("proof", "restatable") or name in self.kinds:
@@ -201,6 +202,11 @@ class BlueprintReader:
             self.draft.report("unparsable", message, proof.path, proof.begin.line)
         return proof.block
 
+    def _is_parted(self, statement: _Environment, proof: _Environment) -> bool:
+        """Whether the lines from one to the other hold part of a conditional, which must not move with them."""
+        text = self.document.files.texts[statement.path]
+        return bool(_CONDITIONAL.search(text, statement.begin.end, proof.begin.start))
+
     def _attach_proofs(self) -> None:
         owners = {label: part.block for part in reversed(self.statements) for label in part.labels}
         proofs: dict[int, list[_Environment]] = {}
@@ -211,7 +217,7 @@ class BlueprintReader:
             parts = [statement, *own]
             for part in parts:
                 at = max(part.after, 0) if part is not statement else index
-                if at != index or part.path != statement.path:
+                if at != index or part.path != statement.path or self._is_parted(statement, part):
                     self.draft.pinned |= {index, at}
                 self.draft.label_uses += [LabelUse(index, "uses", *use, judged_from=at) for use in part.uses]
             self.draft.blocks[index] = dataclasses.replace(

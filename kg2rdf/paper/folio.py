@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import beside
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft
+from kg2rdf.paper.folio_files import FolioFiles
 from kg2rdf.paper.model import KINDS, RELATIONS, Block, Paper
 from kg2rdf.paper.other_papers import URL
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.typescript import Call, Module, line_of, members
 
-_CHAPTER = re.compile(rb"export\s+default\s+chapter\s*\(").search
-_NEVER_RUN = "The file is read and never run, so write the value out."
 _HEADING = {"title", "label", "meta"}
 
 
@@ -79,33 +78,10 @@ class FolioReader:
     def __init__(self, sources: Sources):
         self.sources = sources
         self.draft = PaperDraft(sources, "folio")
-        self.companions: dict[str, list[str]] = {}
-        self.folders: set[str] = set()
-
-    def _report_unread(self, module: Module, path: str) -> None:
-        for reason, line in module.unread:
-            self.draft.report("unparsable", f"{reason}. {_NEVER_RUN}", path, line)
-        module.unread.clear()
-
-    def _export(self, path: str, data: bytes, names: tuple[str, ...]) -> tuple[Module, Call] | None:
-        module = Module(data)
-        if line := module.error_line():
-            self.draft.report("unparsable", "Not valid TypeScript, so left out. Mend the syntax.", path, line)
-            return None
-        call = module.default_export()
-        if call and not call.name and "kind" in call.fields:
-            call = call._replace(name=module.string(call.fields["kind"]) or "")
-        if call and (call.name in names or (not call.name and len(names) == 1)):
-            return module, call
-        wanted = names[0] if len(names) == 1 else "KIND"
-        hint = did_you_mean(call.name, names) if call else ""
-        kinds = "" if hint or len(names) == 1 else f" The kinds are: {', '.join(names)}."
-        message = f"Left out: it needs `export default {wanted}({{…}})`.{hint}{kinds}"
-        self.draft.report("unparsable", message, path, line_of(call.node) if call else 1)
-        return None
+        self.files = FolioFiles(self.draft)
 
     def read(self, path: str) -> Paper:
-        found = self._export(path, self.sources.read(path) or b"", ("paper",))
+        found = self.files.export(path, self.sources.read(path) or b"", ("paper",))
         if found is None:
             problem = self.draft.problems[0]
             message = problem.message.replace(", so left out", "").replace("Left out: it", "It")
@@ -114,9 +90,8 @@ class FolioReader:
         self.draft.title = module.string(paper.fields.get("title")) or ""
         for reference in module.calls(paper.fields.get("chapters")):
             self._chapter(_Listing(path, module, reference))
-        self._report_unread(module, path)
-        for folder in sorted(self.folders):
-            self._report_unlisted(folder)
+        self.files.report_unread(module, path)
+        self.files.report_unlisted()
         return self.draft.finish()
 
     def _report(self, message: str, at: _Listing, kind: str = "not-followed") -> None:
@@ -138,13 +113,6 @@ class FolioReader:
             return ""
         return beside(uri, reference.path) if uri else None
 
-    def _chapter_manifest(self, folder: str) -> str:
-        files = self.sources.files_in(folder)
-        if (usual := f"{folder}/{posixpath.basename(folder)}.ts") in files:
-            return usual
-        modules = (file for file in files if file.endswith(".ts"))
-        return next((file for file in modules if _CHAPTER(self.sources.peek(file) or b"")), usual)
-
     def _chapter(self, reference: _Listing) -> None:
         listed_in, line, fields = reference.path, line_of(reference.call.node), reference.call.fields
         folder = posixpath.normpath(reference.module.string(fields.get("dir")) or ".")
@@ -154,17 +122,17 @@ class FolioReader:
         self._report_other_call(reference, "chapterRef")
         if self.draft.is_listed_twice(folder, folder, listed_in, line) or (uri := self._uri(reference)) == "":
             return
-        path = uri or self._chapter_manifest(folder)
+        path = uri or self.files.chapter_manifest(folder)
         if (data := self.sources.read(path)) is None:
             message = f"The chapter {path} {self.sources.why_not(path)}. Write it, or take it off the list."
             self.draft.report("missing-file", message, listed_in, line)
             return
-        if (found := self._export(path, data, ("chapter",))) is None:
+        if (found := self.files.export(path, data, ("chapter",))) is None:
             return
         module, call = found
         self.draft.listed[path] = None
-        self._pair_files(folder)
-        self._pair_files(posixpath.dirname(path))
+        self.files.pair_files(folder)
+        self.files.pair_files(posixpath.dirname(path))
         title = module.string(call.fields.get("title")) or folder
         numbered = "tabLabel" not in fields and module.is_absent(call.fields.get("tabLabel"))
         chapter = ChapterDraft(folder, title, path, line_of(call.node), numbered, folder)
@@ -175,21 +143,7 @@ class FolioReader:
             only_heading = section.fields.keys() <= {"title", "label", "blocks"}
             chapter.sections[-1].mergeable = joinable and plain and only_heading and _written_out(section)
             joinable = plain
-        self._report_unread(module, path)
-
-    def _pair_files(self, folder: str) -> None:
-        """`a.md` and `a.test.lean` go with `a.ts`, unless there is an `a.test.ts`."""
-        if folder in self.folders:
-            return
-        self.folders.add(folder)
-        files = self.sources.files_in(folder)
-        self.draft.reserved.update(files)
-        stems = {path[:-3] for path in files if path.endswith(".ts")}
-        for path in files:
-            stem = path.rpartition(".")[0]
-            while stem and stem not in stems:
-                stem = stem.rpartition(".")[0]
-            self.companions.setdefault(stem, []).append(path)
+        self.files.report_unread(module, path)
 
     def _followed(self, listing: _Listing, chapter: ChapterDraft) -> _Listing | None:
         """A section as it is written: in place, or in the file that its `sectionRef` leads to."""
@@ -212,8 +166,8 @@ class FolioReader:
             return None
         if self.draft.is_listed_twice(path, name, listing.path, line_of(listing.call.node)):
             return None
-        self._pair_files(posixpath.dirname(path))
-        if (found := self._export(path, data, ("section",))) is None:
+        self.files.pair_files(posixpath.dirname(path))
+        if (found := self.files.export(path, data, ("section",))) is None:
             return None
         return _Listing(path, *found)
 
@@ -249,7 +203,7 @@ class FolioReader:
             if splittable and first and self.draft.blocks[first[0]].manifest == path:
                 section.cuts[at] = section.cuts.get(at) or module.string(subsection.fields.get("title")) or ""
         if path != chapter.path:
-            self._report_unread(module, path)
+            self.files.report_unread(module, path)
         return path == chapter.path and own is not None and own.type == "array" and not subsections
 
     def _subsection(self, listed: _Listing, chapter: ChapterDraft, seen: set[tuple[str, int]]) -> None:
@@ -268,7 +222,7 @@ class FolioReader:
                 _Listing(path, module, inner) for inner in module.calls(call.fields.get("subsections"))[::-1]
             )
             if path != chapter.path:
-                self._report_unread(module, path)
+                self.files.report_unread(module, path)
 
     def _block(self, name: str, listing: _Listing, chapter: ChapterDraft, line: int) -> None:
         home, path = self._find(f"{name.removesuffix('.ts')}.ts", listing, chapter)
@@ -282,7 +236,7 @@ class FolioReader:
             return
         if self.draft.is_listed_twice(path, name, listing.path, line):
             return
-        if (found := self._export(path, data, KINDS)) is None:
+        if (found := self.files.export(path, data, KINDS)) is None:
             return
         module, call = found
         fields = call.fields
@@ -299,7 +253,7 @@ class FolioReader:
             entry=name,
             manifest=listing.path,
             home=home,
-            files=tuple(self.companions.get(stem, ())) if "/" not in name else (),
+            files=tuple(self.files.companions.get(stem, ())) if "/" not in name else (),
         )
         index = self.draft.add(block)
         if not block.files:
@@ -307,15 +261,7 @@ class FolioReader:
         for relation in (*RELATIONS, "foreshadows"):
             for target, node in module.strings(fields.get(relation)):
                 self.draft.label_uses.append(LabelUse(index, relation, target, path, line_of(node)))
-        self._report_unread(module, path)
-
-    def _report_unlisted(self, folder: str) -> None:
-        for path in self.sources.files_in(folder):
-            if path.endswith(".ts") and path not in self.draft.listed:
-                module = Module(self.sources.peek(path) or b"")
-                if (call := module.default_export()) and call.name in KINDS:
-                    label = module.string(call.fields.get("label"))
-                    self.draft.report_unlisted(posixpath.basename(path)[:-3], path, line_of(call.node), label)
+        self.files.report_unread(module, path)
 
 
 def _lean_references(module: Module, node: Node | None) -> Iterator[str]:

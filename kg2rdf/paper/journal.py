@@ -54,8 +54,8 @@ def steps_for(
         if (source := origins.get(path, path)) != path:
             before = sources.used.get(source, data)
             found.append(Step(path, None if data == before else before, data, source))
-        elif data != (old := sources.used.get(path, data if path in origins else sources.peek(path))):
-            found.append(Step(path, old, data))
+        elif data != (held := sources.used.get(path, data if path in origins else sources.peek(path))):
+            found.append(Step(path, held, data))
     return sorted(found, key=lambda step: (step.origin is None, step.path not in sources.used))
 
 

@@ -1,15 +1,22 @@
-"""Which file a LaTeX command brings in: \\input and its kin, and the import and subfiles packages."""
+"""Finds and opens the files that LaTeX brings in: \\input and its kin, and the import and subfiles packages."""
 
+import dataclasses
 import posixpath
+import re
 from typing import NamedTuple
 
 from kg2rdf.base.paths import beside
+from kg2rdf.paper import tex
+from kg2rdf.paper.tex import Command
+from kg2rdf.paper.tex_macros import Macros
+from kg2rdf.paper.tex_stack import Stack, Text, shown
 
 _FROM_THE_TOP = ("import", "inputfrom", "includefrom")
 _FROM_HERE = ("subimport", "subinputfrom", "subincludefrom")
-SUBFILES = ("subfile", "subfileinclude")
+_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
+_SUBFILES = ("subfile", "subfileinclude")
 INPUTS = {
-    **dict.fromkeys(("input", "@input", "@@input", "include", *SUBFILES), 1),
+    **dict.fromkeys(("input", "@input", "@@input", "include", *_SUBFILES), 1),
     **dict.fromkeys((*_FROM_THE_TOP, *_FROM_HERE), 2),
 }
 """How many arguments each takes."""
@@ -18,25 +25,133 @@ INPUTS = {
 class Search(NamedTuple):
     paths: list[str]
     """Where the file may be, in the order tried."""
+    expected: str
     folders: tuple[str, ...]
-    """Those in which its own inputs are looked for: each import's from the innermost, then the main file's."""
+    """Those in which its own inputs are looked for."""
 
 
-def search(command: str, arguments: list[str], folders: tuple[str, ...], source: str) -> Search:
-    """For a command in the file `source`, whose inputs are looked for in `folders`."""
-    *folder, name = (argument.replace('"', "") for argument in arguments)
-    if command in SUBFILES:
-        *folder, name = posixpath.split(name)
-    names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
-    if folder:
-        base = folders[-1] if command in _FROM_THE_TOP else folders[0]
-        folders = (posixpath.join(base, folder[0]), *folders)
-    # An import that fell back on a namesake further out would hide a mistyped folder.
-    paths = [
-        posixpath.normpath(posixpath.join(place, name))
-        for place in (folders[:1] if folder else folders)
-        for name in names
-    ]
-    if len(arguments) == 1:  # plasTeX, which builds a blueprint's pages, also looks beside the file
-        paths += [beside(posixpath.join(*folder, name), source) for name in names]
-    return Search(paths, folders)
+class Files:
+    def __init__(self, stack: Stack, macros: Macros, start: str):
+        self._stack, self._macros, self._start, self.sources = stack, macros, start, stack.draft.sources
+        self.texts = {start: tex.without_comments(self.sources.text(start) or "")}
+        self.with_statements: set[str] = set()
+        self.include_only: Command | None = None
+        stack.append(Text(start, self.texts[start], ("",), len(self.texts[start])))
+
+    def _places(self, at: Text, command: str, arguments: list[str]) -> Search:
+        """An import adds its folder to those that are searched, and then inputs the file with that folder."""
+        *folder, name = (argument.replace('"', "") for argument in arguments)
+        if command in _SUBFILES:
+            *folder, name = posixpath.split(name)
+        written, folders = posixpath.join(*folder, name), at.folders
+        if folder:
+            folders = (posixpath.join("" if command in _FROM_THE_TOP else folders[0], folder[0]), *folders)
+            name = posixpath.join(folders[0], name)
+        suffixes = ("",) if name.endswith(".tex") else (".tex", "")
+        paths = [
+            beside(posixpath.join(place, name + end), self._start) for place in folders for end in suffixes
+        ]
+        expected = paths[-len(suffixes) if folder else 0]
+        if len(arguments) == 1:  # plasTeX, which builds a blueprint's pages, also looks beside the file
+            paths += [beside(written + end, at.path) for end in suffixes]
+        return Search(paths, expected, folders)
+
+    def _search(self, at: Text, command: Command, arguments: tuple[str, ...]) -> Search | None:
+        names = [self._macros.spelt_out(argument) for argument in arguments]
+        if any("\\" in name for name in names):
+            message = (
+                f"{shown(command)} names its file by a macro that cannot be followed, so it is not read."
+            )
+            self._stack.report("not-followed", f"{message} Write the name out.", command)
+            return None
+        return self._places(at, command.name, names)
+
+    def _first_there(self, paths: list[str]) -> str | None:
+        return next(
+            (path for path in paths if path in self.texts or self.sources.peek(path) is not None), None
+        )
+
+    def input(self, at: Text, command: Command) -> None:
+        self._stack.report_doubt(at)
+        if not (found := self._search(at, command, command.arguments)):
+            return
+        if path := self._first_there(found.paths):
+            self._report_not_included(command)
+            self._enter(at, command, path, found.folders)
+        else:
+            message = f"{shown(command)}: {found.expected} {self.sources.why_not(found.expected)}."
+            self._stack.report("missing-file", f"{message} Write it, or remove this.", command)
+
+    def _enter(self, at: Text, command: Command, path: str, folders: tuple[str, ...]) -> None:
+        if path in self.texts:
+            reading = list(dict.fromkeys(text.path for text in self._stack))
+            if path in reading:
+                circle = " → ".join([*reading[reading.index(path) :], path])
+                self._stack.report(
+                    "circular-input", f"{shown(command)} is circular: {circle}. Remove it.", command
+                )
+            elif path in self.with_statements:
+                message = f"{shown(command)} reads {path} a second time. Remove one."
+                self._stack.report("listed-twice", message, command)
+            return
+        text = self.texts[path] = tex.without_comments(self.sources.text(path) or "")
+        body = _DOCUMENT.search(text) if command.name in _SUBFILES else None
+        inner = self._stack.push(at, path, text)
+        inner.folders, inner.is_package = folders, at.is_package or path.endswith(".sty")
+        if body:
+            inner.position, inner.is_subdocument = body.end(), True
+
+    def packages(self, at: Text, command: Command) -> None:
+        """One that is in the paper's folder is read for what it defines."""
+        for name in reversed(command.arguments[0].split(",")):
+            path = beside(f"{name.strip()}.sty", self._start)
+            if path not in self.texts and self._first_there([path]):
+                self._enter(at, command, path, at.folders)
+
+    def file_test(self, at: Text, token: re.Match[str]) -> None:
+        spans = tex.groups(at.text, at.position, 3)
+        at.position = spans[0].end + 1 if spans else at.position
+        command = at.command(token)
+        if len(spans) < 3:
+            self._stack.report(
+                "not-followed", f"\\{token[1]} needs three arguments in braces. Add them.", command
+            )
+            return
+        name = tex.content(at.text, spans[0])
+        if token[1] == "InputIfFileExists":
+            self._stack.report_doubt(at)
+        elif "\\" in self._macros.spelt_out(name) or name.endswith((".sty", ".cls")):  # TeX has its own
+            at.doubt_until(spans[2].end, command)
+            return
+        if not (found := self._search(at, command, (name,))):
+            return
+        path = self._first_there(found.paths)
+        start, end = spans[1 if path else 2]
+        if path and token[1] == "InputIfFileExists":
+            self._enter(at, command, path, at.folders)
+        self._stack.append(dataclasses.replace(at, position=start, end=end))
+        at.position = spans[2].end + 1
+
+    def _report_not_included(self, command: Command) -> None:
+        if self.include_only and "include" in command.name:
+            listed = self._macros.spelt_out(self.include_only.arguments[0]).split(",")
+            names = {"".join(command.arguments), command.arguments[-1]}
+            if names.isdisjoint(name.strip() for name in listed):
+                message = "\\includeonly leaves files out of the print, but all of them are read."
+                self._stack.report(
+                    "not-followed", f"{message} Remove it, or the \\include.", self.include_only
+                )
+
+    def report_unknown_input(self, at: Text, token: re.Match[str]) -> None:
+        """A package's command that sounds like an input, and names a .tex file that is there."""
+        spans = [
+            *filter(None, [tex.option(at.text, at.position)]),
+            *tex.groups(at.text, at.position, 3, False),
+        ]
+        names = [self._macros.spelt_out(tex.content(at.text, span)) for span in spans]
+        for name in (*names, "".join(names)):
+            path = self._first_there(self._places(at, "input", [name]).paths)
+            if path and path.endswith(".tex"):
+                message = f"\\{token[1]} is not understood, so {path} is not read here. Use \\input."
+                self._stack.report("not-followed", message, at.command(token))
+                return
