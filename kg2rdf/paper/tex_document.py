@@ -236,6 +236,6 @@ class Document:
         spans = [*filter(None, [tex.option(at.text, end)]), *tex.groups(at.text, end, long=False)]
         at.position = spans[-1].end + 1 if spans else end
         text = body + "*" * command.starred + at.text[end : at.position]
-        self._expanded += len(text)
+        self._expanded += len(text) + 100  # so that many short ones reach the limit too
         inner = self._stack.push(at, at.path, text)
         inner.line, inner.use = command.line, at.use or command._replace(end=at.position)
