@@ -141,8 +141,8 @@ def commands():
     shared = inspect.signature(VaultOptions).parameters
     lines = [
         "# Commands\n",
-        "Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input, 141 [a closed pipe](command-line.md).",
-        "Progress and warnings go to stderr.",
+        "Exit status: 0 fine, 1 findings or a failed check, 2 bad usage or input,",
+        "141 [a closed pipe](command-line.md). Progress and warnings go to stderr.",
         "`NO_COLOR` turns colour off, and `kg2rdf --install-completion` sets up your shell. A NOTE is an id, path,",
         "file name, title or alias. `--help` on a command gives examples.\n",
         "Commands that read a vault share these options, which [`kg2rdf.toml`](configuration.md) can also hold:\n",

@@ -7,7 +7,7 @@ from typing import Any
 from kg2rdf import paper
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, safe, say, table, warn
+from kg2rdf.cli.console import complain, paint, safe, say, table, warn
 from kg2rdf.cli.paper_report import effect
 from kg2rdf.cli.paper_results import show_applied, warn_of
 
@@ -24,7 +24,8 @@ def _offer(analysis: paper.Analysis) -> None:
     state = f"{count(summary.forward_references, 'forward reference')}, {count(sparse, 'sparse section')}"
     say(f"\n{paint(analysis.paper.title, 'bold')}: energy {summary.energy:,}, {state}")
     for number, proposal in enumerate(offered, 1):
-        say(f"{number:>3}. {proposal.id} {proposal.description}\n     {paint(effect(proposal), 'dim')}")
+        say(f"{number:>3}. {proposal.id} {proposal.description}")
+        say(f"     {paint(effect(proposal), 'dim')}")
     if not offered:
         say("     No proposals.")
     for number, action in enumerate(_ACTIONS, len(offered) + 1):
@@ -77,7 +78,7 @@ def run(folder: Path, dry_run: bool, options: Mapping[str, Any]) -> None:
             else:
                 warn(f"Give a number from 1 to {len(choices)}.")
         except Kg2rdfError as error:
-            warn(f"kg2rdf: {error}")
+            complain(error)
         except EOFError:
             say()
             return

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import emit, paint, print_result, say, table, warn
+from kg2rdf.cli.console import complain, paint, print_result, say, show_patch, table
 from kg2rdf.cli.paper_report import effect, measure_rows
 from kg2rdf.paper import Applied, Drawings, Impact, Placement
 
@@ -14,7 +14,7 @@ Result = TypeVar("Result", Applied, Drawings, Impact, Placement)
 
 def warn_of(problems: Iterable[object]) -> None:
     for problem in filter(None, problems):
-        warn(f"kg2rdf: {problem}")
+        complain(problem)
 
 
 def report(result: Result, as_json: bool, show: Callable[[Result], None], notice: str | None = None) -> None:
@@ -34,7 +34,8 @@ def show_applied(result: Applied) -> None:
     for proposal in result.skipped:
         say(f"{paint(proposal.id, 'bold')} is skipped: after the ones before it, it is no longer on offer.")
     if result.diff and not result.written:
-        emit(f"\n{result.diff}")
+        say()
+        show_patch(result.diff)
     if result.after:
         say()
         table(("", "before", "after"), measure_rows(result.before, result.after))

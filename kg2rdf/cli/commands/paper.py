@@ -88,7 +88,7 @@ def analyze(
         paper_results.warn_of(result.problems)
         console.emit_json(result.to_json())
     elif md:
-        console.emit(paper_report.as_markdown(result, proposals))
+        console.document(paper_report.as_markdown(result, proposals))
     else:
         paper_report.show(result, proposals, Path(options["root"] or "", folder))
     raise typer.Exit(int(strict and bool(result.problems or result.summary.forward_references)))
