@@ -22,7 +22,8 @@ from kg2rdf.analysis.algorithms.similarity import Claim, similar_claims
 from kg2rdf.analysis.aside import refuse_aside
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.settings import AnalyzeSettings
-from kg2rdf.analysis.subjects import labels, shared_terms
+from kg2rdf.analysis.states import Signs, state_signs
+from kg2rdf.analysis.subjects import Vocabulary, labels, links_within, shared_terms
 from kg2rdf.analysis.ties import Tie, cosine, ties
 from kg2rdf.analysis.topics import Gap, gaps
 from kg2rdf.analysis.walks import route, walk
@@ -114,8 +115,26 @@ class QueryRun:
         return dict(ties(self.graph, self.note("a"), self.note("b") if self.value("b") else None))
 
     @cached_property
+    def states(self) -> dict[tuple[str, str], str]:
+        """Why a name of this kind is no topic."""
+        rows = QueryRun(self.graph, "graph/state-tags").rows("topic kind reason")
+        return {(topic, kind): reason for topic, kind, reason in rows}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.graph)
+
+    @cached_property
+    def generic_terms(self) -> dict[str, str]:
+        """Why a term joins no notes."""
+        run = QueryRun(self.graph, "graph/generic-terms")
+        run.vocabulary = self.vocabulary
+        return dict(run.rows("term reason"))
+
+    @cached_property
     def gaps(self) -> dict[str, Gap]:
-        found = gaps(self.graph, self.count("least_notes", 3), self.fraction("covered", 0.75, "a share"))
+        least, covered = self.count("least_notes", 3), self.fraction("covered", 0.75, "a share")
+        found = gaps(self.graph, least, covered, self.states if "states" in self.tables else ())
         return {gap.topic.name: gap for gap in found}
 
     def computed_for(self, computed: Mapping[Any, T], variable: str, key: object) -> T:
@@ -200,13 +219,19 @@ def _betweenness(run: QueryRun) -> Table:
 
 
 def _shared_terms(run: QueryRun) -> Table:
-    return shared_terms(run.graph, run.count("least_terms", 3), run.count("candidates", _BEST_ROWS))
+    least, limit = run.count("least_terms", 3), run.count("candidates", _BEST_ROWS)
+    return shared_terms(run.vocabulary, run.generic_terms, least, limit)
 
 
 def _louvain(run: QueryRun) -> Table:
     groups = run.graph.communities
     for number, (group, label) in enumerate(zip(groups, labels(run.graph, groups), strict=True), 1):
         yield from ((note, run.graph.paths[note], number, label, len(group)) for note in group)
+
+
+def _members(run: QueryRun) -> Table:
+    links = {n: both for group in run.graph.communities for n, both in links_within(run.graph, group).items()}
+    return ((*row, *links[row[0]]) for row in _louvain(run))
 
 
 def _components(run: QueryRun) -> Table:
@@ -257,6 +282,10 @@ _TABLES: dict[str, tuple[str, Callable[[QueryRun], Table]]] = {
     "betweenness": ("note betweenness splits", _betweenness),
     "shared_terms": ("a b score terms", _shared_terms),
     "louvain": ("note path cluster label size", _louvain),
+    "members": ("note path cluster label size incoming outgoing", _members),
+    "state_signs": (" ".join(Signs._fields), lambda run: state_signs(run.graph)),
+    "states": ("topic kind", lambda run: run.states),
+    "term_signs": ("term notes titles openings share expected affinity", lambda run: run.vocabulary.signs()),
     "components": ("note component", _components),
     "hops": ("reached hop direction via", _hops),
     "route": ("step note direction", _route),

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import pyoxigraph as ox
 
+from kg2rdf.analysis.advice import SETTLEMENTS, Adviser
 from kg2rdf.analysis.checks import Check, checks
 from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.evidence import EdgeTracer
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.own_checks import OwnCheck
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
+from kg2rdf.analysis.steps import Option, StepWriter, Written
 from kg2rdf.analysis.succession import Abridged, Successions
 from kg2rdf.base.terms import KG, REL, Triple, edge_iri, edge_name, prefixed
 from kg2rdf.base.text import shorten
@@ -37,16 +39,6 @@ class Involved(Report):
     """None for a missing note."""
 
 
-class Written(Report):
-    """An edge as a note has it, by titles."""
-
-    source: str
-    edge: str
-    target: str
-    path: str | None
-    line: int | None
-
-
 class TextSpan(NamedTuple):
     text: str
     kind: str = "text"
@@ -58,7 +50,9 @@ class Wording(NamedTuple):
     lines: tuple[tuple[TextSpan, ...], ...]
     """What is in conflict, and then any lines that show it."""
     example: tuple[str, ...]
-    """The arguments of a command that would settle it."""
+    """The arguments of the command that `@example` gives."""
+    advice: tuple[Option, ...] = ()
+    """The ways to settle it. The conflict has them as `advice` too, unless that is a variable of its check."""
 
 
 @functools.cache
@@ -130,6 +124,8 @@ class _Reporter:
         self.successions = Successions(self.successors, lambda iri: within(self.note(iri).path or ""))
         pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
         self.tracer = EdgeTracer(self.snapshot.model.rules, [*graph.typed_edges, *pointers])
+        self.steps = StepWriter(self.snapshot)
+        self.adviser = Adviser(graph, self.tracer, self.successors, self.places, self.steps)
 
     def is_note(self, value: object) -> bool:
         """A missing note and an attachment count, since an edge can lead to them."""
@@ -158,12 +154,18 @@ class _Reporter:
             return self.note(value).id
         return self.word(value).text if isinstance(value, str) else value
 
+    def _lines(self, source: str, edge: str, target: str) -> list[int]:
+        if source not in self._edges_from:
+            self._edges_from[source] = self.graph.rows("graph/edges-from", {"note": ox.NamedNode(source)})
+        return sorted({row[3] for row in self._edges_from[source] if row[1:3] == (edge, target)})
+
+    def places(self, triple: Triple) -> list[Written]:
+        """One for each line that writes this edge."""
+        return [self.written(*triple, line) for line in self._lines(*triple)] or [self.written(*triple)]
+
     def written(self, source: str, edge: str, target: str, line: int | None = None) -> Written:
         if line is None:
-            if source not in self._edges_from:
-                self._edges_from[source] = self.graph.rows("graph/edges-from", {"note": ox.NamedNode(source)})
-            rows = self._edges_from[source]
-            line = min((row[3] for row in rows if row[1:3] == (edge, target)), default=None)
+            line = min(self._lines(source, edge, target), default=None)
         name, start = "deprecated_by" if edge == _SUCCESSOR else edge_name(edge), self.note(source)
         return Written(start.title, name, self.note(target).title, start.path, line)
 
@@ -259,6 +261,20 @@ class _Reporter:
             words.append(word)
         return words or [TextSpan("The query gives a row with no values.")]
 
+    def _advice(
+        self, check: Check, row: Row, evidence: Sequence[Written], example: Sequence[str]
+    ) -> tuple[Option, ...]:
+        options = [Option("For example", (self.steps.command(*example),))] if example else []
+        if not (name := check.text("settle")):
+            return tuple(options)
+        try:
+            return (*SETTLEMENTS[name](self.adviser, row, evidence), *options)
+        except (LookupError, TypeError):
+            raise check.error(
+                f"@settle {name} needs the variables, @explain and @evidence of the shipped check. "
+                "Put them back, or take that line out."
+            ) from None
+
     def conflict(self, check: Check, found: _Explained) -> Conflict:
         row = found.row
 
@@ -284,16 +300,20 @@ class _Reporter:
                 source, edge, target
             )
         lines = [*(map(self.word, line) for line in filled("claim")), *found.lines]
-        example = (word.path or word.text for line in filled("example") for word in map(self.word, line))
+        spans = (word for line in filled("example") for word in map(self.word, line))
+        example = tuple(self.steps.name(word.path) if word.path else word.text for word in spans)
+        advice = self._advice(check, row, evidence, example)
         bare = self._labelled(row) if isinstance(check, OwnCheck) else map(self.word, row.values())
-        wording = Wording(tuple(map(tuple, lines or [bare])), tuple(example))
+        wording = Wording(tuple(map(tuple, lines or [bare])), example, advice)
         fields = {line[0]: line[1] if len(line) == 2 else line[1:] for line in filled("field") if line} or row
         notes = tuple(map(self.note, found.notes or filter(self.is_note, row.values())))
         if isinstance(check, OwnCheck):
             notes = tuple(dict.fromkeys(notes or self._holders(row)))
         values = {"notes": notes, "evidence": tuple(evidence), "wording": wording}
         _require_names(check, fields, values)
-        return Conflict.of(values | {name: self.plain(value) for name, value in fields.items()})
+        values |= {name: self.plain(value) for name, value in fields.items()}
+        is_taken = any(name.rstrip("_") == "advice" for name in fields)
+        return Conflict.of(values if is_taken else values | {"advice": advice})
 
 
 _EXPLANATIONS: dict[str, tuple[str, Callable[[_Reporter, Row], _Explained]]] = {
@@ -328,7 +348,10 @@ def _own_rows(reporter: _Reporter, check: OwnCheck, rows: Iterable[Row]) -> list
 
 
 def find_conflicts(
-    graph: NoteGraph, chosen: Iterable[Check], within: Callable[[str], bool], thresholds: Mapping[str, float]
+    graph: NoteGraph,
+    chosen: Iterable[Check],
+    within: Callable[[str], bool],
+    thresholds: Mapping[str, float],
 ) -> dict[str, CheckResult]:
     """By each check's key: those that involve a note `within`, or no note at all."""
     reporter, found = _Reporter(graph, within), dict[str, CheckResult]()
@@ -338,6 +361,8 @@ def find_conflicts(
         _require_names(check, [check.key], found)
         if (name := check.text("explain")) not in _EXPLANATIONS:
             raise check.error(f"@explain takes one of: {', '.join(filter(None, _EXPLANATIONS))}.")
+        if check.text("settle") not in ("", *SETTLEMENTS):
+            raise check.error(f"@settle takes one of: {', '.join(SETTLEMENTS)}.")
         notices: tuple[str, ...] = ()
         if isinstance(check, OwnCheck):
             given_rows, notices = check.run(reporter.snapshot, given)

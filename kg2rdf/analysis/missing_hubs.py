@@ -37,9 +37,18 @@ class MissingHub(Report):
     members: tuple[Note, ...]
 
 
+class NoTopic(Report):
+    topic: str
+    kind: str
+    notes: int
+    reason: str
+
+
 class MissingHubs(Report):
     missing: tuple[MissingHub, ...]
     omitted: int
+    states: tuple[NoTopic, ...] = ()
+    """What would be listed if it did not say a note's state or form."""
 
 
 class HubDraft(Report):
@@ -50,8 +59,7 @@ class HubDraft(Report):
     written: bool
 
 
-def _scored_gaps(graph: NoteGraph) -> list[tuple[Gap, float]]:
-    run = QueryRun(graph, "graph/hubs")
+def _scored_gaps(run: QueryRun) -> list[tuple[Gap, float]]:
     return [(run.computed_for(run.gaps, "topic", topic), score) for topic, score in run.rows("topic score")]
 
 
@@ -60,7 +68,7 @@ def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Mi
     require_count("limit", limit)
 
     def job(graph: NoteGraph) -> MissingHubs:
-        found = _scored_gaps(graph)
+        found = _scored_gaps(run := QueryRun(graph, "graph/hubs"))
         missing = tuple(
             MissingHub(
                 *(topic.name, topic.kind, score, len(components), len(communities)),
@@ -70,14 +78,21 @@ def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Mi
             )
             for (topic, _, components, communities, nearest, linked), score in found[:limit]
         )
-        return MissingHubs(missing, len(found) - len(missing))
+        listed = {gap.topic.name for gap, _ in found}
+        states = (
+            NoTopic(name, kind, len(members), reason)
+            for (name, kind, members), *_ in run.gaps.values()
+            if name not in listed and (reason := run.states.get((name, kind)))
+        )
+        largest_first = sorted(states, key=lambda state: (-state.notes, state.topic))
+        return MissingHubs(missing, len(found) - len(missing), tuple(largest_first))
 
     return with_graph(vault.session, selection, job)
 
 
 def _find_topic(graph: NoteGraph, name: str) -> Topic:
     """One that `hubs` lists, or failing that any tag, missing note or title phrase."""
-    listed, name = [gap.topic for gap, _ in _scored_gaps(graph)], name.strip()
+    listed, name = [gap.topic for gap, _ in _scored_gaps(QueryRun(graph, "graph/hubs"))], name.strip()
     known = [*listed, *sorted(topics(graph), key=lambda topic: -len(topic.members))]
     for key in (fold, topic_key):
         wanted = key(name)

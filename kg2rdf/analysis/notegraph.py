@@ -176,7 +176,7 @@ class NoteGraph:
         """Each note's IRI, a value of the property, and whether that is a link."""
         return sorted(self.rows("graph/values", {"property": ox.NamedNode(property_)}))
 
-    def _texts(self, property_: str) -> dict[str, set[str]]:
+    def texts(self, property_: str) -> dict[str, set[str]]:
         """Each note's values, with a link as the title of its note."""
         titles = {iri: title for _, iri, title in self._every_note} | self.missing
         texts = (
@@ -191,7 +191,7 @@ class NoteGraph:
 
     @cached_property
     def _tags(self) -> dict[str, set[str]]:
-        return self._texts(f"{KG}tag")
+        return self.texts(f"{KG}tag")
 
     @cached_property
     def _types(self) -> dict[str, list[tuple[str, ...]]]:
@@ -231,7 +231,7 @@ class NoteGraph:
 
     @cached_property
     def descriptions(self) -> list[str]:
-        texts = self._texts(field_iri(self.settings.description_field))
+        texts = self.texts(field_iri(self.settings.description_field))
         return [". ".join(sorted(texts.get(iri, ()))) for iri in self.iris]
 
     @cached_property

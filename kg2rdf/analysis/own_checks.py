@@ -31,6 +31,7 @@ _DIRECTIVES = (
     "example",
     "field",
     "explain",
+    "settle",
     "param",
     *_ANYWHERE,
 )

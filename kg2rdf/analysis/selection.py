@@ -50,7 +50,7 @@ def note_filter(settings: Settings, selection: Selection, keep: Sequence[str] = 
 def terms_read(settings: Settings) -> frozenset[str]:
     """One scope for all the analyses, so that a second finds the graph in memory as it needs it."""
     own = graph_settings(settings)
-    fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields)
+    fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields, *own.state_fields)
     named = (iris_in(named_query(name).text) for name in query_names() if name.startswith("graph/"))
     return frozenset([f"{KG}hasAnchor", *map(field_iri, fields)]).union(*named)
 

@@ -16,6 +16,9 @@ class GraphSettings:
     date_fields: tuple[str, ...] = ("created", "date")
     stop_words: tuple[str, ...] = ()
     exact_betweenness: int = 2000
+    state_fields: tuple[str, ...] = ("status", "stage", "maturity")
+    state_tags: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

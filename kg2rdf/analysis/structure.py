@@ -10,7 +10,7 @@ from kg2rdf.analysis.computed import QueryRun
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import Note, Report, ratio
 from kg2rdf.analysis.selection import Selection, require_count, with_graph
-from kg2rdf.analysis.subjects import centre
+from kg2rdf.analysis.subjects import centre, links_within
 from kg2rdf.base.grouping import grouped
 from kg2rdf.session.vault import Vault
 
@@ -37,6 +37,9 @@ class Cluster(Report):
     centre: Note
     maps: tuple[Note, ...]
     members: tuple[Note, ...]
+    """The most central first."""
+    weights: tuple[int, ...] = ()
+    """For each member, how many of the others link to it."""
 
 
 class Clusters(Report):
@@ -52,11 +55,18 @@ class Opportunity(Report):
     score: float
 
 
+class GenericTerm(Report):
+    term: str
+    reason: str
+
+
 class Synthesis(Report):
     pairs: tuple[Opportunity, ...]
     notes: int
     described: int
     """How many notes have a description."""
+    generic: tuple[GenericTerm, ...] = ()
+    """The shared terms that were not counted, the commonest first."""
 
 
 class Hub(Note):
@@ -113,6 +123,7 @@ def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
                 graph.note(centre(graph, group)),
                 graph.notes(note for note in group if note in graph.maps),
                 tuple(graph.note(note) for note in group),
+                tuple(incoming for incoming, _ in links_within(graph, group).values()),
             )
             for label, group in labelled
         )
@@ -135,7 +146,8 @@ def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) 
             Opportunity(graph.note(a), graph.note(b), tuple(terms.split(", ")), score)
             for a, b, score, terms in run.rows("a b score terms", limit)
         )
-        return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)))
+        generic = (GenericTerm(run.vocabulary.spelling(term), why) for term, why in run.generic_terms.items())
+        return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)), tuple(generic))
 
     return with_graph(vault.session, selection, job)
 

@@ -4,14 +4,16 @@ import heapq
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 
+from kg2rdf.analysis.affinity import LinkTies
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.words import phrases, terms, words
 
 _LABEL_TERMS = 3
+_OPENING_WORDS = 4
 _TEMPLATE_WORDS = _TEMPLATE_NOTES = 5
 
 
@@ -38,18 +40,45 @@ def _without_templates(texts: Sequence[str]) -> Iterator[str]:
         yield " ".join([word for i, word in enumerate(text) if i not in copied])
 
 
-def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[tuple[int, int, float, str]]:
+class Vocabulary:
+    """The terms of titles and descriptions."""
+
+    def __init__(self, graph: NoteGraph):
+        self.graph = graph
+        self.written = [
+            terms(text, graph.stop_words) | title
+            for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
+        ]
+        every = grouped((term, note) for note, found in enumerate(self.written) for term in found)
+        most = _most_notes(len(graph))
+        self.postings = {term: notes for term, notes in every.items() if 1 < len(notes) <= most}
+        """The notes of each term that could join two."""
+
+    def spelling(self, term: str) -> str:
+        return self.written[self.postings[term][0]][term] if term in self.postings else term
+
+    def signs(self) -> Iterator[tuple[str, int, int, int, float, float, float]]:
+        """The rows of `term_signs`, which graph/generic-terms.rq explains."""
+        graph, links = self.graph, LinkTies(self.graph.outgoing, self.graph.incoming)
+        kept = {term for entry in graph.settings.subjects for term in terms(entry)}
+        titles = Counter(chain.from_iterable(graph.title_terms))
+        starts = (" ".join(words(text)[:_OPENING_WORDS]) for text in graph.descriptions)
+        openings = Counter(chain.from_iterable(map(terms, starts)))
+        described = sum(map(bool, graph.descriptions)) or 1
+        for term, notes in self.postings.items():
+            if term not in kept:
+                ties, share = links.within(notes), (len(notes) - titles[term]) / described
+                figures = round(share, 3), round(ties.expected, 3), round(ties.ratio(), 3)
+                yield term, len(notes), titles[term], openings[term], *figures
+
+
+def shared_terms(
+    vocabulary: Vocabulary, generic: Container[str], least: int, limit: int
+) -> list[tuple[int, int, float, str]]:
     """Of the unlinked pairs that share `least` terms, those whose terms weigh most: the weight and the terms."""
-    written = [
-        terms(text, graph.stop_words) | title
-        for title, text in zip(graph.title_terms, _without_templates(graph.descriptions), strict=True)
-    ]
-    postings = grouped((term, note) for note, found in enumerate(written) for term in found)
-    most = _most_notes(len(graph))
+    graph, written, postings = vocabulary.graph, vocabulary.written, vocabulary.postings
     weight = {
-        term: math.log(1 + len(graph) / len(notes))
-        for term, notes in postings.items()
-        if 1 < len(notes) <= most
+        term: math.log(1 + len(graph) / len(notes)) for term, notes in postings.items() if term not in generic
     }
     significant = [{term for term in found if term in weight} for found in written]
 
@@ -69,10 +98,18 @@ def shared_terms(graph: NoteGraph, least: int, limit: int) -> list[tuple[int, in
     return [(a, b, -score, rarest_first(a, b)) for score, a, b in heapq.nsmallest(limit, pairs())]
 
 
-def centre(graph: NoteGraph, group: Sequence[int]) -> int:
-    """The member that most of the others link to."""
+def links_within(graph: NoteGraph, group: Sequence[int]) -> dict[int, tuple[int, int]]:
+    """For each member, how many of the others link to it, and to how many of them it links."""
     members = set(group)
-    return min(group, key=lambda note: (-len(graph.incoming[note] & members), note))
+    return {
+        note: (len(graph.incoming[note] & members), len(graph.outgoing[note] & members)) for note in group
+    }
+
+
+def centre(graph: NoteGraph, group: Sequence[int]) -> int:
+    """The member that most of the others link to, and of those the one that links to most."""
+    links = links_within(graph, group)
+    return max(group, key=lambda note: (links[note], -note))
 
 
 def labels(graph: NoteGraph, groups: Sequence[Sequence[int]]) -> list[str]:

@@ -1,7 +1,7 @@
 """Finds the topics whose notes lie apart, with no note that links them. graph/hubs.rq scores them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
@@ -47,11 +47,16 @@ def _phrases(graph: NoteGraph) -> Iterator[Topic]:
         yield Topic(written[notes[0]][key], PHRASE, notes)
 
 
-def topics(graph: NoteGraph) -> Iterator[Topic]:
-    """Everything that could be a hub's subject. Of two names for the same notes, the better comes first."""
+def chosen_topics(graph: NoteGraph) -> Iterator[Topic]:
+    """The names that the notes' owner gave them: missing notes, and then tags."""
     yield from (Topic(name, MISSING, notes) for name, notes in sorted(graph.wanted.items()))
     tagged = grouped((tag, note) for note in range(len(graph)) for tag in with_parents(graph.tags(note)))
     yield from (Topic(tag, TAG, tagged[tag]) for tag in sorted(tagged, key=lambda t: (-t.count("/"), t)))
+
+
+def topics(graph: NoteGraph) -> Iterator[Topic]:
+    """Everything that could be a hub's subject. Of two names for the same notes, the better comes first."""
+    yield from chosen_topics(graph)
     yield from _phrases(graph)
 
 
@@ -97,8 +102,13 @@ class _TopicWeights:
         return 0.5 ** sum(doubts)
 
 
-def gaps(graph: NoteGraph, least_notes: int, covered: Fraction) -> Iterator[Gap]:
-    """One name, and one set of notes, comes once. A note that links the `covered` share is a hub already."""
+def gaps(
+    graph: NoteGraph, least_notes: int, covered: Fraction, states: Container[tuple[str, str]]
+) -> Iterator[Gap]:
+    """One name, and one set of notes, comes once. A note that links the `covered` share is a hub already.
+
+    `states` are the names and kinds that will be left out, and so must not stand in for another name.
+    """
     component, community = numbering(graph.network.components), numbering(graph.communities)
     taken: set[object] = set()
     weights = _TopicWeights(graph)
@@ -116,7 +126,7 @@ def gaps(graph: NoteGraph, least_notes: int, covered: Fraction) -> Iterator[Gap]
         if not weight or (len(components) == 1 and weight <= 1 and (lone_word or len(communities) == 1)):
             continue
         nearest, linked = _best_linker(graph, members)
-        marks = {topic_key(name), tuple(members)}
+        marks = {topic_key(name)} if (name, kind) in states else {topic_key(name), tuple(members)}
         if (weight <= 1 and linked >= covered * len(members)) or not taken.isdisjoint(marks):
             continue
         taken |= marks

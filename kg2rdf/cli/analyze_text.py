@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from kg2rdf.analysis.checks import Check
 from kg2rdf.analysis.conflicts import Conflict, TextSpan
 from kg2rdf.analysis.own_checks import OwnCheck
+from kg2rdf.analysis.steps import Option
 from kg2rdf.analysis.summary import Analysis
 from kg2rdf.base.text import count, shorten
-from kg2rdf.cli.console import advise, first_few, heading, join_at_most, paint, say, shell_command, table
+from kg2rdf.cli.console import advise, first_few, heading, join_at_most, paint, say, table
 from kg2rdf.cli.findings_text import summary
 
 _MOST = 10
@@ -25,6 +26,13 @@ def _shown(word: TextSpan) -> str:
     return paint(word.text, style) if style else word.text
 
 
+def _option(option: Option) -> None:
+    say(f"      {option.when}:")
+    for step in first_few(option.steps, _MOST_CONFLICTS, " " * 8):
+        place = f"{step.path}:{step.line}" if step.line else step.path
+        advise(step.command or f"In {place}, {step.edit}.", " " * 8)
+
+
 def _section(check: Check, items: Sequence[Conflict]) -> None:
     heading(f"{check.title} ({check.key}): {len(items):,}")
     for item in first_few(items, _MOST_CONFLICTS):
@@ -37,10 +45,9 @@ def _section(check: Check, items: Sequence[Conflict]) -> None:
             say(
                 f"      {edge.path}{f':{edge.line}' if edge.line else ''}: {edge.source} {edge.edge} {edge.target}"
             )
-    example = items[0].wording.example
-    advise(f"{check.remedy.rstrip('.')}, as in:" if example else check.remedy, "  ")
-    if example:
-        advise(shell_command(*example), "    ")
+        for option in item.wording.advice:
+            _option(option)
+    advise(check.remedy, "  ")
 
 
 def _drift(found: Analysis) -> None:
@@ -80,7 +87,7 @@ def _typed_graph(found: Analysis) -> None:
         advise("`kg2rdf link NOTE EDGE NOTE` adds one.", "  ")
     for title, rows, remedy in (
         ("Edges to no note", found.unresolved_targets, "Write the note, or correct the link."),
-        ("Edges in legacy shorthand", found.legacy_edges, "`kg2rdf fix --migrate` rewrites them."),
+        ("Edges in legacy shorthand", found.legacy_edges, "`kg2rdf fix` rewrites them."),
     ):
         if rows:
             heading(f"{title}: {len(rows):,}")

@@ -1,7 +1,7 @@
 """The reports of `graph`, for people."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kg2rdf.analysis.comparison import Comparison
 from kg2rdf.analysis.connections import Bidirectional, Common, Route, Step, Traversal
@@ -20,6 +20,19 @@ _ARROWS = {"out": "→", "in": "←", "both": "↔", "tag": "~", None: " "}
 @functools.singledispatch
 def show(report: object) -> None:
     raise TypeError(type(report))
+
+
+@functools.singledispatch
+def suggest(report: object, options: Sequence[str]) -> None:
+    """The command to run next, if there is one. `options` choose the same vault and notes."""
+
+
+def _left_out(what: str, reasons: Iterable[tuple[str, str]], remedy: str) -> None:
+    if groups := grouped(reasons):
+        heading(what)
+        for reason, names in groups.items():
+            say(f"  {join_at_most(names, 12, ', ')}: {reason}")
+        advise(remedy, "  ")
 
 
 def _title(text: str) -> None:
@@ -117,12 +130,18 @@ def _synthesis(found: Synthesis) -> None:
             advise(
                 f"{found.described:,} of {count(found.notes, 'note')} have a `description`. Titles alone seldom do."
             )
-        return
-    _title("Unlinked notes that share rare terms")
-    for number, pair in enumerate(found.pairs, 1):
-        say(f"{number:>3}. {pair.a.title}\n     {pair.b.title}")
-        say(f"     {paint('share: ' + ', '.join(pair.terms), 'dim')}")
-    advise("Read each pair together. Link them, or write the note that they add up to.")
+    else:
+        _title("Unlinked notes that share rare terms")
+        for number, pair in enumerate(found.pairs, 1):
+            say(f"{number:>3}. {pair.a.title}")
+            say(f"     {pair.b.title}")
+            say(f"     {paint('share: ' + ', '.join(pair.terms), 'dim')}")
+        advise("Read each pair together. Link them, or write the note that they add up to.")
+    _left_out(
+        "Terms that were not counted",
+        ((item.reason, item.term) for item in found.generic),
+        "To count one, add it to `subjects` under [graph] in kg2rdf.toml.",
+    )
 
 
 @show.register
@@ -131,12 +150,13 @@ def _clusters(found: Clusters) -> None:
         return say("No clusters: no note links to another.")
     reading = "weakly separated" if found.modularity < 0.3 else "clearly separated"
     _title(f"{count(len(found.clusters), 'cluster')}, modularity {found.modularity:.3f} ({reading})")
+    say("Beside each note is how many others of its cluster link to it.")
     for cluster in first_few(found.clusters, 30, ""):
         heading(f"{cluster.label} ({count(cluster.size, 'note')})")
         say(f"  Centre: {cluster.centre.title}")
         say(f"  Maps: {_titles(cluster.maps) or 'none'}")
-        for note in first_few(cluster.members, 12, "    "):
-            say(f"    {note.title}")
+        for weight, note in first_few(list(zip(cluster.weights, cluster.members, strict=True)), 12, "    "):
+            say(f"    {weight:>{len(str(max(cluster.weights)))}}  {note.title}")
     if found.unclustered:
         heading(f"In no cluster: {len(found.unclustered):,}")
         say(f"  {_titles(found.unclustered)}")
@@ -235,7 +255,10 @@ def _strength(found: Strength) -> None:
             metadata if any(metadata) else ["No tag or type in common"],
         ),
     ):
-        say(f"  {name:<10}  {got:>2}/{of}  " + f"\n{'':21}".join(str(line) for line in lines if line))
+        first, *rest = filter(None, lines)
+        say(f"  {name:<10}  {got:>2}/{of}  {first}")
+        for line in rest:
+            say(f"{'':21}{line}")
     say(found.reading)
 
 
@@ -246,9 +269,15 @@ def _strongest(found: Strongest) -> None:
     _title(f"The strongest connections of {found.note.title}")
     rows = [(tie.score, tie.rating, *vars(tie.factors).values(), tie.b.title) for tie in found.connections]
     table(("Score", "Rating", "Direct", "Shared", "Structural", "Metadata", "Note"), rows, "  ")
-    advise(
-        f"For the evidence: {shell_command('graph', 'strength', found.note.path, found.connections[0].b.path)}"
-    )
+
+
+@suggest.register
+def _evidence(found: Strongest, options: Sequence[str]) -> None:
+    if found.connections:
+        paths = (
+            "./" * note.path.startswith("-") + note.path for note in (found.note, found.connections[0].b)
+        )
+        advise(f"For the evidence: {shell_command('graph', 'strength', *paths, *options)}")
 
 
 def _figures(found: Connectivity) -> dict[str, str]:
@@ -280,10 +309,11 @@ def _connectivity(found: Connectivity) -> None:
 @show.register
 def _hubs(found: MissingHubs) -> None:
     if not found.missing:
-        return say(
+        say(
             "No missing hubs: no tag, missing note or title phrase is scattered without a note that links it."
         )
-    _title("Missing hubs, by what each would join")
+    else:
+        _title("Missing hubs, by what each would join")
     for number, hub in enumerate(found.missing, 1):
         spread = (
             count(hub.components, "component") if hub.components > 1 else f"{hub.communities} communities"
@@ -293,10 +323,23 @@ def _hubs(found: MissingHubs) -> None:
             say(f"   No note joins more than {hub.nearest_joins} of them, as {hub.nearest.title} does.")
         for note in first_few(hub.members, 4, "     "):
             say(f"     {note.title}")
-    say()
     if found.omitted:
+        say()
         say(f"{count(found.omitted, 'lesser gap')} left out. Raise --limit to see them.")
-    advise(f"To draft the first: {shell_command('graph', 'hubs', '--write', found.missing[0].topic)}")
+    _left_out(
+        "Left out, as a note's state or form and not its subject",
+        ((state.reason, state.topic) for state in found.states),
+        "To list one, add it to `subjects` under [graph] in kg2rdf.toml. `state_tags` leaves out others.",
+    )
+
+
+@suggest.register
+def _drafting(found: MissingHubs, options: Sequence[str]) -> None:
+    if found.missing:
+        say()
+        advise(
+            f"To draft the first: {shell_command('graph', 'hubs', '--write', found.missing[0].topic, *options)}"
+        )
 
 
 @show.register
@@ -306,7 +349,9 @@ def _draft(found: HubDraft) -> None:
         say(f"Wrote {found.path}, with {links}.")
         advise("Say in it what the notes add up to, and link to it from your index.")
     else:
-        say(f"Would write {found.path}, with {links}:\n\n{found.text.rstrip()}")
+        say(f"Would write {found.path}, with {links}:")
+        for line in ("", *found.text.rstrip().split("\n")):
+            say(line)
 
 
 @show.register
@@ -328,4 +373,5 @@ def _comparison(found: Comparison) -> None:
                 for line in first_few(lines, 20):
                     say(f"  {sign} {line}")
     if not changed:
-        say("\nNo note or edge appeared or went.")
+        say()
+        say("No note or edge appeared or went.")

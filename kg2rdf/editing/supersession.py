@@ -14,6 +14,8 @@ from kg2rdf.session.querying import to_day
 from kg2rdf.session.vault import Vault
 from kg2rdf.session.writer import Refused
 
+_SEE = "`kg2rdf analyze` says how to settle that."
+
 
 def _successor_id(run: EditRun, draft: NoteDraft) -> str | None:
     successor = run.facts(draft).successor
@@ -24,6 +26,8 @@ class SuccessorChains:
     def __init__(self, run: EditRun):
         self._run = run
         self._next: dict[str, str | None] = {}
+        self._ids: dict[str | None, str | None] = {}
+        """As pointers give them, since a successor whose frontmatter does not parse has no other."""
         self._chains = Chains(self._successor)
 
     def _successor(self, path: str) -> str | None:
@@ -32,7 +36,10 @@ class SuccessorChains:
                 note_id = _successor_id(self._run, self._run.draft(path))
             except Refused:
                 note_id = None
-            self._next[path] = next(iter(self._run.names.with_id(note_id or "")), None)
+            names = self._run.names
+            found = (names.with_id(note_id) or names.claiming(note_id)) if note_id else []
+            self._next[path] = next(iter(found), None)
+            self._ids[self._next[path]] = note_id
         return self._next[path]
 
     def walk(self, path: str) -> Iterator[str]:
@@ -46,14 +53,26 @@ class SuccessorChains:
             seen.add(step)
             step = self._successor(step)
 
+    def ends_live(self, path: str) -> bool:
+        """Whether its successors end, and in a note that is not deprecated."""
+        if (end := self._chains.end(path)) is None:
+            return False
+        try:
+            return not self._run.facts(self._run.draft(end.last)).deprecation
+        except Refused:
+            return True
+
     def collapse(self, draft: NoteDraft) -> None:
         """Point a deprecated note at the last note of its chain."""
         if not _successor_id(self._run, draft):
             return
         if (end := self._chains.end(draft.path)) is None:
-            self._run.notices.append(f"{draft.path}: its successors run in a loop, so it has no head.")
-        elif end.steps > 1:
-            draft.fields["kg"]["deprecated_by"] = self._run.names.notes[end.last].id
+            self._run.notices.append(f"{draft.path}: its successors run in a loop, so it has no head. {_SEE}")
+            return
+        if end.steps > 1:
+            draft.fields["kg"]["deprecated_by"] = self._ids[end.last]
+        if end.steps and not self.ends_live(end.last):
+            self._run.notices.append(f"{end.last} ends a chain, and is deprecated with no successor. {_SEE}")
 
 
 def deprecate(
@@ -63,7 +82,8 @@ def deprecate(
     day = None if date is None else to_day(date)
     run = EditRun(vault, dry_run)
     path, successor = run.names.find(old), run.names.find(by)
-    chain = list(SuccessorChains(run).walk(successor))
+    chains = SuccessorChains(run)
+    chain = list(chains.walk(successor))
     if path == successor:
         raise Kg2rdfError("A note cannot replace itself. Name another with --by.", path)
     if path in chain:
@@ -75,7 +95,9 @@ def deprecate(
         raise Kg2rdfError(
             f"Several notes have the id {note_id}: {', '.join(twins)}. Give each its own first."
         )
-    if chain[1:]:
+    if not chains.ends_live(successor):
+        run.notices.append(f"{successor} is deprecated too, and leads to no live note. {_SEE}")
+    elif chain[1:]:
         run.notices.append(f"{successor} is deprecated too. `kg2rdf fix --collapse-chains` skips past it.")
 
     def edit(draft: NoteDraft) -> None:

@@ -59,15 +59,37 @@ def undirected(pairs: Iterable[Pair]) -> list[Pair]:
     return sorted({(a, b) if a < b else (b, a) for a, b in pairs if a != b})
 
 
-def knots(steps: Iterable[tuple[T, T]]) -> Iterator[list[T]]:
-    """The strongly connected components that hold a cycle."""
+def _directed(steps: Iterable[tuple[T, T]]) -> tuple["rustworkx.PyDiGraph[None, None]", list[T]]:
+    """The graph, and what each of its numbers stands for."""
     import rustworkx
 
     numbers: dict[T, int] = {}
     pairs = [(numbers.setdefault(a, len(numbers)), numbers.setdefault(b, len(numbers))) for a, b in steps]
     graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
     graph.extend_from_edge_list(pairs)
-    nodes, loops = list(numbers), {a for a, b in pairs if a == b}
+    return graph, list(numbers)
+
+
+def knots(steps: Iterable[tuple[T, T]]) -> Iterator[list[T]]:
+    """The strongly connected components that hold a cycle."""
+    import rustworkx
+
+    graph, nodes = _directed(steps)
+    loops = {a for a, b in graph.edge_list() if a == b}
     for group in rustworkx.strongly_connected_components(graph):
         if len(group) > 1 or group[0] in loops:
             yield [nodes[number] for number in group]
+
+
+def back_steps(steps: Iterable[tuple[T, T]], start: T) -> list[tuple[T, T]]:
+    """Those that close a cycle on a depth-first walk from `start`. Without them, what it reaches has none."""
+    import rustworkx
+
+    (graph, nodes), found = _directed(steps), []
+
+    class Visitor(rustworkx.visit.DFSVisitor[None]):
+        def back_edge(self, edge: tuple[int, int, None]) -> None:
+            found.append((nodes[edge[0]], nodes[edge[1]]))
+
+    rustworkx.digraph_dfs_search(graph, [nodes.index(start)], Visitor())
+    return found

@@ -29,6 +29,7 @@ from kg2rdf.cli.options import (
 if TYPE_CHECKING:
     from kg2rdf.analysis.report import Report
     from kg2rdf.analysis.selection import Selection
+    from kg2rdf.session.vault import Vault
 
 app = new_app()
 _FORMATS = ("text", "json", "mermaid", "dot", "svg", "canvas")
@@ -91,6 +92,24 @@ def _finish(report: "Report", as_json: bool, failed: bool = False) -> None:
     console.finish(report, as_json, show, failed)
 
 
+def _finish_with_next_step(report: "Report", as_json: bool, vault: "Vault", selection: "Selection") -> None:
+    """The command that the report ends with is for the same vault and the same notes."""
+    from kg2rdf.analysis.pasting import vault_options
+    from kg2rdf.cli.graph_text import show, suggest
+
+    words = list(vault_options(vault.session.settings()))
+    words += ["--edges", "typed"] * (selection.get("edges") == "typed")
+    for name in ("folder", "tag", "type"):
+        words += (word for value in selection.get(name) or () for word in (f"--{name}", value))  # type: ignore[attr-defined]
+    words += ["--tag-edges"] * selection.get("tag_edges", False)
+
+    def shown(found: "Report") -> None:
+        show(found)
+        suggest(found, words)
+
+    console.finish(report, as_json, shown)
+
+
 def _runs_analysis_of_same_name(*, tag_edges: bool = False) -> Callable[[Command], object]:
     """Add a subcommand that only shows the result of the function of its name in `kg2rdf.analysis`.
 
@@ -102,7 +121,8 @@ def _runs_analysis_of_same_name(*, tag_edges: bool = False) -> Callable[[Command
         def run(options: VaultOptions, selection: "Selection", as_json: bool, **own: Any) -> None:
             from kg2rdf import analysis
 
-            _finish(getattr(analysis, command.__name__)(options.open(), **own, **selection), as_json)
+            found = getattr(analysis, command.__name__)(vault := options.open(), **own, **selection)
+            _finish_with_next_step(found, as_json, vault, selection)
 
         return _subcommand(tag_edges=tag_edges)(run)
 
@@ -290,7 +310,8 @@ def hubs(
     from kg2rdf import analysis
 
     if write is None:
-        _finish(analysis.hubs(options.open(), limit=limit, **selection), as_json)
+        found = analysis.hubs(vault := options.open(), limit=limit, **selection)
+        _finish_with_next_step(found, as_json, vault, selection)
     else:
         _finish(analysis.write_hub(options.open(), write, dry_run=dry_run, **selection), as_json)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from kg2rdf.base.jsonform import json_value
 from kg2rdf.base.paths import real_path_inside
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.session.vault import Vault
@@ -31,7 +32,10 @@ def findings(vault: Vault) -> list[Json]:
 
 
 def _section(check: "Check", items: Sequence["Conflict"]) -> Json:
-    shown = [item.to_json() | {"wording": item.wording.lines} for item in items[:_MOST_CONFLICTS]]
+    shown = [
+        item.to_json() | {"wording": item.wording.lines, "advice": json_value(item.wording.advice)}
+        for item in items[:_MOST_CONFLICTS]
+    ]
     return check.to_json() | {"count": len(items), "items": shown}
 
 

@@ -12,9 +12,17 @@ function word([text, kind, path]) {
 const line = (words, index) =>
   h(index ? "p" : "div", {}, words.map((one, place) => [place > 0 && " ", word(one)]));
 
+const placeOf = ({ path, line: row }) => h("a", { href: url("/note", { name: path }) }, path, row && `:${row}`);
+
+const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
+const step = (one) =>
+  one.command ? h("pre", {}, one.command) : h("div", {}, "In ", placeOf(one), ", ", withCode(one.edit), ".");
+
+const option = ({ when, steps }) => h("div.hint", {}, h("small", {}, `${when}:`), steps.map(step));
+
 function written(edge) {
-  const place =
-    edge.path && h("a", { href: url("/note", { name: edge.path }) }, edge.path, edge.line && `:${edge.line}`);
+  const place = edge.path && placeOf(edge);
   return h(
     "small",
     {},
@@ -31,7 +39,9 @@ export async function conflicts({ signal }) {
   const failed = checks.filter((check) => check.error);
   const total = found.reduce((sum, check) => sum + check.count, 0);
   const sections = found.map(({ title, remedy, count: size, items }) => {
-    const rows = items.map((item) => h("li", {}, item.wording.map(line), item.evidence.map(written)));
+    const rows = items.map((item) =>
+      h("li", {}, item.wording.map(line), item.evidence.map(written), item.advice.map(option)),
+    );
     const rest = size > items.length && muted(`And ${number(size - items.length)} more: see kg2rdf analyze.`);
     return section(title, size, muted(remedy.replaceAll("`", "")), h("ul.rows.cards", {}, rows), rest);
   });

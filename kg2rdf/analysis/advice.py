@@ -1,0 +1,284 @@
+"""The ways to settle each kind of conflict. Each takes in the steps that keep it from raising another."""
+
+import contextlib
+import datetime
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from kg2rdf.analysis.algorithms.network import back_steps, knots
+from kg2rdf.analysis.evidence import EdgeTracer
+from kg2rdf.analysis.notegraph import NoteGraph
+from kg2rdf.analysis.steps import Option, Step, StepWriter, Written, option
+from kg2rdf.base.chains import Chains
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import OWL, REL, Triple, edge_iri, edge_name
+from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.sparql import iris_in
+
+_MOST_OPTIONS = 5
+_CONTRADICTS = edge_iri("contradicts")
+_CONTRADICTED = [(edge_iri("contradicted_by"), True)]
+
+Row = Mapping[str, Any]
+Options = Iterator[Option]
+
+
+class Adviser:
+    """Notes are given by their IRIs. Each public method takes the row of one kind of check."""
+
+    def __init__(
+        self,
+        graph: NoteGraph,
+        tracer: EdgeTracer,
+        successors: Mapping[str, str],
+        places: Callable[[Triple], list[Written]],
+        write: StepWriter,
+    ):
+        self._graph, self._tracer, self._places, self._write = graph, tracer, places, write
+        self._names, self._ontology = graph.vault.names, graph.vault.model.ontology
+        self._successors, self._chains = successors, Chains(successors.get)
+        self._predecessors = grouped((after, before) for before, after in successors.items())
+        self._at_dead_end: dict[str, list[Option]] = {}
+        """The options that all the chains that end in one note share."""
+
+    def _path(self, note: str) -> str:
+        return self._graph.vault.iris.path(note) or ""
+
+    def _title(self, note: str) -> str:
+        path = self._path(note)
+        return self._names.title(path) if path else self._graph.missing.get(note, note)
+
+    def _called(self, note: str, among: Iterable[str]) -> str:
+        """By its path, where its title would not tell it from the others."""
+        is_shared = any(other != note and self._title(other) == self._title(note) for other in among)
+        return self._path(note) if is_shared else self._title(note)
+
+    @cached_property
+    def _deprecated(self) -> set[str]:
+        return {note for note, _, _ in self._graph.values(f"{OWL}deprecated")}
+
+    @cached_property
+    def _resting_edges(self) -> list[str]:
+        return sorted(iri for iri in iris_in(named_query("rests_on_deprecated").text) if iri.startswith(REL))
+
+    @cached_property
+    def _joined(self) -> set[frozenset[str]]:
+        return {frozenset((source, target)) for source, _, target in self._graph.typed_edges}
+
+    def _is_live(self, note: str) -> bool:
+        return note in self._graph.number and note not in self._deprecated
+
+    def _can_succeed(self, note: str) -> bool:
+        """`deprecate --by` needs an id that no other note has."""
+        return (
+            self._is_live(note)
+            and len(self._names.with_id(self._names.notes[self._path(note)].id or "")) == 1
+        )
+
+    def _withdraw(self, triples: Iterable[Triple]) -> list[Step]:
+        return [self._write.withdraw(place) for triple in triples for place in self._places(triple)]
+
+    def _sever(self, edge: str, steps: Iterable[tuple[str, str]]) -> list[Step]:
+        """Withdraws every written edge that makes one of these steps."""
+        return self._withdraw(triple for a, b in steps for triple in self._tracer.between(a, edge, b))
+
+    def _any_of(self, evidence: Sequence[Written]) -> Options:
+        """For what a rule or an axiom gives: each edge of its proof."""
+        for edge in [edge for edge in evidence if edge.path][:_MOST_OPTIONS]:
+            yield option(f"If {edge.source} {edge.edge} {edge.target} is wrong", [self._write.withdraw(edge)])
+
+    def _leading_to(self, note: str) -> list[str]:
+        """The notes from which deprecated_by pointers lead to this one, the nearest first."""
+        found = [note]
+        for reached in found:
+            found += (before for before in self._predecessors.get(reached, ()) if before != note)
+        return found[1:]
+
+    def _collapse(self, notes: Iterable[str]) -> list[Step]:
+        return self._write.collapse([self._path(note) for note in notes])
+
+    def _replace(self, loser: str, winner: str) -> Options:
+        """Nothing may go on resting on the loser, and what it replaced passes to the winner."""
+        if not (self._write.facts(self._path(loser)).note.kg and self._can_succeed(winner)):
+            return
+        resting = (
+            step
+            for edge in self._resting_edges
+            for note in self._tracer.sources(edge, loser)
+            if self._is_live(note) or (self._tracer.is_transitive(edge) and self._tracer.sources(edge, note))
+            for step in self._sever(edge, [(note, loser)])
+        )
+        steps = [*resting, self._write.deprecate(self._path(loser), self._path(winner))]
+        when = f"If {self._called(loser, [winner])} is wrong"
+        yield option(when, steps + self._collapse(self._leading_to(loser)))
+
+    def _revive(self, note: str, among: Sequence[str]) -> Option:
+        """Once live, it may rest on no deprecated note, and those that it replaces must point straight at it."""
+        resting = (
+            step
+            for edge in self._resting_edges
+            for target in sorted(self._tracer.reached(note, edge) & self._deprecated - {note})
+            for step in self._sever(edge, self._tracer.cut(note, edge, target, self._deprecated))
+        )
+        far = (before for before in self._leading_to(note) if self._successors[before] != note)
+        steps = [self._write.revive(self._path(note)), *resting, *self._collapse(far)]
+        rivals = {*self._tracer.sources(_CONTRADICTS, note), *self._tracer.targets(note, _CONTRADICTS)}
+        open_again = ", ".join(sorted(map(self._title, filter(self._is_live, rivals))))
+        caveat = f", which opens its contradiction with {open_again} again" if open_again else ""
+        return option(f"If {self._called(note, among)} stands{caveat}", steps)
+
+    def _tell_apart(self, a: str, b: str) -> list[Step]:
+        has_edge = "different_from" in self._ontology.edges
+        return [self._write.link(self._path(a), "different_from", self._path(b))] if has_edge else []
+
+    def mechanisms(self, row: Row, _: Sequence[Written]) -> Options:
+        left, right = row["left"], row["right"]
+        if left == right:
+            for wrong in (row["left_polarity"], row["right_polarity"]):
+                yield option(
+                    f"If {wrong} is wrong", [self._write.remove_value(self._path(left), "polarity", wrong)]
+                )
+            return
+        if steps := self._tell_apart(left, right):
+            yield option("If they are about different things", steps)
+        yield from self._replace(left, right)
+        yield from self._replace(right, left)
+
+    @cached_property
+    def _polarities(self) -> dict[str, list[str]]:
+        return grouped(self._graph.mechanisms.keys())
+
+    def _are_opposed(self, a: str, b: str) -> bool:
+        pairs = {(one, other) for one in self._polarities.get(a, ()) for other in self._polarities.get(b, ())}
+        opposed = self._graph.rows("graph/opposed-polarities") if pairs else []
+        return any(pair in pairs or pair[::-1] in pairs for pair in opposed)
+
+    def contradiction(self, row: Row, evidence: Sequence[Written]) -> Options:
+        a, b = row["source"], row["target"]
+        yield from self._replace(b, a)
+        yield from self._replace(a, b)
+        written = [
+            t for x, y in ((a, b), (b, a)) for t in self._tracer.between(x, _CONTRADICTS, y, _CONTRADICTED)
+        ]
+        if not written:
+            yield from self._any_of(evidence)
+            return
+        # The edge was also what kept two opposed mechanisms out of the report.
+        apart = self._tell_apart(a, b) if self._are_opposed(a, b) else []
+        yield option("If both can be true", self._withdraw(written) + apart)
+
+    def successor_loop(self, row: Row, _: Sequence[Written]) -> Options:
+        members = row["cycle"][:-1][:_MOST_OPTIONS]
+        yield from (self._revive(note, members) for note in members)
+        if len(members) == 1:
+            note, title = members[0], self._title(members[0])
+            yield from self._name_successor(note)
+            if not self._leading_to(note):
+                yield option(f"If nothing replaces {title}", [self._write.drop_successor(self._path(note))])
+
+    def _likely_successors(self, note: str) -> Iterator[str]:
+        """A note that `supersedes` it, or one that its deprecated_by misspells."""
+        yield from self._tracer.targets(note, edge_iri("superseded_by"))
+        if pointer := self._write.facts(self._path(note)).successor:
+            paths = self._names.nearest(pointer.text.rpartition(":")[2])
+            with contextlib.suppress(Kg2rdfError):
+                paths = [self._names.find(pointer.text)]
+            yield from map(self._graph.vault.iris.of, paths)
+
+    def _name_successor(self, note: str) -> Options:
+        dated: tuple[str, ...] = ()
+        if written := self._write.facts(self._path(note)).note.kg.get("superseded_at"):
+            with contextlib.suppress(ValueError):
+                dated = "--date", datetime.date.fromisoformat(str(written.value)[:10]).isoformat()
+        for successor in list(filter(self._can_succeed, dict.fromkeys(self._likely_successors(note))))[:2]:
+            step = self._write.deprecate(self._path(note), self._path(successor), *dated)
+            when = f"If {self._called(successor, [note])} replaces {self._title(note)}"
+            yield option(when, [step, *self._collapse(self._leading_to(note))])
+
+    def successor_chain(self, row: Row, _: Sequence[Written]) -> Options:
+        note, head = row["from"], row["head"]
+        if head not in self._deprecated:
+            yield option(f"To point it at {self._title(head)}", self._collapse([note]))
+            return
+        if head not in self._at_dead_end:
+            self._at_dead_end[head] = [*self._name_successor(head), self._revive(head, [])]
+        yield from self._at_dead_end[head]
+        when = f"If nothing replaces {self._called(note, [head])}"
+        yield option(when, [self._write.drop_successor(self._path(note))])
+
+    def dispute(self, _: Row, evidence: Sequence[Written]) -> Options:
+        for when, what in (
+            ("If it is still disputed", "add `evidence` with a list of your sources"),
+            ("If it holds", "set `status: current`"),
+            ("If it does not", "set `status: deprecated`"),
+        ):
+            yield option(when, [self._write.on_relationship(evidence[0], what)])
+
+    @cached_property
+    def _knots(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        """For an acyclic edge type and a note on a cycle, the steps between the notes of its knot."""
+        found = {}
+        for edge in (edge_iri(name) for name, kind in self._ontology.edges.items() if kind.acyclic):
+            for knot in map(set, knots(self._tracer.steps(edge))):
+                steps = [(a, b) for a in sorted(knot) for b in self._tracer.targets(a, edge) if b in knot]
+                found |= {(edge, note): steps for note in knot}
+        return found
+
+    def cycle(self, row: Row, evidence: Sequence[Written]) -> Options:
+        edge, shown = row["edge"], row["cycle"]
+        if not (steps := self._knots.get((edge, shown[0]))):
+            yield from self._any_of(evidence)
+            return
+        enough = [s for s in list(pairwise(shown))[:_MOST_OPTIONS] if not any(knots(set(steps) - {s}))]
+        for a, b in enough:
+            when = f"If {self._called(a, shown)} {edge_name(edge)} {self._called(b, shown)} is wrong"
+            yield option(when, self._sever(edge, [(a, b)]))
+        if not enough:
+            cut = back_steps(steps, shown[0])
+            yield option("There are several cycles here. To break them all", self._sever(edge, cut))
+
+    def opposed_edges(self, row: Row, evidence: Sequence[Written]) -> Options:
+        cuts = {e: self._tracer.cut(row["source"], e, row["target"]) for e in (row["edge"], row["opposite"])}
+        options = [
+            option(f"If {edge_name(e)} is wrong", self._sever(e, cut)) for e, cut in cuts.items() if cut
+        ]
+        yield from options or self._any_of(evidence)
+
+    def _heir(self, note: str, edge: str, old: str) -> str | None:
+        """The live note at the end of the old one's chain, if the edge can lead there and raise no conflict."""
+        heir = end.last if (end := self._chains.end(old)) else old
+        if not self._is_live(heir) or heir == note or frozenset((note, heir)) in self._joined:
+            return None
+        beyond, kind = self._tracer.reached(heir, edge), self._ontology.edges.get(edge_name(edge))
+        if not kind or note in beyond or (self._tracer.is_transitive(edge) and beyond & self._deprecated):
+            return None
+        types = ({t.name.text for t in self._write.facts(self._path(n)).types} for n in (old, heir))
+        return heir if not kind.range or next(types) == next(types) else None
+
+    def deprecated_ground(self, row: Row, evidence: Sequence[Written]) -> Options:
+        note, edge, target = row["note"], row["edge"], row["target"]
+        if not (cut := self._tracer.cut(note, edge, target, self._deprecated)):
+            yield from self._any_of(evidence)
+            return
+        steps = self._sever(edge, cut)
+        (start, old), *others = cut
+        if not others and (heir := self._heir(start, edge, old)):
+            link = self._write.link(self._path(start), edge_name(edge), self._path(heir))
+            yield option(f"If {self._title(start)} now rests on {self._title(heir)}", [*steps, link])
+        yield option(f"If {self._title(note)} stands without {self._title(target)}", steps)
+
+
+SETTLEMENTS: dict[str, Callable[[Adviser, Row, Sequence[Written]], Options]] = {
+    "mechanisms": Adviser.mechanisms,
+    "contradiction": Adviser.contradiction,
+    "successor_loop": Adviser.successor_loop,
+    "successor_chain": Adviser.successor_chain,
+    "dispute": Adviser.dispute,
+    "cycle": Adviser.cycle,
+    "opposed_edges": Adviser.opposed_edges,
+    "deprecated_ground": Adviser.deprecated_ground,
+}
+"""By the word after `@settle`."""

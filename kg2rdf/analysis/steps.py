@@ -1,0 +1,136 @@
+"""The steps that advice is made of: a command to paste, or one edit at one line of a note."""
+
+import functools
+import shlex
+from collections.abc import Iterable, Sequence
+
+from kg2rdf.analysis.pasting import note_argument, vault_options
+from kg2rdf.analysis.report import Report
+from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
+from kg2rdf.session.snapshot import Snapshot
+
+_MOST_PATHS = 10
+
+
+class Written(Report):
+    """An edge as a note has it, by titles."""
+
+    source: str
+    edge: str
+    target: str
+    path: str | None
+    line: int | None
+
+
+class Step(Report):
+    """Either a `command`, or an `edit` to make at `path` and `line`."""
+
+    command: str | None = None
+    edit: str | None = None
+    path: str | None = None
+    line: int | None = None
+
+
+class Option(Report):
+    """One way to settle a conflict: all of its steps, in their order."""
+
+    when: str
+    steps: tuple[Step, ...]
+
+
+def option(when: str, steps: Iterable[Step]) -> Option:
+    """Edits come first, and from the end of a file, so that no step moves the line of a later one."""
+    ordered = sorted(dict.fromkeys(steps), key=lambda s: (bool(s.command), s.path or "", -(s.line or 0)))
+    return Option(when, tuple(ordered))
+
+
+def _keys(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+
+
+class StepWriter:
+    """Notes are given by their paths."""
+
+    def __init__(self, snapshot: Snapshot):
+        self._names, self._settings = snapshot.names, snapshot.settings
+        self.facts = functools.cache(snapshot.facts)
+
+    @functools.cached_property
+    def _options(self) -> tuple[str, ...]:
+        return vault_options(self._settings)
+
+    def name(self, path: str) -> str:
+        return note_argument(self._names, path)
+
+    def command(self, *words: str) -> Step:
+        options = () if {"--root", "--"}.intersection(words) else self._options
+        return Step(shlex.join(("kg2rdf", *words, *options)))
+
+    def link(self, source: str, edge: str, target: str) -> Step:
+        """`relationships` would make a plain note a graph note that lacks its `kg`."""
+        form = [] if self.facts(source).note.kg else ["--as-field"]
+        return self.command("link", self.name(source), edge, self.name(target), *form)
+
+    def deprecate(self, path: str, by: str, *more: str) -> Step:
+        return self.command("deprecate", self.name(path), "--by", self.name(by), *more)
+
+    def collapse(self, paths: Sequence[str]) -> list[Step]:
+        """With no PATH, the command takes every chain."""
+        is_listed = len(paths) <= _MOST_PATHS and all(map(str.isprintable, paths))
+        listed = ["./" * path.startswith("-") + path for path in sorted(paths)] if is_listed else []
+        return [self.command("fix", "--collapse-chains", *listed)] if paths else []
+
+    def _in_kg(self, path: str, *keys: str, more: str = "") -> Step:
+        block = self.facts(path).note.kg
+        present = [key for key in keys if key in block] or keys
+        line = min((block[key].line for key in present if key in block), default=None)
+        return Step(edit=f"under `kg`, remove {_keys(present)}{more}", path=path, line=line)
+
+    def _says_deprecated(self, path: str) -> bool:
+        status = self.facts(path).status
+        return bool(status and status.text == "deprecated")
+
+    def revive(self, path: str) -> Step:
+        return self._in_kg(path, *["status"] * self._says_deprecated(path), "deprecated_by", "superseded_at")
+
+    def drop_successor(self, path: str) -> Step:
+        more = "" if self._says_deprecated(path) else ", and set `status: deprecated`"
+        return self._in_kg(path, "deprecated_by", "superseded_at", more=more)
+
+    def remove_value(self, path: str, key: str, value: str) -> Step:
+        facts = self.facts(path)
+        inline = (
+            field.line for field in facts.note.inline_fields() if field.key == key and value in field.value
+        )
+        line = next((item.line for item in facts.field(key) if item.text == value), next(inline, None))
+        return Step(edit=f"remove `{value}` from `{key}`", path=path, line=line)
+
+    def _as_written(self, written: Written) -> Edge | None:
+        def title(edge: Edge) -> str:
+            path = self._names.resolve(edge.target.text, written.path or "").path
+            return self._names.title(path) if path else edge.target.text
+
+        edges = self.facts(written.path).edges if written.path else []
+        there = [e for e in edges if (e.type, e.line) == (written.edge, written.line) and not e.withdrawn]
+        return next((edge for edge in there if len(there) == 1 or title(edge) == written.target), None)
+
+    def on_relationship(self, written: Written, what: str) -> Step:
+        edge = self._as_written(written)
+        kind, target = (edge.written_type, edge.target.text) if edge else (written.edge, written.target)
+        return Step(edit=f"in `{kind} [[{target}]]`, {what}", path=written.path, line=written.line)
+
+    def withdraw(self, written: Written) -> Step:
+        """Only an object under `relationships` can have a status."""
+        if written.edge == "deprecated_by" and written.path:
+            return self.drop_successor(written.path)
+        edge = self._as_written(written)
+        if edge and edge.form == RELATIONSHIP:
+            return self.on_relationship(written, "set `status: deprecated`")
+        if edge is None:
+            edit = f"remove the value of `{written.edge}` that names {written.target}"
+        elif edge.form != FIELD and edge.node and len(self.facts(written.path).entry_edges(edge.node)) == 1:
+            edit = f"remove the entry `#{edge.written_type} [[{edge.target.text}]]`"
+        else:
+            edit = f"remove the link `[[{edge.target.text}]]`"
+        return Step(edit=edit, path=written.path, line=written.line)
