@@ -220,7 +220,7 @@ class Adviser:
     @cached_property
     def _knots(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
         """For an acyclic edge type and a note on a cycle, the steps between the notes of its knot."""
-        found = {}
+        found: dict[tuple[str, str], list[tuple[str, str]]] = {}
         for edge in (edge_iri(name) for name, kind in self._ontology.edges.items() if kind.acyclic):
             for knot in map(set, knots(self._tracer.steps(edge))):
                 steps = [(a, b) for a in sorted(knot) for b in self._tracer.targets(a, edge) if b in knot]

@@ -1,5 +1,6 @@
 """The signs that a tag says a note's state or form, and not its subject. graph/state-tags.rq weighs them."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -55,13 +56,13 @@ class _Evidence:
         types = grouped((kind, note) for note in notes for kind in graph.types(note))
         self.typed = {kind: set(members) for kind, members in types.items()}
         self.states = {
-            topic_key(value): key
-            for key in reversed(graph.settings.state_fields)
-            for values in graph.texts(field_iri(key)).values()
-            for value in values
+            key: {iri: set(map(topic_key, values)) for iri, values in graph.texts(field_iri(key)).items()}
+            for key in graph.settings.state_fields
         }
+        self.state_keys = {key: set().union(*values.values()) for key, values in self.states.items()}
         self.type_keys = set(map(topic_key, types))
-        self.ties = LinkTies(graph.outgoing, graph.incoming), WordTies(graph.title_terms)
+        kinds = LinkTies(graph.outgoing, graph.incoming), WordTies(graph.title_terms)
+        self.ties = functools.cache(lambda tag: [kind.within(self.tagged[tag]) for kind in kinds])
         self._families: dict[str, tuple[float, list[Ties]]] = {}
 
     def _setting(self, name: str) -> str:
@@ -73,26 +74,32 @@ class _Evidence:
                     return word
         return ""
 
+    def _field(self, topic: Topic) -> str:
+        """A tag is not the state of notes that mostly give another one."""
+        key = topic_key(topic.name)
+        for field in (field for field, keys in self.state_keys.items() if key in keys):
+            own = (self.states[field].get(self.graph.iris[note], {key}) for note in topic.members)
+            if topic.kind != TAG or 2 * sum(key in values for values in own) > len(topic.members):
+                return field
+        return self.graph.settings.type_field if topic.kind == TAG and key in self.type_keys else ""
+
     def _spread(self, tag: str) -> tuple[float, float, float]:
         """Its family's share of the notes, the ties that chance would give it, and how many times that it has."""
         parent = tag if tag in self.children else tag.rpartition("/")[0]
         family = self.children.get(parent) or _family(tag, self.tagged, self.largest, len(self.graph))
         if parent not in self._families or not parent:
             covered = set().union(*(self.tagged[one] for one in family))
-            ties = [pooled(kind.within(self.tagged[one]) for one in family) for kind in self.ties]
+            ties = list(map(pooled, zip(*map(self.ties, family), strict=True)))
             self._families[parent] = len(covered) / len(self.graph), ties
         share, ties = self._families[parent]
-        own = ties if tag == parent else [kind.within(self.tagged[tag]) for kind in self.ties]
+        own = ties if tag == parent else self.ties(tag)
         affinity = max(one.ratio(every.ratio()) for one, every in zip(own, ties, strict=True))
         return share, sum(every.expected for every in ties), affinity
 
     def of(self, topic: Topic) -> Signs:
-        name, kind, members = topic
+        name, kind, _ = topic
         key, graph = topic_key(name), self.graph
-        field = self.states.get(key) or (
-            graph.settings.type_field if kind == TAG and key in self.type_keys else ""
-        )
-        named = name, kind, key, topic_key(name.partition("/")[0]), self._setting(name), field
+        named = name, kind, key, topic_key(name.partition("/")[0]), self._setting(name), self._field(topic)
         if kind != TAG:
             return Signs(*named, True, 0.0, 0.0, 0.0, 0.0, 1.0)
         notes, said = self.tagged[name], topic_key(name.rpartition("/")[2]).split()

@@ -137,7 +137,7 @@ def printed_options(text, check):
     """For each conflict of the check, its options, each as the lines of its steps."""
     found = []
     for line in text.partition(f"({check}):")[2].partition("\n\n")[0].split("\n")[1:]:
-        if re.match(r"  \S", line):
+        if re.match(r" {2,3}\S", line):
             found.append([])
         elif re.fullmatch(r" {6}\S.*:", line):
             found[-1].append([])
