@@ -131,8 +131,11 @@ class Adviser:
         return option(f"If {self._called(note, among)} stands{caveat}", steps)
 
     def _tell_apart(self, a: str, b: str) -> list[Step]:
-        has_edge = "different_from" in self._ontology.edges
-        return [self._write.link(self._path(a), "different_from", self._path(b))] if has_edge else []
+        paths = self._path(a), self._path(b)
+        for source, target in (paths, paths[::-1]) if "different_from" in self._ontology.edges else ():
+            if self._write.can_link(source, target):
+                return [self._write.link(source, "different_from", target)]
+        return []
 
     def mechanisms(self, row: Row, _: Sequence[Written]) -> Options:
         left, right = row["left"], row["right"]
@@ -251,6 +254,8 @@ class Adviser:
         """The live note at the end of the old one's chain, if the edge can lead there and raise no conflict."""
         heir = end.last if (end := self._chains.end(old)) else old
         if not self._is_live(heir) or heir == note or frozenset((note, heir)) in self._joined:
+            return None
+        if not self._write.can_link(self._path(note), self._path(heir)):
             return None
         beyond, kind = self._tracer.reached(heir, edge), self._ontology.edges.get(edge_name(edge))
         if not kind or note in beyond or (self._tracer.is_transitive(edge) and beyond & self._deprecated):

@@ -313,7 +313,8 @@ class _Reporter:
         _require_names(check, fields, values)
         values |= {name: self.plain(value) for name, value in fields.items()}
         is_taken = any(name.rstrip("_") == "advice" for name in fields)
-        return Conflict.of(values if is_taken else values | {"advice": advice})
+        advises = check.text("settle") or check.text("example")
+        return Conflict.of(values | {"advice": advice} if advises and not is_taken else values)
 
 
 _EXPLANATIONS: dict[str, tuple[str, Callable[[_Reporter, Row], _Explained]]] = {

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from kg2rdf.analysis.pasting import note_argument, vault_options
 from kg2rdf.analysis.report import Report
 from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
+from kg2rdf.core.notes.spelling import link_name
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST_PATHS = 10
@@ -66,6 +67,9 @@ class StepWriter:
     def command(self, *words: str) -> Step:
         options = () if {"--root", "--"}.intersection(words) else self._options
         return Step(shlex.join(("kg2rdf", *words, *options)))
+
+    def can_link(self, source: str, target: str) -> bool:
+        return bool(link_name(self._names, target, source))
 
     def link(self, source: str, edge: str, target: str) -> Step:
         """`relationships` would make a plain note a graph note that lacks its `kg`."""

@@ -58,7 +58,8 @@ CASES = {
         "one is built on": (RAIN | note("c", "builds_on a") | note("d", by="b", kind="mechanism"), 3),
         "one note": ({"a.md": RAIN["a.md"] + "polarity:: decreases\n"}, 2),
         "awkward names": (moved(RAIN, a="-it's $a.md", b="x/-it's $a.md"), 3),
-        "a tab in a name": (moved(RAIN, a="a\tb.md", b=" b.md"), 3),
+        "a name that no link can hold": (moved(RAIN, b="b#.md"), 3),
+        "a tab in a name": (moved(RAIN, a="a\tb.md", b="c.md"), 3),
     },
     "unresolved_contradicts": {
         "one edge": (note("a", "contradicts b") | B, 3),

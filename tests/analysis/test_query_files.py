@@ -232,7 +232,7 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
     [item] = found.sad_parts
     assert (item.part, item.mood, item.whole, len(found)) == ("claim:a", "sad", "claim:b", 1)
     assert [(edge.path, edge.edge) for edge in item.evidence] == [("b.md", "has_part")]
-    assert list(item.to_json()) == ["notes", "evidence", "part", "mood", "whole", "advice"]
+    assert list(item.to_json()) == ["notes", "evidence", "part", "mood", "whole"]
     assert pickle.loads(pickle.dumps(found)) == found
 
     text = run(root, "analyze", "--strict")

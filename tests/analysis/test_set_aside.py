@@ -52,6 +52,7 @@ def results(vault):
     for name in ("stats", "analyze", "overview"):
         del found[name]["set_aside"]
     del found["analyze"]["scan_findings"]
+    found["analyze"] = repr(found["analyze"]).replace(str(vault.root), "")  # which commands give as --root
     return found
 
 

@@ -107,6 +107,7 @@ def test_conflicts_strength_and_dark_mode(browser, example):
 
     with visiting(browser, example, "/conflicts", color_scheme="dark") as page:
         expect(region(page, "Mechanisms that say opposite things")).to_contain_text("Worn gears add errors")
+        expect(page.locator(".hint pre").first).to_contain_text("different_from")
         assert background() < 60
         page.get_by_role("button", name="Switch between light and dark").click()
         page.goto("/strength")
