@@ -116,7 +116,7 @@ class Adviser:
         yield option(when, steps + self._collapse(self._leading_to(loser)))
 
     def _revive(self, note: str, among: Sequence[str]) -> Option:
-        """Once live, it may rest on no deprecated note, and those that it replaces must point straight at it."""
+        """Once live, it may rest on no deprecated note and contradict no live one, and its chains must be short."""
         resting = (
             step
             for edge in self._resting_edges
@@ -125,10 +125,17 @@ class Adviser:
         )
         far = (before for before in self._leading_to(note) if self._successors[before] != note)
         steps = [self._write.revive(self._path(note)), *resting, *self._collapse(far)]
-        rivals = {*self._tracer.sources(_CONTRADICTS, note), *self._tracer.targets(note, _CONTRADICTS)}
-        open_again = ", ".join(sorted(map(self._title, filter(self._is_live, rivals))))
-        caveat = f", which opens its contradiction with {open_again} again" if open_again else ""
+        near = (*self._tracer.sources(_CONTRADICTS, note), *self._tracer.targets(note, _CONTRADICTS))
+        rivals = sorted(set(filter(self._is_live, near)))
+        steps += self._withdraw(triple for rival in rivals for triple in self._contradicting(note, rival))
+        caveat = f", and can be true together with {', '.join(map(self._title, rivals))}" if rivals else ""
         return option(f"If {self._called(note, among)} stands{caveat}", steps)
+
+    def _contradicting(self, a: str, b: str) -> list[Triple]:
+        pairs = (a, b), (b, a)
+        return [
+            triple for x, y in pairs for triple in self._tracer.between(x, _CONTRADICTS, y, _CONTRADICTED)
+        ]
 
     def _tell_apart(self, a: str, b: str) -> list[Step]:
         paths = self._path(a), self._path(b)
@@ -163,10 +170,7 @@ class Adviser:
         a, b = row["source"], row["target"]
         yield from self._replace(b, a)
         yield from self._replace(a, b)
-        written = [
-            t for x, y in ((a, b), (b, a)) for t in self._tracer.between(x, _CONTRADICTS, y, _CONTRADICTED)
-        ]
-        if not written:
+        if not (written := self._contradicting(a, b)):
             yield from self._any_of(evidence)
             return
         # The edge was also what kept two opposed mechanisms out of the report.

@@ -14,6 +14,7 @@ from kg2rdf.analysis.checks import checks
 from kg2rdf.assistant.checking import check_tools
 from kg2rdf.cli.main import app
 from kg2rdf.server.explorer import reports
+from tests.analysis.test_schema import ONTOLOGY
 from tests.support import write_files
 
 
@@ -57,6 +58,12 @@ CASES = {
         "two notes": (RAIN, 3),
         "one is built on": (RAIN | note("c", "builds_on a") | note("d", by="b", kind="mechanism"), 3),
         "one note": ({"a.md": RAIN["a.md"] + "polarity:: decreases\n"}, 2),
+        "plain notes of a matched type": (
+            plain("Mechanisms/a", "cause: rain\neffect: yield\npolarity: increases")
+            | plain("Mechanisms/b", "cause: rain\neffect: yield\npolarity: decreases")
+            | {"edge-ontology.yaml": ONTOLOGY},
+            1,
+        ),
         "awkward names": (moved(RAIN, a="-it's $a.md", b="x/-it's $a.md"), 3),
         "a name that no link can hold": (moved(RAIN, b="b#.md"), 3),
         "a tab in a name": (moved(RAIN, a="a\tb.md", b="c.md"), 3),
@@ -82,6 +89,7 @@ CASES = {
         "its own successor": (note("a", by="a"), 2),
         "its own, and replaced": (note("a", by="a") | note("b", "supersedes a") | note("c", by="a"), 2),
         "one came from the other": (note("a", "derived_from b", by="b") | note("b", by="a"), 2),
+        "one is contradicted": (note("a", by="b") | note("b", by="a") | note("c", "contradicts a"), 2),
         "no deprecated status": (note("a", by="b", status="draft") | note("b", by="a"), 2),
         "long": ({k: v for n in range(14) for k, v in note(f"n{n}", by=f"n{(n + 1) % 14}").items()}, 5),
     },
@@ -218,7 +226,16 @@ def test_following_the_advice_settles_the_conflict(tmp_path, check, case):
 @pytest.mark.parametrize("seed", range(4))
 def test_advice_holds_where_conflicts_are_tangled(tmp_path, seed):
     rng, names, files = random.Random(seed), "abcdef", {}
-    kinds = ("derived_from", "source_of", "supports", "opposed_by", "builds_on", "before", "after")
+    kinds = (
+        "derived_from",
+        "source_of",
+        "supports",
+        "opposed_by",
+        "builds_on",
+        "before",
+        "after",
+        "contradicts",
+    )
     for name in names:
         edges = {f"{rng.choice(kinds)} {rng.choice(names.replace(name, ''))}" for _ in range(2)}
         files |= note(name, *sorted(edges), by=rng.choice(names) if rng.random() < 0.45 else None)
@@ -263,11 +280,11 @@ def test_every_front_end_gives_the_same_advice(make_vault):
     assert tools["conflicts"]()["conflicts"]["supersession_cycles"][0]["advice"] == item["advice"]
 
 
-def test_a_revived_notes_contradiction_is_foretold(make_vault):
+def test_a_revived_notes_contradiction_is_named(make_vault):
     root = make_vault(note("a", by="b") | note("b", by="a") | note("c", "contradicts a"))
     [loop] = analysis.analyze(Vault(root)).conflicts.supersession_cycles
     assert [option.when for option in loop.advice] == [
-        "If a stands, which opens its contradiction with c again",
+        "If a stands, and can be true together with c",
         "If b stands",
     ]
 
