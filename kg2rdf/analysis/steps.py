@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from kg2rdf.analysis.pasting import note_argument, vault_options
 from kg2rdf.analysis.report import Report
 from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
+from kg2rdf.core.mapping.references import target_of
 from kg2rdf.core.notes.spelling import link_name
 from kg2rdf.session.snapshot import Snapshot
 
@@ -112,7 +113,7 @@ class StepWriter:
 
     def _as_written(self, written: Written) -> Edge | None:
         def title(edge: Edge) -> str:
-            path = self._names.resolve(edge.target.text, written.path or "").path
+            path = target_of(self._names, written.path or "", edge, None)
             return self._names.title(path) if path else edge.target.text
 
         edges = self.facts(written.path).edges if written.path else []

@@ -117,7 +117,7 @@ def _repair(
         renaming = EdgeRenaming(old, edge_named(run.ontology, new), run.ontology.canonical)
         edits.append(renaming.edit)
     else:
-        paths = [path for path in paths if not run.settings.obsidian.is_template(path)]
+        paths = [path for path in paths if not run.settings.is_unchecked(path)]
     if collapse_chains:
         edits.append(SuccessorChains(run).collapse)
     if migration or not edits:

@@ -29,11 +29,12 @@ def _written_already(run: EditRun, draft: NoteDraft, edge: str, target: str, ann
         objects = objects_for(entry, edge) if written and links else (entry,)
         for found in objects:
             link = target_of(found)
+            note_id = str(found.get("target_id", "")).strip() if link else ""
             if (
                 link
                 and canonical_edge(run.ontology.canonical, written or str(found.get("type")).strip()) == edge
                 and found.get("status") != "deprecated"
-                and run.names.resolve(link.name, draft.path).path == target
+                and run.names.resolve_with_id(link.name, draft.path, note_id).path == target
             ):
                 if written and annotate:
                     entries[index] = objects
@@ -106,7 +107,7 @@ def link(
             "Leave those out, or write the edge under relationships with --no-as-field."
         )
     run = EditRun(vault, dry_run)
-    start = run.names.find(source)
+    run.refuse_passed_over(start := run.names.find(source))
     declared = _declared_field(run, start, edge) if run.ontology.has_schema else None
     if as_field is None:
         as_field = bool(declared) and not (note or proofs or confidence)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from kg2rdf.base.text import fold
-from kg2rdf.core.notes.links import Link, sole_link
+from kg2rdf.core.notes.links import Link, first_wikilink, sole_link
 from kg2rdf.core.notes.names import Names, without_md
 from kg2rdf.core.notes.note import TAG_KEYS, parse_shorthand
 from kg2rdf.core.ontology.model import canonical_edge, normalise_edge
@@ -49,10 +49,9 @@ def entries_of(fields: Fields) -> list[Any]:
 
 
 def target_of(entry: Any) -> Link | None:
-    """An object's target, if that is one wikilink."""
+    """An object's target, if that has a wikilink."""
     target = entry.get("target") if isinstance(entry, dict) else None
-    link = sole_link(target) if isinstance(target, str) else None
-    return link if link and link.wiki else None
+    return first_wikilink(target) if isinstance(target, str) else None
 
 
 def repair_edges(fields: Fields, canonical: Mapping[str, str], codes: Collection[str]) -> Iterator[str]:
@@ -99,7 +98,8 @@ def add_related(draft: NoteDraft, names: Names, targets: list[tuple[str, str]]) 
     written = {item for item in related if isinstance(item, str)}
     if not (targets := [target for target in targets if target[1] not in written]):
         return
-    named = (link.name if (link := sole_link(item)) else item.strip() for item in written if item.strip())
+    links = ((item, sole_link(item) or first_wikilink(item)) for item in written if item.strip())
+    named = (link.name if link else item.strip() for item, link in links)
     listed, missing = set(map(meaning, named)), []
     for name, text in targets:
         if (meant := meaning(name)) not in listed:

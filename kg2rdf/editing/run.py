@@ -119,6 +119,12 @@ class EditRun:
         self.write(self.dry_run)
         return self.result()
 
+    def refuse_passed_over(self, path: str) -> None:
+        """For an edit that would add what the graph does not read in such a note."""
+        if self.settings.passes_over(path):
+            reason = "The profile passes over this note for its name or folder, so the edit would not count."
+            raise Kg2rdfError(f"{reason} Rename or move it first.", path)
+
     def finish_one(self, path: str, edit: Callable[[NoteDraft], None]) -> EditResult:
         """Edit one note. With nothing else to go on with, a failure is an error."""
         for attempts_left in (2, 1, 0):

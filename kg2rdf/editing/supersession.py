@@ -82,6 +82,7 @@ def deprecate(
     day = None if date is None else to_day(date)
     run = EditRun(vault, dry_run)
     path, successor = run.names.find(old), run.names.find(by)
+    run.refuse_passed_over(path)
     chains = SuccessorChains(run)
     chain = list(chains.walk(successor))
     if path == successor:
