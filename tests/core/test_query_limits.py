@@ -48,6 +48,7 @@ KINDS = {
     "alternatives": (lambda n: "ASK { ?s a" + each(n, "|<a:#>") + " ?o }", 1000, LONG),
     "bind": (lambda n: where(each(n, "BIND (1 AS ?b#) .")), 500, LONG),
     "filter": (lambda n: where(each(n, "FILTER (?o != #)")), 500, LONG),
+    "unspaced": (lambda n: where("FILTERBOUND(?o)" * n), 500, LONG),
     "minus": (lambda n: where("MINUS { ?s ?p 1 } " * n), 500, LONG),
     "columns": (lambda n: f"SELECT {each(n, '(1 AS ?b#)')} {{}}", 500, LONG),
     "describe": (lambda n: f"DESCRIBE {each(n, '<a:#>')}", 500, LONG),
@@ -55,6 +56,8 @@ KINDS = {
     "steps": (lambda n: "ASK { ?s a" + "/a" * n + " ?o }", 200, MANY),
     "collection": (lambda n: "ASK { ?s ?p (" + "1 " * n + ") }", 100, MANY),
     "triples": (lambda n: where(each(n, ". ?s ?p ?o#")), 200, MANY),
+    "numbers": (lambda n: where(each(n, ".1 ?p ?o#")), 200, MANY),
+    "tables": (lambda n: where(each(n, "VALUES ?v# { 1 }")), 200, MANY),
     "values": (lambda n: where(each(n, ", ?o#")), 200, MANY),
 }
 TOO_DEEP = "{\n" + "{" * 8000 + "}" * 8001
@@ -87,6 +90,15 @@ def test_each_kind_is_refused_just_past_its_limit(kind):
         refuse_oversized(query(9000))
 
 
+@pytest.mark.parametrize(
+    "start",
+    ["FILTERSTR(1", "FILTERxsd:boolean(1", "{ SELECTDISTINCT(1", "FILTER (1.e0", "FILTER (<<(?a ?b ?c)>>"],
+)
+def test_a_comparison_is_not_taken_for_an_iri_that_hides_brackets(start):
+    with pytest.raises(QueryError, match=DEEP):
+        refuse_oversized(where(f"{start}<{'(' * 99}1{')' * 99}&&2>1)"))
+
+
 def test_the_largest_that_are_allowed_fit_a_stack_of_two_megabytes():
     # The others take seconds to plan, and are far shallower.
     queries = [
@@ -101,6 +113,7 @@ def test_the_largest_that_are_allowed_fit_a_stack_of_two_megabytes():
 def test_long_lists_and_brackets_in_text_have_no_limit(make_vault):
     vault = Vault(make_vault({"a.md": ""}))
     assert len(vault.query(f"SELECT * {{ VALUES (?a ?b) {{ {each(5000, '(-# <a:#>)')} }} }}")) == 5000
+    assert len(vault.query(f"SELECT {each(2000, '?v#')} {{}} ORDER BY {each(2000, '?v#')}")) == 1
     assert vault.query(f"ASK {{ FILTER (-4999 IN ({each(5000, '-#,')} 1)) }}")
     assert len(vault.query(f"CONSTRUCT {{ {each(5000, '<a:s> <a:p> # .')} }} {{}}")) == 5000
     assert vault.query(

@@ -104,11 +104,26 @@ def test_a_query_that_parses_is_never_diagnosed(monkeypatch, engine):
     assert new_dataset(engine, "urn:n:").query("ASK { FILTER (1 = 1) }") is True
 
 
-def test_what_only_oxigraph_refuses_still_runs_on_rdflib():
-    query = "SELECT (CONCAT ('a', 'b') AS ?text) {}"
-    with pytest.raises(QueryError, match="the fast engine allows no space"):
-        new_dataset("fast", "urn:n:").query(query)
-    assert new_dataset("reference", "urn:n:").select(query) == [("ab",)]
+SPACED = "concat ('CONCAT (', COALESCE # why\n (?none, 'a'))"
+
+
+def test_a_space_may_follow_any_function(engine):
+    query = f"SELECT ({SPACED} AS ?service) (isBLANK(BNODE ()) AS ?b) FROM <urn:g> {{}}"
+    assert new_dataset(engine, "urn:n:").select(query) == [("CONCAT (a", True)]
+
+
+def test_so_too_in_rules_and_shapes(make_vault, engine):
+    shapes = f"""@prefix sh: <http://www.w3.org/ns/shacl#> .
+        <a:s> sh:targetSubjectsOf <a:rule> ;
+        sh:rule [ a sh:SPARQLRule ; sh:construct \"""CONSTRUCT {{ $this <a:shape> ?x }} {{ BIND ({SPACED} AS ?x) }}\""" ] ;
+        sh:sparql [ sh:message "Found" ; sh:select \"""SELECT $this {{ $this <a:shape> ?x FILTER (?x = {SPACED}) }}\""" ] .
+    """
+    rule = "CONSTRUCT { ?n <a:rule> ?x } { ?n kg:path ?p BIND (CONCAT (?p, '!') AS ?x) }"
+    settings = 'rules = ["r.rq"]\nshapes = ["s.ttl"]'
+    vault = Vault(
+        make_vault({"a.md": "", "r.rq": rule, "s.ttl": shapes, "kg2rdf.toml": settings}), engine=engine
+    )
+    assert [finding.message for finding in vault.validate()] == ["Found"]
 
 
 def test_any_damage_gives_an_answer_or_a_placed_error():

@@ -9,7 +9,7 @@ from kg2rdf.core.reasoning.rules import Rule, StagedRule
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.sparql import tables_in
-from kg2rdf.core.store.tokens import form_of, prologue_of, tokenise
+from kg2rdf.core.store.tokens import form_of, prologue_of, tokenise, with_tight_calls
 
 _CHANGING = ("NOW", "RAND", "UUID", "STRUUID", "BNODE")
 _INVENTING = ("BIND", "AS")
@@ -41,7 +41,7 @@ def read_own_rule(written: WrittenRule, prefixes: Mapping[str, str]) -> Rule | S
     except Kg2rdfError as error:
         message = f"The rule {written.name} cannot be run. {error.message}"
         raise Kg2rdfError(message, written.path, written.line or error.line) from None
-    text = with_whole_iris(written.text, prefixes)
+    text = with_whole_iris(with_tight_calls(written.text), prefixes)
     tokens = tokenise(text)
     words = {token.text for token in tokens if token.kind == "word"}
     if reason := next(_refusals(text, words), None):

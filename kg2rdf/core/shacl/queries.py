@@ -23,6 +23,7 @@ from kg2rdf.core.store.tokens import (
     splice,
     substitute,
     tokenise,
+    with_tight_calls,
 )
 
 THIS = "?this"
@@ -55,7 +56,7 @@ def query_of(shapes: ShapesGraph, node: Any, predicate: str) -> str:
             raise Unsupported(f'its sh:prefixes declare "{name}" twice, as <{own[name]}> and as <{iri}>')
     # On the query's first line, so that an error's line is the one that its author sees.
     used = ((name, iri) for name, iri in (known | own).items() if f"{name}:" in text.value)
-    return "".join(f"PREFIX {name}: <{iri}> " for name, iri in used) + text.value
+    return "".join(f"PREFIX {name}: <{iri}> " for name, iri in used) + with_tight_calls(text.value)
 
 
 def query_error(node: Any, predicate: str, error: QueryError) -> ShapeQueryError:

@@ -21,6 +21,7 @@ from kg2rdf.core.store.tokens import (
     origin_of,
     substitute,
     tokenise,
+    with_tight_calls,
 )
 
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
@@ -83,9 +84,13 @@ def _spellings(word: str) -> re.Pattern[str]:
     return re.compile("".join(escapes), re.IGNORECASE | re.ASCII)
 
 
+def _on_empty_store(query: str, prefixes: Mapping[str, str]) -> Any:
+    return ox.Store().query(with_tight_calls(query), prefixes=dict(prefixes))
+
+
 def _parse_failure(query: str, prefixes: Mapping[str, str]) -> str | None:
     try:
-        ox.Store().query(query, prefixes=dict(prefixes))
+        _on_empty_store(query, prefixes)
     except SyntaxError as error:
         return str(error)
     except (OSError, RuntimeError):
@@ -191,7 +196,7 @@ def refuse_patterns(query: str, prefixes: Mapping[str, str]) -> None:
         probe = f"SELECT DISTINCT ({pattern} AS ?_pattern) ({flags} AS ?_flags) {{ {values} }}"
         try:
             refuse_service(probe, known := {**prefixes, **declared_prefixes(query)})
-            rows: Any = list(ox.Store().query(probe, prefixes=known))  # type: ignore[arg-type]
+            rows = list(_on_empty_store(probe, known))
         except (SyntaxError, RuntimeError, ValueError, QueryError):
             continue  # running the query itself says what is wrong
         for text, letters in (row for row in rows if all(row)):
@@ -226,7 +231,7 @@ def check_syntax(
     with explained(query, prefixes):
         refuse_service(query, prefixes)
         try:
-            empty = ox.Store().query(query, prefixes=dict(prefixes))
+            empty = _on_empty_store(query, prefixes)
         except RuntimeError:  # a function that only another store knows
             return []
     return [variable.value for variable in empty.variables] if isinstance(empty, ox.QuerySolutions) else []

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg2rdf.core.store.faults import Fault, error_at
-from kg2rdf.core.store.tokens import Token, lexemes
+from kg2rdf.core.store.tokens import Token, is_filter_or_bind, lexemes
 
 DEEPEST = 64
 """Brackets within brackets. A level takes up to 14 kB of stack."""
@@ -74,14 +74,15 @@ def _count(level: _Level, before: Token, token: Token) -> None:
         level.chain += _OPERATOR * (token.text in _OPERATORS or (is_term and token.text[0] in "+-"))
     elif token.within == "clauses":
         is_declared = before.text in ("PREFIX", "FROM", "NAMED") or before.text.endswith(":")
-        level.chain += _CLAUSE * (token.text == "(" or (is_term and not is_declared))
+        is_described = token.kind in ("name", "iri") and not is_declared
+        level.chain += _CLAUSE * (token.text == "(" or is_described)
     elif token.text in ("UNION", "|"):
         level.chain += _OPERATOR
-    elif token.text in ("FILTER", "BIND", "MINUS"):
+    elif token.text == "MINUS" or is_filter_or_bind(token):
         level.chain += _CLAUSE
-    elif token.text == "{":
+    elif token.text == "{" or token.kind == "rows":
         level.join(before.text not in ("UNION", "EXISTS", "MINUS"))
-    elif token.text == ".":
+    elif token.text[0] == ".":  # which a number may follow with no space
         level.join(before.text != "}" and not level.after_call)
     elif token.text in (";", ",", "/", "~") or (level.opening != "(" and token.text in ("[", "<<", "{|")):
         level.join(1)
@@ -91,7 +92,7 @@ def _count(level: _Level, before: Token, token: Token) -> None:
 
 def _excesses(query: str) -> Iterator[Fault]:
     levels, negations, before = [_Level("", None)], 0, Token("sign", "", 0, 0)
-    for token in lexemes(query):
+    for token in lexemes(query, flat_rows=False):
         level = levels[-1]
         if token.text in _CLOSING and levels[1:]:
             inner, level = levels.pop(), levels[-1]
@@ -107,7 +108,9 @@ def _excesses(query: str) -> Iterator[Fault]:
         if token.text in _OPENING:
             is_data = level.is_data or token.within == "rows" or before.text == "CONSTRUCT"
             group = None if token.text == "{" else level.group or level
-            doublings = level.doublings + negations + (before.text in _DOUBLING)
+            doublings = (
+                level.doublings + negations + (before.kind == "word" and before.text.endswith(_DOUBLING))
+            )
             outer_chain = level.outer_chain + level.chain
             levels.append(level := _Level(token.text, group, is_data, doublings, outer_chain=outer_chain))
         if token.kind not in ("word", "name", "iri") and token.text not in ("!", "-", "+"):

@@ -10,7 +10,7 @@ from kg2rdf.base.terms import XSD
 from kg2rdf.core.store.dataset import REASONED, Answer, Dataset, Solutions
 from kg2rdf.core.store.guards import explained, has_dataset_clause, refuse_patterns, refuse_service
 from kg2rdf.core.store.sparql import QueryError, Term
-from kg2rdf.core.store.tokens import graphs_in
+from kg2rdf.core.store.tokens import graphs_in, with_tight_calls
 
 _N_TRIPLES = ox.RdfFormat.N_TRIPLES
 _STRING = ox.NamedNode(f"{XSD}string")
@@ -114,7 +114,7 @@ class OxigraphDataset(Dataset):
             if not {*chosen["FROM"], *chosen["NAMED"]}.isdisjoint(held):
                 scope = _scope(chosen["FROM"], chosen["NAMED"], named)
         try:
-            result = self.store.query(text, prefixes=self.prefixes, **scope)
+            result = self.store.query(with_tight_calls(text), prefixes=self.prefixes, **scope)
             return as_answer(result)
         except (OSError, RuntimeError) as error:
             if is_storage_failure(error, allow_service):

@@ -10,6 +10,8 @@ TOP = -1
 """The `group` of a token that is in no braces."""
 
 AGGREGATES = ("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT")
+TIGHT = ("CONCAT", "COALESCE", "BNODE")
+"""Oxigraph allows no space between these and their bracket, though SPARQL does."""
 
 Edit = tuple[int, int, str]
 """A span of a query, from start to end, and the text to put in its place."""
@@ -77,6 +79,20 @@ def ends_operand(token: Token) -> bool:
     return token.kind not in ("word", "sign") or token.text in (")", "}", "TRUE", "FALSE")
 
 
+def _can_compare(tokens: Sequence[Token]) -> bool:
+    """Whether a < after these tokens of an expression is an operator."""
+    if tokens[-1].kind == "sign":
+        return tokens[-1].text in (")", "}") or tokens[-1].text == tokens[-2].text == ">"
+    return tokens[-1].text != "DISTINCT"
+
+
+def is_filter_or_bind(token: Token) -> bool:
+    """SPARQL needs no space around a keyword, as in FILTERxsd:boolean(?x)."""
+    if token.kind == "name":
+        return token.text.upper().startswith("FILTER")
+    return token.kind == "word" and ("FILTER" in token.text or token.text.endswith("BIND"))
+
+
 @functools.lru_cache(maxsize=16)
 def tokenise(query: str) -> tuple[Token, ...]:
     """The tokens, without comments. The rows of a VALUES block are one, so that a long table costs little."""
@@ -87,7 +103,7 @@ def tokenise(query: str) -> tuple[Token, ...]:
     pattern, position, rows_follow = re.compile(_TOKEN), 0, False
     while match := pattern.match(query, position):
         holds, group = opened[-1]
-        if match["iri"] and holds == "expression" and ends_operand(tokens[-1]):
+        if match["iri"] and holds == "expression" and _can_compare(tokens):
             match = re.compile(_COMPARISON).match(query, match.start("iri")) or match
         elif rows_follow and match["sign"] == "{":
             match, rows_follow = re.compile(_ROWS).match(query, match.start("sign")) or match, False
@@ -102,10 +118,9 @@ def tokenise(query: str) -> tuple[Token, ...]:
         if text == "{":
             opened.append(("patterns", len(tokens) - 1))
         elif text in ("(", "<<("):
-            called = any(before.text in ("FILTER", "BIND") for before in tokens[-3:])
-            is_expression = text == "(" and (holds != "patterns" or called)
+            is_expression = text == "(" and (holds != "patterns" or any(map(is_filter_or_bind, tokens[-3:])))
             opened.append(("expression" if is_expression else "patterns", group))
-        elif text == "SELECT":
+        elif kind == "word" and text.startswith("SELECT"):
             opened[-1] = ("clauses", group)
         elif text == "VALUES":
             rows_follow = True
@@ -120,11 +135,15 @@ def _in_rows(query: str, rows: Token) -> Iterator[Token]:
         yield Token(kind, text, *match.span(kind), rows.depth + 1, rows.group, "rows")
 
 
-def lexemes(query: str) -> Iterator[Token]:
-    """The tokens as a parser has them: with each one in a VALUES block, and with `^^` or `-1` as one."""
+def lexemes(query: str, *, flat_rows: bool = True) -> Iterator[Token]:
+    """The tokens as a parser has them: with each one in a VALUES block, and with `^^` or `-1` as one.
+
+    Without `flat_rows`, a block stays one token unless it may have a triple as a value.
+    """
     held = None
     for whole in tokenise(query):
-        for token in _in_rows(query, whole) if whole.kind == "rows" else (whole,):
+        is_opened = whole.kind == "rows" and (flat_rows or "<<" in whole.text)
+        for token in _in_rows(query, whole) if is_opened else (whole,):
             if held and held.kind == "sign" and held.end == token.start:
                 text = held.text + token.text
                 is_number = held.text in ("+", "-", ".") and token.text[0].isdigit()
@@ -217,3 +236,15 @@ def substitute(query: str, replacements: Mapping[str, str]) -> str:
     """`query` with other text for some tokens. For what no variable can stand for, such as a path."""
     found = (token for token in tokenise(query) if token.text in replacements)
     return splice(query, ((token.start, token.end, replacements[token.text]) for token in found))
+
+
+def with_tight_calls(query: str) -> str:
+    """`query` as Oxigraph can read it, with the bracket of each TIGHT function moved up to its name."""
+    upper = query.upper()
+    if all(upper.count(name) == upper.count(f"{name}(") for name in TIGHT):
+        return query
+    edits: list[Edit] = []
+    for name, bracket in itertools.pairwise(tokenise(query)):
+        if name.text in TIGHT and bracket.text == "(" and name.end < bracket.start:
+            edits += [(name.end, name.end, "("), (bracket.start, bracket.end, "")]
+    return splice(query, edits)

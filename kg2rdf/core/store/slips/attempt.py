@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from kg2rdf.core.store.tokens import Token, declared_prefixes, ends_operand, lexemes
+from kg2rdf.core.store.tokens import TIGHT, Token, declared_prefixes, ends_operand, lexemes
 
 PARSES = sys.maxsize
 CLOSERS = {"(": ")", "{": "}", "[": "]"}
-TIGHT = ("CONCAT", "COALESCE", "BNODE")
-"""Oxigraph allows no space between these and their bracket."""
 _NOTHING = Token("", "", 0, 0, within="")
 _PATIENCE_SECONDS = 3
 # The parser reports the furthest character that it looked at, which may be a keyword's length past the fault.
@@ -129,7 +127,7 @@ class Attempt:
         # The parser would read an open IRI up to the next >, however far off.
         stand_in = "@" if self.opens_iri(index) else {"SERVICE": "GRAPH", "SILENT": " "}.get(self[index].text)
         text = repair.get(index, stand_in or self.written(index))
-        is_tight = text.upper() in TIGHT and self[index].end == self[index + 1].start
+        is_tight = text.upper() in TIGHT and self[index + 1].text == "("
         return text if is_tight else text + _ROOM
 
     def stop_with(self, repair: Mapping[int, str]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kg2rdf.base.errors import did_you_mean, nearest
 from kg2rdf.base.text import shorten
-from kg2rdf.core.store.slips.attempt import TIGHT, Attempt, Slip
+from kg2rdf.core.store.slips.attempt import Attempt, Slip
 from kg2rdf.core.store.tokens import AGGREGATES
 
 _KEYWORDS = """
@@ -75,13 +75,6 @@ def in_words(query: Attempt) -> Iterator[Slip]:
             yield Slip(index, f"a variable starts with ?. Write {name}.", {index: name}, gain=2)
     if token.kind != "word":
         return
-    if token.text in TIGHT and query[stop + 1].text == "(":
-        yield Slip(
-            stop,
-            f"the fast engine allows no space between {token.text} and its (. Take it out.",
-            {stop: "STR"},
-            gain=2,
-        )
     if token.text in _HABITS and (token.text != "IS" or token.within == "expression"):
         yield Slip(stop, f"SPARQL has no {token.text}. {_HABITS[token.text]}")
     if token.text in ("A", "TRUE", "FALSE") and shown != shown.lower():
