@@ -72,6 +72,38 @@ SLIPS = [
     ("ASK { ?a ?b ¶[[Ada's notes]] }", "wikilink"),
     ("ASK { ?a ?b ?c ¶// it's (so\n}", "Write # instead"),
     ("¶-- Finds.\nASK {}", "Write # instead"),
+    ("ASK { ?a a ¶kg:Note\nkg:path ?p\nkg:tag ?t }", 'a ";" is missing'),
+    ("ASK { ?a a kg:Note ¶.\nkg:path ?p .\nkg:tag ?t }", 'write ";" in place of this "."'),
+    ("ASK { ?a a kg:Note ¶;\n?a kg:path ?p ;\n?a kg:tag ?t }", 'write "." in place of this ";"'),
+    ("ASK { ?a ¶kg:tag #project .\n?a kg:path ?p . }", "A # starts a comment"),
+    ("ASK { ?a ¶field:due date ?d . }", "cannot hold a space"),
+    ("ASK { ?a ¶rdfs.label ?b }", "cannot be read from here"),
+    ("ASK { ?a ?b ?c . ¶LET (?d := 1) }", "cannot be read from here"),
+    ("ASK { ?a ?b ¶top . }", "bare word"),
+    ("ASK { FILTER (?a > ¶) }", "cannot be read from here"),
+    ("ASK { FILTER (¶MOD(?a)) }", '"MOD" is no function of SPARQL.\n'),
+    ("ASK { FILTER (?a < ¶DATE('2026-01-01')) }", "xsd:date"),
+    ("ASK { FILTER (?a < '2026-01-01'¶^xsd:date) }", "follows ^^"),
+    ("ASK { FILTER (?a ¶=> 1) }", "Write >= instead"),
+    ("ASK { FILTER (!¶BOUND ?a) }", "BOUND(?a)"),
+    ("ASK { FILTER (?a IN (¶SELECT ?b {})) }", "cannot hold a SELECT"),
+    ("ASK { FILTER ¶NOT { ?a ?b ?c } }", "EXISTS is missing"),
+    ("ASK { FILTER (?a) ¶AND FILTER (?b) }", 'Write "." instead'),
+    ("ASK { ?a field:status ¶= 'draft' }", "goes in a FILTER"),
+    ("ASK { ?a ?b ?c . ¶WHERE ?c = 1 }", "goes in a FILTER"),
+    ("ASK { ?a ?b ?c . ¶LEFT JOIN { ?a ?b ?d } }", "OPTIONAL"),
+    ("ASK { {} ¶OR { ?a ?b ?c } }", "UNION"),
+    ("ASK { {} UNION ¶ALL {} }", "Take out ALL"),
+    ("SELECT * {} ¶UNION SELECT * {}", "not queries"),
+    ("ASK { BIND (1) ¶AS ?a }", "AS goes inside"),
+    ("SELECT (COUNT(*) ¶?n) {}", "AS is missing"),
+    ("SELECT DISTINCT¶(?a) { ?a ?b ?c }", "takes no brackets"),
+    ("SELECT (GROUP_CONCAT(?a¶, SEPARATOR=' ') AS ?b) {}", 'follows a ";"'),
+    ("SELECT * ¶FROM notes", "no tables"),
+    ("SELECT ¶TOP 5 ?a {}", "LIMIT"),
+    ("¶SELECT WHERE {}", "needs its variables"),
+    ("SELECT ?a\n?a ¶kg:path ?p", "missing their braces"),
+    ("¶TABLE file.name FROM #project", "a query starts with"),
     ("ASK { ?service ?b ?c ¶% }", "it cannot be read from here: % }\n"),
     ("SELECT * {} LIMIT¶\n", "ends too soon"),
 ]
@@ -104,7 +136,7 @@ def test_a_query_that_parses_is_never_diagnosed(monkeypatch, engine):
     assert new_dataset(engine, "urn:n:").query("ASK { FILTER (1 = 1) }") is True
 
 
-SPACED = "concat ('CONCAT (', COALESCE # why\n (?none, 'a'))"
+SPACED = "concat ('CONCAT (', COALESCE # why\n (1 / 0, 'a'))"
 
 
 def test_a_space_may_follow_any_function(engine):
@@ -115,15 +147,17 @@ def test_a_space_may_follow_any_function(engine):
 def test_so_too_in_rules_and_shapes(make_vault, engine):
     shapes = f"""@prefix sh: <http://www.w3.org/ns/shacl#> .
         <a:s> sh:targetSubjectsOf <a:rule> ;
-        sh:rule [ a sh:SPARQLRule ; sh:construct \"""CONSTRUCT {{ $this <a:shape> ?x }} {{ BIND ({SPACED} AS ?x) }}\""" ] ;
-        sh:sparql [ sh:message "Found" ; sh:select \"""SELECT $this {{ $this <a:shape> ?x FILTER (?x = {SPACED}) }}\""" ] .
+        sh:rule [ a sh:SPARQLRule ;
+            sh:construct \"""CONSTRUCT {{ $this <a:shape> ?x }} {{ BIND ({SPACED} AS ?x) }}\""" ] ;
+        sh:sparql [ sh:message "Found" ;
+            sh:select \"""SELECT $this {{ $this <a:shape> ?x FILTER (?x = {SPACED}) }}\""" ] .
     """
     rule = "CONSTRUCT { ?n <a:rule> ?x } { ?n kg:path ?p BIND (CONCAT (?p, '!') AS ?x) }"
     settings = 'rules = ["r.rq"]\nshapes = ["s.ttl"]'
     vault = Vault(
         make_vault({"a.md": "", "r.rq": rule, "s.ttl": shapes, "kg2rdf.toml": settings}), engine=engine
     )
-    assert [finding.message for finding in vault.validate()] == ["Found"]
+    assert [finding.message for finding in vault.validate()] == ["Found."]
 
 
 def test_any_damage_gives_an_answer_or_a_placed_error():

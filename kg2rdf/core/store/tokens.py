@@ -82,7 +82,7 @@ def ends_operand(token: Token) -> bool:
 def _can_compare(tokens: Sequence[Token]) -> bool:
     """Whether a < after these tokens of an expression is an operator."""
     if tokens[-1].kind == "sign":
-        return tokens[-1].text in (")", "}") or tokens[-1].text == tokens[-2].text == ">"
+        return tokens[-1].text in (")", "}") or [token.text for token in tokens[-2:]] == [">", ">"]
     return tokens[-1].text != "DISTINCT"
 
 

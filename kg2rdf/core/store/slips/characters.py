@@ -60,7 +60,11 @@ def _iris(query: Attempt) -> Iterator[Slip]:
 def _cut_terms(query: Attempt) -> Iterator[Slip]:
     """A sign in the middle of what was meant as one term."""
     stop, before, token, after = query.stop, query[query.stop - 1], query[query.stop], query[query.stop + 1]
-    if before.end != token.start or after.start != token.end or token.within == "expression":
+    if before.end != token.start or after.start != token.end:
+        return
+    if before.kind == "literal" and token.text == "^":
+        yield Slip(stop, "a datatype follows ^^, not ^.", {stop: "^^"}, gain=2)
+    if token.within == "expression":
         return
     if before.kind == "name" and token.text in ("'", "/", "&") and after.kind in ("word", "literal"):
         yield Slip(stop, f"a {token.text} in a name with a prefix needs a backslash before it.")

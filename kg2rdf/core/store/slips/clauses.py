@@ -13,6 +13,7 @@ _MODIFIERS = {
     "OFFSET": "OFFSET",
 }
 _OPERATORS = ("=", "!=", "<", "<=", ">", ">=", "&&", "||", "+", "-", "*", "/", "IN", "NOT", "AND", "OR")
+_BEFORE_GROUPS = ("WHERE", "OPTIONAL", "MINUS", "UNION", "EXISTS")
 _NAME_IT = "goes in brackets with a name, as in (COUNT(?x) AS ?count)."
 
 
@@ -55,12 +56,16 @@ def _columns(query: Attempt) -> Iterator[Slip]:
             yield Slip(stop, f"a selected expression {_NAME_IT}")
     if token.text == ")" and (opening := query.partners.get(stop)):
         repair = query.before(stop, "AS ?_name")
-        if query[opening - 1].text == "BIND":
+        if query[stop + 1].text == "AS":
+            yield Slip(stop + 1, "AS goes inside the brackets, as in (?a + 1 AS ?b).", repair)
+        elif query[opening - 1].text == "BIND":
             yield Slip(opening - 1, "BIND needs a variable, as in BIND (?a + 1 AS ?b).", repair)
-        elif query[stop + 1].text == "AS":
-            yield Slip(stop + 1, "AS goes inside the brackets, as in (COUNT(?x) AS ?count).", repair)
+        elif stop == opening + 2 and query[opening + 1].kind == "variable":
+            yield Slip(opening, "a selected variable takes no brackets. Take them out.", repair)
         else:
             yield Slip(opening, f"a selected expression or aggregate {_NAME_IT}", repair)
+    if token.kind == "variable" and query[stop + 1].text == ")":
+        yield Slip(stop, "AS is missing before this.", query.before(stop, "AS"), gain=2)
     if clause == "ORDER" and (word := query[stop - 1].text) in ("ASC", "DESC") and token.text != "(":
         yield Slip(stop - 1, f"{word} goes before its key, with brackets: ORDER BY {word}(?x).")
 
@@ -76,19 +81,9 @@ def _conditions(query: Attempt) -> Iterator[Slip]:
     if (word := query[keyword].text) in ("FILTER", "HAVING", "BIND") and token.text != "(":
         example = "?a + 1 AS ?b" if word == "BIND" else "?x > 1 && ?x < 9"
         yield Slip(keyword, f"{word} needs brackets around all that follows it, as in {word} ({example}).")
-    if (word := query[stop - 1].text) in (
-        "WHERE",
-        "OPTIONAL",
-        "MINUS",
-        "UNION",
-        "EXISTS",
-    ) and token.text != "{":
+    if (word := query[stop - 1].text) in _BEFORE_GROUPS and token.text != "{":
         yield Slip(stop - 1, f"{word} needs braces around its patterns: {word} {{ … }}.")
-    if (
-        "EXISTS" in (token.text, query[stop + 1].text)
-        and token.text in ("NOT", "EXISTS")
-        and token.within == "patterns"
-    ):
+    if token.text in ("NOT", "EXISTS") and token.within == "patterns":
         yield Slip(stop, "FILTER is missing before this.", query.before(stop, "FILTER"), gain=3)
     if token.text == "UNION" and query[stop - 1].text != "}":
         yield Slip(stop, "UNION needs braces on both sides: { … } UNION { … }.")
@@ -96,20 +91,15 @@ def _conditions(query: Attempt) -> Iterator[Slip]:
 
 def _arguments(query: Attempt) -> Iterator[Slip]:
     stop, opening = query.stop, query.enclosing(query.stop)
-    if (name := query[opening - 1].text) in FUNCTIONS and opening in query.partners:
-        if query[stop].text == ",":
-            repair = dict.fromkeys(range(stop, query.partners[opening]), "")
-            yield Slip(
-                opening - 1,
-                f"{name} is given too many arguments.",
-                repair,
-                query.partners[opening] - stop + 1,
-            )
-        for more in (
-            ("?_", ", ?_", ", ?_, ?_") if query[stop].text == ")" and query[stop - 1].text != "," else ()
-        ):
-            if more[0] == "," or stop == opening + 1:
-                yield Slip(opening - 1, f"{name} is given too few arguments.", query.before(stop, more))
+    name, closing = query[opening - 1].text, query.partners.get(opening)
+    if name not in FUNCTIONS or closing is None:
+        return
+    if query[stop].text == ",":
+        repair = dict.fromkeys(range(stop, closing), "")
+        yield Slip(opening - 1, f"{name} is given too many arguments.", repair, closing - stop + 1)
+    if stop == closing and query[stop - 1].text != ",":
+        for more in ("?_",) if stop == opening + 1 else (", ?_", ", ?_, ?_"):
+            yield Slip(opening - 1, f"{name} is given too few arguments.", query.before(stop, more))
 
 
 def _rows(query: Attempt) -> Iterator[Slip]:
@@ -130,3 +120,14 @@ def in_clauses(query: Attempt) -> Iterator[Slip]:
     yield from _columns(query)
     yield from _conditions(query)
     yield from _arguments(query)
+
+
+def in_outline(query: Attempt) -> Iterator[Slip]:
+    """A query that lacks one of its main parts."""
+    stop, texts = query.stop, {token.text for token in query.tokens}
+    if stop == 0 and query.tokens:
+        yield Slip(stop, "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after any PREFIX lines.")
+    if query[stop - 1].text in ("SELECT", "DISTINCT") and query[stop].text in ("WHERE", "{"):
+        yield Slip(stop - 1, "SELECT needs its variables, or * for all.", query.before(stop, "*"))
+    if query.clause(stop) == "SELECT" and "{" not in texts:
+        yield Slip(min(stop, len(query.tokens) - 1), "the patterns are missing their braces: WHERE { … }.")

@@ -7,13 +7,25 @@ from kg2rdf.core.store.faults import Fault
 from kg2rdf.core.store.slips.attempt import PARSES, Attempt
 from kg2rdf.core.store.slips.brackets import in_brackets
 from kg2rdf.core.store.slips.characters import in_characters
-from kg2rdf.core.store.slips.clauses import in_clauses
+from kg2rdf.core.store.slips.clauses import in_clauses, in_outline
+from kg2rdf.core.store.slips.habits import in_habits
 from kg2rdf.core.store.slips.patterns import in_patterns, in_signs
 from kg2rdf.core.store.slips.scope import in_scope
 from kg2rdf.core.store.slips.words import in_prefixes, in_words
 
 # An open string hides brackets, and a lost bracket makes every clause after it look misplaced.
-_FINDERS = (in_characters, in_prefixes, in_scope, in_words, in_brackets, in_patterns, in_clauses, in_signs)
+_FINDERS = (
+    in_characters,
+    in_prefixes,
+    in_scope,
+    in_habits,
+    in_words,
+    in_brackets,
+    in_patterns,
+    in_clauses,
+    in_signs,
+    in_outline,
+)
 
 
 def unreadable(query: str, offset: int) -> Fault:
