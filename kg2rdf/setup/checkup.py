@@ -31,7 +31,7 @@ from kg2rdf.session.own_queries import own_queries
 from kg2rdf.session.validating import known_codes
 from kg2rdf.session.vault import Vault
 from kg2rdf.setup import hook_script
-from kg2rdf.setup.hooks import HookFolder, hook_fault, hook_folder, read_script
+from kg2rdf.setup.hooks import HookFolder, blocks_colleagues, hook_fault, hook_folder, read_script
 from kg2rdf.setup.starter import PROFILE_ADVICE, feature_tables
 
 OK, FAILED, SKIPPED = "ok", "failed", "skipped"
@@ -153,7 +153,10 @@ def _hooks(vault: Vault, settings: Settings) -> Verdict:
             return _through_pre_commit(folder) or (FAILED, f"The {name} hook is not installed.", remedy)
         if fault := hook_fault(folder, name):
             return FAILED, fault, remedy
-    return OK, f"pre-commit and post-checkout are in {folder.path}.", ""
+    message = f"pre-commit and post-checkout are in {folder.path}."
+    if blocks_colleagues(folder):
+        message += f" They name one machine's Python, so whoever lacks kg2rdf cannot commit. {remedy}"
+    return OK, message, ""
 
 
 def _graph_cache(folder: Path, settings: Settings) -> Verdict:

@@ -12,6 +12,7 @@ SHEBANG = "#!/bin/sh\n"
 
 is_shell = re.compile(r"#!\s*\S*?(?:/env\s+(?:-S\s+)?|/)(?:ba|da|z|k)?sh(?:\s[^\n\r]*)?\n").match
 _START, _END = "# >>> kg2rdf hook ", "# <<< kg2rdf\n"
+_FALLBACK = '[ -x "$kg2rdf_python" ] || kg2rdf_python='
 _UNCHECKED = (
     "kg2rdf is not installed here, so the notes in this commit were not checked.",
     "To have them checked, install kg2rdf and run: kg2rdf hook install",
@@ -33,10 +34,11 @@ def _tell(lines: tuple[str, str], vault: str) -> str:
     return f"printf '%s\\n' {shlex.quote(first)} \\\n    {shlex.quote(second)} >&2"
 
 
-def block(name: str, vault: str, shared: bool) -> str:
+def block(name: str, vault: str, shared: bool, fallback: str | None = None) -> str:
     """`vault` is a path from the top of the repository. Other repositories run a `shared` hook too.
 
     The text may be committed, so it is the same on every machine: git's configuration names the interpreter.
+    `fallback` is the one for repositories whose configuration names none.
     """
     root = shlex.quote(vault)
     tests = [f"[ -d {root} ]"]
@@ -48,6 +50,7 @@ def block(name: str, vault: str, shared: bool) -> str:
     # An editor or a git client often lacks the terminal's PATH. -P keeps the repository's files from being imported.
     lines = [
         f"kg2rdf_python=$(git config --get {PYTHON_KEY} || :)",
+        *([f"{_FALLBACK}{shlex.quote(fallback)}"] if fallback else []),
         'if [ -x "$kg2rdf_python" ]',
         f'then "$kg2rdf_python" -P -m {command}',
     ]
@@ -88,6 +91,6 @@ def with_block(script: str, vault: str, text: str) -> str:
 
 
 def python_of(text: str) -> str | None:
-    """The interpreter that a block of version 1 names. Later ones name none."""
-    found = re.search(r'^  if \[ -x ([^"].*) \]$', text, re.MULTILINE)
-    return found and found[1].removeprefix("'").removesuffix("'").replace("'\"'\"'", "'")
+    """The interpreter that a block itself names: any of version 1 does, and a later one as its fallback."""
+    found = re.search(rf'^  (?:if \[ -x ([^"].*) \]|{re.escape(_FALLBACK)}(.*))$', text, re.MULTILINE)
+    return found and (found[1] or found[2]).removeprefix("'").removesuffix("'").replace("'\"'\"'", "'")

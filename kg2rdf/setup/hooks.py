@@ -1,9 +1,9 @@
 """Installs and removes a vault's git hooks."""
 
-import contextlib
 import os
 import re
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,15 +84,34 @@ def read_script(path: Path) -> str:
     return path.read_bytes().decode("utf-8", "surrogateescape") if path.is_file() else ""
 
 
+def _has_kg2rdf(python: str) -> bool:
+    command = [python, "-P", "-c", "import kg2rdf"]
+    return python == sys.executable or not subprocess.run(command, capture_output=True).returncode
+
+
 def hook_fault(folder: HookFolder, name: str) -> str | None:
     """Why a hook that is installed would not run kg2rdf."""
     path = folder.places(name)[0]
     if not folder.runs(path):
         return f"{path} is not executable, so git passes it over."
-    python = _named_python(folder, path) or folder.python()
-    if os.access(python, os.X_OK) or shutil.which("kg2rdf"):
+    named, configured = (
+        _named_python(folder, path) or "",
+        folder.python() if PYTHON_KEY in read_script(path) else "",
+    )
+    if os.access(configured, os.X_OK):
+        return None if _has_kg2rdf(configured) else f"{path} runs {configured}, which lacks kg2rdf."
+    if os.access(named, os.X_OK) or shutil.which("kg2rdf"):
         return None
+    python = configured or named
     return f"{path} runs {python}, which is gone." if python else f"{path} cannot find kg2rdf."
+
+
+def blocks_colleagues(folder: HookFolder) -> bool:
+    """Whether git tracks a pre-commit block of version 1, which fails for whoever lacks kg2rdf."""
+    path = folder.places(NAMES[0])[0]
+    if folder.shared or not _named_python(folder, path):
+        return False
+    return folder.repository.path_of(path) in folder.repository.staged()
 
 
 def _named_python(folder: HookFolder, path: Path) -> str | None:
@@ -107,14 +126,13 @@ def _write_script(folder: HookFolder, path: Path, script: str) -> None:
 
 def _plan(folder: HookFolder, name: str, configured: bool) -> tuple[Hook, str]:
     path = folder.path / name
-    old, block = read_script(path), hook_script.block(name, folder.vault, folder.shared)
-    runs = folder.runs(path)
+    # Other repositories rely on the interpreter that a shared block names, so it stays.
+    fallback = _named_python(folder, path) if folder.shared else None
+    block = hook_script.block(name, folder.vault, folder.shared, fallback)
+    old, runs = read_script(path), folder.runs(path)
     if hook_script.find_block(old, folder.vault):
-        action = (
-            "unchanged"
-            if block in old and runs and configured and folder.places(name) == [path]
-            else "updated"
-        )
+        is_current = block in old and runs and configured and folder.places(name) == [path]
+        action = "unchanged" if is_current else "updated"
     elif not os.path.lexists(path):
         action, old = "created", SHEBANG
     elif (folder.husky or hook_script.is_shell(old)) and runs and not path.is_symlink():
@@ -126,14 +144,6 @@ def _plan(folder: HookFolder, name: str, configured: bool) -> tuple[Hook, str]:
     else:
         action, old = "chained", hook_script.chained(name)
     return Hook(name, str(path), action), hook_script.with_block(old, folder.vault, block)
-
-
-def _keep_python_for_others(folder: HookFolder) -> None:
-    """Other repositories rely on the interpreter that a shared block of version 1 names, and it is about to go."""
-    python = _named_python(folder, folder.path / NAMES[0])
-    with contextlib.suppress(Kg2rdfError):  # the hook then tells each of them what to do
-        if python and not folder.python("--global"):
-            folder.repository.git("config", "--global", PYTHON_KEY, python)
 
 
 def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
@@ -152,8 +162,6 @@ def install_hooks(vault: Vault, *, dry_run: bool = False) -> HookResult:
     configured = folder.python("--local") == python
     plans = [_plan(folder, name, configured) for name in NAMES]
     if not dry_run:
-        if folder.shared:
-            _keep_python_for_others(folder)
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
             for hook, script in plans:

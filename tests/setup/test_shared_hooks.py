@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.setup import install_hooks, uninstall_hooks
+from kg2rdf.setup import doctor, install_hooks, uninstall_hooks
 from kg2rdf.setup.hooks import hook_fault, hook_folder
 from tests.setup.support import BAD, GOOD, SOCIETY, Repo
 from tests.support import COMMAND, REPO, write_files
@@ -99,6 +99,13 @@ def test_whoever_installed_it_is_stopped_when_kg2rdf_is_gone(repo):
     assert "/moved/python, which is gone" in hook_fault(hook_folder(repo.top), "pre-commit")
 
 
+def test_a_python_from_which_kg2rdf_was_removed_is_a_fault(repo, programs):
+    install_hooks(Vault(repo.top))
+    executable(programs, {"python": "#!/bin/sh\nexit 1\n"})
+    repo.git("config", "kg2rdf.python", programs / "python")
+    assert "which lacks kg2rdf" in hook_fault(hook_folder(repo.top), "pre-commit")
+
+
 def test_the_setting_goes_with_the_last_vault(repo):
     repo.write({"a/a.md": "", "b/b.md": ""})
     before = repo.git("config", "--local", "--list")
@@ -148,7 +155,23 @@ def test_upgrading_hooks_that_all_repositories_run_keeps_the_others_checked(make
     one.git("config", "--global", "core.hooksPath", tmp_path / "hooks")
     executable(tmp_path / "hooks", {name: released(name) for name in NAMES})
     other.git("config", "kg2rdf.vault", ".")
-    install_hooks(Vault(one.top))
-    assert sys.executable not in (tmp_path / "hooks/pre-commit").read_text()
+    before = one.git("config", "--global", "--list")
+    assert actions(install_hooks(Vault(one.top))) == ["updated"] * 2
+    assert actions(install_hooks(Vault(one.top))) == ["unchanged"] * 2
+    assert one.git("config", "--global", "--list") == before
+    assert hook_fault(hook_folder(other.top), "pre-commit") is None
     other.stage({"Ada.md": BAD})
     assert "KG323" in other.commit().output
+
+
+def test_doctor_tells_of_a_committed_hook_that_names_this_machine(repo):
+    def said():
+        return next(check.message for check in doctor(repo.top).checks if check.name == "hooks")
+
+    githooks(repo)
+    executable(repo.top / ".githooks", {name: released(name) for name in NAMES})
+    assert "cannot commit" not in said()
+    repo.git("add", ".")
+    assert "cannot commit" in said()
+    install_hooks(Vault(repo.top))
+    assert "cannot commit" not in said()
