@@ -4,14 +4,18 @@ import re
 
 # Control characters, the line and paragraph separators, and the marks that turn the rest of a line round.
 _UNSEEN = "\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_WITH_TAB, _WITHOUT_TAB = re.compile(f"[\t{_UNSEEN}]"), re.compile(f"[{_UNSEEN}]")
+# Right-to-left text comes in embeddings and isolates. One that is closed turns nothing outside it.
+_CLOSED = f"(?P<closed>[\u202a\u202b][^\t{_UNSEEN}]*+\u202c|[\u2066-\u2068][^\t{_UNSEEN}]*+\u2069)"
+_WITH_TAB, _WITHOUT_TAB = re.compile(f"{_CLOSED}|[\t{_UNSEEN}]"), re.compile(f"{_CLOSED}|[{_UNSEEN}]")
 # GitHub's runner obeys `::name::` after the white space that starts a line, which a lone CR ends too.
 _AT_LINE_START = re.compile(r"(?<![^\r\n])(?:[^\S\r\n]|\ufeff)*+(?=::\w[^\r\n]*::)")
 # It obeys `##[name]` anywhere, as Azure Pipelines does `##vso[name]`.
-_ANYWHERE = re.compile(r"##\w*+(?=\[[\w.])")
+_ANYWHERE = re.compile(r"(?i)##(?:vso)?(?=\[[\w.])")
 
 
 def _spelt(found: re.Match[str]) -> str:
+    if found["closed"]:
+        return found[0]
     return "\ufffd" if found[0] >= "\ud800" else ascii(found[0])[1:-1]
 
 

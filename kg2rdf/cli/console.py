@@ -133,9 +133,10 @@ def document(text: str) -> None:
     elif _is_file(sys.stdout) or not (re.search("[\x1b\x9b]", text) or without_commands(text) != text):
         emit(text)
     else:
-        emit(without_commands("\n".join(_lines(text))) + "\n")
+        # As comments, or `patch` would apply a part of it, or write the escapes into a note.
+        emit(without_commands("".join(f"# {line}\n" for line in _lines(text))))
         complain(
-            "This text holds what a terminal or a CI runner would obey, so it is shown with escapes. "
+            "This text holds what a terminal or a CI runner would obey, so it is shown as comments, with escapes. "
             "For the exact text, redirect it to a file."
         )
 

@@ -57,8 +57,11 @@ class _Messages(io.TextIOWrapper):
 
 
 def _stand_in(number: int) -> io.TextIOWrapper:
-    """For a closed stream, whose number would go to the next file opened. It is empty, and every write fails."""
-    if (opened := os.open(os.devnull, os.O_RDONLY)) != number:
+    """For a closed stream, whose number would go to the next file opened.
+
+    Whoever closes stderr wants no notices, so it takes them. A write to stdout fails.
+    """
+    if (opened := os.open(os.devnull, os.O_WRONLY if number == 2 else os.O_RDONLY)) != number:
         os.dup2(opened, number)
         os.close(opened)
     os.set_inheritable(number, True)

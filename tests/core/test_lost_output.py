@@ -100,7 +100,7 @@ def test_output_that_cannot_be_written_is_2_and_said_once(words, to, reason):
 
 def test_a_lost_stderr_stops_nothing_and_hides_no_failure(make_vault, closed_pipe):
     passing, failing = make_vault({"a.md": ""}, "passing"), make_vault({"a.md": BAD}, "failing")
-    for root, piped, closed, findings in ((passing, 141, 2, 0), (failing, 1, 1, 1)):
+    for root, piped, closed, findings in ((passing, 141, 0, 0), (failing, 1, 1, 1)):
         done = run("validate --json", root, stderr=closed_pipe)
         assert (done.returncode, len(json.loads(done.stdout))) == (piped, findings)
         done = in_shell("validate --json 2>&-", root)

@@ -68,6 +68,27 @@ def test_how_it_reads():
     assert console.paint("a\n", "bold") == "a\\n"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["\u202bשלום\u202c \u2067עברית\u2069 \u200f", "👩\u200d👧 می\u200cخواهم", "##Notes[1] [due:: 1] a::b::c"],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert printed(console.say, text) == printed(console.say_lines, text) == f"{text}\n"
+
+
+def test_a_turn_of_direction_that_could_reach_further_is_shown():
+    for text in ("\u202ea\u202c", "\u2067a", "\u2067a\u202c", "\u2067a\nb\u2069"):
+        assert printed(console.say, text).isascii()
+
+
+def test_no_part_of_an_escaped_diff_can_be_applied(make_vault):
+    root = make_vault({"a.md": "", "b.md": "[[a]]\n", "c.md": "\x1b[1m [[a]]\n"})
+    diff = kg2rdf("rename", "a", "z", "--dry-run", cwd=root).stdout
+    done = subprocess.run([program("patch"), "-p1"], input=diff.encode(), cwd=root, capture_output=True)
+    assert "[[z]]" in diff and done.returncode == 2
+    assert (root / "a.md").exists() and (root / "b.md").read_text() == "[[a]]\n"
+
+
 def test_an_advised_command_still_names_the_note():
     command = printed(console.advise, console.shell_command(PLANT, "it's", "é\n'\\"))
     script = f"kg2rdf() {{ printf '%s\\0' \"$@\"; }}; {command}"
@@ -80,7 +101,7 @@ def test_a_document_is_exact_in_a_file_and_in_a_pipe_where_it_is_harmless(make_v
     root = make_vault({"harmless.rq": harmless, "harmful.rq": harmful})
     assert kg2rdf("query", "harmless.rq", "--show", cwd=root).stdout == harmless
     piped = kg2rdf("query", "harmful.rq", "--show", cwd=root)
-    assert "\n\\::error::P\n" in piped.stdout and "redirect it to a file" in piped.stderr
+    assert "\n# ::error::P\n" in piped.stdout and "redirect it to a file" in piped.stderr
     with open(root / "copy.rq", "wb") as file:
         subprocess.run([*COMMAND, "query", "harmful.rq", "--show"], cwd=root, stdout=file, check=True)
     assert (root / "copy.rq").read_text() == harmful
