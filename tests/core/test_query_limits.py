@@ -40,7 +40,7 @@ KINDS = {
     "substr": (lambda n: condition("SUBSTR(" * n + "'a'" + ", 1, 1)" * n), 16, SLOW),
     "not": (lambda n: condition("!" * n + "?o"), 16, SLOW),
     "not in brackets": (lambda n: condition("!(" * n + "?o" + ")" * n), 16, SLOW),
-    "in": (lambda n: condition("(" * n + "?o" + " IN (1))" * n), 17, SLOW),
+    "in": (lambda n: condition("(" * n + "?o" + " IN (1))" * n), 16, SLOW),
     "plus": (lambda n: condition("1" + "+1" * n), 998, LONG),
     "or": (lambda n: condition("?o" + each(n, "|| ?o = #")), 998, LONG),
     "and": (lambda n: condition("?o" + each(n, "&& ?o != #")), 998, LONG),
@@ -173,3 +173,13 @@ def test_every_road_names_the_file_and_the_line(make_vault, engine, road):
 def test_an_assistant_is_told_the_limit(make_vault):
     with assistant(make_vault({"a.md": ""})) as client:
         assert "passes a limit at line 2" in client.error("sparql", query=f"ASK {TOO_DEEP}")
+
+
+@pytest.mark.parametrize("beside", ["", " || true"])
+def test_lists_after_nested_ins_multiply(beside):
+    def nested(depth):
+        return condition("(" * depth + "?o" + f" IN ({each(11, '#,')} 0){beside})" * depth)
+
+    refuse_oversized(nested(4))
+    with pytest.raises(QueryError, match="multiplies their lists"):
+        refuse_oversized(nested(5))

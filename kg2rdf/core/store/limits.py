@@ -28,6 +28,7 @@ _TOO_DEEP = f"brackets may be nested {DEEPEST} deep at most. Take out some, or c
 _TOO_SLOW = (
     f"{', '.join(_DOUBLING)}, IN and ! may be nested {MOST_DOUBLINGS} deep at most. Compute a part with BIND."
 )
+_TOO_WIDE = "an IN within the left side of another multiplies their lists, and these are too long. Use BIND."
 _TOO_LONG = (
     f"a chain may have {LONGEST_CHAIN:,} operators or UNIONs, or {LONGEST_CHAIN // _CLAUSE} clauses, at most. "
     "List many values with VALUES or IN, which have no limit."
@@ -48,8 +49,11 @@ class _Level:
     """A template and the rows of VALUES are only lists, however long."""
     doublings: int = 0
     """Of this bracket and those around it."""
-    copies: int = 0
-    """How often the latest operand has been the left side of IN, which copies it."""
+    copies: int = 1
+    most_copies: int = 1
+    """Of the latest operand and of any: IN copies its left side for each item of its list."""
+    items: int = 0
+    """Of the list after IN. Any other bracket has none."""
     chain: int = 0
     outer_chain: int = 0
     inner_chain: int = 0
@@ -97,13 +101,17 @@ def _excesses(query: str) -> Iterator[Fault]:
         if token.text in _CLOSING and levels[1:]:
             inner, level = levels.pop(), levels[-1]
             level.inner_chain = max(level.inner_chain, inner.chain + inner.inner_chain)
-            level.copies = max(level.copies, inner.copies)
+            level.copies = max(level.copies, inner.most_copies)
+            if inner.items:
+                level.copies *= max(inner.items, 2)
+                if level.copies > max(inner.items, 2**MOST_DOUBLINGS):
+                    yield Fault(token.start, _TOO_SLOW if inner.items < 3 else _TOO_WIDE)
+            level.most_copies = max(level.most_copies, level.copies)
         elif not level.is_data:
             _count(level, before, token)
-        if token.text == "IN" and before.text in (")", "NOT"):
-            level.copies += 1
-        elif token.text in ("||", "&&", ",", "FILTER", "BIND"):
-            level.copies = 0
+        if token.text in ("||", "&&", ",", "FILTER", "BIND"):
+            level.copies = 1
+        level.items += bool(level.items) and token.text == ","
         negations += token.text == "!"
         if token.text in _OPENING:
             is_data = level.is_data or token.within == "rows" or before.text == "CONSTRUCT"
@@ -113,11 +121,12 @@ def _excesses(query: str) -> Iterator[Fault]:
             )
             outer_chain = level.outer_chain + level.chain
             levels.append(level := _Level(token.text, group, is_data, doublings, outer_chain=outer_chain))
+            level.items = int(before.text == "IN")
         if token.kind not in ("word", "name", "iri") and token.text not in ("!", "-", "+"):
             negations = 0
         if len(levels) > DEEPEST + 1:
             yield Fault(token.start, _TOO_DEEP)
-        if max(level.doublings + negations, level.copies) > MOST_DOUBLINGS:
+        if level.doublings + negations > MOST_DOUBLINGS:
             yield Fault(token.start, _TOO_SLOW)
         if (level.group or level).joined > MOST_JOINED:
             yield Fault(token.start, _TOO_MANY)
