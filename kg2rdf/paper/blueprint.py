@@ -10,7 +10,7 @@ from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft,
 from kg2rdf.paper.model import COMMENTARY, PROVABLE, Block, Paper
 from kg2rdf.paper.sources import Sources
 from kg2rdf.paper.tex import Command
-from kg2rdf.paper.tex_document import Document
+from kg2rdf.paper.tex_document import DECLARATIONS, Document
 
 _THEOREM_LIKE = (*PROVABLE, *COMMENTARY)
 _CONDITIONAL = re.compile(r"\\(?:if(?!f\b)|fi\b|else\b)")
@@ -41,6 +41,10 @@ class _Environment:
 
 def _names(argument: str) -> list[str]:
     return [name for part in argument.split(",") if (name := " ".join(part.split()))]
+
+
+def _keys(option: str) -> dict[str, str]:
+    return {key: (braced or bare).strip() for key, braced, bare in _KEY.findall(option)}
 
 
 def _kind(*names: str) -> str:
@@ -84,8 +88,10 @@ class BlueprintReader:
                 self._begin(path, command, argument.rstrip("*"))
             elif name == "end":
                 self._end(path, command, argument.rstrip("*"))
-            elif name in ("newtheorem", "declaretheorem"):
-                self.kinds.setdefault(argument.rstrip("*"), _kind(*command.arguments))
+            elif name in DECLARATIONS:
+                headings = *command.arguments[1:], _keys(command.option).get("name", "")
+                for declared in _names(argument):
+                    self.kinds.setdefault(declared.rstrip("*"), _kind(declared, *headings))
             elif name == "title":
                 self.draft.title = tex.plain(argument)
             elif name == "appendix":
@@ -115,7 +121,7 @@ class BlueprintReader:
 
     def _begin(self, path: str, command: Command, name: str) -> None:
         kind = self.kinds.get(name)
-        keys = {key: (braced or bare).strip() for key, braced, bare in _KEY.findall(command.option)}
+        keys = _keys(command.option)
         if name == "restatable":
             if len(command.arguments) < 3:
                 message = "It needs its kind and its name: \\begin{restatable}{theorem}{name}."

@@ -159,7 +159,7 @@ class FolioReader:
         if not (name := uri or module.string(fields.get("name"))):
             self._report('A section reference needs its folder: `name: "…"`.', listing, "unparsable")
             return None
-        path = uri or self._find(f"{name}/{posixpath.basename(name)}.ts", listing, chapter)[1]
+        path = uri or self._find(f"{name}/{posixpath.basename(name.rstrip('/'))}.ts", listing, chapter)[1]
         if (data := self.sources.read(path)) is None:
             message = f"The section {path} {self.sources.why_not(path)}. Write it, or take it off the list."
             self._report(message, listing, "missing-file")

@@ -1,4 +1,4 @@
-"""Keeps the relative imports of a TypeScript file right when it moves to another folder."""
+"""Keeps the relative imports of TypeScript files right when some move to another folder."""
 
 import posixpath
 from collections.abc import Mapping
@@ -17,18 +17,18 @@ def _stem(path: str) -> str:
 
 
 def with_imports_moved(path: str, data: bytes, moves: Mapping[str, str]) -> bytes:
-    """What the file at `path` is to hold in its new place. `moves` gives that, and those of its companions."""
-    module, new_path, splices = Module(data), moves[path], []
-    going_along = set(map(_stem, moves))
+    """What the file at `path` is to hold, given the new place of each file that moves."""
+    module, new_path, splices = Module(data), moves.get(path, path), []
+    moved = {_stem(old): new for old, new in moves.items()}
     for statement in module.root.named_children:
         source = statement.child_by_field_name("source")
-        if source is None or not (written := module.text(source)[1:-1]).startswith(("./", "../")):
+        if source is None or (written := module.text(source)[1:-1]).split("/")[0] not in (".", ".."):
             continue
         target = beside(written, path)
-        if _stem(target) in going_along:
-            target = beside(posixpath.basename(target), new_path)
+        if _stem(target) in moved:
+            target = beside(posixpath.basename(target), moved[_stem(target)])
         if beside(written, new_path) != target:
             new = posixpath.relpath(f"{_ROOT}/{target}", f"{_ROOT}/{posixpath.dirname(new_path)}")
-            new = new if new.startswith("../") else f"./{new}"
+            new = new if new.split("/")[0] in (".", "..") else f"./{new}"
             splices.append(Splice(source.start_byte + 1, source.end_byte - 1, new.encode(errors="replace")))
     return recode(path, data, spliced(module.source, splices).decode()).after if splices else data

@@ -28,8 +28,7 @@ class Step(NamedTuple):
         if not self.origin:
             return writer.Change(self.path, self.old, self.new).diff()
         edit = "" if self.old is None else writer.Change(self.origin, self.old, self.new).diff(self.path)
-        header = f"diff --git a/{self.origin} b/{self.path}\n" + "similarity index 100%\n" * (not edit)
-        return f"{header}rename from {self.origin}\nrename to {self.path}\n{edit}"
+        return writer.git_header(self.origin, self.path, same_content=not edit) + edit
 
     def take(self, folder: Path, dry_run: bool = False) -> None:
         moved = self.old is not None and not dry_run and os.path.lexists(on_disk(folder, self.path))

@@ -9,7 +9,7 @@ from kg2rdf.paper.model import KINDS
 URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^\s<>]+")
 _QUALIFIED = re.compile(r"([\w.-]+):([^\s:]\S*)").fullmatch
 _FOLIO_PREFIXES = "def thm lem prop cor alg conj ex rem prf sim eq fig tbl sec chap app bib"
-_LATEX_PREFIXES = "defn eqn tab ch subsec"
+_LATEX_PREFIXES = "defn eqn tab ch subsec claim fact sublemma notation"
 
 
 class OtherPapers:

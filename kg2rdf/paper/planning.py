@@ -1,6 +1,7 @@
 """Works out the files that a proposal changes, and proves the result by reading it again."""
 
 import datetime
+import posixpath
 import re
 
 from kg2rdf.base.errors import Kg2rdfError
@@ -102,6 +103,7 @@ def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sour
         editor.split(section, proposal.blocks[0], proposal.titles)
     elif proposal.kind == "merge":
         editor.merge(section, paper.section_of[proposal.blocks[0]])
+    files |= _importers({**sources.used, **files}, dict(proposal.files))
     overlay: dict[str, bytes | None] = {**sources.overlay, **files, **_moved_files(sources, proposal)}
     changed = sources.with_overlay(overlay)
     result = read_sources(changed)
@@ -111,6 +113,17 @@ def plan_edits(sources: Sources, paper: Paper, proposal: Proposal) -> tuple[Sour
         raise Kg2rdfError(f"{message} Make it by hand:{steps}", section.path)
     overlay[MAP_PATH] = _with_row(sources.peek(MAP_PATH), _map_entry(paper, result, proposal))
     return changed, result
+
+
+def _importers(files: dict[str, bytes], moves: dict[str, str]) -> dict[str, bytes]:
+    """The new content of the files that stay and import one that moves."""
+    names = {posixpath.basename(path).split(".")[0].encode(errors="replace") for path in moves}
+    return {
+        path: new
+        for path, data in files.items()
+        if path.endswith(".ts") and path not in moves and any(b"/" + name in data for name in names)
+        if (new := with_imports_moved(path, data, moves)) != data
+    }
 
 
 def _moved_files(sources: Sources, proposal: Proposal) -> dict[str, bytes | None]:

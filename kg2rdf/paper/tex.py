@@ -5,9 +5,11 @@ import unicodedata
 from typing import NamedTuple
 
 VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?"
+_INLINE_CODE = r"\\(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]*+\])?+(?:\{\w+\}(?=[{|!+]))?+)"
 _HIDDEN = re.compile(
     rf"\\begin\s*\{{({VERBATIM})\}}.*?(?:\\end\s*\{{\1\}}|(?P<unended>\Z))"
-    r"|\\verb\*?([^\sA-Za-z])[^\n]*?\3|(?P<kept>\\(?:url|href)\{[^{}\n]*+\}|\\[\\%])|%[^\n]*",
+    rf"|{_INLINE_CODE}(?:\{{(?:[^{{}}\n]|\{{[^{{}}\n]*+\}})*+\}}|([^\sA-Za-z])[^\n]*?\3)"
+    r"|(?P<kept>\\(?:url|href)\{[^{}\n]*+\}|\\[\\%])|%[^\n]*",
     re.DOTALL,
 )
 TOKEN = re.compile(r"\\(?:([A-Za-z@]+)(\*?)|.)|[{}]", re.DOTALL)

@@ -9,12 +9,15 @@ from kg2rdf.paper.tex_macros import Macros
 
 _PRIMITIVE = re.compile(
     r"if(?:true|false|x|num|dim|odd|case|cat|[mvh]mode|inner|void|[hv]box|eof|defined|csname)?"
+    r"|if(?i:pdf|(?:pdf|xe|lua|plas)tex)"
 ).fullmatch
 # These have their branches in braces, and no \fi.
 _BRACED = re.compile(
-    r"if(?:thenelse|def|undef|cs)[a-z]*|@if[a-z]+|If[A-Z][A-Za-z]*|not(?:toggle|bool)"
+    r"if(?:thenelse|def|undef|cs|str|blank|bool|toggle|num|dim|inlist)[a-z]*|@if[a-z]+|If[A-Z][A-Za-z]*|not(?:toggle|bool)"
 ).fullmatch
 _WORDS = re.compile(r"(\\newif\s*)?\\([A-Za-z@]+)|\\.", re.DOTALL)
+_CLOSING = re.compile(r"\\(?:fi|repeat)(?![A-Za-z@])")
+_BOOLEAN = re.compile(r"\\boolean\s*\{([^{}]*)\}").fullmatch
 _OPERAND = r"(?:\\[A-Za-z@]+\s*+|[^\\\0])"
 _COMMENTS = r"(?:\0\n?[ \t]*+)*+"
 _TWO_TOKENS = re.compile(rf"\s*+{_COMMENTS}({_OPERAND}){_COMMENTS}({_OPERAND})")
@@ -33,6 +36,13 @@ _NO_CHARACTER = (
     "\\else",
 )
 
+BOOLEANS = {
+    **dict.fromkeys(("newboolean", "newbool", "booltrue", "boolfalse"), 1),
+    **dict.fromkeys(("newtoggle", "toggletrue", "togglefalse"), 1),
+    **dict.fromkeys(("setboolean", "setbool", "settoggle"), 2),
+}
+"""The commands with which ifthen and etoolbox make and set a switch, and how many arguments each takes."""
+
 
 class Branches(NamedTuple):
     """Where a conditional's own \\else and \\fi start."""
@@ -46,8 +56,6 @@ class Conditionals:
         self.macros = macros
         self.switches: dict[str, bool | None] = {}
         """The value of each \\newif, by its name with the `if`. None is a value that is not known."""
-        self._depth = 0
-        self._local: list[tuple[int, str]] = []
 
     def is_opening(self, name: str, text: str, position: int) -> bool:
         """Whether this command, which ends at `position`, is one that \\fi closes. A package's is guessed."""
@@ -68,11 +76,13 @@ class Conditionals:
     def is_certain_opening(self, name: str) -> bool:
         return name in self.switches or bool(_PRIMITIVE(name))
 
-    def branches(self, text: str, position: int, end: int) -> Branches | None:
+    def branches(self, text: str, position: int) -> Branches | None:
+        if not _CLOSING.search(text, position):
+            return None
         depth, otherwise = 1, None
-        for word in _WORDS.finditer(text, position, end):
+        for word in _WORDS.finditer(text, position):
             name = word[2] or ""
-            if name == "fi" and (depth := depth - 1) == 0:
+            if name in ("fi", "repeat") and (depth := depth - 1) == 0:
                 return Branches(otherwise, word.start())
             if name == "else" and depth == 1:
                 otherwise = word.start()
@@ -100,11 +110,24 @@ class Conditionals:
             return None, found.end()
         return self.switches.get(name), position
 
-    def declare(self, text: str, position: int) -> int:
+    def chosen(self, name: str, text: str, position: int) -> tuple[tex.Span, int] | None:
+        """For a braced test of a known switch, the branch that is taken, and where the other ends."""
+        if (
+            name not in ("ifthenelse", "ifbool", "iftoggle")
+            or len(spans := tex.groups(text, position, 3)) < 3
+        ):
+            return None
+        test = tex.content(text, spans[0])
+        if name == "ifthenelse":
+            test = found[1] if (found := _BOOLEAN(test)) else ""
+        value = self.switches.get(_switch(name, test))
+        return None if value is None else (spans[1 if value else 2], spans[2].end + 1)
+
+    def declare(self, text: str, position: int, certain: bool) -> int:
         """Take in the name after \\newif, and return where it ends."""
         if not (found := _COMMAND.match(text, position)):
             return position
-        self.switches[found[1]] = False
+        self.switches[found[1]] = False if certain or self.switches.get(found[1], False) is False else None
         return found.end()
 
     def setting(self, name: str) -> tuple[str, bool] | None:
@@ -114,19 +137,17 @@ class Conditionals:
                 return switch, value
         return None
 
-    def set(self, switch: str, value: bool | None, is_global: bool) -> None:
-        self.switches[switch] = value
-        if not is_global:
-            self._local.append((self._depth, switch))
 
-    def enter_group(self) -> None:
-        self._depth += 1
+def _switch(command: str, name: str) -> str:
+    """A boolean is a \\newif. A toggle is not, and may have the same name as one."""
+    return f"toggle {name}" if "toggle" in command else f"if{name}"
 
-    def leave_group(self) -> None:
-        """Braces may be a group, which undoes what was set in it, or an argument, which does not."""
-        self._depth -= 1
-        while self._local and self._local[-1][0] > self._depth:
-            self.switches[self._local.pop()[1]] = None
+
+def boolean(command: tex.Command) -> tuple[str, bool | None]:
+    """The switch that one of BOOLEANS sets, and to what."""
+    name, *given = command.arguments
+    value = {"true": True, "false": False}.get(given[0].lower()) if given else command.name.endswith("true")
+    return _switch(command.name, name), value
 
 
 def braced_end(text: str, position: int) -> int:

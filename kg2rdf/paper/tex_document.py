@@ -1,5 +1,6 @@
 """Walks a LaTeX document as TeX would, through its files, conditionals and macros, naming what it cannot follow."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Callable, Iterator
@@ -7,18 +8,27 @@ from collections.abc import Callable, Iterator
 from kg2rdf.paper import tex
 from kg2rdf.paper.draft import PaperDraft
 from kg2rdf.paper.tex import Command
-from kg2rdf.paper.tex_conditionals import Conditionals, braced_end
+from kg2rdf.paper.tex_conditionals import BOOLEANS, Conditionals, boolean, braced_end
 from kg2rdf.paper.tex_files import INPUTS, Files
 from kg2rdf.paper.tex_macros import DEFINITION, Macro, Macros, read_definition
 from kg2rdf.paper.tex_stack import Stack, Text, shown
 
 _STRUCTURE = ("chapter", "section", "subsection", "uses", "proves")
+_DETAILS = ("label", "lean", "leanok", "mathlibok", "appendix")
+_DISPLAYS = ("equation", "eqnarray", "align", "gather", "multline")
+_HIDING = ("excludecomment", "excludeversion", "lstnewenvironment", "DefineVerbatimEnvironment")
+_SHOWING = ("includecomment", "includeversion")
+DECLARATIONS = {
+    **dict.fromkeys(("newtheorem", "spnewtheorem", "newmdtheoremenv", "mdtheorem", "newtcbtheorem"), 2),
+    "declaretheorem": 1,
+}
 _ARGUMENTS = {
-    **dict.fromkeys((*_STRUCTURE, "begin", "end", "label", "lean", "title", "declaretheorem"), 1),
-    **dict.fromkeys(("usepackage", "RequirePackage", "includeonly", "excludecomment", "excludeversion"), 1),
+    **dict.fromkeys((*_STRUCTURE, "begin", "end", "label", "lean", "title"), 1),
+    **dict.fromkeys(("usepackage", "RequirePackage", "includeonly", *_HIDING, *_SHOWING), 1),
     **dict.fromkeys(("leanok", "mathlibok", "appendix", "endinput"), 0),
     **INPUTS,
-    "newtheorem": 2,
+    **BOOLEANS,
+    **DECLARATIONS,
 }
 _FILE_TESTS = ("IfFileExists", "InputIfFileExists")
 _RESTATABLE = ("restatable", "restatable*")
@@ -28,7 +38,24 @@ _MAY_READ = re.compile(
     re.IGNORECASE,
 ).match
 _MOST_NESTED = 40
-_MOST_EXPANDED = 20_000_000
+# The command after one of these is named, not carried out.
+_NAMING = re.compile(
+    r"string|meaning|title(?:format|spacing|class)|[gex]?(?:pre|ap|app)to(?:cmd)?|x?patchcmd|g@addto@macro"
+).fullmatch
+_NEXT_COMMAND = re.compile(r"\s*+\\[A-Za-z@]+")
+
+
+@functools.lru_cache(4096)
+def _may_steer(name: str) -> bool:
+    """False for most commands, such as those of formulas, which are then passed over at once."""
+    return bool(
+        name.startswith(("if", "If", "@if", "not"))
+        or name.endswith(("true", "false"))
+        or name in ("newif", "else", *_FILE_TESTS)
+        or DEFINITION(name)
+        or _NAMING(name)
+        or _MAY_READ(name)
+    )
 
 
 class Document:
@@ -38,12 +65,14 @@ class Document:
         self.is_statement = is_statement
         self.restating: set[str] = set()
         """The macros that restate a statement. The reader adds to them, and is told of each use."""
-        self._macros = Macros(self._is_structure)
+        self._macros = Macros()
         self._conditionals = Conditionals(self._macros)
         self._stack = Stack(draft)
         self.files = Files(self._stack, self._macros, start)
         self._in_body = posixpath.basename(start) == "content.tex"
-        self._expanded = 0
+        self._depth = 0
+        self._local: list[tuple[int, str, Macro | None]] = []
+        """What was set in a group: its depth, the name, and the earlier macro if it is no switch."""
 
     def stands_alone(self) -> bool:
         """Whether the last command would mean the same if its lines were moved."""
@@ -55,9 +84,31 @@ class Document:
         return (
             name in (*_STRUCTURE, *_FILE_TESTS, "iffalse", "endinput")
             or name in INPUTS
+            or name in BOOLEANS
             or name in self.restating
             or bool(self._conditionals.setting(name))
         )
+
+    def _is_of_use(self, name: str, is_environment: bool) -> bool:
+        """Besides structure, what is worth a macro's expansion, but no notice if that cannot be done."""
+        if name.startswith(_DISPLAYS) if is_environment else (name in _DETAILS or name in DECLARATIONS):
+            return True
+        return self._is_structure(name, is_environment)
+
+    def _leave_group(self) -> None:
+        """Braces may be a group, which undoes what was set in it, or an argument, which does not."""
+        self._depth -= 1
+        while self._local and self._local[-1][0] > self._depth:
+            _, name, earlier = self._local.pop()
+            if earlier:
+                self._macros.define(name, earlier, certain=False)
+            else:
+                self._conditionals.switches[name] = None
+
+    def _set(self, at: Text, switch: str, value: bool | None, is_global: bool) -> None:
+        self._conditionals.switches[switch] = None if at.open_doubt() else value
+        if not is_global:
+            self._local.append((self._depth, switch, None))
 
     def commands(self) -> Iterator[Command]:
         """Those that give the document its structure, in order."""
@@ -68,17 +119,17 @@ class Document:
                 continue
             at.position = token.end()
             if token[0] in ("{", "\\begingroup"):
-                self._conditionals.enter_group()
+                self._depth += 1
             elif token[0] in ("}", "\\endgroup"):
-                self._conditionals.leave_group()
+                self._leave_group()
             elif token[1] in _ARGUMENTS:
                 command = self._with_arguments(at, token)
-                declares = token[1] in ("newtheorem", "declaretheorem")
+                declares = token[1] in DECLARATIONS
                 if command and self._is_for_reader(at, command) and (declares or not at.is_package):
                     yield command
             elif token[1] in self.restating:
                 yield at.command(token)
-            elif token[1]:
+            elif token[1] and (token[1] in self._macros or _may_steer(token[1])):
                 self._follow(at, token)
 
     def _with_arguments(self, at: Text, token: re.Match[str]) -> Command | None:
@@ -92,12 +143,14 @@ class Document:
                 self._stack.report("unparsable", message, at.command(token))
                 return None
             if not (name.endswith("input") and (bare := _BARE_NAME.match(text, at.position))):
-                if name in INPUTS and name not in self._macros:
+                if name in INPUTS and name not in self._macros and not text.startswith("}", at.position):
                     message = f"\\{name} lacks an argument in braces, so nothing is read. Add it."
                     self._stack.report("not-followed", message, at.command(token))
                 return None
             arguments, at.position = [bare[1]], bare.end()
-        if name == "begin":
+        if name == "declaretheorem":
+            option = tex.option(text, token.end()) or tex.option(text, at.position)
+        elif name == "begin":
             option = tex.option(text, at.position)
             if arguments[0] in _RESTATABLE and (spans := tex.groups(text, at.position, 2, long=False)):
                 arguments += [tex.content(text, span) for span in spans]
@@ -107,7 +160,10 @@ class Document:
     def _is_for_reader(self, at: Text, command: Command) -> bool:
         """Carry out a command that steers the walk. True for any other."""
         name = command.name
-        if name in INPUTS:
+        if (name in DECLARATIONS or name in _SHOWING) and command.arguments[0] == "comment":
+            message = "What is in a `comment` environment is never read. Give this one another name."
+            self._stack.report("not-followed", message, command)
+        elif name in INPUTS:
             self.files.input(at, command)
         elif name in ("begin", "end"):
             return self._environment(at, command)
@@ -117,9 +173,12 @@ class Document:
             self._end_input(at, command)
         elif name == "includeonly":
             self.files.include_only = command
-        elif name in ("excludecomment", "excludeversion"):
-            self._macros.define(command.arguments[0], Macro("", hides=True), certain=True)
-            self._stack.report_doubt(at)
+        elif name in (*_HIDING, *_SHOWING):
+            self._macros.define(command.arguments[0], Macro("", hides=name in _HIDING), certain=True)
+            if name.startswith(("include", "exclude")):
+                self._stack.report_doubt(at)
+        elif name in BOOLEANS:
+            self._set(at, *boolean(command), is_global=False)
         else:
             if name in _STRUCTURE:
                 self._stack.report_doubt(at)
@@ -149,12 +208,16 @@ class Document:
                 message = f"\\begin{{{name}}} is never ended, so the rest is left out. Add \\end{{{name}}}."
                 self._stack.report("unparsable", message, command)
             return False
-        (self._conditionals.enter_group if begins else self._conditionals.leave_group)()
+        if begins:
+            self._depth += 1
+        else:
+            self._leave_group()
         if self._is_structure(name, True):
             self._stack.report_doubt(at)
             self.files.with_statements.update(text.path for text in self._stack)
-        elif macro and self._macros.lead_to_structure(f"\\begin{{{name}}}"):
-            self._expand(at, command, macro if begins else Macro(macro.closing))
+        elif macro and self._macros.lead_to(self._is_structure, f"\\begin{{{name}}}"):
+            if begins or macro.parameters is not None:
+                self._expand(at, command, macro if begins else Macro(macro.closing))
             return False
         return True
 
@@ -173,37 +236,44 @@ class Document:
     def _follow(self, at: Text, token: re.Match[str]) -> None:
         """Any command that the reader has no use for."""
         name, conditionals = token[1], self._conditionals
+        is_global = at.text.endswith("\\global", 0, token.start())
         if token.start() in at.jumps:
             at.position = at.jumps.pop(token.start())
         elif DEFINITION(name):
-            self._define(at, name)
+            self._define(at, name, is_global or name in ("gdef", "xdef"))
         elif name == "newif":
-            at.position = conditionals.declare(at.text, at.position)
+            at.position = conditionals.declare(at.text, at.position, certain=not at.open_doubt())
         elif setting := conditionals.setting(name):
-            is_global = at.text.endswith("\\global", 0, token.start())
-            conditionals.set(setting[0], None if at.open_doubt() else setting[1], is_global)
+            self._set(at, *setting, is_global)
         elif name in _FILE_TESTS:
             self.files.file_test(at, token)
         elif conditionals.is_opening(name, at.text, at.position):
             self._conditional(at, token)
+        elif chosen := conditionals.chosen(name, at.text, at.position):
+            self._stack.branch(at, *chosen)
         elif conditionals.is_braced(name):
             at.doubt_until(braced_end(at.text, at.position), at.command(token))
         elif macro := self._macros.get(name):
             # What it does with its arguments matters too: it may drop them.
-            spans = tex.groups(at.text, at.position, macro.parameters or 0)
-            end = spans[-1].end if spans else at.position
-            if self._macros.lead_to_structure(at.text[token.start() : end]):
-                self._expand(at, at.command(token), macro)
+            use = at.text[token.start() : macro.arguments_end(at.text, at.position)]
+            if self._macros.lead_to(self._is_of_use, use):
+                matters = self._macros.lead_to(self._is_structure, use)
+                self._expand(at, at.command(token), macro, matters)
+        elif _NAMING(name) and (named := _NEXT_COMMAND.match(at.text, at.position)):
+            at.position = named.end()
         elif _MAY_READ(name):
             self.files.report_unknown_input(at, token)
 
-    def _define(self, at: Text, command: str) -> None:
+    def _define(self, at: Text, command: str, is_global: bool) -> None:
         if not (found := read_definition(command, at.text, at.position)):
             return
         name, macro, at.position = found
-        if command == "let" and macro.body in ("\\iftrue", "\\iffalse"):
-            self._conditionals.set(name, None if at.open_doubt() else macro.body == "\\iftrue", False)
+        values = {"iftrue": True, "iffalse": False} | self._conditionals.switches
+        if command == "let" and (macro.body[1:] in values or name in values):
+            self._set(at, name, values.get(macro.body[1:]), is_global)
         elif not (command.lower().startswith("provide") and name in self._macros):
+            if name in self._macros and not is_global:
+                self._local.append((self._depth, name, self._macros[name]))
             self._macros.define(name, macro, certain=not at.open_doubt())
 
     def _conditional(self, at: Text, token: re.Match[str]) -> None:
@@ -211,7 +281,7 @@ class Document:
         if value is not None and at.text.endswith("\\unless", 0, token.start()):
             value = not value
         command = at.command(token)
-        if not (branches := self._conditionals.branches(at.text, at.position, len(at.text))):
+        if not (branches := self._conditionals.branches(at.text, at.position)):
             if self._conditionals.is_certain_opening(token[1]) and not (value and at.use):
                 message = f"{shown(command)} has no \\fi in the same file or macro, so what follows is read."
                 self._stack.report("not-followed", f"{message} Put one there.", command)
@@ -222,12 +292,15 @@ class Document:
         elif branches.otherwise is not None:
             at.jumps[branches.otherwise] = branches.end
 
-    def _expand(self, at: Text, command: Command, macro: Macro) -> None:
+    def _expand(self, at: Text, command: Command, macro: Macro, matters: bool = True) -> None:
         nested = sum(text.use is not None for text in self._stack)
         found = macro.expand(at.text, at.position)
-        if not found or nested > _MOST_NESTED or self._expanded > _MOST_EXPANDED:
+        if not found or nested > _MOST_NESTED or self._stack.allowance < 0:
             message = f"{shown(command)} may bring in or hide text, but its definition cannot be followed."
-            self._stack.report("not-followed", f"{message} Write out what it stands for.", at.use or command)
+            if matters or found:
+                self._stack.report(
+                    "not-followed", f"{message} Write out what it stands for.", at.use or command
+                )
             while found and self._stack[-1].use:  # it goes on without end
                 self._stack.pop()
             return
@@ -236,6 +309,5 @@ class Document:
         spans = [*filter(None, [tex.option(at.text, end)]), *tex.groups(at.text, end, long=False)]
         at.position = spans[-1].end + 1 if spans else end
         text = body + "*" * command.starred + at.text[end : at.position]
-        self._expanded += len(text) + 100  # so that many short ones reach the limit too
         inner = self._stack.push(at, at.path, text)
         inner.line, inner.use = command.line, at.use or command._replace(end=at.position)

@@ -1,6 +1,5 @@
 """Finds and opens the files that LaTeX brings in: \\input and its kin, and the import and subfiles packages."""
 
-import dataclasses
 import posixpath
 import re
 from typing import NamedTuple
@@ -15,6 +14,9 @@ _FROM_THE_TOP = ("import", "inputfrom", "includefrom")
 _FROM_HERE = ("subimport", "subinputfrom", "subincludefrom")
 _DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _SUBFILES = ("subfile", "subfileinclude")
+_SUBFIX = re.compile(r"\\subfix\s*\{([^{}]*)\}")
+_PART_OF_TEX = ("glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "cyracc.def", "pdfcolor")
+_ALLOWANCE_PER_CHARACTER = 20
 INPUTS = {
     **dict.fromkeys(("input", "@input", "@@input", "include", *_SUBFILES), 1),
     **dict.fromkeys((*_FROM_THE_TOP, *_FROM_HERE), 2),
@@ -33,10 +35,17 @@ class Search(NamedTuple):
 class Files:
     def __init__(self, stack: Stack, macros: Macros, start: str):
         self._stack, self._macros, self._start, self.sources = stack, macros, start, stack.draft.sources
-        self.texts = {start: tex.without_comments(self.sources.text(start) or "")}
+        self.texts: dict[str, str] = {}
         self.with_statements: set[str] = set()
         self.include_only: Command | None = None
-        stack.append(Text(start, self.texts[start], ("",), len(self.texts[start])))
+        text = self._text(start)
+        stack.append(Text(start, text, ("",), len(text)))
+
+    def _text(self, path: str) -> str:
+        if path not in self.texts:
+            self.texts[path] = tex.without_comments(self.sources.text(path) or "")
+            self._stack.allowance += _ALLOWANCE_PER_CHARACTER * len(self.texts[path])
+        return self.texts[path]
 
     def _places(self, at: Text, command: str, arguments: list[str]) -> Search:
         """An import adds its folder to those that are searched, and then inputs the file with that folder."""
@@ -52,12 +61,15 @@ class Files:
             beside(posixpath.join(place, name + end), self._start) for place in folders for end in suffixes
         ]
         expected = paths[-len(suffixes) if folder else 0]
+        if more := self._macros.get("input@path"):
+            places = re.findall(r"\{([^{}]*)\}", more.body)
+            paths += [beside(place + name + end, self._start) for place in places for end in suffixes]
         if len(arguments) == 1:  # plasTeX, which builds a blueprint's pages, also looks beside the file
             paths += [beside(written + end, at.path) for end in suffixes]
         return Search(paths, expected, folders)
 
     def _search(self, at: Text, command: Command, arguments: tuple[str, ...]) -> Search | None:
-        names = [self._macros.spelt_out(argument) for argument in arguments]
+        names = [self._macros.spelt_out(_SUBFIX.sub(r"\1", argument)) for argument in arguments]
         if any("\\" in name for name in names):
             message = (
                 f"{shown(command)} names its file by a macro that cannot be followed, so it is not read."
@@ -72,13 +84,12 @@ class Files:
         )
 
     def input(self, at: Text, command: Command) -> None:
-        self._stack.report_doubt(at)
         if not (found := self._search(at, command, command.arguments)):
             return
         if path := self._first_there(found.paths):
             self._report_not_included(command)
             self._enter(at, command, path, found.folders)
-        else:
+        elif command.arguments[0].removesuffix(".tex") not in _PART_OF_TEX:
             message = f"{shown(command)}: {found.expected} {self.sources.why_not(found.expected)}."
             self._stack.report("missing-file", f"{message} Write it, or remove this.", command)
 
@@ -90,11 +101,12 @@ class Files:
                 self._stack.report(
                     "circular-input", f"{shown(command)} is circular: {circle}. Remove it.", command
                 )
-            elif path in self.with_statements:
+                return
+            if path in self.with_statements or self._stack.allowance < 0:
                 message = f"{shown(command)} reads {path} a second time. Remove one."
                 self._stack.report("listed-twice", message, command)
-            return
-        text = self.texts[path] = tex.without_comments(self.sources.text(path) or "")
+                return
+        text = self._text(path)
         body = _DOCUMENT.search(text) if command.name in _SUBFILES else None
         inner = self._stack.push(at, path, text)
         inner.folders, inner.is_package = folders, at.is_package or path.endswith(".sty")
@@ -118,19 +130,16 @@ class Files:
             )
             return
         name = tex.content(at.text, spans[0])
-        if token[1] == "InputIfFileExists":
-            self._stack.report_doubt(at)
-        elif "\\" in self._macros.spelt_out(name) or name.endswith((".sty", ".cls")):  # TeX has its own
+        may_be_elsewhere = "\\" in self._macros.spelt_out(name) or name.endswith((".sty", ".cls"))
+        if token[1] == "IfFileExists" and may_be_elsewhere:
             at.doubt_until(spans[2].end, command)
             return
         if not (found := self._search(at, command, (name,))):
             return
         path = self._first_there(found.paths)
-        start, end = spans[1 if path else 2]
         if path and token[1] == "InputIfFileExists":
             self._enter(at, command, path, at.folders)
-        self._stack.append(dataclasses.replace(at, position=start, end=end))
-        at.position = spans[2].end + 1
+        self._stack.branch(at, spans[1 if path else 2], spans[2].end + 1)
 
     def _report_not_included(self, command: Command) -> None:
         if self.include_only and "include" in command.name:

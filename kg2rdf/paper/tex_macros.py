@@ -6,20 +6,27 @@ from typing import NamedTuple
 
 from kg2rdf.paper import tex
 
-_PRIMITIVE = ("def", "gdef", "edef", "xdef")
+_PRIMITIVE = ("def", "gdef", "edef", "xdef", "@namedef")
+_COPIES = ("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy", "DeclareCommandCopy")
 DEFINITION = re.compile(
-    r"[gex]?def|let|(?:new|renew|provide)(?:command|robustcmd)|DeclareRobustCommand|(?:re)?newenvironment"
+    "|".join((*_PRIMITIVE, *_COPIES))
+    + r"|(?:new|renew|provide)(?:command|robustcmd)|DeclareRobustCommand|(?:re)?newenvironment"
     r"|(?:New|Renew)Environ|(?:New|Renew|Provide|Declare)(?:Expandable)?Document(?:Command|Environment)"
 ).fullmatch
 _NAME = re.compile(
     r"[\s\0]*+(?:\{\s*\\?([^{}\s]+)\s*\}|\\csname\s*([^\\{}]*)\\endcsname|\\([A-Za-z@]+|.))", re.DOTALL
 )
-_LET = re.compile(r"[\s\0]*+=?\s*+(\\[A-Za-z@]+|\\?.)", re.DOTALL)
+_LET = re.compile(r"[\s\0]*+=?\s*+(\{\\[A-Za-z@]+\}|\\[A-Za-z@]+|\\?.)", re.DOTALL)
 _PARAMETERS = re.compile(r"[^{}]{0,200}+(?=\{)")
 _ONE_TOKEN = re.compile(r"[\s\0]*+(\\[A-Za-z@]+|\\.|[^{}])", re.DOTALL)
 _USED = re.compile(r"\\(?:begin|end)\s*\{([^{}]*)\}|\\([A-Za-z@]+)")
 _WORD = re.compile(r"\\([A-Za-z@]+)\s*(?:\{\})?")
+_XPARSE = re.compile(r"(?:\+?O\{([^{}]*)\})?([\s+m]*)").fullmatch
+_END_COMMAND = re.compile(r"\\end(?!csname|input)([A-Za-z@]+)")
 _DEPTH = 10
+
+Wanted = Callable[[str, bool], bool]
+"""Given a name and whether it is an environment's, tells if it is looked for."""
 
 
 class Macro(NamedTuple):
@@ -32,6 +39,14 @@ class Macro(NamedTuple):
     """What an environment ends with."""
     hides: bool = False
     """Whether it is an environment whose content is never typeset."""
+    delimiter: str = ""
+    """What ends its last argument, as in `\\def\\skip#1\\stop{}`."""
+
+    def arguments_end(self, text: str, position: int) -> int:
+        if self.delimiter:
+            return max(position, text.find(self.delimiter, position))
+        spans = tex.groups(text, position, 9 if self.parameters is None else self.parameters)
+        return spans[-1].end if spans else position
 
     def expand(self, text: str, position: int) -> tuple[str, int] | None:
         """The body with the arguments that follow `position` in it, and where those end."""
@@ -63,20 +78,31 @@ def _code(text: str, span: tex.Span) -> str:
     return tex.content(text, span).replace("\n", " ")
 
 
-def _signature(command: str, text: str, position: int) -> tuple[int | None, str | None, int]:
-    """The parameters and the default of a definition, and where its body comes."""
+def _signature(command: str, text: str, position: int) -> tuple[Macro, int]:
+    """A definition's parameters, as a macro with no body yet, and where that comes."""
     if command in _PRIMITIVE and (found := _PARAMETERS.match(text, position)):
         written = re.sub(r"[\s\0]", "", found[0])
-        return written.count("#") if re.fullmatch(r"(#\d)*", written) else None, None, found.end()
+        count = written.count("#") if re.fullmatch(r"(#\d)*", written) else None
+        return Macro("", count, delimiter=re.split(r"#\d", written)[-1]), found.end()
     if "Document" in command and (span := tex.group(text, position)):
-        written = re.sub(r"[\s+]", "", tex.content(text, span))
-        return None if written.strip("m") else len(written), None, span.end + 1
+        if not (found := _XPARSE(tex.content(text, span))):
+            return Macro("", None), span.end + 1
+        return Macro("", (found[1] is not None) + found[2].count("m"), found[1]), span.end + 1
     options = []
     while span := tex.option(text, position):
         options.append(_code(text, span))
         position = span.end + 1
     count, default = (*options, None, None)[:2]
-    return int(count) if count in tuple("123456789") else 0, default, position
+    return Macro("", int(count) if count in tuple("123456789") else 0, default), position
+
+
+def _with_environments(body: str, closing: str) -> tuple[str, str]:
+    """In a definition, `\\proof` and `\\endproof` often stand for that environment."""
+    for name in _END_COMMAND.findall(closing):
+        body, found = re.subn(rf"\\{name}(?![A-Za-z@])", rf"\\begin{{{name}}}", body)
+        if found:
+            closing = re.sub(rf"\\end{name}(?![A-Za-z@])", rf"\\end{{{name}}}", closing)
+    return body, closing
 
 
 def read_definition(command: str, text: str, position: int) -> tuple[str, Macro, int] | None:
@@ -84,26 +110,31 @@ def read_definition(command: str, text: str, position: int) -> tuple[str, Macro,
     if not (named := _NAME.match(text, position)):
         return None
     name = named[1] or named[2] or named[3] or ""
-    if command == "let":
-        return (name, Macro(same[1]), same.end()) if (same := _LET.match(text, named.end())) else None
-    parameters, default, position = _signature(command, text, named.end())
+    if command in _COPIES:
+        return (
+            (name, Macro(same[1].strip("{}")), same.end())
+            if (same := _LET.match(text, named.end()))
+            else None
+        )
+    macro, position = _signature(command, text, named.end())
     spans = tex.groups(text, position, 2 if command.lower().endswith("environment") else 1)
     if not spans:
         token = _ONE_TOKEN.match(text, position)
-        return (name, Macro(token[1], parameters, default), token.end()) if token else None
+        return (name, macro._replace(body=token[1]), token.end()) if token else None
     body, closing = _code(text, spans[0]), _code(text, spans[1]) if spans[1:] else ""
-    hides = "\\endcomment" in closing
     if command.endswith("Environ"):
-        parameters, hides = None, "\\BODY" not in body
-    return name, Macro(body, parameters, default, closing, hides), spans[-1].end + 1
+        return name, Macro(body, None, hides="\\BODY" not in body), spans[-1].end + 1
+    hides = "\\endcomment" in closing or "\\endverbatim" in closing
+    body, closing = _with_environments(body, closing)
+    return name, macro._replace(body=body, closing=closing, hides=hides), spans[-1].end + 1
 
 
 class Macros(dict[str, Macro]):
-    """By name. `is_structure` tells the commands and environments that a reader must not miss."""
+    """By name."""
 
-    def __init__(self, is_structure: Callable[[str, bool], bool]):
-        self._is_structure = is_structure
-        self._harmless: set[str] = set()
+    def __init__(self) -> None:
+        self["ifSubfilesClassLoaded"] = Macro("#2", 2)  # it is not, when the main file is read
+        self._harmless: dict[Wanted, set[str]] = {}
 
     def define(self, name: str, macro: Macro, certain: bool) -> None:
         if not certain and (other := self.get(name)) and other != macro:
@@ -111,17 +142,17 @@ class Macros(dict[str, Macro]):
         self[name] = macro
         self._harmless.clear()
 
-    def lead_to_structure(self, code: str) -> bool:
-        """Whether `code` holds structure, in itself or through the macros that it uses."""
-        pending, seen = [code], set()
+    def lead_to(self, wanted: Wanted, code: str) -> bool:
+        """Whether `code` holds what is wanted, in itself or through the macros that it uses."""
+        pending, seen, harmless = [code], set(), self._harmless.setdefault(wanted, set())
         while pending:
             for environment, command in _USED.findall(pending.pop()):
-                if self._is_structure(name := environment or command, bool(environment)):
+                if wanted(name := environment or command, bool(environment)):
                     return True
-                if name in self and name not in seen and name not in self._harmless:
+                if name in self and name not in seen and name not in harmless:
                     seen.add(name)
                     pending += [self[name].body, self[name].closing]
-        self._harmless |= seen
+        harmless |= seen
         return False
 
     def spelt_out(self, text: str) -> str:

@@ -1,11 +1,11 @@
 """The texts that a walk through a LaTeX document has open, and what is said about a place in them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kg2rdf.base.text import shorten
 from kg2rdf.paper.draft import PaperDraft
-from kg2rdf.paper.tex import Command
+from kg2rdf.paper.tex import Command, Span
 
 
 @dataclass
@@ -55,14 +55,22 @@ class Stack(list[Text]):
 
     def __init__(self, draft: PaperDraft):
         self.draft = draft
+        self.allowance = 1_000_000
+        """How many more characters macros and repeated inputs may bring in. Each new file adds to it."""
 
     def push(self, at: Text, path: str, text: str) -> Text:
         """Open a text that stands where `at` has got to."""
+        self.allowance -= len(text) + 100  # so that many short ones use it up too
         inner = Text(path, text, at.folders, len(text), is_package=at.is_package)
         if doubt := at.open_doubt():
             inner.doubt_until(len(text), doubt)
         self.append(inner)
         return inner
+
+    def branch(self, at: Text, taken: Span, then: int) -> None:
+        """Read one part of `at`, and go on from `then`."""
+        self.append(replace(at, position=taken.start, end=taken.end))
+        at.position = then
 
     def report(self, kind: str, message: str, command: Command) -> None:
         if not (self and self[-1].is_package):

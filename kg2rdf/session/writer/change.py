@@ -1,11 +1,14 @@
 """What a file held and what it is to hold, and how that is shown."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import decode
 from kg2rdf.base.unified_diff import hunks
+
+_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 
 class Refused(Kg2rdfError):
@@ -41,8 +44,25 @@ def _shown(data: bytes) -> tuple[str, str]:
     return "\ufeff" if bom and encoding == "utf-8" else "", text
 
 
+def _quoted(name: str) -> str:
+    """A name as git writes it in a patch: as a C string, if it has a character that would be misread."""
+    escaped = re.sub(
+        r'[\x00-\x1f\x7f"\\]', lambda found: _ESCAPES.get(found[0]) or f"\\{ord(found[0]):03o}", name
+    )
+    return name if escaped == name else f'"{escaped}"'
+
+
 def _label(side: str, path: str) -> str:
-    return f"{side}/{path}\t" if " " in path else f"{side}/{path}"  # the tab tells patch where a name ends
+    return _quoted(f"{side}/{path}") + "\t" * (" " in path)  # the tab tells patch where a name ends
+
+
+def git_header(path: str, new_path: str, *, same_content: bool = False) -> str:
+    """What comes before a file's diff in a patch that moves files."""
+    header = f"diff --git {_quoted(f'a/{path}')} {_quoted(f'b/{new_path}')}\n"
+    if new_path == path:
+        return header
+    similarity = "similarity index 100%\n" * same_content
+    return f"{header}{similarity}rename from {_quoted(path)}\nrename to {_quoted(new_path)}\n"
 
 
 def recode(path: str, before: bytes, text: str, splices: Iterable[tuple[int, int, str]] = ()) -> Change:
