@@ -58,6 +58,8 @@ def _apply(folder: Path, proposal: paper.Proposal, dry_run: bool, options: Mappi
 
 def run(folder: Path, dry_run: bool, options: Mapping[str, Any]) -> None:
     """`options` are the keywords that `analyze` and `apply` share."""
+    if (earlier := paper.apply(folder, [], dry_run=dry_run, **options)).resumed:
+        show_applied(earlier)
     analysis = paper.analyze(folder, proposals=True, **options)
     warn_of(analysis.problems)
     while True:

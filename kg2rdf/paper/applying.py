@@ -136,9 +136,9 @@ def apply(
             planned, paper = plan_edits(planned, paper, done[-1])
     steps = journal.steps_for(sources, planned.overlay, [pair for item in done for pair in item.files])
     if steps and not dry_run:
-        journal.write(sources.folder, steps)
-        if record is None:  # so that the same command, run again, is refused
+        if record is None:  # so that the same command, run again, is refused, even after a kill
             last_listing.remember(settings.cache_dir, original, limits)
+        journal.write(sources.folder, steps)
     return Applied(
         tuple(done),
         tuple(skipped),

@@ -38,6 +38,7 @@ _MAY_READ = re.compile(
     re.IGNORECASE,
 ).match
 _MOST_NESTED = 40
+_MOST_NESTED_DETAIL = 4
 # The command after one of these is named, not carried out.
 _NAMING = re.compile(
     r"string|meaning|title(?:format|spacing|class)|[gex]?(?:pre|ap|app)to(?:cmd)?|x?patchcmd|g@addto@macro"
@@ -97,7 +98,7 @@ class Document:
 
     def _leave_group(self) -> None:
         """Braces may be a group, which undoes what was set in it, or an argument, which does not."""
-        self._depth -= 1
+        self._depth = max(0, self._depth - 1)  # the start may be in a macro that was passed over
         while self._local and self._local[-1][0] > self._depth:
             _, name, earlier = self._local.pop()
             if earlier:
@@ -199,7 +200,8 @@ class Document:
         name, begins = command.arguments[0], command.name == "begin"
         macro = self._macros.get(name)
         if name == "document":
-            self._document(at, begins)
+            if not at.is_package:
+                self._document(at, begins)
             return False
         if begins and ((macro and macro.hides) or re.fullmatch(tex.VERBATIM, name)):
             found = re.compile(rf"\\end\s*\{{{re.escape(name)}\}}").search(at.text, at.position)
@@ -215,7 +217,11 @@ class Document:
         if self._is_structure(name, True):
             self._stack.report_doubt(at)
             self.files.with_statements.update(text.path for text in self._stack)
-        elif macro and self._macros.lead_to(self._is_structure, f"\\begin{{{name}}}"):
+        elif (
+            macro
+            and not name.startswith(_DISPLAYS)
+            and self._macros.lead_to(self._is_structure, f"\\begin{{{name}}}")
+        ):
             if begins or macro.parameters is not None:
                 self._expand(at, command, macro if begins else Macro(macro.closing))
             return False
@@ -295,12 +301,11 @@ class Document:
     def _expand(self, at: Text, command: Command, macro: Macro, matters: bool = True) -> None:
         nested = sum(text.use is not None for text in self._stack)
         found = macro.expand(at.text, at.position)
+        if not matters and (not found or nested > _MOST_NESTED_DETAIL):
+            return
         if not found or nested > _MOST_NESTED or self._stack.allowance < 0:
             message = f"{shown(command)} may bring in or hide text, but its definition cannot be followed."
-            if matters or found:
-                self._stack.report(
-                    "not-followed", f"{message} Write out what it stands for.", at.use or command
-                )
+            self._stack.report("not-followed", f"{message} Write out what it stands for.", at.use or command)
             while found and self._stack[-1].use:  # it goes on without end
                 self._stack.pop()
             return

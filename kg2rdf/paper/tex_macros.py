@@ -1,6 +1,7 @@
 """The macros and environments that a LaTeX document defines, and what a use of one stands for."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -138,20 +139,24 @@ class Macros(dict[str, Macro]):
 
     def define(self, name: str, macro: Macro, certain: bool) -> None:
         if not certain and (other := self.get(name)) and other != macro:
-            macro = Macro(f"{other.body} {macro.body}", None, closing=f"{other.closing} {macro.closing}")
+            # It is never expanded now, so all that counts is what either may lead to.
+            used = {found[0] for one in (other, macro) for found in _USED.finditer(one.body + one.closing)}
+            macro = Macro(" ".join(sorted(used)), None)
         self[name] = macro
-        self._harmless.clear()
+        for harmless in self._harmless.values():
+            if name in harmless:
+                harmless.clear()
 
     def lead_to(self, wanted: Wanted, code: str) -> bool:
         """Whether `code` holds what is wanted, in itself or through the macros that it uses."""
-        pending, seen, harmless = [code], set(), self._harmless.setdefault(wanted, set())
+        pending, seen, harmless = deque([code]), set(), self._harmless.setdefault(wanted, set())
         while pending:
-            for environment, command in _USED.findall(pending.pop()):
+            for environment, command in _USED.findall(pending.popleft()):
                 if wanted(name := environment or command, bool(environment)):
                     return True
-                if name in self and name not in seen and name not in harmless:
+                if name not in seen and name not in harmless:
                     seen.add(name)
-                    pending += [self[name].body, self[name].closing]
+                    pending += (self[name].body, self[name].closing) if name in self else ()
         harmless |= seen
         return False
 

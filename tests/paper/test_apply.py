@@ -179,6 +179,7 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch, write
     assert layout(paper.analyze(whole))[0] == [list("dabc")]
     for stop in range(4):
         folder, calls = write(tmp_path / str(stop), *outline), itertools.count()
+        paper.analyze(folder, proposals=True)  # or the first write would be to the cache
 
         def dying(real, calls=calls, stop=stop):
             def call(*arguments, **options):

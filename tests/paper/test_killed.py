@@ -1,5 +1,6 @@
 """A real SIGKILL before each step of `apply` that touches the disk."""
 
+import io
 import os
 import signal
 import subprocess
@@ -10,6 +11,8 @@ import pytest
 from kg2rdf import paper
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_then_name
+from kg2rdf.cli import paper_menu
+from kg2rdf.paper import journal
 from tests.paper.books import snapshot
 from tests.paper.test_manifests import out_of_a_section
 from tests.support import write_files
@@ -60,6 +63,38 @@ def test_nothing_is_left_after_the_next_run(tmp_path, files):
         else:
             paper.apply(folder, ["P1"])
         assert snapshot(folder) == snapshot(whole), folder.name
+
+
+def killed_at_the_last_swap(folder):
+    code = """import os, sys
+from kg2rdf import paper
+from kg2rdf.session.writer import swapping
+real = swapping.exchange
+swapping.exchange = lambda target, swap: (real(target, swap), target.name == "ch.ts" and os.kill(os.getpid(), 9))[0]
+paper.apply(sys.argv[1], ["P1"])"""
+    write_files(folder, out_of_a_section())
+    assert subprocess.run([sys.executable, "-c", code, folder]).returncode == -signal.SIGKILL
+    assert list(folder.rglob("*.swap"))
+    return folder
+
+
+def test_the_menu_first_finishes_a_killed_run(tmp_path, monkeypatch):
+    paper.apply(whole := write_files(tmp_path / "whole", out_of_a_section()), ["P1"])
+    monkeypatch.setattr(sys, "stdin", io.StringIO("done\n"))
+    paper_menu.run(folder := killed_at_the_last_swap(tmp_path / "book"), False, {})
+    assert snapshot(folder) == snapshot(whole)
+
+
+def test_a_run_with_nothing_to_do_clears_up(tmp_path):
+    (killed_at_the_last_swap(tmp_path) / journal.NAME).unlink()
+    assert not paper.apply(tmp_path, []).written
+    assert not list(tmp_path.rglob(".kg2rdf-*"))
+
+
+def test_a_killed_run_is_not_followed_by_another_proposal(tmp_path):
+    paper.apply(folder := killed_at_the_last_swap(tmp_path), ["P1"])
+    with pytest.raises(Kg2rdfError, match="sources have changed"):
+        paper.apply(folder, ["P1"])
 
 
 @pytest.mark.parametrize("before", ["None", "b'old'"])

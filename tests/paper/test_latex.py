@@ -75,8 +75,52 @@ UNDERSTOOD = [
         {},
         "a",
     ),
+    # A test that is not settled is no fault while it holds only definitions.
+    (rf"\ifx\done\undefined\input{{m}}\fi{A}", {"m.tex": r"\def\done{}"}, "a"),
+    (rf"\input{{glyphtounicode}}\input xy {A}", {}, "a"),
+    (r"\newif\iflong\input{t}\longtrue\input{t}", {"t.tex": rf"\iflong{A}\fi"}, "a"),
+    (r"\def\input@path{{q/}{p/}}\input{one}", ONE, "a"),
+    (r"\subfile{p/x}", ONE | {"p/x.tex": rf"\ifSubfilesClassLoaded{{{B}}}{{}}\input{{\subfix{{one}}}}"}, "a"),
+    (rf"\usepackage{{mine}}{A}", {"mine.sty": r"\begin{document}\end{document}"}, "a"),
+    (r"\def\name#1{\label{#1}}\begin{lemma}\name{a}\end{lemma}", {}, "a"),
+    (
+        r"\def\be{\begin{equation}}\def\ee{\end{equation}}\begin{lemma}\be\label{x}\ee\label{a}\end{lemma}",
+        {},
+        "a",
+    ),
+    (rf"\def\loop{{\label{{x}}\loop\loop}}\loop\def\odd#1.{{\label{{#1}}}}\odd y.{A}", {}, "a"),
+    (r"\newenvironment{key}[1]{\lemma}{\endlemma}\begin{key}{8}\label{a}\end{key}", {}, "a"),
+    (r"\NewDocumentEnvironment{k}{O{}}{\begin{lemma}[#1]}{\end{lemma}}\begin{k}\label{a}\end{k}", {}, "a"),
+    *(
+        (rf"{declaration}\begin{{claim}}\label{{a}}\end{{claim}}", {}, "a")
+        for declaration in (
+            r"\def\make#1{\newtheorem{#1}{Claim}}\make{claim}",
+            r"\newmdtheoremenv[linewidth=1]{claim}{Claim}",
+            r"\declaretheorem{fact, claim}",
+        )
+    ),
+    (rf"\newif\iflong\setboolean{{long}}{{true}}\iflong{A}\fi\boolfalse{{long}}\iflong{B}\fi", {}, "a"),
+    (rf"\newif\iflong\newif\ifall\alltrue\let\iflong\ifall\iflong{A}\fi", {}, "a"),
+    (rf"\newboolean{{long}}\ifthenelse{{\boolean{{long}}}}{{{A}}}{{{B}}}{C}", {}, "bc"),
+    (
+        rf"\newtoggle{{x}}\toggletrue{{x}}\newbool{{x}}\iftoggle{{x}}{{{A}}}{{{B}}}\ifbool{{x}}{{{C}}}{{}}",
+        {},
+        "a",
+    ),
+    (rf"\newif\iflong\longtrue\def\bc{{\begin{{center}}}}\bc\end{{center}}\iflong{A}\fi", {}, "a"),
+    (rf"\iffalse\ifpdf{{}}\fi\ifstrempty {{}}{{}}{{}}{A}\fi{B}", {}, "b"),
+    (rf"\loop\ifnum\n<3 \advance\n1 \repeat{A}", {}, "a"),
+    (rf"\excludecomment{{old}}\includecomment{{old}}\begin{{old}}{A}\end{{old}}", {}, "a"),
+    (rf"\lstnewenvironment{{code}}{{}}{{}}\begin{{code}}{A}\end{{code}}{B}", {}, "b"),
+    (rf"\lstinline|n % 2|{A}\mintinline{{lean}}{{n % 2}}{B}\lstinline[style=x]{{\input{{gone}}}}", {}, "ab"),
+    (r"\pretocmd{\include}{}{}{}\string\iffalse\NewCommandCopy\load\input\load{p/one}", ONE, "a"),
 ]
 NOT_UNDERSTOOD = [
+    (rf"\long\def\off#1\on{{}}\off{A}\on", "a"),
+    (rf"\newtheorem{{comment}}{{Comment}}{A}", "a"),
+    (rf"\def\extra#1{{#1}}{{\def\extra#1{{}}}}\extra{{{A}}}", "a"),
+    (rf"\newif\iflong\longtrue\ifx\x\undefined\newif\iflong\fi\iflong{A}\fi", "a"),
+    (r"\NewDocumentEnvironment{k}{o}{\begin{lemma}}{\end{lemma}}\begin{k}\end{k}", ""),
     (r"\input{\jobname-body}", ""),
     (r"\def\a#1.{\input{#1}}\a p/one.", ""),
     (r"\def\again{\again\again\input{p/none}}\again", ""),
@@ -120,6 +164,33 @@ def test_a_missing_import_and_an_endless_comment_are_named(make_vault):
         ("missing-file", "web.tex", 1),
         ("unparsable", "web.tex", 2),
     ]
+
+
+def test_macros_may_give_a_status_and_a_proof(tmp_path):
+    web = r"\def\done#1{\lean{#1}\leanok}\newenvironment{sketch}{\proof[Sketch]}{\endproof}" + A
+    web += r"\begin{lemma}\label{b}\done{B}\end{lemma}\begin{sketch}\uses{a}\end{sketch}"
+    found = read(tmp_path, {"web.tex": web})
+    assert (found.blocks["b"].lean, found.blocks["b"].status) == (("B",), "stated")
+    assert [edge[:2] for edge in found.edges] == [("b", "a")] and not found.problems
+
+
+@pytest.mark.parametrize("declaration", [r"[name=Remark, sibling=lemma]{rmk}", r"{rmk}[name=Remark]"])
+def test_a_declared_kind_goes_by_its_heading(tmp_path, declaration):
+    found = read(tmp_path, {"web.tex": rf"\declaretheorem{declaration}\begin{{rmk}}\label{{a}}\end{{rmk}}"})
+    assert found.blocks["a"].kind == "remark"
+
+
+def test_styling_a_heading_makes_none(tmp_path):
+    web = rf"\titleformat\section{{\bf}}{{}}\preto\chapter{{\relax}}\chapter{{C}}\section{{S}}{A}"
+    found = read(tmp_path, {"web.tex": web})
+    assert [(c.title, [s.title for s in c.sections]) for c in found.chapters] == [("C", ["S"])]
+
+
+def test_input_that_doubles_at_each_step_comes_to_an_end(tmp_path):
+    files = {f"f{number}.tex": rf"\input{{f{number + 1}}}" * 2 for number in range(40)}
+    web = r"\def\x{a}" + r"{\def\x{b}}" * 60 + rf"\x\input{{f0}}{A}"
+    found = read(tmp_path, {"web.tex": web, **files, "f40.tex": ""})
+    assert list(found.blocks) == ["a"] and {problem.kind for problem in found.problems} == {"listed-twice"}
 
 
 def test_what_a_macro_brings_in_keeps_its_line_and_is_not_moved(make_vault):

@@ -42,11 +42,21 @@ def out_of_a_section():
     }
 
 
+def test_a_move_mends_the_imports_of_the_block(make_vault):
+    files = out_of_a_section()
+    files["ch/s/d.ts"] = "export * from '..';\n" + files["ch/s/d.ts"]
+    for path, name in (("ch/s/e.ts", "./d.js"), ("ch/s/s.ts", "./d"), ("ch/a.ts", "./s/d")):
+        files[path] = f"import d from '{name}';\n{files[path]}"
+    paper.apply(folder := make_vault(files), ["P1"])
+    after = {path: data.decode().split("'")[1] for path, data in snapshot(folder).items() if b"from" in data}
+    assert [after[f"ch/{name}.ts"] for name in ("d", "s/e", "s/s", "a")] == [".", "../d.js", "../d", "./d"]
+
+
 def test_every_way_to_refer_to_a_section(make_vault):
     files = {
         "book.ts": "export default paper({ chapters: [chapterRef({ dir: 'ch', uri: './ch/main.ts' })] });",
         "ch/main.ts": chapter(
-            "sectionRef({ name: 's' })",
+            "sectionRef({ name: 's/' })",
             "{ name: 't', uri: './far/away.ts' }",
             section("f", more=", subsections: [sectionRef({ name: 'v' })]"),
         ),
