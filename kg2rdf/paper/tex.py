@@ -8,7 +8,7 @@ VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?"
 _INLINE_CODE = r"\\(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]*+\])?+(?:\{\w+\}(?=[{|!+]))?+)"
 _HIDDEN = re.compile(
     rf"\\begin\s*\{{({VERBATIM})\}}.*?(?:\\end\s*\{{\1\}}|(?P<unended>\Z))"
-    rf"|{_INLINE_CODE}(?:\{{(?:[^{{}}\n]|\{{[^{{}}\n]*+\}})*+\}}|([^\sA-Za-z])[^\n]*?\3)"
+    rf"|{_INLINE_CODE}(?:\{{(?:[^{{}}\n]|\{{[^{{}}\n]*+\}})*+\}}|([^\sA-Za-z}}\\])[^\n]*?\3)"
     r"|(?P<kept>\\(?:url|href)\{[^{}\n]*+\}|\\[\\%])|%[^\n]*",
     re.DOTALL,
 )

@@ -10,12 +10,14 @@ from kg2rdf.paper.draft import PaperDraft
 from kg2rdf.paper.tex import Command
 from kg2rdf.paper.tex_conditionals import BOOLEANS, Conditionals, boolean, braced_end
 from kg2rdf.paper.tex_files import INPUTS, Files
+from kg2rdf.paper.tex_groups import Groups
 from kg2rdf.paper.tex_macros import DEFINITION, Macro, Macros, read_definition
 from kg2rdf.paper.tex_stack import Stack, Text, shown
 
 _STRUCTURE = ("chapter", "section", "subsection", "uses", "proves")
 _DETAILS = ("label", "lean", "leanok", "mathlibok", "appendix")
 _DISPLAYS = ("equation", "eqnarray", "align", "gather", "multline")
+"""A label in one of these is an equation's, not the statement's."""
 _HIDING = ("excludecomment", "excludeversion", "lstnewenvironment", "DefineVerbatimEnvironment")
 _SHOWING = ("includecomment", "includeversion")
 DECLARATIONS = {
@@ -71,9 +73,7 @@ class Document:
         self._stack = Stack(draft)
         self.files = Files(self._stack, self._macros, start)
         self._in_body = posixpath.basename(start) == "content.tex"
-        self._depth = 0
-        self._local: list[tuple[int, str, Macro | None]] = []
-        """What was set in a group: its depth, the name, and the earlier macro if it is no switch."""
+        self._groups = Groups(self._macros, self._conditionals.switches)
 
     def stands_alone(self) -> bool:
         """Whether the last command would mean the same if its lines were moved."""
@@ -92,24 +92,13 @@ class Document:
 
     def _is_of_use(self, name: str, is_environment: bool) -> bool:
         """Besides structure, what is worth a macro's expansion, but no notice if that cannot be done."""
-        if name.startswith(_DISPLAYS) if is_environment else (name in _DETAILS or name in DECLARATIONS):
-            return True
-        return self._is_structure(name, is_environment)
-
-    def _leave_group(self) -> None:
-        """Braces may be a group, which undoes what was set in it, or an argument, which does not."""
-        self._depth = max(0, self._depth - 1)  # the start may be in a macro that was passed over
-        while self._local and self._local[-1][0] > self._depth:
-            _, name, earlier = self._local.pop()
-            if earlier:
-                self._macros.define(name, earlier, certain=False)
-            else:
-                self._conditionals.switches[name] = None
+        is_detail = name.startswith(_DISPLAYS) if is_environment else name in _DETAILS or name in DECLARATIONS
+        return is_detail or self._is_structure(name, is_environment)
 
     def _set(self, at: Text, switch: str, value: bool | None, is_global: bool) -> None:
         self._conditionals.switches[switch] = None if at.open_doubt() else value
         if not is_global:
-            self._local.append((self._depth, switch, None))
+            self._groups.note_change(switch)
 
     def commands(self) -> Iterator[Command]:
         """Those that give the document its structure, in order."""
@@ -120,9 +109,9 @@ class Document:
                 continue
             at.position = token.end()
             if token[0] in ("{", "\\begingroup"):
-                self._depth += 1
+                self._groups.enter()
             elif token[0] in ("}", "\\endgroup"):
-                self._leave_group()
+                self._groups.leave()
             elif token[1] in _ARGUMENTS:
                 command = self._with_arguments(at, token)
                 declares = token[1] in DECLARATIONS
@@ -211,9 +200,9 @@ class Document:
                 self._stack.report("unparsable", message, command)
             return False
         if begins:
-            self._depth += 1
+            self._groups.enter()
         else:
-            self._leave_group()
+            self._groups.leave()
         if self._is_structure(name, True):
             self._stack.report_doubt(at)
             self.files.with_statements.update(text.path for text in self._stack)
@@ -279,7 +268,7 @@ class Document:
             self._set(at, name, values.get(macro.body[1:]), is_global)
         elif not (command.lower().startswith("provide") and name in self._macros):
             if name in self._macros and not is_global:
-                self._local.append((self._depth, name, self._macros[name]))
+                self._groups.note_change(name, self._macros[name])
             self._macros.define(name, macro, certain=not at.open_doubt())
 
     def _conditional(self, at: Text, token: re.Match[str]) -> None:

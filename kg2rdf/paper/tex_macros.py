@@ -93,8 +93,8 @@ def _signature(command: str, text: str, position: int) -> tuple[Macro, int]:
     while span := tex.option(text, position):
         options.append(_code(text, span))
         position = span.end + 1
-    count, default = (*options, None, None)[:2]
-    return Macro("", int(count) if count in tuple("123456789") else 0, default), position
+    digit, default = (*options, None, None)[:2]
+    return Macro("", int(digit) if digit in tuple("123456789") else 0, default), position
 
 
 def _with_environments(body: str, closing: str) -> tuple[str, str]:

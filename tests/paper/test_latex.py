@@ -114,6 +114,7 @@ UNDERSTOOD = [
     (rf"\lstnewenvironment{{code}}{{}}{{}}\begin{{code}}{A}\end{{code}}{B}", {}, "b"),
     (rf"\lstinline|n % 2|{A}\mintinline{{lean}}{{n % 2}}{B}\lstinline[style=x]{{\input{{gone}}}}", {}, "ab"),
     (r"\pretocmd{\include}{}{}{}\string\iffalse\NewCommandCopy\load\input\load{p/one}", ONE, "a"),
+    (rf"\newcommand{{\code}}{{\lstinline}}{A}", {}, "a"),
 ]
 NOT_UNDERSTOOD = [
     (rf"\long\def\off#1\on{{}}\off{A}\on", "a"),
