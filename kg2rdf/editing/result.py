@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kg2rdf.core.validation.findings import Finding
-from kg2rdf.session.writer import Change
+from kg2rdf.session.writer import Change, git_header
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ class EditResult:
         changes, parts = {change.path: change for change in self._changes}, []
         for old in self._carried:
             new = self._afterwards(old)
-            parts.append(f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n")
+            parts.append(git_header(old, new))
             parts.append(changes.pop(old).diff(new) if old in changes else "")
-        others = (f"diff --git a/{path} b/{path}\n{change.diff()}" for path, change in changes.items())
+        others = (git_header(path, path) + change.diff() for path, change in changes.items())
         return "".join([*parts, *others])
 
     def to_json(self) -> dict[str, Any]:
