@@ -96,8 +96,12 @@ def scope(model: Model) -> frozenset[str] | None:
     return frozenset(terms.union(*(iris_in(named_query(f"graph/{name}").text) for name in _QUERIES)))
 
 
+def _most_first(item: tuple[str, int]) -> tuple[int, str]:
+    return -item[1], item[0]
+
+
 def _by_count(counts: Counter[str]) -> dict[str, int]:
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+    return dict(sorted(counts.items(), key=_most_first))
 
 
 def _own_types(ontology: Ontology) -> tuple[set[str], set[str]]:
@@ -147,35 +151,45 @@ def _analysis(
     graph_notes = sorted(paths[iri] for (iri,) in graph.rows("graph/graph-notes") if iri in paths)
     titles: dict[str, str] = {}
 
+    profile = snapshot.settings.profile
+
     def named(path: str) -> str:
-        titles[name := names.notes[path].id or source_name(names, path, snapshot.settings.profile)] = (
-            names.title(path)
-        )
+        name = names.notes[path].id or source_name(names, path, profile)
+        titles[name] = names.title(path)
         return name
 
-    def top(counts: Counter[str]) -> Ranking:
-        best = heapq.nsmallest(_TOP, counts.items(), key=lambda item: (-item[1], item[0]))
-        return tuple((named(path), count) for path, count in best)
+    def top(counts: Counter[str], missing: Iterable[Row] = ()) -> Ranking:
+        """`missing` are edges whose targets count too, though they are no notes."""
+        best = [
+            (named(path), count) for path, count in heapq.nsmallest(_TOP, counts.items(), key=_most_first)
+        ]
+        targets = [(row["target_id"] or row["target"], row["target"]) for row in missing]
+        for name, title in targets:
+            titles.setdefault(name, title)
+        best += sorted(Counter(name for name, _ in targets).items())
+        return tuple(sorted(best, key=lambda item: -item[1])[:_TOP])
 
     def rows(iris: Iterable[str]) -> Iterable[dict[str, Any]]:
         return edge_rows(snapshot, sorted({paths[iri] for iri in iris if iri in paths}))
 
-    unresolved = (
+    unresolved = tuple(
         row
         for row in rows(edge[1] for edge in edges if edge[3] in graph.missing)
         if not row["target_path"] and not names.resolve(row["target"], row["source_path"]).attachment
     )
+    missing = unresolved if profile else ()
+    orphans = [named(path) for path in graph_notes if path not in outgoing and path not in incoming]
     return Analysis(
         len(paths),
         len(graph_notes),
         len(edges),
         _by_count(edge_types),
         _by_count(node_types),
-        top(outgoing + incoming),
+        top(outgoing + incoming, missing),
         top(outgoing),
-        top(incoming),
-        tuple(named(path) for path in graph_notes if path not in outgoing and path not in incoming),
-        tuple(unresolved),
+        top(incoming, missing),
+        tuple(sorted(orphans) if profile else orphans),
+        unresolved,
         tuple(row for row in rows(iri for (iri,) in graph.rows("graph/legacy-notes")) if row["legacy"]),
         findings,
         _drift(ontology, _by_count(edge_types), _by_count(node_types)),

@@ -22,9 +22,11 @@ def skill_ontologies(root: Path) -> Iterator[Path]:
     return filter(os.path.exists, skill_ontology_places(root))
 
 
+def is_scratch(path: str) -> bool:
+    """Whether it lies in a folder that the scripts never look into. They do find `_*.md`, as a link's target."""
+    return not _SCRATCH_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
 def passes_over(profile: str, path: str) -> bool:
     """Whether the note at this path gets no findings and has no typed edges."""
-    if not profile:
-        return False
-    *folders, name = path.split("/")
-    return name.startswith("_") or not _SCRATCH_FOLDERS.isdisjoint(folders)
+    return bool(profile) and (path.rpartition("/")[2].startswith("_") or is_scratch(path))

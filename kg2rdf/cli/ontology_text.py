@@ -9,11 +9,11 @@ from kg2rdf.base.text import count
 from kg2rdf.cli import console
 
 if TYPE_CHECKING:
-    from kg2rdf.core.ontology.model import EdgeType, FieldRule, NodeType, Ontology
+    from kg2rdf.core.ontology.model import EdgeType, FieldRule, KeyRule, NodeType, Ontology
     from kg2rdf.schema.importer import ImportedSchema
 
 
-def _facts(entry: "EdgeType | NodeType | FieldRule", *left_out: str) -> list[tuple[str, str]]:
+def _facts(entry: "EdgeType | NodeType | FieldRule | KeyRule", *left_out: str) -> list[tuple[str, str]]:
     """What differs from the default."""
 
     def text(key: str, value: Any) -> str:
@@ -29,7 +29,7 @@ def _facts(entry: "EdgeType | NodeType | FieldRule", *left_out: str) -> list[tup
     return [(item.name, text(item.name, value)) for item, value in said if value != item.default]
 
 
-def _in_brief(entry: "EdgeType | FieldRule", *left_out: str) -> str:
+def _in_brief(entry: "EdgeType | FieldRule | KeyRule", *left_out: str) -> str:
     facts = _facts(entry, "name", "description", *left_out)
     return "; ".join(key if getattr(entry, key) is True else f"{key}: {text}" for key, text in facts)
 
@@ -38,6 +38,21 @@ def _field_rows(rules: Iterable["FieldRule"], within: str = "") -> Iterator[list
     for rule in rules:
         yield [within + rule.name, rule.kind or "any", _in_brief(rule, "kind", "fields")]
         yield from _field_rows(rule.fields.values(), f"{within}{rule.name}.")
+
+
+def _show_key_rules(rules: Iterable["KeyRule"]) -> None:
+    rows = [
+        [
+            f"{rule.node_type} {rule.key}" if rule.node_type else f"kg.{rule.key}",
+            rule.kind or "any",
+            "error" if rule.severity == "ERROR" else "warning",
+            _in_brief(rule, "node_type", "key", "kind", "severity"),
+        ]
+        for rule in sorted(rules, key=lambda rule: rule.node_type)
+    ]
+    if rows:
+        console.say()
+        console.table(["key", "type", "severity", "rules"], rows)
 
 
 def _type_facts(kind: "NodeType", *left_out: str) -> list[tuple[str, str]]:
@@ -59,6 +74,7 @@ def ontology_json(ontology: "Ontology") -> dict[str, Any]:
         "node_types": {name: type_json(item) for name, item in ontology.node_types.items()},
         "field_vocabularies": [dataclasses.asdict(item) for item in ontology.vocabularies],
         "fields": {name: dataclasses.asdict(rule) for name, rule in ontology.fields.items()},
+        "key_rules": [dataclasses.asdict(rule) for rule in ontology.key_rules],
     }
 
 
@@ -89,6 +105,7 @@ def show_type(kind: "NodeType", ontology: "Ontology") -> None:
     if rows:
         console.say()
         console.table(["field", "kind", "from", "rules"], rows)
+    _show_key_rules(rule for rule in ontology.key_rules if rule.node_type in dict(owners))
 
 
 def show_ontology(ontology: "Ontology") -> None:
@@ -98,6 +115,7 @@ def show_ontology(ontology: "Ontology") -> None:
     console.say(f"\n{console.paint('Node types:', 'bold')} {', '.join(ontology.node_types)}")
     for field in ontology.vocabularies:
         console.say(f"{console.paint(f'{field.node_type} {field.field}:', 'bold')} {', '.join(field.values)}")
+    _show_key_rules(ontology.key_rules)
     if ontology.fields:
         console.heading("Every note")
         console.table([], list(_field_rows(ontology.fields.values())), "  ")

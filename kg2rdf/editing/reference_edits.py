@@ -7,12 +7,13 @@ from itertools import takewhile
 from typing import Any
 
 from kg2rdf.base.settings import Limits
-from kg2rdf.base.text import decode, fold, unix_lines, unix_text
+from kg2rdf.base.text import decode, unix_lines, unix_text
 from kg2rdf.core.notes.bases import base_strings
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
 from kg2rdf.core.notes.expressions import Operand, operands
 from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import Link, find_links, first_wikilink
+from kg2rdf.core.notes.names import name_key
 from kg2rdf.core.notes.note import frontmatter_span
 from kg2rdf.core.notes.strings import WrittenString
 from kg2rdf.editing.draft import NoteDraft
@@ -27,7 +28,7 @@ from kg2rdf.session.writer import Change, recode
 _DIFFERS = "A new name would not read back as it was meant. Make the change by hand."
 _YAML_SIGNS = re.compile(r"""["'\\,{}]|: | #""")
 Settled = Mapping[str, str | None] | None
-"""New names that are known already, by the old ones, folded."""
+"""New names that are known already, by the `name_key` of the old ones."""
 
 
 def _link_splice(text: str, link: Link, name: str) -> Splice:
@@ -118,7 +119,7 @@ class ReferenceEdits:
 
     def _links(self, text: str, find: Callable[[str], list[Link]], settled: Settled = None) -> list[Splice]:
         def new_name(link: Link) -> str:
-            known = settled and settled.get(fold(link.name))
+            known = settled and settled.get(name_key(link.name))
             return known or self.relinking.new_name(link.name, self.source, link.wiki) or link.name
 
         named = [(link, new_name(link)) for link in find(text)]
@@ -209,7 +210,7 @@ class ReferenceEdits:
         if not (isinstance(target, str) and (link := first_wikilink(target))):
             return self._value(entry)
         new = self.relinking.new_name_by_id(link.name, self.source, str(entry.get("target_id", "")).strip())
-        settled.setdefault(name := fold(link.name), new)
+        settled.setdefault(name := name_key(link.name), new)
         splices = self._links(target, lambda text: find_links(text, 1, text), {name: new})
         return {k: _patched(v, splices) if k == "target" else self._value(v) for k, v in entry.items()}
 

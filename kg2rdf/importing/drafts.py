@@ -33,6 +33,8 @@ class PendingLink:
     """What to link to if the target does not become a note."""
     prefix: str = ""
     """Text ahead of the link."""
+    within: str = ""
+    """The text that it was the first wikilink of, if that had more."""
 
 
 @dataclass

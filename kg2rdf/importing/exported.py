@@ -7,15 +7,19 @@ No IRI is taken apart, so any base will do.
 import functools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyoxigraph as ox
 
+from kg2rdf.base.profile import passes_over
 from kg2rdf.base.scalars import guess
 from kg2rdf.base.terms import FIELD, KG, OWL, RDF, RDFS, REL, SH, SKOS, XSD, edge_iri, field_iri, key_of
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import OWN_KEYS
 from kg2rdf.core.mapping.schema import Schema
+from kg2rdf.core.notes.links import first_wikilink
+from kg2rdf.core.notes.names import lookup_key
 from kg2rdf.core.notes.note import ALIAS_KEYS, GRAPH_KEYS, TAG_KEYS, name_of
 from kg2rdf.core.ontology.model import BY_NAME, field_key
 from kg2rdf.importing.drafts import ImportedNote, PendingLink, Unquoted, one_or_list, value_of
@@ -92,6 +96,11 @@ class _ExportReader:
         """What the frontmatter of the note in hand links to."""
         self.link_fields = {rule.name: rule for rule in schema.ontology.all_fields() if rule.kind == "link"}
 
+    def is_inert(self, found: Properties) -> bool:
+        """Whether the keys of the kg format were plain fields in it."""
+        is_passed_over = passes_over(self.schema.profile, first_text(found, f"{KG}path"))
+        return _is_a("Template", found) or (is_passed_over and not _is_a("GraphNote", found))
+
     def link(self, term: Term, prefix: str = "") -> PendingLink | None:
         found = self.resources.get(term, {})
         if term not in self.notes:
@@ -162,9 +171,11 @@ class _ExportReader:
         if form == "shorthand":
             return self.link(target, f"#{name} ")
         entry: dict[str, Any] = {"type": name} if name else {}
-        entry |= {"target": link} if (link := self.link(target)) else {}
-        for as_written in ("malformedTarget", "targetText", "severalTargets"):
-            entry |= self.scalars(edge, {"target": as_written})
+        if link := self.link(target):
+            text = first_text(edge, f"{KG}targetText") or first_text(edge, f"{KG}severalTargets")
+            entry["target"] = replace(link, within=text)
+        else:
+            entry |= self.scalars(edge, {"target": "malformedTarget"})
         entry |= self.scalars(edge, _METADATA)
         if evidence := self.values(edge, "evidence"):
             entry["evidence"] = one_or_list(evidence) if f"{KG}malformedEvidence" in edge else evidence
@@ -190,7 +201,7 @@ class _ExportReader:
             elif isinstance(target, PendingLink):
                 made.setdefault(key, []).append(target)
         ordered = {key_of(iri[len(FIELD) :]) for iri in self.ordered(found)}
-        for key in (key for key in {**fields, **made} if key not in ordered and not _is_a("Template", found)):
+        for key in (key for key in {**fields, **made} if key not in ordered and not self.is_inert(found)):
             if key not in made and (key in self.link_fields or field_key(key) not in self.schema.edge_keys):
                 continue
             # Under an edge's name, an inner list is spread among the values, and a link in it makes no edge.
@@ -198,6 +209,25 @@ class _ExportReader:
             nested = [[value] if isinstance(value, PendingLink | list) else value for value in others]
             fields[key] = made.get(key, []) + nested
         return [entry for entry in entries if entry is not None] + self.values(found, *_BROKEN_ENTRIES)
+
+    def related(self, found: Properties) -> list[Any]:
+        """An item with words beside its link was exported both as text and as a link, and is one item again."""
+        items = self.values(found, "related")
+        places = {
+            lookup_key(self.file_name(item)): at
+            for at, item in enumerate(items)
+            if isinstance(item, PendingLink)
+        }
+        for text in self.values(found, "relatedText", "targetText"):
+            link = first_wikilink(text) if isinstance(text, str) else None
+            if link and (at := places.pop(lookup_key(link.name), None)) is not None:
+                items[at] = replace(items[at], within=text)
+            else:
+                items.append(text)
+        return items
+
+    def file_name(self, link: PendingLink) -> str:
+        return first_text(self.notes.get(link.target, {}), f"{KG}path") or link.name
 
     def reference(self, value: Any, by: str) -> Any:
         """What stands for a link in a field that goes `by` a value, if the target has one."""
@@ -231,7 +261,7 @@ class _ExportReader:
         kind = first_text(found, f"{KG}type")
         for key, values in fields.items():
             nested = [value for value in values if isinstance(value, dict | list)]
-            if _is_a("Template", found) and key in (*GRAPH_KEYS, *_VALIDITY):
+            if self.is_inert(found) and key in (*GRAPH_KEYS, *_VALIDITY):
                 draft.frontmatter[key] = values if key in GRAPH_KEYS[1:] else one_or_list(values)
             elif key in OWN_KEYS or (key in _VALIDITY and KG + _VALIDITY[key] not in found):
                 draft.inline += [(key, value) for value in values if not isinstance(value, dict | list)]
@@ -271,7 +301,7 @@ class _ExportReader:
         if (block := self.kg_block(found, fields)) or f"{KG}kgLine" in found:
             front["kg"] = block
         self.place_fields(draft, found, fields)
-        if (related := self.values(found, "related", "relatedText")) or f"{KG}relatedLine" in found:
+        if (related := self.related(found)) or f"{KG}relatedLine" in found:
             front["related"] = related
         if entries:
             front["relationships"] = entries

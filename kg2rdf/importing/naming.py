@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kg2rdf.base.text import fold
-from kg2rdf.core.notes.links import sole_link
-from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.links import first_wikilink, sole_link
+from kg2rdf.core.notes.names import Names, Target
 from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.core.notes.spelling import lasting_link_name, markdown_link, safe_name, wikilink
 from kg2rdf.importing.drafts import ImportedNote, PendingLink
@@ -120,6 +120,10 @@ class Linker:
     def link(self, link: PendingLink, source: str) -> str:
         path = self.paths.get(link.target) or self.imported.get(link.target.value)
         name = lasting_link_name(self.names, path, source) if path else link.name
+        if written := first_wikilink(text := link.within):
+            if not path or self.names.resolve(written.name, source) == Target(path):
+                return text
+            return text[: written.start] + text[written.start :].replace(written.name, name, 1)
         if (read := sole_link(text := wikilink(name))) is None or read.name != name:
             text = markdown_link("link", name)
         return link.prefix + text

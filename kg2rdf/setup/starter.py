@@ -86,7 +86,9 @@ def _config_text(given: Mapping[str, object]) -> str:
 
 def _advice(learned: "LearnedSchema", settings: Settings, kept: Sequence[str]) -> Iterator[str]:
     if own := settings.ontology:
-        unwritten = f"The learned schema was not written, since {own.name} is there."
+        unwritten = (
+            f"The learned schema was not written, since {os.path.relpath(own, settings.root)} is there."
+        )
         if not learned.adds_to and own == settings.root / ONTOLOGY_NAME:
             yield f"{unwritten} It adds nothing to the shipped one: delete it, and run this again."
         elif learned.types or learned.fields:

@@ -185,3 +185,26 @@ def test_what_decouples_opposes(make_vault, polarity):
         for profile, pairs in (({}, 1), (PROFILE, int(polarity == "mediates"))):
             root = make_vault(files | ontology | profile, f"{number}-{len(profile)}")
             assert len(analyze(Vault(root)).conflicts.opposing_polarity) == pairs
+
+
+@pytest.mark.parametrize("section", ["field_rules", "field_vocabularies"])
+def test_a_rule_can_name_a_key_that_is_no_field(make_vault, engine, section):
+    rule = "{severity: ERROR, required: true, requires: [kg, tags, related, relationships]}"
+    files = {
+        f".skills/{PLACE}": f"{with_edge('uses')}{section}:\n  concept: {{title: {rule}, aliases: {rule}}}",
+        "a.md": typed_note("concept:a", ("uses", "b"), title="A", aliases=["x"]),
+        "b.md": typed_note("concept:b", ("uses", "a"), title="B"),
+    }
+    assert found(make_vault(files | PROFILE), engine=engine) == [("b.md", "KG120", "ERROR")]
+
+
+@pytest.mark.parametrize("value", [[], {}, [""], 1950])
+@pytest.mark.parametrize("rules", ["", "kg_field_rules: {valid_from: {severity: ERROR, requires: [owner]}}"])
+def test_a_rule_for_the_kg_block_is_not_about_the_top_level(make_vault, rules, value):
+    files = {f".skills/{PLACE}": with_edge("uses") + rules, "a.md": typed_note("concept:a", valid_from=value)}
+    assert found(make_vault(files | PROFILE)) == []
+
+
+def test_init_says_where_the_ontology_is_that_it_keeps(make_vault):
+    root = make_vault({f".skills/{PLACE}": with_edge("e"), "a.md": "---\nsize: 1\n---\n"})
+    assert f".skills/{PLACE} is there" in init(root, learn=True).advice[0].replace("\\", "/")

@@ -5,12 +5,11 @@ import re
 import zlib
 
 from kg2rdf.base.terms import A, edge_iri, literal
-from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import FIELD, Edge
 from kg2rdf.core.mapping.statements import MOST_LISTED, Statements, as_written, integer, kg, plain_scalar
 from kg2rdf.core.notes.links import Link, find_links, first_wikilink, sole_link
-from kg2rdf.core.notes.names import Target, id_key, lookup_key
+from kg2rdf.core.notes.names import Target, lookup_key, name_key
 from kg2rdf.core.notes.note import parse_shorthand
 
 _METADATA = {
@@ -89,16 +88,18 @@ class Edges:
 
     def _with_target_id(self, stated: Edge, link: Link, wanted: str) -> str:
         out, names = self.out, self.out.iris.names
-        path = out.resolve(link.name, link.line)[1].path
-        if not path or names.notes[path].id == wanted:
+        usual = out.resolve(link.name, link.line)[1].path
+        if not usual or names.notes[usual].id == wanted:
             return self.add(stated)
-        target = names.resolve_with_id(link.name, out.path, wanted)
-        term = f"<{out.iris.of(target.path or path)}>"
-        self._chosen.setdefault(fold(link.name), []).append(term)
+        term, target = out.resolve_with_id(link, wanted)
+        self._chosen.setdefault(name_key(link.name), []).append(term)
         edge = self.add(stated, (term, target))
-        out.lookups.add(id_key(wanted))
-        has_id = names.notes[path].id
-        if not target.candidates and (not names.is_in_full(link.name) if has_id else names.with_id(wanted)):
+        if target.path and target.path != usual and stated.type:
+            # A context reads the entry's link again, and knows nothing of target_id.
+            out.entries[-1] = edge, stated._replace(link=link._replace(name=target.path)), term
+        has_id = names.notes[usual].id
+        is_doubtful = not names.is_in_full(link.name) if has_id else names.with_id(wanted)
+        if is_doubtful and not target.candidates:
             out.add((edge, kg.doubtfulId, literal(wanted), stated.entry["target_id"].line))
         return edge
 
@@ -160,9 +161,18 @@ class Edges:
 
     def _mirror(self, link: Link, line: int) -> None:
         """An item of `related` means whichever notes the relationships mean by that name."""
-        chosen, usual = self._chosen.get(fold(link.name), []), self.out.resolve(link.name, line)[0]
+        chosen, usual = self._chosen.get(name_key(link.name), []), self.out.resolve(link.name, line)[0]
         for term in dict.fromkeys(chosen + [usual] * (not chosen or usual in self.targets)):
             self.out.add((self.out.note, kg.related, term, line))
+
+    def _around_related(self, text: str, line: int) -> None:
+        """Keeps an item that has words beside its link. They are a fault, unless the profile allows them."""
+        out, links = self.out, find_links(text, line)
+        is_allowed = out.facts.schema.profile and len(links) < 2
+        out.add((out.note, kg.targetText if is_allowed else kg.relatedText, literal(text), line))
+        for link in links:
+            if name_key(link.name) not in self._chosen:
+                out.mention(link)
 
     def related(self, node: Node) -> None:
         """Call after `relationships`: an item that mirrors one of them is not a mention of its own."""
@@ -176,7 +186,7 @@ class Edges:
             text = item.value if isinstance(item.value, str) else None
             link = sole_link(text, item.line) if text else None
             self.has_faulty_related |= not (link and link.wiki)
-            if link and self._chosen and fold(link.name) in self._chosen:
+            if link and self._chosen and name_key(link.name) in self._chosen:
                 self._mirror(link, item.line)
             elif link:
                 term = out.link(link)[0]
@@ -187,10 +197,7 @@ class Edges:
                     out.add((out.note, kg.relatedText, as_written(item), item.line))
             elif text and (link := first_wikilink(text, item.line)):
                 self._mirror(link, item.line)
-                if out.facts.schema.profile and len(find_links(text)) < 2:
-                    out.mention(link)
-                else:
-                    out.verbatim(out.note, kg.relatedText, item)
+                self._around_related(text, item.line)
             elif not item.is_blank:
                 out.verbatim(out.note, kg.relatedText, item)
                 if text:  # a name without its brackets is one fault, not also a target left out

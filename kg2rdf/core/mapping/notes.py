@@ -122,7 +122,7 @@ def _frontmatter(out: Statements, edges: Edges, declared: DeclaredFields) -> Non
                     out.field(out.note, key, item)
         else:
             out.field(out.note, key, node)
-        if key in VALIDITY and not facts.is_inert:
+        if key in VALIDITY and not facts.is_inert and not all(item.is_blank for item in node.scalars()):
             out.when(out.note, VALIDITY[key], node, field.rule.format if field else "")
     if has_rules:
         _declared_names(out, declared)

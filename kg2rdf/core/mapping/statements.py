@@ -12,7 +12,7 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.references import Reference
 from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.links import BARE, Link, find_links, has_placeholder, sole_link
-from kg2rdf.core.notes.names import Target, iri_key, lookup_key, names_folder, value_key
+from kg2rdf.core.notes.names import Target, id_key, iri_key, lookup_key, names_folder, value_key
 
 Statement = tuple[str, str, str, int]
 """Subject, predicate and object in N-Triples syntax, and the line that says so."""
@@ -121,6 +121,13 @@ class Statements:
             )
         return known
 
+    def resolve_with_id(self, link: Link, note_id: str) -> tuple[str, Target]:
+        """The same for a link with a `target_id`."""
+        self.lookups.update((lookup_key(link.name), id_key(note_id)))
+        return self._with_term(
+            self.iris.names.resolve_with_id(link.name, self.path, note_id), link.name, link.line
+        )
+
     def refer(self, reference: Reference, link: Link) -> tuple[str, Target]:
         """The same for a link by value."""
         self.lookups.add(value_key(reference.key, reference.value))
@@ -134,6 +141,11 @@ class Statements:
 
     def _with_term(self, target: Target, name: str, line: int) -> tuple[str, Target]:
         if target.path:
+            for path in (
+                (target.path, *target.candidates[: MOST_LISTED + 1]) if self.facts.schema.profile else ()
+            ):
+                if (note := self.iris.names.notes[path]).gives_way and note.id:
+                    self.lookups.add(id_key(note.id))  # its IRI changes when another note takes that id
             return f"<{self.iris.of(target.path)}>", target
         term = f"<{(self.iris.attachment if target.attachment else self.iris.missing)(name)}>"
         kind = kg.Attachment if target.attachment else kg.MissingNote

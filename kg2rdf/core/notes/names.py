@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError, nearest
 from kg2rdf.base.paths import beside, is_note
+from kg2rdf.base.profile import is_scratch
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import Identity, name_of
 
@@ -46,6 +47,11 @@ def lookup_key(name: str) -> str:
     """What `name` is filed under. Resolving it depends only on notes and files with the same key."""
     key = without_md(fold(name[name.rfind("/") + 1 :]))
     return key if (plain := without_query(key)) == key else lookup_key(plain)
+
+
+def name_key(name: str) -> str:
+    """The same for two spellings of one name: `B.md` and `b`."""
+    return fold(without_md(name))
 
 
 def id_key(note_id: str) -> str:
@@ -199,6 +205,14 @@ class Names:
 
     def resolve(self, name: str, source: str = "") -> Target:
         """What a link to `name` in the note at `source` means."""
+        target = self._resolve(name, source)
+        if target.path not in self._giving_way or not (called := self._called(name)):
+            return target
+        if others := [path for path in called if path not in self._giving_way]:
+            return _pick(others)
+        return target if target.path in called else _pick(called)
+
+    def _resolve(self, name: str, source: str) -> Target:
         if not name:
             return Target(source or None)
         folded = fold(name)
@@ -227,20 +241,35 @@ class Names:
         if not (note_id and target.path) or self.notes[target.path].id == note_id:
             return target
         fitting = list(dict.fromkeys([target.path, *target.candidates, *self._called(name)]))
-        if len(fitting) == 1 or fold(without_md(name)) in self._by_path:
+        if len(fitting) == 1 or self._is_from_root(name):
             return target
         fitting.sort(key=lambda path: self.notes[path].id != note_id)
         return Target(fitting[0], candidates=tuple(fitting))
 
+    @cached_property
+    def _by_any_name(self) -> dict[str, list[str]]:
+        """Of the notes that give way, but are not in a scratch folder."""
+        notes = ((path, self.notes[path]) for path in sorted(self._giving_way) if not is_scratch(path))
+        return _index(
+            (fold(name), path)
+            for path, note in notes
+            for name in (name_of(path), note.title, *note.aliases)
+            if name
+        )
+
     def _called(self, name: str) -> list[str]:
-        """The notes that have it as their file name, title or alias."""
-        folded, indexes = fold(without_md(name)), (self._by_name, self._by_title, self._by_alias)
-        paths = [path for index in indexes for path in index.get(folded, ())]
-        return [path for path in paths if path not in self._giving_way]
+        """The notes that have it as their file name, title or alias, less those that the scripts would not find."""
+        key, indexes = name_key(name), (self._by_name, self._by_title, self._by_alias)
+        paths = [path for index in indexes for path in index.get(key, ()) if path not in self._giving_way]
+        return list(dict.fromkeys([*paths, *self._by_any_name.get(key, ())]))
+
+    def _is_from_root(self, name: str) -> bool:
+        paths = self._by_path.get(name_key(name), ())
+        return any(not (path in self._giving_way and is_scratch(path)) for path in paths)
 
     def is_in_full(self, name: str) -> bool:
         """Whether it is a note's path from the root, file name, title or alias, and not some other part of a path."""
-        return fold(without_md(name)) in self._by_path or bool(self._called(name))
+        return self._is_from_root(name) or bool(self._called(name))
 
     def is_label(self, name: str, source: str) -> bool:
         """Whether only a title or an alias gives a note to `name`, which has been resolved from `source`."""

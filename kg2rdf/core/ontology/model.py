@@ -135,6 +135,10 @@ class KeyRule:
     required: bool = False
     values: tuple[str, ...] = ()
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.kind or self.requires or self.recommends or self.required or self.values)
+
 
 class Problem(NamedTuple):
     """A fault in the file that does not stop its use."""

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from kg2rdf.base.settings import ONTOLOGY_NAME, Limits
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
+from kg2rdf.core.notes.note import OWN_KEYS
 from kg2rdf.core.ontology.axioms import EDGE_AXIOM_KEYS, with_axioms
 from kg2rdf.core.ontology.fields import FieldReader, with_link_edges
 from kg2rdf.core.ontology.key_rules import KEY_RULE_KEYS, read_key_rule
@@ -136,13 +138,15 @@ class _Reader(KeyReader):
             for value, about in self.named(keys.get("values"), '"values"').items()
         }
         opposes = self.mapping(keys.get("opposes"), '"opposes"', values)
+
+        def every_other(value: str) -> Iterable[str]:
+            return COUPLINGS if self.profile and value == "decouples" else values
+
         pairs = {
             (value, other)
             for value in opposes
             for name in self.names(opposes, value, [*values, "*"], "opposes")
-            for other in (
-                [name] if name != "*" else COUPLINGS if self.profile and value == "decouples" else values
-            )
+            for other in (every_other(value) if name == "*" else [name])
         }
         for known in self.inherited.vocabularies if "opposes" not in keys else ():
             if (known.node_type, known.field) == (node_type, field):
@@ -154,22 +158,21 @@ class _Reader(KeyReader):
         return FieldVocabulary(node_type, field, values, description, severity, required, tuple(sorted(both)))
 
     def field_rules(self, vocabularies: Keys, rules: Keys) -> tuple[list[FieldVocabulary], list[KeyRule]]:
-        """Of `field_vocabularies` and of `field_rules`, its later name, under which a field need not be text."""
+        """Of `field_vocabularies`, of `field_rules`, which is its later name, and of `kg_field_rules`."""
         found, key_rules = [], {(rule.node_type, rule.key): rule for rule in self.inherited.key_rules}
         in_kg = {"": self.top["kg_field_rules"]} if "kg_field_rules" in self.top else {}
         for node_type, fields in (_laid_over(vocabularies, rules, 1) | in_kg).items():
             what = f'the vocabularies of "{node_type}"' if node_type else '"kg_field_rules"'
-            is_later = self.mapping(rules.get(node_type), what)
+            under_rules = self.mapping(rules.get(node_type), what)
             for field, node in self.mapping(fields, what).items():
                 keys = self.mapping(node, f'the vocabulary "{field}"', _VOCABULARY_KEYS)
                 rule = read_key_rule(self, node_type, field, keys, self.profile)
-                if node_type and (rule.values or not (field in is_later or "type" in keys)):
+                must_be_text = not (field in under_rules or "type" in keys or field in OWN_KEYS)
+                if node_type and (rule.values or must_be_text):
                     found.append(self.vocabulary(node_type, field, keys))
-                    rule = dataclasses.replace(rule, required=False, values=())
+                    rule = dataclasses.replace(rule, required=False, values=())  # the vocabulary checks those
                 key_rules[node_type, field] = rule
-        return found, [
-            rule for rule in key_rules.values() if rule != KeyRule(rule.node_type, rule.key, rule.severity)
-        ]
+        return found, [rule for rule in key_rules.values() if not rule.is_empty]
 
     def check_version(self, top: Keys) -> None:
         version, logged = self.text(top, "version"), set()

@@ -117,7 +117,8 @@ class PublicNote:
 
     def _classes(self) -> list[str]:
         names = [*self.facts.matched]
-        if (written := self.facts.note.kg.get("type")) and written.string and not self._covers("kg"):
+        written = None if self.facts.is_inert else self.facts.note.kg.get("type")
+        if written and written.string and not self._covers("kg"):
             names.append(written.string.strip())
         unsaid = {f"<{type_iri(name)}>" for name in names if not self.values.may_name(name)}
         for name in (name for name in names if name and f"<{type_iri(name)}>" not in unsaid):

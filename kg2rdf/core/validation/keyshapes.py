@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from kg2rdf.base.terms import KG, field_iri, literal, xml_name
+from kg2rdf.base.terms import KG, SKOS, field_iri, literal, xml_name
 from kg2rdf.core.mapping.notes import KG_PROPERTIES, VALIDITY
+from kg2rdf.core.mapping.statements import LABEL
 from kg2rdf.core.ontology.model import KeyRule, Ontology
 from kg2rdf.core.validation.templates import escaped, strings, template
 
@@ -17,13 +18,22 @@ _KINDS = {
 }
 _IN_SUPERSESSION_TTL = {("kg.superseded_at", "kg.deprecated_by"), ("kg.deprecated_by", "kg.superseded_at")}
 _KG_BLOCK = f"<{field_iri('kg')}>"
+_NOT_FIELDS = {
+    "kg": f"<{KG}kgLine>",
+    "title": LABEL,
+    "aliases": f"<{SKOS}altLabel>",
+    "tags": f"<{KG}tag>",
+    "related": f"<{KG}relatedLine>",
+    "relationships": f"<{KG}relationship>",
+}
+"""Keys of the frontmatter that have a property of their own. A note without a title has its file's name."""
 
 
 def _steps(rule: KeyRule, key: str) -> list[str]:
     """From a note to the values of a key that stands where the rule's own does."""
     field = f"<{field_iri(key)}>"
     if rule.node_type:
-        return [f"<{KG}tag>" if key == "tags" else field]
+        return [_NOT_FIELDS.get(key, field)]
     return [KG_PROPERTIES[key]] if key in KG_PROPERTIES else [_KG_BLOCK, field]
 
 
@@ -55,11 +65,12 @@ def _shapes(rule: KeyRule, ontology: Ontology) -> Iterator[str]:
         kinds = ontology.with_subtypes(rule.node_type)
         fitting = " ".join(f"[ sh:path kg:type ; sh:hasValue {literal(kind)} ]" for kind in kinds)
         applies = f"sh:or ( {fitting} )"
-    elif rule.kind == "date" and rule.key in VALIDITY:
+    elif rule.key in VALIDITY:
         # At the top level the key gives the same triple and a field besides. There a fault is only a warning.
         on_top = f"sh:path <{field_iri(rule.key)}>"
         both = f"sh:property [ {applies} ], [ {on_top} ; sh:minCount 1 ]"
-        yield _kind("date", _places(rule, rule.key, steps, both) | {"severity": "sh:Warning"})
+        if rule.kind == "date":
+            yield _kind("date", _places(rule, rule.key, steps, both) | {"severity": "sh:Warning"})
         applies = f"{on_top} ; sh:maxCount 0"
     places = _places(rule, name := prefix + rule.key, steps, applies)
     if rule.kind:

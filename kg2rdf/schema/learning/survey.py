@@ -41,7 +41,7 @@ def survey(settings: Settings) -> Survey:
     files, obsidian = list_files(settings, {}), settings.obsidian
     paths = sorted(files.stamps())
     notes, templates, sources, identities = [], [], {}, {}
-    unread_notes, unread_templates = [], []
+    unread_notes, unread_templates, passed_over = [], [], 0
     for number, path in enumerate(paths):
         if number % 100 == 0:
             progress.step("Reading notes", number, len(paths))
@@ -53,6 +53,8 @@ def survey(settings: Settings) -> Survey:
                 templates.append(template_sample(filled))
             else:
                 unread_templates.append(path)
+        elif settings.passes_over(path):
+            passed_over += 1
         elif identity.unreadable:
             unread_notes.append(path)
         else:
@@ -66,6 +68,7 @@ def survey(settings: Settings) -> Survey:
         *(problem.replace(str(settings.root), ".") for problem in problems),
         *(f"Left out {path}: {reason}." for path, reason in sorted(files.on_disk.warnings)),
         *_excluded(len(sources) - len(notes) - len(templates)),
+        *[f"Left out {count(passed_over, 'note')} that the profile passes over."] * bool(passed_over),
         *_left_out(unread_notes, "note", "`kg2rdf validate` says why."),
         *_left_out(unread_templates, "template", "Even filled in, the frontmatter is not YAML."),
     ]
