@@ -5,6 +5,8 @@ from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.model import KeyRule
 
 KEY_RULE_KEYS = ("type", "requires", "recommends")
+NOT_FIELDS = ("kg", "title", "aliases", "tags", "related", "relationships")
+"""A vocabulary looks for a field, and would never find one of these keys."""
 _KINDS = ("number", "string", "date")
 
 

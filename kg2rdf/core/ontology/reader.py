@@ -14,10 +14,9 @@ from kg2rdf.base.settings import ONTOLOGY_NAME, Limits
 from kg2rdf.base.text import read_text
 from kg2rdf.base.yamlevents import compose
 from kg2rdf.base.yamltree import Node, YamlError
-from kg2rdf.core.notes.note import OWN_KEYS
 from kg2rdf.core.ontology.axioms import EDGE_AXIOM_KEYS, with_axioms
 from kg2rdf.core.ontology.fields import FieldReader, with_link_edges
-from kg2rdf.core.ontology.key_rules import KEY_RULE_KEYS, read_key_rule
+from kg2rdf.core.ontology.key_rules import KEY_RULE_KEYS, NOT_FIELDS, read_key_rule
 from kg2rdf.core.ontology.keys import KeyReader, Keys
 from kg2rdf.core.ontology.matches import read_matches
 from kg2rdf.core.ontology.model import EdgeType, FieldVocabulary, KeyRule, NodeType, Ontology, Problem
@@ -167,7 +166,7 @@ class _Reader(KeyReader):
             for field, node in self.mapping(fields, what).items():
                 keys = self.mapping(node, f'the vocabulary "{field}"', _VOCABULARY_KEYS)
                 rule = read_key_rule(self, node_type, field, keys, self.profile)
-                must_be_text = not (field in under_rules or "type" in keys or field in OWN_KEYS)
+                must_be_text = not (field in under_rules or "type" in keys or field in NOT_FIELDS)
                 if node_type and (rule.values or must_be_text):
                     found.append(self.vocabulary(node_type, field, keys))
                     rule = dataclasses.replace(rule, required=False, values=())  # the vocabulary checks those
