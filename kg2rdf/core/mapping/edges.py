@@ -97,11 +97,17 @@ class Edges:
         if target.path and target.path != usual and stated.type:
             # A context reads the entry's link again, and knows nothing of target_id.
             out.entries[-1] = edge, stated._replace(link=link._replace(name=target.path)), term
-        has_id = names.notes[usual].id
-        is_doubtful = not names.is_in_full(link.name) if has_id else names.with_id(wanted)
-        if is_doubtful and not target.candidates:
+        if not target.candidates and self._doubts_id(link.name, usual, wanted):
             out.add((edge, kg.doubtfulId, literal(wanted), stated.entry["target_id"].line))
         return edge
+
+    def _doubts_id(self, name: str, path: str, wanted: str) -> bool:
+        """Whether an id that is not the target's calls for a warning. Otherwise it is an error, or no fault."""
+        names = self.out.iris.names
+        if (note := names.notes[path]).id:
+            return not names.is_in_full(name)
+        hides_id = note.unreadable or note.claimed_id or self.out.facts.schema.obsidian.is_template(path)
+        return bool(names.with_id(wanted)) and not hides_id
 
     def _around_target(self, edge: str, link: Link, node: Node) -> None:
         """Keeps the words and the further links that a target has beside its link."""
