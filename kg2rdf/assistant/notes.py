@@ -63,10 +63,26 @@ def note_tools(vault: Vault) -> list[Callable[..., Json]]:
         tags: Annotated[tuple[str, ...], Field(description="Only notes with all of these tags.")] = (),
         type: Annotated[str, Field(description="Only notes of this type, or of one below it.")] = "",
         include_deprecated: bool = False,
+        phrases: Annotated[tuple[str, ...], Field(description="Only notes with each of these exactly.")] = (),
+        without: Annotated[tuple[str, ...], Field(description="Only notes with none of these words.")] = (),
+        folders: Annotated[tuple[str, ...], Field(description="Only notes in any of these folders.")] = (),
+        notes_only: Annotated[bool, Field(description="Leave out files that are not notes.")] = False,
     ) -> Json:
-        """Find notes by their words, best first, each with its path, title and a snippet."""
+        """Find notes by their words, best first, each with its path, title and a snippet. A result with
+        `file` is no note, and read_note does not open it. When nothing matches, `hints` may say why."""
+        for folder in folders:
+            under(vault.root, folder)
         return kg2rdf.search.search(
-            vault, query, limit=limit, tags=tags, type=type or None, include_deprecated=include_deprecated
+            vault,
+            query,
+            limit=limit,
+            tags=tags,
+            type=type or None,
+            include_deprecated=include_deprecated,
+            phrases=phrases,
+            without=without,
+            folders=folders,
+            notes_only=notes_only,
         ).to_json()
 
     def read_note(
@@ -85,10 +101,13 @@ def feedback_tool(vault: Vault) -> Callable[..., Json]:
         query: Annotated[str, Field(description="The words that were searched for.")],
         path: Annotated[str, Field(description="The result's path, as search gave it.")],
         success: Annotated[bool, Field(description="Whether the note answered the question.")],
-        event: Literal["read", "open", "cite", "edit"] = "read",
+        event: Literal["read", "open", "cite", "edit", "test_pass", "test_fail", "requery"] = "read",
     ) -> Json:
-        """Record what became of a search result. One that helped ranks higher for similar queries.
-        This adds a line to the vault's feedback log and changes no note."""
-        return kg2rdf.search.feedback(vault, query, path, event=event, success=success).to_json()
+        """Record what became of a search result. One that helped ranks higher for similar queries, and after
+        test_fail or requery it ranks lower. This adds a line to the vault's feedback log and changes no note."""
+        failure = event == "test_pass" and not success  # which would otherwise count as a success
+        return kg2rdf.search.feedback(
+            vault, query, path, event=event, success=success, failure=failure
+        ).to_json()
 
     return feedback

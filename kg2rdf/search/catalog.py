@@ -2,23 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kg2rdf.base.errors import did_you_mean
-from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.notes.names import Names, keys_of
-from kg2rdf.core.notes.note import Identity, name_of
+from kg2rdf.core.notes.note import Identity
 from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
+from kg2rdf.search.languages import Languages
 from kg2rdf.search.words import storable
-
-
-def read_chunks(db: sqlite3.Connection, note: int) -> list[Chunk]:
-    first = note << CHUNK_BITS
-    rows = db.execute("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", (first, first | LAST_CHUNK))
-    return [Chunk(row[0] & LAST_CHUNK, *row[1:]) for row in rows]
 
 
 @dataclass
@@ -28,8 +21,9 @@ class Catalog:
     db: sqlite3.Connection
     notes: dict[int, IndexedNote]
     others: Sequence[str]
-    changed: int
-    removed: int
+    languages: Languages
+    changed: int = 0
+    removed: int = 0
     """What bringing it up to date took, in notes."""
 
     @cached_property
@@ -41,17 +35,21 @@ class Catalog:
         notes = {
             f.path: Identity(f.id, f.title, (*f.aliases,), False, False, None, False, f.node_types, f.values)
             for f in self.notes.values()
+            if not f.is_file
         }
         return Names(notes, self.others)
 
     @cached_property
-    def mean_sizes(self) -> list[float]:
-        """Of each field, among the notes that have it."""
-        columns = zip(*(facts.sizes for facts in self.notes.values()), strict=True)
-        return [sum(sizes) / max(1, len(sizes) - sizes.count(0)) or 1.0 for sizes in columns]
+    def mean_sizes(self) -> list[list[float]]:
+        """Of each field among the notes that have it, and the same among the other files."""
+        means = []
+        for is_file in (False, True):
+            columns = zip(*(f.sizes for f in self.notes.values() if f.is_file == is_file), strict=True)
+            means.append([sum(sizes) / max(1, len(sizes) - sizes.count(0)) or 1.0 for sizes in columns])
+        return means
 
     def title(self, note: int) -> str:
-        return self.notes[note].title or name_of(self.notes[note].path)
+        return self.notes[note].title or self.notes[note].name
 
     def types_of(self, note: IndexedNote) -> Iterator[str]:
         """Every name that `--type` finds it by."""
@@ -80,7 +78,7 @@ class Catalog:
     def links_to(self, note: int) -> dict[int, bool]:
         path = self.notes[note].path
         found: dict[int, bool] = {}
-        for key in keys_of(path, self.names.notes[path]):
+        for key in () if self.notes[note].is_file else keys_of(path, self.names.notes[path]):
             rows = self.db.execute("SELECT source, name, typed FROM links WHERE key = ?", (storable(key),))
             for source, name, typed in rows:
                 if source != note and self.names.resolve(name, self.notes[source].path).path == path:
@@ -103,34 +101,3 @@ class Catalog:
     def all_chunks(self) -> Iterator[tuple[int, Chunk]]:
         for row in self.db.execute("SELECT * FROM chunks"):
             yield row[0] >> CHUNK_BITS, Chunk(row[0] & LAST_CHUNK, *row[1:])
-
-
-def _tag_name(given: str) -> str:
-    return fold(given.strip().lstrip("#").rstrip("/"))
-
-
-def unknown_filters(catalog: Catalog, tags: Sequence[str], kind: str | None) -> Iterator[str]:
-    """A sentence on each that no note has."""
-    notes, remedy = catalog.notes.values(), " `kg2rdf ontology show --usage` lists what they have."
-    if kind and wanted_type(kind) not in (types := {name for n in notes for name in catalog.types_of(n)}):
-        yield f'No note has the type "{kind}".{did_you_mean(wanted_type(kind), types) or remedy}'
-    used = {fold(tag) for note in notes for tag in note.tags} if tags else set()
-    used |= {tag.rsplit("/", levels)[0] for tag in used for levels in range(tag.count("/") + 1)}
-    for tag in (tag for tag in map(_tag_name, tags) if tag not in used):
-        yield f'No note has the tag "{tag}".{did_you_mean(tag, used) or remedy}'
-
-
-def note_filter(
-    catalog: Catalog, tags: Sequence[str] = (), kind: str | None = None, include_deprecated: bool = False
-) -> Callable[[IndexedNote], bool]:
-    """A test of whether a note has all these tags, or tags below them, and this type."""
-    wanted = [_tag_name(tag) + "/" for tag in tags]
-
-    def passes(facts: IndexedNote) -> bool:
-        if (facts.deprecated and not include_deprecated) or (kind and not catalog.has_type(facts, kind)):
-            return False
-        return not wanted or all(
-            any((fold(tag) + "/").startswith(parent) for tag in facts.tags) for parent in wanted
-        )
-
-    return passes

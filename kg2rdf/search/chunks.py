@@ -1,13 +1,14 @@
 """Cuts one note into the chunks that are searched, and takes from it what ranking needs."""
 
 import re
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.references import Reference, all_edges
 from kg2rdf.core.notes.mask import RENDER_BEGIN, RENDER_END
-from kg2rdf.core.notes.note import Note
+from kg2rdf.core.notes.note import Note, name_of
 from kg2rdf.search.words import storable
 
 # A chunk's number within its note says what it is. Sections count up from SECTIONS.
@@ -53,6 +54,16 @@ class IndexedNote(NamedTuple):
     node_types: tuple[str, ...]
     values: tuple[tuple[str, str], ...]
     """Those by which other notes can link to it, each after its key."""
+    is_file: bool = False
+    """Whether it is a file of another kind, and no note."""
+    is_prose: bool = True
+    is_ascii: bool = True
+    languages: Sequence[str] = ()
+    """Those that its function words show."""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2] if self.is_file else name_of(self.path)
 
 
 class IndexEntry(NamedTuple):
@@ -61,6 +72,19 @@ class IndexEntry(NamedTuple):
     links: dict[str, bool]
     """Each name that it links to, as written, and whether by a typed edge."""
     references: list[Reference]
+
+
+def read_chunks(db: sqlite3.Connection, note: int) -> list[Chunk]:
+    first = note << CHUNK_BITS
+    rows = db.execute("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", (first, first | LAST_CHUNK))
+    return [Chunk(row[0] & LAST_CHUNK, *row[1:]) for row in rows]
+
+
+def field_sizes(chunks: Iterable[Chunk]) -> list[int]:
+    sizes = [0, 0, 0]
+    for chunk in chunks:
+        sizes[min(chunk.number, PROPERTIES)] += len(chunk.heading) + len(chunk.text)
+    return sizes
 
 
 def _depth(text: str) -> int:
@@ -144,9 +168,6 @@ def index_entry(facts: NoteFacts) -> IndexEntry:
     note, identity, edges = facts.note, facts.identity(), all_edges(facts)
     unreadable = any(flaw.kind == "unreadable" for flaw in note.flaws)
     chunks = [*_frontmatter_chunks(facts, note.yaml_text if unreadable else ""), *_sections(note)]
-    sizes = [0, 0, 0]
-    for chunk in chunks:
-        sizes[min(chunk.number, PROPERTIES)] += len(chunk.heading) + len(chunk.text)
     indexed = IndexedNote(
         note.path,
         identity.id,
@@ -156,7 +177,7 @@ def index_entry(facts: NoteFacts) -> IndexEntry:
         sorted({tag.text.lower() for tag in facts.tags}),
         bool(facts.deprecation),
         facts.successor.text if facts.successor else None,
-        sizes,
+        field_sizes(chunks),
         identity.types,
         identity.values,
     )

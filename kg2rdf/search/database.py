@@ -14,11 +14,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+import Stemmer
+
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.settings import Settings
-from kg2rdf.search.words import TOKENIZER
+from kg2rdf.search.settings import search_settings
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.vault import Vault
@@ -40,7 +42,13 @@ CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY K
 CREATE INDEX links_by_key ON links(key);
 CREATE TABLE refs(source INTEGER, reference TEXT, key TEXT, PRIMARY KEY(source, reference)) WITHOUT ROWID;
 CREATE INDEX refs_by_key ON refs(key);
-CREATE VIRTUAL TABLE words USING fts5(heading, text, content='', columnsize=0, tokenize="{TOKENIZER}");
+CREATE TABLE state(key TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE guesses(text BLOB PRIMARY KEY, languages TEXT) WITHOUT ROWID;
+CREATE TABLE vocabulary(id INTEGER PRIMARY KEY, word TEXT, bare TEXT, UNIQUE(bare, word));
+CREATE TABLE stems(language TEXT, stem TEXT, word TEXT, PRIMARY KEY(language, stem, word)) WITHOUT ROWID;
+CREATE TABLE stemmed_words(language TEXT PRIMARY KEY, last INTEGER);
+CREATE TABLE stemmed_notes(note INTEGER, language TEXT, PRIMARY KEY(note, language)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE words USING fts5(heading, text, content='', columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE terms USING fts5vocab(words, instance);
 INSERT INTO words(words, rank) VALUES ('hashsize', 16777216);
 """
@@ -67,13 +75,16 @@ _memories_turn = threading.Lock()
 
 @functools.cache
 def _code() -> bytes:
-    here = Path(__file__).parent
-    return b"".join((here / f"{name}.py").read_bytes() for name in ("chunks", "database", "sync", "words"))
+    modules = "chunks database files identifying languages stemming sync vocabulary words"
+    sources = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in modules.split()]
+    return b"".join([*sources, Stemmer.version().encode(), sqlite3.sqlite_version.encode()])
 
 
 def _mark(settings: Settings) -> bytes:
     """The format's version: equal only where the same files would give the same index."""
-    return hashlib.sha256(fingerprint(settings) + _code() + sqlite3.sqlite_version.encode()).digest()
+    own = search_settings(settings)
+    chosen = ascii((own.language, own.file_bytes, own.data_bytes)).encode()
+    return hashlib.sha256(fingerprint(settings) + _code() + chosen).digest()
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

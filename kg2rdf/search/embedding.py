@@ -1,51 +1,86 @@
 """The embedding model: getting it, and running it."""
 
 import hashlib
+import itertools
 import os
+import re
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
+from kg2rdf.search.settings import SearchSettings as SearchSettings
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_TOKENIZER = "tokenizer.json"
+_NETWORKS = (
+    ("onnx/model_quantized.onnx",),
+    ("model_quantized.onnx",),
+    ("onnx/model.onnx",),
+    ("model.onnx",),
+    ("model.safetensors", "config.json"),
+)
+"""The files that a model can be run from, the quickest first."""
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*").fullmatch
+_WANTED = f"{_TOKENIZER} and model_quantized.onnx, model.onnx, or model.safetensors with config.json"
 _TOKENS = 160
 
+Network = Callable[[list[int]], Any]
+"""From a text's tokens to a vector for each."""
 
-@dataclass(frozen=True)
-class SearchSettings:
-    """`[search]` in kg2rdf.toml."""
 
-    model: str = ""
+def _onnx_network(file: Path) -> Network:
+    import numpy
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # texts are shared among threads instead, which scales better
+    options.log_severity_level = 4
+    session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
+
+    def run(tokens: list[int]) -> Any:
+        ids = numpy.array([tokens], dtype=numpy.int64)
+        given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        return session.run(None, {item.name: given[item.name] for item in session.get_inputs()})[0][0]
+
+    return run
+
+
+def _mark(files: Sequence[Path]) -> bytes:
+    """Of the network's bytes and then the tokenizer's. Vectors are kept under it."""
+    mark = hashlib.sha256()
+    for path in files:
+        with open(path, "rb") as file:
+            hashlib.file_digest(file, lambda: mark)
+    mark.update(bytes([_TOKENS]))
+    return mark.digest()
 
 
 class EmbeddingModel:
-    def __init__(self, tokenizer: Path, network: Path):
-        import onnxruntime
+    def __init__(self, tokenizer: Path, *network: Path):
         import tokenizers
 
-        weights = network.read_bytes()
-        self.mark = hashlib.sha256(weights + tokenizer.read_bytes() + bytes([_TOKENS])).digest()
+        self.mark = _mark([*network, tokenizer])
         self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(_TOKENS)
         self._tokenizer.no_padding()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # texts are shared among threads instead, which scales better
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        self._inputs = [item.name for item in self._session.get_inputs()]
+        self.shares_cores = network[0].suffix == ".onnx"
+        """False if one text already keeps every core busy."""
+        if self.shares_cores:
+            self._network = _onnx_network(*network)
+        else:
+            from kg2rdf.search.bert import Bert
+
+            self._network = Bert(*network)
 
     def embed(self, text: str) -> bytes:
         """A unit vector of float32. Texts go singly: in a quantised batch each would sway the others."""
         import numpy
 
-        ids = numpy.array([self._tokenizer.encode(text).ids], dtype=numpy.int64)
-        given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vector: Any = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].mean(axis=0)
+        vector = self._network(self._tokenizer.encode(text).ids).mean(axis=0)
         return bytes((vector / numpy.linalg.norm(vector)).astype("<f4").tobytes())
 
 
@@ -53,31 +88,56 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:160].rstrip(".") or type(error).__name__
 
 
-def _from_hub() -> list[Path]:
+def _first_whole(find: Callable[[str], object]) -> list[Path]:
+    """The tokenizer and the first network of which `find` has every file, or nothing."""
+    for names in _NETWORKS:
+        found = list(itertools.takewhile(bool, map(find, (*names, _TOKENIZER))))
+        if len(found) > len(names):
+            return [Path(str(path)) for path in (found[-1], *found[:-1])]
+    return []
+
+
+def _from_hub(model: str = MODEL) -> list[Path]:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
-    cached = [try_to_load_from_cache(MODEL, name) for name in _FILES]
-    if all(isinstance(path, str) for path in cached):
-        return [Path(str(path)) for path in cached]
-    progress.notice(f"Downloading the embedding model {MODEL} (24 MB) from Hugging Face. This happens once.")
+    def download(name: str) -> str | None:
+        try:
+            return hf_hub_download(model, name)
+        except LocalEntryNotFoundError:  # which is how it says that the hub is out of reach
+            raise
+        except EntryNotFoundError:
+            return None
+
+    if cached := _first_whole(lambda name: isinstance(at := try_to_load_from_cache(model, name), str) and at):
+        return cached
+    size = " (24 MB)" if model == MODEL else ""
+    progress.notice(f"Downloading the embedding model {model}{size} from Hugging Face. This happens once.")
     try:
-        return [Path(hf_hub_download(MODEL, name)) for name in _FILES]
+        if files := _first_whole(download):
+            return files
+        reason = f"it does not have {_WANTED}"
     except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses
-        raise Kg2rdfError(
-            f"Cannot download the model {MODEL}: {_first_line(error)}.\n"
-            f"Try again when online, or copy its {' and '.join(_FILES)} into a folder and name that folder "
-            'in kg2rdf.toml, as model = "FOLDER" under [search]. Search without --semantic needs no model.'
-        ) from None
+        reason = _first_line(error)
+    raise Kg2rdfError(
+        f"Cannot download the model {model}: {reason}.\n"
+        f"{'Try' if model == MODEL else 'Check its name and try'} again when online, or copy its {_WANTED} "
+        'into a folder and name that folder in kg2rdf.toml, as model = "FOLDER" under [search]. '
+        "Search without --semantic needs no model."
+    )
 
 
-def _from_folder(settings: Settings, name: str) -> list[Path]:
-    folder = settings.root / os.path.expanduser(name)
-    places = [folder / f"{sub}model{kind}.onnx" for kind in ("_quantized", "") for sub in ("onnx/", "")]
-    network = next(filter(Path.is_file, places), None)
-    if network is None or not (folder / _FILES[0]).is_file():
-        wanted = f"{_FILES[0]} and model.onnx or model_quantized.onnx"
-        raise settings.config.error(f"{folder} must be a folder that holds {wanted}.", "model")
-    return [folder / _FILES[0], network]
+def _own_folder(settings: Settings, name: str) -> Path | None:
+    """None for a name on the hub. That looks like a path, and is one if its first folder is in the vault."""
+    if not name or (_HUB_NAME(name) and not (settings.root / name.partition("/")[0]).exists()):
+        return None
+    return settings.root / os.path.expanduser(name)
+
+
+def _from_folder(settings: Settings, folder: Path) -> list[Path]:
+    if files := _first_whole(lambda name: (folder / name).is_file() and folder / name):
+        return files
+    raise settings.config.error(f"{folder} must be a folder that holds {_WANTED}.", "model")
 
 
 _loaded: dict[tuple[Path, ...], EmbeddingModel] = {}
@@ -85,14 +145,16 @@ _turn = threading.Lock()
 
 
 def load_model(settings: Settings) -> EmbeddingModel:
-    own = settings.table("search", SearchSettings()).model
+    name = settings.table("search", SearchSettings()).model
+    own = _own_folder(settings, name)
     with _turn:
         try:
             import numpy  # noqa: F401
             import onnxruntime  # noqa: F401
+            import safetensors  # noqa: F401
             import tokenizers  # noqa: F401
 
-            files = tuple(_from_folder(settings, own) if own else _from_hub())
+            files = tuple(_from_folder(settings, own) if own else _from_hub(name or MODEL))
         except ImportError as error:
             raise Kg2rdfError(
                 f"Semantic search needs an extra that is not installed ({_first_line(error)}). "
@@ -102,6 +164,8 @@ def load_model(settings: Settings) -> EmbeddingModel:
             try:
                 model = EmbeddingModel(*files)
                 model.embed("trial")
+            except Kg2rdfError:
+                raise
             except Exception as error:  # both libraries raise bare Exceptions
                 remedy = "Copy it again" if own else "Delete this folder, and it will be downloaded again"
                 where = files[0].parent if own else files[0].parents[2]

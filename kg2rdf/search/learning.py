@@ -1,13 +1,14 @@
 """The feedback log, which is the user's data and is only ever appended to, and what ranking learns from it."""
 
 import contextlib
+import functools
 import json
 import math
 import os
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,15 +19,19 @@ from kg2rdf.base.paths import PathLike, in_vault
 from kg2rdf.base.text import count
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.chunks import IndexedNote
+from kg2rdf.search.querying import Query, counted_words, word_keys
 from kg2rdf.search.sync import with_index
-from kg2rdf.search.words import Query, query_words, stems, storable
+from kg2rdf.search.words import storable
 from kg2rdf.session.cache.folder import locked
 from kg2rdf.session.vault import Vault
 
 LOG = ".kg/kg2rdf-feedback.jsonl"
-EVENTS = ("read", "open", "cite", "edit")
+EVENTS = ("read", "open", "cite", "edit", "test_pass", "test_fail", "requery")
+_SETBACKS = ("test_fail", "requery")
 _VERSION = 1
 _ALIKE = 0.49
+_FALL = 0.5
+"""What setbacks can take away, against what successes can add."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,30 @@ class Feedback:
     path: str
     id: str | None
     success: bool
+    failure: bool = False
+    command: str | None = None
+    metadata: Mapping[str, Any] | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {"version": _VERSION, **asdict(self)}
+        unused = [key for key in ("failure", "command", "metadata") if not getattr(self, key)]
+        return {"version": _VERSION} | {
+            key: value for key, value in asdict(self).items() if key not in unused
+        }
 
 
-class HelpfulResult(NamedTuple):
+class Outcome(NamedTuple):
     query: str
     path: str
     id: str | None
+    effect: int
+
+
+def effect_of(record: Mapping[str, Any]) -> int:
+    """1 if this line of the log makes its note rise, -1 if it makes it fall, and else 0."""
+    if record.get("event") in _SETBACKS:
+        return -1
+    passed = record.get("event") == "test_pass" and record.get("failure") is not True
+    return int(passed or record.get("success") is True)
 
 
 def _append(log: Path, line: bytes) -> None:
@@ -72,9 +92,18 @@ def feedback(
     event: str = "read",
     success: bool = False,
     db: PathLike | None = None,
+    failure: bool = False,
+    command: str | None = None,
+    metadata: Mapping[str, Any] | None = None,
 ) -> Feedback:
-    """Record what became of a result. `path` is from the root. One that was a `success` rises."""
+    """Record what became of a result. `path` is from the root.
+
+    It rises after a `success` or a `test_pass`, and falls after a `test_fail` or a `requery`.
+    `command` and `metadata` are only kept.
+    """
     choose("event", event, EVENTS)
+    if success and failure:
+        raise Kg2rdfError("A result cannot be both a success and a failure. Give one of the two.")
     if not query.strip():
         raise Kg2rdfError("The query is empty. Give the words that were searched for.")
     wanted = in_vault(vault.root, path)
@@ -90,9 +119,14 @@ def feedback(
 
     facts = with_index(vault, db, find)
     now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    record = Feedback(now, storable(query), event, facts.path, facts.id, bool(success))
+    record = Feedback(
+        now, storable(query), event, facts.path, facts.id, bool(success), bool(failure), command, metadata
+    )
     try:
-        line = json.dumps(record.to_json(), ensure_ascii=False) + "\n"
+        line = json.dumps(record.to_json(), ensure_ascii=False, allow_nan=False) + "\n"
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Kg2rdfError(f"The metadata cannot be written as JSON: {error}.") from None
+    try:
         _append(vault.root / LOG, line.encode("utf-8", "backslashreplace"))
     except OSError as error:
         reason = error.strerror or error
@@ -100,8 +134,8 @@ def feedback(
     return record
 
 
-def read_log(vault: Vault) -> list[HelpfulResult]:
-    """The results that helped. It warns of lines that this version cannot read."""
+def read_log(vault: Vault) -> list[Outcome]:
+    """What moves a note. It warns of lines that this version cannot read."""
     try:
         lines = (vault.root / LOG).read_bytes().splitlines()
     except (FileNotFoundError, NotADirectoryError):
@@ -109,7 +143,7 @@ def read_log(vault: Vault) -> list[HelpfulResult]:
     except OSError as error:
         progress.notice(f"{LOG} cannot be read ({error.strerror}), so feedback is not used.")
         return []
-    helped, unread = [], []
+    outcomes, unread = [], []
     for number, line in enumerate(lines, 1):
         try:
             record = json.loads(line)
@@ -117,32 +151,40 @@ def read_log(vault: Vault) -> list[HelpfulResult]:
             record = {}
         match record:
             case {"version": 1, "query": str(query), "path": str(path)}:
-                if record.get("success") is True:
-                    note_id = record.get("id")
-                    helped.append(HelpfulResult(query, path, note_id if isinstance(note_id, str) else None))
+                if effect := effect_of(record):
+                    note_id = record.get("id") if isinstance(record.get("id"), str) else None
+                    outcomes.append(Outcome(query, path, note_id, effect))
             case _ if line.strip():
                 unread.append(number)
     if unread:
         skipped = count(len(unread), "line")
         vault.session.tell(f"{LOG}:{unread[0]}: Skipped {skipped}, damaged or from a newer kg2rdf.")
-    return helped
+    return outcomes
 
 
-def helpfulness(catalog: Catalog, query: Query, helped: Sequence[HelpfulResult]) -> dict[int, float]:
-    """From 0 to 1 for each note that helped with a like query. Each success closes half of what is left."""
-    if not helped or not query.terms:
+def helpfulness(catalog: Catalog, query: Query, outcomes: Sequence[Outcome]) -> dict[int, float]:
+    """Up to 1 for each note that helped with a like query, less for setbacks. Each closes half of what is left."""
+    if not outcomes or not query.terms:
         return {}
-    words = {text: query_words(text) for text in {entry.query for entry in helped}}
-    terms = stems(catalog.db, [word for listed in words.values() for word in listed])
-    weights: dict[int, list[tuple[float, int]]] = defaultdict(list)
-    for entry, times in Counter(helped).items():
-        theirs = set().union(*(terms[word] for word in words[entry.query]))
-        alike = len(theirs.intersection(query.terms)) / math.sqrt(len(query.terms) * (len(theirs) or 1))
-        if alike >= _ALIKE:
+    keys = functools.cache(lambda word: word_keys(catalog.languages, word))
+
+    @functools.cache
+    def likeness(text: str) -> float:
+        theirs: list[frozenset[tuple[str, str]]] = []
+        for word in counted_words(catalog.languages, text):
+            theirs += [keys(word)] if all(map(keys(word).isdisjoint, theirs)) else []
+        shared = sum(not all(map(keys(term.word).isdisjoint, theirs)) for term in query.terms)
+        return min(shared, len(theirs)) / math.sqrt(len(query.terms) * (len(theirs) or 1))
+
+    weights: dict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
+    for entry, times in Counter(outcomes).items():
+        if (alike := likeness(entry.query)) >= _ALIKE:
             renamed = catalog.names.with_id(entry.id) if entry.id else []
             note = catalog.by_path.get(renamed[0] if renamed and entry.path not in renamed else entry.path)
-            if note is not None:
-                weights[catalog.current(note) or note].append((alike, times))
-    return {
-        note: max(found)[0] * (1 - 0.5 ** sum(times for _, times in found)) for note, found in weights.items()
-    }
+            if note is not None:  # a successor inherits the credit, and none of the blame
+                heir = catalog.current(note) if entry.effect > 0 else None
+                weights[heir or note, entry.effect].append((alike, times))
+    earned: dict[int, float] = defaultdict(float)
+    for (note, effect), found in weights.items():
+        earned[note] += (1 if effect > 0 else -_FALL) * max(found)[0] * (1 - 0.5 ** sum(n for _, n in found))
+    return earned

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kg2rdf.search.catalog import Catalog, read_chunks
-from kg2rdf.search.chunks import IDENTITY, IndexedNote
+from kg2rdf.search.catalog import Catalog
+from kg2rdf.search.chunks import IDENTITY, IndexedNote, read_chunks
 from kg2rdf.search.expansion import from_context, from_neighbours
-from kg2rdf.search.learning import HelpfulResult, helpfulness
+from kg2rdf.search.learning import Outcome, helpfulness
 from kg2rdf.search.matching import Matches, match, named_notes
+from kg2rdf.search.querying import Query
 from kg2rdf.search.weights import Weights
-from kg2rdf.search.words import Query
 
 _DIVERSE_PLACES = 30
 _SAME_TEXT = 0.7
@@ -86,7 +86,8 @@ def _copies(catalog: Catalog, scores: Scores, notes: Collection[int]) -> dict[in
             continue
         shared = [(len(wording & other), len(other)) for other in above]
         alike = max((both / (len(wording) + size - both) for both, size in shared), default=0)
-        if alike >= _SAME_TEXT and scores.parts(note).keys().isdisjoint(("feedback", "successor")):
+        parts = scores.parts(note)
+        if alike >= _SAME_TEXT and parts.get("feedback", 0) <= 0 and "successor" not in parts:
             found[note] = alike * scores.total[note]
         above.append(wording)
     return found
@@ -99,7 +100,7 @@ def rank(
     limit: int,
     passes: Callable[[IndexedNote], bool],
     closeness: Mapping[str, float],
-    helped: Sequence[HelpfulResult] = (),
+    outcomes: Sequence[Outcome] = (),
 ) -> tuple[list[int], Scores]:
     """The best notes that pass, in order. `closeness` is the embedding model's view of each path."""
     matches = match(catalog, query, weights)
@@ -112,9 +113,13 @@ def rank(
     scores.add("name", named_notes(catalog, query, matches), weights.name * scale)
     scores.add("semantic", close, weights.semantic)
     _lift_successors(catalog, scores)
-    _expand(catalog, scores, weights)
+    if weights.hops:
+        _expand(catalog, scores, weights)
+    # A fall is a share of the note's own score, so that no score goes below nothing.
     earned = {
-        note: value for note, value in helpfulness(catalog, query, helped).items() if note in scores.total
+        note: value if value > 0 else value * min(1, scores.total[note] / scale)
+        for note, value in helpfulness(catalog, query, outcomes).items()
+        if value and note in scores.total
     }
     scores.add("feedback", earned, weights.feedback * scale)
     kept = [note for note in scores.total if passes(catalog.notes[note])]

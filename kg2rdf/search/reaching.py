@@ -9,12 +9,13 @@ from kg2rdf.analysis.report import Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, with_graph
 from kg2rdf.analysis.walks import walk
 from kg2rdf.base.paths import PathLike
-from kg2rdf.search.catalog import Catalog, note_filter
+from kg2rdf.search.catalog import Catalog
+from kg2rdf.search.narrowing import Filters, note_filter
+from kg2rdf.search.querying import read_query
 from kg2rdf.search.ranking import rank
 from kg2rdf.search.searching import as_text, compare_meanings
 from kg2rdf.search.sync import with_index
 from kg2rdf.search.weights import WEIGHTS
-from kg2rdf.search.words import read_query
 from kg2rdf.session.vault import Vault
 
 # A start that was itself found along a link would hide a hop.
@@ -78,10 +79,8 @@ def reach(
     [(closeness, _)] = compare_meanings(vault, [text], semantic, db)
 
     def matching(catalog: Catalog) -> list[str]:
-        live = note_filter(catalog)
-        found, _ = rank(
-            catalog, read_query(catalog.db, text), _OWN_WORDS, len(catalog.notes), live, closeness
-        )
+        live = note_filter(catalog, Filters())
+        found, _ = rank(catalog, read_query(catalog, text), _OWN_WORDS, len(catalog.notes), live, closeness)
         return [catalog.notes[note].path for note in found]
 
     paths = with_index(vault, db, matching)

@@ -32,7 +32,7 @@ class Passage(NamedTuple):
 
 
 def _passages(catalog: Catalog) -> list[Passage]:
-    """A note's names with its summary, and each of its sections."""
+    """A note's names with its summary, and each of its sections. Of code and data, only the name."""
     heads: dict[int, str] = {}
     sections = []
     for note, chunk in catalog.all_chunks():
@@ -41,7 +41,7 @@ def _passages(catalog: Catalog) -> list[Passage]:
             heads[note] = storable(". ".join([catalog.title(note), *alias_names(facts.aliases)]))
         elif chunk.number == SUMMARY:
             heads[note] = f"{heads.get(note, '')}. {plain(chunk.text[:_CHARACTERS])}"
-        elif chunk.number >= SECTIONS and (text := chunk.text.strip()):
+        elif facts.is_prose and chunk.number >= SECTIONS and (text := chunk.text.strip()):
             text = " ".join(plain(f"{chunk.heading}\n{text[:_CHARACTERS]}").split())
             sections.append(Passage(facts.path, chunk.number, text))
     return [*(Passage(catalog.notes[note].path, IDENTITY, text) for note, text in heads.items()), *sections]
@@ -52,7 +52,7 @@ def _fill(db: sqlite3.Connection, model: EmbeddingModel, texts: Mapping[bytes, s
     db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
     vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (len(model.embed("")),)))
     missing = [key for key in texts if key not in vectors]
-    with ThreadPoolExecutor(min(cores(), 8)) as pool:
+    with ThreadPoolExecutor(min(cores(), 8) if model.shares_cores else 1) as pool:
         for start in range(0, len(missing), _BATCH):
             progress.step("Embedding chunks", start, len(missing))
             keys = missing[start : start + _BATCH]
@@ -84,12 +84,17 @@ class VectorIndex:
     """The vault's vectors. They are made with the index unlocked, so plain searches go on meanwhile."""
 
     def __init__(
-        self, vault: Vault, db: PathLike | None, leave_out: Collection[str] = (), rebuild: bool = False
+        self,
+        vault: Vault,
+        db: PathLike | None,
+        leave_out: Collection[str] = (),
+        rebuild: bool = False,
+        update: bool = True,
     ):
         import numpy
 
         self._model = model = load_model(vault.session.settings())
-        self.passages = with_index(vault, db, _passages, leave_out=leave_out)
+        self.passages = with_index(vault, db, _passages, leave_out=leave_out, update=update)
         keys = [hashlib.sha256(model.mark + p.text.encode()).digest()[:16] for p in self.passages]
         texts = {key: passage.text for key, passage in zip(keys, self.passages, strict=True)}
         vectors = _with_store(vault, db, lambda store: _fill(store, model, texts), rebuild)

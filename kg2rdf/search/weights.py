@@ -16,6 +16,10 @@ class Weights:
     short_saturation: float = 0.6
     short_length: float = 0.3
     """The same for the identity chunk and the summary."""
+    related: float = 0.7
+    """The share of a word's score for which compounds and words that start alike count too."""
+    file: float = 0.8
+    """What a match counts in a file that is no note."""
     phrase: float = 0.25
     gap: int = 2
     """How many words may stand between two that count as together."""
@@ -23,6 +27,8 @@ class Weights:
     edge: float = 0.2
     link: float = 0.01
     """Enough to list a neighbour after the matches. More only promotes the notes that everything links to."""
+    hops: int = 1
+    """How far from the best matches anything is passed on."""
     seeds: int = 5
     """How many of the best matches pass something on to their neighbours. Twice as many give context."""
     context: float = 0.5

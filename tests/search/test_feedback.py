@@ -9,7 +9,7 @@ import pytest
 from kg2rdf import Kg2rdfError
 from kg2rdf.search import feedback, index, search
 from kg2rdf.search.learning import LOG
-from tests.support import typed_note
+from tests.support import kg2rdf, typed_note
 
 NOTES = {
     "a.md": "The grey heron wades. River",
@@ -100,3 +100,31 @@ def test_writers_at_once_lose_nothing(vault):
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     lines = filter(None, (vault.root / LOG).read_text().splitlines())
     assert len({json.loads(line)["query"] for line in lines}) == 90
+
+
+@pytest.mark.parametrize(
+    ("given", "change"),
+    [
+        ({"event": "test_pass"}, 0.25),
+        ({"event": "test_pass", "failure": True}, 0),
+        ({"event": "read", "failure": True}, 0),
+        ({"event": "test_fail", "failure": True}, -0.125),
+        ({"event": "requery"}, -0.125),
+    ],
+)
+def test_what_each_event_does(vault, given, change):
+    feedback(vault, "heron", "a.md", **given)
+    [hit] = [hit for hit in search(vault, "heron", explain=True) if hit.path == "a.md"]
+    assert hit.explain.get("feedback", 0) == change
+    line = json.loads((vault.root / LOG).read_text())
+    assert (line["version"], line["success"], line.get("failure")) == (1, False, given.get("failure"))
+
+
+def test_a_failure_on_the_command_line(vault):
+    give = ("feedback", "--query", "heron", "--path", "a.md", "--event", "test_fail", "--failure")
+    for wrong in (["--success"], ["--metadata-json", "[1]"], ["--metadata-json", '{"a": NaN}']):
+        assert kg2rdf(*give, *wrong, cwd=vault.root).returncode == 2
+    done = kg2rdf(*give, "--command", "pytest", "--metadata-json", '{"run": 3}', cwd=vault.root)
+    assert "a.md will fall" in done.stdout
+    line = json.loads((vault.root / LOG).read_text())
+    assert (line["command"], line["metadata"]) == ("pytest", {"run": 3})

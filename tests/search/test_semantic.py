@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -108,3 +109,44 @@ def test_plain_search_loads_nothing_that_could_download():
     ).stdout.split()
     assert "kg2rdf.search.ranking" in loaded
     assert {"huggingface_hub", "onnxruntime", "numpy", "http.client"}.isdisjoint(loaded)
+
+
+def named_model(vault):
+    try:
+        return embedding.load_model(vault.session.settings())
+    except Kg2rdfError as error:
+        pytest.skip(f"needs the embedding model: {error}")
+
+
+def test_a_multilingual_model_by_name_finds_across_languages(vault_of, paths):
+    config = '[search]\nmodel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"'
+    vault = vault_of({**NOTES, "kg2rdf.toml": config})
+    named_model(vault)
+    found = [
+        paths(vault, words, semantic=True)[0] for words in ("Auto reparieren", "испечь хлеб", "管弦乐队")
+    ]
+    assert found == ["a.md", "b.md", "c.md"]
+
+
+def test_safetensors_give_the_vectors_that_onnx_does(model, vault_of):
+    import huggingface_hub
+    import numpy
+
+    names, source = (
+        ("tokenizer.json", "model.safetensors", "config.json"),
+        "sentence-transformers/all-MiniLM-L6-v2",
+    )
+    try:
+        files = [Path(huggingface_hub.hf_hub_download(source, name)) for name in names]
+    except OSError as error:
+        pytest.skip(f"needs {source}: {error}")
+    other = embedding.EmbeddingModel(*files)
+    for text in NOTES.values():  # the ONNX file is quantised
+        assert numpy.frombuffer(model.embed(text), "<f4") @ numpy.frombuffer(other.embed(text), "<f4") > 0.98
+
+
+def test_safetensors_of_another_kind_of_model_are_refused(model, vault_of):
+    files = {"m/model.safetensors": "", "m/config.json": '{"model_type": "mpnet"}'}
+    tokenizer = {"m/tokenizer.json": embedding._from_hub()[0].read_bytes()}
+    with pytest.raises(Kg2rdfError, match=r'"mpnet".* published as ONNX'):
+        search(vault_of({**files, **tokenizer, "kg2rdf.toml": '[search]\nmodel = "m"'}), "car", semantic=True)
