@@ -1,16 +1,13 @@
-"""Finds and reads the files that are searched beside the notes, such as scripts, pages and data."""
+"""Reads the files that are searched beside the notes, such as scripts, pages and data."""
 
 import os
 import re
-import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
-from kg2rdf.base.paths import on_disk, real_path_inside
-from kg2rdf.base.settings import Settings
+from kg2rdf.base.paths import on_disk
 from kg2rdf.base.text import unix_text
-from kg2rdf.core.notes.scan import Stamp, stamp_of
 from kg2rdf.search.chunks import IDENTITY, LAST_CHUNK, SECTIONS, Chunk, IndexedNote, IndexEntry, field_sizes
 from kg2rdf.search.settings import SearchSettings
 from kg2rdf.search.words import storable
@@ -26,29 +23,6 @@ _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\.")
 _SAVED_RANKING = re.compile(r'\s*\{\s*"version":.{0,200}"passed":.{0,200}"cases":\s*\[', re.DOTALL).match
 _LINE_END_ENTITY = re.compile(r"&(?:#0*10(?!\d);?|#[xX]0*[aA](?![\da-fA-F]);?|NewLine;)")
 _INLINE_TAGS = ("a", "abbr", "b", "code", "em", "i", "mark", "small", "span", "strong", "u")
-
-
-def listed_files(
-    settings: Settings, own: SearchSettings, paths: Iterable[str]
-) -> Iterator[tuple[str, Stamp | str]]:
-    """Each of `paths` that is of a kind to search, with its stamp or the reason that it has none."""
-    endings = tuple(f".{ending}" for ending in own.files)
-    ours = [place for place in (settings.baseline, settings.cache_dir) if place]
-    ours = [place for place in ours if place.is_relative_to(settings.root) and place != settings.root]
-    for path in paths if endings else ():
-        if not path.lower().endswith(endings) or path.rpartition("/")[2].startswith("."):
-            continue
-        if ours and any((settings.root / path).is_relative_to(place) for place in ours):
-            continue
-        try:
-            info = os.lstat(place := on_disk(settings.root, path))
-            if stat.S_ISLNK(info.st_mode) and not real_path_inside(settings.root, path):
-                yield path, "the symlink leads out of the vault"
-                continue
-            info = os.stat(place) if stat.S_ISLNK(info.st_mode) else info
-            yield path, stamp_of(info) if stat.S_ISREG(info.st_mode) else "it is not an ordinary file"
-        except OSError as error:
-            yield path, f"it cannot be read: {error.strerror}"
 
 
 def most_bytes(own: SearchSettings, path: str) -> int:

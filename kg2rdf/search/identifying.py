@@ -30,7 +30,7 @@ def _telling_words() -> dict[str, list[str]]:
 def evident_languages(words: Set[str]) -> list[str]:
     """Those that the function words show, the plainest first."""
     telling = _telling_words()
-    left = {word for word in words if word in telling}
+    left = set(filter(telling.__contains__, words))
     found: list[str] = []
     while len(left) >= _ENOUGH:
         counts = Counter(sorted([language for word in left for language in telling[word]]))
