@@ -67,9 +67,7 @@ class EmbeddingModel:
         self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(_TOKENS)
         self._tokenizer.no_padding()
-        self.shares_cores = network[0].suffix == ".onnx"
-        """False if one text already keeps every core busy."""
-        if self.shares_cores:
+        if network[0].suffix == ".onnx":
             self._network = _onnx_network(*network)
         else:
             from kg2rdf.search.bert import Bert
@@ -152,6 +150,7 @@ def load_model(settings: Settings) -> EmbeddingModel:
             import numpy  # noqa: F401
             import onnxruntime  # noqa: F401
             import safetensors  # noqa: F401
+            import threadpoolctl  # noqa: F401
             import tokenizers  # noqa: F401
 
             files = tuple(_from_folder(settings, own) if own else _from_hub(name or MODEL))

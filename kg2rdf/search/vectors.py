@@ -5,7 +5,7 @@ import hashlib
 import sqlite3
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg2rdf.base import progress
 from kg2rdf.base.paths import PathLike
@@ -47,12 +47,19 @@ def _passages(catalog: Catalog) -> list[Passage]:
     return [*(Passage(catalog.notes[note].path, IDENTITY, text) for note, text in heads.items()), *sections]
 
 
+def _one_thread_each() -> Any:
+    """NumPy's own threads wait by spinning, which on a busy machine makes a model many times slower."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)
+
+
 def _fill(db: sqlite3.Connection, model: EmbeddingModel, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
     """Embed what the database lacks, a batch at a time, so that an interrupted run loses little."""
     db.execute("CREATE TABLE IF NOT EXISTS vectors_1(key BLOB PRIMARY KEY, vector BLOB)")
     vectors = dict(db.execute("SELECT * FROM vectors_1 WHERE length(vector) = ?", (len(model.embed("")),)))
     missing = [key for key in texts if key not in vectors]
-    with ThreadPoolExecutor(min(cores(), 8) if model.shares_cores else 1) as pool:
+    with _one_thread_each(), ThreadPoolExecutor(min(cores(), 8)) as pool:
         for start in range(0, len(missing), _BATCH):
             progress.step("Embedding chunks", start, len(missing))
             keys = missing[start : start + _BATCH]
@@ -106,7 +113,8 @@ class VectorIndex:
 
         if not query.strip():
             return {}, {}
-        vector = numpy.frombuffer(self._model.embed(storable(query[:_CHARACTERS])), "<f4")
+        with _one_thread_each():
+            vector = numpy.frombuffer(self._model.embed(storable(query[:_CHARACTERS])), "<f4")
         cosines = (self._matrix.reshape(-1, len(vector)) @ vector).round(5).tolist()
         heads: dict[str, float] = {}
         best: dict[str, tuple[float, int]] = {}
