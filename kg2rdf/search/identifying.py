@@ -8,6 +8,7 @@ from typing import Any
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.stopwords import FUNCTION_WORDS
 from kg2rdf.search.stemming import BY_CODE, ENGLISH
+from kg2rdf.search.words import prepared
 
 _ENOUGH = 4
 """How many different function words show a language."""
@@ -59,8 +60,19 @@ def _model() -> Any:
         ) from None
 
 
+def _looks_english(text: str) -> bool:
+    """Enough to spare the model for most short English notes: no accent, and mostly English function words."""
+    words = set(prepared(text).split())
+    telling = words.intersection(_telling_words())
+    only_english = [word for word in telling if _telling_words()[word] == [ENGLISH] and len(word) > 2]
+    mostly = len(telling & FUNCTION_WORDS[ENGLISH]) >= 2 * len(telling - FUNCTION_WORDS[ENGLISH])
+    return bool(only_english) and mostly and all(map(str.isascii, words))
+
+
 def likely_languages(text: str) -> list[str]:
     """The model's guesses that have a stemmer. A short text may fit several, and stemming in each does no harm."""
+    if _looks_english(text):
+        return [ENGLISH]
     ranked = _model().rank(text)
     floor = max(_LEAST, _CLOSE * ranked[0][1])
     found = list(

@@ -111,9 +111,9 @@ def test_plain_search_loads_nothing_that_could_download():
     assert {"huggingface_hub", "onnxruntime", "numpy", "http.client"}.isdisjoint(loaded)
 
 
-def named_model(vault):
+def require_model(vault):
     try:
-        return embedding.load_model(vault.session.settings())
+        embedding.load_model(vault.session.settings())
     except Kg2rdfError as error:
         pytest.skip(f"needs the embedding model: {error}")
 
@@ -121,7 +121,7 @@ def named_model(vault):
 def test_a_multilingual_model_by_name_finds_across_languages(vault_of, paths):
     config = '[search]\nmodel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"'
     vault = vault_of({**NOTES, "kg2rdf.toml": config})
-    named_model(vault)
+    require_model(vault)
     found = [
         paths(vault, words, semantic=True)[0] for words in ("Auto reparieren", "испечь хлеб", "管弦乐队")
     ]
