@@ -118,7 +118,7 @@ def _from_hub(model: str = MODEL) -> list[Path]:
     except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses
         reason = _first_line(error)
     raise Kg2rdfError(
-        f"Cannot download the model {model}: {reason}.\n"
+        f"Cannot download the model {model}: {reason}.\n  "
         f"{'Try' if model == MODEL else 'Check its name and try'} again when online, or copy its {_WANTED} "
         'into a folder and name that folder in kg2rdf.toml, as model = "FOLDER" under [search]. '
         "Search without --semantic needs no model."

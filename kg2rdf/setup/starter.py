@@ -64,7 +64,7 @@ def feature_tables() -> dict[str, tuple[str, Any]]:
     from kg2rdf.search.embedding import SearchSettings
 
     alike = "How alike causes and effects must be for `kg2rdf analyze` to compare them."
-    model = "`search --semantic`: a folder that holds a model to use in place of the usual one."
+    model = "Search: a model for --semantic, the language if it is misjudged, and other kinds of file."
     return {
         "graph": ("The folders and fields that `kg2rdf graph` goes by.", GraphSettings()),
         "analyze": (alike, AnalyzeSettings()),

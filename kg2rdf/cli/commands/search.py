@@ -69,7 +69,7 @@ def search(
     from kg2rdf.search import search
 
     if words == ["-h"]:
-        return console.say(context.get_help())
+        return console.say_lines(context.get_help())
     if not (words or phrases or tags or type or folders):
         context.fail("Give the words to look for, or a --tag, --type or --folder to list.")
     for word in words or ():

@@ -67,7 +67,7 @@ def search(vault: Vault, words: str, kind: str = "") -> Json:
     from kg2rdf.search import search
 
     most = _MOST_RESULTS if words.strip() else _MOST_LISTED
-    found = search(vault, words, type=kind or None, limit=most + 1)
+    found = search(vault, words, type=kind or None, limit=most + 1, notes_only=True)
     # The index also holds skills, which are not notes, and a file can become a symlink after the scan.
     hits = (hit for hit in found.results[:most] if real_path_inside(vault.root, hit.path))
     return {
