@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +19,8 @@ from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import iris_in
 
 _MOST_OPTIONS = 5
+_MOST_RESTING = 20
+"""Past this many, the edges that rest on a note are no part of the advice to deprecate it."""
 _CONTRADICTS = edge_iri("contradicts")
 _CONTRADICTED = [(edge_iri("contradicted_by"), True)]
 
@@ -43,6 +45,7 @@ class Adviser:
         self._predecessors = grouped((after, before) for before, after in successors.items())
         self._at_dead_end: dict[str, list[Option]] = {}
         """The options that all the chains that end in one note share."""
+        self._resting_on = cache(self._find_resting_on)
 
     def _path(self, note: str) -> str:
         return self._graph.vault.iris.path(note) or ""
@@ -63,10 +66,6 @@ class Adviser:
     @cached_property
     def _resting_edges(self) -> list[str]:
         return sorted(iri for iri in iris_in(named_query("rests_on_deprecated").text) if iri.startswith(REL))
-
-    @cached_property
-    def _joined(self) -> set[frozenset[str]]:
-        return {frozenset((source, target)) for source, _, target in self._graph.typed_edges}
 
     def _is_live(self, note: str) -> bool:
         return note in self._graph.number and note not in self._deprecated
@@ -97,23 +96,52 @@ class Adviser:
             found += (before for before in self._predecessors.get(reached, ()) if before != note)
         return found[1:]
 
+    def _end(self, note: str) -> str:
+        """Of its chain of successors. A note that leads into a loop is its own."""
+        return end.last if (end := self._chains.end(note)) else note
+
     def _collapse(self, notes: Iterable[str]) -> list[Step]:
         return self._write.collapse([self._path(note) for note in notes])
 
+    def _find_resting_on(self, note: str) -> list[tuple[str, str]]:
+        """The notes that would rest on a deprecated one if this were, each with the edge."""
+        return [
+            (source, edge)
+            for edge in self._resting_edges
+            for source in sorted(self._tracer.sources(edge, note))
+            if self._is_live(source)
+            or (self._tracer.is_transitive(edge) and self._tracer.sources(edge, source))
+        ]
+
+    def _can_migrate(self, note: str) -> bool:
+        """Under a schema, the `kg.type` that a plain note is given could be at odds with the type that it has."""
+        written = self._write.facts(self._path(note)).note
+        is_plain_under_schema = self._ontology.has_schema and not written.kg
+        return written.path.isprintable() and not (written.flaws or is_plain_under_schema)
+
     def _replace(self, loser: str, winner: str) -> Options:
         """Nothing may go on resting on the loser, and what it replaced passes to the winner."""
-        if not (self._write.facts(self._path(loser)).note.kg and self._can_succeed(winner)):
+        unready = [] if self._write.facts(self._path(loser)).note.kg else [loser]
+        if not self._names.notes[self._path(winner)].id:
+            unready.append(winner)
+        elif not self._can_succeed(winner):
             return
-        resting = (
-            step
-            for edge in self._resting_edges
-            for note in self._tracer.sources(edge, loser)
-            if self._is_live(note) or (self._tracer.is_transitive(edge) and self._tracer.sources(edge, note))
-            for step in self._sever(edge, [(note, loser)])
-        )
-        steps = [*resting, self._write.deprecate(self._path(loser), self._path(winner))]
-        when = f"If {self._called(loser, [winner])} is wrong"
-        yield option(when, steps + self._collapse(self._leading_to(loser)))
+        if not all(map(self._can_migrate, unready)):
+            return
+        when, resting = f"If {self._called(loser, [winner])} is wrong", self._resting_on(loser)
+        steps = [
+            *self._write.migrate([self._path(note) for note in unready]),
+            self._write.deprecate(self._path(loser), self._path(winner)),
+            *self._collapse(self._leading_to(loser)),
+        ]
+        if len(resting) > _MOST_RESTING:
+            when += f" (the next run then lists the {len(resting):,} edges that rest on it)"
+        elif resting:
+            steps += (step for note, edge in resting for step in self._sever(edge, [(note, loser)]))
+            notes = list(dict.fromkeys(note for note, _ in resting))
+            who = f"{len(notes)} notes stand" if notes[1:] else f"{self._called(notes[0], [loser])} stands"
+            when += f", and {who} without it"
+        yield option(when, steps)
 
     def _revive(self, note: str, among: Sequence[str]) -> Option:
         """Once live, it may rest on no deprecated note and contradict no live one, and its chains must be short."""
@@ -218,7 +246,7 @@ class Adviser:
 
     def dispute(self, _: Row, evidence: Sequence[Written]) -> Options:
         for when, what in (
-            ("If it is still disputed", "add `evidence` with a list of your sources"),
+            ("If it is still disputed", "list your sources under `evidence`"),
             ("If it holds", "set `status: current`"),
             ("If it does not", "set `status: deprecated`"),
         ):
@@ -254,12 +282,26 @@ class Adviser:
         ]
         yield from options or self._any_of(evidence)
 
+    @cached_property
+    def _excluding_edges(self) -> set[str]:
+        """Those that can rule out another edge between the same notes."""
+        disjoint = (
+            (name, *kind.disjoint_with) for name, kind in self._ontology.edges.items() if kind.disjoint_with
+        )
+        return set(map(edge_iri, {"opposes", "contradicts"}.union(*disjoint)))
+
+    def _are_at_odds(self, a: str, b: str) -> bool:
+        return any(
+            self._tracer.between(a, edge, b) or self._tracer.between(b, edge, a)
+            for edge in self._excluding_edges
+        )
+
     def _heir(self, note: str, edge: str, old: str) -> str | None:
         """The live note at the end of the old one's chain, if the edge can lead there and raise no conflict."""
-        heir = end.last if (end := self._chains.end(old)) else old
-        if not self._is_live(heir) or heir == note or frozenset((note, heir)) in self._joined:
+        heir = self._end(old)
+        if not self._is_live(heir) or heir == note or heir in self._tracer.targets(note, edge):
             return None
-        if not self._write.can_link(self._path(note), self._path(heir)):
+        if self._are_at_odds(note, heir) or not self._write.can_link(self._path(note), self._path(heir)):
             return None
         beyond, kind = self._tracer.reached(heir, edge), self._ontology.edges.get(edge_name(edge))
         if not kind or note in beyond or (self._tracer.is_transitive(edge) and beyond & self._deprecated):
@@ -276,8 +318,14 @@ class Adviser:
         (start, old), *others = cut
         if not others and (heir := self._heir(start, edge, old)):
             link = self._write.link(self._path(start), edge_name(edge), self._path(heir))
-            yield option(f"If {self._title(start)} now rests on {self._title(heir)}", [*steps, link])
-        yield option(f"If {self._title(note)} stands without {self._title(target)}", steps)
+            yield option(
+                f"If {self._title(start)} now rests on {self._called(heir, [old, start])}", [*steps, link]
+            )
+        # Where the edge to withdraw is a further note's, it is that note that must stand.
+        who, ground = (note, target) if others else (start, old)
+        yield option(
+            f"If {self._title(who)} stands without {self._called(ground, [who, self._end(ground)])}", steps
+        )
 
 
 SETTLEMENTS: dict[str, Callable[[Adviser, Row, Sequence[Written]], Options]] = {

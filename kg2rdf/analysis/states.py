@@ -1,7 +1,7 @@
 """The signs that a tag says a note's state or form, and not its subject. graph/state-tags.rq weighs them."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kg2rdf.analysis.affinity import LinkTies, Ties, WordTies, pooled
@@ -31,6 +31,7 @@ class Signs(NamedTuple):
     share: float
     expected: float
     affinity: float
+    contrast: float
 
 
 def _family(tag: str, tagged: Mapping[str, set[int]], largest: list[str], notes: int) -> list[str]:
@@ -63,7 +64,9 @@ class _Evidence:
         self.type_keys = set(map(topic_key, types))
         kinds = LinkTies(graph.outgoing, graph.incoming), WordTies(graph.title_terms)
         self.ties = functools.cache(lambda tag: [kind.within(self.tagged[tag]) for kind in kinds])
-        self._families: dict[str, tuple[float, list[Ties]]] = {}
+        self._families: dict[str, tuple[float, list[Ties], float]] = {}
+        self._surplus = self._surpluses(kinds)
+        self._all_surplus = sum(self._surplus.values())
 
     def _setting(self, name: str) -> str:
         """The entry that is nearest to the tag decides."""
@@ -83,25 +86,38 @@ class _Evidence:
                 return field
         return self.graph.settings.type_field if topic.kind == TAG and key in self.type_keys else ""
 
-    def _spread(self, tag: str) -> tuple[float, float, float]:
-        """Its family's share of the notes, the ties that chance would give it, and how many times that it has."""
+    def _surpluses(self, kinds: Iterable[LinkTies | WordTies]) -> dict[str, float]:
+        """For each tag, the share of the vault's links or shared words that it holds beyond chance."""
+        everything = [kind.within(range(len(self.graph))).found for kind in kinds]
+        return {
+            tag: max(
+                (one.found - one.expected) / (total or 1)
+                for one, total in zip(self.ties(tag), everything, strict=True)
+            )
+            for tag, notes in self.tagged.items()
+            if len(notes) > 1
+        }
+
+    def _spread(self, tag: str) -> tuple[float, float, float, float]:
+        """The query's ?share, ?expected, ?affinity and ?contrast."""
         parent = tag if tag in self.children else tag.rpartition("/")[0]
         family = self.children.get(parent) or _family(tag, self.tagged, self.largest, len(self.graph))
         if parent not in self._families or not parent:
             covered = set().union(*(self.tagged[one] for one in family))
             ties = list(map(pooled, zip(*map(self.ties, family), strict=True)))
-            self._families[parent] = len(covered) / len(self.graph), ties
-        share, ties = self._families[parent]
+            contrast = self._all_surplus - sum(self._surplus.get(one, 0) for one in {parent, *family})
+            self._families[parent] = len(covered) / len(self.graph), ties, contrast
+        share, ties, contrast = self._families[parent]
         own = ties if tag == parent else self.ties(tag)
         affinity = max(one.ratio(every.ratio()) for one, every in zip(own, ties, strict=True))
-        return share, sum(every.expected for every in ties), affinity
+        return share, sum(every.expected for every in ties), affinity, contrast
 
     def of(self, topic: Topic) -> Signs:
         name, kind, _ = topic
         key, graph = topic_key(name), self.graph
         named = name, kind, key, topic_key(name.partition("/")[0]), self._setting(name), self._field(topic)
         if kind != TAG:
-            return Signs(*named, True, 0.0, 0.0, 0.0, 0.0, 1.0)
+            return Signs(*named, True, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0)
         notes, said = self.tagged[name], topic_key(name.rpartition("/")[2]).split()
         types = (self.typed[one] for one in {one for note in notes for one in graph.types(note)})
         same_type = max((len(notes & typed) / len(notes | typed) for typed in types), default=0.0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from kg2rdf.analysis.pasting import note_argument, vault_options
 from kg2rdf.analysis.report import Report
+from kg2rdf.base.grouping import grouped
 from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
 from kg2rdf.core.mapping.references import target_of
 from kg2rdf.core.notes.spelling import link_name
@@ -51,12 +52,19 @@ def _keys(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
 
 
+def _path_arguments(paths: Iterable[str]) -> list[str]:
+    return ["./" * path.startswith("-") + path for path in sorted(paths)]
+
+
 class StepWriter:
     """Notes are given by their paths."""
 
     def __init__(self, snapshot: Snapshot):
         self._names, self._settings = snapshot.names, snapshot.settings
         self.facts = functools.cache(snapshot.facts)
+        self._edges_by_line = functools.cache(
+            lambda path: grouped((edge.line, edge) for edge in self.facts(path).edges if not edge.withdrawn)
+        )
 
     @functools.cached_property
     def _options(self) -> tuple[str, ...]:
@@ -83,8 +91,11 @@ class StepWriter:
     def collapse(self, paths: Sequence[str]) -> list[Step]:
         """With no PATH, the command takes every chain."""
         is_listed = len(paths) <= _MOST_PATHS and all(map(str.isprintable, paths))
-        listed = ["./" * path.startswith("-") + path for path in sorted(paths)] if is_listed else []
+        listed = _path_arguments(paths) if is_listed else []
         return [self.command("fix", "--collapse-chains", *listed)] if paths else []
+
+    def migrate(self, paths: Sequence[str]) -> list[Step]:
+        return [self.command("fix", "--migrate", *_path_arguments(paths))] if paths else []
 
     def _in_kg(self, path: str, *keys: str, more: str = "") -> Step:
         block = self.facts(path).note.kg
@@ -116,14 +127,22 @@ class StepWriter:
             path = target_of(self._names, written.path or "", edge, None)
             return self._names.title(path) if path else edge.target.text
 
-        edges = self.facts(written.path).edges if written.path else []
-        there = [e for e in edges if (e.type, e.line) == (written.edge, written.line) and not e.withdrawn]
+        on_line = self._edges_by_line(written.path).get(written.line or 0, []) if written.path else []
+        there = [edge for edge in on_line if edge.type == written.edge]
         return next((edge for edge in there if len(there) == 1 or title(edge) == written.target), None)
+
+    def _link_text(self, path: str, edge: Edge) -> str:
+        """With its heading and its label, so that a search for it finds it."""
+        note, link = self.facts(path).note, edge.target
+        text, start = (edge.node.string, 0) if edge.node else (note.text, note.body_start)
+        found = (text or "")[start + link.start : start + link.end]
+        return found if found.startswith("[") else f"[[{link.text}]]"
 
     def on_relationship(self, written: Written, what: str) -> Step:
         edge = self._as_written(written)
-        kind, target = (edge.written_type, edge.target.text) if edge else (written.edge, written.target)
-        return Step(edit=f"in `{kind} [[{target}]]`, {what}", path=written.path, line=written.line)
+        kind = edge.written_type if edge else written.edge
+        link = self._link_text(written.path or "", edge) if edge else f"[[{written.target}]]"
+        return Step(edit=f"{what} in the `{kind}` entry for `{link}`", path=written.path, line=written.line)
 
     def withdraw(self, written: Written) -> Step:
         """Only an object under `relationships` can have a status."""
@@ -132,10 +151,10 @@ class StepWriter:
         edge = self._as_written(written)
         if edge and edge.form == RELATIONSHIP:
             return self.on_relationship(written, "set `status: deprecated`")
-        if edge is None:
+        if not (edge and written.path):
             edit = f"remove the value of `{written.edge}` that names {written.target}"
         elif edge.form != FIELD and edge.node and len(self.facts(written.path).entry_edges(edge.node)) == 1:
-            edit = f"remove the entry `#{edge.written_type} [[{edge.target.text}]]`"
+            edit = f"remove the entry `{edge.node.string}`"
         else:
-            edit = f"remove the link `[[{edge.target.text}]]`"
+            edit = f"remove the link `{self._link_text(written.path, edge)}`"
         return Step(edit=edit, path=written.path, line=written.line)

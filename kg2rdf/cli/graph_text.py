@@ -31,7 +31,7 @@ def _left_out(what: str, reasons: Iterable[tuple[str, str]], remedy: str) -> Non
     if groups := grouped(reasons):
         heading(what)
         for reason, names in groups.items():
-            say(f"  {join_at_most(names, 12, ', ')}: {reason}")
+            say(f"  {reason[:1].upper()}{reason[1:]}: {join_at_most(names, 12, ', ')}")
         advise(remedy, "  ")
 
 
@@ -327,7 +327,7 @@ def _hubs(found: MissingHubs) -> None:
         say()
         say(f"{count(found.omitted, 'lesser gap')} left out. Raise --limit to see them.")
     _left_out(
-        "Left out, as a note's state or form and not its subject",
+        "Left out, since they say a note's state or form",
         ((state.reason, state.topic) for state in found.states),
         "To list one, add it to `subjects` under [graph] in kg2rdf.toml. `state_tags` leaves out others.",
     )

@@ -75,9 +75,15 @@ CASES = {
         "the loser supports a note": (note("a", "contradicts b") | note("b", "supports c") | C, 3),
         "the loser replaced notes": (note("a", "contradicts b") | B | note("c", by="b"), 3),
         "between mechanisms": (RAIN | mechanism("a", "increases", "contradicts b"), 3),
-        "a property": (plain("a", 'contradicts: ["[[b]]", "[[c]]"]') | plain("b"), 1),
-        "an inline field": (plain("a", body="contradicts:: [[b]]") | B, 1),
-        "shorthand": (plain("a", 'relationships:\n  - "#contradicts [[b]]"\n  - "#cites [[b]]"') | B, 1),
+        "a property": (plain("a", 'contradicts: ["[[b]]", "[[c]]"]') | plain("b"), 3),
+        "an inline field": (plain("a", body="contradicts:: [[b]]") | B, 3),
+        "a link with a label": (
+            plain("a", body="See.\n\ncontradicts:: [[b#Why|no]]") | plain("b", body="# Why"),
+            3,
+        ),
+        "a Markdown link": (plain("a", body="contradicts:: [the other](b.md)") | B, 3),
+        "a note with no id": (note("a", "contradicts b") | plain("b", "kg:\n  type: claim"), 3),
+        "shorthand": (plain("a", 'relationships:\n  - "#contradicts [[b]]"\n  - "#cites [[b]]"') | B, 3),
         "by a rule": (note("a", "cites b") | B | RULE, 3),
     },
     "supersession_cycles": {
@@ -130,6 +136,9 @@ CASES = {
             note("a", "derived_from b", "derived_from c") | note("b", "derived_from c") | gone("c"),
             1,
         ),
+        "it cites the successor": (note("a", "builds_on b", "cites c") | note("b", by="c") | C, 2),
+        "it rests on the successor too": (note("a", "builds_on b", "builds_on c") | note("b", by="c") | C, 1),
+        "a label": (plain("a", 'builds_on: ["[[c]]", "[[b|the old one]]"]') | gone("b") | C, 1),
         "a property": (plain("a", 'builds_on: "[[b]]"') | note("b", by="c") | C, 2),
     },
 }
@@ -163,11 +172,11 @@ def edit_by_hand(lines, at, words):
         keys = [key.partition(":")[0] for key in quoted[1:]]
         lines[:] = [line for line in lines if not line.startswith(tuple(f"  {key}:" for key in keys))]
         lines[lines.index("kg:") + 1 : 0] = [f"  {key}" for key in quoted if ":" in key]
-    elif words.startswith("in `"):
-        edge, target = quoted[0].split(" ", 1)
+    elif "` entry for `" in words:
+        change, edge, target = quoted
         assert lines[at : at + 2] == [f"  - type: {edge}", f'    target: "{target}"']
-        replaces = quoted[1].startswith("status") and lines[at + 2].startswith("    status")
-        lines[at + 2 : at + 2 + replaces] = ["    " + quoted[1].replace("evidence", "evidence: [A letter]")]
+        replaces = change.startswith("status") and lines[at + 2].startswith("    status")
+        lines[at + 2 : at + 2 + replaces] = ["    " + change.replace("evidence", "evidence: [A letter]")]
     elif words.startswith("remove the entry"):
         assert quoted[0] in lines.pop(at)
     else:
@@ -287,6 +296,37 @@ def test_a_revived_notes_contradiction_is_named(make_vault):
         "If a stands, and can be true together with c",
         "If b stands",
     ]
+
+
+def conditions(root, check):
+    conflicts = getattr(analysis.analyze(Vault(root, cache=False)).conflicts, check)
+    return [[option.when for option in item.advice] for item in conflicts]
+
+
+def test_a_condition_names_the_notes_that_lose_their_ground(make_vault):
+    root = make_vault(note("a", "contradicts b") | B | note("c", "builds_on b"))
+    assert conditions(root, "unresolved_contradicts")[0][0] == "If b is wrong, and c stands without it"
+
+
+def test_a_condition_names_the_note_whose_edge_goes(make_vault):
+    root = make_vault(note("a", "derived_from b") | note("b", "derived_from c") | gone("c"))
+    assert conditions(root, "rests_on_deprecated") == [["If b stands without c"]] * 2
+
+
+def test_notes_of_one_name_are_told_apart(make_vault):
+    files = moved(note("b", by="c") | C, b="old/x.md", c="new/x.md") | note("a", "builds_on old/x")
+    assert conditions(make_vault(files), "rests_on_deprecated") == [
+        ["If a now rests on new/x.md", "If a stands without old/x.md"]
+    ]
+
+
+def test_a_note_that_many_rest_on_is_deprecated_in_one_step(make_vault):
+    files = note("a", "contradicts b") | B
+    for n in range(60):
+        files |= note(f"n{n}", "builds_on b")
+    text = run("analyze", "--root", str(make_vault(files)))
+    [step] = printed_options(text, "unresolved_contradicts")[0][0]
+    assert step.startswith("kg2rdf deprecate b.md") and "lists the 60 edges that rest on it" in text
 
 
 def own_check(make_vault, text):

@@ -40,26 +40,65 @@ def hubs(root, **options):
 def test_states_are_found_in_any_language(make_vault, states, seed):
     topics, left_out = hubs(make_vault(garden(states, seed)))
     assert topics == set(SUBJECTS)
-    assert {left_out[state] for state in states} == {"its notes are no more alike than any others"}
+    assert {left_out[state] for state in states} == {"tags on notes with little else in common"}
 
 
-@pytest.mark.parametrize("tag", ["seedling", "Evergreen", "to-read", "🌱", "0🌲", "status/open", "meetings"])
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "seedling",
+        "Evergreen",
+        "to-read",
+        "🌱",
+        "0🌲",
+        "status/open",
+        "meetings",
+        "state/open",
+        "needs-work",
+        "to-process",
+    ],
+)
 def test_usual_states_need_no_evidence(make_vault, engine, tag):
     topics, left_out = hubs(make_vault(tagged(tag) | tagged("optics/x")), engine=engine)
     assert topics == {"optics/x"} and tag.lower() in left_out
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_subjects_stay_where_links_follow_no_tag(make_vault, seed):
+    rng = random.Random(seed)
+    files = {
+        f"n{n}.md": f"#{SUBJECTS[n % 3]} #seedling [[n{rng.randrange(45)}]] [[n{rng.randrange(45)}]]"
+        for n in range(45)
+    }
+    assert hubs(make_vault(files))[0] == set(SUBJECTS)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        tagged("seeds"),
+        tagged("archives"),
+        tagged("🍞"),
+        tagged("cooking", "type: recipe"),
+        {f"{title}.md": "#evergreen" for title in ("Evergreen oaks", "Holly", "Yew")},
+    ],
+)
+def test_a_subject_that_looks_like_a_state_stays(make_vault, files):
+    topics, left_out = hubs(make_vault(files))
+    assert len(topics) == 1 and not left_out
+
+
 def test_the_vaults_fields_tell_states_and_forms(make_vault):
-    files = tagged("entwurf") | tagged("protokoll") | tagged("labor", "type: tagebuch")
+    files = tagged("entwurf") | tagged("protokoll") | tagged("lab-notes", "type: daily")
     files |= tagged("testing", "status: fertig") | {f"m{n}.md": "[[On Track]]" for n in range(3)}
     files["one.md"] = "---\nstatus: [Entwurf, on-track, testing]\ntype: Protokoll\n---\n"
     assert hubs(make_vault(files)) == (
         {"testing"},
         {
-            "entwurf": "it is a value of status",
-            "On Track": "it is a value of status",
-            "protokoll": "it is a value of type",
-            "labor": "its notes are those of one type",
+            "entwurf": "values of status",
+            "On Track": "values of status",
+            "protokoll": "values of type",
+            "lab-notes": "other names for a type",
         },
     )
 
@@ -71,14 +110,14 @@ def test_settings_overrule(make_vault):
     )
     assert hubs(root) == (
         {"seedling", "room/attic"},
-        dict.fromkeys(["room", "room/hall"], "state_tags lists it"),
+        dict.fromkeys(["room", "room/hall"], "listed in state_tags"),
     )
 
 
 def test_a_state_hides_no_subject_on_the_same_notes(make_vault):
     root = make_vault({f"n{n}.md": "#draft #optics" for n in range(3)})
     assert hubs(root)[0] == {"optics"}
-    assert "draft: it is a usual word for a state" in run("graph", "hubs", "--root", str(root))
+    assert "Usual words for a state: draft" in run("graph", "hubs", "--root", str(root))
     assert len(analysis.write_hub(Vault(root), "draft", dry_run=True).members) == 3
 
 
@@ -116,10 +155,18 @@ def test_wording_pairs_no_notes(make_vault, engine, wording, things, generic):
     assert {item.term for item in found.generic} == generic
 
 
+@pytest.mark.parametrize("word", ["page", "cover", "information"])
+def test_a_word_for_a_note_counts_where_it_is_the_subject(make_vault, word):
+    root = make_vault(
+        described(f"How it is that a kernel finds a {word} table", f"All of the table and kernel {word}")
+    )
+    assert [set(pair.terms) for pair in analysis.synthesis(Vault(root)).pairs] == [{"kernel", "table", word}]
+
+
 def test_generic_terms_are_named_and_can_be_kept(make_vault):
     root = make_vault(described("A guide page that explains tents", "This page explains a guide to kilns"))
     text = run("graph", "synthesis", "--root", str(root))
-    assert "No two unlinked notes" in text and "explains, guide, page: it is a usual word" in text
+    assert "No two unlinked notes" in text and "note is or does: explains, guide, page" in text
     (root / "kg2rdf.toml").write_text('[graph]\nsubjects = ["Guides", "page", "explains"]\n')
     assert len(analysis.synthesis(Vault(root)).pairs) == 1
 
