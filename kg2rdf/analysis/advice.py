@@ -114,10 +114,11 @@ class Adviser:
         ]
 
     def _can_migrate(self, note: str) -> bool:
-        """Under a schema, the `kg.type` that a plain note is given could be at odds with the type that it has."""
-        written = self._write.facts(self._path(note)).note
-        is_plain_under_schema = self._ontology.has_schema and not written.kg
-        return written.path.isprintable() and not (written.flaws or is_plain_under_schema)
+        """Whether `fix --migrate` gives it `kg` with no finding: the ontology has its type, and no fields for it."""
+        facts = self._write.facts(self._path(note))
+        types = {kind.name.text for kind in facts.types} or {"concept"}
+        fits = types <= self._ontology.node_types.keys() and not self._ontology.has_schema
+        return facts.path.isprintable() and not facts.note.flaws and (fits or "type" in facts.note.kg)
 
     def _replace(self, loser: str, winner: str) -> Options:
         """Nothing may go on resting on the loser, and what it replaced passes to the winner."""
@@ -196,14 +197,14 @@ class Adviser:
 
     def contradiction(self, row: Row, evidence: Sequence[Written]) -> Options:
         a, b = row["source"], row["target"]
-        yield from self._replace(b, a)
-        yield from self._replace(a, b)
+        yield from (decisions := [*self._replace(b, a), *self._replace(a, b)])
         if not (written := self._contradicting(a, b)):
             yield from self._any_of(evidence)
             return
         # The edge was also what kept two opposed mechanisms out of the report.
         apart = self._tell_apart(a, b) if self._are_opposed(a, b) else []
-        yield option("If both can be true", self._withdraw(written) + apart)
+        when = "If both can be true" + ("" if decisions else ", or once you have corrected the wrong one")
+        yield option(when, self._withdraw(written) + apart)
 
     def successor_loop(self, row: Row, _: Sequence[Written]) -> Options:
         members = row["cycle"][:-1][:_MOST_OPTIONS]

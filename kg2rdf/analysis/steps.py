@@ -133,10 +133,11 @@ class StepWriter:
 
     def _link_text(self, path: str, edge: Edge) -> str:
         """With its heading and its label, so that a search for it finds it."""
-        note, link = self.facts(path).note, edge.target
+        assert edge.link
+        note, link = self.facts(path).note, edge.link
         text, start = (edge.node.string, 0) if edge.node else (note.text, note.body_start)
         found = (text or "")[start + link.start : start + link.end]
-        return found if found.startswith("[") else f"[[{link.text}]]"
+        return found if found.startswith("[") else f"[[{link.name}]]"
 
     def on_relationship(self, written: Written, what: str) -> Step:
         edge = self._as_written(written)

@@ -82,6 +82,7 @@ CASES = {
             3,
         ),
         "a Markdown link": (plain("a", body="contradicts:: [the other](b.md)") | B, 3),
+        "a type that the ontology lacks": (plain("a", 'type: zine\ncontradicts: "[[b]]"') | plain("b"), 1),
         "a note with no id": (note("a", "contradicts b") | plain("b", "kg:\n  type: claim"), 3),
         "shorthand": (plain("a", 'relationships:\n  - "#contradicts [[b]]"\n  - "#cites [[b]]"') | B, 3),
         "by a rule": (note("a", "cites b") | B | RULE, 3),
