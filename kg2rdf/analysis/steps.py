@@ -1,11 +1,11 @@
 """The steps that advice is made of: a command to paste, or one edit at one line of a note."""
 
 import functools
-import shlex
 from collections.abc import Iterable, Sequence
 
 from kg2rdf.analysis.pasting import note_argument, vault_options
 from kg2rdf.analysis.report import Report
+from kg2rdf.base.escaping import shell_command
 from kg2rdf.base.grouping import grouped
 from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
 from kg2rdf.core.mapping.references import target_of
@@ -75,7 +75,7 @@ class StepWriter:
 
     def command(self, *words: str) -> Step:
         options = () if {"--root", "--"}.intersection(words) else self._options
-        return Step(shlex.join(("kg2rdf", *words, *options)))
+        return Step(shell_command(*words, *options))
 
     def can_link(self, source: str, target: str) -> bool:
         return bool(link_name(self._names, target, source))

@@ -1,6 +1,7 @@
-"""Users' text in a form that neither a terminal nor a CI runner acts on."""
+"""Users' text in a form that no terminal, shell or CI runner acts on."""
 
 import re
+import shlex
 
 # Control characters, the line and paragraph separators, and the marks that turn the rest of a line round.
 _UNSEEN = "\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
@@ -29,3 +30,17 @@ def without_commands(text: str) -> str:
     if "::" in text:
         text = _AT_LINE_START.sub(r"\g<0>\\", text)
     return _ANYWHERE.sub(r"\g<0>\\", text) if "##" in text else text
+
+
+def _shell_word(word: str) -> str:
+    if without_commands(visible(word)) == word:
+        return shlex.quote(word)
+    # In plain quotes, the escapes that make it safe to show would name something else.
+    data = word.encode("utf-8", "surrogateescape")
+    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\[!" else f"\\x{byte:02x}" for byte in data)
+    return f"$'{''.join(spelt)}'"
+
+
+def shell_command(*words: str) -> str:
+    """For pasting into a shell."""
+    return " ".join(map(_shell_word, ("kg2rdf", *words)))

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import stat
 import sys
 import time
@@ -13,6 +12,7 @@ from typing import Any, NoReturn, TextIO, TypeVar
 
 import typer
 
+from kg2rdf.base.escaping import shell_command as shell_command
 from kg2rdf.base.escaping import visible, without_commands
 
 T = TypeVar("T")
@@ -149,20 +149,6 @@ def show_patch(diff: str) -> None:
     for line in _lines(diff):
         style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
         _write(_coloured(line, style) if style else line, sys.stdout)
-
-
-def _shell_word(word: str) -> str:
-    if safe(word) == word:
-        return shlex.quote(word)
-    # In plain quotes, the escapes that make it safe to show would name something else.
-    data = word.encode("utf-8", "surrogateescape")
-    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"'\\[!" else f"\\x{byte:02x}" for byte in data)
-    return f"$'{''.join(spelt)}'"
-
-
-def shell_command(*words: str) -> str:
-    """For pasting into a shell."""
-    return " ".join(map(_shell_word, ("kg2rdf", *words)))
 
 
 def join_at_most(names: Iterable[str], most: int = 5, between: str = "; ") -> str:

@@ -2,12 +2,11 @@
 
 import itertools
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, say, table
+from kg2rdf.cli.console import paint, say, shell_command, table
 from kg2rdf.paper import Analysis, Proposal
 from kg2rdf.paper.heuristics import HEURISTICS, Finding
 from kg2rdf.paper.simulation import Measures
@@ -98,7 +97,8 @@ def show(analysis: Analysis, with_proposals: bool, folder: Path) -> None:
                 say(f"     {line}")
         if analysis.proposals and analysis.paper.format != "blueprint":
             say(
-                f"\nTry one: kg2rdf paper apply {shlex.quote(str(folder))} {analysis.proposals[0].id} --dry-run"
+                "\nTry one: "
+                + shell_command("paper", "apply", str(folder), analysis.proposals[0].id, "--dry-run")
             )
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import filecmp
 import os
-import shlex
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from kg2rdf.analysis.own_checks import own_checks
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.escaping import shell_command
 from kg2rdf.base.git import NoRepository
 from kg2rdf.base.paths import PathLike
 from kg2rdf.base.profile import skill_ontologies
@@ -61,7 +61,7 @@ class Checkup:
 
 def _command(words: str, settings: Settings) -> str:
     here = Path(os.path.realpath(os.getcwd())) == settings.root
-    return f"`kg2rdf {words}`" if here else f"`kg2rdf {words} --root {shlex.quote(str(settings.root))}`"
+    return f"`{shell_command(*words.split(), *([] if here else ['--root', str(settings.root)]))}`"
 
 
 def _obsidian(settings: Settings) -> Iterator[str]:

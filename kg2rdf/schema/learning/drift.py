@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import shlex
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from kg2rdf.base.escaping import shell_command
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.text import count, fold
 from kg2rdf.core.notes.note import ALIAS_KEYS, TAG_KEYS
@@ -45,7 +45,7 @@ class Drift:
     def command(self) -> str:
         """For pasting into a shell, in the vault."""
         key = [] if self.key is None else [self.key]
-        return shlex.join(["kg2rdf", "fix", f"--rename-{self.what}", *key, self.old, self.new])
+        return shell_command("fix", f"--rename-{self.what}", *key, self.old, self.new)
 
     def __str__(self) -> str:
         return f"{self.command}  # {count(self.old_notes, 'note')} against {self.new_notes:,}"
