@@ -12,16 +12,19 @@ from typing import Any
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
-from kg2rdf.search.settings import SearchSettings as SearchSettings
+from kg2rdf.search.settings import default_settings as default_settings
+from kg2rdf.search.settings import search_settings
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TOKENIZER = "tokenizer.json"
+_SAFETENSORS = ("model.safetensors", "config.json")
 _NETWORKS = (
     ("onnx/model_quantized.onnx",),
     ("model_quantized.onnx",),
     ("onnx/model.onnx",),
     ("model.onnx",),
-    ("model.safetensors", "config.json"),
+    _SAFETENSORS,
 )
 """The files that a model can be run from, the quickest first."""
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*").fullmatch
@@ -44,7 +47,8 @@ def _onnx_network(file: Path) -> Network:
     def run(tokens: list[int]) -> Any:
         ids = numpy.array([tokens], dtype=numpy.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        return session.run(None, {item.name: given[item.name] for item in session.get_inputs()})[0][0]
+        vectors = session.run(None, {item.name: given[item.name] for item in session.get_inputs()})[0][0]
+        return numpy.atleast_2d(vectors)  # some networks have pooled them into one
 
     return run
 
@@ -86,9 +90,9 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:160].rstrip(".") or type(error).__name__
 
 
-def _first_whole(find: Callable[[str], object]) -> list[Path]:
+def _first_whole(find: Callable[[str], object], networks: Sequence[Sequence[str]] = _NETWORKS) -> list[Path]:
     """The tokenizer and the first network of which `find` has every file, or nothing."""
-    for names in _NETWORKS:
+    for names in networks:
         found = list(itertools.takewhile(bool, map(find, (*names, _TOKENIZER))))
         if len(found) > len(names):
             return [Path(str(path)) for path in (found[-1], *found[:-1])]
@@ -107,12 +111,17 @@ def _from_hub(model: str = MODEL) -> list[Path]:
         except EntryNotFoundError:
             return None
 
-    if cached := _first_whole(lambda name: isinstance(at := try_to_load_from_cache(model, name), str) and at):
-        return cached
-    size = " (24 MB)" if model == MODEL else ""
+    def cached(name: str) -> object:
+        return isinstance(path := try_to_load_from_cache(model, name), str) and path
+
+    # Its ONNX file is no smaller, and the safetensors are what is tested and measured.
+    networks = [_SAFETENSORS] if model == MULTILINGUAL else _NETWORKS
+    if files := _first_whole(cached, networks):
+        return files
+    size = {MODEL: " (24 MB)", MULTILINGUAL: " (470 MB)"}.get(model, "")
     progress.notice(f"Downloading the embedding model {model}{size} from Hugging Face. This happens once.")
     try:
-        if files := _first_whole(download):
+        if files := _first_whole(download, networks):
             return files
         reason = f"it does not have {_WANTED}"
     except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses
@@ -143,7 +152,7 @@ _turn = threading.Lock()
 
 
 def load_model(settings: Settings) -> EmbeddingModel:
-    name = settings.table("search", SearchSettings()).model
+    name = search_settings(settings).model
     own = _own_folder(settings, name)
     with _turn:
         try:

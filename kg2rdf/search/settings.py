@@ -38,10 +38,13 @@ def _ending(settings: Settings, given: str) -> str:
     raise settings.config.error(message, "files")
 
 
+def default_settings(profile: str) -> SearchSettings:
+    return SearchSettings(files=_KNOWLEDGE_GRAPH_FILES if profile == KNOWLEDGE_GRAPH else ())
+
+
 def search_settings(settings: Settings) -> SearchSettings:
     """With each language under its name, and each ending in lower case and without a dot."""
-    files = _KNOWLEDGE_GRAPH_FILES if settings.profile == KNOWLEDGE_GRAPH else ()
-    own = settings.table("search", SearchSettings(files=files))
+    own = settings.table("search", default_settings(settings.profile))
     return dataclasses.replace(
         own,
         language=tuple(_language(settings, name) for name in own.language if name),

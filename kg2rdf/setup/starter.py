@@ -57,18 +57,18 @@ def _line(key: str, value: object) -> str:
     return f"{key} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", "\\u007f")
 
 
-def feature_tables() -> dict[str, tuple[str, Any]]:
+def feature_tables(profile: str = "") -> dict[str, tuple[str, Any]]:
     """The tables of kg2rdf.toml that belong to features: what each is for, and a dataclass of its defaults."""
     from kg2rdf.analysis.settings import AnalyzeSettings, GraphSettings
     from kg2rdf.paper.thresholds import Thresholds
-    from kg2rdf.search.embedding import SearchSettings
+    from kg2rdf.search.embedding import default_settings
 
     alike = "How alike causes and effects must be for `kg2rdf analyze` to compare them."
     model = "Search: a model for --semantic, the language if it is misjudged, and other kinds of file."
     return {
         "graph": ("The folders and fields that `kg2rdf graph` goes by.", GraphSettings()),
         "analyze": (alike, AnalyzeSettings()),
-        "search": (model, SearchSettings()),
+        "search": (model, default_settings(profile)),
         "paper": ("The thresholds of `kg2rdf paper`.", Thresholds()),
     }
 
@@ -77,7 +77,10 @@ def _config_text(given: Mapping[str, object]) -> str:
     """starter.toml with the `given` settings filled in, and then the tables with their defaults."""
     text = Path(__file__).with_name("starter.toml").read_text(encoding="utf-8")
     text = re.sub(r"(?m)^# (\w+) = .*", lambda m: _line(m[1], given[m[1]]) if m[1] in given else m[0], text)
-    tables = {"limits": ("What is larger than this is reported and not read.", Limits())} | feature_tables()
+    tables: dict[str, tuple[str, Any]] = {
+        "limits": ("What is larger than this is reported and not read.", Limits())
+    }
+    tables |= feature_tables(str(given.get("profile", "")))
     for name, (meaning, defaults) in tables.items():
         lines = "".join(f"# {_line(key, value)}\n" for key, value in dataclasses.asdict(defaults).items())
         text += f"\n## {meaning}\n[{name}]\n{lines}"

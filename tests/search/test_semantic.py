@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -150,3 +151,24 @@ def test_safetensors_of_another_kind_of_model_are_refused(model, vault_of):
     tokenizer = {"m/tokenizer.json": embedding._from_hub()[0].read_bytes()}
     with pytest.raises(Kg2rdfError, match=r'"mpnet".* published as ONNX'):
         search(vault_of({**files, **tokenizer, "kg2rdf.toml": '[search]\nmodel = "m"'}), "car", semantic=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        (embedding.MULTILINGUAL, ["tokenizer.json", "model.safetensors", "config.json"]),
+        ("some/model", ["tokenizer.json", "onnx/model_quantized.onnx"]),
+    ],
+)
+def test_which_files_are_taken_from_a_hub_that_has_all(monkeypatch, name, files):
+    hub = pytest.importorskip("huggingface_hub")
+    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(hub, "hf_hub_download", lambda _, file: file)
+    assert embedding._from_hub(name) == list(map(Path, files))
+
+
+def test_a_network_that_pools_its_own_output_gives_a_whole_vector(monkeypatch):
+    runtime, numpy = pytest.importorskip("onnxruntime"), pytest.importorskip("numpy")
+    session = SimpleNamespace(get_inputs=list, run=lambda *_: [numpy.array([[3.0, 4.0]])])
+    monkeypatch.setattr(runtime, "InferenceSession", lambda *_, **__: session)
+    assert embedding._onnx_network(Path(__file__))([1, 2, 3]).mean(axis=0).tolist() == [3, 4]
