@@ -13,6 +13,8 @@ from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
 from kg2rdf.search.languages import Languages
 from kg2rdf.search.words import storable
 
+_LINKS = "SELECT source, name, target_id, typed FROM links"
+
 
 @dataclass
 class Catalog:
@@ -33,7 +35,18 @@ class Catalog:
     @cached_property
     def names(self) -> Names:
         notes = {
-            f.path: Identity(f.id, f.title, (*f.aliases,), False, False, None, False, f.node_types, f.values)
+            f.path: Identity(
+                f.id,
+                f.title,
+                (*f.aliases,),
+                False,
+                False,
+                None,
+                False,
+                f.node_types,
+                f.values,
+                gives_way=f.gives_way,
+            )
             for f in self.notes.values()
             if not f.is_file
         }
@@ -63,14 +76,16 @@ class Catalog:
     def links_from(self, note: int) -> dict[int, bool]:
         """The notes that this one links to, and whether by a typed edge."""
         found: dict[int, bool] = {}
-        for name, typed in self.db.execute("SELECT name, typed FROM links WHERE source = ?", (note,)):
-            path = self.names.resolve(name, self.notes[note].path).path
-            if path and (target := self.by_path[path]) != note:
+        for *link, typed in self.db.execute(f"{_LINKS} WHERE source = ?", (note,)):
+            if (path := self._linked_to(*link)) and (target := self.by_path[path]) != note:
                 found[target] = found.get(target, False) or bool(typed)
         for (reference,) in self.db.execute("SELECT reference FROM refs WHERE source = ?", (note,)):
             if (path := self._referred_to(reference)) and (target := self.by_path[path]) != note:
                 found[target] = True
         return found
+
+    def _linked_to(self, source: int, name: str, target_id: str) -> str | None:
+        return self.names.resolve_with_id(name, self.notes[source].path, target_id).path
 
     def _referred_to(self, reference: str) -> str | None:
         return self.names.with_value(*json.loads(reference)).path
@@ -79,9 +94,8 @@ class Catalog:
         path = self.notes[note].path
         found: dict[int, bool] = {}
         for key in () if self.notes[note].is_file else keys_of(path, self.names.notes[path]):
-            rows = self.db.execute("SELECT source, name, typed FROM links WHERE key = ?", (storable(key),))
-            for source, name, typed in rows:
-                if source != note and self.names.resolve(name, self.notes[source].path).path == path:
+            for source, *link, typed in self.db.execute(f"{_LINKS} WHERE key = ?", (storable(key),)):
+                if source != note and self._linked_to(source, *link) == path:
                     found[source] = found.get(source, False) or bool(typed)
             rows = self.db.execute("SELECT source, reference FROM refs WHERE key = ?", (storable(key),))
             found |= {source: True for source, to in rows if source != note and self._referred_to(to) == path}

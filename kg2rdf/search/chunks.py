@@ -54,6 +54,7 @@ class IndexedNote(NamedTuple):
     node_types: tuple[str, ...]
     values: tuple[tuple[str, str], ...]
     """Those by which other notes can link to it, each after its key."""
+    gives_way: bool = False
     is_file: bool = False
     """Whether it is a file of another kind, and no note."""
     is_prose: bool = True
@@ -69,8 +70,8 @@ class IndexedNote(NamedTuple):
 class IndexEntry(NamedTuple):
     note: IndexedNote
     chunks: list[Chunk]
-    links: dict[str, bool]
-    """Each name that it links to, as written, and whether by a typed edge."""
+    links: dict[tuple[str, str], bool]
+    """Each name that it links to, as written and with any `target_id`, and whether by a typed edge."""
     references: list[Reference]
 
 
@@ -180,8 +181,12 @@ def index_entry(facts: NoteFacts) -> IndexEntry:
         field_sizes(chunks),
         identity.types,
         identity.values,
+        identity.gives_way,
     )
-    links = {link.text: False for link in facts.links}
-    links |= {edge.target.text: True for edge, reference in edges if not (edge.withdrawn or reference)}
-    named = {storable(name): typed for name, typed in links.items() if name}
+    by_name = [edge for edge, reference in edges if not reference]
+    # In the frontmatter, as in `related`, a name means the note that a `target_id` chose for it.
+    chosen = {edge.target.text: edge.target_id for edge in by_name if edge.target_id}
+    links = {(link.text, chosen.get(link.text, "") if link.node else ""): False for link in facts.links}
+    links |= {(edge.target.text, edge.target_id): True for edge in by_name if not edge.withdrawn}
+    named = {(storable(name), storable(wanted)): typed for (name, wanted), typed in links.items() if name}
     return IndexEntry(indexed, chunks, named, [reference for _, reference in edges if reference])

@@ -38,7 +38,9 @@ BEGIN;
 CREATE TABLE meta(mark BLOB);
 CREATE TABLE notes(id INTEGER PRIMARY KEY, stamp INTEGER, digest BLOB, facts TEXT);
 CREATE TABLE chunks(id INTEGER PRIMARY KEY, heading TEXT, text TEXT, line INTEGER, lines TEXT);
-CREATE TABLE links(source INTEGER, name TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name)) WITHOUT ROWID;
+CREATE TABLE links(
+  source INTEGER, name TEXT, target_id TEXT, key TEXT, typed INTEGER, PRIMARY KEY(source, name, target_id)
+) WITHOUT ROWID;
 CREATE INDEX links_by_key ON links(key);
 CREATE TABLE refs(source INTEGER, reference TEXT, key TEXT, PRIMARY KEY(source, reference)) WITHOUT ROWID;
 CREATE INDEX refs_by_key ON refs(key);

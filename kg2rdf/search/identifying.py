@@ -7,7 +7,7 @@ from typing import Any
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.stopwords import FUNCTION_WORDS
-from kg2rdf.search.stemming import BY_CODE, ENGLISH
+from kg2rdf.search.stemming import BY_CODE, BY_SCRIPT, ENGLISH
 from kg2rdf.search.words import prepared
 
 _ENOUGH = 4
@@ -45,6 +45,13 @@ def evident_languages(words: Set[str]) -> list[str]:
             break
         found.append(language)
     return found
+
+
+def shows_prose(language: str, words: Set[str]) -> bool:
+    """Whether a guess at a language is borne out by its script, or by enough of its function words."""
+    if language not in BY_SCRIPT["LATIN"]:
+        return True
+    return sum(language in _telling_words().get(word, ()) for word in words) >= _ENOUGH
 
 
 @functools.cache

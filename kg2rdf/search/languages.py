@@ -1,6 +1,7 @@
 """Settles the languages of a vault and of each note. They follow from the notes as they are now, and nothing else."""
 
 import json
+import re
 import sqlite3
 import zlib
 from collections import Counter
@@ -9,15 +10,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg2rdf.base.stopwords import FUNCTION_WORDS
-from kg2rdf.search.chunks import IDENTITY, PROPERTIES, IndexedNote, read_chunks
-from kg2rdf.search.identifying import likely_languages
+from kg2rdf.core.notes.mask import BLANK, mask
+from kg2rdf.search.chunks import IDENTITY, PROPERTIES, Chunk, IndexedNote, IndexEntry, read_chunks
+from kg2rdf.search.identifying import evident_languages, likely_languages, shows_prose
 from kg2rdf.search.stemming import BY_SCRIPT, ENGLISH
+from kg2rdf.search.words import prepared
 from kg2rdf.session.cache.freshness import digest
 
 _MAIN_SHARE = 0.1
 _MOST_GUESSED = 300
 """The model takes most of a second to load. In a large vault few notes get to it, so that few edits wait for it."""
 _SAMPLE, _POOLED_NOTES, _POOLED_SAMPLE = 600, 30, 200
+_ADDRESS = re.compile(r"https?://\S+")
 
 
 @dataclass
@@ -28,12 +32,14 @@ class Languages:
     """By path, for some of those notes."""
     minor: list[str]
     """Those that only some notes have."""
+    shown: list[str]
+    """Those in which the notes have prose. A list of German names is no reason to ignore "war" or "hat"."""
     chosen: bool = False
     """Whether the settings name them."""
     _by_evidence: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict, repr=False)
 
     def to_text(self) -> str:
-        return json.dumps([self.main, self.guessed, self.minor, self.chosen])
+        return json.dumps([self.main, self.guessed, self.minor, self.shown, self.chosen])
 
     @cached_property
     def everywhere(self) -> list[str]:
@@ -47,9 +53,10 @@ class Languages:
     @cached_property
     def left_out(self) -> frozenset[str]:
         """The function words that no note needs. In a mixed vault, "war" is a word in the English notes."""
-        if len(self.main) == 1:
-            return FUNCTION_WORDS[self.main[0]]
-        return FUNCTION_WORDS[ENGLISH] if ENGLISH in self.main or not self.main else frozenset()
+        shown = [language for language in self.main if language in self.shown]
+        if not shown or ENGLISH in self.main:
+            return FUNCTION_WORDS[ENGLISH]
+        return FUNCTION_WORDS[shown[0]] if len(self.main) == 1 else frozenset()
 
     def best_of(self, note: IndexedNote) -> Sequence[str]:
         """Those whose function words say nothing in this note."""
@@ -67,15 +74,27 @@ class Languages:
         return found
 
 
-def _sample(db: sqlite3.Connection, note: int) -> str:
+def _prose(note: IndexedNote, chunk: Chunk) -> str:
+    """Its text less code and web addresses, which are English whatever the note is."""
+    text = chunk.text if note.is_file else mask(chunk.text).replace(BLANK, " ")
+    return _ADDRESS.sub("", text) if "://" in text else text
+
+
+def with_languages(entry: IndexEntry, words: set[str]) -> IndexEntry:
+    """The entry with what its `words` show."""
+    note, chunks, _, _ = entry
+    found = evident_languages(words) if note.is_prose else []
+    if ENGLISH in found and (texts := [_prose(note, c) for c in chunks]) != [c.text for c in chunks]:
+        prose = " ".join([*texts, *(chunk.heading for chunk in chunks)])
+        found = evident_languages(set(prepared(prose).split())) or [one for one in found if one != ENGLISH]
+    return entry._replace(note=note._replace(languages=found, is_ascii=all(map(str.isascii, words))))
+
+
+def _sample(note: IndexedNote, chunks: Sequence[Chunk]) -> str:
     """Its prose, or failing that its names. Properties are mostly dates, paths and English keywords."""
-    chunks = read_chunks(db, note)
-    prose = " ".join(
-        [f"{c.heading} {c.text[:_SAMPLE]}" for c in chunks if c.number not in (IDENTITY, PROPERTIES)]
-    )
-    return " ".join((prose.strip() or " ".join([c.text for c in chunks if c.number == IDENTITY])).split())[
-        :_SAMPLE
-    ]
+    telling = [f"{c.heading} {_prose(note, c)}" for c in chunks if c.number not in (IDENTITY, PROPERTIES)]
+    words = " ".join(telling).split() or " ".join([c.text for c in chunks if c.number == IDENTITY]).split()
+    return " ".join(words[:_SAMPLE])[:_SAMPLE]
 
 
 def _guesses(db: sqlite3.Connection, texts: Sequence[str]) -> list[list[str]]:
@@ -99,7 +118,7 @@ def _says_enough(text: str) -> bool:
 
 def settle(db: sqlite3.Connection, notes: Mapping[int, IndexedNote], chosen: Sequence[str]) -> Languages:
     if chosen:
-        return Languages(sorted(set(chosen)), {}, [], True)
+        return Languages(sorted(set(chosen)), {}, [], sorted(set(chosen)), True)
     prose = {number: note for number, note in notes.items() if note.is_prose}
     votes = Counter([note.languages[0] for note in prose.values() if note.languages])
     # A letter outside ASCII is the best sign of another language. After that, any fixed order will do.
@@ -108,12 +127,15 @@ def settle(db: sqlite3.Connection, notes: Mapping[int, IndexedNote], chosen: Seq
         for number, note in prose.items()
         if not note.languages
     )
-    samples = [_sample(db, number) for *_, number in unsure[:_MOST_GUESSED]]
+    samples = [_sample(notes[number], read_chunks(db, number)) for *_, number in unsure[:_MOST_GUESSED]]
     # Notes too short to tell one by one may be plain together.
-    pooled = samples[:_POOLED_NOTES] if len(unsure) > votes.total() else []
-    together, *guesses = _guesses(db, [" ".join([text[:_POOLED_SAMPLE] for text in pooled]), *samples])
+    pooled = " ".join([text[:_POOLED_SAMPLE] for text in samples[:_POOLED_NOTES]])
+    together, *guesses = _guesses(db, [pooled if len(unsure) > votes.total() else "", *samples])
     votes.update(dict.fromkeys(together, len(unsure)))
     main = sorted(language for language, times in votes.items() if times >= _MAIN_SHARE * votes.total())
     guessed = {path: found for (_, _, path, _), found in zip(unsure, guesses, strict=False) if found}
-    used = set().union(*guessed.values(), *(note.languages for note in notes.values()))
-    return Languages(main, guessed, sorted(used.difference(main)))
+    shown = set().union(*(note.languages for note in prose.values()))
+    minor = shown.union(*guessed.values()).difference(main)
+    words = set(prepared(pooled).split())
+    shown.update(language for language in (*main, *minor) if shows_prose(language, words))
+    return Languages(main, guessed, sorted(minor), sorted(shown))

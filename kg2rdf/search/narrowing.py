@@ -1,10 +1,11 @@
 """What a search asks of a note beside its words: a phrase, a word that it lacks, a folder, a tag or a type."""
 
-from collections.abc import Callable, Iterator, Sequence
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.text import fold
+from kg2rdf.base.text import count, fold
 from kg2rdf.core.mapping.facts import wanted_type
 from kg2rdf.search import vocabulary
 from kg2rdf.search.catalog import Catalog
@@ -70,16 +71,19 @@ def _is_under(path: str, folders: Sequence[str]) -> bool:
     return any(not folder or fold(path).startswith(fold(folder) + "/") for folder in folders)
 
 
+def with_any(catalog: Catalog, words: Sequence[str]) -> set[int]:
+    return {note for text in words for note in _with_word(catalog, text)}
+
+
 def note_filter(catalog: Catalog, filters: Filters) -> Callable[[IndexedNote], bool]:
     """A test of whether a note is as asked. It has all the tags and phrases, and is in any of the folders."""
     tags = [_tag_name(tag) + "/" for tag in filters.tags]
     needed = [{catalog.notes[n].path for n in with_phrase(catalog, phrase)} for phrase in filters.phrases]
-    barred = {catalog.notes[note].path for text in filters.without for note in _with_word(catalog, text)}
 
     def passes(facts: IndexedNote) -> bool:
         if (facts.deprecated and not filters.include_deprecated) or (facts.is_file and filters.notes_only):
             return False
-        if facts.path in barred or (needed and not all(facts.path in paths for paths in needed)):
+        if not all(facts.path in paths for paths in needed):
             return False
         if filters.folders and not _is_under(facts.path, filters.folders):
             return False
@@ -108,6 +112,14 @@ def unknown_filters(catalog: Catalog, filters: Filters) -> Iterator[str]:
 
 def _with_parents(paths: set[str]) -> set[str]:
     return {path.rsplit("/", levels)[0] for path in paths for levels in range(path.count("/") + 1)}
+
+
+def hidden_matches(catalog: Catalog, filters: Filters, matches: Iterable[int]) -> Iterator[str]:
+    """A sentence on those that would pass if they were not deprecated."""
+    passes = note_filter(catalog, dataclasses.replace(filters, include_deprecated=True))
+    notes = (catalog.notes[note] for note in matches)
+    if hidden := sum(note.deprecated and passes(note) for note in notes):
+        yield f"--include-deprecated would show {count(hidden, 'deprecated note')}."
 
 
 def spelling_hints(catalog: Catalog, text: str, filters: Filters) -> Iterator[str]:

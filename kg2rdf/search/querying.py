@@ -3,6 +3,7 @@
 A query is too short to show its language, so each word is stemmed in every language that the notes have.
 """
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -80,18 +81,16 @@ def _parts(catalog: Catalog, language: str, bare: str) -> Iterator[str]:
 def _relatives(catalog: Catalog, word: str) -> Forms:
     """A stemmer misses derived words, changed roots and compounds. English has too few of them to gain by this."""
     bare, found = unaccented(word), defaultdict(set)
-    inside: dict[str, list[str]] = {}
-    for language in (
-        _candidates(catalog.languages, word) if len(bare) >= _PART and not any(map(str.isdigit, bare)) else ()
-    ):
+    if len(bare) < _PART or any(map(str.isdigit, bare)):
+        return {}
+    containing = functools.cache(lambda stem: vocabulary.containing(catalog.db, stem))
+    for language in _candidates(catalog.languages, word):
         if language == ENGLISH:
             continue
         [stem] = stems(language, [word])
         related = vocabulary.starting_with(catalog.db, bare[:_START]) if len(bare) >= _START else []
         if language in _COMPOUNDING and len(stem) >= _PART:
-            if stem not in inside:
-                inside[stem] = vocabulary.containing(catalog.db, stem)
-            related += [*inside[stem], *_parts(catalog, language, bare)]
+            related += [*containing(stem), *_parts(catalog, language, bare)]
         for other in related:
             found[other].add(language)
     return dict(found)
@@ -101,21 +100,16 @@ def read_query(catalog: Catalog, text: str, phrases: Sequence[str] = ()) -> Quer
     """The words of the phrases count too, so that each note that has those is a match."""
     languages = catalog.languages
     words = [word for part in (*phrases, text) for word in counted_words(languages, part)][:MOST_WORDS]
-    listing = {
-        word: frozenset(one for one in (*languages.main, *languages.minor) if word in FUNCTION_WORDS[one])
-        for word in words
-    }
+    idle_in = {w: frozenset(one for one in languages.shown if w in FUNCTION_WORDS[one]) for w in words}
+    if phrases or all(idle_in.values()):
+        idle_in = dict.fromkeys(words, frozenset())
     # Two forms of a word are one term, if that is so in every note.
     sure = {"", *(languages.main if len(languages.main) == 1 else ()), ENGLISH}
-    keys = {word: {key for key in word_keys(languages, word) if key[0] in sure} for word in listing}
+    keys = {word: {key for key in word_keys(languages, word) if key[0] in sure} for word in words}
     terms: dict[str, Term] = {}
-    for word in listing:
-        forms, idle = (
-            forms_of(catalog, word),
-            frozenset() if phrases or all(listing.values()) else listing[word],
-        )
+    for word, idle in idle_in.items():
         same = (term for term in terms.values() if keys[word] & keys[term.word])
-        terms[word] = next(same, None) or Term(word, forms, _relatives(catalog, word), idle)
+        terms[word] = next(same, None) or Term(word, forms_of(catalog, word), _relatives(catalog, word), idle)
     whole = " ".join(filter(None, [text, *phrases]))
     return Query(
         whole, [term for word, term in terms.items() if term.word == word], [terms[w].word for w in words]

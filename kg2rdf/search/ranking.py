@@ -57,8 +57,8 @@ def _lift_successors(catalog: Catalog, scores: Scores) -> None:
     scores.add("successor", lifts)
 
 
-def _expand(catalog: Catalog, scores: Scores, weights: Weights) -> None:
-    live = [note for note in scores.total if not catalog.notes[note].deprecated]
+def _expand(catalog: Catalog, scores: Scores, weights: Weights, unwanted: Collection[int]) -> None:
+    live = [note for note in scores.total if not (catalog.notes[note].deprecated or note in unwanted)]
     best = _best(catalog, scores, live, 2 * weights.seeds)
     seeds = {note: scores.total[note] for note in best[: weights.seeds]}
     most = max(weights.edge, weights.link)
@@ -101,8 +101,12 @@ def rank(
     passes: Callable[[IndexedNote], bool],
     closeness: Mapping[str, float],
     outcomes: Sequence[Outcome] = (),
+    unwanted: Collection[int] = (),
 ) -> tuple[list[int], Scores]:
-    """The best notes that pass, in order. `closeness` is the embedding model's view of each path."""
+    """The best notes that pass, in order. `closeness` is the embedding model's view of each path.
+
+    The `unwanted` are left out, and bring in none of their neighbours either.
+    """
     matches = match(catalog, query, weights)
     scores = Scores(matches)
     unit = 1 / (max(matches.text.values(), default=0) or 1)
@@ -114,7 +118,7 @@ def rank(
     scores.add("semantic", close, weights.semantic)
     _lift_successors(catalog, scores)
     if weights.hops:
-        _expand(catalog, scores, weights)
+        _expand(catalog, scores, weights, unwanted)
     # A fall is a share of the note's own score, so that no score goes below nothing.
     earned = {
         note: value if value > 0 else value * min(1, scores.total[note] / scale)
@@ -122,7 +126,7 @@ def rank(
         if value and note in scores.total
     }
     scores.add("feedback", earned, weights.feedback * scale)
-    kept = [note for note in scores.total if passes(catalog.notes[note])]
+    kept = [note for note in scores.total if note not in unwanted and passes(catalog.notes[note])]
     if weights.diversity:
         scores.add("diversity", _copies(catalog, scores, kept), -weights.diversity)
     return _best(catalog, scores, kept, limit), scores

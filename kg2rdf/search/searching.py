@@ -10,7 +10,14 @@ from kg2rdf.base.paths import PathLike, as_list, in_vault
 from kg2rdf.base.profile import KNOWLEDGE_GRAPH
 from kg2rdf.search.catalog import Catalog
 from kg2rdf.search.learning import read_log
-from kg2rdf.search.narrowing import Filters, note_filter, spelling_hints, unknown_filters
+from kg2rdf.search.narrowing import (
+    Filters,
+    hidden_matches,
+    note_filter,
+    spelling_hints,
+    unknown_filters,
+    with_any,
+)
 from kg2rdf.search.querying import read_query
 from kg2rdf.search.ranking import Scores, rank
 from kg2rdf.search.snippets import snippet
@@ -47,7 +54,7 @@ class SearchResults:
     results: tuple[Hit, ...]
     """Best first, a note once."""
     hints: tuple[str, ...] = ()
-    """When nothing matches: on a word, phrase, folder, type or tag that no note has."""
+    """When nothing matches: on a word, phrase, folder, type or tag that no note has, or on deprecated notes."""
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.results)
@@ -158,13 +165,18 @@ def search(
 
     def job(catalog: Catalog) -> SearchResults:
         passes, query = note_filter(catalog, filters), read_query(catalog, as_text(words), filters.phrases)
-        ranked, scores = rank(catalog, query, weights, limit, passes, closeness, outcomes)
+        unwanted = with_any(catalog, filters.without)
+        ranked, scores = rank(catalog, query, weights, limit, passes, closeness, outcomes, unwanted)
+        matching = scores.matches.having - unwanted
         if not text.strip() and (tags or type or places):
-            paths = sorted(facts.path for facts in catalog.notes.values() if passes(facts))
-            ranked = [catalog.by_path[path] for path in paths[:limit]]
+            matching = catalog.notes.keys() - unwanted
+            listed = [note for note in matching if passes(catalog.notes[note])]
+            ranked = sorted(listed, key=lambda note: catalog.notes[note].path)[:limit]
         phrase = filters.phrases[0] if filters.phrases else ""
         hits = tuple(_hit(catalog, note, scores, nearest, explain, phrase) for note in ranked)
         hints = list(unknown_filters(catalog, filters if not hits else Filters(folders=places)))
+        if not hits:
+            hints += hidden_matches(catalog, filters, matching)
         if not hits or not (scores.matches.having or semantic):
             hints += spelling_hints(catalog, text, filters)
         return SearchResults(text, hits, tuple(hints))

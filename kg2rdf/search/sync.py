@@ -27,8 +27,7 @@ from kg2rdf.search.chunks import (
 )
 from kg2rdf.search.database import T, with_database
 from kg2rdf.search.files import NOT_TEXT, file_entry, load_start, most_bytes
-from kg2rdf.search.identifying import evident_languages
-from kg2rdf.search.languages import Languages, settle
+from kg2rdf.search.languages import Languages, settle, with_languages
 from kg2rdf.search.listing import to_search
 from kg2rdf.search.settings import search_settings
 from kg2rdf.search.words import prepared, storable
@@ -66,8 +65,8 @@ def _add(db: sqlite3.Connection, batch: list[tuple[int, int, bytes, IndexEntry]]
         [(note << CHUNK_BITS | c.number, *c[1:]) for note, _, _, entry in batch for c in entry.chunks],
     )
     db.executemany(
-        "INSERT INTO links VALUES (?, ?, ?, ?)",
-        [(note, name, lookup_key(name), typed) for note, _, _, e in batch for name, typed in e.links.items()],
+        "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
+        [(note, *to, lookup_key(to[0]), typed) for note, _, _, e in batch for to, typed in e.links.items()],
     )
     db.executemany(
         "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
@@ -84,12 +83,6 @@ def _add_words(db: sqlite3.Connection, rows: list[tuple[int, str, str]]) -> None
         db.execute(
             f"INSERT INTO words(rowid, heading, text) VALUES {places}", [v for row in some for v in row]
         )
-
-
-def _with_languages(entry: IndexEntry, words: set[str]) -> IndexEntry:
-    languages = evident_languages(words) if entry.note.is_prose else []
-    is_ascii = all(map(str.isascii, words))
-    return entry._replace(note=entry.note._replace(languages=languages, is_ascii=is_ascii))
 
 
 class _Update:
@@ -150,7 +143,7 @@ class _Update:
                     entry = self._entry(path, data)
                     word_rows += (rows := _word_rows(note, entry.chunks))
                     self.words |= (words := set(" ".join([text for one in rows for text in one[1:]]).split()))
-                    entry = _with_languages(entry, words)
+                    entry = with_languages(entry, words)
                     self.notes[note] = entry.note
                     self.changed.append(path)
                     batch.append((note, stamp, content, entry))

@@ -2,15 +2,19 @@
 
 import json
 import os
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg2rdf import Kg2rdfError
+from kg2rdf.base.settings import load_settings
 from kg2rdf.search import feedback, reach, regress, search
 from kg2rdf.search.files import file_entry
 from kg2rdf.search.searching import hits_of
+from kg2rdf.search.settings import search_settings
+from kg2rdf.setup.starter import init
 from tests.support import write_files
 
 PROFILE = {"kg2rdf.toml": 'profile = "knowledge-graph"\n'}
@@ -135,3 +139,17 @@ def test_every_line_keeps_its_number(kind, before):
     chunk = file_entry(f"a.{kind}", f"{before} heron".encode()).chunks[-1]
     row = chunk.text.partition("heron")[0].count("\n") + bool(chunk.heading)
     assert chunk.line + row == before.count("\n") + 1
+
+
+def test_under_the_profile_a_link_passes_over_a_scratch_copy(vault_of, paths):
+    vault = vault_of({**PROFILE, "a.md": "heron [[Marsh]]", "tmp/Marsh.md": "x", "places/Marsh.md": "y"})
+    assert paths(vault, "heron") == ["a.md", "places/Marsh.md"]
+
+
+@pytest.mark.parametrize("theirs", [False, True])
+def test_init_shows_the_kinds_that_hold_by_default(tmp_path, theirs):
+    skill = {".skills/knowledge-graph/references/edge-ontology.yaml": "edges: {}"}
+    init(write_files(tmp_path, skill if theirs else {}))
+    [shown] = re.findall(r"(?m)^# files = (.*)", (tmp_path / "kg2rdf.toml").read_text(encoding="utf-8"))
+    assert json.loads(shown) == list(search_settings(load_settings(tmp_path)).files)
+    assert ("py" in shown) == theirs

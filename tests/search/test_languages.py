@@ -217,3 +217,37 @@ def test_mean_reciprocal_rank_on_xquad(vault_of, code, floor):
     found, _ = first_results(vault, [row["question"] for row in rows.values()])
     ranks = [1 / (paths.index(path) + 1) for path, paths in zip(rows, found, strict=True) if path in paths]
     assert sum(ranks) / len(rows) >= floor
+
+
+CODE = "for item in items:\n    if item is not None:  # this is the end of it\n        return item"
+
+
+@pytest.mark.parametrize(
+    "english",
+    [
+        f"```python\n{CODE}\n```",
+        "`for x in y if x is z`, `as a or b`",
+        "https://example.com/how-to-do-this-in-the-cloud",
+    ],
+)
+@pytest.mark.parametrize("language", ["dutch", "finnish", "french", "german", "spanish", "swedish"])
+def test_code_and_addresses_do_not_make_a_note_english(vault_of, exact, language, english):
+    sentence, word = SENTENCES[language]
+    assert exact(vault_of({"a.md": f"{english}\n\n{sentence}"}, cache=False), word) == ["a.md"]
+
+
+def test_prose_in_a_code_block_still_shows_its_language(vault_of, exact):
+    notes = {"a.md": f"```\n{GERMAN} Die Kinder spielen bei uns. {ENGLISH}\n```", "b.md": ENGLISH}
+    assert exact(vault_of(notes, cache=False), "Kindern") == ["a.md"]
+
+
+def test_foreign_names_take_no_word_from_an_english_query(vault_of, paths):
+    people = ["Hans Müller, Berlin", "Jürgen Schmidt, München, hat maker", "Anna Weber, Köln, war reporter"]
+    vault = vault_of({f"{number}.md": text for number, text in enumerate(people)}, cache=False)
+    assert (paths(vault, "straw hat"), paths(vault, "war photos")) == (["1.md"], ["2.md"])
+
+
+def test_short_notes_show_their_function_words_together(vault_of, paths):
+    texts = ["Der Krieg ist vorbei", "Der Hund und die Katze", "Wir fahren mit dem Zug"]
+    vault = vault_of({f"{number}.md": text for number, text in enumerate(texts)}, cache=False)
+    assert paths(vault, "der Krieg") == ["0.md"]

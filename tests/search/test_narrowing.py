@@ -130,3 +130,25 @@ def test_the_options_on_the_command_line(make_vault):
     assert (report["query"], len(report["results"]), done.stderr) == ("heron", 3, "")
     assert 'Did you mean "heron"?' in kg2rdf("search", "herno", cwd=root).stderr
     assert "4 new or changed" in kg2rdf("index", "--force", cwd=root).stdout
+
+
+def test_a_note_that_is_left_out_brings_in_no_neighbour(vault_of, paths):
+    vault = vault_of({"a.md": "heron and crane [[b]]", "b.md": "reeds", "c.md": "heron [[d]]", "d.md": "mud"})
+    assert paths(vault, "heron", without="cranes") == ["c.md", "d.md"]
+    assert paths(vault, "", folders=".", without=["crane", "mud"]) == ["b.md", "c.md"]
+
+
+def test_a_hint_says_when_only_deprecated_notes_match(vault_of):
+    vault = vault_of({"lib/_idx.md": typed_note("term:idx", kg={"status": "deprecated"}), "b.md": "reeds"})
+    hints = ("--include-deprecated would show 1 deprecated note.",)
+    assert search(vault, "idx").hints == search(vault, "", folders="lib").hints == hints
+    assert search(vault, "idx", without="term").hints == search(vault, "idx reeds").hints == ()
+    assert len(search(vault, "idx", include_deprecated=True)) == 1
+
+
+def test_a_target_id_chooses_the_neighbour(vault_of, paths):
+    source = typed_note("claim:s", ("supports", "Same", {"target_id": "claim:b"}), body="heron")
+    notes = {"a/Same.md": typed_note("claim:a", body="reeds"), "b/Same.md": typed_note("claim:b", body="mud")}
+    vault = vault_of({**notes, "s.md": source})
+    found = [paths(vault, word) for word in ("heron", "mud", "reeds")]
+    assert found == [["s.md", "b/Same.md"], ["b/Same.md", "s.md"], ["a/Same.md"]]
