@@ -14,6 +14,7 @@ import argparse
 import json
 import math
 import re
+import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ from kg2rdf.search.stemming import BY_CODE, CODES
 
 Pairs = list[tuple[str, str]]
 """A text, and the query that it answers."""
-FEWEST = 60
+FEWEST = 30
 HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2), "all": slice(None)}
 
 
@@ -102,9 +103,16 @@ def searched(root: Path, queries: list[str], **options) -> list[list[int]]:
     return [[int(path[1:-3]) for path in paths] for paths in found]
 
 
-def mean_rank(results: list[list[int]], answers: range) -> float:
-    ranks = [1 / (found.index(n) + 1) for found, n in zip(results, answers, strict=True) if n in found]
-    return sum(ranks) / len(answers)
+def reciprocal_ranks(results: list[list[int]], answers: range) -> list[float]:
+    return [1 / (found.index(n) + 1) if n in found else 0 for found, n in zip(results, answers, strict=True)]
+
+
+def show(name: str, theirs: list[float], ours: list[float], *more: list[float]) -> None:
+    """The lead has the margin of a 95% interval, from the differences query by query."""
+    leads = [our - their for our, their in zip(ours, theirs, strict=True)]
+    margin = 1.96 * statistics.stdev(leads) / math.sqrt(len(leads))
+    means = [f"{statistics.mean(ranks):.3f}" for ranks in (theirs, ours, *more)]
+    row(name, f"{len(leads):,}", *means[:2], f"{statistics.mean(leads):+.3f} ± {margin:.3f}", *means[2:])
 
 
 def main() -> None:
@@ -120,18 +128,13 @@ def main() -> None:
     ]
     if not sets:
         parser.error("Give --xquad or --gnome a folder that holds the data.")
-    columns = [
-        "",
-        "queries",
-        "BM25 with stems",
-        "kg2rdf",
-        "in one mixed vault",
-        *["`--semantic`"] * bool(options.model),
-    ]
+    columns = ["", "queries", "BM25 with stems", "kg2rdf", "lead", "in a mixed vault"]
+    columns += ["`--semantic`"] if options.model else []
     row(*columns)
     row("---", *["--:"] * (len(columns) - 1))
     # The notes in another language are on other subjects, so that none is a translation of an answer.
     by_name = {name: pairs for name, _, pairs in sets}
+    table = []
     with tempfile.TemporaryDirectory() as scratch:
         for number, (name, language, pairs) in enumerate(sets):
             texts, answers = [text for text, _ in pairs], range(len(pairs))[HALVES[options.half]]
@@ -143,7 +146,9 @@ def main() -> None:
             if options.model:
                 (root / "kg2rdf.toml").write_text(f"[search]\nmodel = {json.dumps(options.model)}\n")
                 results.append(searched(root, queries, semantic=True))
-            row(name, str(len(queries)), *(f"{mean_rank(found, answers):.3f}" for found in results))
+            table.append([reciprocal_ranks(found, answers) for found in results])
+            show(name, *table[-1])
+    show("together", *([rank for ranks in column for rank in ranks] for column in zip(*table, strict=True)))
 
 
 if __name__ == "__main__":
