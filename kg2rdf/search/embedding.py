@@ -12,7 +12,6 @@ from typing import Any
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.settings import Settings
-from kg2rdf.search.settings import default_settings as default_settings
 from kg2rdf.search.settings import search_settings
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

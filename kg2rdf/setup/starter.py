@@ -61,7 +61,7 @@ def feature_tables(profile: str = "") -> dict[str, tuple[str, Any]]:
     """The tables of kg2rdf.toml that belong to features: what each is for, and a dataclass of its defaults."""
     from kg2rdf.analysis.settings import AnalyzeSettings, GraphSettings
     from kg2rdf.paper.thresholds import Thresholds
-    from kg2rdf.search.embedding import default_settings
+    from kg2rdf.search.settings import default_settings
 
     alike = "How alike causes and effects must be for `kg2rdf analyze` to compare them."
     model = "Search: a model for --semantic, the language if it is misjudged, and other kinds of file."

@@ -34,7 +34,7 @@ def test_sarif(make_vault, files):
         uri = urljoin(run["originalUriBaseIds"]["VAULT"]["uri"], where["artifactLocation"]["uri"])
         return os.path.relpath(unquote(urlparse(uri).path), root), where.get("region", {}).get("startLine")
 
-    expected = [(f.code, (f.path, f.line)) for f in Vault(root).validate(paths)]
+    expected = [(f.code, (f.path, f.line or 1)) for f in Vault(root).validate(paths)]
     assert [(result["ruleId"], place(result)) for result in run["results"]] == expected
     assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == {code for code, _ in expected}
 

@@ -26,6 +26,7 @@ NOTES = {
     ),
     "Shorthand.md": "---\nkg: {id: 'claim:short', type: claim}\nrelationships:\n  - '#supports [[Up]]'\n---\n",
     "self/Diary.md": "",
+    **{f"garden/Guide to {name}.md": "---\ntags: [seedling]\n---\n" for name in ("rust", "glaze")},
     # Long paths, in the opposite order to their ids: Virtuoso compares such strings as it happened to store them.
     **{
         f"pairs/{name} has a long name.md": typed_note(

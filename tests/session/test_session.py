@@ -51,6 +51,8 @@ def test_unsaved_text_gives_what_saving_it_would(tmp_path, seed):
         kept.session.lay_over(path, unsaved[path])
         shutil.rmtree(saved, ignore_errors=True)
         write_files(saved, on_disk | {path: text for path, text in unsaved.items() if text is not None})
+        if (root / ".obsidian").is_dir():  # it counts even if it is empty
+            (saved / ".obsidian").mkdir(exist_ok=True)
         ask = rng.choice(ASKS)
         assert ask(kept) == ask(Vault(saved, cache=False)), f"step {step}"
     assert contents(root) == on_disk
