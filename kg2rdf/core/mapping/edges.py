@@ -127,7 +127,7 @@ class Edges:
                 continue
             if key == "target" and link:
                 self._around_target(edge, link, node)
-            elif key == "target_id" and node.is_nothing:
+            elif key == "target_id" and not wanted and node.is_nothing:
                 continue
             elif key in _METADATA and type(text := node.value) is str and node.plain and "[" not in text:
                 out.add((edge, _METADATA[key], plain_scalar(text), node.line))  # the usual case, directly
