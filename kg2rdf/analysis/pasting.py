@@ -22,6 +22,11 @@ def vault_options(settings: Settings) -> tuple[str, ...]:
     return tuple(options)
 
 
+def path_argument(path: str) -> str:
+    """A path that is not taken for an option."""
+    return f"./{path}" if path.startswith("-") else path
+
+
 def note_argument(names: Names, path: str) -> str:
     """What means just this note, is not taken for an option, and can be shown on one line."""
     for name in (path, f"./{path}", names.notes[path].id):

@@ -8,6 +8,7 @@ from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.report import NOT_IN_JSON, Note, Report
 from kg2rdf.analysis.selection import Selection, require_count, require_two, with_graph
 from kg2rdf.analysis.ties import Tie
+from kg2rdf.base.text import with_and
 from kg2rdf.session.vault import Vault
 
 
@@ -55,9 +56,8 @@ def _reading(tie: Tie, overlap: float, score: int) -> str:
     ]
     if not alike:
         return f"{link[directions]}, and they have {'nothing else' if directions else 'little'} in common."
-    listed = " and ".join(filter(None, (", ".join(alike[:-1]), alike[-1])))
     advice = " A link between them may be missing." if not directions and score >= 30 else ""
-    return f"{link[directions]}. They {listed}.{advice}"
+    return f"{link[directions]}. They {with_and(alike)}.{advice}"
 
 
 @overload

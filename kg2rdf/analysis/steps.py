@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Iterable, Sequence
 
-from kg2rdf.analysis.pasting import note_argument, vault_options
+from kg2rdf.analysis.pasting import note_argument, path_argument, vault_options
 from kg2rdf.analysis.report import Report
 from kg2rdf.base.escaping import shell_command
 from kg2rdf.base.grouping import grouped
+from kg2rdf.base.text import with_and
 from kg2rdf.core.mapping.facts import FIELD, RELATIONSHIP, Edge
 from kg2rdf.core.mapping.references import target_of
 from kg2rdf.core.notes.spelling import link_name
@@ -48,12 +49,11 @@ def option(when: str, steps: Iterable[Step]) -> Option:
 
 
 def _keys(names: Sequence[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+    return with_and([f"`{name}`" for name in names])
 
 
 def _path_arguments(paths: Iterable[str]) -> list[str]:
-    return ["./" * path.startswith("-") + path for path in sorted(paths)]
+    return [path_argument(path) for path in sorted(paths)]
 
 
 class StepWriter:

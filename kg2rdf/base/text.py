@@ -3,6 +3,7 @@
 import codecs
 import os
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,6 +91,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def listed(items: list[str], most: int = 10, more: str = "more") -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most:,} {more}" if items[most:] else "")
+
+
+def with_and(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def shorten(text: str, width: int = 120) -> str:

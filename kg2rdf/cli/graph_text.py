@@ -7,6 +7,7 @@ from kg2rdf.analysis.comparison import Comparison
 from kg2rdf.analysis.connections import Bidirectional, Common, Route, Step, Traversal
 from kg2rdf.analysis.missing_hubs import HubDraft, MissingHubs
 from kg2rdf.analysis.overview import Density, Orphans, Stats
+from kg2rdf.analysis.pasting import path_argument
 from kg2rdf.analysis.report import Note
 from kg2rdf.analysis.scoring import Strength, Strongest
 from kg2rdf.analysis.structure import Bridges, Clusters, Connectivity, Synthesis
@@ -274,9 +275,7 @@ def _strongest(found: Strongest) -> None:
 @suggest.register
 def _evidence(found: Strongest, options: Sequence[str]) -> None:
     if found.connections:
-        paths = (
-            "./" * note.path.startswith("-") + note.path for note in (found.note, found.connections[0].b)
-        )
+        paths = (path_argument(note.path) for note in (found.note, found.connections[0].b))
         advise(f"For the evidence: {shell_command('graph', 'strength', *paths, *options)}")
 
 

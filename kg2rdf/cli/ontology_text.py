@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from kg2rdf.base.terms import compact
-from kg2rdf.base.text import count
+from kg2rdf.base.text import count, with_and
 from kg2rdf.cli import console
 
 if TYPE_CHECKING:
@@ -82,11 +82,7 @@ def size(ontology: "Ontology") -> str:
     parts = [count(len(ontology.edges), "edge type"), count(len(ontology.node_types), "node type")]
     if rules := len(ontology.fields_with_nested()):
         parts.append(count(rules, "field rule"))
-    return listed(parts)
-
-
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return with_and(parts)
 
 
 def show_edge(edge: "EdgeType") -> None:
@@ -135,7 +131,7 @@ def show_imported(result: "ImportedSchema") -> None:
     parts = [count(len(result.types), "node type"), count(result.fields, "field rule")]
     parts += [count(len(result.edges), "edge type")] if result.edges else []
     console.warn(
-        f"Wrote {listed(parts)} to {result.written}." if result.written else f"Imported {listed(parts)}."
+        f"Wrote {with_and(parts)} to {result.written}." if result.written else f"Imported {with_and(parts)}."
     )
     if result.not_carried_over:
         console.warn("Not carried over as it stands (the YAML's comments give every place):")

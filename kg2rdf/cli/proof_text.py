@@ -1,5 +1,6 @@
 """A proof for people."""
 
+from kg2rdf.base.text import with_and
 from kg2rdf.cli.console import paint, say
 from kg2rdf.session.explaining import Explanation, Reason
 
@@ -22,8 +23,7 @@ def _why(reason: Reason) -> str:
             if reason.line
             else f"written in {reason.path or 'the vocabulary'}"
         )
-    numbers = [f"({n})" for n in reason.premises]
-    premises = " and ".join(filter(None, [", ".join(numbers[:-1]), *numbers[-1:]]))
+    premises = with_and([f"({n})" for n in reason.premises])
     where = f"{reason.axiom_path}:{reason.axiom_line}" if reason.axiom_line else reason.axiom_path
     if reason.axiom == reason.target:
         return f"from {premises}, " * bool(premises) + f"by what that class means ({where})"

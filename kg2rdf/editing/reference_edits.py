@@ -12,7 +12,7 @@ from kg2rdf.core.notes.bases import base_strings
 from kg2rdf.core.notes.canvas import is_canvas, read_canvas
 from kg2rdf.core.notes.expressions import Operand, operands
 from kg2rdf.core.notes.file_references import MalformedFile
-from kg2rdf.core.notes.links import Link, find_links, first_wikilink
+from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import name_key
 from kg2rdf.core.notes.note import frontmatter_span
 from kg2rdf.core.notes.strings import WrittenString
@@ -20,6 +20,7 @@ from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.link_splices import body_links, name_splice
 from kg2rdf.editing.query_blocks import INLINE, Block, dataview_operands, query_blocks
 from kg2rdf.editing.relinking import Relinking
+from kg2rdf.editing.repairs import target_of
 from kg2rdf.editing.splices import Splice, UnsafeEdit, apply, as_written
 from kg2rdf.editing.values import Fields, Patched
 from kg2rdf.editing.yamltext import quoted
@@ -206,12 +207,11 @@ class ReferenceEdits:
 
     def _entry(self, entry: Any, settled: dict[str, str | None]) -> Any:
         """A relationship follows the note that its `target_id` chooses. The name that it gets joins `settled`."""
-        target = entry.get("target") if isinstance(entry, dict) else None
-        if not (isinstance(target, str) and (link := first_wikilink(target))):
+        if not (link := target_of(entry)):
             return self._value(entry)
         new = self.relinking.new_name_by_id(link.name, self.source, str(entry.get("target_id", "")).strip())
         settled.setdefault(name := name_key(link.name), new)
-        splices = self._links(target, lambda text: find_links(text, 1, text), {name: new})
+        splices = self._links(entry["target"], lambda text: find_links(text, 1, text), {name: new})
         return {k: _patched(v, splices) if k == "target" else self._value(v) for k, v in entry.items()}
 
     def _fields(self, fields: Fields) -> Fields:

@@ -14,14 +14,14 @@ from kg2rdf.core.notes.links import Link, find_links
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Note, parse_note
 from kg2rdf.paper.draft import ChapterDraft, LabelUse, PaperDraft, SectionDraft, slug
-from kg2rdf.paper.markdown_includes import not_followed
+from kg2rdf.paper.markdown_includes import BULLET, not_followed, without_comments
 from kg2rdf.paper.model import KINDS, RELATIONS, STATUSES, Block, Paper
 from kg2rdf.paper.other_papers import URL
 from kg2rdf.paper.sources import Sources
 
 MANIFEST_KEY = "paper-manifest"
 _VERSION = "1"
-_ITEM = re.compile(r" ?(?:[-*+]|\d+[.)])[ \t]+(?:\[.\] +)?[*_!]*\[")
+_ITEM = re.compile(rf" ?{BULLET}\[")
 _URL_LINK = re.compile(rf"(?:\[[^\[\]]*\]\(|<)({URL.pattern}?)[)>](?=\s*(?:,|$))")
 _COMMENT = re.compile(r"\s*(?:<!--(.*?)-->|%%(.*?)%%)\s*")
 _ATTRIBUTES = re.compile(r"\s*\{((?:\s*(?:-|[#.][^\s{}]+))+)\s*\}$")
@@ -46,8 +46,7 @@ def outline(data: bytes) -> list[Heading | Entry]:
     """The headings and entries of a manifest, in order."""
     text = unix_text(data)
     lines = text.split("\n")
-    shown = re.sub(r"(?s)%%.*?%%", lambda match: "\n" * match[0].count("\n"), text)
-    body = parse_note("", shown.encode()).body
+    body = parse_note("", without_comments(text).encode()).body
     found: dict[int, Heading | Entry] = {heading.line: heading for heading in body.headings}
     for link in body.links:
         line = lines[link.line - 1]

@@ -12,9 +12,14 @@ from kg2rdf.core.notes.note import Note, frontmatter_span
 _DIRECTIVE = re.compile(
     r"\{\{[#<%]\s*include\b|\{%-?\s*include|^\s*!include\b|^\s*-+8<-+|\{\{[^{}\s]+\.md\}\}|\\(?:input|include)\{"
 )
-_BULLET = r"(?:[-*+]|\d+[.)])[ \t]+(?:\[.\] +)?[*_!]*"
-_LINKED_ITEM = re.compile(rf" ?{_BULLET}(?:\[\[|\[[^\[\]]*\][(\[])").match
-_ONLY_A_LINK = re.compile(rf"[\s>]*{_BULLET}(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\))[*_\s]*").fullmatch
+BULLET = r"(?:[-*+]|\d+[.)])[ \t]+(?:\[.\] +)?[*_!]*"
+_LINKED_ITEM = re.compile(rf" ?{BULLET}(?:\[\[|\[[^\[\]]*\][(\[])").match
+_ONLY_A_LINK = re.compile(rf"[\s>]*{BULLET}(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\))[*_\s]*").fullmatch
+
+
+def without_comments(text: str) -> str:
+    """Each `%%comment%%` leaves only its line ends, so that lines keep their numbers."""
+    return re.sub(r"(?s)%%.*?%%", lambda found: "\n" * found[0].count("\n"), text)
 
 
 def not_followed(
@@ -22,7 +27,7 @@ def not_followed(
 ) -> Iterator[tuple[str, int]]:
     """A message and a line for each. `is_unread` tells a link to a note of which nothing else is said."""
     start = span[1] if (span := frontmatter_span(text)) else 0
-    body = re.sub(r"(?s)%%.*?%%", lambda found: "\n" * found[0].count("\n"), mask(text[start:]))
+    body = without_comments(mask(text[start:]))
     lines = dict(enumerate(body.split("\n"), text.count("\n", 0, start) + 1))
     written, listed = text.split("\n"), {link.line for link in entries}
     for number, line in lines.items():

@@ -9,7 +9,7 @@ from functools import cached_property
 from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.notes.names import Names, keys_of
 from kg2rdf.core.notes.note import Identity
-from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
+from kg2rdf.search.chunks import CHUNK_BITS, Chunk, IndexedNote, chunk_of
 from kg2rdf.search.languages import Languages
 from kg2rdf.search.words import storable
 
@@ -114,4 +114,4 @@ class Catalog:
 
     def all_chunks(self) -> Iterator[tuple[int, Chunk]]:
         for row in self.db.execute("SELECT * FROM chunks"):
-            yield row[0] >> CHUNK_BITS, Chunk(row[0] & LAST_CHUNK, *row[1:])
+            yield row[0] >> CHUNK_BITS, chunk_of(row)

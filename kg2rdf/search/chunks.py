@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg2rdf.core.mapping.facts import OWN_KEYS, NoteFacts
 from kg2rdf.core.mapping.references import Reference, all_edges
@@ -75,10 +75,15 @@ class IndexEntry(NamedTuple):
     references: list[Reference]
 
 
+def chunk_of(row: Sequence[Any]) -> Chunk:
+    """From a row of the table `chunks`."""
+    return Chunk(row[0] & LAST_CHUNK, *row[1:])
+
+
 def read_chunks(db: sqlite3.Connection, note: int) -> list[Chunk]:
     first = note << CHUNK_BITS
     rows = db.execute("SELECT * FROM chunks WHERE id BETWEEN ? AND ?", (first, first | LAST_CHUNK))
-    return [Chunk(row[0] & LAST_CHUNK, *row[1:]) for row in rows]
+    return [chunk_of(row) for row in rows]
 
 
 def field_sizes(chunks: Iterable[Chunk]) -> list[int]:

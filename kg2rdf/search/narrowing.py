@@ -9,7 +9,7 @@ from kg2rdf.base.text import count, fold
 from kg2rdf.core.mapping.facts import wanted_type
 from kg2rdf.search import vocabulary
 from kg2rdf.search.catalog import Catalog
-from kg2rdf.search.chunks import CHUNK_BITS, LAST_CHUNK, Chunk, IndexedNote
+from kg2rdf.search.chunks import CHUNK_BITS, IndexedNote, chunk_of
 from kg2rdf.search.matching import find_places
 from kg2rdf.search.querying import counted_words, forms_of
 from kg2rdf.search.snippets import has_phrase
@@ -53,9 +53,9 @@ def with_phrase(catalog: Catalog, phrase: str) -> set[int]:
         (" AND ".join(f"({choice})" for choice in choices),),
     )
     key, found = phrase_key(phrase), set()
-    for number, *rest in rows:
-        if number >> CHUNK_BITS not in found and has_phrase(Chunk(number & LAST_CHUNK, *rest), key):
-            found.add(number >> CHUNK_BITS)
+    for row in rows:
+        if (note := row[0] >> CHUNK_BITS) not in found and has_phrase(chunk_of(row), key):
+            found.add(note)
     return found
 
 

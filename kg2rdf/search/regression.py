@@ -12,7 +12,7 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.files import write_output
 from kg2rdf.base.jsonform import json_object
 from kg2rdf.base.paths import PathLike, real_path_inside
-from kg2rdf.base.settings import Settings, user_file
+from kg2rdf.base.settings import user_file
 from kg2rdf.search.cases import LIMIT, REPORT_VERSION, Answer, Case, SavedCase, read_cases, read_saved
 from kg2rdf.search.searching import first_results
 from kg2rdf.session.vault import Vault
@@ -74,15 +74,6 @@ def _loosened(case: Case, earlier: SavedCase | None) -> str | None:
     if case.top > earlier.top:
         return f"its band was widened from top {earlier.top} to {case.top}, with no note to say why"
     return None
-
-
-def _without_copied_ids(indexed: Mapping[str, str | None], settings: Settings) -> dict[str, str | None]:
-    """A file that the profile passes over does not answer to an id that another note has."""
-    taken = {note_id for path, note_id in indexed.items() if not settings.passes_over(path)}
-    return {
-        path: None if note_id in taken and settings.passes_over(path) else note_id
-        for path, note_id in indexed.items()
-    }
 
 
 def _not_indexed(answer: Answer, indexed: Mapping[str, str | None]) -> str:
@@ -150,7 +141,6 @@ def regress(
     queries = [case.query for case in listed]
     limit = max(LIMIT, *(case.top for case in listed))
     results, indexed = first_results(vault, queries, limit=limit, semantic=semantic, db=db, leave_out=itself)
-    indexed = _without_copied_ids(indexed, vault.session.settings())
     earlier = saved.cases if saved else {}
     judged = tuple(
         _judge(case, found, earlier.get(pair), indexed)

@@ -209,7 +209,7 @@ def first_results(
     weights: Weights = WEIGHTS,
     leave_out: Collection[str] = (),
 ) -> tuple[list[list[str]], dict[str, str | None]]:
-    """The best paths for each query, feedback off; and every indexed path, with its id."""
+    """The best paths for each query, feedback off; and every indexed path, with the id that it answers to."""
     weights = _weights(vault) if weights is WEIGHTS else weights
     compared = compare_meanings(vault, queries, semantic, db, weights, leave_out)
 
@@ -218,7 +218,10 @@ def first_results(
         for text, (closeness, _) in zip(queries, compared, strict=True):
             ranked, _ = rank(catalog, read_query(catalog, text), weights, limit, live, closeness)
             found.append([catalog.notes[note].path for note in ranked])
-        return found, {note.path: note.id for note in catalog.notes.values()}
+        return found, {
+            note.path: note.id if note.id and note.path in catalog.names.with_id(note.id) else None
+            for note in catalog.notes.values()
+        }
 
     return with_index(vault, db, job, leave_out=leave_out)
 

@@ -9,7 +9,7 @@ import typer
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.files import write_output
 from kg2rdf.base.jsonform import json_text
-from kg2rdf.base.text import count
+from kg2rdf.base.text import count, with_and
 from kg2rdf.cli import console, ontology_text
 from kg2rdf.cli.commands.learning import learn
 from kg2rdf.cli.options import JsonOption, VaultOptions, argument, flag, new_app, option, with_vault_options
@@ -159,8 +159,4 @@ def compile_(
     for name, data in files.items():
         write_output(output / name, data)
     written = [str(output / name) for name in files]
-    return (
-        console.emit_json({"written": written})
-        if as_json
-        else console.say("Wrote " + ontology_text.listed(written))
-    )
+    return console.emit_json({"written": written}) if as_json else console.say("Wrote " + with_and(written))

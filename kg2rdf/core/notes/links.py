@@ -103,8 +103,6 @@ def sole_link(text: str, line: int = 1) -> Link | None:
 
 def first_wikilink(text: str, line: int = 1) -> Link | None:
     """The one that a relationship's target means, whatever stands around it: `[[b]] (section 2)`."""
-    if (simple := _SIMPLE(text)) and (name := simple[1].strip()):
-        return Link(name, "", line, 0, len(text), True)
     return next((link for link in find_links(text, line, text) if link.wiki), None)
 
 

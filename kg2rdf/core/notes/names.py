@@ -302,7 +302,7 @@ class Names:
         if not self.files_called(name):
             return None
         folder = posixpath.dirname(source)
-        nearby = posixpath.normpath(posixpath.join(folder, name))
+        nearby = beside(name, source)
         from_root = posixpath.normpath(name).lstrip("/")
         relative = name.startswith(("./", "../"))
         for wanted in (nearby,) if relative else (from_root, nearby):
