@@ -245,7 +245,8 @@ def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snaps
 
             if iris := update(store, files):
                 return Snapshot(files, store, iris)
-    from kg2rdf.session.building.build import build, build_on_disk
+    from kg2rdf.session.building.build import build
+    from kg2rdf.session.building.on_disk import build_on_disk
 
     if isinstance(store, CacheStore):
         drop_orphans(store.folder.parent)

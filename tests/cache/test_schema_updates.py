@@ -6,7 +6,6 @@ import random
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.session.building import build
 from tests.support import typed_note
 from tests.validation.schemas import FAULTY, ONTOLOGY, note
 
@@ -65,5 +64,5 @@ def test_random_changes_give_what_a_clean_build_gives(make_vault, seed, on_disk)
 
 def test_the_cache_of_a_vault_with_a_schema_is_used_again(make_vault, monkeypatch):
     first = Vault(root := make_vault(FAULTY)).validate()
-    monkeypatch.setattr(build, "build_on_disk", None)
+    monkeypatch.setattr("kg2rdf.session.building.on_disk.build_on_disk", None)
     assert Vault(root).validate() == first

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.session.building import build, update
+from kg2rdf.session.building import update
 from tests.support import typed_note
 
 NAMES = ["a", "b", "c", "d", "e", "A", "Éa", "_a"]
@@ -153,7 +153,7 @@ def test_only_the_changed_note_and_those_that_name_it_are_read(make_vault, monke
     Vault(root).validate()
     read, parse = [], update.parse_note
     monkeypatch.setattr(update, "parse_note", lambda path, *rest: read.append(path) or parse(path, *rest))
-    monkeypatch.setattr(build, "build_on_disk", None)
+    monkeypatch.setattr("kg2rdf.session.building.on_disk.build_on_disk", None)
     (root / "b.md").write_text("[[c]]")
     Vault(root).validate()
     assert read == ["b.md"]

@@ -114,6 +114,8 @@ class Names:
     def __init__(self, notes: Mapping[str, Identity], others: Sequence[str] = ()):
         self.notes = notes
         self.others = others
+        self.revised: list[str] = []
+        """The path of each note that came, went or changed its identity since this was made, in order."""
         self._anywhere: dict[str, Target | None] = {}
         self._tails: dict[str, dict[str, list[str]]] = {}
         self._labelled: dict[str, Target | None] = {}

@@ -5,17 +5,15 @@ from collections.abc import Callable, Collection, Iterator
 import pyoxigraph as ox
 
 from kg2rdf.base import progress
-from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.mapping.iris import is_part
-from kg2rdf.core.reasoning.reach import cyclic_core, refuse_past, successors
 from kg2rdf.core.shacl.checks import Result, run_check
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.core.store.dataset import Dataset
-from kg2rdf.core.validation.rulebook import LINK_CODES, Rule, own_shapes
+from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
+from kg2rdf.session.building.whole_checks import run_whole
 from kg2rdf.session.cache.state import CacheState
-from kg2rdf.session.processes import cores
 
 
 def triples_of(dataset: Dataset, note: str) -> Iterator[ox.Triple]:
@@ -28,16 +26,6 @@ def triples_of(dataset: Dataset, note: str) -> Iterator[ox.Triple]:
             if type(part) is ox.NamedNode and is_part(part.value, base) and part not in seen:
                 seen.add(part)
                 subjects.append(part)
-
-
-def _on_cycles(dataset: Dataset, rule: Rule, limit: int) -> list[str]:
-    """The only focus nodes that can break a shape about cycles. Its query would walk a long chain from every note."""
-    edges = successors(dataset, rule.on_cycle_of)
-    if rule.code == "KG513":
-        return [f"<{node}>" for node, targets in edges.items() if node in targets]
-    core = cyclic_core(edges)
-    refuse_past(limit, core, "edges in a cycle", f"Break the cycle, pass --ignore {rule.code}")
-    return [f"<{node}>" for node in core]
 
 
 def _with_pyshacl(dataset: Dataset, state: CacheState, links: bool) -> set[Result]:
@@ -81,25 +69,6 @@ def refresh_results(
     state.dirty |= bool(whole or checked.notes)
     checked.notes, checked.terms = set(), set()
 
-    scanned: dict[str, list[str]] = {}
     if whole:
-        dataset = opened()
-
-    def run(n: int) -> None:
-        rule = book.rules[book.checks[n].shape]
-        try:
-            nodes = _on_cycles(dataset, rule, settings.limits.transitive_pairs) if rule.on_cycle_of else None
-            checked.results[n] = run_check(dataset, book.checks[n], [ASSERTED], nodes, scanned)
-        except ClosureTooLarge:
-            if not tolerant:
-                raise
-
-    if len(whole) > 20 and len(state.stamps) > 500:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(cores()) as pool:  # Oxigraph releases the GIL
-            list(pool.map(run, whole))
-    else:
-        for n in whole:
-            run(n)
+        checked.results |= run_whole(opened(), state, settings, whole, tolerant)
     return {result for n in wanted for result in checked.results.get(n, ())}
