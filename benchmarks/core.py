@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from harness import KG2RDF, Table, make_vault, row, timed
@@ -34,23 +33,6 @@ def edit(vault, number):
     note.write_text(note.read_text().replace("relationships:\n", added))
 
 
-def watch_delays(vault, first, times):
-    command = [*KG2RDF, "validate", "--watch", "--root", vault]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watcher:
-
-        def reported():
-            next(line for line in watcher.stderr if "Watching" in line)
-
-        reported()
-        for number in range(first, first + times):
-            time.sleep(0.5)
-            start = time.perf_counter()
-            edit(vault, number)
-            reported()
-            yield time.perf_counter() - start
-        watcher.terminate()
-
-
 def everyday_commands(work, notes, large, repeat):
     vault, cache = make_vault(work / "vault", notes), work / "cache"
     table = Table(vault, notes)
@@ -67,20 +49,12 @@ def everyday_commands(work, notes, large, repeat):
     def ours(*arguments):
         return *KG2RDF, *arguments, "--root", vault, "--cache-dir", cache
 
-    def no_cache(_):
-        shutil.rmtree(cache, ignore_errors=True)
-
     measure("only reading and parsing, in one process", sys.executable, "-c", FLOOR, vault, times=1)
     cold = measure("`validate --no-cache`", *ours("validate", "--no-cache"))
     measure("`analyze --no-cache`", *ours("analyze", "--no-cache"))
-    measure("first `validate`, building the cache", *ours("validate"), before=no_cache, times=1)
+    measure("first `query`, building the cache", *ours("query", SMALL_QUERY), times=1)
     measure("a small `query`, nothing changed", *ours("query", SMALL_QUERY), times=7)
-    measure(
-        "`validate` after one note is edited", *ours("validate"), before=lambda n: edit(vault, n), times=7
-    )
-    measure("a small `query` after an edit", *ours("query", SMALL_QUERY), before=lambda n: edit(vault, 7 + n))
-    delay = statistics.median(watch_delays(vault, 7 + repeat, 7))
-    table.add("`validate --watch`, from an edit to its findings", delay)
+    measure("a small `query` after an edit", *ours("query", SMALL_QUERY), before=lambda n: edit(vault, n))
     if large:
         vault = make_vault(work / "large", large)
         run = timed(*KG2RDF, "validate", "--no-cache", "--root", vault, memory=True)

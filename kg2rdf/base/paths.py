@@ -2,11 +2,12 @@
 
 import fnmatch
 import functools
+import itertools
 import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kg2rdf.base.errors import Kg2rdfError
@@ -66,11 +67,15 @@ def excluder(patterns: tuple[str, ...]) -> Callable[[str], object] | None:
     return (lambda path: match(unicodedata.normalize("NFC", path))) if parts else None
 
 
+def steps_to(path: str) -> Iterator[str]:
+    """Each folder above a path, from the top, and then the path."""
+    return itertools.accumulate(path.split("/"), "{}/{}".format)
+
+
 def is_left_out(path: str, exclude: Sequence[str] = ()) -> bool:
     """Whether a scan would pass over a file at this path: for a folder above it, or for an `exclude` glob."""
     parts, excluded = path.split("/"), excluder(tuple(exclude))
-    steps = ("/".join(parts[:depth]) for depth in range(1, len(parts) + 1))
-    return any(map(is_skipped_folder, parts[:-1])) or bool(excluded and any(map(excluded, steps)))
+    return any(map(is_skipped_folder, parts[:-1])) or bool(excluded and any(map(excluded, steps_to(path))))
 
 
 def real_path_inside(root: Path, path: str) -> Path | None:

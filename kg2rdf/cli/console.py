@@ -30,11 +30,13 @@ def safe(text: str) -> str:
     return without_commands(visible(text))
 
 
+def in_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and _is_terminal(sys.stdout)
+
+
 def paint(text: str, style: str) -> str:
     """`text` for `say` to show in colour, when stdout is a terminal and NO_COLOR is not set."""
-    if os.environ.get("NO_COLOR") or not _is_terminal(sys.stdout):
-        return visible(text)
-    return _coloured(safe(text), style)
+    return _coloured(safe(text), style) if in_colour() else visible(text)
 
 
 def _coloured(text: str, style: str) -> str:
@@ -79,6 +81,11 @@ def _within_spacing(text: str, change: Callable[[str], str]) -> str:
 def say(text: str = "") -> None:
     """One line for people. Colour from `paint` passes; any other control character is made visible."""
     _write(_within_spacing(text, visible), sys.stdout)
+
+
+def say_visible(lines: str) -> None:
+    """Any number of lines in one write. Each has been through `visible`."""
+    _write(lines, sys.stdout)
 
 
 def warn(text: str) -> None:

@@ -1,10 +1,12 @@
 """Findings for people."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from kg2rdf.base.escaping import visible
 from kg2rdf.base.text import count
-from kg2rdf.cli.console import paint, say, say_lines
+from kg2rdf.cli.console import in_colour, paint, say_visible
 from kg2rdf.core.validation.findings import Finding
 
 if TYPE_CHECKING:
@@ -49,17 +51,21 @@ def coverage_lines(covered: "Coverage") -> Iterator[str]:
         yield f"No note matched {shape}."
 
 
+@functools.lru_cache(maxsize=1 << 14)  # `--watch` shows every finding again after each edit
+def _shown(finding: Finding, _in_colour: bool) -> str:
+    place = finding.path + (f":{finding.line}" if finding.line else "")
+    label = paint("error", "red") if finding.severity == "ERROR" else paint("warning", "yellow")
+    claim, because, causes = finding.message.partition(". Because: " if finding.code == "KG700" else "\0")
+    lines = [visible(f"{paint(place, 'bold')}: {label} {finding.code} {claim}{because.rstrip()}")]
+    for cause in causes.removesuffix(".").replace("); ", ")\0").split("\0") if causes else ():
+        lines.append(visible(f"         {cause}"))
+    if finding.text.strip() not in ("", "---"):
+        lines.append(visible(f"{paint(f'{finding.line:>6} |', 'dim')} {finding.text}", keep_tabs=True))
+    if finding.remedy:
+        lines.append(visible(f"{paint('       =', 'dim')} {finding.remedy}"))
+    return "\n".join(lines) + "\n"
+
+
 def show_findings(findings: Sequence[Finding]) -> None:
-    for finding in findings:
-        place = finding.path + (f":{finding.line}" if finding.line else "")
-        label = paint("error", "red") if finding.severity == "ERROR" else paint("warning", "yellow")
-        claim, because, causes = finding.message.partition(". Because: " if finding.code == "KG700" else "\0")
-        say(f"{paint(place, 'bold')}: {label} {finding.code} {claim}{because.rstrip()}")
-        for cause in causes.removesuffix(".").replace("); ", ")\0").split("\0") if causes else ():
-            say(f"         {cause}")
-        if finding.text.strip() not in ("", "---"):
-            say_lines(f"{paint(f'{finding.line:>6} |', 'dim')} {finding.text}")
-        if finding.remedy:
-            say(f"{paint('       =', 'dim')} {finding.remedy}")
-        say()
-    say(summary(findings))
+    coloured = in_colour()
+    say_visible("\n".join([*(_shown(finding, coloured) for finding in findings), summary(findings)]))

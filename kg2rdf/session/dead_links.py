@@ -7,8 +7,6 @@ that a vault leaves out. These are looked up here, and only for a link that a sh
 import os
 import posixpath
 from collections.abc import Iterator
-from functools import cached_property
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from kg2rdf.base.paths import beside, is_left_out, on_disk
@@ -32,17 +30,12 @@ class DeadLinks:
         self.snapshot = snapshot
         self._anchors: dict[str, tuple[set[str], Iterator[set[str]]]] = {}
 
-    @cached_property
+    @property
     def _with_excluded(self) -> Names:
-        settings = self.snapshot.settings
-        return Names({}, scan(settings.root).others if settings.exclude else ())
-
-    @cached_property
-    def _folders(self) -> set[str]:
-        """GitHub follows a link to one."""
-        names = self.snapshot.names
-        inner = {posixpath.dirname(path) for path in (*names.notes, *names.others)}
-        return inner | {str(folder) for path in inner for folder in PurePosixPath(path).parents}
+        settings, listing = self.snapshot.settings, self.snapshot.files.on_disk
+        if listing.with_excluded is None:
+            listing.with_excluded = Names({}, scan(settings.root).others if settings.exclude else ())
+        return listing.with_excluded
 
     def lacks_file(self, name: str, source: str) -> bool:
         """Of a name that no listed file has. It may be excluded, in a dot-folder, or outside the vault."""
@@ -87,5 +80,5 @@ class DeadLinks:
             return True
         file, has_query, _ = link.name.partition("?")  # as in `LICENSE?raw=true`, which has no extension
         return not (
-            _beside(file, mapped.path) in self._folders or (has_query and names.file(file, mapped.path))
+            _beside(file, mapped.path) in names.folders or (has_query and names.file(file, mapped.path))
         )

@@ -28,6 +28,11 @@ class Files(NamedTuple):
         laid_over = {path: _UNSAVED for path in self.unsaved if not is_left_out(path, self.settings.exclude)}
         return self.on_disk.notes | laid_over if laid_over else self.on_disk.notes
 
+    def stamp(self, path: str) -> Stamp | None:
+        """None if it is no note."""
+        is_laid_over = path in self.unsaved and not is_left_out(path, self.settings.exclude)
+        return _UNSAVED if is_laid_over else self.on_disk.notes.get(path)
+
     def trusted(self, stamp: Stamp) -> Stamp | None:
         return trusted(stamp, self.listed_ns)
 
@@ -59,10 +64,9 @@ def query_and_shape_digests(settings: Settings) -> list[tuple[str, bytes]]:
 def list_files(
     settings: Settings, unsaved: Mapping[str, bytes], before: Files | None = None, paths: Iterable[str] = ()
 ) -> Files:
-    """The files as they are now. Given those from `before`, only `paths` are looked at again."""
+    """The files as they are now. Given those from `before`, only `paths` are looked at again, in the same listing."""
     listed_ns = time.time_ns()
-    if before and before.settings.exclude == settings.exclude:
-        listing = rescan(settings.root, before.on_disk, paths, settings.exclude)
-    else:
+    listing = before.on_disk if before and before.settings.exclude == settings.exclude else None
+    if not (listing and rescan(settings.root, listing, paths, settings.exclude)):
         listing = scan(settings.root, settings.exclude)
     return Files(settings, dict(unsaved), listing, listed_ns)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,8 +14,9 @@ from kg2rdf.core.shacl.checks import Result
 from kg2rdf.core.shacl.graph import ShapesError, ShapesGraph
 from kg2rdf.core.store.dataset import REASONED, Dataset
 from kg2rdf.core.validation.findings import Finding, without_hints
-from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule, read_all_rules
+from kg2rdf.core.validation.rulebook import FIELD_CODES, LINK_CODES, Rule, read_all_rules
 from kg2rdf.session.building.checking import refresh_results
+from kg2rdf.session.cache.state import Worded
 from kg2rdf.session.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from kg2rdf.core.shacl.files import ShapeFiles
     from kg2rdf.core.validation.wording import NoteSource, Wording
     from kg2rdf.session.dead_links import DeadLinks
-
-_SUGGESTS_NAME = ("note", "file", "link")
 
 
 class UserShapes(NamedTuple):
@@ -72,11 +71,6 @@ def as_run_on(dataset: Dataset, shapes: ShapesGraph) -> ShapesGraph:
     return shapes if EVERY_GRAPH.isdisjoint(dataset.named_graphs()) else open_to_contents(shapes)
 
 
-def _by_note(snapshot: Snapshot, results: Iterable[Result]) -> dict[str, set[Result]]:
-    by_note = grouped((snapshot.iris.owner(result.focus[1:-1]) or ".", result) for result in results)
-    return {path: set(found) for path, found in by_note.items() if not snapshot.settings.is_unchecked(path)}
-
-
 def _wording(snapshot: Snapshot, dataset: Dataset, graphs: Sequence[str]) -> "Wording":
     # Imported late: most runs take their findings from the cache, already worded.
     from kg2rdf.core.validation.wording import Wording
@@ -120,6 +114,28 @@ def _dead_links(snapshot: Snapshot) -> "DeadLinks":
     return DeadLinks(snapshot)
 
 
+def _word(snapshot: Snapshot, wording: "Wording", dead: "DeadLinks", path: str, found: set[Result]) -> Worded:
+    book, names = snapshot.model.rulebook, snapshot.names
+    source = _source(snapshot, path, mapped := _mapped(snapshot, path))
+    of_links = (result for result in found if book.rules[result.shape].code in ("KG520", "KG521"))
+    faults = found - {result for result in of_links if mapped and not dead.is_dead(result.focus, mapped)}
+    names.asked_near.clear()
+    findings = [
+        one for result in faults for one in wording.findings(book.rules[result.shape], result, source)
+    ]
+    used = {result.shape: book.rules[result.shape] for result in found}
+    has_anchors = any(rule.code == "KG521" for rule in used.values())
+    wider = [shape for shape, rule in used.items() if not rule.local and rule.code != "KG521"]
+    return Worded(
+        found,
+        _once_each(findings, path in names.notes and names.notes[path].unreadable),
+        frozenset().union(*map(book.reads, wider)),
+        frozenset(names.asked_near),
+        any(rule.code in LINK_CODES or rule.suggests in ("file", "link") for rule in used.values()),
+        dead.anchored_in(mapped) if mapped and has_anchors else {},
+    )
+
+
 def own_findings(
     snapshot: Snapshot, links: bool = False, skip: Collection[str] = (), within: Callable[[str], bool] = bool
 ) -> Iterator[Finding]:
@@ -130,32 +146,28 @@ def own_findings(
             message = f"This is left out: {reason}."
             yield Finding("WARN", "KG002", path, message, None, "Mend it, or exclude it.")
     results = refresh_results(snapshot.store.readable, state, snapshot.settings, links, skip)
-    reported = (result for result in results if rules[result.shape].code not in skip)
-    wording, dead = None, functools.cache(lambda: _dead_links(snapshot))
-    for path, found in _by_note(snapshot, reported).items():
+    wording = functools.cache(lambda: _wording(snapshot, snapshot.store.readable(), [ASSERTED]))
+    dead = functools.cache(lambda: _dead_links(snapshot))
+    for path, found in snapshot.indexes.by_note(results).items():
         if not within(path):
             continue
-        # The cache does not follow the files that a vault leaves out, so each run looks for them.
-        missing = (result for result in found if rules[result.shape].code == "KG522")
-        found = found - {r for r in missing if not dead().lacks_file(text_of(r.value), path)}
+        if links:  # the cache does not follow the files that a vault leaves out, so each run looks for them
+            missing = (result for result in found if rules[result.shape].code == "KG522")
+            found = found - {r for r in missing if not dead().lacks_file(text_of(r.value), path)}
         if not found:
             continue
-        known, findings, _, read = state.checked.worded.get(path, (None, [], False, {}))
-        if known != found or any(state.records.get(other, [None])[0] != read[other] for other in read):
-            wording = wording or _wording(snapshot, snapshot.store.readable(), [ASSERTED])
-            unreadable = path in snapshot.names.notes and snapshot.names.notes[path].unreadable
-            source = _source(snapshot, path, mapped := _mapped(snapshot, path))
-            of_links = (result for result in found if rules[result.shape].code in ("KG520", "KG521"))
-            faults = found - {r for r in of_links if mapped and not dead().is_dead(r.focus, mapped)}
-            worded = [one for r in faults for one in wording.findings(rules[r.shape], r, source)]
-            findings = _once_each(worded, unreadable)
-            used = [rules[result.shape] for result in found]
-            if all(rule.local or rule.code == "KG521" for rule in used):
-                suggests = any(rule.suggests in _SUGGESTS_NAME for rule in used)
-                read = {} if all(rule.local for rule in used) or not mapped else dead().anchored_in(mapped)
-                state.checked.worded[path] = found, findings, suggests, read
-                state.dirty = True
-        yield from findings
+        kept = state.checked.worded.get(path)
+        if not (
+            kept and kept.results == found and (not kept.anchored or _are_current(snapshot, kept.anchored))
+        ):
+            kept = state.checked.worded[path] = _word(snapshot, wording(), dead(), path, found)
+            state.dirty = True
+        yield from kept.findings
+
+
+def _are_current(snapshot: Snapshot, digests: Mapping[str, bytes]) -> bool:
+    records = snapshot.state.records
+    return all(path in records and records[path][0] == digest for path, digest in digests.items())
 
 
 def user_findings(

@@ -15,7 +15,7 @@ from kg2rdf.session.files import Files, list_files
 
 if TYPE_CHECKING:  # a search has a session too, and needs none of the graph's code
     from kg2rdf.core.model import Scope
-    from kg2rdf.session.cache.stores import CacheStore, GraphStore, MemoryStore
+    from kg2rdf.session.cache.stores import CacheStore, MemoryStore
     from kg2rdf.session.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -27,7 +27,8 @@ class Session:
 
     At first it looks at every file for each job, and keeps the graph in the cache. A program that follows
     the files itself, such as a watcher, a server or an editor, calls `refresh`. From then on the graph is
-    in memory, and stands still between one `refresh` or `lay_over` and the next.
+    in memory, and stands still between one `refresh` or `lay_over` and the next. An edit then costs only what
+    it touches, and changes the snapshot's names in place.
     """
 
     def __init__(self, load_settings: Callable[[], Settings]):
@@ -39,6 +40,8 @@ class Session:
         self._memory: MemoryStore | None = None
         self._held_files: Files | None = None
         self._held: Snapshot | None = None
+        self._unseen: set[str] | None = None
+        """The paths that were looked at since the graph in memory last caught up. None for all."""
 
     def __reduce__(self) -> tuple[type["Session"], tuple[Callable[[], Settings]]]:
         """A copy, such as one sent to another process, starts afresh on the same vault."""
@@ -60,9 +63,15 @@ class Session:
     def refresh(self, paths: Iterable[str] | None = None) -> None:
         """Catch up with these paths, which are taken from the root, or else with every file."""
         with self._turn:
-            before, self._held_files, self._held = self._held_files, None, None
-            before = None if paths is None else before
-            self._held_files = list_files(self.load_settings(), self._unsaved, before, paths or ())
+            self._look(None if paths is None else list(paths))
+
+    def _look(self, on_disk: list[str] | None, laid_over: Iterable[str] = ()) -> None:
+        before, self._held_files, self._held = None if on_disk is None else self._held_files, None, None
+        self._held_files = list_files(self.load_settings(), self._unsaved, before, on_disk or ())
+        if before and before.on_disk is self._held_files.on_disk and self._unseen is not None:
+            self._unseen.update(on_disk or (), laid_over)
+        else:
+            self._unseen = None
 
     def lay_over(self, path: str, text: str | None) -> None:
         """Let the graph take `text` for the note at `path`, or its file again if that is None.
@@ -75,16 +84,20 @@ class Session:
             self._unsaved.pop(path, None)
             if text is not None:
                 self._unsaved[path] = text.encode("utf-8", "replace")
-            self.refresh([path])
+            self._look([path] if text is None else [], [path])
 
-    def read(self, job: "Callable[[Snapshot], T]", scope: "Scope | None" = None) -> T:
+    def read(
+        self, job: "Callable[[Snapshot], T]", scope: "Scope | None" = None, *, validates: bool = False
+    ) -> T:
         """The result of `job` on a snapshot.
 
-        The job may hold the cache's lock, and runs again if the cache turns out to be damaged: it must
-        not write anything, wait for anyone, or return something lazy. `scope` names the properties
-        and classes that it reads, so that a first build in memory can leave the rest out.
+        The job may hold the cache's lock, and runs again if the cache turns out to be damaged or to lack its
+        store: it must not write anything, wait for anyone, or return something lazy. `scope` names the properties
+        and classes that it reads, so that a first build in memory can leave the rest out. A job that only
+        `validates` leaves its answer in the cache's state, so a first build can leave out the store.
         """
         from kg2rdf.session.cache.stores import CacheStore, MemoryStore
+        from kg2rdf.session.catching_up import from_memory
 
         with self._turn:
             settings, memory = self.settings(), self._memory or MemoryStore()
@@ -94,15 +107,20 @@ class Session:
             if self._held_files:
                 if not (self._held and self._held.state is memory.state and self._held.state.holds(scope)):
                     self._held = None  # so that its graph can be freed before another is built
-                    self._held = self._snapshot(memory, self._held_files, scope)
+                    snapshot = from_memory(memory, self._held_files, scope, self._unseen)
+                    memory.indexes, self._unseen = snapshot.indexes, set()
+                    self._held = self._with_notices(snapshot)
                 return job(self._held)
             try:
                 if settings.engine == "fast" and not self._unsaved and (folder := cache_folder(settings)):
                     with locked(folder / "lock"), contextlib.closing(CacheStore(folder, settings)) as cache:
-                        return self._read_cache(cache, settings, job)
+                        return self._read_cache(cache, settings, job, scope if validates else None)
             except OSError as error:
                 self.tell_cache_unusable(settings, error)
-            return job(self._snapshot(memory, list_files(settings, self._unsaved), scope))
+            memory.indexes = None
+            return job(
+                self._with_notices(from_memory(memory, list_files(settings, self._unsaved), scope, None))
+            )
 
     def _look_at_rules(self, settings: Settings) -> None:
         for path in settings.rules:
@@ -110,17 +128,30 @@ class Session:
         for notice in settings.on_unmatched("rules"):
             self.tell(notice)
 
-    def _read_cache(self, cache: "CacheStore", settings: Settings, job: "Callable[[Snapshot], T]") -> T:
+    def _read_cache(
+        self,
+        cache: "CacheStore",
+        settings: Settings,
+        job: "Callable[[Snapshot], T]",
+        findings_scope: "Scope | None",
+    ) -> T:
         """Raises OSError if even a new cache fails."""
         from kg2rdf.core.store.oxigraph import is_storage_failure
+        from kg2rdf.session.cache.stores import StoreNeeded
+        from kg2rdf.session.catching_up import from_cache
 
         while True:
             reused = cache.state is not None
             try:
                 try:
-                    return job(self._snapshot(cache, list_files(settings, {}), None))
+                    return job(
+                        self._with_notices(from_cache(cache, list_files(settings, {}), findings_scope))
+                    )
                 finally:
                     cache.save()
+            except StoreNeeded:
+                findings_scope = None
+                continue
             except (OSError, RuntimeError) as error:
                 if not is_storage_failure(error):
                     raise
@@ -130,12 +161,9 @@ class Session:
                 raise failure
             self.tell("The cache was damaged, and is being rebuilt.")
 
-    def _snapshot(self, store: "GraphStore", files: Files, scope: "Scope | None") -> "Snapshot":
-        from kg2rdf.session.snapshot import take_snapshot
-
-        snapshot = take_snapshot(store, files, scope)
+    def _with_notices(self, snapshot: "Snapshot") -> "Snapshot":
         snapshot.tell, ontology = self.tell, snapshot.model.ontology
-        for problem in (*files.settings.obsidian.problems, *snapshot.model.rules.notices):
+        for problem in (*snapshot.settings.obsidian.problems, *snapshot.model.rules.notices):
             self.tell(problem)
         if snapshot.model.rules.undeclared:
             from kg2rdf.session.undeclared import on_undeclared

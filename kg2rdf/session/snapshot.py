@@ -9,8 +9,6 @@ from kg2rdf.base import progress
 from kg2rdf.base.terms import CONTENTS, FILES
 from kg2rdf.core.contents.terms import graphs_for
 from kg2rdf.core.mapping.facts import NoteFacts
-from kg2rdf.core.mapping.iris import Iris
-from kg2rdf.core.model import Scope
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.reasoning.rules import Rules
 from kg2rdf.core.reasoning.written import WrittenRule
@@ -19,9 +17,9 @@ from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.joined import JoinedDataset, with_graphs
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import Bindings, iris_in
-from kg2rdf.session.cache.folder import drop_orphans
-from kg2rdf.session.cache.freshness import digest, fingerprint
-from kg2rdf.session.cache.stores import CacheStore, GraphStore
+from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.indexes import Indexes
+from kg2rdf.session.cache.stores import GraphStore
 from kg2rdf.session.files import Files
 
 if TYPE_CHECKING:
@@ -31,14 +29,15 @@ if TYPE_CHECKING:
 class Snapshot:
     """Valid only until the job returns."""
 
-    def __init__(self, files: Files, store: GraphStore, iris: Iris | None = None):
+    def __init__(self, files: Files, store: GraphStore, indexes: Indexes):
         assert store.state is not None
         self.files = files
         self.settings = files.settings
         self.store = store
         self.state = store.state
         self.model = store.state.model
-        self.iris = iris or store.state.iris(files.settings.base)
+        self.indexes = indexes
+        self.iris = indexes.iris
         self.names = self.iris.names
         self.warnings = files.on_disk.warnings
         """Paths that could not be listed, and why."""
@@ -229,29 +228,3 @@ class Snapshot:
         from kg2rdf.core.contents.notes import map_contents
 
         return map_contents(mapped, self.files.on_disk.notes.get(mapped.path))
-
-
-def take_snapshot(store: GraphStore, files: Files, scope: Scope | None) -> Snapshot:
-    """Bring the store up to date with the files: by the changes if they are few, or else afresh."""
-    mark = store.fingerprint if isinstance(store, CacheStore) else fingerprint(files.settings)
-    scope = None if files.settings.data else scope  # its axioms can make any property feed any other
-    if store.state and store.state.fingerprint == mark:
-        if not store.state.holds(scope):
-            scope = None  # this job needs other properties than the last did, so load them all
-        elif store.state.stamps == files.stamps() and store.state.others == files.on_disk.others:
-            return Snapshot(files, store)
-        else:
-            from kg2rdf.session.building.update import update  # only a change needs the mapping
-
-            if iris := update(store, files):
-                return Snapshot(files, store, iris)
-    from kg2rdf.session.building.build import build
-    from kg2rdf.session.building.on_disk import build_on_disk
-
-    if isinstance(store, CacheStore):
-        drop_orphans(store.folder.parent)
-        build_on_disk(store, files)
-    else:
-        store.dataset = store.state = None  # freed first, so that two graphs are never held at once
-        store.dataset, store.state = build(files, mark, scope)
-    return Snapshot(files, store)

@@ -11,7 +11,7 @@ from kg2rdf.core.model import Model
 from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
 from kg2rdf.core.validation.rulebook import LINK_CODES, Rule
 from kg2rdf.core.validation.selection import CodeSelection
-from kg2rdf.session.coverage import Coverage, coverage
+from kg2rdf.session.coverage import Coverage, census_of, coverage
 from kg2rdf.session.findings import (
     UserShapes,
     own_findings,
@@ -76,7 +76,8 @@ def validate(
     def job(snapshot: Snapshot) -> Validation:
         skip = selection.skipped(known_codes(snapshot.model, users))
         others = [p for p in snapshot.names.others if can_refer(p) and within(p)] if with_links else []
-        if not absent and not others and not any(map(within, snapshot.names.notes)):
+        census = census_of(snapshot, within, tuple(paths))
+        if not absent and not others and not census.chosen:
             progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         found = [
             Finding("ERROR", "KG001", path, "The path does not exist.", None, "Check its spelling.")
@@ -94,8 +95,8 @@ def validate(
         seen = seen_by(snapshot, users) if users else None
         found += user_findings(snapshot, users, seen, within) if users and seen else ()
         kept = in_order(finding for finding in found if finding.code not in skip)
-        return Validation(kept, coverage(snapshot, users, seen, within), _rules(snapshot.model, users))
+        return Validation(kept, coverage(snapshot, users, seen, census), _rules(snapshot.model, users))
 
-    result = session.read(job, scope)
+    result = session.read(job, scope, validates=not users)
     known = user_file(baseline, settings.root) if baseline else settings.baseline
     return result._replace(findings=beyond_baseline(result.findings, known)) if known else result

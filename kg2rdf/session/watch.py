@@ -10,14 +10,17 @@ from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.paths import is_left_out
 from kg2rdf.base.settings import Settings
 
-_SECONDS_BETWEEN_SCANS = 5
+_SECONDS_BETWEEN_SCANS = 1.0
+_MOST_SECONDS_UNSCANNED = 30.0
+_REST_PER_SCAN = 20
+"""After a scan, this many times as long passes before the next, so that a large vault is seldom busy with one."""
 
 
 def changes(settings: Settings, stop: threading.Event | None = None) -> Iterator[list[str] | None]:
     """Yields the paths that have changed, for `Session.refresh`, until `stop` is set.
 
-    At the start, and every few seconds, it yields None, which stands for any path. That covers what the
-    system does not report: an ontology outside the vault, a symlink, a network drive.
+    At the start, and in a pause every few seconds, it yields None, which stands for any path. That covers what
+    the system does not report: an ontology outside the vault, a symlink, a network drive.
     """
     import watchfiles
 
@@ -38,13 +41,14 @@ def changes(settings: Settings, stop: threading.Event | None = None) -> Iterator
             force_polling=poll or None,
             ignore_permission_denied=True,
         )
-        scanned = -float("inf")  # what changed before the watching began was not reported
+        due = -float("inf")  # what changed before the watching began was not reported
         for changed in events:
-            if changed and time.monotonic() - scanned < _SECONDS_BETWEEN_SCANS:
+            if changed:
                 yield [from_root(path) for _, path in changed]
-            else:
+            if (began := time.monotonic()) >= due + _MOST_SECONDS_UNSCANNED * bool(changed):
                 yield None
-                scanned = time.monotonic()
+                rest = min((time.monotonic() - began) * _REST_PER_SCAN, _MOST_SECONDS_UNSCANNED)
+                due = time.monotonic() + max(rest, _SECONDS_BETWEEN_SCANS)
 
     yield None
     try:

@@ -121,3 +121,4 @@ def warm(vault: Vault) -> None:
         repository = repository_of(settings.root)
         with _validator(settings, repository) as validator:
             validator.findings(repository.staged())
+            validator.session.read(lambda snapshot: None)  # validation alone may leave the store unwritten

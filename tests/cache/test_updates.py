@@ -159,4 +159,7 @@ def test_only_the_changed_note_and_those_that_name_it_are_read(make_vault, monke
     assert read == ["b.md"]
     (root / "b.md").write_text("---\naliases: [Nickname]\n---\n")
     assert Vault(root).query('ASK { ?e kg:path "e.md" ; kg:linksTo/kg:path "b.md" }')
-    assert sorted(read[1:]) == ["a.md", "b.md", "e.md"]
+    assert sorted(read[1:]) == ["b.md", "e.md"]
+    (root / "b.md").write_text(typed_note("concept:b"))
+    Vault(root).validate()
+    assert sorted(read[3:]) == ["a.md", "b.md", "e.md"]

@@ -11,13 +11,15 @@ has that instead, and what is written in it still starts as above.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from urllib.parse import unquote
 
-from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import segment
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.index import Revisions
 from kg2rdf.core.notes.names import Names, without_md
+from kg2rdf.core.notes.note import Identity
 
 _PART = re.compile(r";[a-z]+(?:-[0-9a-f]{8})?-[0-9]+$").search
 
@@ -32,11 +34,20 @@ def stands_for_blank(iri: str, base: str) -> bool:
     return is_part(iri, base) or iri.startswith(f"{base}blank/")
 
 
+def _claim(note: Identity | None) -> object:
+    return note and (note.id, note.declared, note.gives_way)
+
+
 class Iris:
     def __init__(self, base: str, names: Names):
         self.base = base
         self.names = names
+        self.reassigned = 0
+        """Grows whenever an IRI may have passed to another note."""
         self._of: dict[str, str] = {}
+
+    def __reduce__(self) -> tuple[type["Iris"], tuple[str, Names]]:
+        return Iris, (self.base, self.names)
 
     def absolute(self, declared: str) -> str:
         return self.base + declared[1:] if declared[:1] == "/" else declared
@@ -44,15 +55,33 @@ class Iris:
     @cached_property
     def declaring(self) -> dict[str, list[str]]:
         """The notes that declare each `@id`. The first of them has it."""
-        notes = self.names.notes.items()
-        return grouped(sorted((self.absolute(note.declared), path) for path, note in notes if note.declared))
+        return self.names.index(
+            lambda notes: ((self.absolute(n.declared), p) for p, n in notes if n.declared)
+        )
 
     @cached_property
     def importing(self) -> dict[str, list[str]]:
         """The notes that have each `iri`."""
-        return grouped(
-            sorted((note.imported, path) for path, note in self.names.notes.items() if note.imported)
+        return self.names.index(
+            lambda notes: ((note.imported, path) for path, note in notes if note.imported)
         )
+
+    def at_stake(self, revisions: Revisions) -> set[str]:
+        """Asked before the names are revised: the notes whose IRI that may change.
+
+        They are those whose id or `@id` differs, and all that share one of those, since the first has its IRI.
+        """
+        moved = {path for path, (old, new) in revisions.items() if _claim(old) != _claim(new)}
+        claims = [note for path in moved for note in revisions[path] if note]
+        by_id = (self.names.sharing_id(note.id or "") for note in claims)
+        by_iri = (self.declaring.get(self.absolute(note.declared), ()) for note in claims)
+        return moved.union(*by_id, *by_iri)
+
+    def forget(self, paths: Iterable[str]) -> None:
+        """The IRIs of these notes may have changed."""
+        for path in paths:
+            self._of.pop(path, None)
+            self.reassigned += 1
 
     def minted(self, path: str) -> str:
         """The IRI that a note has unless it declares one."""

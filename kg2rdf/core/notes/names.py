@@ -3,14 +3,17 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from kg2rdf.base.errors import Kg2rdfError, nearest
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import beside, is_note
 from kg2rdf.base.profile import is_scratch
 from kg2rdf.base.text import fold
+from kg2rdf.core.notes.index import NoteIndex, Notes, Revisions, filed
+from kg2rdf.core.notes.near_names import CUTOFF, NearNames
 from kg2rdf.core.notes.note import Identity, name_of
 
 _FOLDER = r"/$|(?:^|/)\.\.?$"
@@ -20,7 +23,6 @@ _ATTACHMENT = re.compile(
     rf"|avi|m4v|mkv|mov|mp4|ogv|webm|pdf|canvas|base)$|{_FOLDER}"
 ).search
 _WITH_QUERY = re.compile(r"(.*\.[^\W_]{1,8})\?[^\s/?]+").fullmatch
-_COMPARE_ALL = 5000
 USES_KG_KEY = "//kg"
 """Looked up by a note whose triples depend on `Names.uses_kg`."""
 
@@ -80,14 +82,24 @@ def keys_of(path: str, identity: Identity) -> set[str]:
     return keys | {id_key(value) for value in (identity.id, identity.claimed_id) if value}
 
 
-def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    index: dict[str, list[str]] = {}
-    for key, path in pairs:
-        if key not in index:
-            index[key] = [path]
-        elif index[key][-1] != path:
-            index[key].append(path)
-    return index
+def keys_changed(path: str, old: Identity | None, new: Identity | None) -> set[str]:
+    """Those under which this note is no longer found as it was. A link by file name or id ignores a new title."""
+    if old and new and old._replace(title=new.title, aliases=new.aliases) == new:
+        labels = {*old.aliases} ^ {*new.aliases} | {old.title} ^ {new.title}
+        return {lookup_key(label) for label in labels if label}
+    return {key for identity in (old, new) if identity for key in keys_of(path, identity)}
+
+
+def _tails(notes: Notes) -> Iterator[tuple[str, str]]:
+    for path, _ in notes:
+        parts = fold(path[:-3]).split("/")
+        yield from (("/".join(parts[i:]), path) for i in range(1, len(parts) - 1))
+
+
+def _names_of_those_giving_way(notes: Notes) -> Iterator[tuple[str, str]]:
+    for path, note in notes:
+        if note.gives_way and not is_scratch(path):
+            yield from ((fold(name), path) for name in (name_of(path), note.title, *note.aliases) if name)
 
 
 def _shortest_first(path: str) -> tuple[int, int, str]:
@@ -116,69 +128,116 @@ class Names:
         self.others = others
         self.revised: list[str] = []
         """The path of each note that came, went or changed its identity since this was made, in order."""
+        self.asked_near: set[str] = set()
+        """What `nearest` has been asked about, for whoever keeps its answers."""
+        self._indexes: list[NoteIndex] = []
         self._anywhere: dict[str, Target | None] = {}
         self._tails: dict[str, dict[str, list[str]]] = {}
         self._labelled: dict[str, Target | None] = {}
         self._sharing_value: dict[tuple[str, frozenset[str]], Target] = {}
 
+    def __reduce__(self) -> tuple[type["Names"], tuple[Mapping[str, Identity], Sequence[str]]]:
+        """A copy makes its own indexes."""
+        return Names, (self.notes, self.others)
+
+    def revise(self, revisions: Revisions, others: Sequence[str]) -> Callable[[Iterable[str]], bool]:
+        """Follow these changes, in `notes` too. Returns a test of whether `nearest` may differ for one of some names.
+
+        It takes time in proportion to the changes, but that a new note or file has all of its kind put in order.
+        """
+        notes, made = self.notes, self.__dict__
+        assert isinstance(notes, dict)
+        for path, (old, new) in revisions.items():
+            if new:
+                notes[path] = new
+            else:
+                del notes[path]
+            (self.giving_way.add if new and new.gives_way else self.giving_way.discard)(path)
+            if bool(old and old.uses_kg) != bool(new and new.uses_kg):
+                made.pop("uses_kg", None)
+        if not all(old for old, _ in revisions.values()):
+            in_order = sorted(notes.items())
+            notes.clear()
+            notes.update(in_order)
+        if others != self.others or not all(old and new for old, new in revisions.values()):
+            made.pop("folders", None)
+        if others != self.others:
+            self.others, self._tails = others, {}
+            made.pop("_other_files", None)
+            made.pop("_other_paths", None)
+        self.revised += revisions
+        self._anywhere, self._labelled, self._sharing_value = {}, {}, {}
+        keys = {id(index): index.revise(revisions) for index in self._indexes}
+        if "_near" not in made:
+            return lambda names: True
+        spelt = (self._by_name, self._by_title, self._by_alias)
+        return self._near.revise([key for index in spelt for key in keys[id(index)]])
+
     @cached_property
-    def _giving_way(self) -> set[str]:
+    def giving_way(self) -> set[str]:
         return {path for path, note in self.notes.items() if note.gives_way}
 
-    def _index_notes(self, pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-        index = _index(pairs)
-        for paths in index.values() if self._giving_way else ():
-            paths[:] = [path for path in paths if path not in self._giving_way] or paths
+    def index(self, pairs: Callable[[Notes], Iterable[tuple[str, str]]], give_way: bool = False) -> NoteIndex:
+        """One that `revise` keeps current."""
+        self._indexes.append(index := NoteIndex(self.notes, pairs, self.giving_way if give_way else ()))
         return index
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return self._index_notes((fold(path[path.rfind("/") + 1 : -3]), path) for path in self.notes)
+    def _by_name(self) -> NoteIndex:
+        return self.index(lambda notes: ((fold(p[p.rfind("/") + 1 : -3]), p) for p, _ in notes), True)
 
     @cached_property
-    def _by_path(self) -> dict[str, list[str]]:
-        return _index((fold(path[:-3]), path) for path in self.notes)
+    def _by_path(self) -> NoteIndex:
+        return self.index(lambda notes: ((fold(path[:-3]), path) for path, _ in notes))
 
     @cached_property
-    def _by_tail(self) -> dict[str, list[str]]:
-        split = ((fold(path[:-3]).split("/"), path) for path in self.notes)
-        return self._index_notes(
-            ("/".join(parts[i:]), path) for parts, path in split for i in range(1, len(parts) - 1)
+    def _by_tail(self) -> NoteIndex:
+        return self.index(_tails, True)
+
+    @cached_property
+    def _by_title(self) -> NoteIndex:
+        return self.index(lambda notes: ((fold(n.title), path) for path, n in notes if n.title), True)
+
+    @cached_property
+    def _by_alias(self) -> NoteIndex:
+        return self.index(lambda notes: ((fold(a), path) for path, n in notes for a in n.aliases), True)
+
+    @cached_property
+    def _by_id(self) -> NoteIndex:
+        return self.index(lambda notes: ((note.id, path) for path, note in notes if note.id), True)
+
+    @cached_property
+    def _by_claimed_id(self) -> NoteIndex:
+        return self.index(
+            lambda notes: ((n.claimed_id, p) for p, n in notes if n.unreadable and n.claimed_id)
         )
 
     @cached_property
-    def _by_title(self) -> dict[str, list[str]]:
-        return self._index_notes((fold(note.title), path) for path, note in self.notes.items() if note.title)
+    def _by_value(self) -> NoteIndex:
+        return self.index(lambda notes: ((value_key(*pair), p) for p, n in notes for pair in n.values))
 
     @cached_property
-    def _by_alias(self) -> dict[str, list[str]]:
-        return self._index_notes(
-            (fold(alias), path) for path, note in self.notes.items() for alias in note.aliases
-        )
-
-    @cached_property
-    def _by_id(self) -> dict[str, list[str]]:
-        index = self._index_notes((note.id, path) for path, note in self.notes.items() if note.id)
-        for paths in index.values():
-            paths.sort()
-        return index
-
-    @cached_property
-    def _by_claimed_id(self) -> dict[str, list[str]]:
-        unreadable = sorted(path for path, note in self.notes.items() if note.unreadable)
-        return _index((claimed, path) for path in unreadable if (claimed := self.notes[path].claimed_id))
+    def _by_any_name(self) -> NoteIndex:
+        """Of the notes that give way, but are not in a scratch folder."""
+        return self.index(_names_of_those_giving_way)
 
     @cached_property
     def _other_files(self) -> dict[str, list[str]]:
-        return _index((fold(path[path.rfind("/") + 1 :]), path) for path in self.others)
+        return filed((fold(path[path.rfind("/") + 1 :]), path) for path in self.others)
 
     @cached_property
     def _other_paths(self) -> dict[str, list[str]]:
-        return _index((fold(path), path) for path in self.others)
+        return filed((fold(path), path) for path in self.others)
 
     @cached_property
-    def _by_value(self) -> dict[str, list[str]]:
-        return _index((value_key(*pair), path) for path, note in self.notes.items() for pair in note.values)
+    def _near(self) -> NearNames:
+        return NearNames((self._by_name, self._by_title, self._by_alias))
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """Those that hold a file, however deep. GitHub follows a link to one."""
+        inner = {posixpath.dirname(path) for path in (*self.notes, *self.others)}
+        return inner | {str(folder) for path in inner for folder in PurePosixPath(path).parents}
 
     @cached_property
     def uses_kg(self) -> bool:
@@ -201,6 +260,10 @@ class Names:
         """The notes that have this id, by path."""
         return self._by_id.get(note_id, [])
 
+    def sharing_id(self, note_id: str) -> list[str]:
+        """The same, with those that give way."""
+        return self._by_id.every(note_id)
+
     def claiming(self, note_id: str) -> list[str]:
         """The notes that seem to have this id, in frontmatter that does not parse."""
         return self._by_claimed_id.get(note_id, [])
@@ -208,9 +271,9 @@ class Names:
     def resolve(self, name: str, source: str = "") -> Target:
         """What a link to `name` in the note at `source` means."""
         target = self._resolve(name, source)
-        if target.path not in self._giving_way or not (called := self._called(name)):
+        if target.path not in self.giving_way or not (called := self._called(name)):
             return target
-        if others := [path for path in called if path not in self._giving_way]:
+        if others := [path for path in called if path not in self.giving_way]:
             return _pick(others)
         return target if target.path in called else _pick(called)
 
@@ -248,26 +311,15 @@ class Names:
         fitting.sort(key=lambda path: self.notes[path].id != note_id)
         return Target(fitting[0], candidates=tuple(fitting))
 
-    @cached_property
-    def _by_any_name(self) -> dict[str, list[str]]:
-        """Of the notes that give way, but are not in a scratch folder."""
-        notes = ((path, self.notes[path]) for path in sorted(self._giving_way) if not is_scratch(path))
-        return _index(
-            (fold(name), path)
-            for path, note in notes
-            for name in (name_of(path), note.title, *note.aliases)
-            if name
-        )
-
     def _called(self, name: str) -> list[str]:
         """The notes that have it as their file name, title or alias, less those that the scripts would not find."""
         key, indexes = name_key(name), (self._by_name, self._by_title, self._by_alias)
-        paths = [path for index in indexes for path in index.get(key, ()) if path not in self._giving_way]
+        paths = [path for index in indexes for path in index.get(key, ()) if path not in self.giving_way]
         return list(dict.fromkeys([*paths, *self._by_any_name.get(key, ())]))
 
     def _is_from_root(self, name: str) -> bool:
         paths = self._by_path.get(name_key(name), ())
-        return any(not (path in self._giving_way and is_scratch(path)) for path in paths)
+        return any(not (path in self.giving_way and is_scratch(path)) for path in paths)
 
     def is_in_full(self, name: str) -> bool:
         """Whether it is a note's path from the root, file name, title or alias, and not some other part of a path."""
@@ -290,7 +342,7 @@ class Names:
             return ()
         if last not in self._tails:
             split = ((fold(path).split("/"), path) for path in self._other_files[last])
-            self._tails[last] = _index(
+            self._tails[last] = filed(
                 ("/".join(parts[i:]), path) for parts, path in split for i in range(len(parts))
             )
         return self._tails[last].get(tail, ())
@@ -353,28 +405,10 @@ class Names:
                 return _closest(paths, label, lambda path: self.notes[path].aliases)
         return None
 
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        indexes = (self._by_alias, self._by_title, self._by_name)
-        return dict(sorted({key: min(paths) for index in indexes for key, paths in index.items()}.items()))
-
-    @cached_property
-    def _by_end(self) -> dict[tuple[str, str], list[str]]:
-        ends: dict[tuple[str, str], list[str]] = {}
-        for key in self._spellings:
-            ends.setdefault((key[:2], ""), []).append(key)
-            ends.setdefault(("", key[-2:]), []).append(key)
-        return ends
-
-    def nearest(self, name: str, limit: int = 1, cutoff: int = 75) -> list[str]:
+    def nearest(self, name: str, limit: int = 1, cutoff: int = CUTOFF) -> list[str]:
         """The paths of the notes whose name, title or alias is most like `name`."""
-        wanted = lookup_key(name)
-        choices: Collection[str] = self._spellings
-        if len(choices) > _COMPARE_ALL:  # a slip seldom changes both ends of a name
-            ends = self._by_end
-            choices = [*ends.get((wanted[:2], ""), ()), *ends.get(("", wanted[-2:]), ())]
-        found = nearest(wanted, choices, limit * 6, cutoff)
-        return list(dict.fromkeys(self._spellings[key] for key in found))[:limit]
+        self.asked_near.add(wanted := lookup_key(name))
+        return self._near.nearest(wanted, limit, cutoff)
 
     def find(self, name: str) -> str:
         """The path of a NOTE argument: an id, path, file name, title or alias."""

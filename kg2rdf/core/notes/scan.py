@@ -1,19 +1,34 @@
 """Lists a vault's files."""
 
+import bisect
 import contextlib
 import os
 import stat
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import excluder, is_left_out, is_note, is_skipped_folder, is_vault_path, on_disk
+from kg2rdf.base.paths import (
+    excluder,
+    is_left_out,
+    is_note,
+    is_skipped_folder,
+    is_vault_path,
+    on_disk,
+    steps_to,
+)
 from kg2rdf.base.text import fold
+
+if TYPE_CHECKING:
+    from kg2rdf.core.notes.names import Names
 
 Stamp = tuple[int, int, int, int]
 """Change time, modification time, size and inode."""
-_MOST_UNLISTED = 5  # each is compared with every listed path, so for more a scan is quicker
+_MOST_UNLISTED = 5  # each has its folder listed, so for more a scan is quicker
 
 
 @dataclass
@@ -23,6 +38,30 @@ class Listing:
     others: list[str] = field(default_factory=list)
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """A path that could not be listed, and why."""
+    with_excluded: "Names | None" = None
+    """The other files, and those that `exclude` leaves out too, once someone has had to list them."""
+
+    def __contains__(self, path: str) -> bool:
+        at = bisect.bisect_left(self.others, path)
+        return path in self.notes or self.others[at : at + 1] == [path]
+
+    @cached_property
+    def folded(self) -> Counter[str]:
+        """How many paths are at or under each folded path."""
+        paths = map(fold, (*self.notes, *self.others, *dict(self.warnings)))
+        return Counter(step for path in paths for step in steps_to(path))
+
+    def put(self, path: str, stamp: Stamp | None) -> None:
+        """None for a file that is not there."""
+        if came := bool(stamp) - (path in self):
+            self.folded.update(dict.fromkeys(steps_to(fold(path)), came))
+        if not is_note(path):
+            if came:  # a new list, since a graph keeps the one that it was made from
+                self.others, self.with_excluded = sorted({*self.others} ^ {path}), None
+        elif stamp:
+            self.notes[path] = stamp
+        else:
+            self.notes.pop(path, None)
 
 
 def stamp_of(info: os.stat_result) -> Stamp:
@@ -75,40 +114,34 @@ def scan(root: Path, exclude: Sequence[str] = (), dot_folders: Sequence[str] = (
     return listing
 
 
-def rescan(root: Path, before: Listing, paths: Iterable[str], exclude: Sequence[str] = ()) -> Listing:
-    """`before`, with only these paths looked at again.
+def rescan(root: Path, listing: Listing, paths: Iterable[str], exclude: Sequence[str] = ()) -> bool:
+    """Look at only these paths again, and change `listing` to match.
 
-    For a folder, a symlink or many new files, the whole vault is scanned.
+    False for a folder, a symlink or many new files. Then the listing is spoilt, and the vault has to be scanned.
     """
-    notes, others, unlisted = dict(before.notes), set(before.others), 0
+    unlisted = 0
     for path in paths:
         if not is_vault_path(path):
-            return scan(root, exclude)
+            return False
         if is_left_out(path, exclude):
+            listing.with_excluded = None
             continue
-        place, info = on_disk(root, path), None
+        info = None
         with contextlib.suppress(OSError):
-            info = os.lstat(place)
+            info = os.lstat(on_disk(root, path))
         if info and not stat.S_ISREG(info.st_mode):
-            return scan(root, exclude)
-        if path not in notes and path not in others:
+            return False
+        if path not in listing:
             unlisted += 1
-            if unlisted > _MOST_UNLISTED or not _is_just_a_file(root, path, before, bool(info)):
-                return scan(root, exclude)
-        if info is None:
-            notes.pop(path, None)
-            others.discard(path)
-        elif is_note(path):
-            notes[path] = stamp_of(info)
-        else:
-            others.add(path)
-    return Listing(notes, sorted(others), before.warnings)
+            if unlisted > _MOST_UNLISTED or not _is_just_a_file(root, path, listing, bool(info)):
+                return False
+        listing.put(path, info and stamp_of(info))
+    return True
 
 
-def _is_just_a_file(root: Path, path: str, before: Listing, exists: bool) -> bool:
+def _is_just_a_file(root: Path, path: str, listing: Listing, exists: bool) -> bool:
     """False if this unlisted path was a folder, differs only in case from a listed one, or is behind a symlink."""
-    known, wanted = (*before.notes, *before.others, *dict(before.warnings)), fold(path) + "/"
-    if any((fold(other) + "/").startswith(wanted) for other in known):
+    if listing.folded[fold(path)]:
         return False
     folder, name = os.path.split(os.path.normpath(on_disk(root, path)))
     try:

@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import KG, SH
 from kg2rdf.core.shacl.checks import Check
+from kg2rdf.core.shacl.footprint import Walk, footprint
 from kg2rdf.core.shacl.graph import PropertyPath, ShapesGraph, Unsupported
 
 if TYPE_CHECKING:
@@ -112,6 +113,13 @@ class Rulebook:
     rules: Mapping[str, Rule]
     """By shape."""
     checks: tuple[Check, ...]
+    footprints: Mapping[str, frozenset[Walk] | None]
+    """By shape, for those that are not local."""
+
+    def reads(self, shape: str) -> set[str]:
+        """The properties and classes whose triples can change a finding of this shape."""
+        own = (check.reads for check in self.checks if check.shape == shape)
+        return {f"{KG}path"}.union(self.rules[shape].reads(), *own)
 
     def terms(self, links: bool) -> set[str]:
         """The properties and classes whose triples validation reads."""
@@ -138,4 +146,8 @@ def compile_rulebook(ontology: "Ontology", rules: "Rules") -> Rulebook:
     shapes = ShapesGraph(own_shapes(ontology, rules))
     checks, left = compile_shapes(shapes, lambda _: ())
     assert not left, f"shipped shapes must compile: {left}"
-    return Rulebook({str(node): read_rule(shapes, node) for node in shapes.targeted()}, tuple(checks))
+    rulebook = {str(node): read_rule(shapes, node) for node in shapes.targeted()}
+    wider = {
+        str(node): footprint(shapes, node) for node in shapes.targeted() if not rulebook[str(node)].local
+    }
+    return Rulebook(rulebook, tuple(checks), wider)

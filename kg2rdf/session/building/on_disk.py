@@ -5,17 +5,18 @@ import contextlib
 from kg2rdf.base import progress
 from kg2rdf.base.errors import ClosureTooLarge
 from kg2rdf.base.terms import ASSERTED, VOCABULARY
-from kg2rdf.core.model import Model
+from kg2rdf.core.model import Model, Scope
 from kg2rdf.core.reasoning.entail import entail, keep, share
 from kg2rdf.core.store.dataset import from_ntriples
 from kg2rdf.session.building.build import build
 from kg2rdf.session.building.checking import refresh_results
+from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.files import Files
 from kg2rdf.session.processes import cores
 
 
-def build_on_disk(store: CacheStore, files: Files) -> None:
+def build_on_disk(store: CacheStore, files: Files) -> CacheState:
     """Joins are several times faster in memory, so the first inferences and findings are worked out there."""
     settings = files.settings
 
@@ -32,7 +33,7 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
         whole = [stack.enter_context(open(file, "wb")) for file in parts]
         scratch, state = build(files, store.fingerprint, scope, whole)
     store.state = state
-    with store.writing() as dataset, ThreadPoolExecutor(len(parts)) as pool:
+    with store.writing_to_disk() as dataset, ThreadPoolExecutor(len(parts)) as pool:
         loads = [pool.submit(dataset.bulk_load, file, ASSERTED) for file in parts if file.stat().st_size]
         refresh_results(lambda: scratch, state, settings, settings.links, tolerant=True)
         dataset.add(from_ntriples(state.model.vocabulary), VOCABULARY)
@@ -51,3 +52,12 @@ def build_on_disk(store: CacheStore, files: Files) -> None:
         state.scope = None
     for file in parts:
         file.unlink()
+    return state
+
+
+def build_without_store(store: CacheStore, files: Files, scope: Scope) -> CacheState:
+    """Writing the store would take twice as long as all the rest."""
+    store.wipe()
+    store.stand_in, state = build(files, store.fingerprint, scope)
+    state.is_stored, store.state = False, state
+    return state

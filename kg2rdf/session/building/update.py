@@ -1,161 +1,186 @@
 """Brings a dataset up to date by reading only the files that changed and the notes that link to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, RDF
+from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.mapping.facts import NoteFacts
-from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
-from kg2rdf.core.notes.names import USES_KG_KEY, Names, keys_of, lookup_key
-from kg2rdf.core.notes.note import Identity, parse_note
+from kg2rdf.core.notes.index import Revisions
+from kg2rdf.core.notes.names import USES_KG_KEY, keys_changed, keys_of, lookup_key
+from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.reasoning.entail import read_by
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
-from kg2rdf.session.building.checking import triples_of
-from kg2rdf.session.cache.freshness import NoteRecord, digest
-from kg2rdf.session.cache.state import CacheState, with_edits
+from kg2rdf.session.building.checking import term_of, triples_of
+from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.indexes import Indexes, subjects_of
+from kg2rdf.session.cache.state import with_edits
 from kg2rdf.session.cache.stores import GraphStore
 from kg2rdf.session.files import Files
 
-_TYPE = f"{RDF}type"
 
+class _Update:
+    def __init__(self, files: Files, indexes: Indexes, paths: Collection[str]):
+        self.files, self.indexes, self.state, self.iris = files, indexes, indexes.state, indexes.iris
+        listed = {path: files.stamp(path) for path in paths}
+        known = self.state.stamps
+        self.stamps = {
+            p: files.trusted(stamp) for p, stamp in listed.items() if stamp and known.get(p) != stamp
+        }
+        self.gone = {path for path, stamp in listed.items() if not stamp and path in known}
+        self.notes: dict[str, tuple[NoteFacts, bytes]] = {}
+        """Those to map again, each with its digest."""
+        self.earlier_iris: dict[str, tuple[str, str]] = {}
+        """Of the notes whose IRI may change: the one that each had, and its minted one."""
+        self.suggestions_differ: list[Callable[[Iterable[str]], bool]] = []
+        self.files_differ = files.on_disk.others != self.state.others
 
-def _too_many(count: int, state: CacheState) -> bool:
-    """Whether building afresh, with workers and a bulk load, is the quicker way."""
-    return count > max(500, len(state.stamps) // 6)
+    def _is_too_many(self, more: int = 0) -> bool:
+        """Whether building afresh, with workers and a bulk load, is the quicker way."""
+        return len(self.notes) + len(self.gone) + more > max(500, len(self.state.stamps) // 6)
 
+    def _read(self, path: str, always: bool) -> None:
+        data, record = self.files.load(path), self.state.records.get(path)
+        is_new = not record or record[0] != digest(data)
+        if always or is_new:
+            note = parse_note(path, data, self.files.settings.limits)
+            self.notes[path] = NoteFacts(note, self.state.model.schema), digest(data)
+        if is_new:
+            self.stamps.setdefault(path, None)  # if it has none, it was edited since the scan
 
-def _term(triple: ox.Triple) -> str:
-    return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
+    def _revisions(self, paths: Iterable[str]) -> Revisions:
+        known = self.iris.names.notes
+        now = ((path, self.notes[path][0].identity() if path in self.notes else None) for path in paths)
+        return {path: (known.get(path), new) for path, new in now if known.get(path) != new}
 
+    def _iris_of(self, path: str) -> tuple[str, str]:
+        return self.iris.of(path), self.iris.minted(path)
 
-def _subjects(record: NoteRecord) -> set[str]:
-    """Of a note's shared triples."""
-    return {line.partition(" ")[0] for line in record[2].split("\n") if line}
+    def _revise(self, revisions: Revisions) -> set[str]:
+        """Bring the names up to date. Returns the notes that looked up one whose meaning may differ."""
+        iris, names, others = self.iris, self.iris.names, self.files.on_disk.others
+        if not revisions and others == names.others:
+            return set()
+        at_stake, used_kg = iris.at_stake(revisions), names.uses_kg
+        rivals = at_stake.difference(revisions)
+        for path in filter(names.notes.__contains__, at_stake):
+            self.earlier_iris.setdefault(path, self._iris_of(path))
+        keys = {key for path, pair in revisions.items() for key in keys_changed(path, *pair)}
+        keys.update(key for path in rivals for key in keys_of(path, names.notes[path]))
+        keys.update(map(lookup_key, {*others} ^ {*names.others} if others != names.others else ()))
+        differs = names.revise(revisions, others)
+        self.suggestions_differ += [differs] if revisions else []
+        iris.forget(at_stake)
+        keys.update([USES_KG_KEY] if used_kg != names.uses_kg else [])
+        self.files_differ |= any(not (old and new) or names.giving_way for old, new in revisions.values())
+        return rivals | self.indexes.looking_up.having(line for key in keys for line in key.split("\n"))
 
+    def _read_again(self, paths: Iterable[str]) -> Revisions | None:
+        """How their identities differ, which they do only after an edit since the scan. None for too many."""
+        unread = set(paths).difference(self.gone, self.notes)
+        if self._is_too_many(len(unread)):
+            return None
+        for path in unread:
+            self._read(path, always=True)
+        return self._revisions(unread)
 
-def _still_said(state: CacheState, subjects: set[str]) -> Iterator[str]:
-    """The shared triples about these, by any note."""
-    for _, _, shared in state.records.values():
-        if shared:
-            yield from (line for line in shared.split("\n") if line[: line.find(" ")] in subjects)
-
-
-def _changed_keys(state: CacheState, before: Iris, after: Iris, paths: Iterable[str]) -> set[str]:
-    """The names and ids whose meaning may differ."""
-    keys = {lookup_key(path) for path in set(before.names.others).symmetric_difference(after.names.others)}
-    if before.names.uses_kg != after.names.uses_kg:
-        keys.add(USES_KG_KEY)
-    ids, declared = set(), set()
-    for path in paths:
-        old, new = state.identities.get(path), after.names.notes.get(path)
-        for identity in (old, new) if old != new else ():
-            if identity:
-                keys |= keys_of(path, identity)
-                ids.add(identity.id or "")
-                declared.add(after.absolute(identity.declared))
-    # The first of the notes that share an id has its IRI, so theirs can change too.
-    for twins in (*map(after.names.with_id, ids), *(after.declaring.get(iri, ()) for iri in declared)):
-        keys.update(key for twin in twins for key in keys_of(twin, after.names.notes[twin]))
-    return keys
-
-
-def update(store: GraphStore, files: Files) -> Iris | None:
-    """The vault's names once the dataset is current, or None if it has to be built afresh."""
-    state, settings, listed, others = store.state, files.settings, files.stamps(), files.on_disk.others
-    assert state is not None
-    before = state.iris(settings.base)
-    gone = state.stamps.keys() - listed.keys()
-    notes: dict[str, tuple[NoteFacts, bytes]] = {}
-
-    def read(path: str, unless: bytes | None = None) -> None:
-        data = files.load(path)
-        if (content := digest(data)) != unless:
-            notes[path] = NoteFacts(parse_note(path, data, settings.limits), state.model.schema), content
-
-    def read_again(paths: Iterable[str]) -> bool:
-        """False if one of them was edited since the scan."""
-        for path in set(paths).difference(gone, notes):
-            read(path)
-            if notes[path][1] != state.records[path][0]:
+    def read(self) -> bool:
+        """Find and read the notes to map again. False if a fresh build is needed."""
+        for path in list(self.stamps):
+            self._read(path, always=False)
+            if self._is_too_many():
                 return False
-        return True
+        revisions = self._read_again(self._revise(self._revisions([*self.gone, *self.notes])))
+        while revisions:
+            revisions = self._read_again(self._revise(revisions))
+        if revisions is None or not self.state.model.schema.contexts:
+            return revisions is not None
+        # What a note said of another, in JSON-LD, that one may say too.
+        said_of = (self.iris.path(subject[1:-1]) for subject in self._subjects_released())
+        return self._read_again(filter(None, said_of)) == {}
 
-    stamps = {p: files.trusted(stamp) for p, stamp in listed.items() if state.stamps.get(p) != stamp}
-    for path in stamps:
-        read(path, unless=state.records[path][0] if path in state.records else None)
-        if _too_many(len(notes) + len(gone), state):
-            return None
+    def _replaced(self) -> list[str]:
+        return [path for path in (*self.gone, *self.notes) if path in self.state.records]
 
-    after, keys = before, set()
-    read_now: dict[str, Identity] = {path: facts.identity() for path, (facts, _) in notes.items()}
-    if gone or state.others != others or any(state.identities.get(p) != new for p, new in read_now.items()):
-        identities = {path: read_now.get(path) or state.identities[path] for path in sorted(listed)}
-        after = Iris(settings.base, Names(identities, others))
-        changed = _changed_keys(state, before, after, [*gone, *notes])
-        keys = {line for key in changed for line in key.split("\n")}
-        linking = [p for p, record in state.records.items() if not keys.isdisjoint(record[1].split("\n"))]
-        if _too_many(len(linking), state) or not read_again(linking):
-            return None
-    # What a note said of another, in JSON-LD, that one may say too.
-    was_read = [
-        state.records[p] for p in (*gone, *notes) if p in state.records and state.model.schema.contexts
-    ]
-    said_of = {before.path(subject[1:-1]) for record in was_read for subject in _subjects(record)}
-    if not read_again(filter(None, said_of)):
-        return None
-    if notes or gone:
+    def _subjects_released(self) -> set[str]:
+        return {subject for path in self._replaced() for subject in subjects_of(self.state.records[path])}
+
+    def _still_said(self, subjects: set[str]) -> set[str]:
+        """The shared triples about these, by any note."""
+        records = (self.state.records[path] for path in self.indexes.describing.having(subjects))
+        return {
+            line for record in records for line in record[2].split("\n") if line.partition(" ")[0] in subjects
+        }
+
+    def rewrite(self, dataset: Dataset) -> set[str]:
+        """Returns the properties and classes that gained or lost a triple."""
+        state, subjects = self.state, self._subjects_released()
+        old: set[ox.Triple] = set()
+        released: set[str] = set()
+        for path in self._replaced():
+            iris = self.earlier_iris.get(path) or self._iris_of(path)
+            old.update(triples_of(dataset, iris[0]))
+            released.update(state.records[path][2].split("\n"))
+            state.checked.notes.update(iris)
+        for path in self.gone:
+            self.indexes.put_record(path, None)
+        text, scope = [], as_terms(state.scope)
+        for path, (facts, content) in self.notes.items():
+            mapped = map_note(facts, self.iris)
+            self.indexes.put_record(path, record_of(content, mapped))
+            state.checked.notes.update(self._iris_of(path))
+            text.append(ntriples(mapped.within(scope)))
+        old.update(from_ntriples("\n".join(released - self._still_said(subjects))))
+        new = set(from_ntriples("".join(text)))
+        if has_context := bool(state.model.schema.contexts):
+            said = from_ntriples("\n".join(self._still_said({str(triple.subject) for triple in old})))
+            new.update(t for t in said if state.scope is None or term_of(t) in state.scope)
+
+        removed = old - new
+        dataset.remove(removed, ASSERTED)
+        # JSON-LD keeps a number as written. The store does not, so to remove 1.10 is to remove 1.1.
+        added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
+        dataset.add(added, ASSERTED)
+        changed = [*removed, *added]
+        state.data.note_edits(removed, added)
+        state.checked.note_edits(changed, terms := set(map(term_of, changed)))
+        read = set(read_by(dataset, state.model.rules, changed))
+        state.unreasoned = with_edits(state.unreasoned, read & removed, read.intersection(added))
+        return terms
+
+    def finish(self, terms: set[str]) -> None:
+        state, mapped, worded = self.state, [*self.notes, *self.gone], self.state.checked.worded
+        state.contents.note_edits(self.stamps, mapped)
+        outdated = [
+            path
+            for path, kept in worded.items()
+            if (kept.reads and not kept.reads.isdisjoint(terms))
+            or (kept.rests_on_files and self.files_differ)
+            or any(differs(kept.near) for differs in self.suggestions_differ if kept.near)
+        ]
+        for path in (*mapped, *outdated):
+            worded.pop(path, None)
+        state.stamps |= self.stamps
+        for path in self.gone:
+            del state.stamps[path]
+        state.identities, state.others, state.dirty = self.iris.names.notes, self.iris.names.others, True
+
+
+def update(store: GraphStore, files: Files, indexes: Indexes, paths: Collection[str]) -> bool:
+    """Catch up with the notes at `paths`, and with the other files. False if the dataset has to be built afresh.
+
+    The store has no state meanwhile, so that an update which stops half way is never taken for a whole one.
+    """
+    store.state, edit, terms = None, _Update(files, indexes, paths), set[str]()
+    if not edit.read():
+        return False
+    if edit.notes or edit.gone:
+        if not store.can_be_updated:
+            return False
         with store.writing() as dataset:
-            if dataset.is_reference:
-                return None
-            _rewrite(dataset, state, before, after, notes, gone)
-        state.checked.inconsistent = None
-    state.contents.note_edits(stamps, [*notes, *gone])
-    worded = state.checked.worded
-    for path in [*notes, *gone, *(p for p, (_, _, suggests, _) in worded.items() if suggests and keys)]:
-        worded.pop(path, None)
-    state.stamps = {path: stamp for path, stamp in (state.stamps | stamps).items() if path not in gone}
-    state.identities, state.others, state.dirty = dict(after.names.notes), others, True
-    return after
-
-
-def _rewrite(
-    dataset: Dataset,
-    state: CacheState,
-    before: Iris,
-    after: Iris,
-    notes: dict[str, tuple[NoteFacts, bytes]],
-    gone: set[str],
-) -> None:
-    old: set[ox.Triple] = set()
-    released: set[str] = set()
-    for path in (*gone, *notes):
-        if path in state.records:
-            old.update(triples_of(dataset, before.of(path)))
-            released.update(state.records.pop(path)[2].split("\n"))
-            state.checked.notes |= {before.of(path), before.minted(path)}
-    text, scope = [], as_terms(state.scope)
-    for path, (facts, content) in notes.items():
-        mapped = map_note(facts, after)
-        state.records[path] = record_of(content, mapped)
-        state.checked.notes |= {after.of(path), after.minted(path)}
-        text.append(ntriples(mapped.within(scope)))
-    if released - {""}:
-        released.difference_update(*(record[2].split("\n") for record in state.records.values() if record[2]))
-    old.update(from_ntriples("\n".join(released)))
-    new = set(from_ntriples("".join(text)))
-    if has_context := bool(state.model.schema.contexts):
-        said = from_ntriples("\n".join(_still_said(state, {str(triple.subject) for triple in old})))
-        new.update(t for t in said if state.scope is None or _term(t) in state.scope)
-
-    removed = old - new
-    dataset.remove(removed, ASSERTED)
-    # JSON-LD keeps a number as written. The store does not, so to remove 1.10 is to remove 1.1.
-    added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
-    dataset.add(added, ASSERTED)
-    state.data.note_edits(removed, added)
-    state.checked.terms.update(map(_term, [*removed, *added]))
-    read = set(read_by(dataset, state.model.rules, [*removed, *added]))
-    state.unreasoned = with_edits(state.unreasoned, read & removed, read.intersection(added))
+            terms = edit.rewrite(dataset)
+    edit.finish(terms)
+    store.state = indexes.state
+    return True

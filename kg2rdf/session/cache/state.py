@@ -1,15 +1,13 @@
 """What is remembered beside a dataset so that the next change costs only what it touches."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import Triple
-from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.model import Model, Scope
-from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Stamp
 from kg2rdf.core.shacl.checks import Result
@@ -42,6 +40,21 @@ def with_edits(
     return dict.fromkeys(come, True) | edits
 
 
+class Worded(NamedTuple):
+    """A note's findings, and what they rest on apart from the note."""
+
+    results: set[Result]
+    findings: list[Finding]
+    reads: frozenset[str]
+    """The properties and classes that were read of other notes."""
+    near: frozenset[str]
+    """The names for which a note was to be suggested."""
+    rests_on_files: bool
+    """Whether a file that comes or goes can change them."""
+    anchored: dict[str, bytes]
+    """The digests of the notes whose anchors decided them."""
+
+
 @dataclass
 class ValidationState:
     """Validation so far, and what has changed since."""
@@ -52,11 +65,20 @@ class ValidationState:
     """The IRIs of the notes that were mapped again, before and after."""
     terms: set[str] = field(default_factory=set)
     """The properties and classes that gained or lost a triple."""
-    worded: dict[str, tuple[set[Result], list[Finding], bool, dict[str, bytes]]] = field(default_factory=dict)
-    """By path: results, their findings, whether those suggest another file's name, and the digests of the
-    notes whose anchors decided them."""
+    triples: set[str] | None = field(default_factory=set)
+    """Those that came or went, as lines of N-Triples. None for too many."""
+    worded: dict[str, Worded] = field(default_factory=dict)
+    """By path."""
     inconsistent: dict[Triple, tuple[Finding, ...]] | None = None
     """By its mark, each as it reads at every statement that causes it. None after any change."""
+
+    def note_edits(self, changed: Collection[ox.Triple], terms: Collection[str]) -> None:
+        self.terms.update(terms)
+        self.inconsistent = None
+        if self.triples is None or len(self.triples) + len(changed) > 5 * MOST_CHANGES:
+            self.triples = None
+        else:
+            self.triples.update(f"{triple} .\n" for triple in changed)
 
 
 class DataFile(NamedTuple):
@@ -110,19 +132,18 @@ class CacheState:
     scope: frozenset[str] | None
     """The properties and classes that the dataset holds. None is all."""
     stamps: dict[str, Stamp | None]
-    identities: dict[str, Identity]
+    identities: Mapping[str, Identity]
     records: dict[str, NoteRecord]
-    others: list[str]
+    others: Sequence[str]
     unreasoned: Edits | None = None
     """Changes since the inferred graph was right. None: it has to be worked out afresh."""
     checked: ValidationState = field(default_factory=ValidationState)
     data: DataState = field(default_factory=DataState)
     contents: ContentsState = field(default_factory=ContentsState)
+    is_stored: bool = True
+    """False where the cache holds the findings alone, and its store is not written yet."""
     dirty: bool = True
     """Whether it differs from what the cache holds."""
-
-    def iris(self, base: str) -> Iris:
-        return Iris(base, Names(self.identities, self.others))
 
     def holds(self, scope: Scope | None) -> bool:
         """Whether the dataset has all that a job with this scope reads."""

@@ -7,7 +7,7 @@ import marshal
 import os
 import pickle
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,16 @@ from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.session.cache.folder import remove_tree
 from kg2rdf.session.cache.freshness import fingerprint
+from kg2rdf.session.cache.indexes import Indexes
 from kg2rdf.session.cache.state import CacheState
 
 _MOST_DIFFERENCES = 500
 _ABSENT = object()
 _FORMAT = b"kg2rdf cache 1\n"
+
+
+class StoreNeeded(Exception):
+    """A job asked for the graph of a cache that holds only findings."""
 
 
 class _StateUnpickler(pickle.Unpickler):
@@ -38,7 +43,7 @@ class _StateUnpickler(pickle.Unpickler):
         return found
 
 
-def _tables(state: CacheState) -> list[dict[str, Any]]:
+def _tables(state: CacheState) -> list[Mapping[str, Any]]:
     return [state.stamps, state.identities, state.records]
 
 
@@ -62,7 +67,7 @@ class NoteTables:
         stamps, plain, records = marshal.loads(data)
         identities = {path: tuple.__new__(Identity, row) for path, row in plain.items()}
         self._rows, self._checksum = [stamps, identities, records], checksum
-        whole = [rows | changed for rows, changed in zip(self._rows, _tables(state), strict=True)]
+        whole = [{**rows, **changed} for rows, changed in zip(self._rows, _tables(state), strict=True)]
         for path in gone:
             for rows in whole:
                 del rows[path]
@@ -92,6 +97,12 @@ class MemoryStore:
     def __init__(self) -> None:
         self.state: CacheState | None = None
         self.dataset: Dataset | None = None
+        self.indexes: Indexes | None = None
+        """Kept from one snapshot to the next, where the session follows the files."""
+
+    @property
+    def can_be_updated(self) -> bool:
+        return not self.readable().is_reference
 
     def readable(self) -> Dataset:
         assert self.dataset is not None
@@ -123,8 +134,13 @@ class CacheStore:
         self._open = False
         self._tables = NoteTables(folder / "notes")
         self.state = self._load()
+        self.can_be_updated = bool(self.state and self.state.is_stored)
+        self.stand_in: Dataset | None = None
+        """In place of a store that is not written, for the run that read the notes."""
 
-    def _store_files(self) -> list[tuple[str, int, int]]:
+    def _store_files(self, is_stored: bool) -> list[tuple[str, int, int]]:
+        if not is_stored:
+            return []
         files = ((entry.name, entry.stat()) for entry in os.scandir(self.folder / "store"))
         return sorted(
             (name, info.st_size, info.st_mtime_ns) for name, info in files if not name.startswith("LOG")
@@ -140,17 +156,30 @@ class CacheStore:
             if not data.startswith(self._heading(body)):
                 return None
             files, reduced = _StateUnpickler(io.BytesIO(body)).load()
-            return self._tables.restore(*reduced) if files == self._store_files() else None
+            return (
+                self._tables.restore(*reduced) if files == self._store_files(reduced[0].is_stored) else None
+            )
         except (OSError, pickle.UnpicklingError):
             return None
 
+    def _unwritten(self) -> Dataset:
+        if self.stand_in is None:
+            raise StoreNeeded
+        return self.stand_in
+
     def readable(self) -> Dataset:
+        if self.state and not self.state.is_stored:
+            return self._unwritten()
         if not self._open:
             self._dataset.store, self._open = ox.Store.read_only(str(self.folder / "store")), True
         return self._dataset
 
+    def writing(self) -> contextlib.AbstractContextManager[Dataset]:
+        is_unwritten = self.state and not self.state.is_stored
+        return contextlib.nullcontext(self._unwritten()) if is_unwritten else self.writing_to_disk()
+
     @contextlib.contextmanager
-    def writing(self) -> Iterator[OxigraphDataset]:
+    def writing_to_disk(self) -> Iterator[OxigraphDataset]:
         state, self.state = self.state, None
         self.close()
         (self.folder / "state").unlink(missing_ok=True)
@@ -167,7 +196,7 @@ class CacheStore:
     def save(self) -> None:
         if self.state and self.state.dirty:
             self.state.dirty = False
-            saved = self._store_files(), self._tables.reduce(self.state)
+            saved = self._store_files(self.state.is_stored), self._tables.reduce(self.state)
             body = pickle.dumps(saved, pickle.HIGHEST_PROTOCOL)
             replace_file(self.folder / "state", self._heading(body) + body, durable=False)
 
@@ -175,7 +204,7 @@ class CacheStore:
         self._dataset.store, self._open = ox.Store(), False  # a store closes when its last reference goes
 
     def wipe(self) -> None:
-        self.state, self._tables = None, NoteTables(self._tables.path)
+        self.state, self.stand_in, self._tables = None, None, NoteTables(self._tables.path)
         self.close()
         leftovers = [*self.folder.glob("load-*.nt"), *self.folder.glob(".kg2rdf-*.tmp")]
         for path in (self.folder / "state", *leftovers):

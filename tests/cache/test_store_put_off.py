@@ -1,0 +1,66 @@
+"""A first `validate` keeps its findings and writes no store. Whoever needs one gets it."""
+
+import random
+
+import pytest
+
+from kg2rdf import Vault
+from kg2rdf.session import catching_up
+from kg2rdf.session.building import on_disk
+from tests.cache.test_updates import ASKS, change
+from tests.support import typed_note, write_files
+
+NOTES = {
+    "a.md": typed_note("concept:a", ("born_in", "b"), ("part_of", "a"), ("uses", "gone")),
+    "b.md": typed_note("concept:b", body="[[nobody]]"),
+}
+
+
+@pytest.fixture(autouse=True)
+def any_vault_is_large(monkeypatch):
+    monkeypatch.setattr(catching_up, "FEWEST_TO_PUT_OFF", 0)
+
+
+@pytest.fixture
+def vault(make_vault, tmp_path):
+    return Vault(make_vault(NOTES), cache_dir=tmp_path / "cache")
+
+
+def has_store(vault):
+    return any(vault.session.settings().cache_dir.glob("*/store"))
+
+
+def test_the_same_question_reads_no_note_and_writes_no_store(vault, monkeypatch):
+    first = vault.validate()
+    assert {finding.code for finding in first} == {"KG330", "KG510", "KG511", "KG512"}
+    (vault.root / "b.md").touch()
+    monkeypatch.setattr(on_disk, "build", None)
+    assert vault.validate() == first
+    assert not has_store(vault)
+
+
+@pytest.mark.parametrize("ask", [*ASKS[::2], lambda vault: list(vault.query("SELECT ?t { ?n rel:uses ?t }"))])
+def test_another_question_has_the_store_written(vault, ask):
+    vault.validate()
+    assert ask(vault) == ask(Vault(vault.root, cache=False))
+    assert has_store(vault)
+
+
+def test_an_edit_has_the_store_written_once(vault, monkeypatch):
+    vault.validate(["b.md"])
+    for text in (typed_note("place:b"), typed_note("person:b")):
+        write_files(vault.root, {"b.md": text})
+        assert vault.validate() == Vault(vault.root, cache=False).validate()
+        monkeypatch.setattr(on_disk, "build", None)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_changes_give_what_a_clean_build_gives(tmp_path, seed):
+    rng, root = random.Random(seed), write_files(tmp_path / "vault", NOTES)
+    for step in range(5):
+        change(rng, root)
+        kept = Vault(root, cache_dir=tmp_path / f"cache {step}")
+        for ask in (rng.choice(ASKS[:2]), *rng.sample(ASKS, 2)):
+            assert ask(kept) == ask(Vault(root, cache=False)), f"step {step}"
+            if rng.random() < 0.3:
+                change(rng, root)
