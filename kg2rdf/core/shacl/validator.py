@@ -8,10 +8,11 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, SH, prefixed
-from kg2rdf.core.shacl.checks import Result, run_check
+from kg2rdf.core.shacl.checks import Check, Result, run_check
 from kg2rdf.core.shacl.compiler import Subclasses, compile_shapes, focus_query
 from kg2rdf.core.shacl.graph import TARGETS, ShapesGraph, Unsupported
 from kg2rdf.core.shacl.plain import plain_shapes
+from kg2rdf.core.shacl.queries import THIS, groups_to_bind
 from kg2rdf.core.store.dataset import REASONED, Dataset
 
 
@@ -59,6 +60,14 @@ def _of_the_vault(
             yield from (result for result in found if concerns(result.focus))
 
 
+def _planned(dataset: Dataset, check: Check, graphs: Sequence[str]) -> Check:
+    """A SPARQL constraint runs once for each focus node, so its EXISTS are put in order here, once."""
+    if not check.select or (select := dataset.planned(check.select, graphs, [THIS])) == check.select:
+        return check
+    blocks = tuple(start for start, _ in groups_to_bind(select)) if check.blocks else ()
+    return check._replace(select=select, blocks=blocks)
+
+
 def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str] = REASONED) -> set[Result]:
     """The results over the union of `graphs`. Raises ShapesError.
 
@@ -70,7 +79,9 @@ def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str
     if not dataset.is_reference:
         checks, left = compile_shapes(shapes, _subclasses(dataset, graphs))
         try:
-            results.update(*(run_check(dataset, check, graphs) for check in checks))
+            results.update(
+                *(run_check(dataset, _planned(dataset, check, graphs), graphs) for check in checks)
+            )
         except Unsupported:
             left = shapes.targeted()
     if left:

@@ -137,6 +137,13 @@ class Dataset(ABC):
         """The graphs of that store which together are this one."""
         return [graph]
 
+    def planned(self, text: str, graphs: Sequence[str], given: Sequence[str] = ()) -> str:
+        """A query with the same answer, as this engine runs it best. `given` will be pre-bound, as "?this" is.
+
+        It is for `solutions`, and not to be shown. `query` does this by itself.
+        """
+        return text
+
     def dump(self, graph: str) -> bytes:
         """One graph as N-Triples, in no order."""
         return as_ntriples(self.triples(graph))

@@ -116,7 +116,7 @@ def _disarm(query: str, word: str) -> tuple[str, str]:
     return _spellings(word).sub(respell, query), word[:-1] + letter
 
 
-def _may_be_keyword(query: str, word: str) -> bool:
+def may_be_keyword(query: str, word: str) -> bool:
     """Oxigraph needs no space around a keyword, so one can also hide in a longer word or in a prefix."""
     names = (token.text for token in tokenise(query) if token.kind in ("word", "name"))
     return any(word in name.partition(":")[0].lower() for name in names)
@@ -133,7 +133,7 @@ def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
     harmless, word = _disarm(query, "service")
     if (failure := _parse_failure(harmless, prefixes)) is None:
         return
-    if _may_be_keyword(harmless, word):
+    if may_be_keyword(harmless, word):
         raise QueryError(NO_SERVICE)
     raise syntax_error(query, failure, prefixes)
 
@@ -155,7 +155,7 @@ def refuse_out_of_scope(query: str, prefixes: Mapping[str, str]) -> None:
 def has_dataset_clause(query: str, prefixes: Mapping[str, str]) -> bool:
     """Whether the query has FROM. It only ever picks among the store's own graphs."""
     # Many headers have the word, and need not be tokenised for it.
-    if "from" not in _HEADER.sub("", query).lower() or not _may_be_keyword(query, "from"):
+    if "from" not in _HEADER.sub("", query).lower() or not may_be_keyword(query, "from"):
         return False
     # Parsing starts the query. So SERVICE goes wherever the letters stand, even where the tokeniser sees none.
     as_graph = re.sub(r"(?i)service(\s*silent\b)?", "GRAPH ", query) if "service" in query.lower() else query

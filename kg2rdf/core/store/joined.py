@@ -61,6 +61,9 @@ class _View(Dataset):
     def _answer(self, text: str, graphs: Sequence[str], named: Sequence[str], allow_service: bool) -> Answer:
         return self._inner._answer(text, self._actual(graphs), named, allow_service)
 
+    def planned(self, text: str, graphs: Sequence[str], given: Sequence[str] = ()) -> str:
+        return self._inner.planned(text, self._actual(graphs), given)
+
     def construct(self, text: str, graphs: Sequence[str]) -> bytes:
         return self._inner.construct(text, self._actual(graphs))
 

@@ -46,6 +46,17 @@ def as_answer(result: Any) -> Answer:
     return bool(result) if isinstance(result, ox.QueryBoolean) else list(dict.fromkeys(result))
 
 
+def planned_for(
+    store: ox.Store, text: str, graphs: Sequence[str], prefixes: Mapping[str, str], given: Sequence[str] = ()
+) -> str:
+    """See `Dataset.planned`."""
+    if "exists" not in text.lower():
+        return text
+    from kg2rdf.core.store.exists.rewrite import with_quick_exists
+
+    return with_quick_exists(text, store, _graph_names(graphs), prefixes, given)
+
+
 class OxigraphDataset(Dataset):
     def __init__(self, base: str, store: ox.Store | None = None):
         super().__init__(base)
@@ -90,6 +101,9 @@ class OxigraphDataset(Dataset):
     def dump(self, graph: str) -> bytes:
         return self.store.dump(format=_N_TRIPLES, from_graph=ox.NamedNode(graph)) or b""
 
+    def planned(self, text: str, graphs: Sequence[str], given: Sequence[str] = ()) -> str:
+        return planned_for(self.store, text, graphs, self.prefixes, given)
+
     def construct(self, text: str, graphs: Sequence[str]) -> bytes:
         with explained(text, self.prefixes):
             triples: Any = self.store.query(text, prefixes=self.prefixes, default_graph=_graph_names(graphs))
@@ -114,7 +128,8 @@ class OxigraphDataset(Dataset):
             if not {*chosen["FROM"], *chosen["NAMED"]}.isdisjoint(held):
                 scope = _scope(chosen["FROM"], chosen["NAMED"], named)
         try:
-            result = self.store.query(with_tight_calls(text), prefixes=self.prefixes, **scope)
+            planned = self.planned(text, [*graphs, *named])
+            result = self.store.query(with_tight_calls(planned), prefixes=self.prefixes, **scope)
             return as_answer(result)
         except (OSError, RuntimeError) as error:
             if is_storage_failure(error, allow_service):

@@ -166,6 +166,12 @@ def groups_around(tokens: Sequence[Token], token: Token) -> list[int]:
     return groups
 
 
+def closing(tokens: Sequence[Token], opening: int) -> int:
+    """The index of the bracket that closes the one at `opening`, or the number of tokens if none does."""
+    later = range(opening + 1, len(tokens))
+    return next((n for n in later if tokens[n].depth <= tokens[opening].depth), len(tokens))
+
+
 def iri_tokens(query: str) -> Iterator[Token]:
     """The IRIs and prefixed names, with those in VALUES blocks and without those in PREFIX lines."""
     tokens = tokenise(query)
