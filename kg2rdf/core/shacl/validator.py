@@ -86,10 +86,11 @@ def validate_dataset(dataset: Dataset, shapes: ShapesGraph, graphs: Sequence[str
             left = shapes.targeted()
     if left:
         from kg2rdf.core.shacl.fallback import run_pyshacl
+        from kg2rdf.core.store.exists.in_rdflib import ordered_exists
 
-        results |= run_pyshacl(
-            (triple for graph in graphs for triple in dataset.triples(graph)), shapes, left
-        )
+        with contextlib.nullcontext() if dataset.is_reference else ordered_exists():
+            triples = (triple for graph in graphs for triple in dataset.triples(graph))
+            results |= run_pyshacl(triples, shapes, left)
     vault = dataset.without_data
     return set(_of_the_vault(results, vault, shapes, graphs)) if vault else results
 

@@ -37,7 +37,7 @@ class Chain(NamedTuple):
     """Whether it looks up something that Oxigraph would scan."""
 
 
-def branches_of(block: Block) -> Iterator[list[Part]]:
+def _branches(block: Block) -> Iterator[list[Part]]:
     return ([part for clause in branch for part in clause.parts] for branch in block.branches)
 
 
@@ -45,9 +45,7 @@ def _patterns(part: Part) -> Iterator[Pattern]:
     if isinstance(part, Pattern):
         yield part
     else:
-        yield from (
-            pattern for branch in branches_of(part) for inner in branch for pattern in _patterns(inner)
-        )
+        yield from (pattern for branch in _branches(part) for inner in branch for pattern in _patterns(inner))
 
 
 def given_by(part: Part) -> Known:
@@ -64,7 +62,7 @@ def _bound(term: str, known: Known) -> Bound:
 
 def _cost(part: Part, known: Known, count: Count) -> Cost:
     if isinstance(part, Block):
-        starts = ([_cost(inner, known, count) for inner in branch] for branch in branches_of(part))
+        starts = ([_cost(inner, known, count) for inner in branch] for branch in _branches(part))
         return max(min(costs, default=Cost.ONE) for costs in starts)
     subject, value = _bound(part.subject, known), _bound(part.value, known)
     is_tied = part.subject in known or part.value in known
@@ -86,7 +84,7 @@ def _walks_once(part: Part, row: Known) -> bool:
 def _written(part: Part, known: Known, count: Count) -> tuple[str, bool]:
     if isinstance(part, Pattern):
         return f"{part.subject} {part.path} {part.value} .", False
-    chains = [chain(branch, known, known, count) for branch in branches_of(part)]
+    chains = [chain(branch, known, known, count) for branch in _branches(part)]
     return part.keyword + " UNION".join(f" {{ {c.text} }}" for c in chains), any(c.gains for c in chains)
 
 

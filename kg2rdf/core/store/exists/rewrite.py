@@ -23,9 +23,11 @@ Why the answer is the same:
    sees outside values, which by the standard it should not. It never does so if the EXISTS has a join. So either the
    EXISTS had a join and we keep one, or it filters a whole WHERE clause, which is never looked up.
 
-A query with SERVICE is left alone, since its text may be sent on, and so is one that does not parse.
+A query with SERVICE is left alone, since its text may be sent on, and so is one that does not parse, or
+that would pass a limit once rewritten.
 """
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -37,6 +39,8 @@ from kg2rdf.core.store.exists.known import Bound, Known, is_in_bind, known_at, m
 from kg2rdf.core.store.exists.order import FEW, Count, Part, chain, given_by, looked_up_optional
 from kg2rdf.core.store.exists.parts import Block, Clause, Pattern, Unreadable, read_group
 from kg2rdf.core.store.guards import may_be_keyword, parses
+from kg2rdf.core.store.limits import refuse_oversized
+from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.core.store.tokens import TOP, Edit, Token, closing, prologue_of, splice, tokenise
 
 # A join with this table changes no test. With a single row it would be optimised away.
@@ -110,6 +114,9 @@ def _edits(query: str, opening: int, given: Collection[str], count: Count) -> li
         group = read_group(query, opening)
     except Unreadable:
         return []
+    parts = [part for clause in group for part in clause.parts]
+    if len(parts) + sum(bool(clause.gives) for clause in group) < 2 and Block not in map(type, parts):
+        return []
     end = closing(tokens, opening)
     computed = {name.text for word, name in itertools.pairwise(tokens[opening:end]) if word.text == "AS"}
     if computed and computed & {*given, *(token.text for token in tokens[:opening] + tokens[end:])}:
@@ -147,10 +154,9 @@ def with_quick_exists(
         rows: Any = store.query(probe, prefixes=dict(prefixes), default_graph=graphs)
         return sum(1 for _ in rows)
 
-    try:
-        edits = [edit for opening in openings for edit in _edits(query, opening, given, count)]
-    except SyntaxError:
-        return query
-    if edits and parses(query, prefixes) and parses(rewritten := splice(query, edits), prefixes):
-        return rewritten
+    with contextlib.suppress(SyntaxError, QueryError):
+        if edits := [edit for opening in openings for edit in _edits(query, opening, given, count)]:
+            refuse_oversized(rewritten := splice(query, edits))
+            if parses(query, prefixes) and parses(rewritten, prefixes):
+                return rewritten
     return query
