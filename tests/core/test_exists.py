@@ -152,7 +152,9 @@ def test_near_misses_run_as_they_are_written(where):
 
 
 def test_an_exists_in_an_inner_group_does_not_start_to_see_outside_values():
-    assert inside_exists(":n2 :to ?n, ?m { ?n a :Note FILTER EXISTS { ?m :to ?n . ?m a :Note } }")
+    assert inside_exists(
+        ":n2 :to ?n, ?m OPTIONAL { { ?n :tag ?t FILTER EXISTS { ?m :to ?n . ?m a :Note } } }"
+    )
 
 
 def test_a_query_near_the_limits_is_not_taken_past_them():

@@ -49,7 +49,7 @@ def test_a_constraint_gives_pyshacls_results(seed, monkeypatch):
     for _ in range(20):
         queries = Queries(rng, wild=False, subject="$this")
         # Without a pattern of its own, $this is put into the text of the query.
-        where = queries.pick(queries.where, lambda: f"FILTER ({queries.condition()})")
+        where = queries.where() if rng.random() < 0.5 else f"FILTER ({queries.condition()})"
         data, shape = turtle(rng), constraint(where)
         runs.clear()
         assert at_fault("oxigraph", data, shape) == at_fault("reference", data, shape), shape

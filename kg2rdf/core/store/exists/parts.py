@@ -1,6 +1,7 @@
 """Reads the group after an EXISTS into its parts, with one triple pattern for each that Oxigraph would make."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from kg2rdf.core.store.tokens import Token, closing, tokenise
@@ -140,8 +141,9 @@ class _Reader:
             steps = [_Step(self.term())] if self.next.kind == "variable" else self.path()
             while True:
                 between = [f"{self.stem}{self.position}_{n}" for n in range(1, len(steps))]
-                stops = [subject, *between, self.node(inner := [])]
-                for step, ends in zip(steps, zip(stops, stops[1:], strict=False), strict=True):
+                inner: list[Pattern | Block] = []
+                stops = [subject, *between, self.node(inner)]
+                for step, ends in zip(steps, pairwise(stops), strict=True):
                     start, end = ends[::-1] if step.backwards else ends
                     found.append(Pattern(start, step.path, end, step.repeats))
                 found += inner

@@ -135,7 +135,7 @@ def _edits(query: str, opening: int, given: Collection[str], count: Count) -> li
 def with_quick_exists(
     query: str,
     store: ox.Store,
-    graphs: list[ox.NamedNode],
+    graphs: list[Any],
     prefixes: Mapping[str, str],
     given: Collection[str] = (),
 ) -> str:
