@@ -229,7 +229,7 @@ class Reasoner:
 
     def _whole(self, rule: StagedRule, growth: Growth) -> set[Triple]:
         found: set[Triple] = set()
-        for row in self._space.select(rule.query, self._space.visible):
+        for row in self._space.select_own(rule.query):
             found.update(given_for(rule, row))
             if len(found) > growth.most:
                 raise growth.refusal()

@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.terms import Triple
 from kg2rdf.core.store.oxigraph import as_stored
-from kg2rdf.core.store.tokens import Token, declared_prefixes, expand, iri_tokens, splice, tokenise
+from kg2rdf.core.store.tokens import closing, declared_prefixes, expand, iri_tokens, splice, tokenise
 
 _VARIABLE = "urn:kg2rdf:variable:"
 
@@ -17,11 +17,6 @@ def with_whole_iris(query: str, prefixes: Mapping[str, str]) -> str:
     known = {**prefixes, **declared_prefixes(query)}
     names = ((token, expand(token, known)) for token in iri_tokens(query) if token.kind == "name")
     return splice(query, ((token.start, token.end, f"<{iri}>") for token, iri in names if iri))
-
-
-def closing(tokens: Sequence[Token], opening: int) -> int:
-    """The index of the bracket that closes this one."""
-    return next(n for n in range(opening + 1, len(tokens)) if tokens[n].depth <= tokens[opening].depth)
 
 
 def groups_in(text: str) -> list[tuple[int, int]]:

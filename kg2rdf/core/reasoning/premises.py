@@ -21,7 +21,7 @@ class Premises:
 
     def _solutions(self, scope: Scope) -> list[Binding]:
         if scope.query not in self._rows:
-            rows = self._space.select(scope.query, self._space.visible)
+            rows = self._space.select_own(scope.query)
             self._rows[scope.query] = sorted(rows, key=lambda row: (len(row), sorted(row.items())))
         return self._rows[scope.query]
 

@@ -13,12 +13,12 @@ from rdflib.plugins.sparql.parserutils import CompValue
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import Triple
-from kg2rdf.core.reasoning.flat import closing, groups_in
+from kg2rdf.core.reasoning.flat import groups_in
 from kg2rdf.core.reasoning.rules import Block, Key, Scope, StagedRule, pattern_key
 from kg2rdf.core.reasoning.written import WrittenRule
 from kg2rdf.core.store.oxigraph import as_stored
 from kg2rdf.core.store.reference import from_rdflib, parse_query
-from kg2rdf.core.store.tokens import AGGREGATES, Edit, prologue_of, splice, tokenise
+from kg2rdf.core.store.tokens import AGGREGATES, Edit, closing, prologue_of, splice, tokenise
 
 _ANY: Key = ("", "")
 _NEEDED, _TESTED, _OPTIONAL, _NEGATED = range(4)

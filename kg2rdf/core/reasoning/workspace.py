@@ -17,6 +17,7 @@ from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY, Triple, triples_te
 from kg2rdf.core.reasoning.flat import variables_of
 from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Key, Rule
 from kg2rdf.core.store.dataset import Dataset, from_ntriples
+from kg2rdf.core.store.oxigraph import planned_for
 from kg2rdf.core.store.sparql import as_sparql_text
 
 Binding = dict[str, str]
@@ -183,6 +184,10 @@ class Workspace:
         names = [f"?{variable.value}" for variable in result.variables]
         for row in result:
             yield {name: str(term) for name, term in zip(names, row, strict=True) if term is not None}
+
+    def select_own(self, query: str) -> Iterator[Binding]:
+        """For the query of a user's rule, which may have an EXISTS to put in order."""
+        return self.select(planned_for(self._store, query, self.visible, {}), self.visible)
 
     def _pattern(self, pattern: Triple, rule: Rule) -> str:
         subject, predicate, value = map(as_sparql_text, pattern)
