@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 _on_progress: Callable[[str, int, int], None] | None = None
 _on_notice: Callable[[str], None] | None = None
+notices_given = 0
 
 
 def listen(
@@ -21,6 +22,8 @@ def step(what: str, done: int = 0, total: int = 0) -> None:
 
 def notice(message: str) -> None:
     """Say something that the user should know but that stops nothing."""
+    global notices_given
+    notices_given += 1
     if _on_notice:
         _on_notice(message)
     else:

@@ -156,6 +156,7 @@ def _rewrite(
     added = [t for t in (new if has_context else new - old) if not any(dataset.triples(ASSERTED, *t))]
     dataset.add(added, ASSERTED)
     state.data.note_edits(removed, added)
+    state.exported.note_edits([*removed, *added])
     state.checked.terms.update(map(_term, [*removed, *added]))
     read = set(read_by(dataset, state.model.rules, [*removed, *added]))
     state.unreasoned = with_edits(state.unreasoned, read & removed, read.intersection(added))

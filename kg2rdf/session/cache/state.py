@@ -104,6 +104,20 @@ class ContentsState:
 
 
 @dataclass
+class ExportState:
+    checksum: int | None = None
+    """Of the file that holds the asserted graph in an export's order. None: no such file is of use."""
+    stale: set[str] = field(default_factory=set)
+    """The subjects that have gained or lost a triple since it was written."""
+
+    def note_edits(self, triples: Iterable[ox.Triple]) -> None:
+        if self.checksum is not None:
+            self.stale.update(triple.subject.value for triple in triples)  # type: ignore[union-attr]
+            if len(self.stale) > 5 * MOST_CHANGES:
+                self.checksum, self.stale = None, set()
+
+
+@dataclass
 class CacheState:
     fingerprint: bytes
     model: Model
@@ -118,6 +132,7 @@ class CacheState:
     checked: ValidationState = field(default_factory=ValidationState)
     data: DataState = field(default_factory=DataState)
     contents: ContentsState = field(default_factory=ContentsState)
+    exported: ExportState = field(default_factory=ExportState)
     dirty: bool = True
     """Whether it differs from what the cache holds."""
 

@@ -27,7 +27,7 @@ _ABSENT = object()
 _FORMAT = b"kg2rdf cache 1\n"
 
 
-class _StateUnpickler(pickle.Unpickler):
+class RecordUnpickler(pickle.Unpickler):
     """Builds only the product's own records: a vault from elsewhere can name a cache folder inside itself."""
 
     def find_class(self, module: str, name: str) -> Any:
@@ -139,7 +139,7 @@ class CacheStore:
             body = memoryview(data)[len(self._heading(b"")) :]
             if not data.startswith(self._heading(body)):
                 return None
-            files, reduced = _StateUnpickler(io.BytesIO(body)).load()
+            files, reduced = RecordUnpickler(io.BytesIO(body)).load()
             return self._tables.restore(*reduced) if files == self._store_files() else None
         except (OSError, pickle.UnpicklingError):
             return None
@@ -178,7 +178,7 @@ class CacheStore:
         self.state, self._tables = None, NoteTables(self._tables.path)
         self.close()
         leftovers = [*self.folder.glob("load-*.nt"), *self.folder.glob(".kg2rdf-*.tmp")]
-        for path in (self.folder / "state", *leftovers):
+        for path in (self.folder / "state", self.folder / "exported.nt", *leftovers):
             path.unlink(missing_ok=True)
         remove_tree(self.folder / "store")
 
