@@ -10,10 +10,12 @@ from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.terms import ASSERTED, INFERRED, SH, SHAPE, SHAPES, VOCABULARY, prefixes
 from kg2rdf.core.contents.terms import EVERY_GRAPH, OF_THIS_COPY
 from kg2rdf.core.export.edges import COLUMNS, EDGE_FORMATS, Row, inferred_rows, serialise_rows, written_rows
-from kg2rdf.core.export.rdf import RDF_FORMATS, serialise
+from kg2rdf.core.export.ordering import ordered
+from kg2rdf.core.export.rdf import RDF_FORMATS, serialise, serialise_ordered
 from kg2rdf.core.model import Model
 from kg2rdf.core.store.dataset import Dataset, as_ntriples
 from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
+from kg2rdf.session.cache.exported import ordered_asserted
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.snapshot import Snapshot
 
@@ -49,9 +51,9 @@ def exported_contents(snapshot: Snapshot) -> dict[str, bytes]:
 def graphs_of(
     snapshot: Snapshot, infer: bool, vocabulary: bool = False, shapes: bool = False, contents: bool = False
 ) -> dict[str, bytes]:
-    """N-Triples by graph name."""
-    dataset, settings, model = snapshot.dataset(infer), snapshot.settings, snapshot.model
-    graphs = {name: dataset.dump(name) for name in [ASSERTED, INFERRED][: 1 + infer]}
+    """N-Triples by graph name, each in an export's order."""
+    settings, model = snapshot.settings, snapshot.model
+    graphs = {INFERRED: snapshot.dataset().dump(INFERRED)} if infer else {}
     if contents:
         graphs |= exported_contents(snapshot)
     if vocabulary:
@@ -59,7 +61,7 @@ def graphs_of(
     if shapes:
         users = _user_shapes(settings.shapes)
         graphs[SHAPES] = as_ntriples([*own_shapes(model.ontology, model.rules, settings.links), *users])
-    return graphs
+    return {ASSERTED: ordered_asserted(snapshot)} | {name: ordered(text) for name, text in graphs.items()}
 
 
 def edge_rows(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Row]:
@@ -73,7 +75,7 @@ def export(
 ) -> bytes:
     if format in RDF_FORMATS:
         names = snapshot.prefixes | {"shape": SHAPE}
-        return serialise(
+        return serialise_ordered(
             graphs_of(snapshot, infer, vocabulary, shapes, contents), format, names, snapshot.iris.owner
         )
     if format == "graphml":

@@ -1,11 +1,12 @@
 """Graphs in the RDF syntaxes. The same triples always give the same bytes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.core.export.ordering import ordered, with_added
 
 RDF_FORMATS = ("turtle", "jsonld", "nt", "nq", "trig", "rdfxml")
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -13,17 +14,9 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 Where = Callable[[str], str | None]
 """The path of the note that an IRI belongs to."""
 
-_TYPE_FIRST = b"> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> "
 
-
-def _ordered(ntriples: bytes) -> list[bytes]:
-    """By subject, with a note ahead of its parts and its types ahead of its other properties."""
-    lines = set(ntriples.split(b"\n")) - {b""}
-    return sorted(lines, key=lambda line: line.replace(_TYPE_FIRST, b"> ! ", 1).replace(b">", b" ", 1))
-
-
-def _parse(lines: Iterable[bytes]) -> Iterator[ox.Quad]:
-    return ox.parse(b"\n".join(lines), ox.RdfFormat.N_QUADS, lenient=True)
+def _parse(nquads: bytes) -> Iterator[ox.Quad]:
+    return ox.parse(nquads, ox.RdfFormat.N_QUADS, lenient=True)
 
 
 def refuse_non_xml(text: str, path: str | None) -> None:
@@ -60,14 +53,20 @@ def serialise(
     graphs: Mapping[str, bytes], format: str, prefixes: Mapping[str, str], where: Where = str
 ) -> bytes:
     """`graphs` holds N-Triples by graph name. Only nq and trig keep the graphs apart."""
+    return serialise_ordered({name: ordered(text) for name, text in graphs.items()}, format, prefixes, where)
+
+
+def serialise_ordered(
+    graphs: Mapping[str, bytes], format: str, prefixes: Mapping[str, str], where: Where = str
+) -> bytes:
+    """Like `serialise`, for graphs that are each `ordered` already."""
     if format in ("nq", "trig"):
-        lines = [
-            line[:-1] + f"<{name}> .".encode() for name, text in graphs.items() for line in _ordered(text)
-        ]
+        lines = b"".join(text.replace(b".\n", f"<{name}> .\n".encode()) for name, text in graphs.items())
     else:
-        lines = _ordered(b"".join(graphs.values()))
+        first, *others = graphs.values() or [b""]
+        lines = with_added(first, b"".join(others))
     if format in ("nt", "nq"):
-        return b"".join(line + b"\n" for line in lines)
+        return lines
     used = {
         name: iri for name, iri in prefixes.items() if any(iri.encode() in text for text in graphs.values())
     }
