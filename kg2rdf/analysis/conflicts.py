@@ -91,6 +91,12 @@ class CheckResult(tuple[Conflict, ...]):
     notices: tuple[str, ...] = ()
     """What looks like a slip in it."""
 
+    @classmethod
+    def of(cls, check: Check, conflicts: Iterable[Conflict], notices: tuple[str, ...] = ()) -> Self:
+        result = cls(conflicts)
+        result.check, result.notices = check, notices
+        return result
+
 
 class Conflicts(_FieldsFromChecks):
     """A tuple of conflicts for each check."""
@@ -122,10 +128,16 @@ class _Reporter:
         self._edges_from: dict[str, list[tuple[Any, ...]]] = {}
         self.successors: dict[str, str] = dict(graph.rows("graph/successors"))
         self.successions = Successions(self.successors, lambda iri: within(self.note(iri).path or ""))
-        pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
-        self.tracer = EdgeTracer(self.snapshot.model.rules, [*graph.typed_edges, *pointers])
         self.steps = StepWriter(self.snapshot)
-        self.adviser = Adviser(graph, self.tracer, self.successors, self.places, self.steps)
+
+    @functools.cached_property
+    def tracer(self) -> EdgeTracer:
+        pointers = ((note, _SUCCESSOR, successor) for note, successor in self.successors.items())
+        return EdgeTracer(self.snapshot.model.rules, [*self.graph.typed_edges, *pointers])
+
+    @functools.cached_property
+    def adviser(self) -> Adviser:
+        return Adviser(self.graph, self.tracer, self.successors, self.places, self.steps)
 
     def is_note(self, value: object) -> bool:
         """A missing note and an attachment count, since an edge can lead to them."""
@@ -379,8 +391,7 @@ def find_conflicts(
         ]
         if not (isinstance(check, OwnCheck) and check.is_ordered):
             kept.sort(key=lambda item: [note.path or note.id for note in item.notes])
-        result = found[check.key] = CheckResult(kept)
-        result.check, result.notices = check, notices
-        for notice in result.notices:
+        found[check.key] = CheckResult.of(check, kept, notices)
+        for notice in notices:
             reporter.snapshot.tell(notice)
     return found

@@ -87,7 +87,7 @@ def hubs(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Mi
         largest_first = sorted(states, key=lambda state: (-state.notes, state.topic))
         return MissingHubs(missing, len(found) - len(missing), tuple(largest_first))
 
-    return with_graph(vault.session, selection, job)
+    return with_graph(vault.session, selection, job, kept_as=("hubs", limit))
 
 
 def _find_topic(graph: NoteGraph, name: str) -> Topic:

@@ -4,8 +4,9 @@ import datetime
 import re
 import statistics
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import field
+from collections.abc import Iterable, Sequence
+from dataclasses import field, replace
+from operator import itemgetter
 from typing import Unpack
 from urllib.parse import unquote
 
@@ -22,6 +23,9 @@ from kg2rdf.session.vault import Vault
 _DAY = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?").fullmatch
 _TOP = 5
+
+_Dated = tuple[str, str, str | None]
+"""The fields of a `DatedNote`."""
 
 
 class DatedNote(Note):
@@ -88,8 +92,8 @@ def _date_in(text: str) -> str | None:
         return None
 
 
-def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
-    """From the first date field that holds one, else from git."""
+def _dates_in_fields(graph: NoteGraph, notes: Iterable[int]) -> list[_Dated]:
+    """From the first date field that holds one."""
     dates: dict[int, str] = {}
     for key in graph.settings.date_fields:
         for iri, text, is_link in graph.values(field_iri(key)):
@@ -97,10 +101,13 @@ def _dates(graph: NoteGraph, notes: Collection[int]) -> dict[int, str]:
                 date := _date_in(unquote(text.rpartition("/")[2]) if is_link else text)
             ):
                 dates.setdefault(graph.number[iri], date)
-    if undated := [note for note in notes if note not in dates]:
-        commits = first_commits(graph.vault.settings.root)
-        dates |= {note: commits[graph.paths[note]] for note in undated if graph.paths[note] in commits}
-    return dates
+    return [(*graph.named(note), dates.get(note)) for note in notes]
+
+
+def _with_dates_from_git(vault: Vault, notes: Sequence[_Dated]) -> list[_Dated]:
+    """A commit changes these and no note, so they are never taken from the cache."""
+    commits = {} if all(date for _, _, date in notes) else first_commits(vault.root)
+    return [(path, title, date or commits.get(path)) for path, title, date in notes]
 
 
 def _link_fields(graph: NoteGraph) -> dict[str, int]:
@@ -118,11 +125,11 @@ def _orphans(graph: NoteGraph) -> list[int]:
 def orphans(vault: Vault, **selection: Unpack[Selection]) -> Orphans:
     """The notes that no other note links to."""
 
-    def job(graph: NoteGraph) -> Orphans:
-        dates = _dates(graph, found := _orphans(graph))
-        return Orphans(tuple(DatedNote(*graph.named(note), dates.get(note)) for note in found), len(graph))
+    def job(graph: NoteGraph) -> tuple[list[_Dated], int]:
+        return _dates_in_fields(graph, _orphans(graph)), len(graph)
 
-    return with_graph(vault.session, selection, job)
+    found, notes = with_graph(vault.session, selection, job, kept_as="orphans")
+    return Orphans(tuple(DatedNote(*note) for note in _with_dates_from_git(vault, found)), notes)
 
 
 def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
@@ -136,19 +143,18 @@ def density(vault: Vault, **selection: Unpack[Selection]) -> Density:
         share = ratio(links, notes * (notes - 1))
         return Density(notes, links, mean, mean, median, outgoing.count(0), incoming.count(0), share)
 
-    return with_graph(vault.session, selection, job)
+    return with_graph(vault.session, selection, job, kept_as="density")
 
 
 def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
     """The vault on one page."""
 
-    def job(graph: NoteGraph) -> Stats:
+    def job(graph: NoteGraph) -> tuple[Stats, list[_Dated]]:
         notes, lonely = range(len(graph)), len(_orphans(graph))
         linked = sorted((-len(graph.incoming[note]), note) for note in notes if graph.incoming[note])
         maps = sorted((-len(members), note) for note, members in graph.maps.items())
-        dated = [DatedNote(*graph.named(note), date) for note, date in sorted(_dates(graph, notes).items())]
-        return Stats(
-            datetime.date.today().isoformat(),
+        undated = Stats(
+            "",
             len(notes),
             dict(QueryRun(graph, "graph/stats").rows("folder notes")),
             len(graph.links),
@@ -160,10 +166,14 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             tuple(Map(*graph.named(note), -size) for size, note in maps),
             ratio(sum(map(len, graph.maps.values())), len(maps)),
             tuple(ClusterSize(label, len(group)) for label, group in labelled_clusters(graph)),
-            min(dated, key=lambda note: note.date or "", default=None),
-            max(dated, key=lambda note: note.date or "", default=None),
+            None,
+            None,
             count_aside(graph.vault_settings, graph.vault.names.notes),
             _link_fields(graph),
         )
+        return undated, _dates_in_fields(graph, notes)
 
-    return with_graph(vault.session, selection, job)
+    found, notes = with_graph(vault.session, selection, job, kept_as="stats")
+    dated = [note for note in _with_dates_from_git(vault, notes) if note[2]]
+    oldest, newest = (DatedNote(*end(dated, key=itemgetter(2))) if dated else None for end in (min, max))
+    return replace(found, date=datetime.date.today().isoformat(), oldest=oldest, newest=newest)

@@ -7,6 +7,7 @@ from typing import TypedDict, TypeVar
 
 from kg2rdf.analysis.aside import count_aside, refuse_aside
 from kg2rdf.analysis.notegraph import NoteFilter, NoteGraph
+from kg2rdf.analysis.remembering import graph_queries, remembered_analysis
 from kg2rdf.analysis.settings import graph_settings
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose
@@ -14,7 +15,6 @@ from kg2rdf.base.paths import in_vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, field_iri
 from kg2rdf.core.mapping.facts import OWN_KEYS, wanted_type
-from kg2rdf.core.store.named import named_query, query_names
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
@@ -51,12 +51,17 @@ def terms_read(settings: Settings) -> frozenset[str]:
     """One scope for all the analyses, so that a second finds the graph in memory as it needs it."""
     own = graph_settings(settings)
     fields = (own.type_field, own.topics_field, own.description_field, *own.date_fields, *own.state_fields)
-    named = (iris_in(named_query(name).text) for name in query_names() if name.startswith("graph/"))
+    named = (iris_in(query.text) for query in graph_queries())
     return frozenset([f"{KG}hasAnchor", *map(field_iri, fields)]).union(*named)
 
 
-def with_graph(session: Session, selection: Selection, job: Callable[..., T], *notes: str) -> T:
-    """`job(graph, *numbers)`, with the number of each of the NOTE arguments."""
+def with_graph(
+    session: Session, selection: Selection, job: Callable[..., T], *notes: str, kept_as: object = None
+) -> T:
+    """`job(graph, *numbers)`, with the number of each of the NOTE arguments.
+
+    For the cache to keep the result of a job that reads only the graph, give its name and arguments as `kept_as`.
+    """
     settings = session.settings()
     if settings.type_field in OWN_KEYS:
         session.tell(f'"{settings.type_field}" has a meaning of its own, so as type_field it gives no types.')
@@ -76,8 +81,13 @@ def with_graph(session: Session, selection: Selection, job: Callable[..., T], *n
         progress.step("Analysing")
         return job(graph, *(graph.number[snapshot.iris.of(path)] for path in paths))
 
-    terms = terms_read(settings)
-    return session.read(run, lambda _: terms)
+    def recall(snapshot: Snapshot) -> T:
+        question = kept_as, note_filter(settings, selection), notes
+        return remembered_analysis(snapshot, question, lambda: run(snapshot))
+
+    graph_settings(settings)  # a faulty table is refused before any note is read
+    terms = functools.cache(lambda: terms_read(settings))
+    return session.read(recall if kept_as else run, lambda _: terms())
 
 
 def require_two(graph: NoteGraph, a: int, b: int) -> None:

@@ -102,7 +102,7 @@ def bridges(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) ->
         best, sample = run.rows("note betweenness splits", limit), run.betweenness[1]
         return Bridges(tuple(bridge(*row) for row in best), bool(sample), sample, len(graph))
 
-    return with_graph(vault.session, selection, job)
+    return with_graph(vault.session, selection, job, kept_as=("bridges", limit))
 
 
 def labelled_clusters(graph: NoteGraph) -> list[tuple[str, list[int]]]:
@@ -132,7 +132,7 @@ def clusters(vault: Vault, **selection: Unpack[Selection]) -> Clusters:
         score = modularity(graph.network.pairs, [*groups, *([note] for note in alone)])
         return Clusters(score, tuple(found), graph.notes(alone))
 
-    return with_graph(vault.session, selection, job)
+    return with_graph(vault.session, selection, job, kept_as="clusters")
 
 
 def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) -> Synthesis:
@@ -149,7 +149,7 @@ def synthesis(vault: Vault, *, limit: int = 10, **selection: Unpack[Selection]) 
         generic = (GenericTerm(run.vocabulary.spelling(term), why) for term, why in run.generic_terms.items())
         return Synthesis(tuple(pairs), len(graph), sum(map(bool, graph.descriptions)), tuple(generic))
 
-    return with_graph(vault.session, selection, job)
+    return with_graph(vault.session, selection, job, kept_as=("synthesis", limit))
 
 
 def measure(
@@ -190,4 +190,4 @@ def measure_notes(graph: NoteGraph) -> Connectivity:
 
 def connectivity(vault: Vault, **selection: Unpack[Selection]) -> Connectivity:
     """How much of the vault can be reached from the rest."""
-    return with_graph(vault.session, selection, measure_notes)
+    return with_graph(vault.session, selection, measure_notes, kept_as="connectivity")

@@ -1,5 +1,6 @@
 """`analyze`: the typed graph in figures, how it has drifted from the ontology, and its conflicts."""
 
+import functools
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,9 +9,11 @@ from typing import Any
 
 from kg2rdf.analysis.aside import refuse_aside
 from kg2rdf.analysis.checks import checks
-from kg2rdf.analysis.conflicts import CheckResult, Conflicts, find_conflicts
+from kg2rdf.analysis.conflicts import CheckResult, Conflict, Conflicts, find_conflicts
 from kg2rdf.analysis.notegraph import NoteGraph
 from kg2rdf.analysis.own_checks import OwnCheck, own_checks
+from kg2rdf.analysis.pasting import vault_options
+from kg2rdf.analysis.remembering import remembered_analysis
 from kg2rdf.analysis.report import NOT_IN_JSON, Report
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
@@ -19,7 +22,6 @@ from kg2rdf.base.terms import KG, edge_name
 from kg2rdf.core.export.edges import Row, source_name
 from kg2rdf.core.model import Model
 from kg2rdf.core.ontology.model import Ontology
-from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.validation.findings import Finding
@@ -108,6 +110,8 @@ def _own_types(ontology: Ontology) -> tuple[set[str], set[str]]:
     """The edge types and node types whose disuse is news: of a schema, not those that it only takes over."""
     if not ontology.has_schema:
         return set(ontology.edges), set(ontology.node_types)
+    from kg2rdf.core.ontology.reader import read_ontology
+
     shipped = read_ontology()
     edges = {name for name, edge in ontology.edges.items() if edge != shipped.edges.get(name)}
     return (
@@ -127,15 +131,10 @@ def _drift(ontology: Ontology, edge_types: Mapping[str, int], node_types: Mappin
     )
 
 
-def _analysis(
-    snapshot: Snapshot,
-    within: Callable[[str], bool],
-    thresholds: Mapping[str, float],
-    own: Sequence[OwnCheck],
-) -> Analysis:
-    findings = tuple(configured_findings(snapshot, within))
-    graph = NoteGraph(snapshot.dataset().select, snapshot)
+def _figures(graph: NoteGraph, within: Callable[[str], bool]) -> dict[str, Any]:
+    """The fields of an `Analysis`, but for its findings and conflicts."""
     progress.step("Analysing")
+    snapshot = graph.vault
     names, ontology = snapshot.names, snapshot.model.ontology
     chosen = list(filter(within, names.notes))
     paths = {snapshot.iris.of(p): p for p in chosen if not snapshot.settings.obsidian.sets_aside(p)}
@@ -179,27 +178,48 @@ def _analysis(
     )
     missing = unresolved if profile else ()
     orphans = [named(path) for path in graph_notes if path not in outgoing and path not in incoming]
-    return Analysis(
-        len(paths),
-        len(graph_notes),
-        len(edges),
-        _by_count(edge_types),
-        _by_count(node_types),
-        top(outgoing + incoming, missing),
-        top(outgoing),
-        top(incoming, missing),
-        tuple(sorted(orphans) if profile else orphans),
-        unresolved,
-        tuple(row for row in rows(iri for (iri,) in graph.rows("graph/legacy-notes")) if row["legacy"]),
-        findings,
-        _drift(ontology, _by_count(edge_types), _by_count(node_types)),
-        Conflicts.of(find_conflicts(graph, [*checks(), *own], within, thresholds)),
-        titles,
-        len(dict(typed)),
-        len(chosen) - len(paths),
-        ontology.has_schema,
-        names.uses_kg,
-    )
+    legacy = rows(iri for (iri,) in graph.rows("graph/legacy-notes"))
+    return {
+        "notes": len(paths),
+        "graph_notes": len(graph_notes),
+        "edge_count": len(edges),
+        "edge_types": _by_count(edge_types),
+        "node_types": _by_count(node_types),
+        "top_degree": top(outgoing + incoming, missing),
+        "top_outgoing": top(outgoing),
+        "top_incoming": top(incoming, missing),
+        "orphan_nodes": tuple(sorted(orphans) if profile else orphans),
+        "unresolved_targets": unresolved,
+        "legacy_edges": tuple(row for row in legacy if row["legacy"]),
+        "drift": _drift(ontology, _by_count(edge_types), _by_count(node_types)),
+        "titles": titles,
+        "typed_notes": len(dict(typed)),
+        "set_aside": len(chosen) - len(paths),
+        "has_schema": ontology.has_schema,
+        "uses_kg": names.uses_kg,
+    }
+
+
+def _analysis(
+    snapshot: Snapshot,
+    within: Callable[[str], bool],
+    thresholds: Mapping[str, float],
+    own: Sequence[OwnCheck],
+) -> Analysis:
+    """The findings and the user's checks can go by outside data and the date, so the cache keeps only the rest."""
+    findings, shipped = tuple(configured_findings(snapshot, within)), checks()
+    graph = functools.cache(lambda: NoteGraph(snapshot.dataset().select, snapshot))
+
+    def work() -> tuple[dict[str, Any], dict[str, list[dict[str, Any]]]]:
+        figures, found = _figures(graph(), within), find_conflicts(graph(), shipped, within, thresholds)
+        return figures, {key: list(map(vars, conflicts)) for key, conflicts in found.items()}
+
+    chosen = bytes(map(within, ["", *snapshot.names.notes]))
+    question = "analyze", chosen.hex(), thresholds, vault_options(snapshot.settings)
+    figures, fields = remembered_analysis(snapshot, question, work, (check.query for check in shipped))
+    results = {check.key: CheckResult.of(check, map(Conflict.of, fields[check.key])) for check in shipped}
+    results |= find_conflicts(graph(), own, within, thresholds) if own else {}
+    return Analysis(**figures, scan_findings=findings, conflicts=Conflicts.of(results))
 
 
 def _own_checks(vault: Vault) -> list[OwnCheck]:

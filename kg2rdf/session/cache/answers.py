@@ -1,0 +1,91 @@
+"""The last few answers that were slow to work out, each under a digest of all that it was worked out from."""
+
+import contextlib
+import io
+import os
+import pickle
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from kg2rdf.base import progress
+from kg2rdf.base.files import replace_file
+from kg2rdf.base.paths import can_refer
+from kg2rdf.base.terms import CONTENTS
+from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.stores import CacheStore, RecordUnpickler
+from kg2rdf.session.snapshot import Snapshot
+
+T = TypeVar("T")
+
+MOST_ANSWERS = 16
+MOST_BYTES = 64_000_000
+"""Of all the answers together."""
+
+
+def _key(snapshot: Snapshot, question: object) -> bytes:
+    state, files = snapshot.state, snapshot.files
+    paths = sorted(state.records)
+    notes = digest(b"".join([state.records[path][0] for path in paths]))
+    referring = [digest(files.load(path)) for path in state.others if can_refer(path)]
+    return digest(ascii((state.fingerprint, files.settings, paths, notes, state.others, referring, question)))
+
+
+def _heading(key: bytes, body: bytes) -> bytes:
+    return key + zlib.crc32(body).to_bytes(4)
+
+
+def _load(path: Path, key: bytes) -> Any:
+    """None if it is missing or damaged."""
+    with contextlib.suppress(OSError, pickle.UnpicklingError):
+        data = path.read_bytes()
+        if data.startswith(_heading(key, body := data[len(_heading(key, b"")) :])):
+            return RecordUnpickler(io.BytesIO(body)).load()
+    return None
+
+
+def _save(path: Path, key: bytes, answer: object) -> None:
+    """The oldest make room. What a killed run left in the folder goes in its turn."""
+    body = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
+    if (room := MOST_BYTES - len(data := _heading(key, body) + body)) < 0:
+        return
+    with contextlib.suppress(OSError):  # a full disk only makes the next run slower
+        path.parent.mkdir(exist_ok=True)
+        newest_first = sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True)
+        for place, older in enumerate(newest_first, 2):
+            if (room := room - older.stat().st_size) < 0 or place > MOST_ANSWERS:
+                older.unlink()
+        replace_file(path, data, durable=False)
+
+
+def remembered(
+    snapshot: Snapshot, question: object, work: Callable[[], T], is_repeatable: Callable[[], bool]
+) -> T:
+    """The result of `work`, which is made of plain values and the product's own records.
+
+    `work` may read the vault's graph, notes, file names and settings, but no outside data. The `ascii` of
+    `question` stands for all else that it goes by, its own code included. A result is not kept if it came with
+    a notice, which would be lost, or if it needed the notes' contents, which have their times.
+    """
+    if not isinstance(snapshot.store, CacheStore):
+        return work()
+    key = _key(snapshot, question)
+    if (kept := _load(path := snapshot.store.folder / "answers" / key.hex(), key)) is not None:
+        return kept  # type: ignore[no-any-return]
+    told, tell, given = list[str](), snapshot.tell, progress.notices_given
+    snapshot.tell = told.append  # a session passes on only the first of each
+    try:
+        answer = work()
+    finally:
+        snapshot.tell = tell
+        for notice in told:
+            tell(notice)
+    is_complete = not told and given == progress.notices_given and CONTENTS not in snapshot.contents
+    # A note loses its digest when it turns out to have been edited since the scan.
+    stood_still = (
+        all(record[0] for record in snapshot.state.records.values()) and _key(snapshot, question) == key
+    )
+    if is_complete and stood_still and is_repeatable():
+        _save(path, key, answer)
+    return answer
