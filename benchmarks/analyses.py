@@ -41,16 +41,15 @@ def against_validate(folder: Path, notes: int, with_yaml_pass: bool) -> bool:
     vault, other = make_vault(folder / "vault", notes), make_vault(folder / "other", notes, clean=True)
     cold, warm = ("--root", vault, "--no-cache"), ("--root", vault, "--cache-dir", folder / "cache")
     validate = min(timed(*KG2RDF, "validate", *cold).seconds for _ in range(2))
-    timed(*KG2RDF, "validate", *warm)
+    timed(*KG2RDF, "query", "ASK { ?note rel:part_of ?whole }", *warm)  # builds the whole cache
     print(f"{notes:,} notes. validate --no-cache: {validate:.1f} s\n")
-    print("| command | no cache, s | × validate | cached, s |\n|---|--:|--:|--:|")
+    print("| command | no cache, s | × validate | graph cached, s | again, s |\n|---|--:|--:|--:|--:|")
     seconds = {}
     for name, arguments in calls(vault, other).items():
         command = [*KG2RDF, *([] if name == "analyze" else ["graph"]), name, *arguments]
-        seconds[name], cached = timed(*command, *cold).seconds, timed(*command, *warm).seconds
-        print(
-            f"| `{name}` | {seconds[name]:.1f} | {seconds[name] / validate:.2f} | {cached:.1f} |", flush=True
-        )
+        seconds[name], cached, again = (timed(*command, *options).seconds for options in (cold, warm, warm))
+        times = f"{seconds[name]:.1f} | {seconds[name] / validate:.2f} | {cached:.1f} | {again:.1f}"
+        print(f"| `{name}` | {times} |", flush=True)
     met = max(seconds.values()) <= MOST_VALIDATES * validate
     if with_yaml_pass:
         baseline = yaml_pass(vault)

@@ -28,6 +28,7 @@ from kg2rdf.core.ontology.model import field_key
 from kg2rdf.core.store.dataset import Rows, Select
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.core.store.named import named_query
+from kg2rdf.core.store.nesting import can_nest, nested
 from kg2rdf.core.store.sparql import Bindings, bind
 from kg2rdf.session.snapshot import Snapshot
 
@@ -289,11 +290,23 @@ class NoteGraph:
         return self._neighbours((b, a) for a, b in self.links)
 
     @cached_property
-    def mentions(self) -> Counter[Pair]:
-        """How often one note mentions another, or itself."""
+    def _mentions(self) -> Counter[Pair]:
+        """It may lack a link that has one mention. Most have, and each row is slow to read from disk."""
         if self.only.typed:
             return Counter(self._between_notes(self._pointers))
-        return Counter(self._between_notes(row[:2] for row in self.rows("graph/mentions")))
+        text, number = named_query("graph/mentions").text, self.number
+        if not (self.snapshot and can_nest(text, ("source", "target", "typed"), self.snapshot.prefixes)):
+            return Counter(self._between_notes(row[:2] for row in self.select(text)))
+        groups = "GROUP BY ?source ?target HAVING (COUNT(*) > 1 || sameTerm(?source, ?target))"
+        rows = self.select(nested(text, "?source ?target (COUNT(*) AS ?times)", groups))
+        return Counter({(number[a], number[b]): times for a, b, times in rows if a in number and b in number})
+
+    def mentions(self, link: Pair) -> int:
+        """How often a note mentions one that it links to."""
+        return max(1, self._mentions[link])
+
+    def count_mentioning_themselves(self) -> int:
+        return sum(a == b for a, b in self._mentions)
 
     @cached_property
     def wanted(self) -> dict[str, list[int]]:

@@ -158,7 +158,7 @@ def stats(vault: Vault, **selection: Unpack[Selection]) -> Stats:
             len(notes),
             dict(QueryRun(graph, "graph/stats").rows("folder notes")),
             len(graph.links),
-            sum(max(1, graph.mentions[link]) for link in graph.links),
+            sum(map(graph.mentions, graph.links)),
             ratio(len(graph.links), len(notes)),
             lonely,
             ratio(lonely, len(notes)),

@@ -181,7 +181,7 @@ def measure(
 
 
 def measure_notes(graph: NoteGraph) -> Connectivity:
-    inside = sum(a == b for a, b in graph.mentions)
+    inside = graph.count_mentioning_themselves()
     run, computed = QueryRun(graph, "graph/connectivity"), dict(enumerate(graph.network.components, 1))
     components = [run.computed_for(computed, "component", number) for (number,) in run.rows("component")]
     notes = graph.notes(range(len(graph)))

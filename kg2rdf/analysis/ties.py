@@ -41,7 +41,7 @@ def ties(graph: NoteGraph, note: int, only: int | None = None) -> Iterator[tuple
 
     def mentions(a: int, b: int) -> int:
         # A link that is no mention of its own, such as a relationship with no type, is still one.
-        return max(1, graph.mentions[a, b]) if b in graph.outgoing[a] else 0
+        return graph.mentions((a, b)) if b in graph.outgoing[a] else 0
 
     for other in range(len(graph)) if only is None else [only]:
         same_folder = folder if folder == posixpath.dirname(graph.paths[other]) else ""

@@ -265,3 +265,19 @@ def test_a_faulty_check_is_named(edit, make_vault, old, new, words):
     edit("sad", None, CHECK.replace(old, new))
     with pytest.raises(Kg2rdfError, match=rf"sad\.rq.*{words}"):
         analysis.analyze(Vault(make_vault(SAD), cache=False))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mentions"),
+    [
+        ("SELECT ?source ?target ?typed", "SELECT DISTINCT ?source ?target ?typed", 1),
+        ("?typed WHERE", "?typed FROM <urn:none> WHERE", 1),
+        ("?source", "?from", 3),
+        ("ExcludedNote } }\n}\n", "ExcludedNote } }\n} LIMIT 9 # no line break", 3),
+    ],
+)
+def test_mentions_are_counted_by_whatever_the_file_says(make_vault, edit, old, new, mentions):
+    root = make_vault({"a.md": "[[b]]\n[[b]]\n[[b]]", "b.md": ""})
+    assert analysis.stats(Vault(root)).mentions == 3
+    edit("graph/mentions", old, new)
+    assert analysis.stats(Vault(root)).mentions == mentions
