@@ -145,6 +145,7 @@ class _Update:
         dataset.add(added, ASSERTED)
         changed = [*removed, *added]
         state.data.note_edits(removed, added)
+        state.exported.note_edits(changed)
         state.checked.note_edits(changed, terms := set(map(term_of, changed)))
         read = set(read_by(dataset, state.model.rules, changed))
         state.unreasoned = with_edits(state.unreasoned, read & removed, read.intersection(added))
