@@ -43,7 +43,7 @@ class Check(NamedTuple):
     message: str = ""
     value_is_focus: bool = False
     suspects: str = ""
-    """Selects the nodes that break the constraint, whether or not they are focus nodes. One scan does that."""
+    """Selects every focus node that breaks the constraint, and perhaps other nodes. A scan or two does that."""
     blocks: tuple[int, ...] = ()
     """The places in `select` that get the focus node as a VALUES block. With none, the engine substitutes it."""
     own_path: str = ""

@@ -16,6 +16,7 @@ from kg2rdf.core.shacl.queries import (
     subqueries,
     with_open_where,
 )
+from kg2rdf.core.shacl.suspects import faulty_values, sharing_a_value, suspects_of
 from kg2rdf.core.store.guards import check_syntax
 from kg2rdf.core.store.sparql import QueryError, iris_in
 from kg2rdf.core.store.tokens import form_of, tokenise
@@ -99,6 +100,7 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
             forms.append(
                 (f"SELECT ?this {{ {{ {nodes} }} {test} }}", ("SELECT ?this", f"{only_focus} {test} }}"))
             )
+            suspects = sharing_a_value(build, shape)
         elif path and name in _COUNTS and build.count_limit(shape, name) > _COUNTS[name]:
             breach = f"{'<' if name == 'minCount' else '>'} {parameter.value}"
             having = f"GROUP BY ?this HAVING (COUNT(DISTINCT ?v) {breach})"
@@ -115,13 +117,10 @@ def _checks(shapes: ShapesGraph, subclasses: Subclasses, top: Any, shape: Any) -
                 head = "SELECT DISTINCT ?this" + (f" ({broken.value} AS ?value)" if broken.value else "")
                 test = f"{broken.pattern} FILTER (!({broken.ok}))"
                 whole = f"{head} {{ {{ {nodes} }} {test} }}"
-                suspects = ""
+                suspects = "" if is_field else suspects_of(build, shape, name, parameter, broken, union)
                 if is_field and name == "node" and build.walks_back(*shapes.all(parameter, f"{SH}property")):
                     # Such a test may pass every note that shares the value, so it is made once for each value.
-                    # Oxigraph would move the filter inside a DISTINCT, and leaves it outside a GROUP BY.
-                    values = f"SELECT {broken.value} {{ {broken.pattern} }} GROUP BY {broken.value}"
-                    faulty = f"{{ {{ {values} }} FILTER (!({broken.ok})) }} {broken.pattern}"
-                    whole = f"{head} {{ {faulty} {only_focus} }}"
+                    whole = f"{head} {{ {faulty_values(broken)} {only_focus} }}"
                 elif is_field and broken.pattern and name not in ("equals", "disjoint"):
                     suspects = f"SELECT DISTINCT ?this {{ {test} }}"
                 elif broken.pattern.startswith("?this <"):

@@ -48,6 +48,8 @@ class Violation(NamedTuple):
     pattern: str
     ok: str
     value: str | None
+    expected_by: str = ""
+    """A property, if the test is just that it leads from the focus node to the value."""
 
 
 def all_of(conditions: Sequence[str]) -> str:
@@ -193,7 +195,7 @@ class Conditions:
         elif name == "equals" and (rest := self._other_alternatives(shape, parameter)):
             # The property's own values are the path's too, so only the other alternatives can differ.
             test = f"EXISTS {{ {focus} {parameter} {value} }}"
-            yield Violation(f"{focus} ({rest}|{_NO_PROPERTY}) {value} .", test, value)
+            yield Violation(f"{focus} ({rest}|{_NO_PROPERTY}) {value} .", test, value, str(parameter))
         elif name in ("equals", "disjoint"):
             other, second = self.read(parameter), self.variable()
             others = f"{focus} {other} {second} ."
