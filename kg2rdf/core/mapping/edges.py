@@ -1,11 +1,11 @@
 """Maps typed edges in each of their written forms, and the `related` list that mirrors them."""
 
 import functools
-import re
 import zlib
 
 from kg2rdf.base.terms import A, edge_iri, literal
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.bulk import SNAKE_CASE, Bulk
 from kg2rdf.core.mapping.facts import FIELD, Edge
 from kg2rdf.core.mapping.statements import MOST_LISTED, Statements, as_written, integer, kg, plain_scalar
 from kg2rdf.core.notes.links import Link, find_links, first_wikilink, sole_link
@@ -18,17 +18,17 @@ _METADATA = {
     "status": kg.status,
 }
 _BOUNDS = {"start": kg.start, "end": kg.end}
-_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
 
 
 @functools.lru_cache(maxsize=1024)
 def _property(name: str) -> tuple[str | None, bool]:
-    return f"<{edge_iri(name)}>" if name else None, bool(_SNAKE_CASE(name))
+    return f"<{edge_iri(name)}>" if name else None, bool(SNAKE_CASE(name))
 
 
 class Edges:
-    def __init__(self, out: Statements):
+    def __init__(self, out: Statements, bulk: Bulk | None = None):
         self.out = out
+        self._bulk = bulk
         self.targets: set[str] = set()
         self.has_faulty_related = False
         self._chosen: dict[str, list[str]] = {}
@@ -77,6 +77,9 @@ class Edges:
         if not isinstance(node.value, list):
             if not node.is_nothing:
                 out.verbatim(out.note, kg.malformedRelationships, node)
+            return
+        if self._bulk and (targets := self._bulk.relationships(out, node.value)):
+            self.targets = targets
             return
         for item in node.value:
             if isinstance(item.value, dict):
@@ -188,6 +191,8 @@ class Edges:
             self.has_faulty_related = True
             return
         out.add((out.note, kg.relatedLine, integer(node.line), node.line))
+        if self._bulk and not self._chosen and self._bulk.related(out, node, self.targets):
+            return
         for item in node.value:
             text = item.value if isinstance(item.value, str) else None
             link = sole_link(text, item.line) if text else None

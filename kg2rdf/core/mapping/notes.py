@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kg2rdf.base.terms import OWL, SKOS, XSD, A, field_iri, literal, type_iri
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.bulk import Bulk
 from kg2rdf.core.mapping.declared import DeclaredFields
 from kg2rdf.core.mapping.edges import Edges
 from kg2rdf.core.mapping.facts import Edge, NoteFacts
@@ -57,9 +58,10 @@ def _kg_block(out: Statements, node: Node) -> None:
             out.verbatim(out.note, _KG_KEYS[key], value)
             if key == "type" and text:
                 out.add((out.note, A, f"<{type_iri(text)}>", value.line))
-    if deprecation := out.facts.deprecation:
+    if out.wants(_DEPRECATED) and (deprecation := out.facts.deprecation):
         out.add((out.note, _DEPRECATED, _TRUE, deprecation.line))
-    out.field(out.note, "kg", Node(others, node.line))
+    if others:
+        out.field(out.note, "kg", Node(others, node.line))
 
 
 def _field_edges(out: Statements, edges: Edges, key: str, stated: Iterable[Edge]) -> None:
@@ -218,9 +220,11 @@ def _graph_format(out: Statements, edges: Edges, uses_kg: bool) -> None:
         out.add((out.note, kg.inGraphFormat, _TRUE, 1))
 
 
-def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> Statements:
+def map_note(
+    facts: NoteFacts, iris: Iris, describe_edges: bool = True, bulk: Bulk | None = None
+) -> Statements:
     """Without `describe_edges`, a declared link gives its triples and no kg:Edge, which saves most of its cost."""
-    out, note = Statements(facts, iris), facts.note
+    out, note = Statements(facts, iris, bulk.scope if bulk else None), facts.note
     add, me = out.add, out.note
     identity = iris.names.notes[note.path]
     out.lookups.update(id_key(value) for value in (identity.id, identity.claimed_id) if value)
@@ -228,9 +232,10 @@ def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> State
     if identity.graph_note:
         add((me, A, kg.GraphNote, 1))
     add((me, kg.path, literal(note.path), 1))
-    title = facts.title
-    add((me, LABEL, literal(title.text), title.line))
-    for alias in facts.aliases:
+    if out.wants(LABEL):
+        title = facts.title
+        add((me, LABEL, literal(title.text), title.line))
+    for alias in facts.aliases if out.wants(_ALT_LABEL) else ():
         add((me, _ALT_LABEL, literal(alias.text), alias.line))
     for tag in facts.tags:
         add((me, kg.tag, literal(tag.text.lower()), tag.line))
@@ -239,7 +244,7 @@ def map_note(facts: NoteFacts, iris: Iris, describe_edges: bool = True) -> State
         add((me, kg.id, literal(facts.id.text), facts.id.line))
     for flaw in () if facts.is_inert else note.flaws:
         add((me, getattr(kg, flaw.kind), literal(flaw.text), flaw.line))
-    edges = Edges(out)
+    edges = Edges(out, None if facts.context else bulk)  # a context reads `entries` again
     declared = DeclaredFields(out, edges, describe_edges)
     _frontmatter(out, edges, declared)
     if identity.graph_note:

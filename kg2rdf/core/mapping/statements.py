@@ -71,8 +71,10 @@ def _field_scalar(text: str, plain: bool) -> str:
 
 
 class Statements:
-    def __init__(self, facts: NoteFacts, iris: Iris):
+    def __init__(self, facts: NoteFacts, iris: Iris, scope: Collection[str] | None = None):
+        """Statements that are not in `scope` may be left out."""
         self.facts = facts
+        self._scope = scope
         self.path = facts.path
         self.iris = iris
         self.note = f"<{iris.of(facts.path)}>"
@@ -93,12 +95,16 @@ class Statements:
         """The edges, mentions and nested values that hang from the note."""
         self.links: dict[str, Link] = {}
         """The link that each mention and edge was made from."""
+        self.linked_to = {self.note}
+        """What needs no further kg:linksTo or kg:attaches."""
         self.add = self.statements.append
         self._resolved: dict[str, tuple[str, Target]] = {}
-        self._linked = {self.note}
         self._in_obsidian = facts.schema.obsidian.is_vault
         self._faults: set[Statement] = set()
         self._counts: dict[str, int] = {}
+
+    def wants(self, term: str) -> bool:
+        return self._scope is None or term in self._scope
 
     def within(self, scope: Collection[str] | None) -> list[Statement]:
         """The statements of these properties and classes, and those by which an update finds the note's parts."""
@@ -110,7 +116,9 @@ class Statements:
     def part(self, kind: str) -> str:
         """A new resource that belongs to this note."""
         self._counts[kind] = number = self._counts.get(kind, 0) + 1
-        self.parts.add(part := f"{self.stem}{kind}-{number}>")
+        if (part := f"{self.stem}{kind}-{number}>") in self.parts:  # `Bulk` names its own
+            return self.part(kind)
+        self.parts.add(part)
         return part
 
     def resolve(self, name: str, line: int) -> tuple[str, Target]:
@@ -155,8 +163,8 @@ class Statements:
     def link(self, link: Link, resolved: tuple[str, Target] | None = None) -> tuple[str, Target]:
         """Record that this note links there. A link by value comes `resolved`."""
         term, target = known = resolved or self.resolve(link.name, link.line)
-        if term not in self._linked:
-            self._linked.add(term)
+        if term not in self.linked_to:
+            self.linked_to.add(term)
             self.add((self.note, kg.attaches if target.attachment else kg.linksTo, term, link.line))
         names, name = self.iris.names, link.name
         if target.attachment and not (names.has_file(name, self.path) or names_folder(name)):
@@ -228,9 +236,12 @@ class Statements:
         for item in node.items():
             value = item.value
             if isinstance(value, str):
-                if "[" in value and (link := sole_link(value, item.line)):
+                if "[" not in value:
+                    if self.wants(predicate) and value.strip():
+                        self.add((subject, predicate, read(item), item.line))
+                elif link := sole_link(value, item.line):
                     self.add((subject, predicate, self.mention(link), item.line))
-                elif value.strip():
+                else:
                     self.verbatim(subject, predicate, item, read)
             elif value:
                 self.add((subject, predicate, self.nested(item, read), item.line))

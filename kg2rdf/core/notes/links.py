@@ -68,7 +68,7 @@ def find_links(text: str, first_line: int = 1, masked: str | None = None) -> lis
         return []
     if masked is None:
         masked = mask_value(text)
-    if masked == text and (simple := _SIMPLE(text)) and (name := simple[1].strip()):  # as most values are
+    if masked == text and (name := bare_name(text)):  # as most values are
         return [Link(name, "", first_line, 0, len(text), True)]
     links = []
     line, counted, position = first_line, 0, 0
@@ -91,9 +91,14 @@ def find_links(text: str, first_line: int = 1, masked: str | None = None) -> lis
     return links
 
 
+def bare_name(text: str) -> str:
+    """`Ada` for `[[Ada]]`, and nothing for a value that has anything more, such as an anchor or a label."""
+    return simple[1].strip() if (simple := _SIMPLE(text)) else ""
+
+
 def sole_link(text: str, line: int = 1) -> Link | None:
     """The link, if `text` is one link and nothing else."""
-    if (simple := _SIMPLE(text)) and (name := simple[1].strip()):
+    if name := bare_name(text):
         return Link(name, "", line, 0, len(text), True)
     links = find_links(text, line)
     if len(links) == 1 and text[: links[0].start].strip() in ("", "!") and not text[links[0].end :].strip():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
+from kg2rdf.core.mapping.bulk import Bulk
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import EDGE_TERMS, LINK_TERMS, map_note
@@ -62,18 +63,20 @@ class MappingRequest(NamedTuple):
         scope = as_terms(self.scope)
         wants_links = scope is None or self.whole or not scope.isdisjoint(LINK_TERMS)
         wants_edges = scope is None or self.whole or not scope.isdisjoint(EDGE_TERMS)
+        bulk = Bulk(iris, None if self.whole else scope)
         for batch in batches:
             records = {}
-            scoped: list[Statement] = []
-            whole: list[Statement] = []
+            scoped: list[str] = []
+            whole: list[str] = []
             for facts, content in batch:
                 if not wants_links:
                     facts.note.forget_plain_body()
-                mapped = map_note(facts, iris, wants_edges)
+                mapped = map_note(facts, iris, wants_edges, bulk)
                 records[facts.path] = record_of(content, mapped)
-                scoped += mapped.within(scope)
-                whole += mapped.within(None) if self.whole else ()
-            yield Chunk(ntriples(scoped).encode(), ntriples(whole).encode(), records)
+                scoped.append(ntriples(mapped.within(scope)))
+                if self.whole:
+                    whole.append(ntriples(mapped.within(None)))
+            yield Chunk("".join(scoped).encode(), "".join(whole).encode(), records)
 
 
 class NoteBatch:
