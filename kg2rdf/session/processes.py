@@ -3,8 +3,10 @@
 import contextlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from typing import IO, Any
 
 
@@ -49,3 +51,49 @@ def start_python(module: str, *arguments: str, **options: Any) -> tuple["subproc
     started = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
     assert started.stdout and started.stdin
     return started, Channel(started.stdout, started.stdin)
+
+
+class Fork:
+    """Ended and awaited as a `subprocess.Popen` is."""
+
+    def __init__(self, pid: int):
+        self.pid: int | None = pid
+
+    def kill(self) -> None:
+        if self.pid:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        if self.pid:
+            with contextlib.suppress(ChildProcessError):  # a program that ignores SIGCHLD has none to await
+                os.waitpid(self.pid, 0)
+        self.pid = None
+
+
+def can_fork() -> bool:
+    """Only where the system can tell that there is no other thread, not even a library's."""
+    try:
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    except OSError:
+        return False
+
+
+def start_fork(job: Callable[[Channel], None]) -> tuple[Fork, Channel]:
+    """Run `job` in a copy of this process, which need import nothing again. Ask `can_fork` first."""
+    (job_reads, we_write), (we_read, job_writes) = os.pipe(), os.pipe()
+    ours = Channel(open(we_read, "rb"), open(we_write, "wb"))  # noqa: SIM115
+    with open(job_reads, "rb") as reader, open(job_writes, "wb") as writer:
+        if pid := os.fork():
+            return Fork(pid), ours
+        try:
+            # It must hold no lock, socket or pipe of its parent's, nor run its handlers or write to its terminal.
+            nothing = os.open(os.devnull, os.O_RDWR)
+            for number in {*map(int, os.listdir("/proc/self/fd"))} - {job_reads, job_writes, nothing}:
+                os.dup2(nothing, number)
+            for number in signal.valid_signals():
+                if callable(signal.getsignal(number)):
+                    signal.signal(number, signal.SIG_DFL)
+            job(Channel(reader, writer))
+        finally:
+            os._exit(0)

@@ -34,6 +34,8 @@ def test_a_clean_vault_has_none_under_either_ontology(tmp_path, shipped):
 
 
 def test_workers_give_what_one_process_gives(tmp_path, monkeypatch):
+    """These are new interpreters. tests/session/test_forks.py has the forks."""
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
     generated_vault(tmp_path, 450)
     alone = Vault(tmp_path, cache=False).export("nt")
     monkeypatch.setattr(workers, "NOTES_PER_WORKER", 100)

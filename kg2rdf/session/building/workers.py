@@ -16,13 +16,13 @@ from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Listing
 from kg2rdf.session.building.batch import CHUNK, NoteBatch, Request, T
 from kg2rdf.session.files import Files
-from kg2rdf.session.processes import Channel, cores, start_python
+from kg2rdf.session.processes import Channel, Fork, can_fork, cores, start_fork, start_python
 
 NOTES_PER_WORKER = 750
 
 
 def _widen(pipe: int) -> None:
-    """Room for a whole chunk, so that a worker maps the next while this process loads the last."""
+    """Room for a whole chunk, so that neither end waits while the other is at work."""
     if sys.platform == "linux":
         import fcntl
 
@@ -35,6 +35,10 @@ def _merged(shares: Iterable[bytes]) -> dict[str, Identity]:
     return dict(sorted(pair for share in shares for pair in pickle.loads(share).items()))
 
 
+def _start() -> "tuple[subprocess.Popen[bytes] | Fork, Channel]":
+    return start_fork(_work) if can_fork() else start_python(__name__, stderr=subprocess.DEVNULL)
+
+
 class Workers:
     """Workers start at once, so that the caller can do other work before it asks for `identities`."""
 
@@ -42,14 +46,15 @@ class Workers:
         self._paths = paths = sorted(files.stamps())
         files = Files(files.settings, files.unsaved, Listing(), 0)  # a worker has no use for the listing
         self._batch = NoteBatch(files)
-        self._workers: dict[subprocess.Popen[bytes], Channel] = {}
+        self._workers: dict[subprocess.Popen[bytes] | Fork, Channel] = {}
         count = min(cores(), 8, len(paths) // NOTES_PER_WORKER)
         try:
             for _ in range(count if count > 1 and sys.executable else 0):
-                process, worker = start_python(__name__, stderr=subprocess.DEVNULL)
+                process, worker = _start()
                 self._workers[process] = worker
             for number, worker in enumerate(self._workers.values()):
                 _widen(worker.reader.fileno())
+                _widen(worker.writer.fileno())
                 worker.send((files, paths[number::count]))
         except (OSError, EOFError):
             self.close()
@@ -95,11 +100,10 @@ class Workers:
             process.wait()
 
 
-def main() -> None:
+def _work(parent: Channel) -> None:
     """A worker's life: paths and the schema in, their identities out; all identities and a request in, chunks out."""
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
-    parent = Channel(sys.stdin.buffer, sys.stdout.buffer)
     with contextlib.suppress(EOFError):  # the parent has gone
         files, paths = parent.receive()
         batch = NoteBatch(files)
@@ -111,3 +115,7 @@ def main() -> None:
             parent.send(chunk)
         parent.send(None)
     os._exit(0)
+
+
+def main() -> None:
+    _work(Channel(sys.stdin.buffer, sys.stdout.buffer))
