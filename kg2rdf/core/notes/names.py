@@ -303,7 +303,7 @@ class Names:
     def only_file_called(self, name: str) -> str | None:
         """The note that `name` means from anywhere, if it is the file name of that note alone."""
         paths = () if "." in (folded := fold(name)) else self._by_name.get(folded, ())
-        return paths[0] if name and len(paths) == 1 and paths[0] not in self._giving_way else None
+        return paths[0] if name and len(paths) == 1 and paths[0] not in self.giving_way else None
 
     def resolve_with_id(self, name: str, source: str, note_id: str) -> Target:
         """The same for a link with a `target_id`, which chooses among all the notes that the name fits."""
