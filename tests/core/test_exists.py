@@ -120,6 +120,8 @@ def test_the_pattern_that_has_the_rows_value_comes_first(where):
         ("?m a :Note { ?m :to ?n } UNION { ?n :to ?m }", "UNION { ?n :to ?m } LATERAL { ?m a :Note }"),
         ("?m :to ?n OPTIONAL { ?m :tag ?u }", "?m :to ?n LATERAL { OPTIONAL { ?m :tag ?u } }"),
         ("BIND (?n AS ?m) ?m a :Note", "BIND (?n AS ?m) LATERAL { ?m a :Note }"),
+        ("?m a :Note VALUES ?p { :to } ?m ?p ?n", "?m ?p ?n LATERAL { ?m a :Note } VALUES ?p"),
+        ("?m a ?c VALUES ?c { :Note } VALUES ?p { :tag } ?m ?p ?n", "?m ?p ?n LATERAL { ?m a ?c } VALUES ?c"),
         # These two would be slower the other way: nothing is a :Template, and the path would be walked many times.
         ("?m :tag ?t . ?m a :Template", "?m a :Template LATERAL { ?m :tag ?t }"),
         ("?n :to ?m . ?m :to+ ?n . ?m a :Note", "LATERAL { ?m a :Note } ?m :to+ ?n"),
@@ -139,6 +141,7 @@ def test_other_forms(test, expected):
         "?n :tag ?t FILTER EXISTS { ?m :to ?n BIND (:t0 AS ?t) ?m :tag ?t . ?m a :Note }",
         "?n a :Note FILTER EXISTS { ?m :to ?n { ?m a :Note FILTER (!BOUND(?k)) } }",
         "?n a :Note FILTER EXISTS { ?m a :Note MINUS { ?m :tag :t0 } ?m :to ?n }",
+        "?n a :Note FILTER EXISTS { ?m a :Note VALUES ?k { 1 } MINUS { ?m :tag :t0 } ?m :to ?n }",
         "?n a :Note FILTER EXISTS { OPTIONAL { ?m :tag :t0 } ?m :to ?n }",
         "?n a :Note FILTER EXISTS { { SELECT ?m { ?m a :Note . ?m :to ?n } LIMIT 1 } }",
         "?n a :Note FILTER EXISTS { _:m :to ?n . _:m a :Note BIND (1 AS ?one) _:m :tag :t0 }",
@@ -155,6 +158,36 @@ def test_an_exists_in_an_inner_group_does_not_start_to_see_outside_values():
     assert inside_exists(
         ":n2 :to ?n, ?m OPTIONAL { { ?n :tag ?t FILTER EXISTS { ?m :to ?n . ?m a :Note } } }"
     )
+
+
+@pytest.mark.parametrize("engine", ["oxigraph", "reference"])
+@pytest.mark.parametrize("around", ["{{ {} }}", "OPTIONAL {{ {{ {} }} }}"])
+def test_another_name_keeps_an_outside_value_from_an_inner_group(engine, around):
+    """The manual's remedy. By the standard ?m would do as well as ?k, but both engines give it its outside value."""
+    dataset = filled(engine, PREFIX + ":a :p :n . :n :q :c . :b :r :n .")
+
+    def found(name):
+        inner = around.format(f"?n :q ?c FILTER EXISTS {{ {name} :r ?n }}")
+        return any(row[0] for row in dataset.query(f"{PREFIX}SELECT ?c {{ ?m :p ?n {inner} }}").rows)
+
+    assert (found("?k"), found("?m")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT ?n (%s AS ?found) { ?n a :Note }",
+        "SELECT (COUNT(*) AS ?notes) { ?n a :Note } GROUP BY (%s)",
+        "SELECT ?n { ?n a :Note } GROUP BY ?n HAVING (%s)",
+        "SELECT ?n { ?n a :Note } ORDER BY (%s)",
+    ],
+)
+def test_an_exists_outside_the_patterns_is_explained_on_rdflib(query):
+    query, fast = PREFIX + query % "EXISTS { ?m a :Note . ?m :to ?n }", filled("oxigraph", NOTES)
+    assert is_rewritten(fast, query)
+    assert answer(fast, query) == as_written(fast, query)
+    with pytest.raises(QueryError, match="Write BIND"):
+        filled("reference", NOTES).query(query)
 
 
 def test_a_query_near_the_limits_is_not_taken_past_them():

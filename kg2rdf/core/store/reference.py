@@ -29,6 +29,13 @@ rdflib.plugins.sparql.SPARQL_LOAD_GRAPHS = False
 # It logs a traceback for each ill-formed literal, which is the validator's to report.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
+_UNTRANSLATED = "What do I do with this CompValue?"
+"""How rdflib's error starts when it reaches the patterns of an EXISTS that it has not made into algebra."""
+_MISPLACED_EXISTS = (
+    "rdflib cannot run an EXISTS in SELECT, GROUP BY, HAVING or ORDER BY. "
+    "Write BIND (EXISTS { … } AS ?found) among the patterns and use ?found, or use the fast engine."
+)
+
 _OFFLINE = contextvars.ContextVar("offline", default=False)
 
 
@@ -228,5 +235,6 @@ class RdflibDataset(Dataset):
         except RecursionError:
             raise too_deep(text) from None
         except Exception as error:  # rdflib raises bare Exception, for an unknown prefix among others
-            raise QueryError(f"The query failed: {error}") from None
+            reason = _MISPLACED_EXISTS if str(error).startswith(_UNTRANSLATED) else error
+            raise QueryError(f"The query failed: {reason}") from None
         return Solutions([str(name) for name in result.vars], rows)

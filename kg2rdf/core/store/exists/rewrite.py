@@ -14,8 +14,8 @@ Why the answer is the same:
    It holds for a path of length zero too, which Oxigraph allows only at a node of the graph, whether bound or not.
 3. For the same reason, `LATERAL { OPTIONAL { plain } }` is that OPTIONAL. Under GRAPH it also asks that the graph
    exists, so it is used only after a triple pattern, which has shown that.
-4. Nothing moves past a BIND, VALUES, OPTIONAL, MINUS or a group that is not plain. A FILTER tests its whole group
-   wherever it stands, and stays in it.
+4. Nothing moves past a BIND, OPTIONAL, MINUS or a group that is not plain. A FILTER tests its whole group
+   wherever it stands, and stays in it. A VALUES block between plain parts is one more side of their join.
 5. A solution must keep the row's values, to pass them on. A BIND could replace one, so an EXISTS is left alone if a
    BIND in it names a variable that is also outside.
 6. A blank node, and a stop on a path `a/b`, become variables that are used nowhere else, as they do in Oxigraph.
@@ -81,10 +81,19 @@ def _shares_label(query: str, run: Sequence[Clause]) -> bool:
     return not {token.text for token in own}.isdisjoint(token.text for token in labels if token not in own)
 
 
+def _without_passed(group: Sequence[Clause]) -> Iterator[Clause]:
+    """Less the clauses that a pattern may move past: a FILTER, and a VALUES block between plain parts."""
+    clauses = [clause for clause in group if clause.kind != "FILTER"]
+    for is_table, grouped in itertools.groupby(range(len(clauses)), lambda n: clauses[n].kind == "VALUES"):
+        places = list(grouped)
+        before, after = clauses[: places[0]], clauses[places[-1] + 1 :]
+        if not (is_table and before and after and _is_plain(before[-1]) and _is_plain(after[0])):
+            yield from (clauses[n] for n in places)
+
+
 def _edits_in(query: str, group: Sequence[Clause], row: Known, count: Count) -> Iterator[Edit]:
     known = row
-    clauses = (clause for clause in group if clause.kind != "FILTER")
-    for is_plain, grouped in itertools.groupby(clauses, _is_plain):
+    for is_plain, grouped in itertools.groupby(_without_passed(group), _is_plain):
         run = list(grouped)
         if is_plain:
             parts: list[Part] = [part for clause in run for part in clause.parts]
