@@ -30,6 +30,10 @@ class Finding:
     """The properties of its sh:ValidationResult, in Turtle."""
     _released: tuple[str, str] | None = field(default=None, repr=False, compare=False)
     """The path and the message that an earlier release gave it, which a baseline may hold."""
+    _shown: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The offending values that the message quotes, in full."""
+    _meant: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """What the message offers in their place."""
 
     def to_json(self) -> dict[str, Any]:
         keys = ("severity", "code", "path", "message", "line")

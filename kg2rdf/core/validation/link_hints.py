@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 from urllib.parse import quote
 
 from kg2rdf.base.errors import nearest
@@ -21,8 +22,14 @@ def _wikilink_to(name: str, line: str) -> Link | None:
     return next((link for link in find_links(line) if link.wiki and link.name == name), None)
 
 
+class Hint(NamedTuple):
+    sentence: str = ""
+    """With a space before it."""
+    meant: tuple[str, ...] = ()
+
+
 class LinkHints:
-    """Each hint is a sentence with a space before it, or nothing. `line` is the text that holds the link."""
+    """`line` is the text that holds the link."""
 
     def __init__(self, names: Names):
         self.names = names
@@ -36,9 +43,15 @@ class LinkHints:
         return [path for near in nearest(stem, stems, 1, 75) for path in stems[near]]
 
     def for_file(self, name: str, source: str, line: str) -> str:
+        return self.file_hint(name, source, line).sentence
+
+    def for_label(self, name: str, source: str, line: str) -> str:
+        return self.label_hint(name, source, line).sentence
+
+    def file_hint(self, name: str, source: str, line: str) -> Hint:
         """The file of that name in another folder, or else one with a name like it."""
         if not (paths := self.names.files_called(name) or self._like(without_query(name))):
-            return ""
+            return Hint()
         ending = posixpath.splitext(fold(without_query(name)))[1]
         paths = [path for path in paths if fold(path).endswith(ending)] or paths
         path = min(paths, key=lambda path: (relative_path(path, source).count("/"), path))
@@ -52,12 +65,12 @@ class LinkHints:
         else:
             spellings = [beside, "./" + beside]
         meant = next((spelt for spelt in spellings if self.names.file(spelt, source) == path), path)
-        return f' Did you mean "{meant}"?'
+        return Hint(f' Did you mean "{meant}"?', (meant,))
 
-    def for_label(self, name: str, source: str, line: str) -> str:
+    def label_hint(self, name: str, source: str, line: str) -> Hint:
         """The same link by the name of the file, showing the words that it shows now."""
         if not (path := self.names.resolve(name, source).path):
-            return ""
+            return Hint()
         link, by_file = _wikilink_to(name, line), link_name(self.names, path, source, by_label=False)
         if link and by_file:
             shown = line[link.start + 2 : link.end - 2].partition("|")[2] or (None if link.embed else name)
@@ -65,4 +78,4 @@ class LinkHints:
             better = wikilink(f"{by_file}#{link.anchor}" if link.anchor else by_file, shown, bar)
         else:
             better = quote(relative_path(path, source), errors="surrogateescape")
-        return f' Expected "{better}", which leads to {path}.'
+        return Hint(f' Expected "{better}", which leads to {path}.', (better,))

@@ -96,11 +96,12 @@ class UserWording:
             message = wording.message(self._default(rule, result, source, subject), result, source, is_value)
         else:
             message = wording.message(rule, result, source, is_value)
-            message = message if in_note or is_value else f"For {subject}: {message}"
+            if not (in_note or is_value):
+                message = message._replace(text=f"For {subject}: {message.text}")
         if stated:
             line = source.locate(str(stated.subject), frozenset([str(stated.predicate)]), result.focus)
         else:
             line = source.line_of(rule, result) if in_note else self._shapes_file(result)[1]
         finding = wording.worded(rule, result, source, message, line)
         before = source.path if in_note else self._shapes_file(result)[0]
-        return dataclasses.replace(finding, _released=(before, released))
+        return dataclasses.replace(finding, _released=(before, released.text))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import pyoxigraph as ox
@@ -31,6 +32,12 @@ from kg2rdf.core.validation.rulebook import FIELD_CODES, Rule
 _BY_LIKENESS = ((0, 1, 2), (1, 2), (0, 1), (0, 2), (2,), (0,))
 _KG_BLOCK = f"<{FIELD}kg>"
 _OWN_WORDS = frozenset(f"<{KG}{name}>" for name in ("unreadable", "sharedIri", "notJsonLd"))
+
+
+class Message(NamedTuple):
+    text: str
+    shown: tuple[str, ...]
+    meant: tuple[str, ...]
 
 
 class NoteSource:
@@ -150,7 +157,7 @@ class Wording:
         near = [spelt] if spelt in canonical else nearest(spelt, sorted(canonical))
         return canonical[near[0]] if near else None
 
-    def message(self, rule: Rule, result: Result, source: NoteSource, show_focus: bool = False) -> str:
+    def message(self, rule: Rule, result: Result, source: NoteSource, show_focus: bool = False) -> Message:
         """With `show_focus`, the focus node is the offending value."""
         shown = [term for path in rule.shows for term in self.follow(result.focus, path)]
         if not rule.shows and result.value not in ("", result.focus):
@@ -171,12 +178,15 @@ class Wording:
                 name if own_words else f'"{prefix}{shorten(name)}"' for name in names[:MOST_LISTED]
             )
         message += "."
+        meant: Sequence[str] = ()
         if expected := self.follow(result.focus, rule.expects):
-            message += f' Expected "{shorten(self.name(expected[0], source))}".'
+            meant = [self.name(expected[0], source)]
+            message += f' Expected "{shorten(meant[0])}".'
         elif rule.expected or (rule.choices and not rule.suggests):
             message += f" Expected {rule.expected or _either(rule.choices)}."
         elif rule.suggests == "date" and names:
-            message += f" Expected {_either(dates.readings(names[0]))}."
+            meant = dates.readings(names[0])
+            message += f" Expected {_either(meant)}."
         among = sorted(self.iris.path(term[1:-1]) or term for term in self.follow(result.focus, rule.among))
         if rule.suggests == "id" and names:
             # Following a path would walk all the notes with this id from each of them.
@@ -185,9 +195,10 @@ class Wording:
             among = self._sharers(rule, result)
         if among:
             message += f" Among: {', '.join(among[:MOST_LISTED])}{' and more' * (len(among) > MOST_LISTED)}."
-        if names and (meant := self._suggestion(rule, names[0], self.iris.names)):
-            message += f' Did you mean "{meant}"?'
-        return message
+        if names and (near := self._suggestion(rule, names[0], self.iris.names)):
+            meant = [near]
+            message += f' Did you mean "{near}"?'
+        return Message(message, tuple(names), tuple(meant))
 
     def finding(self, rule: Rule, result: Result, source: NoteSource) -> Finding:
         message = self.message(rule, result, source)
@@ -201,16 +212,17 @@ class Wording:
         """One, but for a faulty name in links: the graph holds that once, and each line that has it is to be mended."""
         if rule.suggests not in ("file", "link"):
             return [self.finding(rule, result, source)]
-        hint = self._hints.for_file if rule.suggests == "file" else self._hints.for_label
+        hint = self._hints.file_hint if rule.suggests == "file" else self._hints.label_hint
         message, name = self.message(rule, result, source), lexical(result.value)
+        lines = (line for at in rule.at for line in source.every_line.get((at, result.value), [1]))
         return [
-            self.worded(rule, result, source, message + hint(name, source.path, source.text(line)), line)
-            for at in rule.at
-            for line in source.every_line.get((at, result.value), [1])
+            self.worded(rule, result, source, Message(message.text + sentence, message.shown, meant), line)
+            for line in lines
+            for sentence, meant in [hint(name, source.path, source.text(line))]
         ]
 
     def worded(
-        self, rule: Rule, result: Result, source: NoteSource, message: str, line: int | None
+        self, rule: Rule, result: Result, source: NoteSource, message: Message, line: int | None
     ) -> Finding:
         properties = {
             "focusNode": result.focus,
@@ -219,16 +231,18 @@ class Wording:
             "resultSeverity": f"<{rule.severity}>",
             "sourceShape": result.shape,
             "sourceConstraintComponent": f"<{result.component}>",
-            "resultMessage": literal(message),
+            "resultMessage": literal(message.text),
         }
         return Finding(
             "ERROR" if rule.severity == f"{SH}Violation" else "WARN",
             rule.code,
             source.path,
-            message,
+            message.text,
             line,
             rule.remedy,
             source.text(line)[:200].rstrip(),
             rule.fixable,
             " ;\n        ".join(f"sh:{name} {term}" for name, term in properties.items() if term),
+            _shown=message.shown,
+            _meant=message.meant,
         )
