@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.paths import PathLike, existing_path_filter
@@ -27,9 +27,9 @@ from kg2rdf.session.vault import Vault
 Edit = Callable[[NoteDraft], None]
 
 
-def _repairs(run: EditRun, migration: Migration | None) -> Edit:
+def _repairs(run: EditRun, migration: Migration | None, wanted: Collection[str] = CODES) -> Edit:
     canonical = run.ontology.canonical
-    codes = set(filter(CodeSelection(run.settings).keeps, CODES))
+    codes = set(filter(CodeSelection(run.settings).keeps, wanted))
 
     def edit(draft: NoteDraft) -> None:
         draft.quote_links = "KG504" in codes
@@ -110,6 +110,7 @@ def _repair(
     migration: Migration | None,
     collapse_chains: bool,
     rename_edge: tuple[str, str] | None,
+    codes: Collection[str] = CODES,
 ) -> None:
     edits: list[Edit] = []
     if rename_edge:
@@ -121,7 +122,7 @@ def _repair(
     if collapse_chains:
         edits.append(SuccessorChains(run).collapse)
     if migration or not edits:
-        edits.append(_repairs(run, migration))
+        edits.append(_repairs(run, migration, codes))
 
     def edit(draft: NoteDraft) -> None:
         for step in edits:
@@ -136,6 +137,11 @@ def _repair(
                 run.edit(draft, edit)
     if rename_edge:
         _check_renaming(run, renaming, old)
+
+
+def repair_note(run: EditRun, path: str, codes: Collection[str] = CODES) -> None:
+    """Draft what `fix` does to one note, or the part of it that mends these codes."""
+    _repair(run, [path], None, False, None, {"KG342" if code == "KG344" else code for code in codes})
 
 
 def fix(

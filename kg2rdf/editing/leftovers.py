@@ -203,7 +203,7 @@ class Leftovers:
                 continue
             if not os.path.isfile(on_disk(self.run.root, path)):  # opening a pipe would wait for ever
                 continue
-            data = load(self.run.root, path, LOOKED_INTO if has_links else _LARGEST_TEXT)
+            data = self.run.load(path, LOOKED_INTO if has_links else _LARGEST_TEXT)
             if isinstance(data, str):
                 unread += [path] * has_links
                 continue

@@ -12,7 +12,6 @@ from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.notes.file_references import MalformedFile
 from kg2rdf.core.notes.links import find_links
 from kg2rdf.core.notes.names import without_md
-from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.editing.bystanders import Disk, broken_symlinks, survey
 from kg2rdf.editing.draft import LiteralDraft, NoteDraft
@@ -88,7 +87,7 @@ class _Renaming:
 
     def _unread(self, skipped: Skipped) -> None:
         """One that cannot be opened at all stays named, since whether it needs an edit is not known."""
-        if isinstance(data := load(self.run.root, path := skipped.path, LOOKED_INTO), str):
+        if isinstance(data := self.run.load(path := skipped.path, LOOKED_INTO), str):
             return
         del self.run.skipped[path]
         if not self.relinking.may_concern(path, text := unix_text(data)):
@@ -151,7 +150,12 @@ def _was_done(run: EditRun, given: str, new_path: str) -> str | None:
 
 def rename(vault: Vault, note: str, new_path: PathLike, *, dry_run: bool = False) -> EditResult:
     """Move a note, another file or a folder to `new_path`, which is taken from the root, and mend every reference."""
-    run = EditRun(vault, dry_run, LiteralDraft)
+    return run_rename(EditRun(vault, dry_run, LiteralDraft), note, new_path)
+
+
+def run_rename(run: EditRun, note: str, new_path: PathLike) -> EditResult:
+    """The same, in a run whose drafts are LiteralDrafts."""
+    dry_run = run.dry_run
     try:
         old = find_source(run, os.fspath(note), os.fspath(new_path))
     except NoSuchFile:

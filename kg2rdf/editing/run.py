@@ -1,11 +1,12 @@
 """One run of an editing command: it drafts notes, sets aside those it cannot edit, and writes the rest."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import on_disk
+from kg2rdf.base.settings import Limits
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.notes.note import load
 from kg2rdf.editing.draft import NoteDraft
@@ -22,7 +23,16 @@ def check_text(*texts: str | None) -> None:
 
 
 class EditRun:
-    def __init__(self, vault: Vault, dry_run: bool, drafted_as: type[NoteDraft] = NoteDraft):
+    def __init__(
+        self,
+        vault: Vault,
+        dry_run: bool,
+        drafted_as: type[NoteDraft] = NoteDraft,
+        unsaved: Mapping[str, bytes] | None = None,
+    ):
+        """`unsaved` is an editor's text, by path, which a dry run takes in place of those files."""
+        assert dry_run or not unsaved
+        self._unsaved = unsaved or {}
         self.root = vault.root
         self.drafted_as = drafted_as
         self.dry_run = dry_run
@@ -34,8 +44,13 @@ class EditRun:
         self.notices: list[str] = []
         self._parted: dict[str, str] = {}
 
+    def load(self, path: str, limits: Limits | None = None) -> bytes | str:
+        """A file's bytes, or the reason that they cannot be had."""
+        data = self._unsaved.get(path)
+        return load(self.root, path, limits or self.settings.limits) if data is None else data
+
     def draft(self, path: str) -> NoteDraft:
-        data = load(self.root, path, self.settings.limits)
+        data = self.load(path)
         if isinstance(data, str):
             raise Refused(f"It cannot be read: {data}.", path)
         return self.drafted_as(path, data, self.settings.limits)
@@ -61,7 +76,7 @@ class EditRun:
                 continue
             if path not in self.names.notes and not os.path.isfile(on_disk(self.root, path)):
                 continue  # a dead symlink or a pipe
-            if isinstance(data := load(self.root, path, self.settings.limits), str):
+            if isinstance(data := self.load(path), str):
                 self.skipped[path] = Skipped(path, f"It cannot be read: {data}.", unreadable=True)
             else:
                 yield path, data

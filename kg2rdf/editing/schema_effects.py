@@ -14,7 +14,6 @@ from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.matching import value_names
 from kg2rdf.core.mapping.references import inline_items, pieces
 from kg2rdf.core.mapping.schema import Schema
-from kg2rdf.core.notes.note import load
 from kg2rdf.core.ontology.matches import chosen_notes
 from kg2rdf.editing.draft import NoteDraft
 from kg2rdf.editing.mentions import shown_path
@@ -62,7 +61,7 @@ def _versions(run: EditRun, moved: Move | None) -> Iterator[tuple[NoteDraft, Not
     notes = run.names.notes
     data = {path: (c.before or b"", c.after) for path, c in run.changes.items() if path in notes}
     for path in (path for path in notes if moved and is_under(path, moved.old) and path not in data):
-        if isinstance(same := load(run.root, path, run.settings.limits), bytes):
+        if isinstance(same := run.load(path), bytes):
             data[path] = same, same
     for path, (before, after) in sorted(data.items()):
         limits = run.settings.limits
