@@ -31,7 +31,7 @@ _MODULES = {
         "query": ("query", "explain"),
         "regress": ("regress",),
         "search": ("search", "index", "feedback"),
-        "serving": ("serve", "mcp"),
+        "serving": ("serve", "mcp", "lsp"),
         "setup": ("init", "doctor"),
         "validate": ("validate", "analyze"),
     }.items()

@@ -242,7 +242,7 @@ def test_the_planted_notes_are_read(planted):
 def test_no_command_that_prints_a_report_is_left_out():
     names = {name.removeprefix("kg2rdf ") for name, _ in leaves(typer.main.get_command(app), "kg2rdf")}
     run = {" ".join(words[:length]) for words in RUNS for length in (1, 2)}
-    assert names - run == {"serve", "mcp", "push", "hook post-checkout"}
+    assert names - run == {"serve", "mcp", "lsp", "push", "hook post-checkout"}
 
 
 def test_output_for_programs_is_exact_and_annotations_are_one_a_finding(planted):

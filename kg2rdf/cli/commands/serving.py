@@ -1,9 +1,12 @@
-"""The commands that keep running and answer other programs: `serve` and `mcp`."""
+"""The commands that keep running and answer other programs: `serve`, `mcp` and `lsp`."""
 
 import contextlib
+import dataclasses
 import sys
 from pathlib import Path
 from typing import Annotated
+
+import typer
 
 from kg2rdf.cli import console
 from kg2rdf.cli.options import VaultOptions, flag, option, with_vault_options
@@ -102,3 +105,24 @@ def mcp(
         if isinstance(first := group.exceptions[0], OSError):
             raise first from None
         raise
+
+
+@with_vault_options
+def lsp(
+    options: VaultOptions,
+    links: Annotated[bool, flag("--links", "Also check links, attachments, canvases and bases.")] = False,
+    stdio: Annotated[bool, flag("--stdio", "Changes nothing. Some editors always pass it.")] = False,
+) -> None:
+    """Give an editor findings, completion and navigation, as a language server on stdin and stdout.
+
+    An editor starts this command itself. It needs the extra: pip install "kg2rdf[lsp]".
+
+    \b
+    Examples:
+      kg2rdf lsp
+      kg2rdf lsp --root ~/notes --links
+    """
+    from kg2rdf.lsp import serve
+
+    status = serve(lambda root: dataclasses.replace(options, root=root).open(), options.root, links)
+    raise typer.Exit(status)

@@ -1,0 +1,142 @@
+"""Completes keys, values, tags and edge types, and puts what is offered into the protocol's form."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from kg2rdf.base.terms import field_iri
+from kg2rdf.base.text import fold
+from kg2rdf.core.notes.links import first_wikilink
+from kg2rdf.core.notes.note import TAG_KEYS
+from kg2rdf.editing.splices import Splice
+from kg2rdf.lsp.cursor import MOST_OFFERS, Cursor, Offer
+from kg2rdf.lsp.document import Document
+from kg2rdf.lsp.expectations import Choice, Expectations, Keys, of_edge
+from kg2rdf.lsp.link_completion import LinkCompletion
+from kg2rdf.lsp.links import ID_KEYS
+from kg2rdf.lsp.slots import BLOCK, Slot
+from kg2rdf.lsp.usage import TAG
+from kg2rdf.lsp.workspace import Workspace
+
+TRIGGERS = ["[", "#", "(", "^", "/", " "]
+_OPEN_TAG = re.compile(r"(?<!\S)#([^\s#,\[\]]*)$").search
+_UNIQUE = (("title",), ("aliases",), ("kg", "id"))
+
+
+def _fitting(choices: Iterable[Choice], typed: str) -> list[Choice]:
+    """Each once. Those that start as typed come before those that only hold it."""
+    wanted, found = fold(typed.strip()), dict[str, Choice]()
+    for choice in choices:
+        if wanted in fold(choice.text):
+            found.setdefault(choice.text, choice)
+    return sorted(found.values(), key=lambda choice: not fold(choice.text).startswith(wanted))
+
+
+class _Completion:
+    def __init__(self, workspace: Workspace, cursor: Cursor):
+        self.workspace, self.cursor = workspace, cursor
+        self.expected = Expectations(workspace, cursor.document)
+        self.links = LinkCompletion(self.expected, cursor)
+
+    def _used(self, predicate: str, typed: str) -> list[Choice]:
+        usage, path = self.workspace.usage, self.cursor.document.path
+        used = self.workspace.read(lambda now: usage.values(now, predicate, typed, path, MOST_OFFERS + 1))
+        return [Choice(text, "in use") for text in used]
+
+    def _offers(self, choices: Iterable[Choice], typed: str, kind: str, replaced: int = 0) -> Iterator[Offer]:
+        present = {slot.text for slot in self.cursor.others(self.cursor.keys) if slot.is_item}
+        for choice in _fitting(choices, typed):
+            if not (self.cursor.slot and choice.text in present):
+                yield Offer(choice, self.cursor.put(len(typed), choice.text, replaced), kind)
+
+    def _tags(self, typed: str) -> Iterator[Offer]:
+        expected, has_kg = self.expected, self.cursor.slot and self.cursor.others(("kg", "type"))
+        own = [Choice(f"kg/{slot.text}", "the type's tag") for slot in has_kg or ()]
+        listed = expected.values(self.cursor.keys) if self.cursor.slot else []
+        choices = listed or [*own, *expected.matching_values("tags"), *self._used(TAG, typed)]
+        return self._offers(choices, typed, "Keyword")
+
+    def _keys(self, slot: Slot) -> Iterator[Offer]:
+        cursor, expected = self.cursor, self.expected
+        siblings = cursor.others(slot.keys, is_key=True)
+        present = {other.text for other in siblings if other.mapping == slot.mapping and slot.is_key}
+        known = itertools.chain(expected.known_keys(slot.keys), () if slot.keys else expected.other_keys())
+        colon = ": " * (not (slot.is_key and slot.is_closed) and not slot.quote)
+        for choice in _fitting((one for one in known if one.text not in present), cursor.before):
+            start, end, text = cursor.put(len(cursor.before), choice.text, len(cursor.after))
+            yield Offer(choice, Splice(start, end, text + colon), "Property")
+
+    def _id_of_target(self) -> list[Choice]:
+        names, link = self.workspace.names, first_wikilink(self.cursor.beside("target"))
+        target = link and names.resolve(link.name, self.cursor.document.path)
+        paths = target.candidates or [target.path] if target and target.path else []
+        return [Choice(note_id, path) for path in paths if path and (note_id := names.notes[path].id)]
+
+    def _values(self, keys: Keys, typed: str, replaced: int) -> Iterator[Offer]:
+        expected, rule = self.expected, self.expected.rule(keys)
+        if rule and rule.split:
+            typed, replaced = typed.rpartition(rule.split)[2].lstrip(), 0
+        is_link = rule.kind == "link" if rule and rule.kind else bool(expected.edge(keys))
+        if listed := expected.values(keys):
+            as_links = (one._replace(text=f"[[{one.text}]]") for one in listed if "[[" not in one.text)
+            in_brackets = rule and rule.kind == "link" and not rule.by and list(as_links)
+            yield from self._offers(in_brackets or listed, typed, "EnumMember", replaced)
+        elif keys == ID_KEYS[0] and (ids := self._id_of_target()):
+            yield from self._offers(ids, typed, "Value", replaced)
+        elif keys in ID_KEYS:
+            yield from self.links.as_value(typed, replaced, "kg.id")
+        elif is_link or keys in (("related",), ("relationships", "target")):
+            yield from self.links.as_value(typed, replaced, rule.by if rule else "")
+        elif keys not in _UNIQUE and not (rule and (rule.unique or rule.kind not in ("", "text"))):
+            used = self._used(field_iri(rule.name if rule else keys[-1]), typed)
+            yield from self._offers([*expected.matching_values(keys[-1]), *used], typed, "Value", replaced)
+
+    def _in_frontmatter(self, slot: Slot) -> Iterator[Offer]:
+        cursor, keys = self.cursor, slot.keys
+        if slot.quote == BLOCK:
+            return iter(())
+        if keys == ("relationships",) and slot.quote and (edge := _OPEN_TAG(cursor.before)):
+            return self._offers(map(of_edge, self.expected.edges()), edge[1], "EnumMember")
+        takes_keys = not keys or any(self.expected.known_keys(keys))
+        if takes_keys and (slot.is_key or (slot.is_item and not (slot.quote or slot.in_flow))):
+            return self._keys(slot)
+        if takes_keys or (slot.is_key and slot.is_closed):
+            return iter(())
+        if len(keys) == 1 and keys[0] in TAG_KEYS:
+            return self._tags(re.split(r"[\s,#]", cursor.before)[-1])
+        return self._values(keys, cursor.before, len(cursor.after))
+
+    def offers(self) -> Iterator[Offer]:
+        cursor = self.cursor
+        if not (cursor.slot or cursor.in_body):
+            return iter(())
+        if (in_link := self.links.in_link()) is not None:
+            return in_link
+        if cursor.slot:
+            return self._in_frontmatter(cursor.slot)
+        if (tag := _OPEN_TAG(cursor.before)) and cursor.before.strip("> \t") != "#":  # or it starts a heading
+            return self._tags(tag[1])
+        if field := cursor.inline_field:
+            return self._values(cursor.keys, cursor.before[field.end() :], 0)
+        return iter(())
+
+
+def complete(workspace: Workspace, document: Document, offset: int) -> types.CompletionList:
+    offers = list(itertools.islice(_Completion(workspace, Cursor(document, offset)).offers(), MOST_OFFERS))
+    items = [
+        types.CompletionItem(
+            choice.text,
+            kind=types.CompletionItemKind[kind],
+            detail=choice.detail or None,
+            documentation=choice.description or None,
+            sort_text=f"{number:03}",
+            # All then fit what was typed equally well, so the editor keeps both them and their order.
+            filter_text=document.text[splice.start : offset] + choice.text,
+            text_edit=types.TextEdit(document.lines.range(splice[:2]), splice.text),
+        )
+        for number, (choice, splice, kind) in enumerate(offers)
+    ]
+    # Even a short list is asked for again: the filter texts hold for no other prefix than this.
+    return types.CompletionList(is_incomplete=bool(items), items=items)

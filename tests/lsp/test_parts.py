@@ -1,0 +1,83 @@
+"""Properties of the parts that need no server."""
+
+import random
+from types import SimpleNamespace
+
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.lsp.client import offset_of, position_of, types
+
+# isort: split
+from kg2rdf.core.notes.names import Names
+from kg2rdf.core.notes.note import Identity
+from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.lsp.index import NameIndex
+from kg2rdf.lsp.positions import BOM, Lines
+from kg2rdf.lsp.slots import Frontmatter
+
+PIECES = st.sampled_from(
+    ["a", "é", "東", "😀", "👩‍💻", "e\u0301", "\t", "\x0c", "\x85", "\u2028", "\n", "\r\n", "\r"]
+)
+
+
+@given(st.lists(PIECES).map("".join), st.sampled_from(["utf-8", "utf-16", "utf-32"]), st.booleans())
+def test_positions_are_the_protocols(text, encoding, has_bom):
+    lines, written = Lines(text, encoding, has_bom), BOM * has_bom + text
+    for offset in (at for at in range(len(text) + 1) if text[max(at - 1, 0) : at + 1] != "\r\n" or not at):
+        position = lines.position(offset)
+        assert position == position_of(written, offset + has_bom, encoding)
+        assert lines.offset(position) == offset_of(written, position, encoding) - has_bom == offset
+        assert lines.offset(types.Position(position.line, 10_000)) == lines.line(position.line + 1).end
+    assert lines.offset(types.Position(10_000, 0)) == len(text)
+
+
+WORDS = st.text("ab 😀:#'\"[],-", min_size=1, max_size=6).map(lambda text: f"x{text}y")
+TREES = st.recursive(
+    WORDS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3)
+)
+
+
+def scalars(tree, keys=()):
+    if isinstance(tree, str):
+        yield keys, False, tree
+    for item in tree if isinstance(tree, list) else ():
+        yield from scalars(item, keys)
+    for key, value in tree.items() if isinstance(tree, dict) else ():
+        yield keys, True, key
+        yield from scalars(value, (*keys, key))
+
+
+@given(st.dictionaries(WORDS, TREES, min_size=1, max_size=4), st.sampled_from([False, None]))
+def test_slots_are_the_keys_and_values_of_valid_yaml(tree, flow):
+    text = yaml.safe_dump(tree, default_flow_style=flow, sort_keys=False, allow_unicode=True, width=10_000)
+    slots = Frontmatter(f"---\n{text}---\n").slots
+    assert [(slot.keys, slot.is_key, slot.text) for slot in slots] == list(scalars(tree))
+
+
+@given(st.text("a :-#'\"[]{},|\\\n\t\xa0", max_size=40))
+def test_slots_of_any_text_are_in_order(text):
+    ends = [end for slot in Frontmatter(f"---\n{text}\n---\n").slots for end in slot.span]
+    assert ends == sorted(ends)
+
+
+def test_an_index_that_follows_revisions_equals_a_new_one():
+    chance, notes, dataset = random.Random(18), {}, new_dataset("fast", "urn:x:")
+    names, index = Names(notes), NameIndex()
+    iris, store = SimpleNamespace(of=lambda path: "urn:x:a"), SimpleNamespace(readable=lambda: dataset)
+    snapshot = SimpleNamespace(names=names, iris=iris, store=store)
+    index.catch_up(snapshot, None, False)
+    words = ["ada", "Adam", "b c", "東京", "京都"]
+    for _ in range(200):
+        path = f"{chance.choice('xy')}/{chance.choice(words)}.md"
+        aliases, kinds = tuple(chance.sample(words, 2)), tuple(chance.sample("pq", chance.randint(0, 2)))
+        notes[path] = Identity(None, chance.choice(words), aliases, False, False, None, types=kinds)
+        if chance.random() < 0.3:
+            del notes[path]
+        names.revised.append(path)
+        assert index.catch_up(snapshot, set(), False) == {path}
+        (fresh := NameIndex()).catch_up(snapshot, None, False)
+        for typed in ("", "ad", "c", "京", "x/"):
+            assert index.notes(typed, 20, ["p"]) == fresh.notes(typed, 20, ["p"])
+        assert set(index.notes("", 20)) == set(notes)
