@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from kg2rdf.base.terms import field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import first_wikilink
 from kg2rdf.core.notes.note import TAG_KEYS
@@ -40,10 +39,10 @@ class _Completion:
         self.expected = Expectations(workspace, cursor.document)
         self.links = LinkCompletion(self.expected, cursor)
 
-    def _used(self, predicate: str, typed: str) -> list[Choice]:
+    def _used_tags(self, typed: str) -> list[Choice]:
         usage, path = self.workspace.usage, self.cursor.document.path
-        used = self.workspace.read(lambda now: usage.values(now, predicate, typed, path, MOST_OFFERS + 1))
-        return [Choice(text, "in use") for text in used]
+        used = self.workspace.read(lambda now: usage.values(now, TAG, typed, path, MOST_OFFERS))
+        return [Choice(tag.text, "in use") for tag in used]
 
     def _offers(self, choices: Iterable[Choice], typed: str, kind: str, replaced: int = 0) -> Iterator[Offer]:
         present = {slot.text for slot in self.cursor.others(self.cursor.keys) if slot.is_item}
@@ -55,7 +54,7 @@ class _Completion:
         expected, has_kg = self.expected, self.cursor.slot and self.cursor.others(("kg", "type"))
         own = [Choice(f"kg/{slot.text}", "the type's tag") for slot in has_kg or ()]
         listed = expected.values(self.cursor.keys) if self.cursor.slot else []
-        choices = listed or [*own, *expected.matching_values("tags"), *self._used(TAG, typed)]
+        choices = listed or [*own, *expected.matching_values("tags"), *self._used_tags(typed)]
         return self._offers(choices, typed, "Keyword")
 
     def _keys(self, slot: Slot) -> Iterator[Offer]:
@@ -90,8 +89,10 @@ class _Completion:
         elif is_link or keys in (("related",), ("relationships", "target")):
             yield from self.links.as_value(typed, replaced, rule.by if rule else "")
         elif keys not in _UNIQUE and not (rule and (rule.unique or rule.kind not in ("", "text"))):
-            used = self._used(field_iri(rule.name if rule else keys[-1]), typed)
-            yield from self._offers([*expected.matching_values(keys[-1]), *used], typed, "Value", replaced)
+            used = self.links.used(typed)
+            texts = (Choice(one.text, "in use") for one in used if not one.is_link)
+            yield from self._offers([*expected.matching_values(keys[-1]), *texts], typed, "Value", replaced)
+            yield from self.links.as_value(typed, replaced, "", [one for one in used if one.is_link])
 
     def _in_frontmatter(self, slot: Slot) -> Iterator[Offer]:
         cursor, keys = self.cursor, slot.keys

@@ -40,10 +40,15 @@ class Diagnostics:
         self._links = links or None
         self._uris: dict[str, str] = {}
         self._touched: set[str] = set()
+        self._edited: set[str] = set()
+        self._is_due = True
+
+    def edited(self, path: str) -> None:
+        self._edited.add(path)
         self._is_due = True
 
     def touch(self, paths: list[str] | None) -> None:
-        """After a change to these files. A finding may be the same, and yet stand at another column."""
+        """After a change on disk. A finding may be the same, and yet stand at another column."""
         self._touched.update(self.findings if paths is None else paths)
         self._is_due = True
 
@@ -75,18 +80,12 @@ class Diagnostics:
         """The open files first. One that was edited is always among them, as an editor may have dropped a mark."""
         if not self._is_due:
             return
-        workspace, before, touched = self.workspace, self.findings, self._touched
-        self._is_due, self._touched = False, set()
+        workspace, before, touched, paths = self.workspace, self.findings, self._touched, self._edited
+        self._is_due, self._touched, self._edited = False, set(), set()
         workspace.catch_up()
         self.findings = now = grouped((self._shown_in(finding.path), finding) for finding in self._find())
-        paths = {
-            path
-            for path in now.keys() | before.keys()
-            if path in touched or now.get(path) != before.get(path)
-        }
-        for path in sorted(
-            paths | (touched & workspace.open.keys()), key=lambda p: (p not in workspace.open, p)
-        ):
+        paths |= {p for p in now.keys() | before.keys() if p in touched or now.get(p) != before.get(p)}
+        for path in sorted(paths, key=lambda path: (path not in workspace.open, path)):
             document = workspace.document(path)
             if (uri := self._uris.pop(path, document.uri)) != document.uri:
                 yield dataclasses.replace(document, uri=uri, version=None), []

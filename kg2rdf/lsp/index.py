@@ -85,7 +85,7 @@ class _Entries:
 
 
 def _filed(path: str, note: Identity, written_types: Iterable[str]) -> _Filed:
-    labels = (name_of(path), note.title, *note.aliases, note.id)
+    labels = (name_of(path), note.title, *note.aliases, note.id, *(value for _, value in note.values))
     kinds = dict.fromkeys(filter(None, (*note.types, *written_types)))
     return _Filed(tuple(fold(label) for label in labels if label), tuple(kinds))
 
@@ -103,6 +103,7 @@ class NameIndex:
     def __init__(self) -> None:
         self._names = Names({})
         self._revisions = 0
+        self._others: list[str] = []
         self._notes = _Entries({})
 
     def catch_up(self, snapshot: Snapshot, changed: set[str] | None, on_disk: bool) -> set[str] | None:
@@ -121,14 +122,15 @@ class NameIndex:
             note = names.notes.get(path)
             own = dataset.triples(ASSERTED, ox.NamedNode(iris.of(path)), _TYPE) if note else ()
             self._notes.file(path, note and _filed(path, note, [triple.object.value for triple in own]))  # type: ignore[union-attr]
-        if changed is None or on_disk:
+        if (changed is None or on_disk) and self._others != (others := list(names.others)):
+            self._others = others
             vars(self).pop("_files", None)
         self._names, self._revisions = names, len(names.revised)
         return changed
 
     @cached_property
     def _files(self) -> _Entries:
-        named = ((path, path.rpartition("/")[2]) for path in self._names.others)
+        named = ((path, path.rpartition("/")[2]) for path in self._others)
         return _Entries({path: _Filed((fold(name),)) for path, name in named if not name.startswith(".")})
 
     def types(self, path: str) -> tuple[str, ...]:

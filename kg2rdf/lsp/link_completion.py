@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
+from kg2rdf.base.terms import field_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.links import EXTERNAL, find_links
-from kg2rdf.core.notes.note import name_of, parse_shorthand
+from kg2rdf.core.notes.note import GRAPH_KEYS, name_of, parse_shorthand
 from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, relative_path, wikilink
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.lsp.cursor import MOST_OFFERS, Cursor, Offer
 from kg2rdf.lsp.expectations import Choice, Expectations
 from kg2rdf.lsp.navigation import headings_of
+from kg2rdf.lsp.usage import Used, values_of_note
 
 _OPEN_WIKILINK = re.compile(r"(!?)\[\[(?!\[)((?:(?!\[\[|\]\]).)*)$").search
 _REST_OF_NAME = re.compile(r"([^\[\]|#]*?)(?=\]\]|(?:#|\\?\|)[^\[\]]*\]\])").match
@@ -20,12 +22,18 @@ _OPEN_ADDRESS = re.compile(r"(!?)\[[^\[\]]*\]\(([^\s()<>]*)$").search
 _REST_OF_ADDRESS = re.compile(r"([^\s()#]*)(?=[^\s()]*(?: +[\"'].*)?\))").match
 
 
+def _target(path: str) -> Used:
+    return Used(name_of(path), True, path)
+
+
 class LinkCompletion:
     def __init__(self, expected: Expectations, cursor: Cursor):
         self.expected, self.cursor, self.workspace = expected, cursor, expected.workspace
         self.names, self.index, self.source = self.workspace.names, self.workspace.index, cursor.document.path
 
-    def _choice(self, label: str, path: str) -> Choice:
+    def _choice(self, label: str, path: str | None) -> Choice:
+        if not path:
+            return Choice(label, "in use, and not written")
         return Choice(label, " · ".join(filter(None, (", ".join(self.index.types(path)), path))))
 
     def _unlisted_targets(self, typed: str) -> list[str]:
@@ -39,22 +47,34 @@ class LinkCompletion:
         targets = filter(None, (*paths("relationships", "target"), *paths("relationships")))
         return [path for path in targets if path not in listed and fold(typed) in fold(name_of(path))]
 
-    def notes(self, typed: str) -> list[str]:
-        """Those of the type that is wanted here come first."""
-        cursor = self.cursor
-        edge = (
-            parse_shorthand(cursor.before)[0] if cursor.keys == ("relationships",) else cursor.beside("type")
-        )
+    def used(self, typed: str) -> list[Used]:
+        """What other notes have under this key."""
+        keys, usage = self.cursor.keys, self.workspace.usage
+        if not keys or keys[0] in GRAPH_KEYS:
+            return []
+        rule = self.expected.rule(keys)
+        predicate = field_iri(rule.name if rule else keys[-1])
+        return self.workspace.read(lambda now: usage.values(now, predicate, typed, self.source, MOST_OFFERS))
+
+    def targets(self, typed: str) -> list[Used]:
+        """Those of the type that is wanted here, then those that this key has elsewhere, then any. Templates last."""
+        cursor, most = self.cursor, MOST_OFFERS + 1
+        in_shorthand = cursor.keys == ("relationships",)
+        edge = parse_shorthand(cursor.before)[0] if in_shorthand else cursor.beside("type")
         wanted = self.expected.targets(cursor.keys, edge or "") if cursor.keys else []
         first = self._unlisted_targets(typed) if cursor.keys == ("related",) else []
-        found = dict.fromkeys([*first, *self.index.notes(typed, MOST_OFFERS + 2, wanted)])
-        return [path for path in found if path != self.source]
+        first += self.index.notes(typed, most, wanted, only=True)
+        rest = sorted(self.index.notes(typed, most), key=self.workspace.settings.obsidian.is_template)
+        found = [*map(_target, first), *(one for one in self.used(typed) if one.is_link), *map(_target, rest)]
+        return [one for one in dict.fromkeys(found) if one.path != self.source]
 
-    def _with_files(self, typed: str, is_embed: bool) -> list[str]:
-        notes, files = self.notes(typed), self.index.attachments(typed, MOST_OFFERS + 1)
+    def _with_files(self, typed: str, is_embed: bool) -> list[Used]:
+        notes, files = self.targets(typed), list(map(_target, self.index.attachments(typed, MOST_OFFERS)))
         return files + notes if is_embed else notes + files
 
-    def _name(self, path: str) -> str | None:
+    def _name(self, target: Used) -> str | None:
+        if not (path := target.path):
+            return target.text
         if path in self.names.notes:
             return link_name(self.names, path, self.source)
         name = posixpath.basename(path)
@@ -86,12 +106,12 @@ class LinkCompletion:
             return
         may_show = cursor.in_body and not is_embed and (not rest or cursor.after[replaced:].startswith("]]"))
         bar = "\\|" if cursor.before.lstrip("> \t").startswith("|") else "|"
-        for path in self._with_files(typed, is_embed):
-            if name := self._name(path):
-                label = self._label_typed(path, typed)
+        for target in self._with_files(typed, is_embed):
+            if name := self._name(target):
+                label = self._label_typed(target.path or "", typed)
                 new = wikilink(name, label if may_show else None, bar)[2:-2] + closing
                 shown = f"{name} ({label})" if label and label != name else name
-                yield Offer(self._choice(shown, path), cursor.put(len(typed), new, replaced), "File")
+                yield Offer(self._choice(shown, target.path), cursor.put(len(typed), new, replaced), "File")
 
     def _in_address(self, typed: str, is_embed: bool) -> Iterator[Offer]:
         cursor, rest = self.cursor, _REST_OF_ADDRESS(self.cursor.after)
@@ -101,7 +121,8 @@ class LinkCompletion:
             for choice in self._headings(unquote(name), unquote(anchor), False):
                 yield Offer(choice, cursor.put(len(anchor), choice.text + closing, replaced), "Reference")
             return
-        for path in self._with_files(re.sub(r"^(?:\.\.?/)+", "", unquote(name)), is_embed):
+        targets = self._with_files(re.sub(r"^(?:\.\.?/)+", "", unquote(name)), is_embed)
+        for path in (target.path for target in targets if target.path):
             address = relative_path(path, self.source)
             new = quote(address, errors="surrogateescape") + closing
             yield Offer(self._choice(address, path), cursor.put(len(typed), new, replaced), "File")
@@ -114,12 +135,20 @@ class LinkCompletion:
             return iter(()) if re.match(EXTERNAL, found[2]) else self._in_address(found[2], bool(found[1]))
         return None
 
-    def as_value(self, typed: str, replaced: int, by: str) -> Iterator[Offer]:
+    def _value_by(self, target: Used, key: str) -> str | None:
+        if key == BY_NAME or not target.path:
+            return self._name(target) if key == BY_NAME else None
+        path, note = target.path, self.names.notes[target.path]
+        if key == "kg.id":
+            return note.id
+        written = self.workspace.read(lambda now: values_of_note(now, path, field_iri(key)))
+        return next(iter(written), dict(note.values).get(key))
+
+    def as_value(
+        self, typed: str, replaced: int, by: str, targets: list[Used] | None = None
+    ) -> Iterator[Offer]:
         """A whole value that leads to a note: a link, or else what the note has under the key `by`."""
-        for path in self.notes(typed):
-            note, name = self.names.notes[path], self._name(path)
-            values = {"": name and wikilink(name), BY_NAME: name, "kg.id": note.id}
-            if new := values[by] if by in values else dict(note.values).get(by):
-                label = new if by else name
-                choice = self._choice(str(label), path)
-                yield Offer(choice, self.cursor.put(len(typed), new, replaced), "File")
+        for target in self.targets(typed) if targets is None else targets:
+            if label := self._value_by(target, by or BY_NAME):
+                splice = self.cursor.put(len(typed), label if by else wikilink(label), replaced)
+                yield Offer(self._choice(label, target.path), splice, "File")

@@ -30,6 +30,11 @@ class Reporter:
     def warn(self, message: str) -> None:
         self._server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
+    def warn_once(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            self.warn(message)
+
     def step(self, what: str, done: int, total: int) -> None:
         self._doing = f"{what}, {done:,} of {total:,}" if total else what
         if not self._task and get_capability(self._server.client_capabilities, "window.work_done_progress"):

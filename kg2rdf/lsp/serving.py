@@ -52,7 +52,7 @@ class Serving:
 
     def _failed(self, error: Exception) -> None:
         traceback.print_exception(error)
-        self._soon(self._reporter.warn, f"kg2rdf failed, and its findings may be out of date: {error!r}")
+        self._soon(self._reporter.warn_once, f"kg2rdf failed, and its findings may be out of date: {error!r}")
 
     def _check(self) -> None:
         try:
@@ -63,7 +63,7 @@ class Serving:
 
     def _edit(self, path: str, document: Document | None) -> None:
         self._workspace.edit(path, document)
-        self._diagnostics.touch([path])
+        self._diagnostics.edited(path)
         if is_note(path) and is_left_out(path, self._workspace.settings.exclude):
             progress.notice(f"The vault leaves out {path}, so it is not checked.")
 

@@ -68,7 +68,10 @@ class _Locator:
             link, path = placed.link, placed.path
             if wanted and wanted.isdisjoint(map(name_key, [link.name, *[name_of(path or "")] * bool(path)])):
                 continue
-            if finding.code != "KG521":
+            if finding.code == "KG331":
+                if self.workspace.names.resolve(link.name, finding.path).candidates:
+                    yield Located(finding, placed.name_span(self.text), True, placed)
+            elif finding.code != "KG521":
                 yield Located(finding, placed.name_span(self.text), bool(wanted), placed)
             elif link.anchor and anchor_key(link.anchor.rpartition("#")[2]) in finding._shown[1:]:
                 at = self.text.find("#" + link.anchor, *placed.span) + 1

@@ -70,7 +70,7 @@ class Workspace:
         # Typing in a note mends no ontology, and each try would start a build.
         if self._on_disk == set() and (self.fault or not self._edited):
             return
-        on_disk, self._on_disk = None if self.fault else self._on_disk, set()
+        on_disk = None if self.fault else self._on_disk
         try:
             self._vault = self._vault or self._open_vault(self.places.root)
             session = self._vault.session
@@ -83,6 +83,7 @@ class Workspace:
         except Kg2rdfError as error:
             self.fault = Kg2rdfError(error.message, error.path, error.line)  # without its frames
             self.load_settings()
+        self._on_disk = set()
 
     def _take(self, snapshot: Snapshot, on_disk: set[str] | None) -> None:
         changed = None if on_disk is None or snapshot.model is not self.model else on_disk | self._edited

@@ -30,7 +30,8 @@ def front(yaml):
         ("author: '[[O‸]]'", "O'Brien", "author: '[[O''Brien]]'"),
         ('author: ["[[Dune]]",\n  "[[love‸', "Ada Lovelace", 'author: ["[[Dune]]",\n  "[[Ada Lovelace]]"'),
         ("author:\n- [[‸", "Ada Lovelace", 'author:\n- "[[Ada Lovelace]]"'),
-        ("sequel: Du‸", "x1", "sequel: x1"),
+        ("sequel: Du‸", "X1", "sequel: X1"),
+        ("sequel: x‸", "X1", "sequel: X1"),
         ("mood: s‸", "sandy", "mood: sandy"),
         ("mo‸", "mood", "mood: "),
         ("categories: ‸", "Books", "categories: Books"),
@@ -121,6 +122,13 @@ def test_targets_of_the_right_type_come_first(editor):
     assert list(editor.offers(front("author: [[‸"), BOOK))[:3] == people
     assert list(editor.offers(front("relationships:\n- target: ‸\n  type: mentored")))[:3] == people
     assert list(editor.offers(front('relationships:\n- "#mentored [[‸')))[:3] == people
+
+
+def test_then_come_those_that_the_key_has_elsewhere(editor):
+    editor.type("other.md", front('shelf: ["[[Unwritten]]", "[[Mary Somerville]]"]'))
+    assert list(editor.offers(front("shelf: [[‸")))[:3] == ["Mary Somerville", "Unwritten", "Ada Lovelace"]
+    editor.type("Unwritten.md", "")
+    assert list(editor.offers(front("shelf: ‸")).values())[1:] == [front('shelf: "[[Unwritten]]"')]
 
 
 def test_what_the_other_entries_imply(editor):
