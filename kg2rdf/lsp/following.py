@@ -1,8 +1,8 @@
 """Follows the files on disk, in a thread of its own, since not every editor can."""
 
+import itertools
 import os
 import threading
-import time
 from collections.abc import Callable
 
 from kg2rdf.base.errors import Kg2rdfError
@@ -10,9 +10,6 @@ from kg2rdf.base.obsidian import SETTINGS_FILES
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.notes.scan import Listing, Stamp, scan, stamp_of
 from kg2rdf.session.watch import changes
-
-_SCANS_APART = 30
-"""An idle server waits this many times as long as a scan took before it scans again."""
 
 
 def _set_up(settings: Settings) -> dict[str, Stamp | None]:
@@ -72,19 +69,14 @@ class Follower:
 
     def _follow(self) -> None:
         while not self._stop.is_set():
-            due = 0.0
             try:
-                for number, paths in enumerate(changes(self._settings(), self._stop)):
-                    if paths is not None:
-                        self._changed(paths)
-                        due = 0.0  # amid events, the next None may stand for some
-                        continue
-                    self._compare_set_up()
-                    if (
-                        number and (start := time.monotonic()) >= due
-                    ):  # the first comes before the watch begins
+                # The first comes before the watch begins, and the second covers that time.
+                for paths in itertools.islice(changes(self._settings(), self._stop), 1, None):
+                    if paths is None:
+                        self._compare_set_up()
                         self._compare_notes()
-                        due = start + (time.monotonic() - start) * _SCANS_APART
+                    else:
+                        self._changed(paths)
             except (OSError, RuntimeError):  # the root has gone, and may come back
                 self._compare_notes()
             self._stop.wait(2)

@@ -38,6 +38,7 @@ NOTES = {
     "Library/Dune.md": '---\nauthor: "[[Mary Somerville]]"\nisbn: X1\nmood: sandy\ntags: [fiction/space]\n---\n',
     "Library/Adages.md": '---\nauthor: "[[Ada Lovelace]]"\nsequel: X1\n---\n![[cover.png]] ![](../art/cover.png)\n',
     "東京の歴史 100%.md": "😀 [[Ada Lovelace]]\r\n",
+    "board.canvas": '{"nodes": [\n{"id": "😀", "type": "file", "file": "people/Ada Lovelace.md"}\n]}',
     "a/Twin.md": "",
     "b/Twin.md": "",
     "art/cover.png": "",

@@ -77,6 +77,7 @@ def test_rename_is_the_commands_with_unsaved_text(editor, tmp_path, name, new):
     unsaved = {
         "Library/Adages.md": "😀 [a](../people/Ada%20Lovelace.md)\r\n" + NOTES["Library/Adages.md"],
         ADA: NOTES[ADA] + "[up](../Library/Dune.md)",
+        "board.canvas": "\n" + NOTES["board.canvas"],
         "new.md": "\ufeff😀 [[Ada Lovelace#Early life]]",
     }
     for path, text in unsaved.items():

@@ -103,6 +103,14 @@ def test_an_editor_that_leaves_during_the_first_build(last, status):
     assert done.stdout.startswith(b"Content-Length: ")
 
 
+def test_an_editor_that_stops_reading():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "lsp"], bufsize=0, **pipes) as running:
+        running.stdout.close()
+        running.stdin.write(framed({"id": 1, "method": "initialize", "params": {"capabilities": {}}}))
+        assert (running.wait(120), running.stderr.read()) == (141, b"")
+
+
 def test_without_the_extra():
     code = "import sys; sys.modules['pygls'] = None; from kg2rdf.cli.main import main; main()"
     done = subprocess.run([sys.executable, "-c", code, "lsp"], input="", capture_output=True, text=True)

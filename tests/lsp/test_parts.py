@@ -7,15 +7,17 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.lsp.client import offset_of, position_of, types
+from tests.lsp.client import edited, offset_of, position_of, types
 
 # isort: split
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.store.engines import new_dataset
+from kg2rdf.lsp.edits import text_edits
 from kg2rdf.lsp.index import NameIndex
 from kg2rdf.lsp.positions import BOM, Lines
 from kg2rdf.lsp.slots import Frontmatter
+from kg2rdf.session.writer import Change
 
 PIECES = st.sampled_from(
     ["a", "é", "東", "😀", "👩‍💻", "e\u0301", "\t", "\x0c", "\x85", "\u2028", "\n", "\r\n", "\r"]
@@ -60,6 +62,12 @@ def test_slots_are_the_keys_and_values_of_valid_yaml(tree, flow):
 def test_slots_of_any_text_are_in_order(text):
     ends = [end for slot in Frontmatter(f"---\n{text}\n---\n").slots for end in slot.span]
     assert ends == sorted(ends)
+
+
+@given(st.lists(PIECES).map("".join), st.lists(PIECES).map("".join))
+def test_a_change_that_has_no_splices_becomes_an_edit(before, after):
+    workspace = SimpleNamespace(open={}, encoding="utf-16")
+    assert edited(before, text_edits(workspace, Change("a", before.encode(), after.encode()))) == after
 
 
 def test_an_index_that_follows_revisions_equals_a_new_one():
