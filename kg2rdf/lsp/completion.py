@@ -40,8 +40,8 @@ class _Completion:
         self.links = LinkCompletion(self.expected, cursor)
 
     def _used_tags(self, typed: str) -> list[Choice]:
-        usage, path = self.workspace.usage, self.cursor.document.path
-        used = self.workspace.read(lambda now: usage.values(now, TAG, typed, path, MOST_OFFERS))
+        usage, note = self.workspace.usage, self.cursor.document
+        used = self.workspace.read(lambda now: usage.values(now, TAG, typed, note, MOST_OFFERS))
         return [Choice(tag.text, "in use") for tag in used]
 
     def _offers(self, choices: Iterable[Choice], typed: str, kind: str, replaced: int = 0) -> Iterator[Offer]:

@@ -49,12 +49,12 @@ class LinkCompletion:
 
     def used(self, typed: str) -> list[Used]:
         """What other notes have under this key."""
-        keys, usage = self.cursor.keys, self.workspace.usage
+        keys, note, usage = self.cursor.keys, self.cursor.document, self.workspace.usage
         if not keys or keys[0] in GRAPH_KEYS:
             return []
         rule = self.expected.rule(keys)
         predicate = field_iri(rule.name if rule else keys[-1])
-        return self.workspace.read(lambda now: usage.values(now, predicate, typed, self.source, MOST_OFFERS))
+        return self.workspace.read(lambda now: usage.values(now, predicate, typed, note, MOST_OFFERS))
 
     def targets(self, typed: str) -> list[Used]:
         """Those of the type that is wanted here, then those that this key has elsewhere, then any. Templates last."""

@@ -19,6 +19,8 @@ class Request(NamedTuple):
     answer: Callable[["Answers", Any], Any]
     options: object = None
     needs_findings: bool = False
+    reads_own_text: bool = False
+    """Whether it asks the graph only about other notes, and so need not wait for the last keystroke to get there."""
 
 
 class Answers:
@@ -72,7 +74,9 @@ EVERY_FILE = types.FileOperationRegistrationOptions(
 )
 REQUESTS = {
     types.TEXT_DOCUMENT_COMPLETION: Request(
-        _at(completion.complete), types.CompletionOptions(trigger_characters=completion.TRIGGERS)
+        _at(completion.complete),
+        types.CompletionOptions(trigger_characters=completion.TRIGGERS),
+        reads_own_text=True,
     ),
     types.TEXT_DOCUMENT_HOVER: Request(Answers.hover),
     types.TEXT_DOCUMENT_DEFINITION: Request(_at(navigation.definition)),

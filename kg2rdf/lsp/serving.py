@@ -72,7 +72,8 @@ class Serving:
         self._diagnostics.touch(paths)
 
     def _answer(self, request: Request, params: Any) -> Any:
-        self._workspace.catch_up()
+        own = self._workspace.places.path(params.text_document.uri) if request.reads_own_text else None
+        self._workspace.catch_up(but_for=own)
         if request.needs_findings:
             self._check()
         try:

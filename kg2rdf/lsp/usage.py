@@ -1,6 +1,7 @@
 """The tags, values and keys that the notes already use."""
 
 import bisect
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import pyoxigraph as ox
 from kg2rdf.base.terms import ASSERTED, FIELD, KG, RDFS, XSD, key_of
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import name_of
+from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.index import starting
 from kg2rdf.session.building.checking import triples_of
 from kg2rdf.session.snapshot import Snapshot
@@ -73,8 +75,11 @@ class Usage:
                     at = bisect.bisect_left(entries, new)
                     entries[at:at] = [new] * (entries[at : at + 1] != [new])
 
-    def values(self, snapshot: Snapshot, predicate: str, typed: str, source: str, most: int) -> list[Used]:
-        """Those that start as typed. The note at `source` holds what is being typed, which is no use of it."""
+    def values(
+        self, snapshot: Snapshot, predicate: str, typed: str, source: Document, most: int
+    ) -> list[Used]:
+        """Those that start as typed. What the graph has of `source` may be half typed, and is then no use of it."""
+        own_text = fold(source.text)
         entries, found, gone = self._of(snapshot, predicate), list[Used](), []
         for at in starting(entries, fold(typed)):
             _, text, iri = entries[at].split("\0")
@@ -87,7 +92,9 @@ class Usage:
                 or used.text != text
             ):
                 gone.append(at)
-            elif first != source or (typed and fold(typed) != fold(text)) or any(u != source for u in users):
+            elif any(user != source.path for user in itertools.chain([first], users)) or (
+                fold(text) != fold(typed) and fold(text) in own_text
+            ):
                 found.append(used)
             if len(found) == most:
                 break

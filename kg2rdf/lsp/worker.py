@@ -1,5 +1,6 @@
 """The one thread that touches the vault, so that the protocol's loop never waits for it."""
 
+import contextlib
 import queue
 import threading
 from collections.abc import Callable
@@ -7,6 +8,8 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_GRACE = 0.004
+"""Seconds in which to hear the request that an editor sends right behind a keystroke, so that it goes first."""
 
 
 class Worker:
@@ -42,5 +45,7 @@ class Worker:
     def _work(self) -> None:
         while True:
             self._run(*self._jobs.get())
-            if self._jobs.empty():
-                self._run(self._when_idle, None)
+            with contextlib.suppress(queue.Empty):
+                while True:
+                    self._run(*self._jobs.get(timeout=_GRACE))
+            self._run(self._when_idle, None)

@@ -66,9 +66,10 @@ class Workspace:
         with contextlib.suppress(Kg2rdfError):  # `catch_up` meets it too
             self.settings = (self._vault or self._open_vault(self.places.root)).session.load_settings()
 
-    def catch_up(self) -> None:
+    def catch_up(self, but_for: str | None = None) -> None:
+        """Edits to the note `but_for` may wait."""
         # Typing in a note mends no ontology, and each try would start a build.
-        if self._on_disk == set() and (self.fault or not self._edited):
+        if self._on_disk == set() and (self.fault or self._edited <= {but_for}):
             return
         on_disk = None if self.fault else self._on_disk
         try:

@@ -147,6 +147,12 @@ def test_unsaved_notes_and_tags_come_and_go(editor):
     assert editor.offers("[[Zeb‸") == editor.offers("a #zoo‸") == {}
 
 
+def test_a_half_typed_tag_is_not_in_use(editor):
+    editor.type("new.md", "#quince and #quack")
+    editor.settle()
+    assert list(editor.offers("#quince and #qu‸")) == ["quince"]
+
+
 def test_a_long_list_is_cut_and_marked(editor):
     found = editor.at("completion", "new.md", front("relationships:\n- type: ‸"))
     assert (len(found.items), found.is_incomplete) == (50, True)
