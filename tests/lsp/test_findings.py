@@ -20,6 +20,7 @@ def person(*edges, **more):
         (book("status: raeding # raeding"), "KG602", "raeding", "reading"),
         (book("status:\n  raeding"), "KG602", "raeding", "reading"),
         (book("shop: {city: usde, kind: usedd}"), "KG602", "usedd", "used"),
+        (book("due_date: 03/04/2020"), "KG609", "03/04/2020", "2020-04-03"),
         (book("pages: many"), "KG601", "many", None),
         (book("statuss: statuss"), "KG608", "statuss", "status"),
         (book("lent: true\nlent: false"), "KG502", "lent", None),
