@@ -19,6 +19,9 @@ __all__: list[str] = []
 class _Output(io.BufferedWriter):
     """pygls goes on after a failed write, though nobody hears it. The server has nothing to save, so it ends."""
 
+    def close(self) -> None:
+        """It stays open, since findings may be on their way when the editor says to exit."""
+
     def write(self, data: Any) -> int:
         try:
             written = super().write(data)

@@ -19,7 +19,7 @@ class Reporter:
         self._told: set[str] = set()
         self._tokens = (f"kg2rdf-{number}" for number in itertools.count())
         self._doing = ""
-        self._task: asyncio.Task[None] | None = None
+        self._showing: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     def notice(self, message: str) -> None:
         """In the editor's log, once."""
@@ -37,16 +37,20 @@ class Reporter:
 
     def step(self, what: str, done: int, total: int) -> None:
         self._doing = f"{what}, {done:,} of {total:,}" if total else what
-        if not self._task and get_capability(self._server.client_capabilities, "window.work_done_progress"):
-            self._task = asyncio.ensure_future(self._show())
+        if not self._showing and get_capability(
+            self._server.client_capabilities, "window.work_done_progress"
+        ):
+            self._showing = asyncio.get_running_loop().call_later(_PATIENCE, self._begin)
 
     def done(self) -> None:
-        if self._task:
-            self._task.cancel()
-            self._task = None
+        if self._showing:
+            self._showing.cancel()
+            self._showing = None
+
+    def _begin(self) -> None:
+        self._showing = asyncio.ensure_future(self._show())
 
     async def _show(self) -> None:
-        await asyncio.sleep(_PATIENCE)
         progress, token = self._server.work_done_progress, next(self._tokens)
         await progress.create_async(token)
         progress.begin(token, types.WorkDoneProgressBegin("kg2rdf", message=self._doing))

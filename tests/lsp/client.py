@@ -84,7 +84,7 @@ class Editor:
             self._run(self.client.shutdown_async(None))
             self.client.exit(None)
             errors = self._run(process.stderr.read())
-            assert (self._run(process.wait()), errors.decode()) == (0, "")
+            assert (self._run(process.wait()), errors) == (0, b""), (process.returncode, errors.decode())
         finally:
             if process.returncode is None:
                 process.kill()

@@ -103,6 +103,13 @@ def test_an_editor_that_leaves_during_the_first_build(last, status):
     assert done.stdout.startswith(b"Content-Length: ")
 
 
+def test_an_editor_that_leaves_amid_findings(make_vault):
+    root = make_vault({f"{number}.md": "[[Nope]]" for number in range(600)})
+    with Editor(root, "--root", root, "--links") as editor:  # which holds the server to a silent end
+        editor.wait_until(lambda: editor.published)
+    assert editor.published[0].diagnostics[0].code == "KG520"
+
+
 def test_an_editor_that_stops_reading():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "lsp"], bufsize=0, **pipes) as running:
