@@ -2,7 +2,7 @@
 
 python benchmarks/everyday.py [--notes 10000] [--large 100000] [--repeat 3]
 
-Marksman is timed beside the editor rows if it is on the PATH.
+Marksman is timed beside the editor rows if it is on the PATH. From conda-forge, it needs its environment active.
 """
 
 import argparse
@@ -23,6 +23,7 @@ KEYSTROKES = 15
 TARGET = 'target: "[['
 EDITOR_ROWS = {
     "link": "keystroke in a link to findings, in `lsp`",
+    "yaml": "keystroke that breaks or mends the YAML to findings, in `lsp`",
     "completion": "keystroke in a link to a completion, in `lsp`",
     "watch": "edit to findings, in `--watch`",
 }
@@ -53,7 +54,14 @@ def in_editor(command, vault, patience, in_body=False):
             editor.until_reported(before + name + after, name) for name in typed("a-note-that-nobody-wrote")
         ]
         completion = [editor.until_completed(before + name, after) for name in typed(other[: KEYSTROKES + 2])]
-    return {"link": statistics.median(link), "completion": statistics.median(completion)}
+        times = {"link": link, "completion": completion}
+        if not in_body:  # the note loses its id and gets it back, so those that link to it are mapped again
+            sound = f"{before}mended{after}"
+            turns = [(sound.replace("\nkg:", "\nx\nkg:"), "cannot be read"), (sound, "mended")] * (
+                KEYSTROKES // 2
+            )
+            times["yaml"] = [editor.until_reported(*turn) for turn in turns]
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
 def in_watch(vault):
@@ -75,7 +83,7 @@ def in_watch(vault):
 
 def editing(vault, patience):
     """Our seconds, and what to say of Marksman's."""
-    ours = in_editor([*KG2RDF, "lsp"], vault, patience) | {"watch": in_watch(vault)}
+    ours = in_editor([*KG2RDF, "lsp", "--root", vault], vault, patience) | {"watch": in_watch(vault)}
     if not shutil.which("marksman"):
         return ours, {}
     (vault / ".marksman.toml").touch()
@@ -83,6 +91,8 @@ def editing(vault, patience):
         theirs = in_editor(["marksman", "server"], vault, patience, in_body=True)
     except queue.Empty:
         return ours, dict.fromkeys(("link", "completion"), f"no answer in {patience:.0f} s")
+    except BrokenPipeError:
+        return ours, dict.fromkeys(("link", "completion"), "it does not start")
     return ours, {name: f"{seconds:.3f}" for name, seconds in theirs.items()}
 
 
