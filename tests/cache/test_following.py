@@ -162,3 +162,12 @@ def test_an_update_that_stops_half_way_is_not_built_on(make_vault, monkeypatch):
         patch.setattr(update, "map_note", None)
         vault.validate()
     assert vault.validate() == []
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_a_note_that_gains_an_iri_as_its_title_changes(make_vault, cache):
+    notes = {"a.md": typed_note("concept:x"), "b.md": typed_note("concept:x"), "c.md": "[[b]]"}
+    vault = Vault(root := make_vault(notes), cache=cache)
+    vault.export("nt")
+    write_files(root, {"a.md": typed_note("concept:a"), "b.md": typed_note("concept:x", title="Bee")})
+    assert vault.export("nt") == Vault(root, cache=False).export("nt")

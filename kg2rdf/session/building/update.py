@@ -35,7 +35,9 @@ class _Update:
         self.earlier_iris: dict[str, tuple[str, str]] = {}
         """Of the notes whose IRI may change: the one that each had, and its minted one."""
         self.suggestions_differ: list[Callable[[Iterable[str]], bool]] = []
+        """Each tests whether a "did you mean" for one of some names may have changed."""
         self.files_differ = files.on_disk.others != self.state.others
+        """Whether a file name may mean another file than it did."""
 
     def _is_too_many(self, more: int = 0) -> bool:
         """Whether building afresh, with workers and a bulk load, is the quicker way."""
@@ -59,23 +61,27 @@ class _Update:
         return self.iris.of(path), self.iris.minted(path)
 
     def _revise(self, revisions: Revisions) -> set[str]:
-        """Bring the names up to date. Returns the notes that looked up one whose meaning may differ."""
+        """Bring the names up to date. Returns the notes whose IRI may differ, or a name that they looked up."""
         iris, names, others = self.iris, self.iris.names, self.files.on_disk.others
         if not revisions and others == names.others:
             return set()
         at_stake, used_kg = iris.at_stake(revisions), names.uses_kg
-        rivals = at_stake.difference(revisions)
-        for path in filter(names.notes.__contains__, at_stake):
-            self.earlier_iris.setdefault(path, self._iris_of(path))
         keys = {key for path, pair in revisions.items() for key in keys_changed(path, *pair)}
-        keys.update(key for path in rivals for key in keys_of(path, names.notes[path]))
-        keys.update(map(lookup_key, {*others} ^ {*names.others} if others != names.others else ()))
+        for path in at_stake & names.notes.keys():
+            self.earlier_iris.setdefault(path, self._iris_of(path))
+            keys |= keys_of(path, names.notes[path])  # every link to it holds its IRI
+        if others != names.others:
+            keys.update(map(lookup_key, {*others} ^ {*names.others}))
         differs = names.revise(revisions, others)
-        self.suggestions_differ += [differs] if revisions else []
         iris.forget(at_stake)
-        keys.update([USES_KG_KEY] if used_kg != names.uses_kg else [])
-        self.files_differ |= any(not (old and new) or names.giving_way for old, new in revisions.values())
-        return rivals | self.indexes.looking_up.having(line for key in keys for line in key.split("\n"))
+        if used_kg != names.uses_kg:
+            keys.add(USES_KG_KEY)
+        if revisions:
+            self.suggestions_differ.append(differs)
+            came_or_went = not all(old and new for old, new in revisions.values())
+            # A title can take a file's name from a note that gives way.
+            self.files_differ |= came_or_went or bool(names.giving_way)
+        return at_stake | self.indexes.looking_up.having(line for key in keys for line in key.split("\n"))
 
     def _read_again(self, paths: Iterable[str]) -> Revisions | None:
         """How their identities differ, which they do only after an edit since the scan. None for too many."""
