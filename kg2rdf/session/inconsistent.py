@@ -104,10 +104,8 @@ def _with_other_causes(
 
 def inconsistent(snapshot: Snapshot, within: Callable[[str], bool]) -> Iterator[Finding]:
     """Each once, at a cause that is `within`."""
-    if not _can_fail(snapshot):
-        return
     if (found := None if snapshot.settings.data else snapshot.state.checked.inconsistent) is None:
-        found = _find(snapshot)
+        found = _find(snapshot) if _can_fail(snapshot) else {}
         if not (snapshot.settings.data or snapshot.rules.contents):
             snapshot.state.checked.inconsistent, snapshot.state.dirty = found, True
     first = {mark: next((one for one in placed if within(one.path)), None) for mark, placed in found.items()}

@@ -141,7 +141,7 @@ class Session:
         from kg2rdf.session.catching_up import from_cache
 
         while True:
-            reused = cache.state is not None
+            reused = cache.state is not None and cache.state.is_stored
             try:
                 try:
                     return job(

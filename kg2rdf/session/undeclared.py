@@ -5,7 +5,18 @@ from collections.abc import Iterator
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, FIELD, RDF, REL, compact
+from kg2rdf.core.model import Model
 from kg2rdf.session.snapshot import Snapshot
+
+
+def _twins(iri: str) -> list[str]:
+    """A field and an edge of the same name."""
+    return [namespace + iri.rpartition("#")[2] for namespace in (FIELD, REL)]
+
+
+def terms_in_doubt(model: Model) -> set[str]:
+    """The properties and classes that `on_undeclared` looks for."""
+    return {term for name in model.rules.undeclared for term in (name.iri, *_twins(name.iri))}
 
 
 def on_undeclared(snapshot: Snapshot) -> Iterator[str]:
@@ -18,8 +29,7 @@ def on_undeclared(snapshot: Snapshot) -> Iterator[str]:
 
     for iri, place, in_rule, meant in snapshot.model.rules.undeclared:
         if (scope is None or iri in scope) and not is_used(iri):
-            twins = (namespace + iri.rpartition("#")[2] for namespace in (FIELD, REL))
-            meant = next(map(compact, filter(is_used, twins)), meant)
+            meant = next(map(compact, filter(is_used, _twins(iri))), meant)
             if meant or in_rule:
                 hint = (
                     f"Did you mean {meant}?"

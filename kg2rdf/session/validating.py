@@ -23,6 +23,7 @@ from kg2rdf.session.findings import (
 from kg2rdf.session.inconsistent import INCONSISTENT, inconsistent, terms_read
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
+from kg2rdf.session.undeclared import terms_in_doubt
 
 
 class Validation(NamedTuple):
@@ -70,15 +71,14 @@ def validate(
 
     def scope(model: Model) -> frozenset[str] | None:
         read = terms_read(model) if selection.keeps(INCONSISTENT) else set()
-        is_whole = users or settings.engine != "fast"
-        return None if is_whole or read is None else frozenset(model.rulebook.terms(with_links) | read)
+        if users or settings.engine != "fast" or read is None:
+            return None
+        return frozenset(model.rulebook.terms(with_links) | read | terms_in_doubt(model))
 
     def job(snapshot: Snapshot) -> Validation:
         skip = selection.skipped(known_codes(snapshot.model, users))
         others = [p for p in snapshot.names.others if can_refer(p) and within(p)] if with_links else []
         census = census_of(snapshot, within, tuple(paths))
-        if not absent and not others and not census.chosen:
-            progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         found = [
             Finding("ERROR", "KG001", path, "The path does not exist.", None, "Check its spelling.")
             for path in absent
@@ -95,6 +95,8 @@ def validate(
         seen = seen_by(snapshot, users) if users else None
         found += user_findings(snapshot, users, seen, within) if users and seen else ()
         kept = in_order(finding for finding in found if finding.code not in skip)
+        if not absent and not others and not census.chosen:  # last, since a job may be stopped and run again
+            progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         return Validation(kept, coverage(snapshot, users, seen, census), _rules(snapshot.model, users))
 
     result = session.read(job, scope, validates=not users)

@@ -1,5 +1,6 @@
 """A first `validate` keeps its findings and writes no store. Whoever needs one gets it."""
 
+import errno
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from kg2rdf import Vault
 from kg2rdf.session import catching_up
 from kg2rdf.session.building import on_disk
 from tests.cache.test_updates import ASKS, change
+from tests.publishing.vaults import with_context
 from tests.support import typed_note, write_files
 
 NOTES = {
@@ -64,3 +66,36 @@ def test_random_changes_give_what_a_clean_build_gives(tmp_path, seed):
             assert ask(kept) == ask(Vault(root, cache=False)), f"step {step}"
             if rng.random() < 0.3:
                 change(rng, root)
+
+
+def test_a_job_that_runs_again_gives_its_notice_once(vault, caplog):
+    (vault.root / "empty").mkdir()
+    vault.validate()
+    vault.validate(["empty"], links=True)
+    assert caplog.messages == ["There are no notes to check in empty."]
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_a_first_validate_tells_of_a_slip_in_a_rule(make_vault, caplog, cache):
+    rule = "CONSTRUCT { ?a rel:related_to ?a } WHERE { ?a rel:hours 1 }"
+    files = {"a.md": "---\nhours: 1\n---", "r.rq": rule, "kg2rdf.toml": 'rules = ["r.rq"]'}
+    Vault(make_vault(files), cache=cache).validate()
+    assert caplog.messages == [
+        "r.rq:1: No note has rel:hours, and nothing gives it. Did you mean field:hours?"
+    ]
+
+
+def test_the_same_question_under_a_context_writes_no_store(make_vault, tmp_path):
+    vault = Vault(make_vault(NOTES | with_context({"p": "e:p"})), cache_dir=tmp_path / "cache")
+    assert vault.validate() == vault.validate()
+    assert not has_store(vault)
+
+
+def test_a_store_that_cannot_be_written_is_not_called_damaged(vault, monkeypatch, caplog):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    vault.validate()
+    monkeypatch.setattr(on_disk, "build_on_disk", no_room)
+    assert vault.validate(links=True) == Vault(vault.root, cache=False).validate(links=True)
+    assert ["Working in memory" in message for message in caplog.messages] == [True]
