@@ -53,6 +53,7 @@ def coverage_lines(covered: "Coverage") -> Iterator[str]:
 
 @functools.lru_cache(maxsize=1 << 14)  # `--watch` shows every finding again after each edit
 def _shown(finding: Finding, _in_colour: bool) -> str:
+    """`_in_colour` only keeps coloured and plain text apart in the cache."""
     place = finding.path + (f":{finding.line}" if finding.line else "")
     label = paint("error", "red") if finding.severity == "ERROR" else paint("warning", "yellow")
     claim, because, causes = finding.message.partition(". Because: " if finding.code == "KG700" else "\0")

@@ -42,7 +42,7 @@ def from_memory(
             scope = None  # this job needs other properties than the last did, so load them all
         elif _updated(store, files, indexes, paths):
             return Snapshot(files, store, indexes)
-        del indexes
+        del indexes  # they hold the old state
     from kg2rdf.session.building.build import build
 
     store.dataset = store.state = store.indexes = state = None  # so that two graphs are never held at once
@@ -56,17 +56,16 @@ def from_cache(store: CacheStore, files: Files, findings_scope: Scope | None) ->
     The first job to need one builds the cache again, whole.
     """
     state, settings = store.state, files.settings
-    if (
-        state
-        and (state.is_stored or findings_scope)
-        and _updated(store, files, kept := Indexes(state, settings), None)
-    ):
-        return Snapshot(files, store, kept)
+    if state and (state.is_stored or findings_scope):
+        indexes = Indexes(state, settings)
+        if _updated(store, files, indexes, None):
+            return Snapshot(files, store, indexes)
     from kg2rdf.session.building.on_disk import build_on_disk, build_without_store
 
     drop_orphans(store.folder.parent)
-    is_first = not state or state.is_stored  # whoever comes back with an edit will come back with more
-    if findings_scope and is_first and not settings.data and len(files.on_disk.notes) >= FEWEST_TO_PUT_OFF:
+    was_put_off = state and not state.is_stored  # only once: whoever comes back with an edit will bring more
+    is_large = len(files.on_disk.notes) >= FEWEST_TO_PUT_OFF
+    if findings_scope and is_large and not was_put_off and not settings.data:
         state = build_without_store(store, files, findings_scope)
     else:
         state = build_on_disk(store, files)

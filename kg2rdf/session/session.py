@@ -66,7 +66,9 @@ class Session:
             self._look(None if paths is None else list(paths))
 
     def _look(self, on_disk: list[str] | None, laid_over: Iterable[str] = ()) -> None:
-        before, self._held_files, self._held = None if on_disk is None else self._held_files, None, None
+        """At these paths, or with None at every file. After a look that fails, the next is at every file."""
+        before = None if on_disk is None else self._held_files
+        self._held_files = self._held = None
         self._held_files = list_files(self.load_settings(), self._unsaved, before, on_disk or ())
         if before and before.on_disk is self._held_files.on_disk and self._unseen is not None:
             self._unseen.update(on_disk or (), laid_over)

@@ -45,7 +45,8 @@ def changes(settings: Settings, stop: threading.Event | None = None) -> Iterator
         for changed in events:
             if changed:
                 yield [from_root(path) for _, path in changed]
-            if (began := time.monotonic()) >= due + _MOST_SECONDS_UNSCANNED * bool(changed):
+            delay = _MOST_SECONDS_UNSCANNED if changed else 0  # a scan waits for a pause in the edits
+            if (began := time.monotonic()) >= due + delay:
                 yield None
                 rest = min((time.monotonic() - began) * _REST_PER_SCAN, _MOST_SECONDS_UNSCANNED)
                 due = time.monotonic() + max(rest, _SECONDS_BETWEEN_SCANS)

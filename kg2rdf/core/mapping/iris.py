@@ -35,6 +35,7 @@ def stands_for_blank(iri: str, base: str) -> bool:
 
 
 def _claim(note: Identity | None) -> object:
+    """What decides its IRI, and that of any note which would have the same one."""
     return note and (note.id, note.declared, note.gives_way)
 
 
@@ -67,7 +68,7 @@ class Iris:
         )
 
     def at_stake(self, revisions: Revisions) -> set[str]:
-        """Asked before the names are revised: the notes whose IRI that may change.
+        """The notes whose IRI these revisions may change. Ask before the names are revised.
 
         They are those whose id or `@id` differs, and all that share one of those, since the first has its IRI.
         """

@@ -49,10 +49,9 @@ class NoteIndex(dict[str, list[str]]):
         """With those that give way."""
         return self._with_hidden.get(key) or self.get(key, [])
 
-    def revise(self, revisions: Revisions) -> set[str]:
-        """Returns the keys that these notes had or have. `giving_way` must be current."""
+    def revise(self, revisions: Revisions) -> None:
+        """`giving_way` must be current."""
         before = filed(self._pairs((path, old) for path, (old, _) in revisions.items() if old))
         after = filed(self._pairs((path, new) for path, (_, new) in revisions.items() if new))
-        for key in (keys := before.keys() | after.keys()):
+        for key in before.keys() | after.keys():
             self._file(key, {*self.every(key)}.difference(before.get(key, ())).union(after.get(key, ())))
-        return keys

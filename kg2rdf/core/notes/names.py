@@ -96,10 +96,15 @@ def _tails(notes: Notes) -> Iterator[tuple[str, str]]:
         yield from (("/".join(parts[i:]), path) for i in range(1, len(parts) - 1))
 
 
+def _spellings(path: str, note: Identity) -> list[str]:
+    """Its file name, title and aliases, folded."""
+    return [fold(name) for name in (name_of(path), note.title, *note.aliases) if name]
+
+
 def _names_of_those_giving_way(notes: Notes) -> Iterator[tuple[str, str]]:
     for path, note in notes:
         if note.gives_way and not is_scratch(path):
-            yield from ((fold(name), path) for name in (name_of(path), note.title, *note.aliases) if name)
+            yield from ((spelling, path) for spelling in _spellings(path, note))
 
 
 def _shortest_first(path: str) -> tuple[int, int, str]:
@@ -143,35 +148,42 @@ class Names:
     def revise(self, revisions: Revisions, others: Sequence[str]) -> Callable[[Iterable[str]], bool]:
         """Follow these changes, in `notes` too. Returns a test of whether `nearest` may differ for one of some names.
 
-        It takes time in proportion to the changes, but that a new note or file has all of its kind put in order.
+        The time that it takes follows the changes, except that a new note has the notes sorted again.
         """
-        notes, made = self.notes, self.__dict__
+        notes = self.notes
         assert isinstance(notes, dict)
         for path, (old, new) in revisions.items():
             if new:
                 notes[path] = new
             else:
                 del notes[path]
-            (self.giving_way.add if new and new.gives_way else self.giving_way.discard)(path)
+            if new and new.gives_way:
+                self.giving_way.add(path)
+            else:
+                self.giving_way.discard(path)
             if bool(old and old.uses_kg) != bool(new and new.uses_kg):
-                made.pop("uses_kg", None)
+                self._forget("uses_kg")
+            if not (old and new):
+                self._forget("folders")
         if not all(old for old, _ in revisions.values()):
             in_order = sorted(notes.items())
             notes.clear()
             notes.update(in_order)
-        if others != self.others or not all(old and new for old, new in revisions.values()):
-            made.pop("folders", None)
         if others != self.others:
             self.others, self._tails = others, {}
-            made.pop("_other_files", None)
-            made.pop("_other_paths", None)
+            self._forget("folders", "_other_files", "_other_paths")
         self.revised += revisions
         self._anywhere, self._labelled, self._sharing_value = {}, {}, {}
-        keys = {id(index): index.revise(revisions) for index in self._indexes}
-        if "_near" not in made:
+        for index in self._indexes:
+            index.revise(revisions)
+        if "_near" not in vars(self):  # there is nothing to follow, nor to compare with
             return lambda names: True
-        spelt = (self._by_name, self._by_title, self._by_alias)
-        return self._near.revise([key for index in spelt for key in keys[id(index)]])
+        versions = ((path, note) for path, pair in revisions.items() for note in pair if note)
+        return self._near.revise({spelling for version in versions for spelling in _spellings(*version)})
+
+    def _forget(self, *cached_properties: str) -> None:
+        for name in cached_properties:
+            vars(self).pop(name, None)
 
     @cached_property
     def giving_way(self) -> set[str]:

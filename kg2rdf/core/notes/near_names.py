@@ -27,9 +27,10 @@ class NearNames:
     def _choices(self, wanted: str) -> Collection[str]:
         if len(self._spellings) <= _COMPARE_ALL:
             return self._spellings
-        for spelling in () if self._by_end else self._spellings:
-            for end in _ends(spelling):
-                self._by_end.setdefault(end, []).append(spelling)
+        if not self._by_end:
+            for spelling in self._spellings:
+                for end in _ends(spelling):
+                    self._by_end.setdefault(end, []).append(spelling)
         # A slip seldom changes both ends of a name.
         return [spelling for end in _ends(wanted) for spelling in self._by_end.get(end, ())]
 

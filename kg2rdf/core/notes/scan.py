@@ -53,15 +53,15 @@ class Listing:
 
     def put(self, path: str, stamp: Stamp | None) -> None:
         """None for a file that is not there."""
-        if came := bool(stamp) - (path in self):
-            self.folded.update(dict.fromkeys(steps_to(fold(path)), came))
-        if not is_note(path):
-            if came:  # a new list, since a graph keeps the one that it was made from
-                self.others, self.with_excluded = sorted({*self.others} ^ {path}), None
-        elif stamp:
-            self.notes[path] = stamp
-        else:
-            self.notes.pop(path, None)
+        if came_or_went := bool(stamp) != (path in self):
+            self.folded.update(dict.fromkeys(steps_to(fold(path)), 1 if stamp else -1))
+        if is_note(path):
+            if stamp:
+                self.notes[path] = stamp
+            else:
+                self.notes.pop(path, None)
+        elif came_or_went:  # a new list, since a graph keeps the one that it was made from
+            self.others, self.with_excluded = sorted({*self.others} ^ {path}), None
 
 
 def stamp_of(info: os.stat_result) -> Stamp:
