@@ -4,14 +4,16 @@ import shutil
 
 import pytest
 
-from kg2rdf import Vault
+from kg2rdf import Kg2rdfError, Vault
 from kg2rdf.session.building import checking
 from kg2rdf.session.cache import state
+from kg2rdf.session.files import Files
 from tests.cache.test_following import WIDER, report
 from tests.support import typed_note, write_files
 
 UNIQUE = "node_types: {book: {match: {tag: book}, fields: {isbn: {unique: true}}}}"
 BOOK = "---\ntags: book\nisbn: 1\n---"
+ASYMMETRIC = "<urn:kg2rdf:edge#part_of> a <http://www.w3.org/2002/07/owl#AsymmetricProperty> ."
 
 
 def concept(name, *edges, **more):
@@ -64,6 +66,20 @@ CASES = {  # the files, and an edit to them in which None deletes
         {"edge-ontology.yaml": UNIQUE, "a.md": BOOK, "b.md": BOOK},
         {"c.md": BOOK},
     ),
+    "a title takes the file name of a note that gives way": (
+        {
+            "kg2rdf.toml": 'profile = "knowledge-graph"',
+            ".obsidian/app.json": "{}",
+            "a.md": "[[Nick]]",
+            "x/logs/day.md": "---\naliases: [Nick]\n---",
+        }
+        | chain("b"),
+        {"b.md": concept("b", title="day")},
+    ),
+    "an edge breaks an axiom": (
+        {"kg2rdf.toml": 'axioms = ["o.ttl"]', "o.ttl": ASYMMETRIC, **chain("ab", "b")},
+        chain("ba"),
+    ),
     "a cycle closes beside another": (chain("ab", "ba", "cd", "d"), chain("dc")),
     "a cycle is cut off from where it was reported": (chain("ab", "bac", "cd", "dcb"), chain("ba")),
 }
@@ -91,3 +107,39 @@ def test_findings_follow(tmp_path, case):
 def test_findings_follow_an_edit_past_a_limit(tmp_path, monkeypatch, module, limit, case):
     monkeypatch.setattr(module, limit, 0)
     check(tmp_path, *CASES[case])
+
+
+def test_a_cycle_too_large_to_follow_is_refused_after_an_edit_too(make_vault):
+    limit = {"edge-ontology.yaml": WIDER, "kg2rdf.toml": "[limits]\ntransitive_pairs = 8"}
+    vault = Vault(make_vault(limit | chain("ab", "bc", "c")))
+    vault.session.refresh()
+    assert vault.validate() == []
+    vault.session.lay_over("c.md", chain("ca")["c.md"])
+    with pytest.raises(Kg2rdfError, match="edges in a cycle"):
+        vault.validate()
+
+
+def test_a_folder_that_came_after_the_scan_goes(make_vault):
+    vault = Vault(root := make_vault({"a.md": "[[b]]"}))
+    vault.session.refresh()
+    write_files(root, {"sub/b.md": ""})
+    vault.session.refresh(["sub/b.md"])
+    assert vault.validate(links=True) == []
+    shutil.rmtree(root / "sub")
+    vault.session.refresh(["sub"])
+    assert [finding.code for finding in vault.validate(links=True)] == ["KG520"]
+
+
+def test_a_linking_note_that_was_out_of_reach_is_read_again(make_vault, monkeypatch):
+    """A folder that moves away and back leaves the stamps of its notes as they were."""
+    monkeypatch.setattr(Files, "trusted", lambda _, stamp: stamp)
+    vault = Vault(root := make_vault({"sub/a.md": "[[b]]"}))
+    vault.session.refresh()
+    vault.validate(links=True)
+    (root / "sub").rename(root / ".away")
+    write_files(root, {"b.md": ""})
+    vault.session.refresh(["b.md"])
+    vault.validate(links=True)
+    (root / ".away").rename(root / "sub")
+    vault.session.refresh()
+    assert vault.validate(links=True) == []
