@@ -39,7 +39,7 @@ def typed(words):
 
 
 def in_editor(command, vault, patience, in_body=False):
-    """Medians. Marksman knows no properties, so for it the link is typed `in_body`."""
+    """Yields each row's name and median. Marksman knows no properties, so for it the link is typed `in_body`."""
     text, other = a_note(vault).read_text(), max((vault / "terms").iterdir()).stem
     if in_body:
         before, after = text + "\n[[", "]]\n"
@@ -48,20 +48,18 @@ def in_editor(command, vault, patience, in_body=False):
         before, after = before + TARGET, rest[rest.index("]]") :]
     with contextlib.closing(Editor(command, vault, patience)) as editor:
         editor.open(a_note(vault))
-        editor.until_reported(f"{before}ready{after}", "ready")
-        editor.until_completed(before + other[:2], after)
-        link = [
-            editor.until_reported(before + name + after, name) for name in typed("a-note-that-nobody-wrote")
-        ]
-        completion = [editor.until_completed(before + name, after) for name in typed(other[: KEYSTROKES + 2])]
-        times = {"link": link, "completion": completion}
+        editor.until_completed(before + other[:1], after)  # the vault is loaded by then
+        names = typed(other[: KEYSTROKES + 2])
+        yield "completion", statistics.median(editor.until_completed(before + name, after) for name in names)
+        names = typed("a-note-that-nobody-wrote")
+        yield "link", statistics.median(editor.until_reported(before + name + after, name) for name in names)
         if not in_body:  # the note loses its id and gets it back, so those that link to it are mapped again
             sound = f"{before}mended{after}"
-            turns = [(sound.replace("\nkg:", "\nx\nkg:"), "cannot be read"), (sound, "mended")] * (
-                KEYSTROKES // 2
+            turns = [(sound.replace("\nkg:", "\nx\nkg:"), "cannot be read"), (sound, "mended")]
+            yield (
+                "yaml",
+                statistics.median(editor.until_reported(*turn) for turn in turns * (KEYSTROKES // 2)),
             )
-            times["yaml"] = [editor.until_reported(*turn) for turn in turns]
-    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
 def in_watch(vault):
@@ -83,17 +81,19 @@ def in_watch(vault):
 
 def editing(vault, patience):
     """Our seconds, and what to say of Marksman's."""
-    ours = in_editor([*KG2RDF, "lsp", "--root", vault], vault, patience) | {"watch": in_watch(vault)}
+    ours = dict(in_editor([*KG2RDF, "lsp", "--root", vault], vault, patience)) | {"watch": in_watch(vault)}
     if not shutil.which("marksman"):
         return ours, {}
     (vault / ".marksman.toml").touch()
+    theirs = dict.fromkeys(("link", "completion"), f"none in {patience:.0f} s")
     try:
-        theirs = in_editor(["marksman", "server"], vault, patience, in_body=True)
+        for name, seconds in in_editor(["marksman", "server"], vault, patience, in_body=True):
+            theirs[name] = f"{seconds:.3f}"
     except queue.Empty:
-        return ours, dict.fromkeys(("link", "completion"), f"no answer in {patience:.0f} s")
+        pass
     except BrokenPipeError:
-        return ours, dict.fromkeys(("link", "completion"), "it does not start")
-    return ours, {name: f"{seconds:.3f}" for name, seconds in theirs.items()}
+        return ours, dict.fromkeys(theirs, "it does not start")
+    return ours, theirs
 
 
 def within(label, seconds, baseline, share, peer=""):
@@ -149,7 +149,7 @@ def main():
         row("", "seconds", "ratio", "at most", "Marksman")
         row("---", "--:", "---", "---", "--:")
         commands(vault, work / "cache", baseline, args.repeat)
-        patience = max(60, baseline * 12)
+        patience = max(60, baseline * 8)  # enough for us to load the large vault
         small, theirs = editing(vault, patience)
         for name, label in EDITOR_ROWS.items():
             within(label, small[name], baseline, 200, theirs.get(name, ""))
