@@ -6,8 +6,8 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
-from typing import IO, Any
+from collections.abc import Callable, Iterable
+from typing import IO, Any, NoReturn
 
 
 def cores() -> int:
@@ -56,8 +56,7 @@ def start_python(module: str, *arguments: str, **options: Any) -> tuple["subproc
 class Fork:
     """Ended and awaited as a `subprocess.Popen` is."""
 
-    def __init__(self, pid: int):
-        self.pid: int | None = pid
+    pid: int | None = None
 
     def kill(self) -> None:
         if self.pid:
@@ -71,6 +70,12 @@ class Fork:
         self.pid = None
 
 
+def end(process: "subprocess.Popen[bytes] | Fork", channel: Channel) -> None:
+    process.kill()
+    channel.close()
+    process.wait()
+
+
 def can_fork() -> bool:
     """Only where the system can tell that there is no other thread, not even a library's."""
     try:
@@ -79,21 +84,36 @@ def can_fork() -> bool:
         return False
 
 
+def _be_the_fork(job: Callable[[Channel], None], parent: Channel, blocked: Iterable[int]) -> NoReturn:
+    """It must hold no lock, socket or pipe of its parent's, nor run its handlers or write to its terminal."""
+    try:
+        nothing = os.open(os.devnull, os.O_RDWR)
+        own = {parent.reader.fileno(), parent.writer.fileno(), nothing}
+        for number in {*map(int, os.listdir("/proc/self/fd"))} - own:
+            os.dup2(nothing, number)
+        for number in signal.valid_signals():
+            if callable(signal.getsignal(number)):
+                signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        job(parent)
+    finally:
+        os._exit(0)
+
+
 def start_fork(job: Callable[[Channel], None]) -> tuple[Fork, Channel]:
     """Run `job` in a copy of this process, which need import nothing again. Ask `can_fork` first."""
     (job_reads, we_write), (we_read, job_writes) = os.pipe(), os.pipe()
     ours = Channel(open(we_read, "rb"), open(we_write, "wb"))  # noqa: SIM115
-    with open(job_reads, "rb") as reader, open(job_writes, "wb") as writer:
-        if pid := os.fork():
-            return Fork(pid), ours
+    theirs = Channel(open(job_reads, "rb"), open(job_writes, "wb"))  # noqa: SIM115
+    fork, blocked = Fork(), signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    with contextlib.closing(theirs), contextlib.ExitStack() as on_failure:
+        on_failure.callback(end, fork, ours)
         try:
-            # It must hold no lock, socket or pipe of its parent's, nor run its handlers or write to its terminal.
-            nothing = os.open(os.devnull, os.O_RDWR)
-            for number in {*map(int, os.listdir("/proc/self/fd"))} - {job_reads, job_writes, nothing}:
-                os.dup2(nothing, number)
-            for number in signal.valid_signals():
-                if callable(signal.getsignal(number)):
-                    signal.signal(number, signal.SIG_DFL)
-            job(Channel(reader, writer))
+            # Signals wait. Python drops a Ctrl-C that comes in its own fork hooks, with a traceback,
+            # and one just after them would send the copy back into the caller's code.
+            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+            fork.pid = os.fork() or _be_the_fork(job, theirs, blocked)
         finally:
-            os._exit(0)
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        on_failure.pop_all()
+    return fork, ours

@@ -83,3 +83,31 @@ def test_there_is_no_fork_beside_a_thread():
         print(can_fork())
     """
     assert printed(script) == ["True", "False"]
+
+
+@pytest.mark.parametrize("at_fork", [1, 2])
+def test_ctrl_c_during_a_fork_stops_the_run_quietly(tmp_path, at_fork):
+    generated_vault(tmp_path, 100)
+    script = """
+        import os, signal, sys
+        from kg2rdf import Vault
+        from kg2rdf.session.building import workers
+
+        def press():
+            if len(forks) == int(sys.argv[2]):
+                signal.raise_signal(signal.SIGINT)
+
+        forks, sys.stderr = [], sys.stdout
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.register_at_fork(before=lambda: forks.append(1), after_in_parent=press, after_in_child=press)
+        workers.NOTES_PER_WORKER, workers.cores = 50, lambda: 2
+        try:
+            Vault(sys.argv[1], cache=False).export("nt")
+        except KeyboardInterrupt:
+            print("stopped", len(signal.pthread_sigmask(signal.SIG_BLOCK, ())))
+        try:
+            os.waitpid(-1, os.WNOHANG)
+        except ChildProcessError:
+            print("none-left")
+    """
+    assert printed(script, tmp_path, at_fork) == ["stopped", "0", "none-left"]

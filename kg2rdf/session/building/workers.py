@@ -16,7 +16,7 @@ from kg2rdf.core.notes.note import Identity
 from kg2rdf.core.notes.scan import Listing
 from kg2rdf.session.building.batch import CHUNK, NoteBatch, Request, T
 from kg2rdf.session.files import Files
-from kg2rdf.session.processes import Channel, Fork, can_fork, cores, start_fork, start_python
+from kg2rdf.session.processes import Channel, Fork, can_fork, cores, end, start_fork, start_python
 
 NOTES_PER_WORKER = 750
 
@@ -58,6 +58,9 @@ class Workers:
                 worker.send((files, paths[number::count]))
         except (OSError, EOFError):
             self.close()
+        except BaseException:  # such as Ctrl-C: the caller has nothing to close yet
+            self.close()
+            raise
 
     def identities(self, schema: Schema) -> dict[str, Identity]:
         progress.step("Reading notes")
@@ -94,10 +97,7 @@ class Workers:
 
     def close(self) -> None:
         while self._workers:
-            process, worker = self._workers.popitem()
-            process.kill()
-            worker.close()
-            process.wait()
+            end(*self._workers.popitem())
 
 
 def _work(parent: Channel) -> None:
