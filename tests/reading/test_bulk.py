@@ -6,10 +6,12 @@ import random
 import pytest
 
 from kg2rdf import Vault
+from kg2rdf.base.terms import A
 from kg2rdf.core.mapping.bulk import Bulk
 from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.mapping.notes import map_note
+from kg2rdf.core.mapping.statements import LABEL, kg
 from kg2rdf.core.model import compile_model
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import parse_note
@@ -60,7 +62,8 @@ def test_generated_notes(make_vault, config):
         notes = [parse_note(f"{path}.md", some_note(rng, path).encode()) for path in IDS]
         every = [NoteFacts(note, model.schema) for note in notes]
         iris = Iris(settings.base, Names({facts.path: facts.identity() for facts in every}, ["p.png"]))
-        for scope in (None, as_terms(frozenset(model.rulebook.terms(links=bool(seed % 2))))):
+        terms = as_terms(frozenset(model.rulebook.terms(links=bool(seed % 2))))
+        for scope in (None, terms, {rng.choice([A, kg.Edge, kg.line, kg.source, kg.note, LABEL])}):
             bulk = Bulk(iris, scope)
             for facts in every:
                 alone, quick = map_note(facts, iris), map_note(facts, iris, bulk=bulk)

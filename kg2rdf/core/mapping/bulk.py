@@ -20,6 +20,8 @@ from kg2rdf.core.notes.names import lookup_key
 SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*").fullmatch
 _LINKS_TO, _RELATIONSHIP, _RELATED = kg.linksTo, kg.relationship, kg.related
 _PREDICATE, _TARGET, _TARGET_ID, _CONFIDENCE = kg.predicate, kg.target, kg.targetId, kg.confidence
+_SELDOM_WANTED = kg.line, kg.source, kg.Edge, A
+"""What is said of every edge, and is left out unless one of these is in scope."""
 
 
 class _Target(NamedTuple):
@@ -70,7 +72,7 @@ class Bulk:
         types, targets, me, stem = self._types, self._targets, out.note, out.stem
         said: list[Statement] = []
         add, edges, terms, keys = said.append, set(), set(), []
-        in_full = out.wants(kg.line) or out.wants(kg.Edge) or out.wants(kg.source)
+        in_full = any(map(out.wants, _SELDOM_WANTED))
         for item in items:
             entry, line = item.value, item.line
             try:
