@@ -8,9 +8,16 @@ from kg2rdf.base.settings import Settings, find_root, load_settings
 from kg2rdf.core.notes.names import Names
 
 
+def _is_working_directory(root: Path) -> bool:
+    try:
+        return Path.cwd() == root == find_root()
+    except OSError:  # it has been deleted
+        return False
+
+
 def vault_options(settings: Settings) -> tuple[str, ...]:
     """Those that open the same vault from the working directory."""
-    options = [] if Path.cwd() == settings.root == find_root() else ["--root", str(settings.root)]
+    options = [] if _is_working_directory(settings.root) else ["--root", str(settings.root)]
     try:
         unasked = load_settings(settings.root)
     except Kg2rdfError:  # an option stands in for a faulty setting

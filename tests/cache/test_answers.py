@@ -12,6 +12,7 @@ import pytest
 from kg2rdf import Kg2rdfError, Vault, analysis
 from kg2rdf.analysis import notegraph, overview, remembering, summary
 from kg2rdf.core.store.oxigraph import OxigraphDataset
+from kg2rdf.session.building import build
 from kg2rdf.session.cache import answers, state
 from tests.analysis.test_query_files import edit  # noqa: F401
 from tests.cache.test_updates import NAMES, change, some_name
@@ -201,6 +202,31 @@ def test_a_note_that_is_edited_during_the_run(root, cache, monkeypatch):
     monkeypatch.setattr(summary, "_figures", edit_first)
     analysis.analyze(Vault(root))
     assert not list(cache.glob("*/answers/*"))
+
+
+def test_an_ontology_that_is_edited_during_the_run_and_put_back(root, monkeypatch):
+    ontology, first = root / "edge-ontology.yaml", "version: 1\nextends: shipped\n"
+    ontology.write_text(first)
+    compile_model = build.compile_model
+
+    def edit_first(settings):
+        ontology.write_text(first + "node_types:\n  draft: {match: {}}\n")
+        return compile_model(settings)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(build, "compile_model", edit_first)
+        ASKS[0](Vault(root))
+    Vault(root).validate()
+    ontology.write_text(first)
+    assert ASKS[0](Vault(root)) == ASKS[0](Vault(root, cache=False))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot delete the working directory")
+def test_a_working_directory_that_is_gone(root, tmp_path_factory, monkeypatch, caplog):
+    monkeypatch.chdir(gone := tmp_path_factory.mktemp("gone"))
+    gone.rmdir()
+    assert "--root" in str(ASKS[0](Vault(root)))
+    assert not caplog.messages
 
 
 def test_suggested_commands_suit_the_working_directory(root, monkeypatch):

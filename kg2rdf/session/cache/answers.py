@@ -13,7 +13,7 @@ from kg2rdf.base import progress
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.paths import can_refer
 from kg2rdf.base.terms import CONTENTS
-from kg2rdf.session.cache.freshness import digest
+from kg2rdf.session.cache.freshness import digest, fingerprint
 from kg2rdf.session.cache.stores import CacheStore, RecordUnpickler
 from kg2rdf.session.snapshot import Snapshot
 
@@ -59,6 +59,28 @@ def _save(path: Path, key: bytes, answer: object) -> None:
         replace_file(path, data, durable=False)
 
 
+def _run_listening(snapshot: Snapshot, work: Callable[[], T]) -> tuple[T, bool]:
+    """The result of `work`, and whether it gave a notice, even one that the session had passed on before."""
+    told, tell, given = list[str](), snapshot.tell, progress.notices_given
+
+    def listen(notice: str) -> None:
+        told.append(notice)
+        tell(notice)
+
+    snapshot.tell = listen
+    try:
+        return work(), bool(told) or given != progress.notices_given
+    finally:
+        snapshot.tell = tell
+
+
+def _stood_still(snapshot: Snapshot) -> bool:
+    """False after an edit during the run to the ontology or its like, or to a note, which then loses its digest."""
+    state = snapshot.state
+    has_digests = all(record[0] for record in state.records.values())
+    return has_digests and fingerprint(snapshot.settings) == state.fingerprint
+
+
 def remembered(
     snapshot: Snapshot, question: object, work: Callable[[], T], is_repeatable: Callable[[], bool]
 ) -> T:
@@ -73,19 +95,9 @@ def remembered(
     key = _key(snapshot, question)
     if (kept := _load(path := snapshot.store.folder / "answers" / key.hex(), key)) is not None:
         return kept  # type: ignore[no-any-return]
-    told, tell, given = list[str](), snapshot.tell, progress.notices_given
-    snapshot.tell = told.append  # a session passes on only the first of each
-    try:
-        answer = work()
-    finally:
-        snapshot.tell = tell
-        for notice in told:
-            tell(notice)
-    is_complete = not told and given == progress.notices_given and CONTENTS not in snapshot.contents
-    # A note loses its digest when it turns out to have been edited since the scan.
-    stood_still = (
-        all(record[0] for record in snapshot.state.records.values()) and _key(snapshot, question) == key
-    )
-    if is_complete and stood_still and is_repeatable():
+    answer, gave_notice = _run_listening(snapshot, work)
+    if gave_notice or CONTENTS in snapshot.contents:
+        return answer
+    if _stood_still(snapshot) and _key(snapshot, question) == key and is_repeatable():
         _save(path, key, answer)
     return answer
