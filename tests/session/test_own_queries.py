@@ -133,3 +133,9 @@ def test_a_watcher_follows_rules_in_a_folder_that_it_does_not_watch(make_vault):
                 break
             steps.pop(0)()
     assert seen == [0, 1, 0]
+
+
+def test_a_query_that_names_tasks_through_base_sees_them(make_vault):
+    vault = Vault(make_vault({"a.md": "- [ ] Write"}))
+    for query in ("ASK { ?t a <#Task> }", "PREFIX k: <#> ASK { ?t a k:Task }"):
+        assert vault.query(f"BASE <urn:kg2rdf:core> {query}")

@@ -63,7 +63,20 @@ def _long_escape(match: re.Match[str]) -> str:
 def iris_in(query: str, given: Mapping[str, str] | None = None) -> set[str]:
     """Every IRI that a query or a path names. Its own prefixes are expanded, and the standard or the given ones."""
     known = {**(given or prefixes()), **declared_prefixes(query)}
-    return {iri for token in iri_tokens(query) if (iri := expand(token, known))}
+    found = {iri for token in iri_tokens(query) if (iri := expand(token, known))}
+    base = ""
+    for word, iri_token in itertools.pairwise(tokenise(query)):
+        base = _resolved(iri_token.text[1:-1], base) if word.text == "BASE" else base
+    return {_resolved(iri, base) for iri in found} if base else found
+
+
+def _resolved(iri: str, base: str) -> str:
+    """As it is, if that fails. urljoin would not do, since it leaves an IRI relative to a URN alone."""
+    try:
+        (quad,) = ox.parse(f"<{iri}> a <a:> .", ox.RdfFormat.TURTLE, base_iri=base or None)
+    except (SyntaxError, ValueError):
+        return iri
+    return str(quad.subject.value)
 
 
 class Table(NamedTuple):
