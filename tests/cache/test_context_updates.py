@@ -54,3 +54,14 @@ def test_random_changes_give_what_a_clean_build_gives(tmp_path, seed, on_disk):
         assert kept.validate(links=True) == clean.validate(links=True), f"step {step}"
         if step > 5:
             assert kept.export("nq", infer=True) == clean.export("nq", infer=True), f"step {step}"
+
+
+def test_a_note_whose_id_starts_with_anothers_keeps_its_findings(make_vault):
+    def faulty(iri, status):
+        return note(f'id: "{iri}"', f"kg: {{id: 'idea:{status}', type: concept, status: {status}}}")
+
+    files = {"a.md": faulty("urn:y:a", "odd"), "b.md": faulty("urn:y:a;x", "strange")}
+    vault = Vault(root := make_vault(with_context(TERMS) | files))
+    vault.validate()
+    write_files(root, {"a.md": faulty("urn:y:a", "other")})
+    assert [finding.path for finding in vault.validate(select=["KG109"])] == ["a.md", "b.md"]

@@ -62,8 +62,12 @@ class _Recheck:
     def _in_edited_notes(self, n: int) -> set[Result] | None:
         if len(notes := self.checked.notes) >= _MOST_NODES:
             return None
-        noted = ((result, result.focus[1:-1]) for result in self.checked.results[n])
-        kept = {result for result, iri in noted if notes.isdisjoint((iri, iri.rpartition(";")[0]))}
+        base = self.dataset.prefixes["note"]
+
+        def is_edited(iri: str) -> bool:
+            return iri in notes or (iri.rpartition(";")[0] in notes and is_part(iri, base))
+
+        kept = {result for result in self.checked.results[n] if not is_edited(result.focus[1:-1])}
         return kept | self._run(n, self._in_notes)
 
     def _at(self, n: int, nodes: set[Any]) -> set[Result] | None:
