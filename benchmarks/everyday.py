@@ -125,6 +125,7 @@ def commands(vault, cache, baseline, repeat):
         "first `validate`, building the cache", statistics.median(first() for _ in range(repeat)), baseline, 5
     )
     within("`validate`, nothing changed", median("validate"), baseline, None)
+    within("first `export`", once("export"), baseline, None)
     within("`validate` after the first edit, writing the store", after_an_edit("validate"), baseline, None)
     later = statistics.median(after_an_edit("validate") for _ in range(repeat))
     within("`validate` after a later edit", later, baseline, None)

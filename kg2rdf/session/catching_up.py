@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from kg2rdf.core.model import Scope
+from kg2rdf.session.cache import stores
 from kg2rdf.session.cache.folder import drop_orphans
 from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.cache.indexes import Indexes
@@ -10,9 +11,6 @@ from kg2rdf.session.cache.state import CacheState
 from kg2rdf.session.cache.stores import CacheStore, GraphStore, MemoryStore
 from kg2rdf.session.files import Files
 from kg2rdf.session.snapshot import Snapshot
-
-FEWEST_TO_PUT_OFF = 1000
-"""With fewer notes, the store takes so little time to write that it is never put off."""
 
 
 def _differing(state: CacheState, files: Files) -> list[str]:
@@ -50,13 +48,13 @@ def from_memory(
     return Snapshot(files, store, Indexes(store.state, settings))
 
 
-def from_cache(store: CacheStore, files: Files, findings_scope: Scope | None) -> Snapshot:
-    """With `findings_scope`, the job keeps its answer in the state, so a new cache need have no store yet.
+def from_cache(store: CacheStore, files: Files, scope: Scope | None, needs_store: bool) -> Snapshot:
+    """Unless the job `needs_store`, a new cache has none, and the job gets the triples of its `scope` in memory.
 
-    The first job to need one builds the cache again, whole.
+    The first job to need the store builds the cache again, whole.
     """
     state, settings = store.state, files.settings
-    if state and (state.is_stored or findings_scope):
+    if state and (state.is_stored or not needs_store):
         indexes = Indexes(state, settings)
         if _updated(store, files, indexes, None):
             return Snapshot(files, store, indexes)
@@ -64,9 +62,9 @@ def from_cache(store: CacheStore, files: Files, findings_scope: Scope | None) ->
 
     drop_orphans(store.folder.parent)
     was_put_off = state and not state.is_stored  # only once: whoever comes back with an edit will bring more
-    is_large = len(files.on_disk.notes) >= FEWEST_TO_PUT_OFF
-    if findings_scope and is_large and not was_put_off and not settings.data:
-        state = build_without_store(store, files, findings_scope)
+    is_large = len(files.on_disk.notes) >= stores.LARGE_VAULT
+    if scope and is_large and not (needs_store or was_put_off) and not settings.data:
+        state = build_without_store(store, files, scope)
     else:
         state = build_on_disk(store, files)
     return Snapshot(files, store, Indexes(state, settings))

@@ -89,14 +89,14 @@ class Session:
             self._look([path] if text is None else [], [path])
 
     def read(
-        self, job: "Callable[[Snapshot], T]", scope: "Scope | None" = None, *, validates: bool = False
+        self, job: "Callable[[Snapshot], T]", scope: "Scope | None" = None, *, needs_store: bool = True
     ) -> T:
         """The result of `job` on a snapshot.
 
         The job may hold the cache's lock, and runs again if the cache turns out to be damaged or to lack its
         store: it must not write anything, wait for anyone, or return something lazy. `scope` names the properties
-        and classes that it reads, so that a first build in memory can leave the rest out. A job that only
-        `validates` leaves its answer in the cache's state, so a first build can leave out the store.
+        and classes that it reads, so that a first build in memory can leave the rest out. Without
+        `needs_store`, the job can usually answer from what else the cache keeps, so the store's writing may wait.
         """
         from kg2rdf.session.cache.stores import CacheStore, MemoryStore
         from kg2rdf.session.catching_up import from_memory
@@ -116,7 +116,7 @@ class Session:
             try:
                 if settings.engine == "fast" and not self._unsaved and (folder := cache_folder(settings)):
                     with locked(folder / "lock"), contextlib.closing(CacheStore(folder, settings)) as cache:
-                        return self._read_cache(cache, settings, job, scope if validates else None)
+                        return self._read_cache(cache, settings, job, scope, needs_store)
             except OSError as error:
                 self.tell_cache_unusable(settings, error)
             memory.indexes = None
@@ -135,7 +135,8 @@ class Session:
         cache: "CacheStore",
         settings: Settings,
         job: "Callable[[Snapshot], T]",
-        findings_scope: "Scope | None",
+        scope: "Scope | None",
+        needs_store: bool,
     ) -> T:
         """Raises OSError if even a new cache fails."""
         from kg2rdf.core.store.oxigraph import is_storage_failure
@@ -146,13 +147,12 @@ class Session:
             reused = cache.state is not None and cache.state.is_stored
             try:
                 try:
-                    return job(
-                        self._with_notices(from_cache(cache, list_files(settings, {}), findings_scope))
-                    )
+                    snapshot = from_cache(cache, list_files(settings, {}), scope, needs_store)
+                    return job(self._with_notices(snapshot))
                 finally:
                     cache.save()
             except StoreNeeded:
-                findings_scope = None
+                needs_store = True
                 continue
             except (OSError, RuntimeError) as error:
                 if not is_storage_failure(error):

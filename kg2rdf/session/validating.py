@@ -99,6 +99,6 @@ def validate(
             progress.notice(f"There are no notes to check in {paths[0] if paths else settings.root}.")
         return Validation(kept, coverage(snapshot, users, seen, census), _rules(snapshot.model, users))
 
-    result = session.read(job, scope, validates=not users)
+    result = session.read(job, scope, needs_store=bool(users))
     known = user_file(baseline, settings.root) if baseline else settings.baseline
     return result._replace(findings=beyond_baseline(result.findings, known)) if known else result

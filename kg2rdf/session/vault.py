@@ -129,7 +129,8 @@ class Vault:
             data = export_public(self.session.settings(), format, infer, vocabulary, shapes)
         else:
             data = self.session.read(
-                lambda snapshot: export(snapshot, format, infer, vocabulary, shapes, contents)
+                lambda snapshot: export(snapshot, format, infer, vocabulary, shapes, contents),
+                needs_store=infer or contents,
             )
         if output is not None:
             write_output(Path(output), data)

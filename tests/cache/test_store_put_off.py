@@ -1,4 +1,4 @@
-"""A first `validate` keeps its findings and writes no store. Whoever needs one gets it."""
+"""On a large vault, `validate` and `export` do without the store while they can. Whoever needs one gets it."""
 
 import errno
 import random
@@ -6,8 +6,8 @@ import random
 import pytest
 
 from kg2rdf import Vault
-from kg2rdf.session import catching_up
-from kg2rdf.session.building import on_disk
+from kg2rdf.session.building import export_batch, on_disk
+from kg2rdf.session.cache import stores
 from tests.cache.test_updates import ASKS, change
 from tests.publishing.vaults import with_context
 from tests.support import typed_note, write_files
@@ -20,7 +20,7 @@ NOTES = {
 
 @pytest.fixture(autouse=True)
 def any_vault_is_large(monkeypatch):
-    monkeypatch.setattr(catching_up, "FEWEST_TO_PUT_OFF", 0)
+    monkeypatch.setattr(stores, "LARGE_VAULT", 0)
 
 
 @pytest.fixture
@@ -99,3 +99,32 @@ def test_a_store_that_cannot_be_written_is_not_called_damaged(vault, monkeypatch
     monkeypatch.setattr(on_disk, "build_on_disk", no_room)
     assert vault.validate(links=True) == Vault(vault.root, cache=False).validate(links=True)
     assert ["Working in memory" in message for message in caplog.messages] == [True]
+
+
+ODD_VALUES = r"""---
+n: [007, 1.10, 1e3, -0.0, +5, 123456789012345678901234567890, TRUE]
+when: [2020-01-02T03:04:05.600+00:00, 2020-01-02, 2020-01-02 03:04]
+text: ["tab\t", "quote\" \\ \n \r", "\x7f \x01 \b \f \u2028 \uffff 😀", {inner: [1.50]}]
+---
+[[a]] [[no "such" \note]] ![[é.png]]
+"""
+CONTEXT = {"n": {"@id": "e:n", "@type": "xsd:byte"}, "text": {"@id": "e:t", "@language": "en-GB"}}
+
+
+@pytest.mark.parametrize("context", [{}, with_context(CONTEXT)])
+@pytest.mark.parametrize("format", ["nt", "turtle", "csv"])
+def test_an_export_needs_no_store_and_has_the_stores_literals(vault, format, context):
+    write_files(vault.root, {"odd é.md": ODD_VALUES} | context)
+    vault.validate()
+    assert vault.export(format) == vault.export(format) == Vault(vault.root, cache=False).export(format)
+    assert not has_store(vault)
+
+
+def test_an_export_during_which_a_note_is_edited_is_of_one_moment(vault, monkeypatch):
+    before, start = vault.export("nt", infer=True), export_batch.Workers
+    next(vault.session.settings().cache_dir.glob("*/exported.nt")).unlink()
+    monkeypatch.setattr(
+        export_batch, "Workers", lambda files: write_files(vault.root, {"b.md": "[[a]]"}) and start(files)
+    )
+    assert vault.export("nt", infer=True) == before
+    assert vault.export("nt", infer=True) == Vault(vault.root, cache=False).export("nt", infer=True) != before

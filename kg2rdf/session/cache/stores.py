@@ -23,6 +23,8 @@ from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.cache.indexes import Indexes
 from kg2rdf.session.cache.state import CacheState
 
+LARGE_VAULT = 1000
+"""From this many notes on, the store is slow to write and to read whole, so a command that can do without it does."""
 _MOST_DIFFERENCES = 500
 _ABSENT = object()
 _FORMAT = b"kg2rdf cache 1\n"
