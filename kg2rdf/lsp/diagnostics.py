@@ -1,7 +1,9 @@
 """Keeps the editor's diagnostics equal to what `validate` finds, by sending those that differ."""
 
 import dataclasses
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lsprotocol import types
@@ -9,12 +11,14 @@ from lsprotocol import types
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.paths import is_note
+from kg2rdf.base.settings import CONFIG_NAME
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.spans import Located, locate_all
 from kg2rdf.lsp.workspace import Workspace
 
 _SEVERITIES = {"ERROR": types.DiagnosticSeverity.Error, "WARN": types.DiagnosticSeverity.Warning}
+_STRING_OR_COMMENT = re.compile(r"""(["'])(.*?)\1|#.*""")
 
 
 def as_diagnostic(document: Document, located: Located) -> types.Diagnostic:
@@ -32,9 +36,18 @@ def fault_text(workspace: Workspace, fault: Kg2rdfError) -> str:
     return str(Kg2rdfError(fault.message, fault.path and workspace.places.of_file(fault.path), fault.line))
 
 
+def _line_naming(workspace: Workspace, path: str) -> int | None:
+    """The line of the configuration that names this file."""
+    config = workspace.document(CONFIG_NAME)
+    for found in _STRING_OR_COMMENT.finditer(config.text):
+        if found[2] and workspace.places.of_file(os.path.expanduser(found[2].replace("\\", "/"))) == path:
+            return config.lines.number(found.start())
+    return None
+
+
 class Diagnostics:
-    def __init__(self, workspace: Workspace, links: bool):
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, links: bool, warn: Callable[[str], None]):
+        self.workspace, self._warn = workspace, warn
         self.findings: dict[str, list[Finding]] = {}
         """By path, as last sent."""
         self._links = links or None
@@ -54,10 +67,17 @@ class Diagnostics:
 
     def _of_fault(self, fault: Kg2rdfError) -> Iterator[Finding]:
         """Each open note says so too, since no findings would pass for a sound note."""
-        workspace = self.workspace
-        if fault.path and (workspace.places.root / fault.path).is_file():
-            yield Finding("ERROR", "", workspace.places.of_file(fault.path), fault.message, fault.line)
-        message = f"No note is checked until this is mended: {fault_text(workspace, fault)}"
+        workspace, text = self.workspace, fault_text(self.workspace, fault)
+        path, message = (
+            fault.path and workspace.places.of_file(fault.path),
+            f"No note is checked until this is mended: {text}",
+        )
+        if path and fault.path and os.path.isfile(workspace.places.root / fault.path):
+            yield Finding("ERROR", "", path, fault.message, fault.line)
+        elif path and (line := _line_naming(workspace, path)):
+            yield Finding("ERROR", "", CONFIG_NAME, text, line)
+        else:
+            self._warn(message)
         yield from (Finding("WARN", "", path, message, 1) for path in workspace.open if is_note(path))
 
     def _find(self) -> list[Finding]:

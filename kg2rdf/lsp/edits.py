@@ -3,13 +3,13 @@
 import itertools
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
 
 from kg2rdf.base.text import decode
 from kg2rdf.editing.splices import Splice, apply
-from kg2rdf.lsp.positions import BOM, Lines
+from kg2rdf.lsp.positions import BOM, Lines, require_plain_line_ends
 from kg2rdf.lsp.workspace import Workspace
 from kg2rdf.session.writer import Change
 
@@ -41,10 +41,12 @@ def text_edits(workspace: Workspace, change: Change) -> list[types.TextEdit]:
 def workspace_edit(
     workspace: Workspace,
     client: types.ClientCapabilities,
-    edits: Iterable[tuple[str, list[types.TextEdit]]],
+    edits: Sequence[tuple[str, list[types.TextEdit]]],
     then: Iterable[types.RenameFile] = (),
 ) -> types.WorkspaceEdit:
     """`edits` are by path. With versions, an editor refuses those for a text that has changed since."""
+    for path, _ in edits:
+        require_plain_line_ends(path, workspace.document(path).written)
     able = client.workspace and client.workspace.workspace_edit
     if not (able and (able.document_changes or then)):
         return types.WorkspaceEdit(changes={workspace.uri(path): own for path, own in edits})

@@ -11,14 +11,13 @@ import pyoxigraph as ox
 from kg2rdf.base.files import shipped
 from kg2rdf.base.terms import KG, SH
 from kg2rdf.core.mapping.facts import NoteFacts
-from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.ontology.model import EdgeType, FieldRule, FieldVocabulary, KeyRule, field_key
 from kg2rdf.core.shacl.graph import ShapesGraph
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.usage import keys_of_notes
 from kg2rdf.lsp.workspace import Workspace
+from kg2rdf.lsp.written import Keys, fields_under, rule_for
 
-Keys = tuple[str, ...]
 _FORMAT: dict[Keys, dict[str, str]] = {
     (): {
         "title": "What the note is called, if not by its file's name.",
@@ -63,6 +62,7 @@ class Choice(NamedTuple):
     text: str
     detail: str = ""
     description: str = ""
+    is_required: bool = False
 
 
 @functools.cache
@@ -79,7 +79,7 @@ def _listed_values() -> dict[str, list[str]]:
 def _of_rule(rule: FieldRule) -> Choice:
     kind = f"link to {' or '.join(rule.to)}" if rule.to else rule.kind
     parts = ("required" * rule.required, kind, "many" * rule.many)
-    return Choice(rule.name, ", ".join(filter(None, parts)), rule.description)
+    return Choice(rule.name, ", ".join(filter(None, parts)), rule.description, rule.required)
 
 
 def of_edge(edge: EdgeType) -> Choice:
@@ -121,16 +121,13 @@ class Expectations:
         written = (slot.text for slot in slots if slot.keys == ("kg", "type") and not slot.is_key)
         return self.ontology.with_supertypes(*self.facts.node_types, *written)
 
-    def _fields(self, keys: Keys) -> FieldSet | None:
-        fields: FieldSet | None = self.facts.declared
-        for key in keys:
-            field = fields.by_key.get(key) if fields else None
-            fields = field.inner if field else None
-        return fields
-
     def rule(self, keys: Keys) -> FieldRule | None:
-        fields = self._fields(keys[:-1]) if keys else None
-        return fields.by_key[keys[-1]].rule if fields and keys[-1] in fields.by_key else None
+        return rule_for(self.facts.declared, keys)
+
+    def takes_link(self, keys: Keys) -> bool:
+        rule = self.rule(keys)
+        is_link = rule.kind == "link" if rule and rule.kind else bool(self.edge(keys))
+        return is_link or keys in (("related",), ("relationships", "target"))
 
     def _vocabularies(self, keys: Keys) -> list[FieldVocabulary]:
         return [one for one in self.ontology.vocabularies if one.node_type in self.types and not keys]
@@ -159,23 +156,22 @@ class Expectations:
         rule, edge = self.rule(keys), self.edge(keys, written_type)
         return self.ontology.with_subtypes(*(rule and rule.to) or (edge and edge.range) or ())
 
-    def known_keys(self, keys: Keys) -> Iterator[Choice]:
-        """Under these keys, the required ones first."""
-        fields = self._fields(keys)
-        own = [_of_rule(field.rule) for field in fields.by_key.values()] if fields else []
-        own += (Choice(v.field, "required" * v.required, v.description) for v in self._vocabularies(keys))
-        own += (
-            Choice(rule.key, "required" if rule.required else rule.kind) for rule in self._key_rules(keys)
-        )
-        of_format = _FORMAT.get(keys, {})
-        own = [choice for choice in own if not keys or choice.text not in of_format]
-        yield from (
-            [] if keys in _FORMAT and keys else sorted(own, key=lambda one: "required" not in one.detail)
-        )
-        yield from (Choice(key, "", description) for key, description in of_format.items())
-        yield from own
-        if not keys and self.ontology.has_schema:
-            yield Choice(self.schema.type_field, "", "The note's type.")
+    def _declared_keys(self, keys: Keys) -> Iterator[Choice]:
+        fields = fields_under(self.facts.declared, keys)
+        yield from (_of_rule(field.rule) for field in (fields.by_key.values() if fields else ()))
+        for one in self._vocabularies(keys):
+            yield Choice(one.field, "required" * one.required, one.description, one.required)
+        for rule in self._key_rules(keys):
+            yield Choice(rule.key, "required" if rule.required else rule.kind, "", rule.required)
+
+    def known_keys(self, keys: Keys) -> list[Choice]:
+        """Under these keys. The ontology's required ones lead, except in the format's own mappings."""
+        declared = sorted(self._declared_keys(keys), key=lambda choice: not choice.is_required)
+        of_format = [Choice(key, "", description) for key, description in _FORMAT.get(keys, {}).items()]
+        if keys:
+            return of_format + declared
+        type_field = Choice(self.schema.type_field, "", "The note's type.")
+        return declared + of_format + [type_field] * self.ontology.has_schema
 
     def other_keys(self) -> Iterator[Choice]:
         """For the top level: those that notes of its type or folder have, and the edge types."""

@@ -4,6 +4,7 @@ import bisect
 import heapq
 import itertools
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -17,11 +18,21 @@ from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.session.snapshot import Snapshot
 
 # Thai, kana and Han have no spaces, so any of their characters may start a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
-_words = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+").findall
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+_words = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+").findall
 _MOST_TRIED = 2000
 _TYPE = ox.NamedNode(f"{KG}type")
 _ANY = ""
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SET_UP = (".toml", ".yaml", ".yml", ".json", ".jsonld", ".ttl", ".rq")
+"""The endings of the files that set a vault up, to which hardly anyone links."""
+
+
+def search_key(text: str) -> str:
+    """With no case and no accents."""
+    if (text := fold(text)).isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def starting(ordered: list[str], start: str) -> range:
@@ -31,7 +42,7 @@ def starting(ordered: list[str], start: str) -> range:
 
 class _Filed(NamedTuple):
     labels: tuple[str, ...]
-    """Folded."""
+    """As `search_key` gives them."""
     types: tuple[str, ...] = ()
 
 
@@ -49,7 +60,7 @@ class _Entries:
 
     def _places(self, path: str, one: _Filed) -> Iterator[tuple[list[str], list[str]]]:
         words = {word for label in one.labels for word in _words(label)}
-        for by_word, keys in ((False, set(one.labels)), (True, words | {"/" + fold(path)})):
+        for by_word, keys in ((False, set(one.labels)), (True, words | {"/" + search_key(path)})):
             own = [f"{key}\0{path}" for key in keys]
             yield from ((self._lists.setdefault((kind, by_word), []), own) for kind in (_ANY, *one.types))
 
@@ -72,7 +83,7 @@ class _Entries:
 
     def matching(self, typed: str, kinds: Collection[str] = (_ANY,)) -> Iterator[str]:
         """A path may come more than once."""
-        typed = fold(typed.lstrip())
+        typed = search_key(typed.lstrip())
         yield from self._under(typed, kinds, False)
         if "/" in typed:
             yield from self._under("/" + typed.lstrip("/"), kinds, True)
@@ -87,7 +98,7 @@ class _Entries:
 def _filed(path: str, note: Identity, written_types: Iterable[str]) -> _Filed:
     labels = (name_of(path), note.title, *note.aliases, note.id, *(value for _, value in note.values))
     kinds = dict.fromkeys(filter(None, (*note.types, *written_types)))
-    return _Filed(tuple(fold(label) for label in labels if label), tuple(kinds))
+    return _Filed(tuple(search_key(label) for label in labels if label), tuple(kinds))
 
 
 def _first(paths: Iterable[str], most: int) -> list[str]:
@@ -130,8 +141,10 @@ class NameIndex:
 
     @cached_property
     def _files(self) -> _Entries:
-        named = ((path, path.rpartition("/")[2]) for path in self._others)
-        return _Entries({path: _Filed((fold(name),)) for path, name in named if not name.startswith(".")})
+        named = ((path, path.rpartition("/")[2]) for path in self._others if not path.endswith(_SET_UP))
+        return _Entries(
+            {path: _Filed((search_key(name),)) for path, name in named if not name.startswith(".")}
+        )
 
     def types(self, path: str) -> tuple[str, ...]:
         return self._notes.filed[path].types if path in self._notes.filed else ()

@@ -13,6 +13,7 @@ from kg2rdf.core.notes.spelling import UNLINKABLE, link_name, relative_path, wik
 from kg2rdf.core.ontology.model import BY_NAME
 from kg2rdf.lsp.cursor import MOST_OFFERS, Cursor, Offer
 from kg2rdf.lsp.expectations import Choice, Expectations
+from kg2rdf.lsp.index import search_key
 from kg2rdf.lsp.navigation import headings_of
 from kg2rdf.lsp.usage import Used, values_of_note
 
@@ -36,16 +37,14 @@ class LinkCompletion:
             return Choice(label, "in use, and not written")
         return Choice(label, " · ".join(filter(None, (", ".join(self.index.types(path)), path))))
 
-    def _unlisted_targets(self, typed: str) -> list[str]:
-        """What `related` still lacks."""
+    def _linked_under(self, *keys: str) -> list[str]:
+        """The notes that the other values under these keys lead to."""
+        links = (link for slot in self.cursor.others(keys) for link in find_links(slot.text))
+        return [path for link in links if (path := self.names.resolve(link.name, self.source).path)]
 
-        def paths(*keys: str) -> Iterator[str | None]:
-            links = (link for slot in self.cursor.others(keys) for link in find_links(slot.text))
-            return (self.names.resolve(link.name, self.source).path for link in links)
-
-        listed = set(paths("related"))
-        targets = filter(None, (*paths("relationships", "target"), *paths("relationships")))
-        return [path for path in targets if path not in listed and fold(typed) in fold(name_of(path))]
+    def _edge_targets(self, typed: str) -> list[str]:
+        paths = (*self._linked_under("relationships", "target"), *self._linked_under("relationships"))
+        return [path for path in paths if fold(typed) in fold(name_of(path))]
 
     def used(self, typed: str) -> list[Used]:
         """What other notes have under this key."""
@@ -62,11 +61,13 @@ class LinkCompletion:
         in_shorthand = cursor.keys == ("relationships",)
         edge = parse_shorthand(cursor.before)[0] if in_shorthand else cursor.beside("type")
         wanted = self.expected.targets(cursor.keys, edge or "") if cursor.keys else []
-        first = self._unlisted_targets(typed) if cursor.keys == ("related",) else []
+        first = self._edge_targets(typed) if cursor.keys == ("related",) else []
         first += self.index.notes(typed, most, wanted, only=True)
         rest = sorted(self.index.notes(typed, most), key=self.workspace.settings.obsidian.is_template)
         found = [*map(_target, first), *(one for one in self.used(typed) if one.is_link), *map(_target, rest)]
-        return [one for one in dict.fromkeys(found) if one.path != self.source]
+        is_list = cursor.slot and cursor.slot.is_item and not in_shorthand
+        left_out = {self.source, *(self._linked_under(*cursor.keys) if is_list else ())}
+        return [one for one in dict.fromkeys(found) if one.path not in left_out]
 
     def _with_files(self, typed: str, is_embed: bool) -> list[Used]:
         notes, files = self.targets(typed), list(map(_target, self.index.attachments(typed, MOST_OFFERS)))
@@ -83,22 +84,26 @@ class LinkCompletion:
 
     def _label_typed(self, path: str, typed: str) -> str | None:
         """The title or alias by which a note was found, if it was not by its file's name."""
-        note, words = self.names.notes.get(path), fold(typed).split()
-        if not note or all(word in fold(path) for word in words):
+        note, words = self.names.notes.get(path), search_key(typed).split()
+        if not note or all(word in search_key(path) for word in words):
             return None
         labels = (label for label in (note.title, *note.aliases) if label and not UNLINKABLE.search(label))
-        return next((label for label in labels if all(word in fold(label) for word in words)), None)
+        return next((label for label in labels if all(word in search_key(label) for word in words)), None)
 
     def _headings(self, name: str, typed: str, wiki: bool) -> Iterator[Choice]:
         path = self.names.resolve(name.strip(), self.source).path or ""
         found = headings_of(self.workspace, path, wiki)
         return (Choice(text, f"line {line}") for text, line in found if fold(typed) in fold(text))
 
+    def _spare_bracket(self, typed: str) -> int:
+        """One, if a bracket after the cursor closes nothing before the link, such as an inline field."""
+        cursor = self.cursor
+        outside = cursor.before[: -len(typed) - 2]
+        return int(cursor.after[:1] == "]" and not cursor.slot and outside.count("[") <= outside.count("]"))
+
     def _in_wikilink(self, typed: str, is_embed: bool) -> Iterator[Offer]:
         cursor, rest = self.cursor, _REST_OF_NAME(self.cursor.after)
-        replaced, closing = (
-            (len(rest[1]), "") if rest else (int(cursor.after[:1] == "]" and not cursor.slot), "]]")
-        )
+        replaced, closing = (len(rest[1]), "") if rest else (self._spare_bracket(typed), "]]")
         if "#" in typed:
             anchor = typed.rpartition("#")[2]
             for choice in self._headings(typed.partition("#")[0], anchor, True):
@@ -144,11 +149,12 @@ class LinkCompletion:
         written = self.workspace.read(lambda now: values_of_note(now, path, field_iri(key)))
         return next(iter(written), dict(note.values).get(key))
 
-    def as_value(
-        self, typed: str, replaced: int, by: str, targets: list[Used] | None = None
-    ) -> Iterator[Offer]:
+    def as_value(self, typed: str, by: str, targets: list[Used] | None = None) -> Iterator[Offer]:
         """A whole value that leads to a note: a link, or else what the note has under the key `by`."""
+        if "[" in typed or self.cursor.is_before_text(typed):
+            return
         for target in self.targets(typed) if targets is None else targets:
             if label := self._value_by(target, by or BY_NAME):
+                replaced = self.cursor.rest_of(typed, label)
                 splice = self.cursor.put(len(typed), label if by else wikilink(label), replaced)
                 yield Offer(self._choice(label, target.path), splice, "File")

@@ -1,20 +1,23 @@
 """Each link of a note, with where it stands and where it leads."""
 
-import re
+import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.facts import NoteFacts
-from kg2rdf.core.mapping.references import all_edges, target_of
-from kg2rdf.core.notes.links import BARE, Link, find_links
-from kg2rdf.core.notes.names import Names
+from kg2rdf.core.mapping.references import links_in
+from kg2rdf.core.notes.links import BARE, DEFINITION, Link, find_links
+from kg2rdf.core.notes.names import Names, Target
 from kg2rdf.core.notes.note import Fact, Note
-from kg2rdf.editing.link_splices import name_splice
+from kg2rdf.editing.link_splices import body_links, name_splice
+from kg2rdf.editing.query_blocks import INLINE, dataview_operands, query_blocks
 from kg2rdf.editing.splices import UnsafeEdit
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.positions import Span
 from kg2rdf.lsp.slots import Slot
+from kg2rdf.lsp.written import Keys, Written, rule_for, written_in
 
 ID_KEYS = (("relationships", "target_id"), ("kg", "deprecated_by"))
 """Those whose value is another note's id."""
@@ -25,8 +28,12 @@ class PlacedLink(NamedTuple):
     """Its start and end are offsets in the whole text."""
     path: str | None
     """The note or attachment that it leads to."""
+    candidates: Sequence[str] = ()
+    """The notes that it could mean, if those are several."""
     slot: Slot | None = None
     is_commented: bool = False
+    keys: Keys = ()
+    """Those that lead to the value that holds it, if one does."""
 
     @property
     def span(self) -> Span:
@@ -64,36 +71,84 @@ def _folded(document: Document, note: Note, found: list[PlacedLink]) -> list[Lin
     return links
 
 
-def _by_value(document: Document, facts: NoteFacts, names: Names) -> Iterator[PlacedLink]:
-    for edge, reference in all_edges(facts) if facts.declared.by_key else ():
-        if edge.link and edge.link.form == BARE:
-            value = re.compile(rf"(?<![\w-]){re.escape(edge.link.name)}(?![\w:-])")
-            if found := value.search(document.text, document.lines.line(edge.line).start):
-                link = _bare(found[0], document.lines.number(found.start()), found.span())
-                path = target_of(names, document.path, edge, reference)
-                yield PlacedLink(link, path, document.frontmatter.at(found.start()))
+def _in_body(note: Note, link: Link) -> Link:
+    return link._replace(start=note.body_start + link.start, end=note.body_start + link.end)
+
+
+def _placed(link: Link, target: Target, slot: Slot | None = None) -> PlacedLink:
+    return PlacedLink(link, target.path, target.candidates, slot)
+
+
+def _target(names: Names, link: Link, source: str, note_id: str = "") -> Target:
+    found = names.resolve_with_id(link.name, source, note_id)
+    return (
+        found._replace(path=names.file(link.name, source)) if found.attachment and not found.path else found
+    )
+
+
+def _without_brackets(
+    document: Document, facts: NoteFacts, names: Names, values: list[Written]
+) -> Iterator[PlacedLink]:
+    """Ids, the names under `related`, and the values of a field with `by`."""
+    for one in values:
+        link = _bare(one.text.strip(), document.lines.number(one.span.start), one.span)
+        if one.keys in ID_KEYS:
+            paths = names.with_id(link.name)
+            yield PlacedLink(link, next(iter(paths), None), paths[1:] and paths, one.slot)
+        elif one.keys == ("related",) and one.slot and one.slot.is_item and "[" not in one.text:
+            yield _placed(link, names.resolve(link.name, document.path), one.slot)
+        elif (rule := rule_for(facts.declared, one.keys)) and rule.by:
+            for found, by in links_in(facts, rule, Node(one.text, link.line)):
+                if found.form == BARE:
+                    target = names.with_value(*by) if by else names.resolve(link.name, document.path)
+                    yield _placed(link, target, one.slot)
+
+
+def _keys_at(values: list[Written], offset: int) -> Keys:
+    before = bisect.bisect(values, offset, key=lambda value: value.span.start)
+    return values[before - 1].keys if before and offset < values[before - 1].span.end else ()
 
 
 def placed_links(document: Document, facts: NoteFacts, names: Names) -> list[PlacedLink]:
-    """In order. A value that the schema takes for a link is one, and so is an id that names a note."""
-
-    def target(link: Link, note_id: str = "") -> str | None:
-        found = names.resolve_with_id(link.name, document.path, note_id)
-        return found.path or (names.file(link.name, document.path) if found.attachment else None)
-
-    note, front, found = facts.note, document.frontmatter, list(_by_value(document, facts, names))
-    for slot in (slot for slot in front.slots if note.span):
-        if slot.keys in ID_KEYS:
-            link = _bare(slot.text, document.lines.number(slot.span.start), slot.span)
-            found.append(PlacedLink(link, next(iter(names.with_id(slot.text)), None), slot))
-        elif "[" in slot.text:
-            note_id = front.beside(slot, "target_id") if slot.keys == ("relationships", "target") else ""
-            found += (PlacedLink(link, target(link, note_id), slot) for link in _in_slot(document, slot))
-    found += (PlacedLink(link, target(link)) for link in _folded(document, note, found))
+    """Those that the graph has, in order."""
+    note, front, source = facts.note, document.frontmatter, document.path
+    values = [one for one in written_in(document, facts) if one.text.strip() and not one.is_key]
+    found = list(_without_brackets(document, facts, names, values))
+    for slot in (slot for slot in front.slots if note.span and "[" in slot.text and slot.keys not in ID_KEYS):
+        note_id = front.beside(slot, "target_id") if slot.keys == ("relationships", "target") else ""
+        found += (
+            _placed(one, _target(names, one, source, note_id), slot) for one in _in_slot(document, slot)
+        )
+    found += (_placed(link, _target(names, link, source)) for link in _folded(document, note, found))
     for link in note.body.links:
-        moved = link._replace(start=note.body_start + link.start, end=note.body_start + link.end)
-        found.append(PlacedLink(moved, target(link), None, link in note.body.commented))
-    return sorted(found, key=lambda placed: placed.span)
+        placed = _placed(_in_body(note, link), _target(names, link, source))
+        found.append(placed._replace(is_commented=link in note.body.commented))
+    return sorted(
+        (one._replace(keys=_keys_at(values, one.span.start)) for one in found), key=lambda placed: placed.span
+    )
+
+
+def definitions(note: Note) -> list[Link]:
+    """Each `[label]: Note.md`, used or not."""
+    return [_in_body(note, link) for link in body_links(note.body_text) if link.form == DEFINITION]
+
+
+def _in_queries(note: Note) -> Iterator[Link]:
+    for block in query_blocks(note.body_text):
+        for one in dataview_operands(block.text) if block.language in ("dataview", INLINE) else ():
+            if one.kind == "link":
+                start, end = block.span(one.start, one.end)
+                yield _in_body(note, _bare(one.name, 0, (start, end))._replace(anchor=one.anchor))
+
+
+def every_link(document: Document, facts: NoteFacts, names: Names) -> list[PlacedLink]:
+    """With those that `rename` rewrites besides: definitions, and the links in Dataview's queries."""
+    further = (*definitions(facts.note), *_in_queries(facts.note))
+    found = {
+        Span(link.start, link.end): _placed(link, _target(names, link, document.path)) for link in further
+    }
+    found |= {one.span: one for one in placed_links(document, facts, names)}
+    return sorted(found.values(), key=lambda placed: placed.span)
 
 
 def link_at(links: list[PlacedLink], offset: int) -> PlacedLink | None:

@@ -12,13 +12,13 @@ from kg2rdf.core.notes.body import anchor_key
 from kg2rdf.core.notes.names import lookup_key, name_key
 from kg2rdf.core.notes.spelling import UNLINKABLE
 from kg2rdf.lsp.document import Document
-from kg2rdf.lsp.links import PlacedLink, link_at, placed_links
+from kg2rdf.lsp.links import PlacedLink, every_link, link_at
 from kg2rdf.lsp.workspace import Workspace
 from kg2rdf.session.snapshot import Snapshot
 
 
 def links_of(workspace: Workspace, document: Document) -> list[PlacedLink]:
-    return placed_links(document, workspace.facts(document.path, document.text), workspace.names)
+    return every_link(document, workspace.facts(document.path, document.text), workspace.names)
 
 
 def link_under(workspace: Workspace, document: Document, offset: int) -> PlacedLink | None:
@@ -56,8 +56,7 @@ def definition(workspace: Workspace, document: Document, offset: int) -> list[ty
     placed = link_under(workspace, document, offset)
     if not (placed and placed.path):
         return []
-    usual = workspace.names.resolve(placed.link.name, document.path)
-    paths = usual.candidates if usual.path == placed.path and usual.candidates else [placed.path]
+    paths = placed.candidates or [placed.path]
     return [_start(workspace, path, anchor_line(workspace, path, placed.link.anchor)) for path in paths]
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from kg2rdf.base.errors import Kg2rdfError
+
 # Not pygls's document, which also ends a line at a form feed or U+2028, where no editor does.
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -18,6 +20,16 @@ class Span(NamedTuple):
 
     def holds(self, offset: int) -> bool:
         return self.start <= offset <= self.end
+
+
+def require_plain_line_ends(path: str, written: str) -> None:
+    """The protocol ends a line at a lone carriage return, and Neovim and Helix do not, so no position is safe."""
+    if lone := re.search(r"\r(?!\n)", written):
+        message = (
+            "A carriage return stands alone here, and editors disagree on whether it ends a line. "
+            "Remove it, or save and make the change with the `kg2rdf` command."
+        )
+        raise Kg2rdfError(message, path, written.count("\n", 0, lone.start()) + 1)
 
 
 class Lines:

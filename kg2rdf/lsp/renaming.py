@@ -2,29 +2,60 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 
 from lsprotocol import types
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import is_note, on_disk
+from kg2rdf.base.text import listed
 from kg2rdf.core.notes.names import without_md
 from kg2rdf.editing.draft import LiteralDraft
+from kg2rdf.editing.query_blocks import query_blocks
+from kg2rdf.editing.relinking import Layout
 from kg2rdf.editing.renaming import run_rename
 from kg2rdf.editing.result import EditResult
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.edits import text_edits, workspace_edit
+from kg2rdf.lsp.expectations import Expectations
 from kg2rdf.lsp.navigation import link_under
-from kg2rdf.lsp.positions import Span
+from kg2rdf.lsp.positions import Span, require_plain_line_ends
 from kg2rdf.lsp.workspace import Workspace
+
+_LIKE_A_LINK = re.compile(
+    r"""\[\[.*?(?:\]\]|$)|\[[^\[\]]*\](?:\([^)]*\)?|\[[^\]]*\]|:.*)|\w+://\S+|(?:href|src)=\S+|\S+\.md\b"""
+)
+
+
+def _may_mean_another(workspace: Workspace, document: Document, offset: int) -> bool:
+    """Whether the cursor is in what looks like a link, in a query, or in a value that should be a link."""
+    text, line = document.text, document.lines.line(document.lines.number(offset))
+    spans = [found.span() for found in _LIKE_A_LINK.finditer(text, *line)]
+    spans += (block.span(0, len(block.text)) for block in query_blocks(text))
+    slot = document.frontmatter.at(offset)
+    is_value = slot and not slot.is_key and Expectations(workspace, document).takes_link(slot.keys)
+    return bool(is_value) or any(start <= offset <= end for start, end in spans)
 
 
 def _subject(workspace: Workspace, document: Document, offset: int) -> tuple[str, Span]:
     """What the link at the cursor leads to, or else this note."""
+    require_plain_line_ends(document.path, document.written)
     if not (placed := link_under(workspace, document, offset)):
+        if _may_mean_another(workspace, document, offset):
+            raise Kg2rdfError(
+                "This is no link to a file of the vault. To rename this note, move the cursor off it."
+            )
         return document.path, Span(offset, offset)
+    link, candidates = placed.link, placed.candidates
     if not placed.path:
-        raise Kg2rdfError(f'"{placed.link.name}" leads to no file, so there is nothing to rename.')
+        raise Kg2rdfError(f'"{link.name}" leads to no file, so there is nothing to rename.')
+    if not is_note(placed.path):
+        files = Layout(workspace.places.root, workspace.names, lambda path: path)
+        candidates = files.meaning(link.name, document.path, link.wiki).candidates
+    if candidates:
+        remedy = "Write the path in the link, or open the note and rename it there."
+        raise Kg2rdfError(f'"{link.name}" could be several files: {listed(list(candidates))}. {remedy}')
     name = placed.name_span(document.text)
     return placed.path, name if name.holds(offset) else placed.span
 
@@ -49,7 +80,7 @@ class Renamer:
         return result
 
     def _edit(self, result: EditResult, then: Sequence[types.RenameFile] = ()) -> types.WorkspaceEdit:
-        edits = ((change.path, text_edits(self.workspace, change)) for change in result._changes)
+        edits = [(change.path, text_edits(self.workspace, change)) for change in result._changes]
         return workspace_edit(self.workspace, self.client, edits, then)
 
     def rename(self, document: Document, offset: int, name: str) -> types.WorkspaceEdit | None:
@@ -68,8 +99,15 @@ class Renamer:
         result = self._plan(old, new or "./")
         if not result.moved:
             return None
-        self._planned = old, new = result.moved
-        return self._edit(result, [types.RenameFile(self.workspace.uri(old), self.workspace.places.uri(new))])
+        old, new = result.moved
+        # Helix would rewrite the links and then fail, in silence, to move the file.
+        if not os.path.isdir(on_disk(self.workspace.places.root, folder := posixpath.dirname(new))):
+            raise Kg2rdfError(
+                f'There is no folder "{folder}". Make it first, or save and run `kg2rdf rename`.'
+            )
+        edit = self._edit(result, [types.RenameFile(self.workspace.uri(old), self.workspace.places.uri(new))])
+        self._planned = old, new
+        return edit
 
     def will_rename(self, files: Sequence[types.FileRename]) -> types.WorkspaceEdit | None:
         """The links to mend when the editor itself moves a file or a folder, which it does whatever is answered."""

@@ -32,7 +32,7 @@ class Serving:
         self._loop = asyncio.get_running_loop()
         self._latest: dict[str, Document] = {}
         """The open files as the loop knows them, which may be ahead of the worker."""
-        self._diagnostics = Diagnostics(workspace, links)
+        self._diagnostics = Diagnostics(workspace, links, partial(self._soon, reporter.warn_once))
         self._answers = Answers(
             self._diagnostics, server.client_capabilities, partial(self._soon, reporter.warn)
         )

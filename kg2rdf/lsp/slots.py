@@ -165,5 +165,5 @@ class Frontmatter:
                 if top.bracket == "{" and top.key is None:
                     self._add(line, at, end, True, is_closed=line[end:].lstrip().startswith(":"))
                 else:
-                    self._add(line, at, end, is_item=is_item or top.bracket == "[")
+                    self._add(line, at, end, is_item=top.bracket == "[" if flow else is_item)
             at = end

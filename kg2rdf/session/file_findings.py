@@ -39,9 +39,8 @@ class _FileCheck:
     def _hint(self, reference: Reference, source: str) -> str:
         name = reference.name
         if self.names.resolve(name, source).attachment:
-            return self.hints.for_file(
-                name, "" if reference.exact else source, f"[[{name}]]" * (not reference.exact)
-            )
+            start, line = ("", "") if reference.exact else (source, f"[[{name}]]")
+            return self.hints.file_hint(name, start, line).sentence
         near = (path if reference.exact else name_of(path) for path in self.names.nearest(name))
         return "".join(f' Did you mean "{meant}"?' for meant in near)
 
@@ -54,7 +53,7 @@ class _FileCheck:
                 yield "KG525", f"{quoted}.{self._hint(reference, source)}"
         elif path in self.names.notes:
             if self.snapshot.settings.obsidian.is_vault and self.names.is_label(name, source):
-                yield "KG523", f"{quoted}.{self.hints.for_label(name, source, f'[[{name}]]')}"
+                yield "KG523", f"{quoted}.{self.hints.label_hint(name, source, f'[[{name}]]').sentence}"
             if anchor and self.dead.lacks_anchor(path, anchor):
                 yield "KG521", f'"{name_of(path)}", "{shorten(anchor)}".'
 

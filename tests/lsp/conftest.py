@@ -22,6 +22,8 @@ node_types:
       sequel: {kind: link, by: isbn}
       isbn: {kind: text, unique: true}
       due_date: date
+      genres: {values: [epic, saga], many: true, split: ";"}
+      editor: {kind: link, by: file.name, exists: true}
       shop: {kind: mapping, fields: {city: text, kind: {values: [new, used]}}}
 """
 NOTES = {

@@ -1,12 +1,16 @@
+import random
+import re
+
 import pytest
+import yaml
 
 from tests.lsp.client import CURSOR
 
 BOOK = "Library/new.md"
 
 
-def front(yaml):
-    return f"---\n{yaml}\n---\n"
+def front(lines):
+    return f"---\n{lines}\n---\n"
 
 
 @pytest.mark.parametrize(
@@ -19,6 +23,10 @@ def front(yaml):
         ("status: on‸", "on hold: later", 'status: "on hold: later"'),
         ("status: 'on‸", "on hold: later", "status: 'on hold: later'"),
         ("status: re‸xx", "read", "status: read"),
+        ("author: Ad‸, Bo (editor)", "Ada Lovelace", 'author: "[[Ada Lovelace]], Bo (editor)"'),
+        ("author: Ad‸a Lovelace", "Ada Lovelace", 'author: "[[Ada Lovelace]]"'),
+        ("mood: s‸ and long", "sandy", "mood: sandy and long"),
+        ("mood: s‸長い文", "sandy", "mood: sandy長い文"),
         ("lent: ‸", "true", "lent: true"),
         ("shop:\n  city: x\n  ‸", "kind", "shop:\n  city: x\n  kind: "),
         ("shop: {city: x, kind: ‸}", "used", "shop: {city: x, kind: used}"),
@@ -72,6 +80,10 @@ def test_in_frontmatter(editor, typed, label, left):
         ("[her](Ada‸)", "people/Ada Lovelace.md", "[her](people/Ada%20Lovelace.md)"),
         ("[a](Ada%20Lovelace.md#‸", "early-life", "[a](Ada%20Lovelace.md#early-life)"),
         ("a\r\nb #fic‸\r\n", "fiction/space", "a\r\nb #fiction/space\r\n"),
+        ("[mentored:: [[Ma‸]", "Mary Somerville", "[mentored:: [[Mary Somerville]]]"),
+        ("[[Ma‸]", "Mary Somerville", "[[Mary Somerville]]"),
+        ("mood:: sa‸ndy day", "sandy", "mood:: sandy day"),
+        ("a #fic‸tion/space.", "fiction/space", "a #fiction/space."),
         ("mentored:: Ma‸", "Mary Somerville", "mentored:: [[Mary Somerville]]"),
         ("---\ncategories: Books\nstatus: ‸", "read", "---\ncategories: Books\nstatus: read"),
     ],
@@ -92,6 +104,10 @@ def test_in_the_body_and_in_unclosed_frontmatter(editor, typed, label, left):
         "[a](https://‸",
         "---‸\na: 1\n---\n",
         "a #mine‸",
+        "[[kg2rdf‸",
+        "[[edge-ont‸",
+        *map(front, ["tags: ‸[a, b]", 'mentored: ‸["[[Dune]]"]', 'mentored: [‸"[[Dune]]"]', "mood: ‸# why"]),
+        *map(front, ["mood: ‸long", "tags:\n‸\n  - a", "bad: [\ntags: ‸[a]"]),
     ],
 )
 def test_nothing_is_offered(editor, typed):
@@ -131,6 +147,15 @@ def test_then_come_those_that_the_key_has_elsewhere(editor):
     assert list(editor.offers(front("shelf: ‸")).values())[1:] == [front('shelf: "[[Unwritten]]"')]
 
 
+def test_a_link_that_the_list_has_is_not_offered_again(editor):
+    assert next(iter(editor.offers(front('author:\n- "[[Ada Lovelace]]"\n- ‸'), BOOK))) == "Mary Somerville"
+
+
+def test_accents_need_not_be_typed(editor):
+    editor.type("Café.md", "")
+    assert editor.offers("[[cafe‸") == editor.offers("[[CAFÉ‸") == {"Café": "[[Café]]"}
+
+
 def test_what_the_other_entries_imply(editor):
     entry = 'relationships:\n- target: "[[Mary Somerville]]"\n'
     assert list(editor.offers(front(entry + "  target_id: ‸"))) == ["person:mary"]
@@ -156,6 +181,47 @@ def test_a_half_typed_tag_is_not_in_use(editor):
 def test_a_long_list_is_cut_and_marked(editor):
     found = editor.at("completion", "new.md", front("relationships:\n- type: ‸"))
     assert (len(found.items), found.is_incomplete) == (50, True)
+
+
+_ENTRIES = [
+    "author: [\"[[Ad]]\", '[[Dune|d]]']  # k1",
+    "status:  # k2\n  re",
+    "tags: [fic, k3]",
+    "genres:\n\n  - ep # k4\n  -  \n  - k5",
+    "mood: s k6\n  k7",
+    "shop: {city: k8, kind: u}",
+    "editor: Ad, k9",
+    "note: |\n  k10 [[Du\n  \n  k11",
+    "kg:\n  type: b\n  \n  id: k12",
+    "lent:  ",
+    'sequel: "x k13"',
+]
+
+
+def leaves(node, keys=()):
+    if isinstance(node, dict):
+        return [leaf for key, item in node.items() for leaf in leaves(item, (*keys, key))]
+    return (
+        [leaf for item in node for leaf in leaves(item, keys)] if isinstance(node, list) else [(keys, node)]
+    )
+
+
+def test_a_completion_anywhere_in_sound_frontmatter_keeps_all_else(editor):
+    entries, accepted = random.Random(18).sample(_ENTRIES, len(_ENTRIES)), 0
+    for text in ("\n".join(entries[first : first + 3]) for first in range(0, len(entries), 2)):
+        before = [leaf for leaf in leaves(yaml.load(text + "\n", yaml.BaseLoader)) if leaf[1]]
+        for at in range(len(text) + 1):
+            typed = text[:at] + CURSOR + text[at:]
+            others = set(re.findall(r"k\d+", re.sub(rf"\w*{CURSOR}\w*", "", typed)))
+            for left in list(editor.offers(front(typed), BOOK).values())[:8]:
+                after = leaves(yaml.load(left[4:-4], yaml.BaseLoader))
+                lost = [leaf for leaf in before if leaf not in after]
+                is_rekeyed = all(value in dict(map(reversed, after)) for _, value in lost)
+                assert len(lost) <= 1 or is_rekeyed, (typed, left)
+                assert others <= set(re.findall(r"k\d+", left)), (typed, left)
+                assert re.findall(" # k.*", left) == re.findall(" # k.*", text), (typed, left)
+                accepted += 1
+    assert accepted > 200
 
 
 def test_no_place_in_a_broken_note_fails(editor):

@@ -72,7 +72,7 @@ def test_a_repair_that_is_unsafe_says_why(editor):
     assert not action.edit and "Make it a list" in action.disabled.reason
 
 
-@pytest.mark.parametrize(("name", "new"), [("Ada 王", "people/Ada 王.md"), ("a/b/Ada", "a/b/Ada.md")])
+@pytest.mark.parametrize(("name", "new"), [("Ada 王", "people/Ada 王.md"), ("a/Ada", "a/Ada.md")])
 def test_rename_is_the_commands_with_unsaved_text(editor, tmp_path, name, new):
     unsaved = {
         "Library/Adages.md": "😀 [a](../people/Ada%20Lovelace.md)\r\n" + NOTES["Library/Adages.md"],
@@ -111,11 +111,47 @@ def test_rename_is_the_commands_with_unsaved_text(editor, tmp_path, name, new):
             "new.md:3: A link in its frontmatter cannot be rewritten",
         ),
         ("never sa‸ved", "x", "Save"),
+        ("[[Du‸ne]]", "a/b/Dune", 'no folder "a/b". Make it first'),
+        ("[[Tw‸in]]", "x", "several files: a/Twin.md, b/Twin.md"),
+        ("[[Du‸ne]]\na\rb", "x", "new.md:2: A carriage return"),
+        ("`[[Du‸ne]]`", "x", "no link to a file"),
+        ("[a](https://a.exa‸mple)", "x", "no link to a file"),
+        ("[[Du‸ne", "x", "no link to a file"),
+        ('```dataview\nLIST FROM "Lib‸rary"\n```', "x", "no link to a file"),
+        ("---\nrelationships:\n- target: Du‸ne\n---\n", "x", "no link to a file"),
     ],
 )
 def test_a_rename_is_refused_with_the_reason(editor, text, name, reason):
     with pytest.raises(JsonRpcException, match=reason):
         editor.at("rename", "new.md", text, newName=name)
+
+
+def test_no_edit_goes_into_a_text_with_a_lone_carriage_return(editor):
+    editor.type("other.md", "a\rb [[Dune]] [[Dunee]]\nprose")
+    with pytest.raises(JsonRpcException, match=r"other\.md:1: A carriage return"):
+        editor.at("rename", "new.md", "[[Du‸ne]]", newName="x")
+    (action,) = editor.actions("other.md")
+    assert not action.edit and "Remove it" in action.disabled.reason
+    assert editor.offers("a\rb [[Du‸", "other.md") == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[t][r]\n\n[r]: Library/Du‸ne.md",
+        "---\nrelated: [Du‸ne]\n---\n",
+        "```dataview\nLIST FROM [[Du‸ne]]\n```",
+    ],
+)
+def test_what_rename_rewrites_is_a_link(editor, text):
+    assert editor.after(editor.at("rename", "new.md", text, newName="x"))[1] == [
+        ("Library/Dune.md", "Library/x.md")
+    ]
+    assert "**Dune**" in editor.at("hover", "new.md", text).contents.value
+    found = editor.at("references", "new.md", text, context={"includeDeclaration": False})
+    assert any(
+        "Dune" in editor.under("new.md", one.range) for one in found if editor.path(one.uri) == "new.md"
+    )
 
 
 def test_links_follow_a_move_that_the_editor_makes(editor):

@@ -1,5 +1,8 @@
+import random
+
 import pytest
 
+from tests.lsp.client import types
 from tests.support import typed_note
 
 BOOK = "Library/new.md"
@@ -41,6 +44,18 @@ def person(*edges, **more):
         ("---\r\nkg:\r\n  type: 'persn'\r\n---\r\n", "KG107", "persn", "person"),
         ("\ufeff😀 [[Dunee]]", "KG520", "Dunee", "Dune"),
         (book("x: [\n  y: ]]  "), "KG002", "y: ]]", None),
+        (book("\tb: 2"), "KG002", "\t", None),
+        (book("genres: epic; sagga"), "KG602", "sagga", "saga"),
+        (book("genres: [epic, Epic]"), "KG602", "Epic", "epic"),
+        (book(body="[[Ada Lovelace#x#Erly life]]"), "KG521", "Erly life", "Early life"),
+        (person(("mentored", "Ada Lovelace", {"evidnce": "x"})), "KG302", "evidnce", "evidence"),
+        (person(("mentored", "Ada Lovelace", {"typ": "x"})), "KG302", "typ", None),
+        (person(kg={"deprecated_by": "person:mry"}), "KG114", "person:mry", "person:mary"),
+        (person(kg={"deprecated_by": "person:zzz"}), "KG114", "person:zzz", None),
+        (person(kg={"status": "drat"}), "KG109", "drat", "draft"),
+        ("---\nrelationships:\n- {type: part_of, target: Dune}\n---\n", "KG305", "Dune", '"[[Dune]]"'),
+        ("---\nrelationships:\n- {type: part_of, target: Nope}\n---\n", "KG305", "Nope", None),
+        ('---\nrelationships: ["#mentord [[Dune]]"]\n---\n', "KG323", "mentord", "mentored"),
     ],
 )
 def test_a_finding_marks_its_text_and_a_suggestion_replaces_that(editor, text, code, marked, better):
@@ -54,6 +69,85 @@ def test_a_finding_marks_its_text_and_a_suggestion_replaces_that(editor, text, c
         assert text[:at] + better + text[at + len(marked) :] in changed
     else:
         assert not changed
+
+
+def changes(editor, path, code):
+    actions = (
+        one for one in editor.actions(path, only=["quickfix"]) if code in (d.code for d in one.diagnostics)
+    )
+    return [editor.after(one.edit)[0][path] for one in actions]
+
+
+_IN_PROSE = ["{}", "`{}`", "[[Dune|{}]]", "[isbn:: {}]", "(mood:: {})", "`[status:: {}]`"]
+_IN_FLOW = ["note: {}", "x: {{note: {}}}", "y: [{}]"]
+_SLIPS = [
+    ("KG602", "red", "{}", "[status:: {}]"),
+    ("KG602", "sagga", "{}", "[genres:: epic; {}]"),
+    ("KG609", "01.06.1950", "{}", "[due_date:: {}]"),
+    ("KG608", "stauts", "{}", "[{}:: read]"),
+    ("KG605", "Dunee", "{}", "[editor:: {}]"),
+    ("KG520", "Dunee", "{}", "[[{}]]"),
+    ("KG331", "Twin", "{}", "[editor:: {}]"),
+    ("KG331", '"[[Twin]]"', "relationships: [{{type: part_of, {}}}]", "target: {}"),
+    ("KG602", "usedd", "shop: {{{}}}", "kind: {}"),
+    ("KG306", "hgih", 'relationships: [{{type: part_of, target: "[[Dune]]", {}}}]', "confidence: {}"),
+    ("KG323", "prat_of", 'relationships: [{{target: "[[Dune]]", {}}}]', "type: {}"),
+    ("KG330", '"[[Dunee]]"', "relationships: [{{type: part_of, {}}}]", "target: {}"),
+    ("KG609", "01.06.1950", 'relationships: [{{type: part_of, target: "[[Dune]]", {}}}]', "start: {}"),
+]
+
+
+@pytest.mark.parametrize(("code", "slip", "line", "fault"), _SLIPS)
+def test_a_suggestion_mends_its_finding_and_changes_no_decoy(editor, code, slip, line, fault):
+    chance, in_body = random.Random(18), line == "{}"
+    for _ in range(6):
+        decoys = _IN_PROSE if in_body else _IN_FLOW
+        parts = [one.format(slip) for one in chance.sample(decoys, 3)]
+        parts.insert(chance.randint(0, 3), fault.format("‸"))
+        written = line.format((" " if in_body else ", ").join(parts))
+        before, after = (book(body=written) if in_body else book(written)).split("‸")
+        editor.type(BOOK, before + slip + after)
+        left = changes(editor, BOOK, code)
+        assert left, (written, editor.marks(BOOK))
+        for text in left:
+            assert text.startswith(before) and text.endswith(after), written
+            editor.type(BOOK, text)
+            assert code not in dict(editor.marks(BOOK)), written
+
+
+def test_a_link_by_a_value_that_two_notes_have_becomes_a_wikilink(editor):
+    editor.type("Library/Copy.md", book("isbn: X1"))
+    editor.type(BOOK, book("sequel: X1"))
+    assert "KG331" in dict(editor.marks(BOOK))
+    assert book('sequel: "[[Dune]]"') in changes(editor, BOOK, "KG331")
+
+
+def test_in_doubt_nothing_is_suggested(editor):
+    entry = '{{type: mentored, target: "[[{}]]", target_id: "person:ada"}}'.format
+    editor.type("new.md", f"---\nrelationships: [{entry('Ada Lovelace')}, {entry('Mary Somerville')}]\n---\n")
+    assert "KG332" in dict(editor.marks("new.md")) and not changes(editor, "new.md", "KG332")
+
+
+def test_each_link_keeps_its_own_words_and_a_reference_is_mended_at_its_definition(editor):
+    editor.type("new.md", "`[[Countess|a]]` [[Countess|b]]")
+    assert changes(editor, "new.md", "KG523") == ["`[[Countess|a]]` [[Ada Lovelace|b]]"]
+    editor.type("new.md", "[Dunee][r]\n\n[r]: Dunee.md")
+    assert changes(editor, "new.md", "KG520") == ["[Dunee][r]\n\n[r]: Library/Dune.md"]
+
+
+def test_the_fix_under_the_cursor_is_first_and_equal_titles_are_told_apart(editor):
+    at = editor.type("new.md", "[[Adagess]] [[Dunee]] [[Du‸nee]]")
+    found = editor.ask(
+        "textDocument/codeAction",
+        textDocument={"uri": editor.uri("new.md")},
+        range=types.Range(at, at),
+        context={"diagnostics": []},
+    )
+    assert [one.title for one in found] == [
+        'Change to "Dune" (line 1, column 25)',
+        'Change to "Adages"',
+        'Change to "Dune" (line 1, column 15)',
+    ]
 
 
 def test_a_slip_made_twice_on_a_line_is_marked_twice(editor):

@@ -29,6 +29,8 @@ def test_the_findings_are_those_of_validate(tmp_path):
             for path, found in editor.diagnostics.items()
             for one in found
         ]
+    baselined = {(f.path, f.line, f.code, f.message) for f in known if f.code != "KG110"}
+    assert baselined - set(shown)
     assert expected and sorted(shown) == sorted((f.path, f.line, f.code, f.message) for f in expected)
 
 
@@ -87,6 +89,37 @@ def test_a_broken_set_up_is_reported_in_its_file_until_it_is_mended(make_vault, 
         assert editor.marks("a.md") == [("KG900", "8")]
         assert (None, "a: {domain: [nope]}") in editor.marks(ontology)
         assert not editor.shown
+
+
+@pytest.mark.parametrize("line", ['baseline = "b.json"', "ontology = './no.yaml'", 'shapes = ["no.ttl"]'])
+def test_a_missing_file_is_reported_where_it_is_named(make_vault, line):
+    with Editor(make_vault({"kg2rdf.toml": f'# "b.json"\n{line}\n', "a.md": ""})) as editor:
+        assert editor.marks("kg2rdf.toml") == [(None, line)]
+        assert not editor.shown
+
+
+def test_a_fault_that_has_no_file_to_stand_in_is_shown(make_vault):
+    root = make_vault({"a.md": ""})
+    with Editor(root, "--root", root, "--ontology", root / "no.yaml") as editor:
+        editor.settle()
+        (message,) = editor.shown
+        assert "No note is checked" in message and "no.yaml" in message
+
+
+@pytest.mark.parametrize(
+    ("marks", "folder", "checked"),
+    [
+        ({"in/.obsidian/app.json": "{}"}, True, {"in/near.md", "in/deep/open.md"}),
+        ({}, True, {"top.md", "in/near.md", "in/deep/open.md"}),
+        ({}, False, {"in/deep/open.md"}),
+    ],
+)
+def test_the_first_note_chooses_the_vault(make_vault, marks, folder, checked):
+    root = make_vault(marks | dict.fromkeys(("top.md", "in/near.md", "in/deep/open.md"), "[[Nope]]"))
+    with Editor(root, "--links", folder=folder) as editor:
+        editor.type("in/deep/open.md", "[[Nope]]")
+        editor.settle()
+        assert set(editor.diagnostics) == checked
 
 
 def framed(*messages):

@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from tests.lsp.client import edited, offset_of, position_of, types
 
 # isort: split
+from kg2rdf.core.mapping import edges
+from kg2rdf.core.mapping.notes import KG_PROPERTIES
 from kg2rdf.core.notes.names import Names
-from kg2rdf.core.notes.note import Identity
+from kg2rdf.core.notes.note import ALIAS_KEYS, OWN_KEYS, TAG_KEYS, Identity
 from kg2rdf.core.store.engines import new_dataset
 from kg2rdf.lsp.edits import text_edits
+from kg2rdf.lsp.expectations import _FORMAT
 from kg2rdf.lsp.index import NameIndex
 from kg2rdf.lsp.positions import BOM, Lines
 from kg2rdf.lsp.slots import Frontmatter
@@ -33,6 +36,19 @@ def test_positions_are_the_protocols(text, encoding, has_bom):
         assert lines.offset(position) == offset_of(written, position, encoding) - has_bom == offset
         assert lines.offset(types.Position(position.line, 10_000)) == lines.line(position.line + 1).end
     assert lines.offset(types.Position(10_000, 0)) == len(text)
+
+
+def test_the_formats_keys_are_those_that_the_mapping_reads():
+    assert set(_FORMAT[()]) == OWN_KEYS - {*TAG_KEYS[1:], *ALIAS_KEYS[1:]}
+    assert set(_FORMAT["kg",]) == set(KG_PROPERTIES)
+    assert set(_FORMAT["relationships",]) == {
+        "type",
+        "target",
+        "note",
+        "evidence",
+        *edges._METADATA,
+        *edges._BOUNDS,
+    }
 
 
 WORDS = st.text("ab 😀:#'\"[],-", min_size=1, max_size=6).map(lambda text: f"x{text}y")

@@ -34,6 +34,8 @@ class Finding:
     """The offending values that the message quotes, in full."""
     _meant: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """What the message offers in their place."""
+    _about: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    """The properties that have those values, in N-Triples syntax."""
 
     def to_json(self) -> dict[str, Any]:
         keys = ("severity", "code", "path", "message", "line")

@@ -42,12 +42,6 @@ class LinkHints:
         stems = self._stems.get(tuple(_DIGITS(stem := _stem(name))), {})
         return [path for near in nearest(stem, stems, 1, 75) for path in stems[near]]
 
-    def for_file(self, name: str, source: str, line: str) -> str:
-        return self.file_hint(name, source, line).sentence
-
-    def for_label(self, name: str, source: str, line: str) -> str:
-        return self.label_hint(name, source, line).sentence
-
     def file_hint(self, name: str, source: str, line: str) -> Hint:
         """The file of that name in another folder, or else one with a name like it."""
         if not (paths := self.names.files_called(name) or self._like(without_query(name))):

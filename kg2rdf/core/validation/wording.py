@@ -245,4 +245,5 @@ class Wording:
             " ;\n        ".join(f"sh:{name} {term}" for name, term in properties.items() if term),
             _shown=message.shown,
             _meant=message.meant,
+            _about=frozenset([result.path]) if result.path else rule.at,
         )
