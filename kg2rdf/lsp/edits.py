@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
 
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import decode
 from kg2rdf.editing.splices import Splice, apply
 from kg2rdf.lsp.positions import BOM, Lines, require_plain_line_ends
@@ -28,8 +29,20 @@ def _differing_lines(before: str, after: str) -> Splice:
     return Splice(start, len(before) - kept, after[start : len(after) - kept])
 
 
+def _as_the_editor_reads(change: Change) -> str:
+    """An open note is UTF-8 here. Of a closed one the editor makes its own guess, and counts columns by that."""
+    text, encoding, bom = decode(change.before or b"")
+    if encoding == "cp1252" or not (bom or encoding == "utf-8"):
+        message = (
+            "It is not UTF-8, so the editor may read it as other text and put an edit in the wrong place. "
+            "Open it first, or save and make the change with the `kg2rdf` command."
+        )
+        raise Kg2rdfError(message, change.path)
+    return text
+
+
 def text_edits(workspace: Workspace, change: Change) -> list[types.TextEdit]:
-    before, after = decode(change.before or b"").text, decode(change.after).text
+    before, after = _as_the_editor_reads(change), decode(change.after).text
     splices = sorted((Splice(*splice) for splice in change.splices), key=lambda splice: splice[:2])
     if apply(before, splices) != after:
         splices = [_differing_lines(before, after)]

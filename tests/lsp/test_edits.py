@@ -5,7 +5,7 @@ import pytest
 import kg2rdf
 from kg2rdf import editing
 from kg2rdf.editing.repairs import CODES
-from tests.lsp.client import Editor
+from tests.lsp.client import Editor, edited
 from tests.lsp.conftest import NOTES
 from tests.support import write_files
 
@@ -133,6 +133,25 @@ def test_no_edit_goes_into_a_text_with_a_lone_carriage_return(editor):
     (action,) = editor.actions("other.md")
     assert not action.edit and "Remove it" in action.disabled.reason
     assert editor.offers("a\rb [[Du‸", "other.md") == {}
+
+
+def test_a_closed_note_is_edited_only_if_its_encoding_is_no_guess(make_vault):
+    root, text = make_vault({"kg2rdf.toml": "", "Old.md": ""}), "a “b” [[Old]]\r\n"
+    with Editor(root) as editor:
+
+        def renamed(encoding):
+            (root / "a.md").write_bytes(text.encode(encoding))
+            editor.tell("textDocument/didSave", textDocument={"uri": editor.uri("a.md")})
+            (edit,) = editor.at("rename", "Old.md", "‸", newName="New").document_changes[0].edits
+            return edited(text, [edit])
+
+        for encoding in ("utf-8-sig", "utf-16"):
+            assert renamed(encoding) == text.replace("Old", "New")
+        for encoding in ("utf-16-le", "shift_jis", "cp1252"):
+            with pytest.raises(JsonRpcException, match=r"a\.md: It is not UTF-8"):
+                renamed(encoding)
+        editor.type("a.md", text)
+        assert renamed("cp1252") == text.replace("Old", "New")
 
 
 @pytest.mark.parametrize(
