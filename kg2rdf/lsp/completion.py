@@ -85,9 +85,9 @@ class _Completion:
 
     def _values(self, keys: Keys, typed: str) -> Iterator[Offer]:
         expected, rule = self.expected, self.expected.rule(keys)
-        if rule and rule.split:
-            typed = typed.rpartition(rule.split)[2].lstrip()
+        *earlier, typed = map(str.lstrip, typed.split(rule.split)) if rule and rule.split else [typed]
         if listed := expected.values(keys):
+            listed = [one for one in listed if one.text not in map(str.rstrip, earlier)]
             as_links = (one._replace(text=f"[[{one.text}]]") for one in listed if "[[" not in one.text)
             in_brackets = rule and rule.kind == "link" and not rule.by and list(as_links)
             yield from self._offers(in_brackets or listed, typed, "EnumMember")
@@ -120,9 +120,10 @@ class _Completion:
 
     def offers(self) -> Iterator[Offer]:
         cursor = self.cursor
+        in_link = self.links.in_link()
         if not (cursor.slot or cursor.in_body):
-            return iter(())
-        if (in_link := self.links.in_link()) is not None:
+            return in_link if in_link and cursor.in_query else iter(())
+        if in_link is not None:
             return in_link
         if cursor.slot:
             return self._in_frontmatter(cursor.slot)

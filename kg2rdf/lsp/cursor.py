@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.mask import BLANK, mask
+from kg2rdf.editing.query_blocks import INLINE, query_blocks
 from kg2rdf.editing.splices import Splice
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.expectations import Choice
@@ -50,6 +51,12 @@ class Cursor:
         self.in_body = offset >= front.span.end and not on_fence
         if self.in_body:
             self.in_body = mask(marked[front.span.end :])[offset - front.span.end] != BLANK
+
+    @property
+    def in_query(self) -> bool:
+        """Whether it is in one of Dataview's, where a link counts though it is code."""
+        blocks = (one for one in query_blocks(self.text) if one.language in ("dataview", INLINE))
+        return any(Span(*one.span(0, len(one.text))).holds(self.offset) for one in blocks if one.text)
 
     @property
     def inline_field(self) -> re.Match[str] | None:

@@ -19,8 +19,16 @@ from kg2rdf.lsp.usage import Used, values_of_note
 
 _OPEN_WIKILINK = re.compile(r"(!?)\[\[(?!\[)((?:(?!\[\[|\]\]).)*)$").search
 _REST_OF_NAME = re.compile(r"([^\[\]|#]*?)(?=\]\]|(?:#|\\?\|)[^\[\]]*\]\])").match
-_OPEN_ADDRESS = re.compile(r"(!?)\[[^\[\]]*\]\(([^\s()<>]*)$").search
+_OPEN_ADDRESS = re.compile(r"(!?)\[[^\[\]]*\]\((<[^<>]*|[^\s()<>]*)$").search
 _REST_OF_ADDRESS = re.compile(r"([^\s()#]*)(?=[^\s()]*(?: +[\"'].*)?\))").match
+_REST_IN_ANGLES = re.compile(r"([^<>#]*)(?=[^<>]*>)").match
+_ENCODED_IN_ANGLES = re.compile(r"[%#?<>\\\udc80-\udcff]").sub
+
+
+def _encoded(address: str, in_angles: bool) -> str:
+    if in_angles:
+        return _ENCODED_IN_ANGLES(lambda found: _encoded(found[0], False), address)
+    return quote(address, errors="surrogateescape")
 
 
 def _target(path: str) -> Used:
@@ -99,7 +107,7 @@ class LinkCompletion:
         """One, if a bracket after the cursor closes nothing before the link, such as an inline field."""
         cursor = self.cursor
         outside = cursor.before[: -len(typed) - 2]
-        return int(cursor.after[:1] == "]" and not cursor.slot and outside.count("[") <= outside.count("]"))
+        return int(cursor.after[:1] == "]" and outside.count("[") <= outside.count("]"))
 
     def _in_wikilink(self, typed: str, is_embed: bool) -> Iterator[Offer]:
         cursor, rest = self.cursor, _REST_OF_NAME(self.cursor.after)
@@ -119,8 +127,10 @@ class LinkCompletion:
                 yield Offer(self._choice(shown, target.path), cursor.put(len(typed), new, replaced), "File")
 
     def _in_address(self, typed: str, is_embed: bool) -> Iterator[Offer]:
-        cursor, rest = self.cursor, _REST_OF_ADDRESS(self.cursor.after)
-        replaced, closing = (len(rest[1]), "") if rest else (0, ")")
+        cursor, in_angles, typed = self.cursor, typed.startswith("<"), typed.removeprefix("<")
+        rest = (_REST_IN_ANGLES if in_angles else _REST_OF_ADDRESS)(cursor.after)
+        missing = ">" * in_angles + ")" * (not cursor.after.startswith(")"))
+        replaced, closing = (len(rest[1]), "") if rest else (0, missing)
         name, has_anchor, anchor = typed.partition("#")
         if has_anchor:
             for choice in self._headings(unquote(name), unquote(anchor), False):
@@ -129,7 +139,7 @@ class LinkCompletion:
         targets = self._with_files(re.sub(r"^(?:\.\.?/)+", "", unquote(name)), is_embed)
         for path in (target.path for target in targets if target.path):
             address = relative_path(path, self.source)
-            new = quote(address, errors="surrogateescape") + closing
+            new = _encoded(address, in_angles) + closing
             yield Offer(self._choice(address, path), cursor.put(len(typed), new, replaced), "File")
 
     def in_link(self) -> Iterator[Offer] | None:
@@ -137,7 +147,8 @@ class LinkCompletion:
         if found := _OPEN_WIKILINK(self.cursor.before[-500:]):
             return iter(()) if "|" in found[2] else self._in_wikilink(found[2], bool(found[1]))
         if found := _OPEN_ADDRESS(self.cursor.before[-500:]):
-            return iter(()) if re.match(EXTERNAL, found[2]) else self._in_address(found[2], bool(found[1]))
+            is_external = re.match(EXTERNAL, found[2].removeprefix("<"))
+            return iter(()) if is_external else self._in_address(found[2], bool(found[1]))
         return None
 
     def _value_by(self, target: Used, key: str) -> str | None:

@@ -75,6 +75,7 @@ class _Locator:
     def __init__(self, workspace: Workspace, document: Document, findings: list[Finding]):
         self.workspace, self.document, self.text = workspace, document, document.text
         self._times, self._seen = Counter(findings), Counter[Finding]()
+        self._places: dict[Finding, list[Located]] = {}
 
     @cached_property
     def _facts(self) -> NoteFacts:
@@ -86,13 +87,15 @@ class _Locator:
         return set(map(self.document.lines.number, (span.start, (slot.key_start if slot else span.start))))
 
     @cached_property
-    def _links(self) -> dict[int, list[PlacedLink]]:
+    def _links(self) -> dict[tuple[int, str | None], list[PlacedLink]]:
+        """By line and by each name that a message may give it, and all of a line's under None."""
         links = placed_links(self.document, self._facts, self.workspace.names)
         return grouped(
-            (line, one)
+            ((line, name), one)
             for one in links
             if not one.is_commented and one.keys not in ID_KEYS
             for line in (self._lines_of(one.span, one.slot) if one.slot else [one.link.line])
+            for name in {None, name_key(one.link.name), name_key(name_of(one.path or ""))}
         )
 
     @cached_property
@@ -121,11 +124,11 @@ class _Locator:
 
     def _links_at_fault(self, finding: Finding, line: int) -> list[PlacedLink]:
         code, wanted = finding.code, finding._shown[:1] if finding.code == "KG521" else finding._shown
-        keys = set(map(name_key, wanted))
+        names: list[str | None] = [*map(name_key, wanted)] or [None]
+        named = {one.span: one for name in names for one in self._links.get((line, name), ())}
         found = [
             one
-            for one in self._links.get(line, ())
-            if not keys or not keys.isdisjoint(map(name_key, (one.link.name, name_of(one.path or ""))))
+            for _, one in sorted(named.items())
             if not (one.path and code in _OF_DEAD_LINKS) and (one.candidates or code != "KG331")
         ]
         if code in (*_OF_EDGES, "KG605"):
@@ -184,10 +187,11 @@ class _Locator:
         return Located(finding, Span(start + indent, start + max(indent, len(text.rstrip()))))
 
     def locate(self, finding: Finding) -> Located:
-        line, found = finding.line or 1, list[Located]()
-        if finding.code in _OF_LINKS:
-            found = list(self._in_links(finding, line))
-        if not (found := found or self._in_fields(finding, line)):
+        line = finding.line or 1
+        if finding not in self._places:
+            in_links = list(self._in_links(finding, line)) if finding.code in _OF_LINKS else []
+            self._places[finding] = in_links or self._in_fields(finding, line)
+        if not (found := self._places[finding]):
             return self._roughly(finding, line)
         # Equal findings are about one slip made several times on a line. A value too many is the last one.
         self._seen[finding] += 1

@@ -12,10 +12,12 @@ from kg2rdf.editing.link_splices import name_splice
 from kg2rdf.editing.splices import Splice, UnsafeEdit
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.expectations import Expectations
+from kg2rdf.lsp.keeping import keeps_the_rest
 from kg2rdf.lsp.links import PlacedLink, definitions
 from kg2rdf.lsp.navigation import headings_of
 from kg2rdf.lsp.positions import Span
 from kg2rdf.lsp.quoting import written_into
+from kg2rdf.lsp.slots import BLOCK
 from kg2rdf.lsp.spans import Located
 from kg2rdf.lsp.workspace import Workspace
 from kg2rdf.lsp.written import Written
@@ -105,6 +107,14 @@ class Suggestions:
         allowed = self.expected.allowed(value.keys)
         return () if text in allowed else nearest(text.lower(), allowed)
 
+    def _in_its_place(self, splice: Splice) -> Splice | None:
+        """With the quotes that it needs, or None if it would harm the frontmatter around it."""
+        text, slot = self.document.text, self.document.frontmatter.at(splice.start)
+        written = written_into(text, slot, Span(splice.start, splice.end), splice.text)
+        if slot and (written != splice or slot.quote == BLOCK):
+            return written if keeps_the_rest(text, slot, written, self.workspace.settings.limits) else None
+        return written
+
     def of(self, located: Located) -> Iterator[tuple[str, Splice]]:
         """Each with the words that it puts there."""
         finding, written, found = located.finding, located.written, list[tuple[str, Splice]]()
@@ -113,8 +123,4 @@ class Suggestions:
         elif located.is_exact and written:
             meant = self._for_key(finding, written) if written.is_key else self._for_value(finding, written)
             found += ((new, Splice(*written.span, new)) for new in meant)
-        for new, (start, end, text) in found:
-            yield (
-                new,
-                written_into(self.document.text, self.document.frontmatter.at(start), Span(start, end), text),
-            )
+        yield from ((new, safe) for new, splice in found if (safe := self._in_its_place(splice)))

@@ -7,6 +7,7 @@ from kg2rdf.core.mapping.facts import NoteFacts
 from kg2rdf.core.mapping.fieldsets import FieldSet
 from kg2rdf.core.mapping.references import inline_items
 from kg2rdf.core.notes.links import split_outside_links
+from kg2rdf.core.notes.note import TAG_KEYS
 from kg2rdf.core.ontology.model import FieldRule
 from kg2rdf.lsp.document import Document
 from kg2rdf.lsp.positions import Span
@@ -74,8 +75,16 @@ def _pieces(value: Written, separator: str) -> Iterator[Written]:
         start += len(piece) + len(separator)
 
 
+def _separator(facts: NoteFacts, value: Written) -> str:
+    if (rule := rule_for(facts.declared, value.keys)) and rule.split:
+        return rule.split
+    if value.slot and len(value.keys) == 1 and value.keys[0] in TAG_KEYS:
+        return "," if value.slot.is_item or "," in value.text or "[" in value.text else " "
+    return ""
+
+
 def written_in(document: Document, facts: NoteFacts) -> Iterator[Written]:
-    """In order. A value that the schema splits gives its pieces."""
+    """In order. A value that the schema splits, or one of several tags, gives its pieces."""
     # What has no colon yet is, in frontmatter that parses, the value of the key above it.
     in_front = (
         Written(slot.span, slot.text, slot.keys, slot.is_key and slot.is_closed, slot)
@@ -83,5 +92,5 @@ def written_in(document: Document, facts: NoteFacts) -> Iterator[Written]:
         if facts.note.span
     )
     for one in (*in_front, *_inline(facts)):
-        rule = None if one.is_key else rule_for(facts.declared, one.keys)
-        yield from _pieces(one, rule.split) if rule and rule.split and one.is_verbatim else [one]
+        separator = _separator(facts, one) if one.is_verbatim and not one.is_key else ""
+        yield from _pieces(one, separator) if separator else [one]

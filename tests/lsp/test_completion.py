@@ -37,6 +37,17 @@ def front(lines):
         ('author: "[[Ad‸"', "Ada Lovelace", 'author: "[[Ada Lovelace]]"'),
         ("author: '[[O‸]]'", "O'Brien", "author: '[[O''Brien]]'"),
         ('author: ["[[Dune]]",\n  "[[love‸', "Ada Lovelace", 'author: ["[[Dune]]",\n  "[[Ada Lovelace]]"'),
+        ('author: ["[[Dune]]", "[[love‸]', "Ada Lovelace", 'author: ["[[Dune]]", "[[Ada Lovelace]]"]'),
+        ('author: ["[[Dune]]", [[love‸]', "Ada Lovelace", 'author: ["[[Dune]]", "[[Ada Lovelace]]"]'),
+        ('author: ["[[love‸, "[[Dune]]"]', "Ada Lovelace", 'author: ["[[Ada Lovelace]]", "[[Dune]]"]'),
+        ('author: [a, [[love‸, "[[Dune]]"]', "Ada Lovelace", 'author: [a, "[[Ada Lovelace]]", "[[Dune]]"]'),
+        ('author: "[[Dune]]", "[[love‸]]"', "Ada Lovelace", 'author: "[[Dune]]", "[[Ada Lovelace]]"'),
+        ('author: "[[love‸]"', "Ada Lovelace", 'author: "[[Ada Lovelace]]"'),
+        ('shop: {kind: "u‸}', "used", 'shop: {kind: "used"}'),
+        ('x: "a [[Du‸]]\n  b"', "Dune", 'x: "a [[Dune]]\n  b"'),
+        ("x: 'a\n  b: [[O‸\n\n  c'", "O'Brien", "x: 'a\n  b: [[O''Brien]]\n\n  c'"),
+        ("x: a\n  [[Du‸]] b", "Dune", "x: a\n  [[Dune]] b"),
+        ('author:\n  - "[[Du‸\n  - "[[Adages]]"', "Dune", 'author:\n  - "[[Dune]]"\n  - "[[Adages]]"'),
         ("author:\n- [[‸", "Ada Lovelace", 'author:\n- "[[Ada Lovelace]]"'),
         ("sequel: Du‸", "X1", "sequel: X1"),
         ("sequel: x‸", "X1", "sequel: X1"),
@@ -78,6 +89,10 @@ def test_in_frontmatter(editor, typed, label, left):
         ("[[Ada Lovelace#^‸", "^born", "[[Ada Lovelace#^born]]"),
         ("# Mine\n[[#‸", "Mine", "# Mine\n[[#Mine]]"),
         ("[her](Ada‸)", "people/Ada Lovelace.md", "[her](people/Ada%20Lovelace.md)"),
+        ("[a](<Ada L‸>)", "people/Ada Lovelace.md", "[a](<people/Ada Lovelace.md>)"),
+        ("[a](<歴史‸)", "東京の歴史 100%.md", "[a](<東京の歴史 100%25.md>)"),
+        ("[a](<Ada Lovelace.md#‸", "early-life", "[a](<Ada Lovelace.md#early-life>)"),
+        ("```dataview\nLIST FROM [[Du‸]]\n```", "Dune", "```dataview\nLIST FROM [[Dune]]\n```"),
         ("[a](Ada%20Lovelace.md#‸", "early-life", "[a](Ada%20Lovelace.md#early-life)"),
         ("a\r\nb #fic‸\r\n", "fiction/space", "a\r\nb #fiction/space\r\n"),
         ("[mentored:: [[Ma‸]", "Mary Somerville", "[mentored:: [[Mary Somerville]]]"),
@@ -102,6 +117,7 @@ def test_in_the_body_and_in_unclosed_frontmatter(editor, typed, label, left):
         "[[Dune|‸",
         "#‸",
         "[a](https://‸",
+        "[a](<https://‸",
         "---‸\na: 1\n---\n",
         "a #mine‸",
         "[[kg2rdf‸",
@@ -149,6 +165,7 @@ def test_then_come_those_that_the_key_has_elsewhere(editor):
 
 def test_a_link_that_the_list_has_is_not_offered_again(editor):
     assert next(iter(editor.offers(front('author:\n- "[[Ada Lovelace]]"\n- ‸'), BOOK))) == "Mary Somerville"
+    assert list(editor.offers(front("genres: epic ; ‸"), BOOK)) == ["saga"]
 
 
 def test_accents_need_not_be_typed(editor):

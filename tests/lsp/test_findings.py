@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.lsp.client import types
+from tests.lsp.client import Editor, types
 from tests.support import typed_note
 
 BOOK = "Library/new.md"
@@ -44,6 +44,13 @@ def person(*edges, **more):
         ("---\r\nkg:\r\n  type: 'persn'\r\n---\r\n", "KG107", "persn", "person"),
         ("\ufeff😀 [[Dunee]]", "KG520", "Dunee", "Dune"),
         (book("x: [\n  y: ]]  "), "KG002", "y: ]]", None),
+        (book('x: "a\n  [[Dunee]]"'), "KG520", "Dunee", "Dune"),
+        (book('x: "[[Dunee]] \\\n  b"'), "KG520", "Dunee", "Dune"),
+        (book("x:\n- 'a\n  b: [[OBrien]] c'"), "KG520", "OBrien", "O''Brien"),
+        (book("x:\n  - >-\n    a [[Dunee]]"), "KG520", "Dunee", "Dune"),
+        (book("genres:\n  - >-\n    epic\n  - sagga"), "KG602", "sagga", "saga"),
+        (book("x: a\n  [[Dunee]] b"), "KG520", "Dunee", "Dune"),
+        (book("x:\n  a\n  [[Dunee]] b"), "KG520", "Dunee", None),
         (book("\tb: 2"), "KG002", "\t", None),
         (book("genres: epic; sagga"), "KG602", "sagga", "saga"),
         (book("genres: [epic, Epic]"), "KG602", "Epic", "epic"),
@@ -113,6 +120,28 @@ def test_a_suggestion_mends_its_finding_and_changes_no_decoy(editor, code, slip,
             assert text.startswith(before) and text.endswith(after), written
             editor.type(BOOK, text)
             assert code not in dict(editor.marks(BOOK)), written
+
+
+def test_no_suggestion_breaks_a_value_of_several_lines(editor):
+    editor.type(BOOK, book("x: a\n  [[#Part one]]", "# Part: on"))
+    assert editor.marks(BOOK) == [("KG521", "Part one")] and not changes(editor, BOOK, "KG521")
+
+
+def test_one_of_several_tags_in_a_value_is_marked_and_mended(make_vault):
+    ontology = "version: 1\nnode_types:\n  book:\n    match: {folder: Library}\n    fields:\n"
+    ontology += "      tags: {values: [classic, modern], many: true}\n"
+    with Editor(make_vault({"kg2rdf.toml": "", "edge-ontology.yaml": ontology})) as editor:
+        for tags in ("modern, clasic", "clasic modern"):
+            editor.type(BOOK, text := book(f"tags: {tags}"))
+            assert editor.marks(BOOK) == [("KG602", "clasic")]
+            assert changes(editor, BOOK, "KG602") == [text.replace("clasic", "classic")]
+
+
+def test_each_of_many_links_on_a_line_is_marked(editor):
+    names = [f"Nope {number % 150}" for number in range(300)]
+    editor.type("new.md", " ".join(f"[[{name}]]" for name in names))
+    assert sorted(editor.marks("new.md")) == sorted(("KG520", name) for name in names)
+    assert len({one.range.start.character for one in editor.diagnostics["new.md"]}) == len(names)
 
 
 def test_a_link_by_a_value_that_two_notes_have_becomes_a_wikilink(editor):

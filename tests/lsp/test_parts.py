@@ -74,6 +74,21 @@ def test_slots_are_the_keys_and_values_of_valid_yaml(tree, flow):
     assert [(slot.keys, slot.is_key, slot.text) for slot in slots] == list(scalars(tree))
 
 
+@given(
+    st.lists(st.sampled_from(["a", "[[B]]", "c:", "it's", '"d"', "é"]), min_size=1),
+    st.sampled_from(["", "'", '"']),
+)
+def test_the_lines_of_a_folded_value_are_slots_of_its_key(words, style):
+    value = " ".join(["x", *words])
+    folded = yaml.safe_dump(value, default_style=style or None, allow_unicode=True, width=10).removesuffix(
+        "...\n"
+    )
+    *lines, last = Frontmatter(f"---\nkey: {folded}next:\n---\n").slots[1:]
+    assert {(slot.keys, slot.is_key, slot.is_closed) for slot in lines} == {(("key",), False, True)}
+    assert len(lines) == folded.count("\n") and last.text == "next"
+    assert style == '"' or " ".join(slot.text for slot in lines) == value
+
+
 @given(st.text("a :-#'\"[]{},|\\\n\t\xa0", max_size=40))
 def test_slots_of_any_text_are_in_order(text):
     ends = [end for slot in Frontmatter(f"---\n{text}\n---\n").slots for end in slot.span]
