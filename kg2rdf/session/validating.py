@@ -11,7 +11,7 @@ from kg2rdf.core.model import Model
 from kg2rdf.core.validation.findings import Finding, beyond_baseline, in_order
 from kg2rdf.core.validation.rulebook import LINK_CODES, Rule
 from kg2rdf.core.validation.selection import CodeSelection
-from kg2rdf.session.coverage import Coverage, census_of, coverage
+from kg2rdf.session.coverage import Coverage, coverage
 from kg2rdf.session.findings import (
     UserShapes,
     own_findings,
@@ -78,7 +78,7 @@ def validate(
     def job(snapshot: Snapshot) -> Validation:
         skip = selection.skipped(known_codes(snapshot.model, users))
         others = [p for p in snapshot.names.others if can_refer(p) and within(p)] if with_links else []
-        census = census_of(snapshot, within, tuple(paths))
+        census = snapshot.indexes.census(within, tuple(paths))
         found = [
             Finding("ERROR", "KG001", path, "The path does not exist.", None, "Check its spelling.")
             for path in absent

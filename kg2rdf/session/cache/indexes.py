@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.settings import Settings
 from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.shacl.checks import Result
+from kg2rdf.session.cache.census import Census
 from kg2rdf.session.cache.freshness import NoteRecord
 from kg2rdf.session.cache.state import CacheState
-
-if TYPE_CHECKING:
-    from kg2rdf.session.coverage import Census
 
 
 def lookups_of(record: NoteRecord) -> set[str]:
@@ -59,11 +56,18 @@ class Indexes:
         """Over a copy of the identities, so that names which outlive their job stay as they were."""
         self.looking_up = RecordIndex(state.records, lookups_of)
         self.describing = RecordIndex(state.records, subjects_of)
-        self.census: Census | None = None
-        self._is_unchecked = settings.is_unchecked
+        self._census: Census | None = None
+        self._settings = settings
         self._results: set[Result] = set()
         self._by_note: dict[str, set[Result]] = {}
         self._grouped_at = 0
+
+    def census(self, within: Callable[[str], bool], asked: object) -> Census:
+        """`asked` is what `within` was made from."""
+        if not self._census or self._census.asked != asked:
+            self._census = Census(self.iris.names, self._settings, within, asked)
+        self._census.catch_up()
+        return self._census
 
     def by_note(self, results: set[Result]) -> Mapping[str, set[Result]]:
         """Those of notes that are checked. Only what differs from the last call is filed."""
@@ -71,7 +75,7 @@ class Indexes:
             self._results, self._by_note, self._grouped_at = set(), {}, self.iris.reassigned
         differing = results ^ self._results
         for path, found in grouped((self.iris.owner(r.focus[1:-1]) or ".", r) for r in differing).items():
-            if (now := self._by_note.pop(path, set()) ^ set(found)) and not self._is_unchecked(path):
+            if (now := self._by_note.pop(path, set()) ^ set(found)) and not self._settings.is_unchecked(path):
                 self._by_note[path] = now
         self._results = results
         return self._by_note
