@@ -1,4 +1,4 @@
-"""Times validate, analyze and query as whole processes. Prints Markdown tables of seconds and ratios.
+"""Times queries, growth and other programs as whole processes. Prints Markdown tables of seconds and ratios.
 
 python benchmarks/core.py [--notes 10000] [--large 100000] [--compare 2000] [--peers VENV]
 """
@@ -33,7 +33,7 @@ def edit(vault, number):
     note.write_text(note.read_text().replace("relationships:\n", added))
 
 
-def everyday_commands(work, notes, large, repeat):
+def commands(work, notes, large, repeat):
     vault, cache = make_vault(work / "vault", notes), work / "cache"
     table = Table(vault, notes)
 
@@ -42,15 +42,13 @@ def everyday_commands(work, notes, large, repeat):
             before(number)
             return timed(*command).seconds
 
-        seconds = statistics.median(map(once, range(times)))
-        table.add(label, seconds)
-        return seconds
+        table.add(label, statistics.median(map(once, range(times))))
 
     def ours(*arguments):
         return *KG2RDF, *arguments, "--root", vault, "--cache-dir", cache
 
     measure("only reading and parsing, in one process", sys.executable, "-c", FLOOR, vault, times=1)
-    cold = measure("`validate --no-cache`", *ours("validate", "--no-cache"))
+    cold = statistics.median(timed(*ours("validate", "--no-cache")).seconds for _ in range(repeat))
     measure("`analyze --no-cache`", *ours("analyze", "--no-cache"))
     measure("first `query`, building the cache", *ours("query", SMALL_QUERY), times=1)
     measure("a small `query`, nothing changed", *ours("query", SMALL_QUERY), times=7)
@@ -109,7 +107,7 @@ def main():
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         if args.notes:
-            everyday_commands(Path(work), args.notes, args.large, args.repeat)
+            commands(Path(work), args.notes, args.large, args.repeat)
         if args.compare:
             comparison(Path(work), args.compare, args.peers and args.peers.absolute(), args.limit)
 
