@@ -46,10 +46,13 @@ class _TreeValidator:
         self.settings: Settings
         self.session = Session(lambda: self.settings)
 
-    def findings(self, tree: Tree) -> list[Finding]:
+    def findings(self, tree: Tree, with_store: bool = False) -> list[Finding]:
+        """`with_store` has the cache's store written now, which validation alone may put off."""
         try:
             checked_out = self.mirror.check_out(tree, self.overrides)
             self.settings = dataclasses.replace(checked_out, cache_dir=self.cache_dir)
+            if with_store:
+                self.session.read(lambda snapshot: None)
             return vault_over(self.session).validate() if any(map(is_note, self.mirror.files)) else []
         except Kg2rdfError as error:
             raise self.mirror.about_working_copy(error) from None
@@ -120,5 +123,4 @@ def warm(vault: Vault) -> None:
         index(vault)
         repository = repository_of(settings.root)
         with _validator(settings, repository) as validator:
-            validator.findings(repository.staged())
-            validator.session.read(lambda snapshot: None)  # validation alone may leave the store unwritten
+            validator.findings(repository.staged(), with_store=True)

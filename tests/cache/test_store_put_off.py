@@ -2,15 +2,17 @@
 
 import errno
 import random
+import subprocess
 
 import pytest
 
 from kg2rdf import Vault
 from kg2rdf.session.building import export_batch, on_disk
 from kg2rdf.session.cache import stores
+from kg2rdf.setup.staged import warm
 from tests.cache.test_updates import ASKS, change
 from tests.publishing.vaults import with_context
-from tests.support import typed_note, write_files
+from tests.support import program, typed_note, write_files
 
 NOTES = {
     "a.md": typed_note("concept:a", ("born_in", "b"), ("part_of", "a"), ("uses", "gone")),
@@ -128,3 +130,14 @@ def test_an_export_during_which_a_note_is_edited_is_of_one_moment(vault, monkeyp
     )
     assert vault.export("nt", infer=True) == before
     assert vault.export("nt", infer=True) == Vault(vault.root, cache=False).export("nt", infer=True) != before
+
+
+def test_warming_builds_the_vault_and_the_hooks_copy_once_each(vault, monkeypatch):
+    for words in (["init", "-q"], ["add", "."]):
+        subprocess.run([program("git"), *words], cwd=vault.root, check=True)
+    roots, build = [], on_disk.build
+    monkeypatch.setattr(
+        on_disk, "build", lambda files, *rest: roots.append(files.settings.root) or build(files, *rest)
+    )
+    warm(vault)
+    assert len(roots) == len(set(roots)) == len(list(vault.session.settings().cache_dir.glob("*/store"))) == 2
