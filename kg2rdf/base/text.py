@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -102,3 +103,8 @@ def shorten(text: str, width: int = 120) -> str:
     """One line of at most `width` characters."""
     text = " ".join(text[: width * 8].split())
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def without_accents(text: str) -> str:
+    """What is left is decomposed, as Hangul and kana with their marks are."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))

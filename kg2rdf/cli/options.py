@@ -35,6 +35,7 @@ def argument(metavar: str, help: str) -> Any:
 
 
 JsonOption = Annotated[bool, flag("--json", "Print one JSON document.")]
+LinksOption = Annotated[bool, flag("--links", "Also check links, attachments, canvases and bases.")]
 NoteArgument = Annotated[str, argument("NOTE", "An id, path, file name, title or alias.")]
 DataOption = Annotated[
     list[Path] | None, option("FILE", "An RDF file to add to the graph. Repeatable.", "--data")

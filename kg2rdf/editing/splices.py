@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class UnsafeEdit(Exception):
@@ -33,7 +33,7 @@ def as_written(written: str, splices: Iterable[Splice]) -> list[Splice]:
     """Splices on `unix_lines(written)`, as splices on `written`. A new line ends as the one before it."""
     if "\r" not in written:
         return list(splices)
-    ends = list(_LINE_END.finditer(written))
+    ends = list(LINE_END.finditer(written))
     places, lost = [], [0]
     for match in ends:
         places.append(match.start() - lost[-1])

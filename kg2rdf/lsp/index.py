@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import ASSERTED, KG
-from kg2rdf.base.text import fold
+from kg2rdf.base.text import fold, without_accents
 from kg2rdf.core.notes.names import Names
 from kg2rdf.core.notes.note import Identity, name_of
 from kg2rdf.session.snapshot import Snapshot
@@ -23,7 +23,6 @@ _words = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+").findall
 _MOST_TRIED = 2000
 _TYPE = ox.NamedNode(f"{KG}type")
 _ANY = ""
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _SET_UP = (".toml", ".yaml", ".yml", ".json", ".jsonld", ".ttl", ".rq")
 """The endings of the files that set a vault up, to which hardly anyone links."""
 
@@ -32,7 +31,7 @@ def search_key(text: str) -> str:
     """With no case and no accents."""
     if (text := fold(text)).isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return unicodedata.normalize("NFC", without_accents(text))
 
 
 def starting(ordered: list[str], start: str) -> range:

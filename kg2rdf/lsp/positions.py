@@ -7,9 +7,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.editing.splices import LINE_END
 
-# Not pygls's document, which also ends a line at a form feed or U+2028, where no editor does.
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 BOM = "\ufeff"
 
@@ -39,7 +38,8 @@ class Lines:
         self.text = text
         self._codec, self._unit = _UNITS[encoding]
         self._bom = self._length(BOM) * has_bom
-        ends = [end.span() for end in _LINE_END.finditer(text)]
+        # Not pygls's document, which also ends a line at a form feed or U+2028, where no editor does.
+        ends = [end.span() for end in LINE_END.finditer(text)]
         self._starts = [0, *(after for _, after in ends)]
         self._ends = [*(before for before, _ in ends), len(text)]
 

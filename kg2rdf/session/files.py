@@ -25,7 +25,7 @@ class Files(NamedTuple):
 
     def stamps(self) -> dict[str, Stamp]:
         """Of every note."""
-        laid_over = {path: _UNSAVED for path in self.unsaved if not is_left_out(path, self.settings.exclude)}
+        laid_over = {path: stamp for path in self.unsaved if (stamp := self.stamp(path))}
         return self.on_disk.notes | laid_over if laid_over else self.on_disk.notes
 
     def stamp(self, path: str) -> Stamp | None:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kg2rdf.cli import console
-from kg2rdf.cli.options import VaultOptions, flag, option, with_vault_options
+from kg2rdf.cli.options import LinksOption, VaultOptions, flag, option, with_vault_options
 
 
 @with_vault_options
@@ -110,7 +110,7 @@ def mcp(
 @with_vault_options
 def lsp(
     options: VaultOptions,
-    links: Annotated[bool, flag("--links", "Also check links, attachments, canvases and bases.")] = False,
+    links: LinksOption = False,
     stdio: Annotated[bool, flag("--stdio", "Changes nothing. Some editors always pass it.")] = False,
 ) -> None:
     """Give an editor findings, completion and navigation, as a language server on stdin and stdout.

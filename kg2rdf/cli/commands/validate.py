@@ -14,6 +14,7 @@ from kg2rdf.cli import console, streams
 from kg2rdf.cli.options import (
     DataOption,
     JsonOption,
+    LinksOption,
     VaultOptions,
     argument,
     flag,
@@ -92,7 +93,7 @@ def validate(
     shapes: Annotated[list[Path] | None, option("FILE", "Your own SHACL. Repeatable.")] = None,
     format: Annotated[str, option("NAME", "text, json, sarif, github or turtle.")] = "text",
     as_json: JsonOption = False,
-    links: Annotated[bool, flag("--links", "Also check links, attachments, canvases and bases.")] = False,
+    links: LinksOption = False,
     select: Annotated[list[str] | None, option("CODES", "Only these, as in KG3,KG401.")] = None,
     ignore: Annotated[list[str] | None, option("CODES", "All but these.")] = None,
     baseline: Annotated[

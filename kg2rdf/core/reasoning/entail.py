@@ -9,7 +9,7 @@ from kg2rdf.base.terms import ASSERTED, DEFAULT_BASE, INFERRED, RDF, VOCABULARY,
 from kg2rdf.core.reasoning.reach import check_closures
 from kg2rdf.core.reasoning.rules import HIDDEN, SAME, Rules, any_of, pattern_key
 from kg2rdf.core.reasoning.workspace import Workspace
-from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples
+from kg2rdf.core.store.dataset import Dataset, as_ntriples, from_ntriples, term_of
 from kg2rdf.core.store.named import named_query
 from kg2rdf.core.store.oxigraph import OxigraphDataset, as_stored
 from kg2rdf.core.store.tokens import substitute
@@ -131,7 +131,7 @@ def read_by(dataset: Dataset, rules: Rules, changed: Iterable[ox.Triple]) -> lis
     changed, terms = list(changed), rules.terms()
     if terms is None or has_equality(dataset) or any(str(triple.predicate) == SAME for triple in changed):
         return changed
-    return [t for t in changed if str(t.object if t.predicate == _TYPE else t.predicate)[1:-1] in terms]
+    return [triple for triple in changed if term_of(triple) in terms]
 
 
 def entail_changes(dataset: Dataset, rules: Rules, changed: Collection[ox.Triple], limits: Limits) -> bool:

@@ -6,14 +6,13 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg2rdf.base.terms import RDF, SH
+from kg2rdf.core.reasoning.rules import Directed
 from kg2rdf.core.shacl.graph import ShapesGraph, Unsupported
 from kg2rdf.core.store.dataset import Dataset
 
-Step = tuple[str, bool]
-"""A property, and whether it is followed backwards."""
-Walk = tuple[Step, ...]
+Walk = tuple[Directed, ...]
 
-_TYPE: Step = (f"{RDF}type", False)
+_TYPE: Directed = (f"{RDF}type", False)
 _NESTED = ("node", "property", "not", "qualifiedValueShape")
 _LISTED = ("and", "or", "xone")
 _PAIRS = ("equals", "disjoint", "lessThan", "lessThanOrEquals")
@@ -62,7 +61,7 @@ def footprint(shapes: ShapesGraph, shape: Any) -> frozenset[Walk] | None:
         return None
 
 
-def neighbours(dataset: Dataset, graph: str, node: Any, step: Step) -> list[Any]:
+def neighbours(dataset: Dataset, graph: str, node: Any, step: Directed) -> list[Any]:
     predicate, backwards = ox.NamedNode(step[0]), step[1]
     if backwards:
         return [triple.subject for triple in dataset.triples(graph, None, predicate, node)]

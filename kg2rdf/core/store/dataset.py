@@ -8,7 +8,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import ASSERTED, INFERRED, VOCABULARY, XSD, prefixes
+from kg2rdf.base.terms import ASSERTED, INFERRED, RDF, VOCABULARY, XSD, prefixes
 from kg2rdf.core.store.guards import explained
 from kg2rdf.core.store.sparql import Bindings, QueryError, Term, bind
 from kg2rdf.core.store.tokens import origin_of
@@ -16,6 +16,7 @@ from kg2rdf.core.store.tokens import origin_of
 REASONED = (ASSERTED, INFERRED, VOCABULARY)
 UNREASONED = (ASSERTED, VOCABULARY)
 
+_TYPE = f"{RDF}type"
 _CONVERTERS = {
     f"{XSD}integer": int,
     f"{XSD}decimal": float,
@@ -38,6 +39,11 @@ Select = Callable[[str], Rows]
 
 def as_ntriples(triples: Iterable[ox.Triple]) -> bytes:
     return ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b""
+
+
+def term_of(triple: ox.Triple) -> str:
+    """Its property, or the class that it gives."""
+    return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
 def from_ntriples(text: str | bytes) -> Iterator[ox.Triple]:

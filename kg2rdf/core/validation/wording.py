@@ -40,6 +40,10 @@ class Message(NamedTuple):
     meant: tuple[str, ...]
 
 
+def _properties_at_fault(rule: Rule, result: Result) -> frozenset[str]:
+    return frozenset([result.path]) if result.path else rule.at
+
+
 class NoteSource:
     """The statements and lines of the note that a result is about."""
 
@@ -71,7 +75,7 @@ class NoteSource:
             return max(lines, default=None)
         if _KG_BLOCK in rule.at and (block := self._first((1,), ("", _KG_BLOCK, ""))):  # a key inside it
             return self.locate(block[2], rule.at, "")
-        return self.locate(result.focus, frozenset([result.path]) if result.path else rule.at, result.value)
+        return self.locate(result.focus, _properties_at_fault(rule, result), result.value)
 
     @cached_property
     def every_line(self) -> dict[tuple[str, str], list[int]]:
@@ -245,5 +249,5 @@ class Wording:
             " ;\n        ".join(f"sh:{name} {term}" for name, term in properties.items() if term),
             _shown=message.shown,
             _meant=message.meant,
-            _about=frozenset([result.path]) if result.path else rule.at,
+            _about=_properties_at_fault(rule, result),
         )

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from kg2rdf.base.escaping import shell_command
 from kg2rdf.base.jsonform import json_object
-from kg2rdf.base.text import count, fold
+from kg2rdf.base.text import count, fold, without_accents
 from kg2rdf.core.notes.note import ALIAS_KEYS, TAG_KEYS
 from kg2rdf.schema.learning.naming import key_is, singular_of
 from kg2rdf.schema.learning.samples import Sample, Value
@@ -21,7 +20,6 @@ from kg2rdf.schema.learning.survey import Survey
 
 _SEPARATORS = re.compile(r"(?<=\w)[-_ ]+(?=[^\W\d])|(?<=[^\W\d])[-_ ]+(?=\w)")
 _LAST_WORD = re.compile(r"[a-z]+$")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _ODDS = 5
 """How many times commoner a word must be for another, one letter away, to be taken for a slip."""
 _LOW_ODDS = 2
@@ -86,7 +84,7 @@ def _variants(
         if word.isprintable() and (first := usual.setdefault(_stem(word), word)) != word:
             yield word, first
     for word in [word for word in usual.values() if not word.isascii()]:
-        typed = usual.get(_ACCENTS.sub("", unicodedata.normalize("NFD", _stem(word))), word)
+        typed = usual.get(without_accents(_stem(word)), word)
         if typed.isascii() and len(typed) > 3 and not trusted(typed) and counts[typed] <= counts[word]:
             yield usual.pop(_stem(typed)), word
     common = {word: bare(word) for word in usual.values() if counts[word] >= _LOW_ODDS}

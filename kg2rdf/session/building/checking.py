@@ -8,25 +8,20 @@ import pyoxigraph as ox
 
 from kg2rdf.base import progress
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.terms import ASSERTED, RDF
+from kg2rdf.base.terms import ASSERTED
 from kg2rdf.core.mapping.iris import is_part
 from kg2rdf.core.reasoning.reach import cyclic_core
+from kg2rdf.core.reasoning.rules import Directed
 from kg2rdf.core.shacl.checks import Result, run_check
-from kg2rdf.core.shacl.footprint import Step, affected, neighbours
+from kg2rdf.core.shacl.footprint import affected, neighbours
 from kg2rdf.core.shacl.graph import ShapesGraph
-from kg2rdf.core.store.dataset import Dataset, from_ntriples
+from kg2rdf.core.store.dataset import Dataset, from_ntriples, term_of
 from kg2rdf.core.validation.rulebook import LINK_CODES, own_shapes
 from kg2rdf.session.building.whole_checks import run_whole
 from kg2rdf.session.cache.state import CacheState
 
-_TYPE = f"{RDF}type"
 _MOST_NODES = 2000
 """Past this many, a check is quicker on the whole graph."""
-
-
-def term_of(triple: ox.Triple) -> str:
-    """Its property, or the class that it gives."""
-    return triple.object.value if triple.predicate.value == _TYPE else triple.predicate.value  # type: ignore[union-attr]
 
 
 def triples_of(dataset: Dataset, note: str) -> Iterator[ox.Triple]:
@@ -78,7 +73,7 @@ class _Recheck:
             n, focus
         )
 
-    def _on_cycles(self, n: int, steps: Iterable[Step], changed: list[ox.Triple]) -> set[Result] | None:
+    def _on_cycles(self, n: int, steps: Iterable[Directed], changed: list[ox.Triple]) -> set[Result] | None:
         """A new cycle has a changed triple on it. An old one is reached from where it was reported, or from one."""
         ends = (end.value for t in changed for end in (t.subject, t.object) if type(end) is ox.NamedNode)
         waiting = [*ends, *(result.focus[1:-1] for result in self.checked.results[n])]

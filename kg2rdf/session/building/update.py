@@ -11,9 +11,9 @@ from kg2rdf.core.notes.index import Revisions
 from kg2rdf.core.notes.names import USES_KG_KEY, keys_changed, keys_of, lookup_key
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.core.reasoning.entail import read_by
-from kg2rdf.core.store.dataset import Dataset, from_ntriples
+from kg2rdf.core.store.dataset import Dataset, from_ntriples, term_of
 from kg2rdf.session.building.batch import as_terms, ntriples, record_of
-from kg2rdf.session.building.checking import term_of, triples_of
+from kg2rdf.session.building.checking import triples_of
 from kg2rdf.session.cache.freshness import digest
 from kg2rdf.session.cache.indexes import Indexes, subjects_of
 from kg2rdf.session.cache.state import with_edits
@@ -45,10 +45,11 @@ class _Update:
 
     def _read(self, path: str, always: bool) -> None:
         data, record = self.files.load(path), self.state.records.get(path)
-        is_new = not record or record[0] != digest(data)
+        content = digest(data)
+        is_new = not record or record[0] != content
         if always or is_new:
             note = parse_note(path, data, self.files.settings.limits)
-            self.notes[path] = NoteFacts(note, self.state.model.schema), digest(data)
+            self.notes[path] = NoteFacts(note, self.state.model.schema), content
         if is_new:
             self.stamps.setdefault(path, None)  # if it has none, it was edited since the scan
 

@@ -1,20 +1,18 @@
 """The last few answers that were slow to work out, each under a digest of all that it was worked out from."""
 
 import contextlib
-import io
 import os
-import pickle
-import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from kg2rdf.base import progress
 from kg2rdf.base.files import replace_file
 from kg2rdf.base.paths import can_refer
 from kg2rdf.base.terms import CONTENTS
 from kg2rdf.session.cache.freshness import digest, fingerprint
-from kg2rdf.session.cache.stores import CacheStore, RecordUnpickler
+from kg2rdf.session.cache.sealed import read_sealed, sealed
+from kg2rdf.session.cache.stores import CacheStore
 from kg2rdf.session.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -32,23 +30,9 @@ def _key(snapshot: Snapshot, question: object) -> bytes:
     return digest(ascii((state.fingerprint, files.settings, paths, notes, state.others, referring, question)))
 
 
-def _heading(key: bytes, body: bytes) -> bytes:
-    return key + zlib.crc32(body).to_bytes(4)
-
-
-def _load(path: Path, key: bytes) -> Any:
-    """None if it is missing or damaged."""
-    with contextlib.suppress(OSError, pickle.UnpicklingError):
-        data = path.read_bytes()
-        if data.startswith(_heading(key, body := data[len(_heading(key, b"")) :])):
-            return RecordUnpickler(io.BytesIO(body)).load()
-    return None
-
-
 def _save(path: Path, key: bytes, answer: object) -> None:
     """The oldest make room. What a killed run left in the folder goes in its turn."""
-    body = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
-    if (room := MOST_BYTES - len(data := _heading(key, body) + body)) < 0:
+    if (room := MOST_BYTES - len(data := sealed(key, answer))) < 0:
         return
     with contextlib.suppress(OSError):  # a full disk only makes the next run slower
         path.parent.mkdir(exist_ok=True)
@@ -93,7 +77,7 @@ def remembered(
     if not isinstance(snapshot.store, CacheStore):
         return work()
     key = _key(snapshot, question)
-    if (kept := _load(path := snapshot.store.folder / "answers" / key.hex(), key)) is not None:
+    if (kept := read_sealed(path := snapshot.store.folder / "answers" / key.hex(), key)) is not None:
         return kept  # type: ignore[no-any-return]
     answer, gave_notice = _run_listening(snapshot, work)
     if gave_notice or CONTENTS in snapshot.contents:

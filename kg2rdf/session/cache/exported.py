@@ -35,7 +35,7 @@ def ordered_asserted(snapshot: Snapshot) -> bytes:
     """As N-Triples. Only the subjects that were edited since the last export are read from the store."""
     if not isinstance(snapshot.store, stores.CacheStore):
         return ordered(snapshot.dataset(False).dump(ASSERTED))
-    state, path = snapshot.state, snapshot.store.folder / "exported.nt"
+    state, path = snapshot.state, snapshot.store.exported
     text, stale = _read(path, state.exported.checksum), state.exported.stale
     if text is not None and not stale:
         return text

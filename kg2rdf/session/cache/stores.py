@@ -2,10 +2,8 @@
 
 import contextlib
 import dataclasses
-import io
 import marshal
 import os
-import pickle
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -21,6 +19,7 @@ from kg2rdf.core.store.oxigraph import OxigraphDataset
 from kg2rdf.session.cache.folder import remove_tree
 from kg2rdf.session.cache.freshness import fingerprint
 from kg2rdf.session.cache.indexes import Indexes
+from kg2rdf.session.cache.sealed import read_sealed, sealed
 from kg2rdf.session.cache.state import CacheState
 
 LARGE_VAULT = 1000
@@ -32,17 +31,6 @@ _FORMAT = b"kg2rdf cache 1\n"
 
 class StoreNeeded(Exception):
     """A job asked for the graph of a cache that holds only findings."""
-
-
-class RecordUnpickler(pickle.Unpickler):
-    """Builds only the product's own records: a vault from elsewhere can name a cache folder inside itself."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name) if module.startswith("kg2rdf.") and "." not in name else None
-        own = isinstance(found, type) and found.__module__ == module
-        if not (own and (dataclasses.is_dataclass(found) or hasattr(found, "_fields"))):
-            raise pickle.UnpicklingError(f"{module}.{name} has no place in a cache")
-        return found
 
 
 def _tables(state: CacheState) -> list[Mapping[str, Any]]:
@@ -131,6 +119,7 @@ class CacheStore:
 
     def __init__(self, folder: Path, settings: Settings):
         self.folder = folder
+        self.exported = folder / "exported.nt"
         self.fingerprint = fingerprint(settings)
         self._dataset = OxigraphDataset(settings.base)
         self._open = False
@@ -148,20 +137,14 @@ class CacheStore:
             (name, info.st_size, info.st_mtime_ns) for name, info in files if not name.startswith("LOG")
         )
 
-    def _heading(self, body: bytes | memoryview) -> bytes:
-        return _FORMAT + self.fingerprint + zlib.crc32(body).to_bytes(4)
-
     def _load(self) -> CacheState | None:
+        if (saved := read_sealed(self.folder / "state", _FORMAT + self.fingerprint)) is None:
+            return None
+        files, reduced = saved
         try:
-            data = (self.folder / "state").read_bytes()
-            body = memoryview(data)[len(self._heading(b"")) :]
-            if not data.startswith(self._heading(body)):
-                return None
-            files, reduced = RecordUnpickler(io.BytesIO(body)).load()
-            return (
-                self._tables.restore(*reduced) if files == self._store_files(reduced[0].is_stored) else None
-            )
-        except (OSError, pickle.UnpicklingError):
+            is_whole = files == self._store_files(reduced[0].is_stored)
+            return self._tables.restore(*reduced) if is_whole else None
+        except OSError:
             return None
 
     def _unwritten(self) -> Dataset:
@@ -199,8 +182,7 @@ class CacheStore:
         if self.state and self.state.dirty:
             self.state.dirty = False
             saved = self._store_files(self.state.is_stored), self._tables.reduce(self.state)
-            body = pickle.dumps(saved, pickle.HIGHEST_PROTOCOL)
-            replace_file(self.folder / "state", self._heading(body) + body, durable=False)
+            replace_file(self.folder / "state", sealed(_FORMAT + self.fingerprint, saved), durable=False)
 
     def close(self) -> None:
         self._dataset.store, self._open = ox.Store(), False  # a store closes when its last reference goes
@@ -209,7 +191,7 @@ class CacheStore:
         self.state, self.stand_in, self._tables = None, None, NoteTables(self._tables.path)
         self.close()
         leftovers = [*self.folder.glob("load-*.nt"), *self.folder.glob(".kg2rdf-*.tmp")]
-        for path in (self.folder / "state", self.folder / "exported.nt", *leftovers):
+        for path in (self.folder / "state", self.exported, *leftovers):
             path.unlink(missing_ok=True)
         remove_tree(self.folder / "store")
 
