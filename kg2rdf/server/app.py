@@ -18,7 +18,7 @@ from kg2rdf.server.negotiation import NotAcceptable
 from kg2rdf.server.protocol import sparql
 from kg2rdf.session.sandbox.pool import Stopped, Unavailable
 
-VIEWS = ("/", "/search", "/note", "/graph", "/findings", "/conflicts", "/strength", "/query")
+VIEWS = ("/", "/search", "/note", "/type", "/graph", "/findings", "/conflicts", "/strength", "/query")
 _STATIC = Path(__file__).parent / "static"
 # Not guessed by `mimetypes`, which on Windows asks the registry and may call a script text/plain.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from kg2rdf import Kg2rdfError, Vault, analysis, search
-from kg2rdf.server.explorer import overview
+from kg2rdf.server.explorer import overview, searching
 from kg2rdf.server.explorer.neighbourhood import neighbourhood
 from kg2rdf.session.watch import changes
 from kg2rdf.setup import doctor
@@ -117,7 +117,7 @@ def test_search_keeps_templates_and_follows_the_settings(make_vault):
     assert (found(), found(type="pot")) == (["a", "e", "t"], ["t"])
     write_files(root, SETTINGS)
     assert (found(), found(type="pot")) == (["a", "t"], [])
-    assert {card["title"] for card in vault.session.read(lambda s: overview.suggest(s, ""))} == {"a", "t"}
+    assert {card["title"] for card in vault.session.read(lambda s: searching.suggest(s, ""))} == {"a", "t"}
     with pytest.raises(Kg2rdfError, match="Excluded files"):
         search.feedback(vault, "kiln", "Old/e.md")
     (root / ".obsidian/app.json").unlink()

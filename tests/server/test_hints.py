@@ -4,12 +4,12 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from tests.server.test_explorer import browser, visiting  # noqa: F401
+from tests.server.browsing import visiting
 
 WRONG = 'SELECT ?note { ?note kg:tag "#Computing" ; field:bron "<b>" }'
 
 
-def test_the_page_says_why_an_answer_is_empty(browser, example):  # noqa: F811
+def test_the_page_says_why_an_answer_is_empty(browser, example):
     with visiting(browser, example, "/query?" + urlencode({"query": WRONG})) as page:
         expect(page.get_by_role("note")).to_contain_text(['Write kg:tag "computing"', "field:born?"])
 

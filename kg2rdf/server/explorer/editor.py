@@ -1,11 +1,22 @@
 """What the query editor needs: the named queries, the vocabulary, and answers with titles."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any
 
+from starlette.requests import Request
+from starlette.routing import Route
+
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.store.named import named_query, query_names
+from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json, select
+from kg2rdf.server.explorer.routing import (
+    json_route,
+    reading,
+    switch,
+)
+from kg2rdf.server.protocol import read_body
 from kg2rdf.session.own_queries import readable_queries
 from kg2rdf.session.sandbox.queries import answer
 from kg2rdf.session.snapshot import Snapshot
@@ -54,3 +65,19 @@ def table(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, 
 def download(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> str:
     result = answer(vault, query, parameters, infer, as_of)
     return result.serialize("turtle" if result.kind == "graph" else "csv")
+
+
+def routes(backend: Backend) -> list[Route]:
+    async def query(request: Request) -> Any:
+        try:
+            text = await read_body(request)
+        except UnicodeError:
+            raise Kg2rdfError("The query must be in UTF-8.") from None
+        given = request.query_params
+        parameters = {key[2:]: value for key, value in given.items() if key.startswith("p.") and value}
+        job: Callable[..., Any] = download if "download" in given else table
+        return await backend.query(
+            request, job, text, parameters, not switch(request, "no-infer"), given.get("as-of")
+        )
+
+    return [json_route("/catalogue", reading(backend, catalogue)), json_route("/query", query, "POST")]

@@ -3,9 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from starlette.requests import Request
+from starlette.routing import Route
+
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import fold
+from kg2rdf.server.backend import Backend
+from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
+from kg2rdf.server.explorer.routing import (
+    json_route,
+    on_snapshot,
+    switch,
+    whole_number,
+)
 from kg2rdf.session.snapshot import Snapshot
 
 MOST_NEIGHBOURS = 120
@@ -41,7 +52,7 @@ def neighbourhood(
         raise Kg2rdfError(
             f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
         )
-    centres = list(dict.fromkeys(snapshot.iris.of(snapshot.names.find(name)) for name in names))
+    centres = list(dict.fromkeys(snapshot.iris.of(locate(snapshot, name)) for name in names))
     # An inferred edge into a centre is nearly always the inverse of one out of it.
     near = {e for e in edges_from(snapshot, centres) if infer or not e.inferred}
     near |= {e for e in edges_to(snapshot, centres) if not e.inferred}
@@ -76,3 +87,12 @@ def neighbourhood(
         ),
         "note_types": sorted((dict.fromkeys(hidden_types, 0) | Counter(map(_kind, known.values()))).items()),
     }
+
+
+def routes(backend: Backend) -> list[Route]:
+    async def graph(request: Request) -> Json:
+        lists = [request.query_params.getlist(name) for name in ("note", "hide-edge", "hide-type")]
+        choices = switch(request, "inferred"), whole_number(request, "limit", 30)
+        return await backend.page(request, on_snapshot, neighbourhood, *lists, *choices)
+
+    return [json_route("/graph", graph)]

@@ -1,20 +1,26 @@
-"""A note's page: its fields, text, edges and links, and why an inferred edge holds."""
+"""A note's page: its fields, text, edges and links."""
 
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
+from starlette.routing import Route
+
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import on_disk, real_path_inside
-from kg2rdf.base.terms import edge_iri
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
 from kg2rdf.core.mapping.references import target_of
 from kg2rdf.core.notes.links import INLINE, REFERENCE, Link
 from kg2rdf.core.notes.note import GRAPH_KEYS, Note
+from kg2rdf.server.backend import Backend
+from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
-from kg2rdf.session.explaining import Proofs
+from kg2rdf.server.explorer.routing import (
+    json_route,
+    reading,
+)
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST_CHARACTERS = 200_000
@@ -56,7 +62,7 @@ def _listed(rows: Iterable[Json]) -> Json:
 
 
 def note_page(snapshot: Snapshot, name: str) -> Json:
-    path, root = snapshot.names.find(name), snapshot.settings.root
+    path, root = locate(snapshot, name), snapshot.settings.root
     if not real_path_inside(root, path):  # it became a symlink since the last scan
         raise Kg2rdfError("This leads out of the vault, so it is not served.", path)
     iri = snapshot.iris.of(path)
@@ -100,13 +106,5 @@ def note_page(snapshot: Snapshot, name: str) -> Json:
     }
 
 
-def why(snapshot: Snapshot, name: str, edge: str, target: str) -> Json:
-    """`target` is an IRI, since a missing note has no other name."""
-    source = snapshot.iris.of(snapshot.names.find(name))
-    if not any((found.type, found.target) == (edge, target) for found in edges_from(snapshot, [source])):
-        raise Kg2rdfError("This edge does not hold any more.")
-    return (
-        Proofs(snapshot, with_data=False)
-        .explain((f"<{source}>", f"<{edge_iri(edge)}>", f"<{target}>"))
-        .to_json()
-    )
+def routes(backend: Backend) -> list[Route]:
+    return [json_route("/note", reading(backend, note_page, "name"))]

@@ -1,11 +1,14 @@
-"""The front page's figures, and the notes whose names match what is being typed."""
+"""The front page's figures."""
 
-import heapq
+from starlette.routing import Route
 
 from kg2rdf.base.terms import edge_name
-from kg2rdf.base.text import fold
-from kg2rdf.core.notes.note import name_of
+from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json, cards, select, type_counts
+from kg2rdf.server.explorer.routing import (
+    json_route,
+    reading,
+)
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST = 12
@@ -30,14 +33,5 @@ def overview(snapshot: Snapshot) -> Json:
     }
 
 
-def suggest(snapshot: Snapshot, typed: str) -> list[Json]:
-    """Names that start with what was typed come first, then the shortest."""
-    names, wanted = snapshot.names, fold(typed.strip())
-    words, ranked, excluded = wanted.split(), [], snapshot.settings.obsidian.is_excluded
-    for path, note in names.notes.items():
-        spellings = fold("\n".join(("", note.title or "", name_of(path), *note.aliases, note.id or "")))
-        if all(word in spellings for word in words) and not excluded(path):
-            ranked.append((f"\n{wanted}" not in spellings, len(names.title(path)), path))
-    paths = [path for *_, path in heapq.nsmallest(8, ranked)]
-    paths = paths or [path for path in names.nearest(typed, 5) if not excluded(path)]
-    return list(cards(snapshot, list(map(snapshot.iris.of, paths))).values())
+def routes(backend: Backend) -> list[Route]:
+    return [json_route("/overview", reading(backend, overview))]

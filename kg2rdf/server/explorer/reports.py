@@ -1,11 +1,22 @@
-"""The reports that the commands also give: findings, conflicts, strength and search."""
+"""The reports that the commands also give: findings, conflicts and strength."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from starlette.requests import Request
+from starlette.routing import Route
+
+from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.jsonform import json_value
-from kg2rdf.base.paths import real_path_inside
+from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.routing import (
+    KeptReport,
+    json_route,
+    texts,
+)
+from kg2rdf.session.sandbox.pool import Unavailable
 from kg2rdf.session.vault import Vault
 
 if TYPE_CHECKING:
@@ -13,8 +24,8 @@ if TYPE_CHECKING:
     from kg2rdf.analysis.conflicts import Conflict
     from kg2rdf.analysis.own_checks import OwnCheck
 
-_MOST_RESULTS = 30
-_MOST_LISTED = _MOST_CONFLICTS = 200
+_MOST_CONFLICTS = 200
+_MOST_FINDINGS = 500
 
 
 def findings(vault: Vault) -> list[Json]:
@@ -63,14 +74,36 @@ def strength(vault: Vault, a: str, b: str) -> Json:
     return found.to_json() | {"most": found.connections[0].most.to_json() if found.connections else {}}
 
 
-def search(vault: Vault, words: str, kind: str = "") -> Json:
-    from kg2rdf.search import search
+async def _all_conflicts(backend: Backend) -> Json:
+    """A check of the user's that fails has an `error`, and the others are still shown."""
+    found, own = await backend.page(None, conflicts)
+    for check in own:
+        try:
+            found[check.key] = await backend.query(None, own_conflicts, check)
+        except Unavailable:
+            raise
+        except Kg2rdfError as error:
+            found[check.key] = check.to_json() | {"count": 0, "items": [], "error": str(check.blame(error))}
+    return found
 
-    most = _MOST_RESULTS if words.strip() else _MOST_LISTED
-    found = search(vault, words, type=kind or None, limit=most + 1, notes_only=True)
-    # The index also holds skills, which are not notes, and a file can become a symlink after the scan.
-    hits = (hit for hit in found.results[:most] if real_path_inside(vault.root, hit.path))
-    return {
-        "results": [hit.to_json() for hit in hits if ".skills" not in hit.path.split("/")],
-        "more": len(found) > most,
-    }
+
+def routes(backend: Backend) -> list[Route]:
+    kept_findings = KeptReport(backend, lambda: backend.page(None, findings))
+    kept_conflicts = KeptReport(backend, lambda: _all_conflicts(backend))
+
+    async def chosen_findings(request: Request) -> Json:
+        code, path = texts(request, "code", "path")
+        found = [item for item in await kept_findings.current() if path in ("", item["path"])]
+        chosen = [item for item in found if item["code"].startswith(code)]
+        chosen.sort(key=lambda item: item["severity"] != "ERROR")
+        return {
+            "codes": sorted(Counter((item["code"], item["severity"]) for item in found).items()),
+            "count": len(chosen),
+            "findings": chosen[:_MOST_FINDINGS],
+        }
+
+    return [
+        json_route("/findings", chosen_findings),
+        json_route("/conflicts", lambda _: kept_conflicts.current()),
+        json_route("/strength", lambda request: backend.page(request, strength, *texts(request, "a", "b"))),
+    ]

@@ -30,12 +30,17 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 export const muted = (...children) => h("p.muted", {}, children);
 export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
 export const edgeName = (name) => h("span.edge", {}, name);
-export const typeLink = (type) => h("a", { href: url("/search", { type }) }, type);
+export const typeLink = (type) => h("a", { href: url("/type", { name: type }) }, type);
 
-export function noteLink(note) {
+// `at` may give a `line` of the file to open at, and the words to `mark`.
+export function noteUrl(path, { line, mark = [] } = {}) {
+  return url("/note", new URLSearchParams([["name", path], ...(line ? [["line", line]] : []), ...mark.map((word) => ["mark", word])]));
+}
+
+export function noteLink(note, at) {
   if (note.attachment) return h("span", {}, note.title);
   return note.path
-    ? h("a", { href: url("/note", { name: note.path }) }, note.title)
+    ? h("a", { href: noteUrl(note.path, at) }, note.title)
     : h("span.missing", { title: "No note has this name" }, note.title);
 }
 

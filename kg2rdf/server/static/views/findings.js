@@ -1,9 +1,9 @@
 // What `kg2rdf validate` finds.
 
-import { count, h, muted, number, url } from "../page.js";
+import { count, h, muted, number, section, url } from "../page.js";
 import { ask } from "../server.js";
 
-export function findingRow(finding) {
+function findingRow(finding) {
   const place = finding.line ? `${finding.path}:${finding.line}` : finding.path;
   const error = finding.severity === "ERROR";
   return h(
@@ -19,6 +19,11 @@ export function findingRow(finding) {
     finding.text && h("pre", {}, finding.text.trim()),
     muted(finding.remedy, finding.fixable && [" ", h("code", {}, "kg2rdf fix"), " can mend it."]),
   );
+}
+
+export async function noteReports(path, signal) {
+  const data = await ask("findings", { path }, { signal });
+  return data.count > 0 && section("Findings", data.count, h("ul.rows", {}, data.findings.map(findingRow)));
 }
 
 export async function findings({ parameters, signal }) {

@@ -1,6 +1,7 @@
 // A neighbourhood to expand and filter. All that is chosen is in the URL.
 
-import { dot, drawing } from "../drawing.js";
+import { dot } from "../colours.js";
+import { drawing } from "../drawing.js";
 import { checkbox, count, h, muted, noteLink, number, section, url } from "../page.js";
 import { ask } from "../server.js";
 
@@ -13,7 +14,7 @@ export async function graph({ parameters, signal, go }) {
     next.delete("note");
     for (const centre of centres) next.append("note", centre.path);
     next.has(key, value) ? next.delete(key, value) : next.append(key, value);
-    if (next.has("note")) go(url("/graph", next), false);
+    if (next.has("note")) go(url("/graph", next), { stay: true });
   }
 
   const filters = (key, types, mark) =>
@@ -52,7 +53,7 @@ export async function graph({ parameters, signal, go }) {
   ];
   const side = h(
     "div.side",
-    {},
+    { "data-key": "side" },
     checkbox(
       "inferred",
       parameters.has("inferred"),
@@ -63,15 +64,10 @@ export async function graph({ parameters, signal, go }) {
     section("Edge types", null, filters("hide-edge", data.edge_types)),
     section("Notes", data.nodes.length, h("ul.rows.figures", {}, data.nodes.map(noteRow))),
   );
-  const scrolled = document.querySelector(".side")?.scrollTop ?? 0;
   const content = [
     h("h1", {}, title),
     muted("Click a note to expand it, and again to collapse it.", omitted),
     h("div.stage", {}, h("div.panel", {}, picture.element), side),
   ];
-  function shown() {
-    side.scrollTop = scrolled;
-    picture.draw();
-  }
-  return { title, content, shown };
+  return { title, content, shown: picture.draw };
 }

@@ -1,6 +1,6 @@
 // The front page: the vault in figures, and places to start.
 
-import { dot } from "../drawing.js";
+import { dot } from "../colours.js";
 import { count, edgeName, h, muted, noteLink, number, section, typeLink, url } from "../page.js";
 import { ask } from "../server.js";
 

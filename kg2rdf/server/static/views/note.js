@@ -1,52 +1,11 @@
 // A note's page: its text, its edges with their reasons, and its neighbourhood.
 
-import { dot, drawing } from "../drawing.js";
-import { count, edgeName, fill, h, later, muted, noteLink, number, section, typeLink, url } from "../page.js";
+import { dot } from "../colours.js";
+import { drawing } from "../drawing.js";
+import { count, edgeName, h, later, muted, noteLink, number, section, typeLink, url } from "../page.js";
 import { ask } from "../server.js";
-import { findingRow } from "./findings.js";
-
-const RULES = {
-  inverse: "the inverse of",
-  symmetric: "by symmetry from",
-  subproperty: "a broader edge than",
-  equivalent: "another name for",
-  transitive: "by chaining",
-  "same-subject": "by sameness from",
-  "same-object": "by sameness from",
-  "same-property": "by sameness from",
-};
-
-function reasonRow(reason) {
-  const place = reason.path && h("a", { href: url("/note", { name: reason.path }) }, reason.path);
-  const premises = reason.premises.join(" and ");
-  const file = [reason.axiom_path, reason.axiom_line].filter(Boolean).join(":");
-  const rule =
-    reason.rule in RULES
-      ? `${RULES[reason.rule]} ${premises}`
-      : `${premises && `from ${premises}, `}by ${reason.axiom ?? reason.rule}`;
-  const because =
-    reason.rule === "asserted"
-      ? [place ? ["written in ", place] : "written", reason.line && `, line ${reason.line}`]
-      : [rule, file && ` (${file})`];
-  return h("li", {}, reason.source, " ", edgeName(reason.edge), " ", reason.target, h("small", {}, because));
-}
-
-function inferredRow(page, row, signal) {
-  const key = `why ${row.edge} ${row.iri}`;
-  const proof = h("div");
-  async function reasons() {
-    const why = await ask("why", { name: page.path, edge: row.edge, target: row.iri }, { signal });
-    return h("ol.proof", {}, why.reasons.map(reasonRow));
-  }
-  const ontoggle = () => proof.firstChild || fill(proof, later(reasons(), "Working it out…"));
-  const summary = h(
-    "summary",
-    { "data-key": `ask ${key}`, "aria-label": `Why ${row.edge} ${row.note.title}` },
-    "Why",
-  );
-  const details = h("details.why", { "data-key": key, ontoggle }, summary, proof);
-  return h("li.inferred", {}, edgeName(row.edge), noteLink(row.note), details);
-}
+import { noteReports } from "./findings.js";
+import { inferredRow } from "./proof.js";
 
 function assertedRow(row) {
   const details = Object.entries(row.details ?? {}).map(([key, value]) => `${key}: ${value}`);
@@ -78,11 +37,6 @@ function text(pieces) {
   return (
     pieces.some((piece) => piece.title || piece.trim()) && h("div.text", { tabindex: 0, dir: "auto" }, shown)
   );
-}
-
-async function ownFindings(path, signal) {
-  const data = await ask("findings", { path }, { signal });
-  return data.count > 0 && section("Findings", data.count, h("ul.rows", {}, data.findings.map(findingRow)));
 }
 
 export async function note({ parameters, signal, go }) {
@@ -127,7 +81,7 @@ export async function note({ parameters, signal, go }) {
   const right = [
     h("div.panel", {}, picture.element, h("p.legend", {}, legend)),
     around.omitted > 0 && muted(`Not drawn: ${count(around.omitted, "more neighbour")}.`),
-    later(ownFindings(page.path, signal)),
+    later(noteReports(page.path, signal)),
     fields.length > 0 && section("Fields", null, h("dl", {}, fields)),
   ];
   const content = [heading, h("div.columns", {}, h("div", {}, left), h("div", {}, right))];

@@ -70,7 +70,7 @@ export async function strength({ parameters, signal, go }) {
     event.preventDefault();
     go(
       url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))),
-      false,
+      { stay: true },
     );
   }
   const form = h(
