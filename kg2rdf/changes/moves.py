@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Hashable, Iterable
 
-from kg2rdf.base.grouping import grouped
+from kg2rdf.base.grouping import grouped, sole_pairs
 from kg2rdf.changes.versions import Version
 
 _LEAST_SHARED = 0.5
@@ -58,11 +58,6 @@ def paired(before: Version, after: Version) -> dict[str, str]:
     old, new = before.iris.names.notes.keys(), after.iris.names.notes.keys()
     pairs, gone, come = {path: path for path in old & new}, old - new, new - old
     for sign in _SIGNS:
-        had, has = (
-            grouped((sign(side, p), p) for p in paths) for side, paths in ((before, gone), (after, come))
-        )
-        for key in had.keys() & has.keys():
-            if key and len(had[key]) == len(has[key]) == 1:
-                pairs[had[key][0]] = has[key][0]
+        pairs |= sole_pairs(((sign(before, p), p) for p in gone), ((sign(after, p), p) for p in come))
         gone, come = gone - pairs.keys(), come - set(pairs.values())
     return pairs | _alike(before, after, gone, come)

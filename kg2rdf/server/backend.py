@@ -10,7 +10,7 @@ import anyio
 from starlette.requests import Request
 
 from kg2rdf.base import progress
-from kg2rdf.server.confinement import confined, ways_out
+from kg2rdf.server.confinement import confined, on_ways_out
 from kg2rdf.session.sandbox.pool import Budget, Sandbox
 from kg2rdf.session.session import Session
 from kg2rdf.session.vault import Vault, vault_over
@@ -37,9 +37,13 @@ class Backend:
         self._pages = anyio.CapacityLimiter(_PAGES_AT_ONCE), _PAGE_BUDGET, _PAGE_FRESH_SECONDS
 
     def start(self) -> None:
-        for path in sorted(ways_out(self._settings())):
-            progress.notice(f"{path} is a symlink that leads out of the vault, so it is not served.")
+        for notice in self.notices():
+            progress.notice(notice)
         self._sandbox.refresh()
+
+    def notices(self) -> list[str]:
+        """On what the server leaves out, and the other commands do not."""
+        return on_ways_out(self._settings())
 
     def close(self) -> None:
         self._sandbox.close()

@@ -31,6 +31,11 @@ def ways_out(settings: Settings) -> Iterator[str]:
                         folders.append((path + "/", (*above, real)))
 
 
+def on_ways_out(settings: Settings) -> list[str]:
+    paths = sorted(ways_out(settings))
+    return [f"{path} is a symlink that leads out of the vault, so it is not served." for path in paths]
+
+
 def confined(load: Callable[[], Settings]) -> Settings:
     settings = load()
     patterns = ("/" + glob.escape(path).replace("\\", "?") for path in ways_out(settings))

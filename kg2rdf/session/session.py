@@ -9,9 +9,9 @@ from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.paths import is_note, is_vault_path
 from kg2rdf.base.settings import Settings
-from kg2rdf.base.text import count
 from kg2rdf.session.cache.folder import cache_folder, locked
 from kg2rdf.session.files import Files, list_files
+from kg2rdf.session.notices import on_setup
 
 if TYPE_CHECKING:  # a search has a session too, and needs none of the graph's code
     from kg2rdf.core.model import Scope
@@ -19,7 +19,6 @@ if TYPE_CHECKING:  # a search has a session too, and needs none of the graph's c
     from kg2rdf.session.snapshot import Snapshot
 
 T = TypeVar("T")
-_MOST_TOLD = 5
 
 
 class Session:
@@ -164,18 +163,7 @@ class Session:
             self.tell("The cache was damaged, and is being rebuilt.")
 
     def _with_notices(self, snapshot: "Snapshot") -> "Snapshot":
-        snapshot.tell, ontology = self.tell, snapshot.model.ontology
-        for problem in (*snapshot.settings.obsidian.problems, *snapshot.model.rules.notices):
-            self.tell(problem)
-        if snapshot.model.rules.undeclared:
-            from kg2rdf.session.undeclared import on_undeclared
-
-            for notice in on_undeclared(snapshot):
-                self.tell(notice)
-        # A rule with a fault is not applied, which must not pass for a vault that keeps it.
-        for line, message in ontology.problems[:_MOST_TOLD] if ontology.has_schema else ():
-            self.tell(f"{ontology.path}:{line}: {message}")
-        if problems := ontology.problems:
-            where = f"{ontology.path} has {count(len(problems), 'problem')}"
-            self.tell(f"{where}. `kg2rdf ontology check` says what to mend.")
+        snapshot.tell = self.tell
+        for notice in on_setup(snapshot):
+            self.tell(notice)
         return snapshot

@@ -111,6 +111,11 @@ def _shortest_first(path: str) -> tuple[int, int, str]:
     return path.count("/"), len(path), path
 
 
+def _unbracketed(name: str) -> str:
+    name = name.strip()
+    return name[2:-2].partition("|")[0] if name.startswith("[[") and name.endswith("]]") else name
+
+
 def _pick(paths: Sequence[str]) -> Target:
     ordered = sorted(paths, key=_shortest_first)
     return Target(ordered[0], candidates=tuple(ordered) if len(ordered) > 1 else ())
@@ -427,15 +432,16 @@ class Names:
         self.asked_near.add(wanted := lookup_key(name))
         return self._near.nearest(wanted, limit, cutoff)
 
-    def find(self, name: str) -> str:
-        """The path of a NOTE argument: an id, path, file name, title or alias."""
-        name = name.strip()
-        if name.startswith("[[") and name.endswith("]]"):
-            name = name[2:-2].partition("|")[0]
-        if name in self.notes:
-            return name
+    def meant(self, name: str) -> Target:
+        """What a NOTE argument means: an id, path, file name, title or alias."""
+        if (name := _unbracketed(name)) in self.notes:
+            return Target(name)
         paths = self.with_id(name)
-        target = _pick(paths) if paths else self.resolve(name.replace("\\", "/"))
+        return _pick(paths) if paths else self.resolve(name.replace("\\", "/"))
+
+    def find(self, name: str) -> str:
+        """The path of the one note that it means."""
+        target, name = self.meant(name), _unbracketed(name)
         if target.candidates:
             listed = "".join(f"\n  {path}" for path in target.candidates)
             raise Kg2rdfError(f'"{name}" could be several notes. Give one of these paths:{listed}')

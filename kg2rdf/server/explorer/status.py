@@ -1,17 +1,60 @@
-"""What every page asks again and again: whether the vault has changed."""
+"""What the frame of every page asks: whether the vault has changed, what is amiss, and where a note is now."""
 
+import os
+
+import anyio
 from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json
-from kg2rdf.server.explorer.routing import (
-    json_route,
-)
+from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot
+from kg2rdf.server.explorer.trail import Mark, load_trail, marks_of, save_trail
+from kg2rdf.server.explorer.whereabouts import departed, named
+from kg2rdf.session.notices import on_setup
+from kg2rdf.session.vault import Vault
+
+
+def survey(vault: Vault) -> tuple[list[str], dict[str, Mark]]:
+    notices = vault.session.read(lambda snapshot: list(on_setup(snapshot, in_full=True)))
+    notices += vault.session.settings().on_unmatched("rules")
+    return [text.replace(f"{vault.root}{os.sep}", "") for text in notices], vault.session.read(marks_of)
+
+
+class Status:
+    def __init__(self, backend: Backend):
+        self._backend, self._settings = backend, backend.vault.session.settings()
+        self._trail = load_trail(self._settings)
+        self._notices = KeptReport(backend, self._survey)
+
+    async def _survey(self) -> list[str]:
+        notices, marks = await self._backend.page(None, survey)
+        if self._trail.advance(marks):
+            await anyio.to_thread.run_sync(save_trail, self._trail, self._settings)
+        return notices + await anyio.to_thread.run_sync(self._backend.notices)
+
+    async def version(self, _: Request) -> Json:
+        version = await self._backend.version()
+        return {
+            "version": version,
+            "vault": self._backend.vault.root.name,
+            "notices": await self._notices.current(),
+        }
+
+    async def whereabouts(self, request: Request) -> Json:
+        name = request.query_params.get("name", "")
+        found: Json = await self._backend.page(request, on_snapshot, named, name)
+        if found.get("path") == name:
+            return found
+        await self._notices.current()  # which brings the trail up to date
+        if not (departure := self._trail.departures.get(name)):
+            return found
+        if departure.successor:
+            return {"path": departure.successor, "notice": f"{name} is now {departure.successor}."}
+        found = await self._backend.page(request, on_snapshot, departed, name, self._trail.leads(departure))
+        return found
 
 
 def routes(backend: Backend) -> list[Route]:
-    async def version(_: Request) -> Json:
-        return {"version": await backend.version(), "vault": backend.vault.root.name}
-
-    return [json_route("/version", version)]
+    status = Status(backend)
+    return [json_route("/version", status.version), json_route("/whereabouts", status.whereabouts)]

@@ -29,6 +29,7 @@ export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const muted = (...children) => h("p.muted", {}, children);
 export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
+export const hint = (text) => h("p.hint", { role: "note" }, text);
 export const edgeName = (name) => h("span.edge", {}, name);
 export const typeLink = (type) => h("a", { href: url("/type", { name: type }) }, type);
 

@@ -2,18 +2,46 @@
 
 import { h, url } from "./page.js";
 
-export async function ask(route, parameters, options = {}) {
-  let response;
+// By a view's signal: what it has asked, each with the answer that it got.
+const answers = new WeakMap();
+
+async function textOf(address, options) {
+  let response, text;
   try {
     // With the origin spelt out, since fetch refuses a URL that inherits a password from the page's.
-    response = await fetch(location.origin + url(`/_/${route}`, parameters), options);
+    response = await fetch(location.origin + address, options);
+    text = await response.text();
   } catch (error) {
     throw error.name === "AbortError"
       ? error
       : new Error("The server does not answer. Is kg2rdf serve running?");
   }
-  if (!response.ok) throw new Error((await response.text()).trimEnd());
-  return response.json();
+  if (!response.ok) throw new Error(text.trimEnd());
+  return text;
+}
+
+export async function ask(route, parameters, options = {}) {
+  const address = url(`/_/${route}`, parameters);
+  const text = textOf(address, options);
+  if (options.signal && !options.method) {
+    if (!answers.has(options.signal)) answers.set(options.signal, new Map());
+    const given = text.catch(String);
+    answers.get(options.signal).set(address, { given, turn: given });
+  }
+  return JSON.parse(await text);
+}
+
+// Asks it all again, and calls `act` if an answer is now another. A slow question holds up no other.
+export function ifOutdated(signal, act) {
+  for (const [address, answer] of answers.get(signal) ?? []) {
+    if (answer.queued) continue;
+    answer.queued = true;
+    answer.turn = answer.turn.then(async () => {
+      answer.queued = false;
+      const now = await textOf(address, { signal }).catch(String);
+      if (now !== (await answer.given) && !signal.aborted) act();
+    });
+  }
 }
 
 const libraries = {};
