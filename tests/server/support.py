@@ -71,8 +71,9 @@ class Served(NamedTuple):
 
 @contextlib.contextmanager
 def serving(root, *options, env=None):
-    """The real command, on a free loopback port. No run may print a traceback."""
-    command = [*COMMAND, "serve", "--root", root, "--port", "0", *options]
+    """The real command, or the one that KG2RDF_TEST_SERVER names, on a free port. No run may print a traceback."""
+    installed = os.environ.get("KG2RDF_TEST_SERVER")
+    command = [*([installed] if installed else COMMAND), "serve", "--root", root, "--port", "0", *options]
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | (env or {})
