@@ -3,7 +3,7 @@
 import datetime
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from functools import partial
@@ -32,7 +32,15 @@ from kg2rdf.core.store.dataset import (
     python_value,
 )
 from kg2rdf.core.store.guards import vet
-from kg2rdf.core.store.named import NamedQuery, describe, find_name, named_query, package_query, query_names
+from kg2rdf.core.store.named import (
+    NamedQuery,
+    describe,
+    find_name,
+    named_query,
+    package_query,
+    query_names,
+    unread_parameters,
+)
 from kg2rdf.core.store.sparql import QueryError, Term, Value, bind, bind_if_free, bind_rows
 from kg2rdf.core.store.tokens import AGGREGATES, origin_of, tokenise, variables_in, with_origin
 from kg2rdf.session import history
@@ -115,15 +123,26 @@ def _term(snapshot: Snapshot | None, kind: str, name: str, value: Any) -> Value:
         raise QueryError(f'The parameter "{name}" must be a number, not "{value}".') from None
 
 
+def on_unused(query: NamedQuery, given: Collection[str]) -> list[str]:
+    """A notice for each given parameter that the header declares and the query does not use."""
+    declared = () if query.computed else [parameter.name for parameter in query.parameters]
+    unused = (name for name in given if name in declared and name not in variables_in(query.text))
+    return [f"The query never uses ?{name}, so that parameter changes nothing." for name in unused]
+
+
+def on_unread_settings(lines: Iterable[str]) -> list[str]:
+    unread = (line for line in lines if not _SETTING.match(line))
+    return [f'"@setting {line}" is not PARAMETER TABLE.KEY, so it is only a comment.' for line in unread]
+
+
 def bindings_of(
     snapshot: Snapshot | None, query: NamedQuery, parameters: Mapping[str, Any]
 ) -> dict[str, Value]:
     kinds = {parameter.name: parameter.kind for parameter in query.parameters}
+    for notice in (*unread_parameters(query.text), *on_unused(query, parameters)) if parameters else ():
+        progress.notice(notice)
     for name in parameters:
-        used = name in variables_in(query.text)
-        if name in kinds and not used and not query.computed:
-            progress.notice(f"The query never uses ?{name}, so that parameter changes nothing.")
-        if name not in kinds and (kinds or not used):
+        if name not in kinds and (kinds or name not in variables_in(query.text)):
             takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
             raise QueryError(f'The query has no parameter "{name}". {takes}')
     return {
@@ -151,10 +170,10 @@ def configured(query: NamedQuery, settings: Settings, implied: Sequence[str] = (
     `implied` are more such lines, which the query's own override.
     """
     found = {}
-    for line in (*implied, *query.settings) if settings.config.data else ():
-        if not (parts := _SETTING.match(line)):
-            progress.notice(f'"@setting {line}" is not PARAMETER TABLE.KEY, so it is only a comment.')
-            continue
+    lines = (*implied, *query.settings) if settings.config.data else ()
+    for notice in on_unread_settings(lines):
+        progress.notice(notice)
+    for parts in filter(None, map(_SETTING.match, lines)):
         parameter, table, key = parts.groups()
         values = vars(provided(_TABLE_READERS[table])(settings)) if table in _TABLE_READERS else {}
         if key not in values:
@@ -299,7 +318,8 @@ class QueryRequest:
         hints = hints_for(self.query, text, answer, ask, dataset.prefixes, source, self.infer)
         if hints and self.as_of:
             hints.append(f"That is so of what was held on {self.as_of}, and may not be on other days.")
-        hints = [*self.notices(dataset, source), *hints] if is_remote else hints
+        if is_remote:
+            hints = [*on_unused(self.query, self.parameters), *self.notices(dataset, source), *hints]
         snapshot = source if isinstance(source, Snapshot) else None
         if snapshot and self.query.name == "unused-attachments" and _is_shipped(self.query):
             from kg2rdf.session.hints.unlinked import on_named_files

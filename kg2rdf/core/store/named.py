@@ -11,6 +11,7 @@ any SPARQL tool. A query in a folder is named `folder/name`.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
@@ -21,7 +22,7 @@ from kg2rdf.base.errors import did_you_mean
 from kg2rdf.base.files import shipped
 from kg2rdf.base.text import read_text
 from kg2rdf.core.store.sparql import QueryError, tables_in
-from kg2rdf.core.store.tokens import origin_of, with_origin
+from kg2rdf.core.store.tokens import form_of, origin_of, prologue_of, with_origin
 
 _DIRECTIVE_LINE = re.compile(r"^#[^\S\n]*@([\w-]+)[^\S\n]*(.*)", re.MULTILINE)
 _PARAMETER = re.compile(r"@param\s+(\w+)\s+\((note|edge|text|number|date)\)\s*(.*)")
@@ -71,14 +72,35 @@ def directive_lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, found[1]
 
 
+def _header(text: str) -> list[str]:
+    """The lines of comment before the query's first keyword, with an empty one for each other line there."""
+    lines = [line.strip() for line in text.split("\n")]
+    opening = list(itertools.takewhile(lambda line: line.startswith("#"), lines))
+    if not any(line.startswith("#") for line in lines[len(opening) :]):
+        return opening  # as in most queries, which are thus spared the tokeniser
+    above = lines[: prologue_of(text).count("\n")] if form_of(text) else lines
+    return [line if line.startswith("#") else "#" for line in above]
+
+
+def unread_parameters(text: str) -> Iterator[str]:
+    """A notice for each `# @param` line that declares nothing."""
+    lines = text.split("\n")
+    for number in (number for number, word in directive_lines(text) if word == "param"):
+        if number > len(_header(text)):
+            yield f"The @param in line {number} is only a comment. Put it above {form_of(text)}."
+        elif not _PARAMETER.fullmatch(lines[number - 1].strip()[1:].strip()):
+            yield (
+                f"The @param in line {number} is only a comment. Write `# @param NAME (KIND)`, "
+                "where KIND is note, edge, text, number or date."
+            )
+
+
 def describe(name: str, text: str) -> NamedQuery:
     """Read the header of any query."""
     prose, parameters = [], []
     directives: dict[str, tuple[str, ...]] = {}
-    for line in text.split("\n"):
-        if not line.startswith("#"):
-            break
-        if directive := _DIRECTIVE_LINE.fullmatch(line.rstrip()):
+    for line in _header(text):
+        if directive := _DIRECTIVE_LINE.fullmatch(line):
             directives[directive[1]] = (*directives.get(directive[1], ()), directive[2])
         if found := _PARAMETER.fullmatch(line[1:].strip()):
             blocks = (table for table in tables_in(text) if table.variables == [found[1]])
