@@ -1,83 +1,112 @@
-"""What the query editor needs: the named queries, the vocabulary, and answers with titles."""
-
-from collections.abc import Callable, Mapping
-from itertools import islice
-from typing import Any
+"""The query editor's routes: the named queries, what an address opens, a text's fields, and its answer."""
 
 from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.core.store.named import named_query, query_names
+from kg2rdf.core.store.named import NamedQuery, named_query, query_names
+from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.lookup import Json, select
-from kg2rdf.server.explorer.routing import (
-    json_route,
-    reading,
-    switch,
-)
+from kg2rdf.server.explorer import completion
+from kg2rdf.server.explorer.answers import download, table
+from kg2rdf.server.explorer.locating import locate
+from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.query_fields import choices_of, fields_of, given_parameters
+from kg2rdf.server.explorer.remedies import for_the_page
+from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch
 from kg2rdf.server.protocol import read_body
-from kg2rdf.session.own_queries import readable_queries
-from kg2rdf.session.sandbox.queries import answer
+from kg2rdf.session.own_queries import own_queries, query_called
+from kg2rdf.session.sandbox.queries import client_query
 from kg2rdf.session.snapshot import Snapshot
-from kg2rdf.session.vault import Vault
 
-MOST_ROWS = 1000
 _NOT_FOR_A_VAULT = ("rules/", "paper/")
 
 
+def _group_of(query: NamedQuery) -> str:
+    return (
+        "graph"
+        if query.name.startswith("graph/")
+        else "conflicts"
+        if "check" in query.directives
+        else "everyday"
+    )
+
+
 def catalogue(snapshot: Snapshot) -> Json:
-    prefixes = snapshot.prefixes
+    """The vault's own queries come first. One that cannot be read is listed with the reason."""
+    queries = []
+    for own in own_queries(snapshot.settings):
+        try:
+            summary, is_faulty = own.read(snapshot.settings).summary, False
+        except Kg2rdfError as error:
+            summary, is_faulty = f"{own.place}: {error.message}", True
+        queries.append({"name": own.name, "summary": summary, "group": own.setting, "faulty": is_faulty})
     shipped = (named_query(name) for name in query_names() if not name.startswith(_NOT_FOR_A_VAULT))
-    return {
-        "queries": [query.to_json() for query in (*readable_queries(snapshot.settings), *shipped)],
-        "prefixes": prefixes,
-        "terms": sorted(
-            f"{name}:{iri[len(start) :]}"
-            for (iri,) in select(snapshot, "terms")
-            for name, start in prefixes.items()
-            if iri.startswith(start)
-        ),
-    }
+    queries += ({"name": q.name, "summary": q.summary, "group": _group_of(q)} for q in shipped)
+    notices = list(snapshot.settings.on_unmatched("rules", "checks"))
+    return {"queries": queries, "notices": notices, "prefixes": snapshot.prefixes}
 
 
-def table(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> Json:
-    result = answer(vault, query, parameters, infer, as_of)
-    iris = vault.session.read(lambda snapshot: snapshot.iris)
-
-    def cell(value: Any, shown: Any) -> Any:
-        if value != shown and isinstance(value, str) and (path := iris.path(value)):
-            return {"title": shown, "path": path}
-        # As text: JSON has no NaN, and JavaScript rounds a long integer.
-        return "" if shown is None else str(shown).lower() if isinstance(shown, bool) else str(shown)
-
-    rows = zip(islice(result, MOST_ROWS), result.titled(), strict=False)
-    return {
-        "kind": result.kind,
-        "holds": bool(result),
-        "count": len(result),
-        "hints": result.hints,
-        "variables": result.variables,
-        "rows": [list(map(cell, values.values(), shown.values())) for values, shown in rows],
-    }
+def fields(snapshot: Snapshot, text: str) -> Json:
+    return fields_of(snapshot, client_query(text, lambda: snapshot.settings))
 
 
-def download(vault: Vault, query: str, parameters: Mapping[str, str], infer: bool, as_of: str) -> str:
-    result = answer(vault, query, parameters, infer, as_of)
-    return result.serialize("turtle" if result.kind == "graph" else "csv")
+def opening(snapshot: Snapshot, name: str, text: str, parameters: dict[str, str]) -> Json | None:
+    """The query that the address names, if any. It stops at a note that has moved, for the shell to follow."""
+    try:
+        named = query_called(name, lambda: snapshot.settings) if name else None
+    except Kg2rdfError as error:
+        raise Kg2rdfError(for_the_page(error.message), error.path, error.line) from None
+    try:
+        query = client_query(text, lambda: snapshot.settings) if text else named
+        for parameter in query.parameters if query else ():
+            if parameter.kind == "note" and parameter.name in parameters:
+                locate(snapshot, parameters[parameter.name])
+    except Kg2rdfError as error:
+        # A slip in the text or in a name is for the run to report, beside the editor where it can be mended.
+        if type(error) not in (Kg2rdfError, QueryError):
+            raise
+    return named and {"name": named.name, "text": str(named.text), "summary": named.summary}
+
+
+async def _text(request: Request) -> str:
+    try:
+        return await read_body(request)
+    except UnicodeError:
+        raise Kg2rdfError("The query must be in UTF-8.") from None
 
 
 def routes(backend: Backend) -> list[Route]:
-    async def query(request: Request) -> Any:
-        try:
-            text = await read_body(request)
-        except UnicodeError:
-            raise Kg2rdfError("The query must be in UTF-8.") from None
-        given = request.query_params
-        parameters = {key[2:]: value for key, value in given.items() if key.startswith("p.") and value}
-        job: Callable[..., Any] = download if "download" in given else table
-        return await backend.query(
-            request, job, text, parameters, not switch(request, "no-infer"), given.get("as-of")
+    async def opened(request: Request) -> Json:
+        name, text, version = (
+            request.query_params.get("name", ""),
+            await _text(request),
+            await backend.version(),
         )
+        named = await backend.page(request, on_snapshot, opening, name, text, given_parameters(request))
+        found = {"named": named, "version": version, "unreasoned": False}
+        try:
+            found["unreasoned"] = switch(request, "no-infer")
+            choices_of(request)
+        except Kg2rdfError as error:
+            found["fault"] = str(error)
+        return found
 
-    return [json_route("/catalogue", reading(backend, catalogue)), json_route("/query", query, "POST")]
+    async def fields_of_text(request: Request) -> Json:
+        return await backend.page(request, on_snapshot, fields, await _text(request))
+
+    async def answered(request: Request) -> Json:
+        text, choices, version = await _text(request), choices_of(request), await backend.version()
+        return await backend.query(request, table, text, choices) | {"version": version}
+
+    async def downloaded(request: Request) -> str:
+        return await backend.query(request, download, await _text(request), choices_of(request))
+
+    return [
+        json_route("/catalogue", reading(backend, catalogue)),
+        json_route("/query-opening", opened, "POST"),
+        json_route("/query-fields", fields_of_text, "POST"),
+        json_route("/query", answered, "POST"),
+        json_route("/query-download", downloaded, "POST"),
+        *completion.routes(backend),
+    ]

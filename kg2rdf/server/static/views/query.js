@@ -1,8 +1,11 @@
-// The query editor: YASQE, the named queries, and the answer as a table of titles.
+// The query page: runs what is in the editor and its fields, and keeps the address true to the last run.
 
-import { checkbox, count, failure, fill, h, muted, noteLink, number, table, url } from "../page.js";
-import { notePicker } from "../picker.js";
+import { fill, h, muted, url } from "../page.js";
 import { ask, library } from "../server.js";
+import { answerPanel } from "./query/answer.js";
+import { asEdited, openEditor, placeInEditor, returnToPlace } from "./query/editor.js";
+import { queryFields } from "./query/fields.js";
+import { dropDraft, keepDraft, queryList } from "./query/list.js";
 
 const FIRST = `SELECT ?note (COUNT(?from) AS ?links) WHERE {
   ?from kg:linksTo ?note .
@@ -10,157 +13,227 @@ const FIRST = `SELECT ?note (COUNT(?from) AS ?links) WHERE {
 GROUP BY ?note
 ORDER BY DESC(?links)
 LIMIT 20`;
+// Where httptools is installed, the server reads no address over 65,535 bytes. Otherwise it takes 256 KiB of headers.
+const LONGEST_ADDRESS = 60_000;
+const TOO_LONG =
+  "This query is too long for an address, so it cannot be bookmarked. Back and reload keep it in this tab.";
+const NOT_KEPT = "The query was too long for this address, and only the tab that ran it has its text.";
+const TYPING_PAUSE_MS = 200;
 
-function openEditor(holder, text, { prefixes, terms }, run) {
-  // In place of YASQE's own completers, which ask services on the web.
-  Yasqe.registerAutocompleter(
-    {
-      name: "vocabulary",
-      bulk: false,
-      autoShow: true,
-      isValidCompletionPosition: (editor) => /^\w+:\w*$/.test(editor.getCompleteToken().string),
-      get: (_, token) => terms.filter((term) => term.startsWith(token.string) && term !== token.string),
-    },
-    false,
-  );
-  Yasqe.defaults.autocompleters = ["variables", "vocabulary"];
-  const editor = new Yasqe(holder, {
-    value: "",
-    persistenceId: null,
-    consumeShareLink: null,
-    createShareableLink: null,
-    showQueryButton: false,
-    resizeable: false,
-    viewportMargin: Infinity,
-    screenReaderLabel: "SPARQL query",
-    extraKeys: { "Ctrl-Enter": run, "Cmd-Enter": run, Tab: false, "Shift-Tab": false },
+// By a history entry's memory: its last answer, so that Back shows the same rows at once.
+const results = new WeakMap();
+
+const same = (a, b) => JSON.stringify(Object.entries(a).sort()) === JSON.stringify(Object.entries(b).sort());
+
+function openingOf(parameters, signal) {
+  const blanked = [...parameters].map(([key, value]) => [key, key === "query" ? "" : value]);
+  const options = { method: "POST", body: parameters.get("query") ?? "", signal };
+  return ask("query-opening", new URLSearchParams(blanked), options);
+}
+
+export async function query({ parameters, signal, memory, readdress }) {
+  let [catalogue, opening] = await Promise.all([
+    ask("catalogue", {}, { signal }),
+    openingOf(parameters, signal),
+    library("yasqe.min.js"),
+  ]);
+  let { named, version } = opening;
+  let editor, running, pause;
+  let answered; // The text, values and version of the vault that the answer on the page is for.
+  let safeText; // The text that an address or a name would bring back.
+
+  const heading = h("h1");
+  const holder = h("div.panel.editor", { "data-skip": "the editor" });
+  const list = h("nav.side", {
+    "aria-label": "Named queries",
+    "data-skip": "the named queries",
+    "data-key": "queries",
   });
-  // The server knows these prefixes undeclared, so the syntax check has to as well.
-  const mode = editor.getMode();
-  const start = mode.startState;
-  mode.startState = () => ({ ...start(), prefixes: { ...prefixes } });
-  editor.setValue(text);
-  editor.getDoc().clearHistory();
-  return editor;
-}
-
-function parameterField(parameter, parameters) {
-  const name = `p.${parameter.name}`;
-  const attributes = {
-    name,
-    value: parameters.get(name),
-    placeholder: parameter.default ?? "any",
-    title: parameter.description,
-  };
-  const type = parameter.kind === "date" ? "date" : "text";
-  const input =
-    parameter.kind === "note" ? notePicker(attributes).element : h("input", { ...attributes, type });
-  return h("label.field", {}, parameter.name, input);
-}
-
-export async function query({ parameters, signal }) {
-  const [catalogue] = await Promise.all([ask("catalogue", {}, { signal }), library("yasqe.min.js")]);
-  const name = parameters.get("name")?.replaceAll("_", "-");
-  const named = catalogue.queries.find((item) => item.name.replaceAll("_", "-") === name);
-  if (name && !named) throw new Error(`No query is called "${name}".`);
-  const holder = h("div.panel.editor");
-  const status = h("p.muted", { role: "status" });
-  const answer = h("div");
+  const addressNotice = h("p.hint", { role: "note", hidden: true });
   const stop = h("button", { type: "button", hidden: true, onclick: () => running.abort() }, "Stop");
-  let editor, running;
+  const onRestore = () => (replaceText(named.text), editor.focus());
+  const restore = h("button", { type: "button", hidden: true, onclick: onRestore }, "Restore its text");
+  const answer = answerPanel(named?.name ?? "query", signal);
+  const fields = queryFields(showState);
 
-  async function download(asked, text, kind) {
-    try {
-      const body = await ask("query", { ...asked, download: 1 }, { method: "POST", body: text, signal });
-      const href = URL.createObjectURL(new Blob([body]));
-      h("a", { href, download: `${named?.name ?? "query"}.${kind === "graph" ? "ttl" : "csv"}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch (error) {
-      fill(status, error.message);
+  const isNamed = (text) => Boolean(named) && text === asEdited(named.text);
+  const sayOfAddress = (text) => (fill(addressNotice, text).hidden = !text);
+  const listQueries = () => fill(list, queryList(catalogue, named?.name, editor.getValue(), openDraft));
+  const followText = (again) => fields.follow(editor.getValue(), again);
+
+  function outdatedBy() {
+    if (answered.text !== editor.getValue()) return "The query has changed";
+    if (!same(answered.values, fields.values())) return "The fields have changed";
+    return answered.version && answered.version !== version && "The notes have changed";
+  }
+
+  function showState() {
+    restore.hidden = !named || isNamed(editor.getValue());
+    fill(heading, named?.name ?? "Query", !restore.hidden && h("span.muted", {}, " (edited)"));
+    answer.outdate(answered && outdatedBy());
+  }
+
+  function keepUnrunText() {
+    const text = editor.getValue();
+    if (text.trim() && text !== safeText && !isNamed(text)) keepDraft(text);
+  }
+
+  function replaceText(text) {
+    keepUnrunText();
+    editor.setValue(text);
+    listQueries();
+  }
+
+  function openDraft(text) {
+    replaceText(text);
+    editor.focus();
+  }
+
+  function record(request) {
+    const { text, values } = request;
+    const address = url("/query", { name: named?.name, query: isNamed(text) ? null : text, ...values });
+    const fits = address.length <= LONGEST_ADDRESS;
+    readdress(fits ? address : "/query?too-long=1");
+    memory.tooLong = fits ? null : request;
+    sayOfAddress(!fits && TOO_LONG);
+    dropDraft((safeText = text));
+  }
+
+  async function answerTo(request, mine, kept) {
+    const { text, values } = request;
+    // By its name, so that an error names its file.
+    const body = isNamed(text) ? named.name : text;
+    const wanting = fields.wanting().filter(({ name }) => !values[`p.${name}`]);
+    if (wanting.length && text === editor.getValue()) {
+      const names = wanting.map(({ name }) => `"${name}"`).join(" and ");
+      return answer.say(`Choose a note for ${names}, and then run it.`);
     }
+    const result = kept ?? (await ask("query", values, { method: "POST", body, signal: mine.signal }));
+    if (!kept) version = result.version;
+    results.set(memory, result);
+    answer.present(result, { body, values });
+    return result.version;
   }
 
-  function present(result, asked, text) {
-    const hints = (result.hints ?? []).map((hint) => h("p.hint", { role: "note" }, hint));
-    if (result.kind === "ask")
-      return [fill(status), fill(answer, h("p.score", {}, result.holds ? "Yes" : "No"), hints)];
-    const cut = result.count > result.rows.length && `; these are the first ${number(result.rows.length)}`;
-    const onclick = () => download(asked, text, result.kind);
-    const save = h("button.small", { onclick }, result.kind === "graph" ? "Download Turtle" : "Download CSV");
-    const rows = result.rows.map((row) => row.map((cell) => (cell.path ? noteLink(cell) : cell)));
-    fill(status, count(result.count, result.kind === "graph" ? "triple" : "row"), cut, ". ", save);
-    fill(answer, rows.length > 0 && table(result.variables, rows), hints);
-  }
-
-  async function run() {
+  // `given` is the text and values of an address. Without it, they are those on the page.
+  async function run(given, kept) {
     running?.abort();
     const mine = (running = new AbortController());
     const text = editor.getValue();
-    const asked = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
-    const edited = text === named?.text ? null : text;
-    const address = url("/query", { name: named?.name, query: edited, ...asked });
-    if (address.length < 60_000) history.replaceState(null, "", address);
-    fill(status, "Running…");
+    results.delete(memory);
+    answer.waiting();
     stop.hidden = false;
+    const { values, error } = kept ? {} : await fields.follow(text);
+    if (mine !== running || signal.aborted) return;
+    const request = given ?? { text, values };
+    let answeredAt;
     try {
-      present(await ask("query", asked, { method: "POST", body: text, signal: mine.signal }), asked, text);
+      if (!given) record(request);
+      if (!given && error) throw error;
+      answeredAt = await answerTo(request, mine, kept);
+      if (!given && !answeredAt) fields.wanting()[0]?.input.focus();
     } catch (error) {
       if (mine !== running) return;
-      fill(status, mine.signal.aborted && "Stopped.");
-      fill(answer, !mine.signal.aborted && failure(error));
+      mine.signal.aborted ? answer.say("Stopped.") : answer.refuse(error);
     }
+    if (document.activeElement === stop) runButton.focus();
     stop.hidden = true;
+    answered = { ...request, version: answeredAt };
+    showState();
   }
-  signal.addEventListener("abort", () => running?.abort());
 
-  const unreasoned = checkbox("no-infer", parameters.has("no-infer"), null, "Only what the notes say");
-  Object.assign(unreasoned.firstChild, { name: "no-infer", value: "1" });
-  const form = h(
-    "form.actions",
-    { onsubmit: (event) => (event.preventDefault(), run()) },
-    h("button.primary", { title: "Ctrl-Enter" }, "Run"),
-    named?.parameters.map((parameter) => parameterField(parameter, parameters)),
-    h(
-      "label.field",
-      {},
-      "As of",
-      h("input", { type: "date", name: "as-of", value: parameters.get("as-of") }),
-    ),
-    unreasoned,
-    stop,
-  );
-  const entry = (item) =>
-    h(
-      "li",
-      {},
-      h(
-        "a",
-        { href: url("/query", { name: item.name }), "aria-current": item === named && "true" },
-        item.name,
-      ),
-      h("small", {}, item.summary),
+  function addressed() {
+    if (parameters.has("too-long")) return memory.tooLong;
+    const text = parameters.get("query") ?? named?.text;
+    const chosen = [...parameters].filter(
+      ([key, value]) => value && (key === "as-of" || key.startsWith("p.")),
     );
-  const list = h(
-    "nav.side",
-    { "aria-label": "Named queries" },
-    h("h2", {}, "Named queries"),
-    h("ul.rows", {}, catalogue.queries.map(entry)),
+    const values = Object.fromEntries(opening.unreasoned ? [...chosen, ["no-infer", "1"]] : chosen);
+    return { text: text == null ? null : asEdited(text), values };
+  }
+
+  function onBeforeChange(_, { from, to }) {
+    const text = editor.getValue();
+    fields.beforeEdit(
+      text,
+      `${text.slice(0, editor.indexFromPos(from))} ${text.slice(editor.indexFromPos(to))}`,
+    );
+  }
+
+  function onChanges() {
+    clearTimeout(pause);
+    pause = setTimeout(followText, TYPING_PAUSE_MS);
+    showState();
+  }
+
+  signal.addEventListener("abort", () => {
+    running?.abort();
+    clearTimeout(pause);
+    editor?.closeHint();
+  });
+
+  const runButton = h("button.primary", { title: "Ctrl-Enter", "data-key": "run" }, "Run");
+  const form = h(
+    "form.choices",
+    { onsubmit: (event) => (event.preventDefault(), run()) },
+    h("div.actions", {}, runButton, stop, fields.unreasoned, restore),
+    fields.element,
   );
-  const help = muted("Ctrl-Enter runs it. Prefixes such as kg:, rel:, type: and field: need no declaring.");
+  const toList = h("button.small.to-list", { onclick: () => list.scrollIntoView() }, "Named queries ↓");
+  const help = muted(
+    "Ctrl-Enter runs it, and Ctrl-Space completes. kg:, rel:, type: and field: need no declaring, and note: finds a note by its title.",
+  );
   return {
     title: named?.name ?? "Query",
     content: [
-      h("h1", {}, named?.name ?? "Query"),
+      h("div.query-heading", {}, heading, toList),
       help,
-      h("div.stage", {}, h("div", {}, holder, form, status, answer), list),
+      h("div.stage.query", {}, h("div", {}, holder, form, addressNotice, answer.element), list),
     ],
+
     shown() {
-      editor = openEditor(holder, parameters.get("query") ?? named?.text ?? FIRST, catalogue, run);
-      if (named || parameters.has("query")) run();
+      const [request, { draft }, kept] = [addressed(), memory, results.get(memory)];
+      safeText = request?.text ?? (request ? FIRST : "");
+      editor = openEditor(
+        holder,
+        draft?.text ?? safeText,
+        () => catalogue.prefixes,
+        () => void run(),
+      );
+      editor.on("beforeChange", onBeforeChange);
+      editor.on("changes", onChanges);
+      if (draft) returnToPlace(editor, draft.place);
+      if (draft?.text != null) dropDraft(draft.text);
+      fields.begin(draft?.fields ?? request ?? {});
+      followText();
+      listQueries();
+      showState();
+      if (parameters.has("too-long")) sayOfAddress(request ? TOO_LONG : NOT_KEPT);
+      if (opening.fault) answer.refuse(new Error(opening.fault));
+      else if (request?.text != null) run(request, kept?.version === version ? kept : null);
     },
-    changed() {
-      if (answer.firstChild && stop.hidden)
-        fill(status, "The notes have changed since this answer. Run it again.");
+
+    leaving() {
+      const text = editor.getValue();
+      // An unedited text is not kept, since its file may change.
+      const isEdited = text !== safeText && !(isNamed(text) && isNamed(safeText));
+      memory.draft = { text: isEdited ? text : null, fields: fields.state(), place: placeInEditor(editor) };
+      keepUnrunText();
+    },
+
+    async changed() {
+      const listed = JSON.stringify(catalogue);
+      const name = new URLSearchParams(named ? { name: named.name } : {});
+      const asked = [ask("version"), ask("catalogue"), openingOf(name).catch(() => ({ named: null }))];
+      const [now, newCatalogue, opened] = await Promise.all(asked).catch(() => []);
+      if (!now || signal.aborted) return;
+      const wasNamed = isNamed(editor.getValue());
+      [version, catalogue, named] = [now.version, newCatalogue, opened.named];
+      if (named && wasNamed && !isNamed(editor.getValue()))
+        editor.setValue((safeText = asEdited(named.text)));
+      if (JSON.stringify(catalogue) !== listed) listQueries();
+      followText(true); // a threshold may have changed
+      showState();
     },
   };
 }
