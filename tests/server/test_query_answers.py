@@ -114,3 +114,18 @@ def test_what_stands_around_a_header_does_not_hide_it():
         text = "\n".join([*lines, "SELECT * {", "# @param b (date)", "?a ?b ?c }"])
         assert [(item.name, item.kind) for item in describe("", text).parameters] == [("a", "note")], text
         assert ["above SELECT" in notice for notice in unread_parameters(text)] == [True], text
+
+
+def test_each_completion_parses_and_means_what_it_shows(make_vault):
+    chance = random.Random(2)
+    words = ["".join(chance.choices("aé東कि %'(.;&-", k=5)).join("xy") for _ in range(20)]
+    notes = {f"{word} {n}.md": f'---\n"{word}": 1\n---\n' for n, word in enumerate(words)}
+    notes |= {f"id {n}.md": f'---\nkg: {{id: "a:{word}"}}\n---\n' for n, word in enumerate(words)}
+    with serving(make_vault(notes)) as served:
+        offers = served.data("completions", opener="note:", typed="")["offers"]
+        assert len(offers) == len(notes)
+        for offer in offers:
+            assert served.values(f"SELECT * {{ {offer['text']} rdfs:label ?title }}") == [offer["label"]]
+        for word in words:
+            offer = served.data("completions", opener="field:", typed=word)["offers"][0]
+            assert served.values(f"SELECT ?value {{ ?note {offer['text']} ?value }}") == ["1"]

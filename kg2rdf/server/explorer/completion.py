@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from starlette.requests import Request
 from starlette.routing import Route
 
-from kg2rdf.base.terms import key_of
+from kg2rdf.base.terms import key_of, prefixed
 from kg2rdf.base.text import count, fold
 from kg2rdf.core.contents.terms import GRAPH_OF
 from kg2rdf.core.notes.note import name_of
@@ -33,6 +33,8 @@ class Offer(NamedTuple):
     """What is typed before its name: a prefix with its colon, or a tag's quote."""
     names: str
     """What it can be found by, folded, each between two line ends."""
+    is_aside: bool = False
+    """Whether it is a template or an excluded file."""
 
 
 def _offer(text: str, label: str, detail: str, opener: str, *names: str) -> Offer:
@@ -42,19 +44,20 @@ def _offer(text: str, label: str, detail: str, opener: str, *names: str) -> Offe
 def _terms(snapshot: Snapshot) -> Iterator[Offer]:
     prefixes = snapshot.prefixes
     for iri in {iri for (iri,) in select(snapshot, "terms")}.union(GRAPH_OF):
+        label = prefixed(iri, prefixes)
+        prefix, _, local = label.partition(":")
+        key = key_of(local)  # as notes write it, where a name cannot hold its characters
         text = in_query(ox.NamedNode(iri), prefixes)
-        if not text.startswith("<"):
-            prefix, _, local = text.partition(":")
-            key = key_of(local)  # as notes write it, where a name cannot hold its letters
-            yield _offer(text, text, key if key != local else "", f"{prefix}:", local, key)
+        yield _offer(text, label, key if key != local else "", f"{prefix}:", local, key)
 
 
 def _notes(snapshot: Snapshot) -> Iterator[Offer]:
-    prefixes = snapshot.prefixes
+    prefixes, sets_aside = snapshot.prefixes, snapshot.settings.obsidian.sets_aside
     for path, note in snapshot.names.notes.items():
         text, title = in_query(ox.NamedNode(snapshot.iris.of(path)), prefixes), snapshot.names.title(path)
         names = title, name_of(path), *note.aliases, note.id or ""
-        yield _offer(text, title, text if text.startswith(_NOTE) else path, _NOTE, *names)
+        offer = _offer(text, title, text if text.startswith(_NOTE) else path, _NOTE, *names)
+        yield offer._replace(is_aside=sets_aside(path))
 
 
 def offers_in(snapshot: Snapshot) -> list[Offer]:
@@ -76,7 +79,7 @@ def fitting(offers: Sequence[Offer], opener: str, typed: str) -> Json:
 
     def rank(offer: Offer) -> tuple[object, ...]:
         misses = offer.text != opener + typed, f"\n{wanted}\n" not in offer.names
-        return *misses, f"\n{wanted}" not in offer.names, offer.label.casefold(), offer.text
+        return *misses, offer.is_aside, f"\n{wanted}" not in offer.names, offer.label.casefold(), offer.text
 
     found = [o for o in offers if opener in ("", o.opener) and all(word in o.names for word in words)]
     best = heapq.nsmallest(MOST_OFFERS, found, key=rank)
@@ -90,8 +93,7 @@ def routes(backend: Backend) -> list[Route]:
     offers = KeptReport(backend, lambda: backend.page(None, on_snapshot, offers_in))
 
     async def completions(request: Request) -> Json:
-        return await anyio.to_thread.run_sync(
-            fitting, await offers.current(), *texts(request, "opener", "typed")
-        )
+        opener, typed = texts(request, "opener", "typed")
+        return await anyio.to_thread.run_sync(fitting, await offers.current(), opener, typed)
 
     return [json_route("/completions", completions)]

@@ -66,7 +66,7 @@ def opening(snapshot: Snapshot, name: str, text: str, parameters: dict[str, str]
         # A slip in the text or in a name is for the run to report, beside the editor where it can be mended.
         if type(error) not in (Kg2rdfError, QueryError):
             raise
-    return named and {"name": named.name, "text": str(named.text), "summary": named.summary}
+    return {"name": named.name, "text": str(named.text)} if named else None
 
 
 async def _text(request: Request) -> str:

@@ -5,7 +5,7 @@ import { ask, library } from "../server.js";
 import { answerPanel } from "./query/answer.js";
 import { asEdited, openEditor, placeInEditor, returnToPlace } from "./query/editor.js";
 import { queryFields } from "./query/fields.js";
-import { dropDraft, keepDraft, queryList } from "./query/list.js";
+import { dropDraft, keepDraft, queryList, revealCurrent } from "./query/list.js";
 
 const FIRST = `SELECT ?note (COUNT(?from) AS ?links) WHERE {
   ?from kg:linksTo ?note .
@@ -108,8 +108,9 @@ export async function query({ parameters, signal, memory, readdress }) {
       const names = wanting.map(({ name }) => `"${name}"`).join(" and ");
       return answer.say(`Choose a note for ${names}, and then run it.`);
     }
+    const known = version;
     const result = kept ?? (await ask("query", values, { method: "POST", body, signal: mine.signal }));
-    if (!kept) version = result.version;
+    if (version === known) version = result.version; // it may have seen an edit before this page hears of it
     results.set(memory, result);
     answer.present(result, { body, values });
     return result.version;
@@ -140,6 +141,7 @@ export async function query({ parameters, signal, memory, readdress }) {
     stop.hidden = true;
     answered = { ...request, version: answeredAt };
     showState();
+    if (!given && answeredAt) answer.reveal();
   }
 
   function addressed() {
@@ -207,6 +209,7 @@ export async function query({ parameters, signal, memory, readdress }) {
       fields.begin(draft?.fields ?? request ?? {});
       followText();
       listQueries();
+      revealCurrent(list);
       showState();
       if (parameters.has("too-long")) sayOfAddress(request ? TOO_LONG : NOT_KEPT);
       if (opening.fault) answer.refuse(new Error(opening.fault));
@@ -223,7 +226,7 @@ export async function query({ parameters, signal, memory, readdress }) {
 
     async changed() {
       const listed = JSON.stringify(catalogue);
-      const name = new URLSearchParams(named ? { name: named.name } : {});
+      const name = new URLSearchParams({ name: opening.named?.name ?? "" });
       const asked = [ask("version"), ask("catalogue"), openingOf(name).catch(() => ({ named: null }))];
       const [now, newCatalogue, opened] = await Promise.all(asked).catch(() => []);
       if (!now || signal.aborted) return;

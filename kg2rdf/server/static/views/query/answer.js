@@ -57,6 +57,8 @@ export function answerPanel(fileName, signal) {
 
     waiting: () => fill(status, "Running…"),
 
+    reveal: () => status.scrollIntoView({ block: "nearest" }),
+
     say(text) {
       fill(status, text);
       fill(body);

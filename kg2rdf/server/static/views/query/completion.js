@@ -72,6 +72,7 @@ export function addCompletion(editor, prefixes) {
     editor.showHint({
       hint: () => data,
       completeSingle: false,
+      paddingForScrollbar: false,
       updateOnCursorActivity: false,
       scrollMargin: 1, // with none chosen, CodeMirror would scroll to the item before the first
       customKeys: { Up: "Up", Down: "Down", Esc: "Esc", Enter: take, Tab: take },

@@ -48,3 +48,10 @@ export function queryList({ queries, notices }, currentName, currentText, openDr
     ),
   ];
 }
+
+// Scrolls the list, and not the page.
+export function revealCurrent(list) {
+  const current = list.querySelector("li:has([aria-current])");
+  const below = current?.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom;
+  if (below > 0) list.scrollTop = below + list.clientHeight / 2;
+}
