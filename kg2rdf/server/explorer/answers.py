@@ -42,9 +42,9 @@ def _cell(iris: Iris, value: Any, shown: Any) -> str | Json:
     return {"title": text, "href": value} if _WEB_ADDRESS(value) else text
 
 
-def table(vault: Vault, text: str, choices: Choices) -> Json:
-    result = _result(vault, text, choices)
-    iris, notices = vault.session.read(lambda now: (now.iris, on_outside_data(now, choices.infer)))
+def table(vault: Vault, text: str, parameters: dict[str, str], infer: bool, as_of: str | None) -> Json:
+    result = _result(vault, text, Choices(parameters, infer, as_of))
+    iris, notices = vault.session.read(lambda now: (now.iris, on_outside_data(now, infer)))
     rows = zip(islice(result, MOST_ROWS), result.titled(), strict=False)
     return {
         "kind": result.kind,
@@ -56,6 +56,6 @@ def table(vault: Vault, text: str, choices: Choices) -> Json:
     }
 
 
-def download(vault: Vault, text: str, choices: Choices) -> str:
-    result = _result(vault, text, choices)
+def download(vault: Vault, text: str, parameters: dict[str, str], infer: bool, as_of: str | None) -> str:
+    result = _result(vault, text, Choices(parameters, infer, as_of))
     return result.serialize("turtle" if result.kind == "graph" else "csv")

@@ -97,10 +97,10 @@ def routes(backend: Backend) -> list[Route]:
 
     async def answered(request: Request) -> Json:
         text, choices, version = await _text(request), choices_of(request), await backend.version()
-        return await backend.query(request, table, text, choices) | {"version": version}
+        return await backend.query(request, table, text, *choices) | {"version": version}
 
     async def downloaded(request: Request) -> str:
-        return await backend.query(request, download, await _text(request), choices_of(request))
+        return await backend.query(request, download, await _text(request), *choices_of(request))
 
     return [
         json_route("/catalogue", reading(backend, catalogue)),

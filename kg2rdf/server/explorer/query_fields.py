@@ -1,7 +1,7 @@
 """The query editor's fields: which ones a query has, and what an address gives them."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from starlette.requests import Request
 
@@ -25,8 +25,7 @@ _COMPUTED_FROM = {"hops": ("note",), "route": ("a", "b"), "ties": ("a",), "facto
 """The notes without which these rows cannot be computed."""
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     parameters: dict[str, str]
     infer: bool
     as_of: str | None
