@@ -30,7 +30,7 @@ class OwnQuery(NamedTuple):
     """Its path from the root."""
 
     def read(self, settings: Settings) -> NamedQuery:
-        """Its header is every comment before the query's first keyword. The query is not parsed."""
+        """The query is not parsed."""
         settings.require_file(self.setting, self.path)
         text = with_origin(read_text(self.path, "query"), str(self.path))
         with explained(text):
@@ -40,9 +40,7 @@ class OwnQuery(NamedTuple):
             remedy = f"Write one, or take the file out of `{self.setting}` in kg2rdf.toml."
             message = f"A {self.setting[:-1]} must be a {form} query. {remedy}"
             raise QueryError(message, self.path, head.count("\n") + 1)
-        lines = (line.strip() for line in head.split("\n"))
-        header = "".join(f"{line}\n" if line.startswith("#") else "#\n" for line in lines)
-        query = describe(self.name, header + text[len(head) :])
+        query = describe(self.name, text)
         summary = (
             query.summary
             or " ".join(query.directives.get("check", ()))

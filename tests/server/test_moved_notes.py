@@ -87,6 +87,18 @@ def test_a_namesake_does_not_take_a_deleted_notes_place(browser, make_vault, add
         expect(page.locator("h1")).not_to_have_text("Which note?")
 
 
+def test_a_querys_note_is_followed_and_never_replaced(browser, make_vault):
+    root = make_vault(NOTES)
+    with serving(root) as served, visiting(browser, served, "/query?name=backlinks&p.note=Notes.md") as page:
+        (root / "Notes.md").rename(root / "Sketch.md")
+        (root / "Index.md").unlink()
+        expect(page.locator("main")).to_contain_text("The notes have changed")
+        page.reload()
+        expect(page.get_by_role("note").filter(has_text="Notes.md is now Sketch.md.")).to_be_visible()
+        page.goto("/query?name=backlinks&p.note=Index.md")
+        expect(page.locator(".failure")).to_contain_text("Index.md is no longer in the vault")
+
+
 def test_a_name_that_is_in_doubt_says_so(browser, make_vault):
     root = make_vault({"a/Twin.md": "One.", "b/Twin.md": "Other.", "a/Only.md": ""})
     with serving(root) as served, visiting(browser, served, "/note?name=Twin") as page:

@@ -5,13 +5,11 @@ from starlette.routing import Route
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.store.named import NamedQuery, named_query, query_names
-from kg2rdf.core.store.sparql import QueryError
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer import completion
 from kg2rdf.server.explorer.answers import download, table
-from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Json
-from kg2rdf.server.explorer.query_fields import choices_of, fields_of, given_parameters
+from kg2rdf.server.explorer.query_fields import choices_of, fields_of
 from kg2rdf.server.explorer.remedies import for_the_page
 from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch
 from kg2rdf.server.protocol import read_body
@@ -51,21 +49,12 @@ def fields(snapshot: Snapshot, text: str) -> Json:
     return fields_of(snapshot, client_query(text, lambda: snapshot.settings))
 
 
-def opening(snapshot: Snapshot, name: str, text: str, parameters: dict[str, str]) -> Json | None:
-    """The query that the address names, if any. It stops at a note that has moved, for the shell to follow."""
+def opening(snapshot: Snapshot, name: str) -> Json | None:
+    """The query that the address names, if any."""
     try:
         named = query_called(name, lambda: snapshot.settings) if name else None
     except Kg2rdfError as error:
         raise Kg2rdfError(for_the_page(error.message), error.path, error.line) from None
-    try:
-        query = client_query(text, lambda: snapshot.settings) if text else named
-        for parameter in query.parameters if query else ():
-            if parameter.kind == "note" and parameter.name in parameters:
-                locate(snapshot, parameters[parameter.name])
-    except Kg2rdfError as error:
-        # A slip in the text or in a name is for the run to report, beside the editor where it can be mended.
-        if type(error) not in (Kg2rdfError, QueryError):
-            raise
     return {"name": named.name, "text": str(named.text)} if named else None
 
 
@@ -78,12 +67,8 @@ async def _text(request: Request) -> str:
 
 def routes(backend: Backend) -> list[Route]:
     async def opened(request: Request) -> Json:
-        name, text, version = (
-            request.query_params.get("name", ""),
-            await _text(request),
-            await backend.version(),
-        )
-        named = await backend.page(request, on_snapshot, opening, name, text, given_parameters(request))
+        name, version = request.query_params.get("name", ""), await backend.version()
+        named = await backend.page(request, on_snapshot, opening, name)
         found = {"named": named, "version": version, "unreasoned": False}
         try:
             found["unreasoned"] = switch(request, "no-infer")
@@ -104,7 +89,7 @@ def routes(backend: Backend) -> list[Route]:
 
     return [
         json_route("/catalogue", reading(backend, catalogue)),
-        json_route("/query-opening", opened, "POST"),
+        json_route("/query-opening", opened),
         json_route("/query-fields", fields_of_text, "POST"),
         json_route("/query", answered, "POST"),
         json_route("/query-download", downloaded, "POST"),

@@ -11,7 +11,6 @@ from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.core.store.dataset import UNREASONED
 from kg2rdf.core.store.named import NamedQuery, Parameter, unread_parameters
 from kg2rdf.core.store.tokens import variables_in
-from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.server.explorer.remedies import for_the_page
 from kg2rdf.server.explorer.routing import switch
@@ -31,11 +30,6 @@ class Choices(NamedTuple):
     as_of: str | None
 
 
-def given_parameters(request: Request) -> dict[str, str]:
-    """An empty one is a field that was left blank."""
-    return {key[2:]: value for key, value in request.query_params.items() if key.startswith("p.") and value}
-
-
 def choices_of(request: Request) -> Choices:
     """Refuses what it does not understand, since rows that ignored a choice would look right."""
     given = request.query_params
@@ -50,7 +44,9 @@ def choices_of(request: Request) -> Choices:
             )
         if len(given.getlist(key)) > 1:
             raise Kg2rdfError(f'The address has "{key}" more than once. Keep one.')
-    return Choices(given_parameters(request), not switch(request, "no-infer"), given.get("as-of") or None)
+    # An empty one is a field that was left blank.
+    parameters = {key[2:]: value for key, value in given.items() if key.startswith("p.") and value}
+    return Choices(parameters, not switch(request, "no-infer"), given.get("as-of") or None)
 
 
 def checked_parameters(snapshot: Snapshot, query: NamedQuery, choices: Choices) -> dict[str, str]:
@@ -61,7 +57,7 @@ def checked_parameters(snapshot: Snapshot, query: NamedQuery, choices: Choices) 
         if choices.as_of:
             to_day(choices.as_of)
         for field, value in choices.parameters.items():
-            found[field] = locate(snapshot, value) if kinds.get(field) == "note" else value
+            found[field] = snapshot.names.find(value) if kinds.get(field) == "note" else value
             bindings_of(snapshot, query, {field: found[field]})
     except Kg2rdfError as error:
         if field in kinds or field == "As of":

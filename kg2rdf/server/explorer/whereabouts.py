@@ -44,4 +44,5 @@ def named(snapshot: Snapshot, name: str) -> Json:
 def departed(snapshot: Snapshot, path: str, leads: Mapping[str, str]) -> Json:
     namesakes = (other for other in _namesakes(snapshot, path) if other not in leads)
     reasons = {**leads, **dict.fromkeys(namesakes, "It has the same name, in another folder.")}
-    return _offers(snapshot, f"{path} is no longer in the vault. It was deleted, renamed or moved.", reasons)
+    problem = f"{path} is no longer in the vault. It was deleted, renamed or moved."
+    return _offers(snapshot, problem, reasons) | {"gone": True}

@@ -27,8 +27,19 @@ const same = (a, b) => JSON.stringify(Object.entries(a).sort()) === JSON.stringi
 
 function openingOf(parameters, signal) {
   const blanked = [...parameters].map(([key, value]) => [key, key === "query" ? "" : value]);
-  const options = { method: "POST", body: parameters.get("query") ?? "", signal };
-  return ask("query-opening", new URLSearchParams(blanked), options);
+  return ask("query-opening", new URLSearchParams(blanked), { signal });
+}
+
+// A note that has moved is followed, and one that is gone is refused, since a namesake would take its place.
+async function withNotesFound(values, keys) {
+  const [found, notices] = [{ ...values }, []];
+  for (const key of keys.filter((key) => values[key])) {
+    const { path, notice, gone, problem, offers } = await ask("whereabouts", { name: values[key] });
+    if (gone) throw new Error([problem, ...offers.map(({ path, why }) => `${path}: ${why}`)].join("\n"));
+    if (notice) notices.push(notice);
+    found[key] = path ?? values[key];
+  }
+  return { values: found, notices };
 }
 
 export async function query({ parameters, signal, memory, readdress }) {
@@ -100,7 +111,9 @@ export async function query({ parameters, signal, memory, readdress }) {
   }
 
   async function answerTo(request, mine, kept) {
-    const { text, values } = request;
+    const { text } = request;
+    const { values, notices } = await withNotesFound(request.values, fields.noteKeys());
+    mine.signal.throwIfAborted();
     // By its name, so that an error names its file.
     const body = isNamed(text) ? named.name : text;
     const wanting = fields.wanting().filter(({ name }) => !values[`p.${name}`]);
@@ -112,7 +125,7 @@ export async function query({ parameters, signal, memory, readdress }) {
     const result = kept ?? (await ask("query", values, { method: "POST", body, signal: mine.signal }));
     if (version === known) version = result.version; // it may have seen an edit before this page hears of it
     results.set(memory, result);
-    answer.present(result, { body, values });
+    answer.present({ ...result, hints: [...notices, ...result.hints] }, { body, values });
     return result.version;
   }
 

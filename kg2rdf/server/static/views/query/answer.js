@@ -1,6 +1,6 @@
 // The answer to a query: how many rows, why they may mislead, and the table.
 
-import { count, failure, fill, h, noteLink, number, table } from "../../page.js";
+import { count, failure, fill, h, hint, noteLink, number, table } from "../../page.js";
 import { ask } from "../../server.js";
 
 const SHORT_CELL = 40;
@@ -70,7 +70,7 @@ export function answerPanel(fileName, signal) {
     },
 
     present(result, request) {
-      const hints = result.hints.map((hint) => h("p.hint", { role: "note" }, hint));
+      const hints = result.hints.map(hint);
       if (result.kind === "ask") {
         fill(status);
         return fill(body, h("p.score", {}, result.holds ? "Yes" : "No"), hints);

@@ -1,6 +1,6 @@
 // The fields beside the Run button: one for each parameter of the text in the editor, the day, and inference.
 
-import { checkbox, fill, h } from "../../page.js";
+import { checkbox, fill, h, hint } from "../../page.js";
 import { notePicker } from "../../picker.js";
 import { ask } from "../../server.js";
 
@@ -69,10 +69,7 @@ export function queryFields(onchange) {
     elements.forEach(
       (element, at) => holder.children[at] === element || holder.insertBefore(element, holder.children[at]),
     );
-    fill(
-      notices,
-      header.notices.map((text) => h("p.hint", { role: "note" }, text)),
-    );
+    fill(notices, header.notices.map(hint));
     onchange();
   }
 
@@ -103,6 +100,8 @@ export function queryFields(onchange) {
 
     // For `begin`, on a later visit.
     state: () => ({ values: values(), others: [...undeclared] }),
+
+    noteKeys: () => shown.filter((field) => field.kind === "note").map(keyOf),
 
     // The fields that a run needs and that are blank.
     wanting: () => shown.filter((field) => field.required && !field.input.value),
