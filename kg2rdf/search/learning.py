@@ -8,12 +8,11 @@ import os
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, choose, did_you_mean
 from kg2rdf.base.paths import PathLike, in_vault
 from kg2rdf.base.text import count
@@ -134,14 +133,15 @@ def feedback(
     return record
 
 
-def read_log(vault: Vault) -> list[Outcome]:
+def read_log(vault: Vault, warn: Callable[[str], None] | None = None) -> list[Outcome]:
     """What moves a note. It warns of lines that this version cannot read."""
+    tell = warn or vault.session.tell
     try:
         lines = (vault.root / LOG).read_bytes().splitlines()
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        progress.notice(f"{LOG} cannot be read ({error.strerror}), so feedback is not used.")
+        tell(f"{LOG} cannot be read ({error.strerror}), so feedback is not used.")
         return []
     outcomes, unread = [], []
     for number, line in enumerate(lines, 1):
@@ -158,7 +158,7 @@ def read_log(vault: Vault) -> list[Outcome]:
                 unread.append(number)
     if unread:
         skipped = count(len(unread), "line")
-        vault.session.tell(f"{LOG}:{unread[0]}: Skipped {skipped}, damaged or from a newer kg2rdf.")
+        tell(f"{LOG}:{unread[0]}: Skipped {skipped}, damaged or from a newer kg2rdf.")
     return outcomes
 
 

@@ -5,7 +5,6 @@ import stat
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.git import NoRepository, records, run_git
 from kg2rdf.base.paths import on_disk, real_path_inside
@@ -16,18 +15,18 @@ from kg2rdf.search.settings import SearchSettings
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def _ignored(root: Path, *options: str) -> list[str]:
+def _ignored(root: Path, warn: Callable[[str], None], *options: str) -> list[str]:
     try:
         return records(run_git(root, "-c", "core.fsmonitor=false", *options, *_LIST))
     except Kg2rdfError as error:
         # That complaint is how git answers from deep inside an ignored folder.
         if not isinstance(error, NoRepository) and "directory entry not superset of" not in error.message:
             reason = error.message.removeprefix("git failed: ")
-            progress.notice(f"git cannot say which files it ignores, so all are searched ({reason}).")
+            warn(f"git cannot say which files it ignores, so all are searched ({reason}).")
         return []
 
 
-def _ignored_without_repository(root: Path) -> list[str]:
+def _ignored_without_repository(root: Path, warn: Callable[[str], None]) -> list[str]:
     """A synced copy has the .gitignore and no .git, and should search alike."""
     import tempfile
 
@@ -35,15 +34,15 @@ def _ignored_without_repository(root: Path) -> list[str]:
         Path(empty, "objects").mkdir()
         Path(empty, "refs").mkdir()
         Path(empty, "HEAD").write_bytes(b"ref: refs/heads/main\n")
-        return _ignored(root, f"--git-dir={empty}", f"--work-tree={root}")
+        return _ignored(root, warn, f"--git-dir={empty}", f"--work-tree={root}")
 
 
-def _git_ignores(root: Path) -> Callable[[str], bool]:
+def _git_ignores(root: Path, warn: Callable[[str], None]) -> Callable[[str], bool]:
     """A test of paths from the root. A vault that a repository around it ignores whole is still searched."""
     if any(os.path.exists(folder / ".git") for folder in (root, *root.parents)):
-        listed = _ignored(root)
+        listed = _ignored(root, warn)
     else:
-        listed = _ignored_without_repository(root) if os.path.exists(root / ".gitignore") else []
+        listed = _ignored_without_repository(root, warn) if os.path.exists(root / ".gitignore") else []
     files, folders = set(listed), tuple(path for path in listed if path.endswith("/"))
     return lambda path: path in files or path.startswith(folders)
 
@@ -76,7 +75,7 @@ def to_search(
 ) -> tuple[dict[str, Stamp], list[str]]:
     """The stamp of each file to search, and the path of every file that is no note."""
     listing = scan(settings.root, settings.exclude, (".skills",))
-    ignored, excluded = _git_ignores(settings.root), settings.obsidian.is_excluded
+    ignored, excluded = _git_ignores(settings.root, warn), settings.obsidian.is_excluded
     for problem in settings.obsidian.problems:
         warn(problem)
     stamps, warnings = listing.notes, listing.warnings

@@ -36,6 +36,8 @@ class Matches:
     """By note."""
     having: set[int] = field(default_factory=set)
     """The notes that have a word of the query, and not just a relative of one."""
+    holders: dict[str, set[int]] = field(default_factory=dict)
+    """The same by term."""
     chunks: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     """By chunk id: how much of the query it holds."""
     phrase: dict[int, float] = field(default_factory=lambda: defaultdict(float))
@@ -127,7 +129,8 @@ def _score_term(catalog: Catalog, term: Term, weights: Weights, matches: Matches
             _score_places(catalog, wider, weights.related * _rarity_of(catalog, wider), weights, matches)
             worth *= 1 - weights.related
     _score_places(catalog, places, worth, weights, matches)
-    matches.having.update([chunk >> CHUNK_BITS for chunk in places])
+    matches.holders[term.word] = {chunk >> CHUNK_BITS for chunk in places}
+    matches.having |= matches.holders[term.word]
     for form in forms if places or not idle else ():
         matches.terms[form].add(term.word)
     return places

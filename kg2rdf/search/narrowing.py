@@ -122,16 +122,22 @@ def hidden_matches(catalog: Catalog, filters: Filters, matches: Iterable[int]) -
         yield f"--include-deprecated would show {count(hidden, 'deprecated note')}."
 
 
-def spelling_hints(catalog: Catalog, text: str, filters: Filters) -> Iterator[str]:
-    """For a word of the query that no note has, the nearest that one has. For a phrase, that none has it."""
+def respellings(catalog: Catalog, text: str, filters: Filters) -> Iterator[tuple[str, str]]:
+    """Each word of the query that no note has, with the nearest that one has."""
     visible = note_filter(
         catalog, Filters(include_deprecated=filters.include_deprecated, notes_only=filters.notes_only)
     )
-    notes, unknown = {number for number, note in catalog.notes.items() if visible(note)}, False
+    notes = {number for number, note in catalog.notes.items() if visible(note)}
     for word in dict.fromkeys(counted_words(catalog.languages, text)[:_MOST_RESPELLED]):
         if not _with_word(catalog, word) and (better := vocabulary.respelled(catalog.db, word, notes)):
-            unknown = True
-            yield f'No note has the word "{word}". Did you mean "{better}"?'
+            yield word, better
+
+
+def spelling_hints(catalog: Catalog, text: str, filters: Filters) -> Iterator[str]:
+    """A sentence on each word that seems misspelt, or else on each phrase that no note has."""
+    unknown = list(respellings(catalog, text, filters))
+    for word, better in unknown:
+        yield f'No note has the word "{word}". Did you mean "{better}"?'
     for phrase in () if unknown else filters.phrases:
         if not with_phrase(catalog, phrase):
             yield f'No note has the phrase "{phrase}". Its words must be in that order, with the same endings.'

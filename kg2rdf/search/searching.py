@@ -88,7 +88,7 @@ def _several(given: str | Sequence[str]) -> Sequence[str]:
     return [given] if isinstance(given, str) else given
 
 
-def _weights(vault: Vault, hops: int | None = None) -> Weights:
+def weights_for(vault: Vault, hops: int | None = None) -> Weights:
     if hops is None:
         hops = 2 if vault.session.settings().profile == KNOWLEDGE_GRAPH else WEIGHTS.hops
     return dataclasses.replace(WEIGHTS, hops=hops)
@@ -111,7 +111,7 @@ def compare_meanings(
     return [meanings.compare(query, weights.section) for query in queries]
 
 
-def _hit(
+def hit_of(
     catalog: Catalog, note: int, scores: Scores, nearest: Mapping[str, int], explain: bool, phrase: str
 ) -> Hit:
     facts, parts, score = catalog.notes[note], scores.parts(note), scores.total.get(note, 0.0)
@@ -161,7 +161,7 @@ def search(
     )
     text = " ".join(filter(None, [as_text(words), *filters.phrases]))
     [(closeness, nearest)] = compare_meanings(vault, [text], semantic, db, update=update)
-    outcomes, weights = read_log(vault) if feedback else [], _weights(vault, traverse_depth)
+    outcomes, weights = read_log(vault) if feedback else [], weights_for(vault, traverse_depth)
 
     def job(catalog: Catalog) -> SearchResults:
         passes, query = note_filter(catalog, filters), read_query(catalog, as_text(words), filters.phrases)
@@ -173,7 +173,7 @@ def search(
             listed = [note for note in matching if passes(catalog.notes[note])]
             ranked = sorted(listed, key=lambda note: catalog.notes[note].path)[:limit]
         phrase = filters.phrases[0] if filters.phrases else ""
-        hits = tuple(_hit(catalog, note, scores, nearest, explain, phrase) for note in ranked)
+        hits = tuple(hit_of(catalog, note, scores, nearest, explain, phrase) for note in ranked)
         hints = list(unknown_filters(catalog, filters if not hits else Filters(folders=places)))
         if not hits:
             hints += hidden_matches(catalog, filters, matching)
@@ -210,7 +210,7 @@ def first_results(
     leave_out: Collection[str] = (),
 ) -> tuple[list[list[str]], dict[str, str | None]]:
     """The best paths for each query, feedback off; and every indexed path, with the id that it answers to."""
-    weights = _weights(vault) if weights is WEIGHTS else weights
+    weights = weights_for(vault) if weights is WEIGHTS else weights
     compared = compare_meanings(vault, queries, semantic, db, weights, leave_out)
 
     def job(catalog: Catalog) -> tuple[list[list[str]], dict[str, str | None]]:

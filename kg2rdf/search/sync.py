@@ -200,12 +200,13 @@ def with_index(
     rebuild: bool = False,
     leave_out: Collection[str] = (),
     update: bool = True,
+    warn: Warn | None = None,
 ) -> T:
     """The result of `job` on the vault as it is now, or without `update` as it was last indexed, if ever.
 
     It may run twice, so it must write nothing.
     """
-    settings, warn = vault.session.settings(), vault.session.tell
+    settings, tell = vault.session.settings(), warn or vault.session.tell
     return with_database(
-        vault, settings, db, lambda db: job(_sync(db, settings, leave_out, warn, update)), rebuild
+        vault, settings, db, lambda db: job(_sync(db, settings, leave_out, tell, update)), rebuild
     )

@@ -6,7 +6,7 @@ The index holds words as they are written, but for case. Stems are looked up at 
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 MOST_WORDS = 64
 
@@ -84,6 +84,28 @@ def located(text: str) -> Iterator[tuple[int, str]]:
     else:
         for piece in re.finditer(_PIECE, text):
             yield from ((piece.start(), word) for word in _indexed(piece[0]).split())
+
+
+def _spans_in(piece: re.Match[str], words: Container[str]) -> Iterator[tuple[int, int]]:
+    for word in set(_indexed(piece[0]).split()):
+        if word in words:
+            found = [at.span(1) for at in re.finditer(f"(?=({re.escape(word)}))", piece[0], re.IGNORECASE)]
+            # The index spells some words otherwise, as it does a ligature.
+            for start, end in found or [(0, len(piece[0]))]:
+                yield piece.start() + start, piece.start() + end
+
+
+def spans(text: str, words: Container[str]) -> list[tuple[int, int]]:
+    """The start and end of each stretch of `text` that the index holds as one of `words`, in order."""
+    if text.isascii():
+        return [(at, at + len(word)) for at, word in located(text) if word in words]
+    pieces = re.finditer(f"{_RUN}|{_PIECE}", text)
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(span for piece in pieces for span in _spans_in(piece, words)):
+        if joined and start < joined[-1][1]:
+            start, end = joined[-1][0], max(end, joined.pop()[1])
+        joined.append((start, end))
+    return joined
 
 
 def query_words(text: str) -> list[str]:

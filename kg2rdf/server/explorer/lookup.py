@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
+from kg2rdf.core.mapping.facts import wanted_type
 from kg2rdf.core.ontology.model import field_key
 from kg2rdf.core.store.dataset import UNREASONED, Dataset, Rows
 from kg2rdf.core.store.named import named_query, package_query
@@ -48,14 +49,30 @@ def type_counts(snapshot: Snapshot) -> Counter[str]:
     return counts
 
 
+def type_key(name: str) -> str:
+    """The same for each spelling of a type: `Case study`, `case-study` and `[[Case Study]]`."""
+    return field_key(wanted_type(name))
+
+
+def _types_query(snapshot: Snapshot) -> str:
+    field = ox.NamedNode(field_iri(snapshot.settings.type_field))
+    return bind(named_query("graph/types").text, {"field": field})
+
+
+def type_spellings(snapshot: Snapshot) -> dict[str, list[str]]:
+    """By `type_key`: how the schema and the notes spell each of the vault's types."""
+    written = {name for _, name, *_ in snapshot.dataset(infer=False).select(_types_query(snapshot))}
+    names = sorted(written.union(snapshot.model.ontology.node_types))
+    return dict(grouped((type_key(name), name) for name in names))
+
+
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     """By IRI: title, types and path. A missing note has no path.
 
     `type` is the one that colours it: the node type that says most, or else a value that the note writes.
     """
-    dataset, field = snapshot.dataset(infer=False), ox.NamedNode(field_iri(snapshot.settings.type_field))
-    query = bind(named_query("graph/types").text, {"field": field})
-    rows = sorted(_about(dataset, query, "note", iris), key=str, reverse=True)
+    dataset = snapshot.dataset(infer=False)
+    rows = sorted(_about(dataset, _types_query(snapshot), "note", iris), key=str, reverse=True)
     written = grouped((note, name) for note, name, *_ in rows)
     titles, counts = titles_of(set(iris), dataset, snapshot), type_counts(snapshot)
     lineage, attachments = snapshot.model.ontology.with_supertypes, snapshot.iris.attachment("")
@@ -63,9 +80,9 @@ def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     def card(iri: str) -> Json:
         path, names = snapshot.iris.path(iri), written.get(iri, [])
         own = snapshot.names.notes[path].types if path and names else ()
-        spelt = set(map(field_key, own))
+        spelt = set(map(type_key, own))
         types = sorted(own, key=lambda name: (counts[name], -len(lineage(name)), name))
-        types += (name for name in dict.fromkeys(names) if field_key(name) not in spelt)
+        types += (name for key, name in {type_key(name): name for name in names}.items() if key not in spelt)
         kinds = {"type": next(iter(types), None), "types": types, "attachment": iri.startswith(attachments)}
         return {"title": titles.get(iri, iri), "path": path, **kinds}
 
@@ -85,3 +102,9 @@ def edges_from(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
 
 def edges_to(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
     return _edges(snapshot, "incoming", "target", iris)
+
+
+def mentions_from(snapshot: Snapshot, iris: Collection[str]) -> set[Edge]:
+    """The plain links alone. `edges_from` also gives a link for each typed edge."""
+    rows = _about(snapshot.dataset(infer=False), package_query("server/explorer", "mentions"), "source", iris)
+    return {Edge(source, "", target, False) for source, target in rows}
