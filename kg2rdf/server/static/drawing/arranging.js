@@ -5,8 +5,6 @@
 import { labelWidthIn } from "./labels.js";
 import { bendEdges, fillIn, ring } from "./layout.js";
 
-const MARGIN = { x: 40, y: 24 };
-
 export function arranger(graph, memory) {
   const address = location.search;
   let isOurs = false; // whether a move is made here, and not by the reader
@@ -27,10 +25,11 @@ export function arranger(graph, memory) {
 
   function fit() {
     const places = graph.nodes().map((node) => node.position());
+    const margin = { x: labelWidthIn(graph.width()) / 2, y: 24 };
     const span = (axis, room) => {
       const values = places.map((place) => place[axis]);
       const [least, most] = [Math.min(...values), Math.max(...values)];
-      return { middle: (least + most) / 2, zoom: (room - 2 * MARGIN[axis]) / (most - least) };
+      return { middle: (least + most) / 2, zoom: (room - 2 * margin[axis]) / (most - least) };
     };
     const [across, down] = [span("x", graph.width()), span("y", graph.height())];
     const zoom = Math.max(graph.minZoom(), Math.min(1, across.zoom, down.zoom));
@@ -73,7 +72,8 @@ export function arranger(graph, memory) {
     const pan = { x: before.pan.x + (graph.width() - width) / 2, y: before.pan.y + (graph.height() - height) / 2 };
     quietly(() => graph.viewport({ zoom: before.zoom, pan }));
     remember(windowNow());
-    const missesNews = !added.every(isInView) || !graph.nodes().some(isInView);
+    const news = added.union(added.neighborhood("node[?centre]"));
+    const missesNews = !news.every(isInView) || !graph.nodes().some(isInView);
     if (before.steered ? isOtherChoice && missesNews : isOtherChoice || isResized || missesNews) fit();
   }
 

@@ -43,6 +43,12 @@ function* spiral({ x, y }) {
   }
 }
 
+// A centre that is joined to nothing yet needs room for its own neighbours.
+function apartFrom(taken) {
+  const [right, bottom] = ["x", "y"].map((axis) => Math.max(0, ...taken.map((place) => place[axis])));
+  return right > 2 * bottom ? { x: 0, y: bottom + 2 * ROOM.y } : { x: right + 2 * ROOM.x, y: 0 };
+}
+
 // Adds each note that has no place, at the nearest free one to a note that it is joined to.
 export function fillIn(nodes, places) {
   const taken = [...places.values()];
@@ -52,9 +58,7 @@ export function fillIn(nodes, places) {
     if (places.has(node.id())) continue;
     const placed = node.neighborhood("node").filter((other) => places.has(other.id()));
     const anchor = (placed.filter("[?centre]")[0] ?? placed[0])?.id();
-    // A centre that is joined to nothing yet needs room for its own neighbours.
-    const beside = () => ({ x: Math.max(0, ...taken.map(({ x }) => x)) + 2 * ROOM.x, y: 0 });
-    if (!searches.has(anchor) || !anchor) searches.set(anchor, spiral(places.get(anchor) ?? beside()));
+    if (!searches.has(anchor) || !anchor) searches.set(anchor, spiral(places.get(anchor) ?? apartFrom(taken)));
     let spot;
     do spot = searches.get(anchor).next().value;
     while (!isFree(spot));

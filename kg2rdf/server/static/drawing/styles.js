@@ -51,7 +51,7 @@ export function styles(zoom) {
       "font-size": FONT.edge / zoom,
       "curve-style": "bezier",
       "target-arrow-shape": "triangle",
-      "arrow-scale": 0.9 * Math.min(1, scale),
+      "arrow-scale": 0.9 * Math.min(1.5, scale), // past that, an arrow grows with its line
       width: 1.5 * scale,
     },
     "edge:simple": { "curve-style": "unbundled-bezier", "control-point-distances": "data(bend)" },

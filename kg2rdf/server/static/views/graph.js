@@ -2,7 +2,7 @@
 
 import { dot } from "../colours.js";
 import { drawing } from "../drawing.js";
-import { checkbox, count, fill, h, muted, noteLink, number, section, url } from "../page.js";
+import { checkbox, count, h, muted, noteLink, number, section, url } from "../page.js";
 import { ask } from "../server.js";
 
 function leftOut(data, drawMore) {
@@ -22,7 +22,8 @@ function leftOut(data, drawMore) {
 export async function graph({ parameters, signal, go, memory }) {
   const data = await ask("graph", parameters, { signal });
   const centres = data.nodes.filter((node) => node.centre);
-  const refusal = h("p.hint", { role: "alert", hidden: true });
+  const tooMany = `At most ${data.most_centres} notes can be expanded. Collapse one first.`;
+  const refusal = h("p.hint", { role: "alert", hidden: true }, tooMany);
 
   // From the address as it is now, which an earlier click may have changed while this page is still shown.
   const chosen = () => new URLSearchParams(location.search);
@@ -33,36 +34,36 @@ export async function graph({ parameters, signal, go, memory }) {
     go(url("/graph", next), { stay: true });
   }
 
-  const namesOf = (node) => [node.path, ...node.named_as];
-  const verb = (expanded) => (expanded ? "Collapse" : "Expand");
-  const buttons = new Map();
+  const isNameOf = (node) => (name) => name === node.path || node.named_as.includes(name);
+  const isExpanded = (node) => chosen().getAll("note").some(isNameOf(node));
 
-  function toggleNote(node) {
+  function setExpanded(node, expanded) {
+    if (expanded === isExpanded(node)) return;
     const names = chosen().getAll("note");
-    const others = names.filter((name) => !namesOf(node).includes(name));
-    const next = others.length < names.length ? others : [...names, node.path];
+    const next = expanded ? [...names, node.path] : names.filter((name) => !isNameOf(node)(name));
     refusal.hidden = next.length <= data.most_centres;
-    fill(refusal, `At most ${data.most_centres} notes can be expanded. Collapse one first.`);
-    if (!refusal.hidden) refusal.scrollIntoView({ block: "nearest" });
-    if (!refusal.hidden || !next.length) return;
-    if (buttons.has(node.iri)) nameButton(buttons.get(node.iri), node, next.length > names.length);
+    if (!refusal.hidden) return refusal.scrollIntoView({ block: "nearest" });
+    if (!next.length) return;
     change((address) => {
       address.delete("note");
       for (const name of next) address.append("note", name);
     });
   }
 
-  function nameButton(button, node, expanded) {
-    button.ariaLabel = `${verb(expanded)} ${node.title}`;
-    return fill(button, verb(expanded));
-  }
-
   function noteRow(node) {
-    if (node.path && !(node.centre && centres.length === 1)) {
-      const button = h("button.small", { "data-key": node.iri, onclick: () => toggleNote(node) });
-      buttons.set(node.iri, nameButton(button, node, node.centre));
-    }
-    return h("li", {}, h("span", {}, dot(node.kind), noteLink(node)), buttons.get(node.iri));
+    const verb = node.centre ? "Collapse" : "Expand";
+    const attributes = {
+      "data-key": node.iri,
+      "aria-label": `${verb} ${node.title}`,
+      onclick: () => setExpanded(node, !node.centre),
+    };
+    const movable = node.path && !(node.centre && centres.length === 1);
+    return h(
+      "li",
+      {},
+      h("span", {}, dot(node.kind), noteLink(node)),
+      movable && h("button.small", attributes, verb),
+    );
   }
 
   function filters(key, types, mark) {
@@ -92,7 +93,8 @@ export async function graph({ parameters, signal, go, memory }) {
   const more = new URLSearchParams(parameters);
   more.set("limit", data.next_limit);
   const drawMore = h("a", { href: url("/graph", more), "data-key": "more", onclick: onMore }, "Draw more");
-  const picture = await drawing(data, { signal, memory, onTap: toggleNote, wheelZooms: true });
+  const onTap = (node) => setExpanded(node, !isExpanded(node));
+  const picture = await drawing(data, { signal, memory, onTap, wheelZooms: true });
   const title = `Around ${centres[0].title}${centres.length > 1 ? ` and ${centres.length - 1} more` : ""}`;
   const side = h(
     "div.side.graph-side",

@@ -68,8 +68,14 @@ export async function search({ parameters, signal, go, memory }) {
 
   const found = await ask("search", parameters, { signal });
   const address = (changes) => url("/search", { ...Object.fromEntries(parameters), ...changes });
-  const button = (label, key, changes) =>
-    h("button.small", { "data-key": key, onclick: () => go(address(changes), { stay: true }) }, label);
+  const choose = (changes) => go(address(changes), { stay: true });
+  const button = (label, onclick) => h("button.small", { onclick }, label);
+
+  // The button is gone from the longer list, so the keyboard goes on from the last result that it had.
+  function showMore() {
+    hits.at(-1).querySelector("a").focus({ preventScroll: true });
+    choose({ limit: found.next_limit });
+  }
 
   function unknownWord([word, better]) {
     const whole = (part) => (part.toLowerCase() === word ? better : part);
@@ -93,14 +99,14 @@ export async function search({ parameters, signal, go, memory }) {
     found.deprecated > 0 &&
       hint(
         `Left out: ${count(found.deprecated, "deprecated note")}. `,
-        button("Include deprecated notes", "deprecated", { "include-deprecated": 1 }),
+        button("Include deprecated notes", () => choose({ "include-deprecated": 1 })),
       ),
     hits.length > 0 && h("ol.rows.hits", { "data-skip": "the results" }, hits),
     cut &&
       muted(
         cut,
         found.next_limit
-          ? button("Show more", `more ${hits.length}`, { limit: found.next_limit })
+          ? button("Show more", showMore)
           : [h("code", {}, "kg2rdf search --limit"), " lists more."],
       ),
   );
