@@ -1,8 +1,9 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import pyoxigraph as ox
 
@@ -18,6 +19,7 @@ from kg2rdf.session.snapshot import Snapshot
 
 Json = dict[str, Any]
 _BATCH = 500  # given many more VALUES, Oxigraph scans the graph instead
+_spellings: WeakKeyDictionary[Snapshot, dict[str, list[str]]] = WeakKeyDictionary()
 
 
 class Edge(NamedTuple):
@@ -54,16 +56,21 @@ def type_key(name: str) -> str:
     return field_key(wanted_type(name))
 
 
+def by_type_key(names: Iterable[str]) -> dict[str, list[str]]:
+    return grouped((type_key(name), name) for name in sorted(set(names)))
+
+
 def _types_query(snapshot: Snapshot) -> str:
     field = ox.NamedNode(field_iri(snapshot.settings.type_field))
     return bind(named_query("graph/types").text, {"field": field})
 
 
 def type_spellings(snapshot: Snapshot) -> dict[str, list[str]]:
-    """By `type_key`: how the schema and the notes spell each of the vault's types."""
-    written = {name for _, name, *_ in snapshot.dataset(infer=False).select(_types_query(snapshot))}
-    names = sorted(written.union(snapshot.model.ontology.node_types))
-    return dict(grouped((type_key(name), name) for name in names))
+    """By `type_key`: how the schema and the notes spell each of the vault's types. Every page asks for it."""
+    if snapshot not in _spellings:
+        written = {name for _, name, *_ in snapshot.dataset(infer=False).select(_types_query(snapshot))}
+        _spellings[snapshot] = by_type_key([*written, *snapshot.model.ontology.node_types])
+    return _spellings[snapshot]
 
 
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:

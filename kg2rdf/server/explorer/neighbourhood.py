@@ -16,6 +16,7 @@ from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import (
     Edge,
     Json,
+    by_type_key,
     cards,
     edges_from,
     edges_to,
@@ -72,13 +73,9 @@ def _neighbours(centre: str, edges: Iterable[Edge], known: Mapping[str, Json]) -
     return list(dict.fromkeys(ends[e] for e in sorted(ends, key=ranks.__getitem__) if ends[e] != centre))
 
 
-def _spellings(names: Iterable[str]) -> dict[str, list[str]]:
-    return dict(grouped((type_key(name), name) for name in sorted(set(names))))
-
-
 def _filters(there: Sequence[str], drawn: Sequence[str], hidden: Hidden) -> list[Json]:
     """A row for each type that is there or is hidden. The lists name a type once for each note or edge."""
-    totals, counts, spelt = Counter(there), Counter(drawn), _spellings(there)
+    totals, counts, spelt = Counter(there), Counter(drawn), by_type_key(there)
     return [
         {
             "name": names[0],
@@ -96,13 +93,19 @@ def _unmatched(parameter: str, hidden: Hidden, used: Collection[str]) -> Iterato
         yield f'{parameter} "{given}" matches nothing in the vault.{did_you_mean(given, used)}'
 
 
-def _filter_notices(snapshot: Snapshot, hidden_edges: Hidden, hidden_types: Hidden) -> Iterator[str]:
-    if hidden_edges:
+def _edge_notices(snapshot: Snapshot, hidden: Hidden, here: Iterable[str]) -> Iterator[str]:
+    """The whole graph is read only for a name that no edge here has."""
+    if hidden.keys() - by_type_key([_LINK, *here]).keys():
         rows = snapshot.dataset().select(package_query("server/explorer", "edges-in-use"))
-        yield from _unmatched("hide-edge", hidden_edges, [_LINK, *(edge_name(edge) for (edge,) in rows)])
-    if hidden_types:
-        names = [names[0] for names in type_spellings(snapshot).values()]
-        yield from _unmatched("hide-type", hidden_types, [_UNTYPED, _MISSING, _ATTACHMENT, *names])
+        yield from _unmatched("hide-edge", hidden, [_LINK, *(edge_name(edge) for (edge,) in rows)])
+
+
+def _type_notices(snapshot: Snapshot, hidden: Hidden, neighbours: Iterable[Json]) -> Iterator[str]:
+    used = [names[0] for names in type_spellings(snapshot).values()] if hidden else []
+    yield from _unmatched("hide-type", hidden, [_UNTYPED, _MISSING, _ATTACHMENT, *used])
+    for key, names in by_type_key(name for card in neighbours for name in card["types"]).items():
+        if key in hidden:
+            yield f'Notes that are also "{names[0]}" stay: a note is hidden by the type of its colour.'
 
 
 def neighbourhood(
@@ -119,7 +122,7 @@ def neighbourhood(
             f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
         )
     centres = grouped((snapshot.iris.of(locate(snapshot, name)), name) for name in names)
-    hidden_edges, hidden_types = _spellings(hide_edges), _spellings(hide_types)
+    hidden_edges, hidden_types = by_type_key(hide_edges), by_type_key(hide_types)
 
     def visible(edges: set[Edge]) -> list[Edge]:
         hidden = {label for label in set(map(_label, edges)) if type_key(label) in hidden_edges}
@@ -139,8 +142,7 @@ def neighbourhood(
     between = sorted(visible(among), key=lambda e: (e.inferred, not e.type, e))
     drawn = [e for e in kept if e.source in shown and e.target in shown] + between[:MOST_BETWEEN]
 
-    further = {name for iri in shown.keys() - centres for name in known[iri]["types"][1:]}
-    second = sorted(name for name in further if type_key(name) in hidden_types)
+    labels = list(map(_label, near | among))
     too_many = [f"limit is at most {MOST_NEIGHBOURS}, not {limit:,}."] if limit > MOST_NEIGHBOURS else []
     return {
         "nodes": [
@@ -160,16 +162,13 @@ def neighbourhood(
         "inferred": infer,
         "next_limit": min(max(2 * limit, 30), MOST_NEIGHBOURS) if limit < MOST_NEIGHBOURS else None,
         "most_centres": MOST_CENTRES,
-        "edge_types": _filters(list(map(_label, near | among)), list(map(_label, drawn)), hidden_edges),
+        "edge_types": _filters(labels, list(map(_label, drawn)), hidden_edges),
         "note_types": _filters(
             list(map(_kind, known.values())), [_kind(known[iri]) for iri in shown], hidden_types
         ),
         "notices": [
-            *_filter_notices(snapshot, hidden_edges, hidden_types),
-            *(
-                f'Notes that are also "{name}" stay: a note is hidden by the type of its colour.'
-                for name in second
-            ),
+            *_edge_notices(snapshot, hidden_edges, labels),
+            *_type_notices(snapshot, hidden_types, (known[iri] for iri in shown if iri not in centres)),
             *too_many,
         ],
     }

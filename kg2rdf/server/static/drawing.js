@@ -71,8 +71,9 @@ function labeller(graph, remark, signal) {
   function pointAt(target) {
     focus = target;
     graph.batch(() => {
-      graph.elements().removeClass("near far");
+      graph.elements().removeClass("focus near far");
       const near = target?.isNode() ? target.closedNeighborhood() : target;
+      target?.addClass("focus");
       near?.addClass("near");
       if (target?.isNode()) graph.elements().difference(near).addClass("far");
     });

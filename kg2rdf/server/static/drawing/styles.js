@@ -36,7 +36,8 @@ export function styles(zoom) {
       "background-color": "data(colour)",
     },
     "node[?corners]": { shape: "polygon", "shape-polygon-points": "data(corners)" },
-    "node[?centre]": { ...size(28), "font-weight": "bold" },
+    "node[?centre]": { ...size(28), "font-weight": "bold", "z-index": 1 },
+    "node.focus": { "z-index": 2 },
     "node[!path]": {
       ...size(14),
       "background-opacity": 0,
