@@ -36,7 +36,10 @@ function elementsOf({ nodes, edges }) {
 }
 
 function zoomBy(graph, factor) {
-  graph.zoom({ level: graph.zoom() * factor, renderedPosition: { x: graph.width() / 2, y: graph.height() / 2 } });
+  graph.zoom({
+    level: graph.zoom() * factor,
+    renderedPosition: { x: graph.width() / 2, y: graph.height() / 2 },
+  });
 }
 
 function steer(graph, fit, event) {
@@ -60,7 +63,8 @@ function labeller(graph, remark, signal) {
     if (styledFor !== wanted) graph.style(styles(graph.zoom()));
     styledFor = wanted;
     const unnamed = placeLabels(graph, focus);
-    if (!focus) fill(remark, unnamed > 0 && `No room for ${count(unnamed, "name")}. Zoom in, or point at a note.`);
+    if (!focus)
+      fill(remark, unnamed > 0 && `No room for ${count(unnamed, "name")}. Zoom in, or point at a note.`);
   }
 
   function soon() {
@@ -125,7 +129,8 @@ export async function drawing(data, { signal, onTap, wheelZooms, memory = {} }) 
       elements: elementsOf(data),
       style: [],
       layout: { name: "preset", fit: false },
-      pixelRatio: Math.max(2, devicePixelRatio), // at 1, labels are blurred
+      // At 1 labels are blurred, and at 2 many edges are slow to paint.
+      pixelRatio: Math.max(data.edges.length < 500 ? 2 : 1, devicePixelRatio),
       minZoom: 0.05,
       maxZoom: 4,
       autounselectify: true,

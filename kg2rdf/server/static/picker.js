@@ -7,17 +7,24 @@ const PAUSE_MS = 80;
 const COMPOSING = 229; // Safari ends a composition before the key that ended it arrives, and marks that key so
 let made = 0;
 
-function remarkOn({ notes, matching }) {
-  if (!notes.length) return "No note has such a name.";
+function remarkOn({ notes, matching }, searches) {
+  if (!notes.length) return ["No note has such a name.", searches && " Enter searches their text."];
   if (!matching) return "No note has such a name. These come nearest:";
-  return matching > notes.length && `The first ${notes.length} of ${number(matching)} names. Type more for fewer.`;
+  return (
+    matching > notes.length && `The first ${notes.length} of ${number(matching)} names. Type more for fewer.`
+  );
 }
 
 export function notePicker(attributes, onPick = (note, input) => (input.value = note.path)) {
   const id = `suggestions-${made++}`;
   const list = h("ul", { id, role: "listbox", "aria-label": "Notes" });
   const remark = h("p", { role: "status" });
-  const popup = h("div.suggestions", { hidden: true, onmousedown: (event) => event.preventDefault() }, remark, list);
+  const popup = h(
+    "div.suggestions",
+    { hidden: true, onmousedown: (event) => event.preventDefault() },
+    remark,
+    list,
+  );
   const combobox = {
     role: "combobox",
     "aria-controls": id,
@@ -79,7 +86,7 @@ export function notePicker(attributes, onPick = (note, input) => (input.value = 
     await new Promise((resume) => setTimeout(resume, PAUSE_MS));
     if (signal.aborted) return;
     const [found, said] = await ask("suggest", { q: text }, { signal }).then(
-      (answer) => [answer.notes, remarkOn(answer)],
+      (answer) => [answer.notes, remarkOn(answer, input.closest("#search"))],
       (error) => [[], h("span.error", {}, `No suggestions could be had. ${error.message}`)],
     );
     if (!signal.aborted) text === input.value ? offer(text, found, said) : close();

@@ -10,7 +10,11 @@ export function arranger(graph, memory) {
   let isOurs = false; // whether a move is made here, and not by the reader
 
   const remember = (changes) => (memory.drawing = { ...memory.drawing, ...changes });
-  const windowNow = () => ({ zoom: graph.zoom(), pan: { ...graph.pan() }, size: [graph.width(), graph.height()] });
+  const windowNow = () => ({
+    zoom: graph.zoom(),
+    pan: { ...graph.pan() },
+    size: [graph.width(), graph.height()],
+  });
 
   function quietly(act) {
     isOurs = true;
@@ -44,10 +48,15 @@ export function arranger(graph, memory) {
     const [width, height] = [graph.width(), graph.height()];
     const saved = (places = {}) => Object.entries(places).filter(([id]) => graph.hasElementWithId(id));
     const around = first.neighborhood("node").difference(first);
-    const start = afresh ? ring(first, around, { width, height, labelWidth: labelWidthIn(width) }) : saved(before.places);
+    const start = afresh
+      ? ring(first, around, { width, height, labelWidth: labelWidthIn(width) })
+      : saved(before.places);
     const places = new Map([...start, ...saved(before.dragged)]);
     const centres = nodes.filter("[?centre]");
-    fillIn([...centres.toArray().flatMap((centre) => [centre, ...centre.neighborhood("node")]), ...nodes], places);
+    fillIn(
+      [...centres.toArray().flatMap((centre) => [centre, ...centre.neighborhood("node")]), ...nodes],
+      places,
+    );
     return places;
   }
 
@@ -69,7 +78,10 @@ export function arranger(graph, memory) {
     remember({ address, places: Object.fromEntries(places) });
     if (!before.pan) return fit();
 
-    const pan = { x: before.pan.x + (graph.width() - width) / 2, y: before.pan.y + (graph.height() - height) / 2 };
+    const pan = {
+      x: before.pan.x + (graph.width() - width) / 2,
+      y: before.pan.y + (graph.height() - height) / 2,
+    };
     quietly(() => graph.viewport({ zoom: before.zoom, pan }));
     remember(windowNow());
     const news = added.union(added.neighborhood("node[?centre]"));
@@ -79,7 +91,8 @@ export function arranger(graph, memory) {
 
   graph.on("viewport", () => isOurs || remember({ ...windowNow(), steered: true }));
   graph.on("position", "node", ({ target }) => {
-    if (!isOurs) remember({ dragged: { ...memory.drawing.dragged, [target.id()]: { ...target.position() } } });
+    if (!isOurs)
+      remember({ dragged: { ...memory.drawing.dragged, [target.id()]: { ...target.position() } } });
   });
   graph.on("dragfree", () => graph.batch(() => bendEdges(graph)));
   return { arrange, fit };

@@ -33,7 +33,7 @@ function firstLine(text, width) {
 
 function wrapped(title, width, mostLines) {
   const lines = [];
-  for (let rest = title.trim().replace(/\s+/g, " "); rest && lines.length < mostLines; ) {
+  for (let rest = title.trim().replace(/\s+/g, " "); rest && lines.length < mostLines;) {
     const isLast = lines.length === mostLines - 1 && ruler.measureText(rest).width > width;
     const [line, after] = firstLine(rest, isLast ? width - FONT.node : width);
     lines.push(isLast ? `${line}…` : line);
@@ -85,7 +85,11 @@ export function placeLabels(graph, focus) {
   function put(element, candidates, insists) {
     const open = candidates.filter(
       ({ box }) =>
-        box.x1 >= 0 && box.y1 >= 0 && box.x2 <= width && box.y2 <= height && !labels.some((b) => overlap(b, box)),
+        box.x1 >= 0 &&
+        box.y1 >= 0 &&
+        box.x2 <= width &&
+        box.y2 <= height &&
+        !labels.some((b) => overlap(b, box)),
     );
     const found = open.find(({ box }) => !dots.some((dot) => overlap(dot, box))) ?? (insists && open[0]);
     if (!found) return;
@@ -107,7 +111,10 @@ export function placeLabels(graph, focus) {
     const candidates = sizes.flatMap((label) =>
       sides.map((name) => {
         const [side, wide, high] = [SIDES[name], label.width + slack, label.height + slack];
-        const middle = { x: x + side.x * (radius + wide / 2 + 0.5), y: y + side.y * (radius + high / 2 + 0.5) };
+        const middle = {
+          x: x + side.x * (radius + wide / 2 + 0.5),
+          y: y + side.y * (radius + high / 2 + 0.5),
+        };
         // At the edge of the picture, a label above or below slides in.
         const slide = side.x ? 0 : Math.max(wide / 2 + 1, Math.min(width - wide / 2 - 1, x)) - x;
         const data = { label: label.text, halign: side.halign, valign: side.valign };
@@ -128,7 +135,12 @@ export function placeLabels(graph, focus) {
       const sag = (-2 * share ** 2 * edge.data("bend")) / length; // to stay on a bent line
       const [runX, runY] = [to.x - from.x, to.y - from.y];
       const [dx, dy] = [share * runX - sag * runY, share * runY + sag * runX];
-      const box = boxAt(middle.x + dx * zoom, middle.y + dy * zoom, label.width + slack, label.height + slack);
+      const box = boxAt(
+        middle.x + dx * zoom,
+        middle.y + dy * zoom,
+        label.width + slack,
+        label.height + slack,
+      );
       return { box, data: { label: label.text, dx, dy } };
     });
     put(edge, candidates, edge === focus);

@@ -52,13 +52,15 @@ function apartFrom(taken) {
 // Adds each note that has no place, at the nearest free one to a note that it is joined to.
 export function fillIn(nodes, places) {
   const taken = [...places.values()];
-  const isFree = (spot) => taken.every(({ x, y }) => Math.abs(y - spot.y) > ROOM.y || Math.abs(x - spot.x) > ROOM.x);
+  const isFree = (spot) =>
+    taken.every(({ x, y }) => Math.abs(y - spot.y) > ROOM.y || Math.abs(x - spot.x) > ROOM.x);
   const searches = new Map();
   for (const node of nodes) {
     if (places.has(node.id())) continue;
     const placed = node.neighborhood("node").filter((other) => places.has(other.id()));
     const anchor = (placed.filter("[?centre]")[0] ?? placed[0])?.id();
-    if (!searches.has(anchor) || !anchor) searches.set(anchor, spiral(places.get(anchor) ?? apartFrom(taken)));
+    if (!searches.has(anchor) || !anchor)
+      searches.set(anchor, spiral(places.get(anchor) ?? apartFrom(taken)));
     let spot;
     do spot = searches.get(anchor).next().value;
     while (!isFree(spot));

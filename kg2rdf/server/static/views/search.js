@@ -58,7 +58,8 @@ function fillBox(words, memory, signal) {
 export async function search({ parameters, signal, go, memory }) {
   const words = (parameters.get("q") ?? "").trim();
   const type = (parameters.get("type") ?? "").trim();
-  const title = [words && `Search: ${words}`, type && `Type: ${type}`].filter(Boolean).join(" · ") || "Search";
+  const title =
+    [words && `Search: ${words}`, type && `Type: ${type}`].filter(Boolean).join(" · ") || "Search";
   const view = (...children) => ({
     title,
     content: h("div.narrow", {}, h("h1", {}, title), children),
