@@ -53,10 +53,11 @@ export function arranger(graph, memory) {
       : saved(before.places);
     const places = new Map([...start, ...saved(before.dragged)]);
     const centres = nodes.filter("[?centre]");
-    fillIn(
-      [...centres.toArray().flatMap((centre) => [centre, ...centre.neighborhood("node")]), ...nodes],
-      places,
-    );
+    const inTurn = [
+      ...centres.toArray().flatMap((centre) => [centre, ...centre.neighborhood("node")]),
+      ...nodes,
+    ];
+    fillIn(inTurn, places, width / height);
     return places;
   }
 

@@ -20,26 +20,28 @@ function measure(lines, size) {
   return { text: lines.join("\n"), width, height: lines.length * size * FONT.lineHeight };
 }
 
-// The first line that fits, cut at a space if there is one, and the rest.
-function firstLine(text, width) {
+function startThatFits(text, width) {
   let end = 0;
   for (const { index, segment } of graphemes.segment(text)) {
     if (end && ruler.measureText(text.slice(0, index + segment.length)).width > width) break;
     end = index + segment.length;
   }
-  const space = end < text.length ? text.lastIndexOf(" ", end) : -1;
-  return [text.slice(0, space > 0 ? space : end), text.slice(space > 0 ? space + 1 : end)];
+  return text.slice(0, end);
 }
 
+// Lines end at a space or a hyphen where they can. The last is filled to its end.
 function wrapped(title, width, mostLines) {
   const lines = [];
-  for (let rest = title.trim().replace(/\s+/g, " "); rest && lines.length < mostLines;) {
-    const isLast = lines.length === mostLines - 1 && ruler.measureText(rest).width > width;
-    const [line, after] = firstLine(rest, isLast ? width - FONT.node : width);
-    lines.push(isLast ? `${line}…` : line);
-    rest = after;
+  let rest = title.trim().replace(/\s+/g, " ");
+  const isTooLong = () => ruler.measureText(rest).width > width;
+  while (lines.length < mostLines - 1 && isTooLong()) {
+    const start = startThatFits(rest, width);
+    const end = Math.max(rest.lastIndexOf(" ", start.length), start.lastIndexOf("-")) + 1 || start.length;
+    lines.push(rest.slice(0, end).trimEnd());
+    rest = rest.slice(end).trimStart();
   }
-  return measure(lines.length ? lines : [" "], FONT.node);
+  lines.push(isTooLong() ? `${startThatFits(rest, width - FONT.node).trimEnd()}…` : rest);
+  return measure(lines, FONT.node);
 }
 
 const boxAt = (x, y, width, height) => ({

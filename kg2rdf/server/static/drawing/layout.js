@@ -36,21 +36,25 @@ export function ring(centre, around, { width, height, labelWidth }) {
   return places;
 }
 
-function* spiral({ x, y }) {
+// `shape` is the drawing's width over its height, which new notes should fill.
+function* spiral({ x, y }, shape) {
+  const stretch = Math.sqrt(Math.max(0.6, Math.min(1.4, shape)));
   for (let step = 24; ; step++) {
     const [reach, angle] = [Math.sqrt(step), step * GOLDEN_ANGLE];
-    yield { x: x + Math.cos(angle) * reach * 30, y: y + Math.sin(angle) * reach * 22 };
+    yield { x: x + Math.cos(angle) * reach * 26 * stretch, y: y + (Math.sin(angle) * reach * 26) / stretch };
   }
 }
 
 // A centre that is joined to nothing yet needs room for its own neighbours.
-function apartFrom(taken) {
+function apartFrom(taken, shape) {
   const [right, bottom] = ["x", "y"].map((axis) => Math.max(0, ...taken.map((place) => place[axis])));
-  return right > 2 * bottom ? { x: 0, y: bottom + 2 * ROOM.y } : { x: right + 2 * ROOM.x, y: 0 };
+  return right + ROOM.x > shape * (bottom + 2 * ROOM.y)
+    ? { x: 0, y: bottom + 2 * ROOM.y }
+    : { x: right + 2 * ROOM.x, y: 0 };
 }
 
 // Adds each note that has no place, at the nearest free one to a note that it is joined to.
-export function fillIn(nodes, places) {
+export function fillIn(nodes, places, shape) {
   const taken = [...places.values()];
   const isFree = (spot) =>
     taken.every(({ x, y }) => Math.abs(y - spot.y) > ROOM.y || Math.abs(x - spot.x) > ROOM.x);
@@ -60,7 +64,7 @@ export function fillIn(nodes, places) {
     const placed = node.neighborhood("node").filter((other) => places.has(other.id()));
     const anchor = (placed.filter("[?centre]")[0] ?? placed[0])?.id();
     if (!searches.has(anchor) || !anchor)
-      searches.set(anchor, spiral(places.get(anchor) ?? apartFrom(taken)));
+      searches.set(anchor, spiral(places.get(anchor) ?? apartFrom(taken, shape), shape));
     let spot;
     do spot = searches.get(anchor).next().value;
     while (!isFree(spot));
