@@ -43,10 +43,11 @@ def html_links(text: str, masked: str) -> Iterator[Link]:
                 yield Link(*parts, 0, start, end, False, embed, HTML)
 
 
-def html_ids(text: str, masked: str) -> Iterator[str]:
+def html_ids(text: str, masked: str) -> Iterator[tuple[str, int]]:
+    """Each with where it starts."""
     for element, key, start, end in _attributes(masked):
         if key == "id" or (element, key) == ("a", "name"):
-            yield unescape_entities(text[start:end])
+            yield unescape_entities(text[start:end]), start
 
 
 def html_headings(html: str) -> Iterator[str]:

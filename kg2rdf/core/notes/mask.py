@@ -104,9 +104,7 @@ def _starts_line(text: str, position: int) -> bool:
     return bool(_LINE_START(text[max(0, position - 80) : position].rpartition("\n")[2]))
 
 
-def _without_spans(text: str) -> str:
-    if "$" not in text and "\\" not in text and not ("<" in text and _MAY_OPEN(text)):
-        return text
+def _spans(text: str) -> Iterator[tuple[int, int]]:
     never_closed: set[str] = set()  # so that a run of openers does not search to the end once each
 
     def past(closer: str, start: int) -> int:
@@ -115,7 +113,7 @@ def _without_spans(text: str) -> str:
             never_closed.add(closer)
         return found.end() if found else 0
 
-    parts, kept, position = [], 0, 0
+    position = 0
     while opener := _OPENER.search(text, position):
         start, position = opener.span()
         if opener[1]:
@@ -131,16 +129,34 @@ def _without_spans(text: str) -> str:
         else:
             end = position if opener[0][0] == "\\" else 0
         if end:
-            parts += [text[kept:start], _blank(text[start:end])]
-            kept = position = end
+            yield start, end
+            position = end
+
+
+def _without_spans(text: str) -> str:
+    if "$" not in text and "\\" not in text and not ("<" in text and _MAY_OPEN(text)):
+        return text
+    parts, kept = [], 0
+    for start, end in _spans(text):
+        parts += [text[kept:start], _blank(text[start:end])]
+        kept = end
     return "".join([*parts, text[kept:]])
+
+
+def _body_without_code(body: str) -> str:
+    if len(body) > _PIECE and _may_hold_code(body):
+        return "".join(_pieces_without_code(body))
+    return _without_code(body)
 
 
 def mask(body: str) -> str:
     """`body`, the same length and with the same line ends, but with BLANK wherever nothing counts."""
-    if len(body) > _PIECE and _may_hold_code(body):
-        return _without_spans("".join(_pieces_without_code(body)))
-    return _without_spans(_without_code(body))
+    return _without_spans(_body_without_code(body))
+
+
+def masked_spans(body: str) -> list[tuple[int, int]]:
+    """What `mask` blanks other than Markdown's code: math, escapes, rendered answers, and HTML's comments and code."""
+    return list(_spans(_body_without_code(body)))
 
 
 def comment_spans(masked: str) -> list[tuple[int, int]]:
