@@ -17,13 +17,16 @@ from kg2rdf.base.errors import Kg2rdfError
 TOKEN_VARIABLE = "KG2RDF_SERVE_TOKEN"
 _SHORTEST_TOKEN = 16
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+# Cytoscape and CodeMirror write styles. Scripts come only from this server's files.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _FENCE = {
-    # Cytoscape and CodeMirror write styles. Scripts come only from this server's files.
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",  # or a browser looks up each site that a note links to
     "Cache-Control": "no-store",
 }
 
@@ -107,7 +110,10 @@ def guarded(app: ASGIApp, access: Access, views: Sequence[str]) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         async def fenced(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_FENCE)
+                headers = MutableHeaders(scope=message)
+                headers.update(_FENCE)
+                # An answer may bring a policy of its own, and a browser then holds it to both.
+                headers.append("Content-Security-Policy", _POLICY)
             await send(message)
 
         opens_view = scope["method"] == "GET" and scope["path"] in views

@@ -159,3 +159,34 @@ def test_nothing_from_outside_the_vault_is_served(make_vault, tmp_path):
             raw.request("GET", path)
             assert raw.getresponse().status == 404
             raw.close()
+
+
+def test_only_the_vaults_own_pictures_are_served(make_vault, tmp_path):
+    outside = write_files(tmp_path / "outside", {"out.png": "zebra"})
+    hidden = [".dot.png", ".git/in.png", "private/in.png", "node_modules/in.png", "text.txt", "page.html"]
+    settings = {"kg2rdf.toml": 'exclude = ["private"]\n', "pictures/a b.PNG": "picture", "a.svg": "<svg/>"}
+    root = make_vault(dict.fromkeys([*hidden, "swapped.png"], "zebra") | settings | {"A.md": "zebra"})
+    leading_to = [outside / "out.png", *(root / path for path in [*hidden, "A.md", "pictures"])]
+    links = [f"link{number}.png" for number in range(len(leading_to))]
+    for link, target in zip(links, leading_to, strict=True):
+        (root / link).symlink_to(target)
+    (root / "folder").symlink_to(outside)
+    (root / "same.png").symlink_to(root / "pictures/a b.PNG")
+    refused = [*hidden, *links, "A.md", "folder/out.png", "../outside/out.png", f"{outside}/out.png"]
+    (root / "B.md").write_text(" ".join(f"![[{path}]]" for path in refused if path != "A.md"))
+    with serving(root) as served:
+        (root / "swapped.png").unlink()
+        (root / "swapped.png").symlink_to(outside / "out.png")
+        for path in (*refused, "swapped.png", "pictures/../a.svg", "", "a.svg\0"):
+            response = served.http.get("/_/picture", params={"path": path})
+            assert (response.status_code, "zebra" in response.text) == (404, False), path
+        assert "/_/picture" not in str(served.data("note", name="B")["text"])
+        for path in ("pictures/a b.PNG", "same.png"):
+            response = served.http.get("/_/picture", params={"path": path})
+            assert (response.text, response.headers["content-type"]) == ("picture", "image/png")
+        policies = served.http.get("/_/picture?path=a.svg").headers.get_list("content-security-policy")
+        assert policies[0].startswith("sandbox; default-src 'none'") and "frame-ancestors" in policies[1]
+        assert (
+            served.http.get("/_/picture?path=a.svg", headers={"Sec-Fetch-Site": "cross-site"}).status_code
+            == 403
+        )

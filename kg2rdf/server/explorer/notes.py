@@ -1,57 +1,33 @@
 """A note's page: its fields, text, edges and links."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from starlette.requests import Request
 from starlette.routing import Route
 
-from kg2rdf.base.errors import Kg2rdfError
-from kg2rdf.base.paths import on_disk, real_path_inside
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.paths import on_disk
 from kg2rdf.base.text import fold
 from kg2rdf.base.yamltree import Node
+from kg2rdf.core.mapping.facts import FIELD, NoteFacts
+from kg2rdf.core.mapping.facts import Edge as WrittenEdge
 from kg2rdf.core.mapping.references import target_of
-from kg2rdf.core.notes.links import INLINE, REFERENCE, Link
-from kg2rdf.core.notes.note import GRAPH_KEYS, Note
 from kg2rdf.server.backend import Backend
+from kg2rdf.server.explorer import pictures
 from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
-from kg2rdf.server.explorer.routing import (
-    json_route,
-    reading,
-)
+from kg2rdf.server.explorer.rendering.elements import Element
+from kg2rdf.server.explorer.rendering.marking import Marker
+from kg2rdf.server.explorer.rendering.targets import Targets
+from kg2rdf.server.explorer.rendering.text import Place, note_text
+from kg2rdf.server.explorer.rendering.values import Values
+from kg2rdf.server.explorer.routing import json_route, on_snapshot, texts, whole_number
 from kg2rdf.session.snapshot import Snapshot
 
-_MOST_CHARACTERS = 200_000
 _MOST_ROWS = 500
-_DETAILS = ("confidence", "status", "start", "end", "evidence", "note")
-
-
-def _plain(node: Node) -> str:
-    values = (item.data() for item in node.items())
-    return ", ".join(v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values)[:2000]
-
-
-def _label(written: str, link: Link) -> str:
-    """A definition and an address in HTML are shown as they are written."""
-    if link.wiki:
-        return written[2:-2].rpartition("|")[2]
-    if link.form == REFERENCE:
-        return written[1:].rpartition("][")[0] or written[1:-1]
-    return written[1:].rpartition("](")[0] if link.form == INLINE else written
-
-
-def _pieces(snapshot: Snapshot, note: Note, body: str) -> Iterator[str | Json]:
-    """The text, cut at each link to a note."""
-    done = 0
-    for link in note.body.links:
-        target = snapshot.names.resolve(link.name, note.path)
-        if done <= link.start and link.end <= len(body) and not target.attachment:
-            yield body[done : link.start]
-            yield {"title": _label(body[link.start : link.end], link) or link.name, "path": target.path}
-            done = link.end
-    yield body[done:]
+_Entry = tuple[str, int, Element]
 
 
 def _listed(rows: Iterable[Json]) -> Json:
@@ -61,44 +37,75 @@ def _listed(rows: Iterable[Json]) -> Json:
     return {"rows": ordered[:_MOST_ROWS], "count": len(ordered)}
 
 
-def note_page(snapshot: Snapshot, name: str) -> Json:
-    path, root = locate(snapshot, name), snapshot.settings.root
-    if not real_path_inside(root, path):  # it became a symlink since the last scan
-        raise Kg2rdfError("This leads out of the vault, so it is not served.", path)
-    iri = snapshot.iris.of(path)
-    facts = snapshot.facts(path)
-    note, body = facts.note, facts.note.body_text
+def _fields(facts: NoteFacts, values: Values, as_edges: set[Node | None]) -> Iterator[_Entry]:
+    """All that the frontmatter says and the rest of the page does not. `as_edges` are the targets shown as edges."""
+    note = facts.note
+    for key, node in note.frontmatter.items():
+        if key == "kg" and note.kg:
+            for name, inner in note.kg.items():
+                shown = values.note_with_id if name == "deprecated_by" else values.value
+                if inner.value and (name != "type" or facts.is_inert):
+                    yield f"kg.{name}" if name in note.frontmatter else name, inner.line, shown(inner)
+        elif key == "relationships":
+            if others := [item for item in node.items() if as_edges.isdisjoint(item.scalars())]:
+                yield key, node.line, values.value(Node(others, node.line))
+        elif node.value and not node.is_blank and (key != "title" or not note.written_title()):
+            yield key, node.line, values.field(key, node)
+
+
+def _details(values: Values, edges: Sequence[WrittenEdge]) -> Iterator[_Entry]:
+    for edge in edges:
+        for key, node in edge.entry.items():
+            if key not in ("type", "target") and node.value:
+                yield key, node.line, values.value(node)
+
+
+def note_page(snapshot: Snapshot, name: str, place: Place = Place()) -> Json:  # noqa: B008
+    path, targets, marker = locate(snapshot, name), Targets(snapshot), Marker(place.words)
+    facts, iri = targets.facts(path), snapshot.iris.of(path)
+    values = Values(targets, facts)
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
     known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
-    written = {
+    written = grouped(
         (
-            edge.type,
-            target_of(snapshot.names, path, edge, None) or snapshot.iris.missing(edge.target.text),
-        ): edge
-        for edge in reversed(facts.edges)
-    }
+            (
+                edge.type,
+                target_of(snapshot.names, path, edge, None) or snapshot.iris.missing(edge.target.text),
+            ),
+            edge,
+        )
+        for edge in facts.edges
+        if edge.form != FIELD and not edge.withdrawn
+    )
 
     def row(edge: Edge, other: str) -> Json:
-        shown: dict[str, Any] = {"edge": edge.type, "note": known[other], "iri": other}
-        if edge.source == iri and (own := written.get((edge.type, known[other]["path"] or other))):
-            shown["details"] = {key: _plain(own.entry[key]) for key in _DETAILS if key in own.entry}
-        return shown
+        return {"edge": edge.type, "note": known[other], "iri": other}
 
-    fields = {key: node for key, node in note.frontmatter.items() if key not in GRAPH_KEYS} | {
-        key: node for key, node in note.kg.items() if key != "type"
-    }
-    text = list(_pieces(snapshot, note, body[:_MOST_CHARACTERS]))
-    if facts.is_template and note.identity().unreadable:  # placeholders such as {{date}} are seldom YAML
-        text.insert(0, note.yaml_text[:_MOST_CHARACTERS] + "\n")
+    asserted, as_edges = (
+        _listed(row(e, e.target) for e in outgoing if e.type and not e.inferred),
+        set[Node | None](),
+    )
+    for shown in asserted["rows"]:
+        if own := written.get((shown["edge"], shown["note"]["path"] or shown["iri"])):
+            shown["lines"] = [edge.line for edge in own]
+            shown["details"] = marker.mark(values.mapping(_details(values, own))).json()
+            as_edges.update(edge.node for edge in own)
+    fields = marker.mark(values.mapping(_fields(facts, values, as_edges)))
+    in_heading = (
+        facts.note.written_title(),
+        *(kind.name for kind in facts.types[:1] if "type" in facts.note.kg),
+    )
     return {
         **known[iri],
+        **note_text(targets, path, place, marker),
+        "heading": marker.mark(Element("h1", known[iri]["title"], dir="auto")).json(),
+        "heading_lines": [1, *(fact.line for fact in in_heading if fact)],
+        "unmarked": [] if marker.marked else marker.words,
         "template": snapshot.settings.obsidian.is_template(path),
         "excluded": snapshot.settings.obsidian.is_excluded(path),
-        "obsidian": "obsidian://open?path=" + quote(on_disk(root, path), safe=""),
-        "fields": [[key, value] for key, node in fields.items() if (value := _plain(node))],
-        "text": text,
-        "cut": len(body) > _MOST_CHARACTERS,
-        "asserted": _listed(row(e, e.target) for e in outgoing if e.type and not e.inferred),
+        "obsidian": "obsidian://open?path=" + quote(on_disk(snapshot.settings.root, path), safe=""),
+        "fields": fields.json() if fields.children else None,
+        "asserted": asserted,
         "inferred": _listed(row(e, e.target) for e in outgoing if e.type and e.inferred),
         "incoming": _listed(row(e, e.source) for e in incoming if e.type and not e.inferred),
         "links": _listed(row(e, e.target) for e in outgoing if not e.type),
@@ -107,4 +114,12 @@ def note_page(snapshot: Snapshot, name: str) -> Json:
 
 
 def routes(backend: Backend) -> list[Route]:
-    return [json_route("/note", reading(backend, note_page, "name"))]
+    async def page(request: Request) -> Any:
+        name, anchor = texts(request, "name", "anchor")
+        words = tuple(request.query_params.getlist("mark"))
+        line, part = (
+            whole_number(request, key, 1) if key in request.query_params else 0 for key in ("line", "part")
+        )
+        return await backend.page(request, on_snapshot, note_page, name, Place(anchor, line, words, part))
+
+    return [json_route("/note", page), *pictures.routes(backend)]
