@@ -238,8 +238,13 @@ node_types:
       isbn: text
 """
     others = {"edge-ontology.yaml": ontology, "C.md": "---\ntype: book\nisbn: x1\n---\n"}
-    fields = [page_of("---\ntype: book\nauthor: B; Nobody\nsequel: x1\nother: B\n---\n", others)["fields"]]
-    assert (notes_linked(fields), texts(fields, "missing")) == (["B.md", "C.md"], ["Nobody"])
+    source = "---\ntype: book\nauthor: B; Nobody\nsequel: x1\nother: B\n---\n[sequel:: x1] (author:: C; B)"
+    page = page_of(source, others)
+    assert (notes_linked([page["fields"]]), texts([page["fields"]], "missing")) == (
+        ["B.md", "C.md"],
+        ["Nobody"],
+    )
+    assert notes_linked(page["text"]) == ["C.md", "C.md", "B.md"]
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,26 @@ const sizes = new Map();
 
 function picture({ src, alt, width }) {
   const [naturalWidth, naturalHeight] = sizes.get(src) ?? [];
-  const onload = ({ target }) => sizes.set(src, [target.naturalWidth, target.naturalHeight]);
+  function onload({ target }) {
+    sizes.set(src, [target.naturalWidth, target.naturalHeight]);
+    if (!width && naturalWidth) target.width = target.naturalWidth; // the file may have changed
+  }
   const onerror = ({ target }) =>
-    target.replaceWith(h("span.md-file", {}, h("span.md-remark", {}, "Picture that cannot be shown"), " ", alt));
+    target.replaceWith(
+      h("span.md-file", {}, h("span.md-remark", {}, "Picture that cannot be shown"), " ", alt),
+    );
   const shown = width ?? (naturalWidth || null);
   const height = naturalWidth ? Math.round((shown * naturalHeight) / naturalWidth) : null;
   // With the origin spelt out, so that the address does not inherit a password from the page's.
-  return h("img", { loading: "lazy", alt, width: shown, height, onload, onerror, src: location.origin + src });
+  return h("img", {
+    loading: "lazy",
+    alt,
+    width: shown,
+    height,
+    onload,
+    onerror,
+    src: location.origin + src,
+  });
 }
 
 // `here` is the page's own address, for the links between footnotes and their references.

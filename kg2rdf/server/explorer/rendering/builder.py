@@ -199,8 +199,9 @@ class Builder:
             self._top.add(self._embed(link, *without_size(wiki_label(written))))
         elif link:
             label = wiki_label(written) if link.wiki else written.removeprefix("]")
+            to = piece.reference and self._targets.names.with_value(*piece.reference)
             self._top.add(
-                self._targets.link(link._replace(embed=False), self._path, [label] if label else [])
+                self._targets.link(link._replace(embed=False), self._path, [label] if label else [], to)
             )
         elif piece.kind is Kind.WEB and not self._is_in("a"):
             self._top.add(web_link(html.unescape(written) if "&amp;" in written else written))

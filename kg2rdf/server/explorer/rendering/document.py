@@ -40,7 +40,7 @@ class Renderer:
 
     def source(self, path: str) -> Source:
         if path not in self._sources:
-            self._sources[path] = Source(self._targets.facts(path).note)
+            self._sources[path] = Source(self._targets.facts(path))
         return self._sources[path]
 
     def render(self, path: str, span: Span) -> Element:

@@ -11,10 +11,11 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from kg2rdf.core.mapping.facts import NoteFacts
+from kg2rdf.core.mapping.references import Reference, inline_items, links_in, pieces
 from kg2rdf.core.notes.body import Body, parse_body
-from kg2rdf.core.notes.links import DEFINITION, HTML, REFERENCE, Link
+from kg2rdf.core.notes.links import BARE, DEFINITION, HTML, REFERENCE, Link
 from kg2rdf.core.notes.mask import BLANK, RENDER_BEGIN, RENDER_END, comment_spans, mask, masked_spans
-from kg2rdf.core.notes.note import Note
 from kg2rdf.core.notes.strings import LineFinder
 from kg2rdf.server.explorer.rendering.web import bare_addresses
 
@@ -61,6 +62,7 @@ class StandIn(NamedTuple):
     link: Link | None = None
     spelling: str = "{}"
     """What the parser gets in its place."""
+    reference: Reference | None = None
 
     def moved(self, by: int) -> "StandIn":
         return self._replace(start=self.start + by, end=self.end + by)
@@ -109,6 +111,22 @@ def _recorded(text: str, masked: str, body: Body, first_line: int) -> Iterator[S
         yield StandIn(start, start + 1 + len(name), Kind.HIDDEN)
 
 
+def _by_value(facts: NoteFacts) -> Iterator[StandIn]:
+    """The plain values of inline fields that the schema reads as links."""
+    for inline in facts.note.inline_fields():
+        if (declared := facts.declared.by_key.get(inline.key)) and facts.edge_named_by(inline.key):
+            rule, done = declared.rule, 0
+            found = (
+                pair
+                for item in pieces(rule, inline_items(rule, inline))
+                for pair in links_in(facts, rule, item)
+            )
+            for link, reference in found:
+                if link.form == BARE and (at := inline.value.find(link.name, done)) >= 0:
+                    done = at + len(link.name)
+                    yield StandIn(at, done, Kind.PLAIN, link, reference=reference).moved(inline.value_start)
+
+
 def _apart(size: int, groups: Iterable[Sequence[StandIn]]) -> list[StandIn]:
     """In order. A group that overlaps an earlier one is left out whole."""
     taken, kept = bytearray(size), []
@@ -123,10 +141,11 @@ def _apart(size: int, groups: Iterable[Sequence[StandIn]]) -> list[StandIn]:
 class Source:
     """A note's body, with what its record says of it."""
 
-    def __init__(self, note: Note):
+    def __init__(self, facts: NoteFacts):
+        note = facts.note
         self.note, self.text, self.masked = note, note.body_text, mask(note.body_text)
         self._finder, self._first_line = LineFinder(self.text), note.body_line
-        found = _recorded(self.text, self.masked, note.body, note.body_line)
+        found = *_recorded(self.text, self.masked, note.body, note.body_line), *_by_value(facts)
         self._recorded = _apart(len(self.text), ([piece] for piece in found))
 
     @cached_property
@@ -158,9 +177,9 @@ class Source:
         return starts[index] if index < len(starts) else len(self.text)
 
 
-def _blanked(text: str, pieces: Iterable[StandIn]) -> str:
+def _blanked(text: str, taken: Iterable[StandIn]) -> str:
     chars = list(text)
-    for piece in pieces:
+    for piece in taken:
         chars[piece.start : piece.end] = BLANK * (piece.end - piece.start)
     return "".join(chars)
 

@@ -2,13 +2,26 @@
 
 import { dot } from "../colours.js";
 import { drawing } from "../drawing.js";
-import { count, edgeName, h, later, muted, noteLink, noteUrl, number, section, typeLink, url } from "../page.js";
+import {
+  count,
+  edgeName,
+  h,
+  later,
+  muted,
+  noteLink,
+  noteUrl,
+  number,
+  section,
+  typeLink,
+  url,
+} from "../page.js";
 import { arrive, build } from "../prose.js";
 import { ask } from "../server.js";
 import { noteReports } from "./findings.js";
 import { inferredRow } from "./proof.js";
 
 const FEWEST_IN_OUTLINE = 4;
+const PICTURES_AT_ONCE = 30; // any more wait until the reader comes near them
 const FOOTNOTE = /^\[\^\d+\](-back)?$/;
 const roomForOutline = matchMedia("(min-width: 1240px)");
 
@@ -33,7 +46,10 @@ function relations(page, signal) {
     list("Inferred edges", "rows.edges", page.inferred, (row) => inferredRow(page, row, signal)),
     list("Edges written in other notes", "rows.edges", page.incoming, incomingRow),
   ];
-  const links = [list("Links to", "links", page.links, linkRow), list("Linked from", "links", page.backlinks, linkRow)];
+  const links = [
+    list("Links to", "links", page.links, linkRow),
+    list("Linked from", "links", page.backlinks, linkRow),
+  ];
   if (![...lists, ...links].some(Boolean))
     return h("div.note-relations", {}, muted("It links to no note, and no note links to it."));
   return h("div.note-relations", { "data-skip": "edges and links" }, lists, h("div.note-links", {}, links));
@@ -80,7 +96,9 @@ function partLinks({ part, parts, path }) {
   const to = (other, label) =>
     other >= 1 && other <= parts && [" ", h("a", { href: url("/note", { name: path, part: other }) }, label)];
   const said = `This note is long, so it is shown in parts. This is part ${part} of ${parts}.`;
-  return parts > 1 && h("p.hint.note-parts", {}, said, to(part - 1, "Previous part"), to(part + 1, "Next part"));
+  return (
+    parts > 1 && h("p.hint.note-parts", {}, said, to(part - 1, "Previous part"), to(part + 1, "Next part"))
+  );
 }
 
 function notices({ astray, unmarked }) {
@@ -101,7 +119,9 @@ function fragment() {
 export async function note({ parameters, signal, go, memory }) {
   const [name, anchor] = [parameters.get("name") ?? "", fragment()];
   const footnote = FOOTNOTE.test(anchor) && anchor;
-  const asked = new URLSearchParams([...parameters].filter(([key]) => ["line", "mark", "part"].includes(key)));
+  const asked = new URLSearchParams(
+    [...parameters].filter(([key]) => ["line", "mark", "part"].includes(key)),
+  );
   asked.set("name", name);
   if (anchor && !footnote) asked.set("anchor", anchor);
   const [page, around] = await Promise.all([
@@ -115,18 +135,23 @@ export async function note({ parameters, signal, go, memory }) {
   );
   const here = url("/note", { name: page.path, part: page.parts > 1 ? page.part : null });
   const text = page.text.map((node) => build(node, here));
+  // The fields of a note that has nothing else take the text's place.
+  const fields = page.fields && h("div.note-fields", {}, section("Fields", null, build(page.fields)));
   const sheet = h(
     "article.note-sheet.panel",
     {},
     heading(page),
     notices(page),
     partLinks(page),
-    text.length ? h("div.text", { "data-skip": "the text" }, text) : muted("This note has no text."),
+    text.length
+      ? h("div.text", { "data-skip": "the text" }, text)
+      : fields || muted("This note has no text."),
     partLinks(page),
   );
+  for (const image of [...sheet.querySelectorAll("img")].slice(0, PICTURES_AT_ONCE)) image.loading = "eager";
   const beside = h(
     "div.note-beside",
-    { "data-skip": "the graph and fields" },
+    { "data-skip": "the graph" },
     h(
       "div.note-graph",
       {},
@@ -134,7 +159,7 @@ export async function note({ parameters, signal, go, memory }) {
       around.omitted > 0 && muted(`Not drawn: ${count(around.omitted, "more neighbour")}.`),
     ),
     later(noteReports(page.path, signal)),
-    page.fields && h("div.note-fields", {}, section("Fields", null, build(page.fields))),
+    text.length > 0 && fields,
   );
   let start;
   // A link to the place that the address already names, after the reader has scrolled away from it.
