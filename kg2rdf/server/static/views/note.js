@@ -161,10 +161,8 @@ export async function note({ parameters, signal, go, memory }) {
     later(noteReports(page.path, signal)),
     text.length > 0 && fields,
   );
+  const content = h("div.note-page", {}, outline(page), sheet, beside, relations(page, signal));
   let start;
-  // A link to the place that the address already names, after the reader has scrolled away from it.
-  const onclick = ({ target }) => target.closest("a")?.href === location.href && start?.scrollIntoView();
-  const content = h("div.note-page", { onclick }, outline(page), sheet, beside, relations(page, signal));
   function shown() {
     picture.draw();
     // With a notice that the place is not there, the page opens at that notice.
