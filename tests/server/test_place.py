@@ -18,7 +18,7 @@ def vault(make_vault):
 
 
 def paragraph(page, number):
-    return page.locator("main p", has_text=f"Paragraph {number} ")
+    return page.locator("main p", has_text=f"Paragraph {number} leads")
 
 
 def top_of(page, number):

@@ -6,8 +6,8 @@ import { ask } from "./server.js";
 // The editor is not here. It refuses what it does not know, since its rows would be wrong.
 const KNOWN = {
   "/": [],
-  "/search": ["q", "type"],
-  "/note": ["name", "line", "mark"],
+  "/search": ["q", "type", "limit", "include-deprecated"],
+  "/note": ["name", "line", "mark", "part"],
   "/type": ["name"],
   "/graph": ["note", "hide-type", "hide-edge", "inferred", "limit"],
   "/findings": ["code"],
