@@ -32,8 +32,9 @@ ReportedPaths = Annotated[list[Path] | None, argument("[PATH]...", "Report only 
 
 
 def _show(result: "Validation", format: str, root: Path) -> None:
-    from kg2rdf.cli.findings_text import coverage_lines, show_findings
+    from kg2rdf.cli.findings_text import show_findings
     from kg2rdf.core.validation import reports
+    from kg2rdf.session.coverage_wording import coverage_lines
 
     findings = result.findings
     if format == "text":

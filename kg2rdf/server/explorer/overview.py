@@ -1,37 +1,71 @@
-"""The front page's figures."""
+"""The front page's figures, and the table of each type."""
 
+from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.base.terms import edge_name
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.lookup import Json, cards, select, type_counts
-from kg2rdf.server.explorer.routing import (
-    json_route,
-    reading,
-)
+from kg2rdf.server.explorer.lookup import Json, cards, select
+from kg2rdf.server.explorer.paging import page_number
+from kg2rdf.server.explorer.parameters import refuse_others
+from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch, texts
+from kg2rdf.server.explorer.tables.columns import TITLE
+from kg2rdf.server.explorer.tables.members import VaultTypes
+from kg2rdf.server.explorer.tables.table import TableChoices, table
 from kg2rdf.session.snapshot import Snapshot
 
 _MOST = 12
-_MOST_TYPES = 30
+_FILTER = "f."
 
 
 def overview(snapshot: Snapshot) -> Json:
     linked = [(iri, links) for iri, links in select(snapshot, "most-linked") if snapshot.iris.path(iri)]
     edges = [(edge_name(edge), count) for edge, count in select(snapshot, "edge-types")]
-    paths = [path for path in snapshot.names.notes if not snapshot.settings.obsidian.sets_aside(path)]
-    top = dict(linked[:_MOST]) or {snapshot.iris.of(path): 0 for path in sorted(paths)[:_MOST]}
+    types = VaultTypes(snapshot)
+    top = dict(linked[:_MOST]) or dict.fromkeys(sorted(types.paths, key=types.paths.__getitem__)[:_MOST], 0)
     return {
-        "notes": len(paths),
-        "set_aside": len(snapshot.names.notes) - len(paths),
+        "notes": len(types.paths),
+        "set_aside": len(snapshot.names.notes) - len(types.paths),
         "links": sum(links for _, links in linked),
         "edges": sum(count for _, count in edges),
         "most_linked": [{**card, "links": top[iri]} for iri, card in cards(snapshot, top).items()],
-        "edge_types": edges[:_MOST_TYPES],
-        "note_types": sorted(type_counts(snapshot).items(), key=lambda item: (-item[1], item[0]))[
-            :_MOST_TYPES
+        "edge_types": edges,
+        "types": [
+            {
+                "name": kind.name,
+                "notes": len(kind.notes),
+                "inferred": len(types.inferred.get(kind.name, ())),
+                "parents": types.parents(kind.name),
+            }
+            for kind in types.listed()
         ],
+        "untyped": len(types.untyped.notes),
+        "has_schema": types.ontology.has_schema,
+        "type_field": snapshot.settings.type_field,
     }
 
 
+def _choices(request: Request) -> TableChoices:
+    refuse_others(
+        request, ("name", "untyped", "inferred", "q", "sort", "desc", "page"), ("show", "hide"), _FILTER
+    )
+    given, (name, words, sort) = request.query_params, texts(request, "name", "q", "sort")
+    return TableChoices(
+        name,
+        switch(request, "untyped"),
+        switch(request, "inferred"),
+        words,
+        {key.removeprefix(_FILTER): text for key, text in given.items() if key.startswith(_FILTER)},
+        sort or TITLE,
+        switch(request, "desc"),
+        given.getlist("show"),
+        given.getlist("hide"),
+        page_number(request),
+    )
+
+
 def routes(backend: Backend) -> list[Route]:
-    return [json_route("/overview", reading(backend, overview))]
+    return [
+        json_route("/overview", reading(backend, overview)),
+        json_route("/type", lambda request: backend.page(request, on_snapshot, table, _choices(request))),
+    ]

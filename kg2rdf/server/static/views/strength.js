@@ -1,12 +1,13 @@
 // How strongly two notes are connected, or one note's strongest connections.
 
-import { count, failure, h, muted, noteLink, table, url } from "../page.js";
+import { count, failure, fill, h, muted, noteLink, table, url } from "../page.js";
+import { changed } from "../paging.js";
 import { notePicker } from "../picker.js";
 import { ask } from "../server.js";
 
 function bar(points, most) {
   const filled = h("span");
-  filled.style.width = `${(100 * points) / most}%`;
+  filled.style.width = `${(100 * points) / (most || 1)}%`;
   return h("span.bar", {}, filled);
 }
 
@@ -27,7 +28,7 @@ function pair({ a, b, score, rating, reading, factors, most, evidence: seen }) {
     factor(
       "Structural",
       lines(
-        seen.distance && `${count(seen.distance, "link")} apart`,
+        seen.distance && `${count(seen.distance, "link")} apart, in either direction`,
         seen.folder && `Both in the folder ${seen.folder}`,
         seen.maps.length && ["Both on ", links(seen.maps)],
       ),
@@ -48,30 +49,40 @@ function pair({ a, b, score, rating, reading, factors, most, evidence: seen }) {
   ];
 }
 
-function strongest({ note, connections, most }) {
+function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }) {
   const rows = connections.map(({ b, score, rating, reading }) => [
     [noteLink(b), h("small", {}, reading)],
     [
       bar(score, total(most)),
-      h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} · ${rating}`),
+      h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} of ${total(most)} · ${rating}`),
     ],
   ]);
   const heading = h("h2", {}, "The strongest connections of ", noteLink(note));
-  return [heading, rows.length ? table(["Note", "Strength"], rows) : muted("It has none.")];
+  const more = limit > rows.length && h("a", { href: changed({ limit }) }, `Show up to ${limit}`);
+  return [
+    heading,
+    rows.length ? table(["Note", "Strength"], rows) : muted("No other note has anything in common with it."),
+    isCut && muted(`These are the first ${rows.length}, and there are more. `, more),
+  ];
 }
 
 export async function strength({ parameters, signal, go }) {
   const [a, b] = ["a", "b"].map((name) => parameters.get(name) ?? "");
-  const present = (data) => (data.connections ? strongest(data) : pair(data));
-  const result = (a || b) && (await ask("strength", { a, b }, { signal }).then(present, failure));
+  const data = await ask("strength", parameters, { signal });
+  const result = data.connections ? strongest(data) : data.factors && pair(data);
+  const outcome = h("div", {}, result);
+  let submitted;
   const field = (label, name, value, placeholder) =>
     h("label.field", {}, label, notePicker({ name, value, placeholder, "data-key": name }).element);
-  function onsubmit(event) {
+  // A mistyped name is refused here, where the form is still there to mend it.
+  async function onsubmit(event) {
     event.preventDefault();
-    go(
-      url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))),
-      { stay: true },
-    );
+    const names = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value));
+    const mine = (submitted = names);
+    const error = await ask("strength", { ...names, limit: 1 }).then(() => null, (error) => error);
+    if (mine !== submitted || location.pathname !== "/strength") return;
+    if (!error) return go(url("/strength", names), { stay: true });
+    fill(outcome, failure(error));
   }
   const form = h(
     "form.actions",
@@ -83,6 +94,6 @@ export async function strength({ parameters, signal, go }) {
   const help = muted("Give two notes for their score, or one for its strongest connections.");
   return {
     title: "Connection strength",
-    content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, result),
+    content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, outcome),
   };
 }

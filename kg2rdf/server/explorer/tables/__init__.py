@@ -1,0 +1,1 @@
+"""A type's table: its notes, its columns, and the SPARQL that sorts and filters them."""

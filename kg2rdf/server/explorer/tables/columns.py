@@ -1,0 +1,144 @@
+"""The columns that some notes have, and the values in them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import ASSERTED, FIELD, KG, RDFS, REL, SKOS, XSD, edge_iri, field_iri, key_of
+from kg2rdf.base.text import fold
+from kg2rdf.core.mapping.notes import KG_PROPERTIES
+from kg2rdf.core.ontology.model import FieldRule, Ontology, field_key
+from kg2rdf.core.store.dataset import Dataset
+from kg2rdf.server.explorer.tables.batches import select_each
+
+Path = tuple[str, ...]
+"""The properties that lead from a note to a value: several, for a key of a mapping."""
+TITLE = "title"
+MAPPING, LINK, NUMBER, DATE, DURATION, TEXT = "mapping", "link", "number", "date", "duration", "text"
+IN_MAPPING_IRI = ";value-"
+_DEEPEST = 32  # outside data could make a mapping hold itself
+_KINDS = {
+    **{f"{XSD}{name}": NUMBER for name in ("integer", "decimal", "double", "float")},
+    **{f"{XSD}{name}": DATE for name in ("date", "dateTime")},
+    **{f"{XSD}{name}": DURATION for name in ("duration", "dayTimeDuration", "yearMonthDuration")},
+    MAPPING: MAPPING,
+    LINK: LINK,
+}
+_CORE_NAMES = {
+    f"{RDFS}label": TITLE,
+    f"{KG}tag": "tags",
+    f"{SKOS}altLabel": "aliases",
+    f"{KG}path": "file.path",
+    f"{KG}matchedType": "matched type",
+    f"{KG}item": "item",
+    **{term[1:-1]: f"kg.{key}" for key, term in KG_PROPERTIES.items()},
+}
+
+
+@dataclass
+class Column:
+    name: str
+    paths: list[Path]
+    """A link field is an edge too, and has one column for both."""
+    notes: int = 0
+    """How many of the notes have the commonest of its paths."""
+    kinds: set[str] = field(default_factory=set)
+    is_declared: bool = False
+
+
+def _name(iri: str) -> str | None:
+    """None for a property that only describes the file, such as the lines of its links."""
+    return key_of(iri.partition("#")[2]) if iri.startswith((FIELD, REL)) else _CORE_NAMES.get(iri)
+
+
+def _kind(term: Any) -> str:
+    if isinstance(term, ox.Literal):
+        return _KINDS.get(term.datatype.value, TEXT)
+    return MAPPING if IN_MAPPING_IRI in term.value else LINK
+
+
+class NoteValues:
+    """Reads what some graphs say of notes."""
+
+    def __init__(self, dataset: Dataset, graphs: Sequence[str]):
+        self._dataset, self._graphs = dataset, graphs
+
+    def _select(self, name: str, variable: str, iris: Iterable[str]) -> Iterator[tuple[Any, ...]]:
+        return select_each(self._dataset, name, variable, iris, self._graphs)
+
+    def values(self, notes: Iterable[str]) -> Iterator[tuple[str, Path, ox.Triple, int | None]]:
+        """Each with its note, the path to it, and its position if its field is `ordered`."""
+        holders: dict[str, list[tuple[str, Path]]] = {note: [(note, ())] for note in notes}
+        while holders:
+            inner: dict[str, list[tuple[str, Path]]] = {}
+            items = dict.fromkeys(self._select("list-items", "thing", holders))
+            positions = {row: position for position, row in enumerate(items)}
+            for row in self._select("values", "thing", holders):
+                thing, predicate, value = row
+                for note, path in holders[thing.value] if _name(predicate.value) else ():
+                    yield note, (*path, predicate.value), ox.Triple(*row), positions.get(row)
+                    if _kind(value) == MAPPING and len(path) < _DEEPEST:
+                        inner.setdefault(value.value, []).append((note, (*path, predicate.value)))
+            holders = inner
+
+    def in_use(self, notes: Collection[str]) -> dict[Path, tuple[int, set[str]]]:
+        """How many of the notes have each path, and the kinds of value at its end."""
+        counts, kinds = Counter[Path](), dict[Path, set[str]]()
+        for predicate, number, datatypes in self._select("property-use", "note", notes):
+            if _name(predicate.value):
+                path: Path = (predicate.value,)
+                counts[path] += int(number.value)
+                kinds.setdefault(path, set()).update(_KINDS.get(one, TEXT) for one in datatypes.value.split())
+        # Most notes have no mapping, and counting in the store is several times quicker than this.
+        nested = (ox.NamedNode(path[0]) for path in kinds if MAPPING in kinds[path])
+        holders = {s.value for key in nested for s, _, _ in self._dataset.triples(ASSERTED, None, key)}
+        seen: set[tuple[str, Path]] = set()
+        for note, path, triple, _ in self.values(holders.intersection(notes)):
+            if path[1:]:
+                seen.add((note, path))
+                kinds.setdefault(path, set()).add(_kind(triple.object))
+        counts.update(path for _, path in seen)
+        return {path: (counts[path], kinds[path]) for path in kinds if kinds[path] != {MAPPING}}
+
+
+def _declared_paths(rules: Iterable[FieldRule], within: Path = ()) -> Iterator[Path]:
+    for rule in rules:
+        path = (*within, field_iri(rule.name))
+        yield from _declared_paths(rule.fields.values(), path) if rule.kind == "mapping" else [path]
+
+
+def _declared(ontology: Ontology, name: str, used: Collection[Path]) -> list[Path]:
+    """In the ontology's order. A rule for every note counts only if it is required, or if one of these has it."""
+    lineage = ontology.with_supertypes(name)
+    own = [rule for kind in lineage for rule in ontology.node_types[kind].fields.values()]
+    paths = list(_declared_paths([*own, *(rule for rule in ontology.fields.values() if rule.required)]))
+    listed = (one for one in ontology.vocabularies if one.node_type in lineage)
+    paths += [(field_iri(one.field),) for one in listed if one.required or (field_iri(one.field),) in used]
+    return paths + [path for path in _declared_paths(ontology.fields.values()) if path in used]
+
+
+def columns_of(ontology: Ontology, name: str, used: dict[Path, tuple[int, set[str]]]) -> list[Column]:
+    """The title, the columns that the type declares, and then the others, the most used first."""
+    declared = _declared(ontology, name, used)
+    rest = sorted(used, key=lambda path: (path[0].startswith(REL), -used[path][0], path))
+    links: dict[Path, str] = {
+        (edge_iri(ontology.edge_of(rule)),): rule.name for rule in ontology.all_fields() if rule.kind == LINK
+    }
+    columns: dict[str, Column] = {}
+    for path in dict.fromkeys([(f"{RDFS}label",), *declared, *rest]):
+        label = ".".join(_name(step) or "" for step in path) or '""'
+        if path[0].startswith(REL):
+            key = field_key(links.get(path, label))
+            label = next((known for known in columns if field_key(known) == key and known != TITLE), label)
+        column = columns.setdefault(label, Column(label, [], is_declared=path in declared))
+        notes, kinds = used.get(path, (0, set()))
+        column.paths.append(path)
+        column.notes, column.kinds = max(column.notes, notes), column.kinds | kinds
+    title, *others = columns.values()
+    undeclared = sorted(
+        (one for one in others if not one.is_declared), key=lambda one: (-one.notes, fold(one.name))
+    )
+    return [title, *(one for one in others if one.is_declared), *undeclared]
