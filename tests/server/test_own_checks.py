@@ -16,7 +16,7 @@ def test_it_follows_every_file_of_the_set_up(make_vault):
         FILES | {"kg2rdf.toml": config, "s.ttl": SHAPE.format("urn:kg2rdf:core#Note"), "a.ttl": ""}
     )
     with serving(root) as served:
-        assert served.data("conflicts")["grand_parents"]["title"] == "Somebody is a grandparent."
+        assert served.data("own-check", check="grand_parents")["title"] == "Somebody is a grandparent."
         assert [query["name"] for query in served.data("catalogue")["queries"][:2]] == [
             "grand",
             "grand-parents",
@@ -32,10 +32,10 @@ def test_it_follows_every_file_of_the_set_up(make_vault):
             version = served.data("version")
             write_files(root, {name: text})
             eventually(lambda version=version: served.data("version") != version)
-        assert [served.data("conflicts")[key]["count"] for key in ("grand_parents", "new")] == [2, 1]
+        assert [served.data("own-check", check=key)["count"] for key in ("grand_parents", "new")] == [2, 1]
         assert served.data("findings")["count"] == findings + 4
         (root / "checks/new.rq").unlink()
-        eventually(lambda: "new" not in served.data("conflicts"))
+        eventually(lambda: "new" not in [check["key"] for check in served.data("checks")["checks"]])
 
 
 def test_a_check_that_runs_away_is_stopped_and_the_others_are_shown(make_vault):
@@ -43,7 +43,9 @@ def test_a_check_that_runs_away_is_stopped_and_the_others_are_shown(make_vault):
         FILES | {"checks/endless.rq": ENDLESS, "checks/bad.rq": "SELECT {", "checks/ask.rq": "ASK {}"}
     )
     with serving(root, "--time-limit", "3") as served:
-        found = served.data("conflicts")
+        found = {
+            key: served.data("own-check", check=key) for key in ("endless", "bad", "ask", "grand_parents")
+        }
     assert found["endless"]["error"].startswith("checks/endless.rq: The query was stopped at the time limit")
     assert "bad.rq:1: The query does not parse" in found["bad"]["error"]
     assert "ask.rq:1: A check must be a SELECT query" in found["ask"]["error"]

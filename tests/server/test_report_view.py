@@ -1,12 +1,15 @@
 """Findings, conflicts, proofs and strength, in Chromium."""
 
 import re
+import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.server.browsing import region, visiting
-from tests.server.support import serving
+from tests.server.support import ENDLESS, serving
 from tests.session.test_own_queries import FILES as FILES_WITH_CHECKS
+from tests.support import EXAMPLE, write_files
 
 
 def test_conflicts_strength_and_dark_mode(browser, example):
@@ -46,3 +49,100 @@ def test_own_checks(browser, make_vault):
         page.goto("/query")
         page.get_by_role("link", name="marked", exact=True).click()
         expect(page.locator("tbody")).to_contain_text("1900")
+
+
+@pytest.fixture(scope="module")
+def family(tmp_path_factory):
+    """With an inconsistency, outside data, a check with many rows, and a note with many findings."""
+    root = shutil.copytree(EXAMPLE.parent / "family", tmp_path_factory.mktemp("reports") / "family")
+    files = {
+        "people/Odd (one).md": '---\nborn: 1900\nhas_father: "[[Agnes Thorne]]"\n---\n',
+        "Faulty.md": "---\nrelationships:\n" + "  - {type: parent_of}\n" * 120 + "---\n",
+        "checks/pairs.rq": "# Two people\nSELECT ?a ?b { ?a a type:Person . ?b a type:Person }",
+        "register.ttl": "<urn:kg2rdf:note:path/people/Nell.md> <urn:kg2rdf:edge#born_in> "
+        "<urn:kg2rdf:note:path/places/Skerry.md> .",
+        "kg2rdf.toml": (root / "kg2rdf.toml").read_text() + 'data = ["register.ttl"]\n',
+    }
+    with serving(write_files(root, files)) as served:
+        yield served
+
+
+def test_an_inconsistency_has_its_proof_wherever_it_is_shown(browser, family):
+    with visiting(browser, family, "/conflicts") as page:
+        expect(region(page, "Checks that found nothing")).to_contain_text("checks/young-parent.rq")
+        expect(page.get_by_role("status").filter(has_text="1 inconsistency.")).to_be_visible()
+        for address in (
+            "/conflicts",
+            "/findings?code=kg7",
+            "/note?name=Agnes+Thorne",
+            "/note?name=Odd+(one)",
+        ):
+            page.goto(address)
+            proof = page.locator(".finding .proof")
+            expect(proof).to_contain_text("by type:Woman owl:disjointWith type:Man (edge-ontology.yaml:10)")
+            link = proof.get_by_role("link", name="people/Odd (one).md:3")
+            expect(link).to_have_attribute("href", re.compile("&line=3$"))
+
+
+def test_proofs_by_a_rule_by_axioms_and_by_outside_data(browser, family):
+    with visiting(browser, family, "/note?name=Ida+Marsh") as page:
+        page.get_by_label("Why elder_sibling_of Rose Marsh").click()
+        proof = page.locator("details[open] .proof")
+        expect(proof).to_contain_text("by the rule elder-sibling (rules/elder-sibling.rq:5)")
+        expect(proof).to_contain_text("Of two siblings, the one born first is the elder.")
+        page.goto("/note?name=Nell")
+        page.get_by_label("Why type islander").click()
+        expect(proof).to_contain_text("written in register.ttl")
+        page.goto("/type?name=mother")
+        expect(page.locator(".heading")).to_contain_text("0 notes, and 5 more by inference")
+        page.get_by_label("With what is inferred").check()
+        page.get_by_label("Why Nell is of type mother").click()
+        expect(proof).to_contain_text("rdfs:subClassOf type:Mother (axioms.ttl:23)")
+
+
+def test_long_lists_page_and_empty_ones_say_why(browser, family):
+    with visiting(browser, family, "/note?name=Faulty") as page:
+        region(page, "Findings").get_by_role("link", name="See all").click()
+        page.get_by_role("button", name="Last").click()
+        expect(page.locator(".pager")).to_contain_text("101–")
+        page.goto("/note?name=Nell")
+        region(page, "Two people").get_by_role("link", name="See all 25").click()
+        expect(page.locator(".cards > li")).to_have_count(25)
+        page.goto("/conflicts")
+        region(page, "Two people").get_by_role("link", name="See all 169").click()
+        page.get_by_role("button", name="Last").click()
+        expect(page.locator(".cards > li")).to_have_count(19)
+        page.goto("/findings?code=kg6")
+        expect(page.locator("main")).to_contain_text("No finding has a code that starts with KG6.")
+        page.get_by_role("link", name="Clear the filter").click()
+        expect(page.locator("main")).to_contain_text("Checked 16 notes against 2 field rules")
+        for address, says in {
+            "/findings?code=XY1": 'No code of a finding starts with "XY1"',
+            "/findings?cod=KG3": 'Did you mean "code"?',
+            "/findings?type=persn": 'Did you mean "person"?',
+            "/conflicts?check=pair": 'Did you mean "pairs"?',
+            "/strength?a=Nel": "Nell",
+        }.items():
+            page.goto(address)
+            expect(page.locator("main .failure")).to_contain_text(says)
+
+
+def test_the_strongest_connections_say_that_they_are_cut_and_a_slip_keeps_the_form(browser, family):
+    with visiting(browser, family, "/strength?a=Nell") as page:
+        expect(page.locator("tbody tr")).to_have_count(10)
+        page.get_by_role("link", name="Show up to 50").click()
+        expect(page.locator("tbody tr").nth(10)).to_be_visible()
+        page.get_by_label("Between", exact=True).fill("Zzz")
+        page.get_by_role("button", name="Measure").click()
+        expect(page.locator("main .failure")).to_contain_text("Zzz")
+        expect(page.get_by_label("Between", exact=True)).to_have_value("Zzz")
+
+
+def test_a_slow_check_holds_up_nothing_else(browser, make_vault):
+    root = make_vault(FILES_WITH_CHECKS | {"checks/a.rq": f"# Endless\n{ENDLESS}"})
+    with serving(root, "--time-limit", "300") as served, visiting(browser, served, "/conflicts") as page:
+        expect(region(page, "Somebody is a grandparent.")).to_be_visible()
+        expect(page.get_by_text("Running your check “Endless”")).to_be_visible()
+        region(page, "Somebody is a grandparent.").get_by_role("link", name="Ada").click()
+        expect(page.locator("h1")).to_have_text("Ada")
+        expect(region(page, "Somebody is a grandparent.")).to_be_visible()

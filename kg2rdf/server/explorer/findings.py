@@ -20,7 +20,7 @@ from kg2rdf.server.explorer.paging import one_page, page_number
 from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.proofs import ProofSteps
 from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot, switch, texts
-from kg2rdf.server.explorer.tables.members import VaultTypes
+from kg2rdf.server.explorer.tables.outline import kept_outline
 from kg2rdf.session.coverage_wording import coverage_lines
 from kg2rdf.session.explaining import Proofs
 from kg2rdf.session.inconsistent import INCONSISTENT
@@ -97,11 +97,6 @@ def report(vault: Vault) -> Report:
     return Report(on_snapshot(vault, _with_proofs, findings), codes, coverage)
 
 
-def _of_type(snapshot: Snapshot, name: str, untyped: bool, inferred: bool) -> set[str]:
-    types = VaultTypes(snapshot)
-    return {types.paths[note] for note in types.notes_of(types.chosen(name, untyped), inferred)}
-
-
 def _code_start(given: str, codes: Collection[str]) -> str:
     """In capitals."""
     start = given.strip().upper()
@@ -124,8 +119,8 @@ def routes(backend: Backend) -> list[Route]:
         (note, name), untyped = texts(request, "note", "type"), switch(request, "untyped")
         chosen = [{await backend.page(request, on_snapshot, locate, note)}] if note else []
         if name or untyped:
-            inferred = switch(request, "inferred")
-            chosen.append(await backend.page(request, on_snapshot, _of_type, name, untyped, inferred))
+            outline = await kept_outline(backend, name, untyped, switch(request, "inferred")).current()
+            chosen.append(outline.paths)
         whole = await kept.current()
         return whole, [one for one in whole.found if all(not one.paths.isdisjoint(p) for p in chosen)]
 

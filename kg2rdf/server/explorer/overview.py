@@ -11,6 +11,7 @@ from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch, texts
 from kg2rdf.server.explorer.tables.columns import TITLE
 from kg2rdf.server.explorer.tables.members import VaultTypes
+from kg2rdf.server.explorer.tables.outline import kept_outline
 from kg2rdf.server.explorer.tables.table import TableChoices, table
 from kg2rdf.session.snapshot import Snapshot
 
@@ -49,11 +50,8 @@ def _choices(request: Request) -> TableChoices:
     refuse_others(
         request, ("name", "untyped", "inferred", "q", "sort", "desc", "page"), ("show", "hide"), _FILTER
     )
-    given, (name, words, sort) = request.query_params, texts(request, "name", "q", "sort")
+    given, (words, sort) = request.query_params, texts(request, "q", "sort")
     return TableChoices(
-        name,
-        switch(request, "untyped"),
-        switch(request, "inferred"),
         words,
         {key.removeprefix(_FILTER): text for key, text in given.items() if key.startswith(_FILTER)},
         sort or TITLE,
@@ -65,7 +63,12 @@ def _choices(request: Request) -> TableChoices:
 
 
 def routes(backend: Backend) -> list[Route]:
+    async def one_table(request: Request) -> Json:
+        choices, (name,) = _choices(request), texts(request, "name")
+        kept = kept_outline(backend, name, switch(request, "untyped"), switch(request, "inferred"))
+        return await backend.page(request, on_snapshot, table, await kept.current(), choices)
+
     return [
         json_route("/overview", reading(backend, overview)),
-        json_route("/type", lambda request: backend.page(request, on_snapshot, table, _choices(request))),
+        json_route("/type", one_table),
     ]

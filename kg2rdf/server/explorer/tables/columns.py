@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -57,7 +57,24 @@ def _name(iri: str) -> str | None:
 def _kind(term: Any) -> str:
     if isinstance(term, ox.Literal):
         return _KINDS.get(term.datatype.value, TEXT)
-    return MAPPING if IN_MAPPING_IRI in term.value else LINK
+    return MAPPING if IN_MAPPING_IRI in str(term) else LINK
+
+
+class NoteValue(NamedTuple):
+    note: str
+    path: Path
+    triple: ox.Triple
+    """The last step of the path."""
+    position: int | None
+    """If its field is `ordered`."""
+
+    @property
+    def text(self) -> str:
+        return str(getattr(self.triple.object, "value", self.triple.object))
+
+    @property
+    def is_mapping(self) -> bool:
+        return _kind(self.triple.object) == MAPPING
 
 
 class NoteValues:
@@ -69,8 +86,7 @@ class NoteValues:
     def _select(self, name: str, variable: str, iris: Iterable[str]) -> Iterator[tuple[Any, ...]]:
         return select_each(self._dataset, name, variable, iris, self._graphs)
 
-    def values(self, notes: Iterable[str]) -> Iterator[tuple[str, Path, ox.Triple, int | None]]:
-        """Each with its note, the path to it, and its position if its field is `ordered`."""
+    def values(self, notes: Iterable[str]) -> Iterator[NoteValue]:
         holders: dict[str, list[tuple[str, Path]]] = {note: [(note, ())] for note in notes}
         while holders:
             inner: dict[str, list[tuple[str, Path]]] = {}
@@ -79,7 +95,7 @@ class NoteValues:
             for row in self._select("values", "thing", holders):
                 thing, predicate, value = row
                 for note, path in holders[thing.value] if _name(predicate.value) else ():
-                    yield note, (*path, predicate.value), ox.Triple(*row), positions.get(row)
+                    yield NoteValue(note, (*path, predicate.value), ox.Triple(*row), positions.get(row))
                     if _kind(value) == MAPPING and len(path) < _DEEPEST:
                         inner.setdefault(value.value, []).append((note, (*path, predicate.value)))
             holders = inner

@@ -7,28 +7,26 @@ from dataclasses import dataclass, field
 import pyoxigraph as ox
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.terms import ASSERTED, A, prefixed, type_iri
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import ASSERTED, A, type_iri
 from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
-from kg2rdf.schema.type_rules import rules_of
 from kg2rdf.server.explorer.lookup import Json, cards
 from kg2rdf.server.explorer.paging import one_page
 from kg2rdf.server.explorer.tables.columns import (
-    IN_MAPPING_IRI,
     NUMBER,
     TITLE,
     Column,
+    NoteValue,
     NoteValues,
-    columns_of,
 )
 from kg2rdf.server.explorer.tables.filters import column_conditions, word_conditions
-from kg2rdf.server.explorer.tables.members import VaultType, VaultTypes
+from kg2rdf.server.explorer.tables.outline import Outline
 from kg2rdf.server.explorer.tables.query_text import TableQuery
 from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 ROWS = 50
-_USUAL_COLUMNS = 8
 _MOST_VALUES = 12
 _MOST_CHARACTERS = 300
 _MOST_OF_AN_ADDRESS = 40
@@ -40,9 +38,6 @@ _IS_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE).fullmatch
 class TableChoices:
     """What a table's address says."""
 
-    name: str = ""
-    untyped: bool = False
-    inferred: bool = False
     words: str = ""
     filters: Mapping[str, str] = field(default_factory=dict)
     """By column."""
@@ -51,17 +46,6 @@ class TableChoices:
     show: Sequence[str] = ()
     hide: Sequence[str] = ()
     page: int = 1
-
-
-def _usual(types: VaultTypes, kind: VaultType, columns: Sequence[Column]) -> list[str]:
-    """The declared columns, and the most used of those that say more than the title and the type do."""
-    idle = {"file.path", "kg.id", "aliases"}
-    if len(types.with_subtypes(kind.name)) == 1:
-        idle |= {"kg.type", "matched type"}
-        idle |= set() if types.ontology.has_schema else {types.snapshot.settings.type_field}
-    declared = [TITLE, *(column.name for column in columns if column.is_declared)]
-    others = [column.name for column in columns if column.name not in {*declared, *idle}]
-    return declared + others[: max(_USUAL_COLUMNS - len(declared), 2)]
 
 
 def _shown(columns: Mapping[str, Column], usual: Sequence[str], choices: TableChoices) -> list[Column]:
@@ -94,79 +78,75 @@ def _cells(
 ) -> dict[tuple[str, str], Json]:
     """By note and column."""
     names = {path: column.name for column in shown for path in column.paths}
-    found = [row for row in values.values(notes) if row[1] in names]
-    iris = {triple.object.value for _, _, triple, _ in found if isinstance(triple.object, ox.NamedNode)}
+    found = [row for row in values.values(notes) if row.path in names and not row.is_mapping]
+    iris = {row.text for row in found if isinstance(row.triple.object, ox.NamedNode)}
     titles = titles_of(iris, dataset, snapshot)
-    cells: dict[tuple[str, str], dict[str, tuple[tuple[float, str], Json]]] = {}
-    for note, path, triple, position in found:
-        text = str(getattr(triple.object, "value", triple.object))
-        value: Json = {"text": shorten(text, _MOST_CHARACTERS)}
-        if text in iris and IN_MAPPING_IRI in text:
-            continue
-        if text in iris and text in titles:
+
+    def shown_value(row: NoteValue) -> Json:
+        text, triple = row.text, row.triple
+        is_iri = isinstance(triple.object, ox.NamedNode)
+        value: Json = {"inferred": not any(dataset.triples(ASSERTED, *triple))}
+        if is_iri and text in titles:
             is_file = text.startswith(snapshot.iris.attachment(""))
-            value = {"note": {"title": titles[text], "path": snapshot.iris.path(text), "attachment": is_file}}
-        elif _IS_WEB_ADDRESS(text):
-            value = {"text": shorten(text, _MOST_OF_AN_ADDRESS), "url": text}
-        elif text in iris:
-            value["text"] = prefixed(text, snapshot.prefixes)
-        value["inferred"] = not any(dataset.triples(ASSERTED, *triple))
-        order = float("inf") if position is None else position, fold(titles.get(text, text))
-        cell = cells.setdefault((note, names[path]), {})
-        if (key := fold(text)) not in cell or (value["inferred"], order) < (
-            cell[key][1]["inferred"],
-            cell[key][0],
-        ):
-            cell[key] = order, value
+            return value | {
+                "note": {"title": titles[text], "path": snapshot.iris.path(text), "attachment": is_file}
+            }
+        if _IS_WEB_ADDRESS(text):
+            return value | {"text": shorten(text, _MOST_OF_AN_ADDRESS), "url": text}
+        return value | {"text": shorten(text, _MOST_CHARACTERS)}
 
-    def listed(cell: dict[str, tuple[tuple[float, str], Json]]) -> Json:
-        ordered = [value for _, value in sorted(cell.values(), key=lambda pair: pair[0])]
-        return {"values": ordered[:_MOST_VALUES], "more": len(ordered[_MOST_VALUES:])}
+    def cell(rows: list[NoteValue]) -> Json:
+        """A link field and its edge have the same values, and so have a declared `tags` and the tags."""
+        rows.sort(
+            key=lambda row: (
+                row.position is None,
+                row.position,
+                fold(titles.get(row.text, row.text)),
+                row.text,
+            )
+        )
+        distinct = list(
+            grouped((row.text if row.text in titles else fold(row.text), row) for row in rows).values()
+        )
+        alike = ([shown_value(row) for row in same] for same in distinct[:_MOST_VALUES])
+        values = [min(same, key=lambda value: value["inferred"]) for same in alike]
+        return {"values": values, "more": len(distinct) - len(values)}
 
-    return {key: listed(cell) for key, cell in cells.items()}
+    by_cell = grouped(((row.note, names[row.path]), row) for row in found)
+    return {key: cell(rows) for key, rows in by_cell.items()}
 
 
-def table(snapshot: Snapshot, choices: TableChoices) -> Json:
-    types = VaultTypes(snapshot)
-    kind = types.chosen(choices.name, choices.untyped)
-    members = types.notes_of(kind, choices.inferred)
+def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
     # The query editor reads the same graphs, so that the query gives the same rows there.
-    dataset, graphs = snapshot.with_data(choices.inferred), REASONED if choices.inferred else UNREASONED
-    values = NoteValues(dataset, graphs)
-    columns = {one.name: one for one in columns_of(types.ontology, kind.name, values.in_use(members))}
-    usual = _usual(types, kind, list(columns.values()))
-    shown = _shown(columns, usual, choices)
-    query = TableQuery(types, kind, choices.inferred)
+    dataset, graphs = snapshot.with_data(outline.is_reasoned), REASONED if outline.is_reasoned else UNREASONED
+    shown, query = (
+        _shown(outline.columns, outline.usual, choices),
+        TableQuery(snapshot.prefixes, outline.membership),
+    )
     refused = _filter(query, shown, choices)
-    query.sort(columns[choices.sort], choices.descending)
+    query.sort(outline.columns[choices.sort], choices.descending)
     found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
     notes, paging = one_page(found, choices.page, ROWS)
-    cells, known = _cells(snapshot, dataset, values, notes, shown[1:]), cards(snapshot, notes)
-    keys = {key for name in columns for key in (name, name.partition(".")[0])}
-    return {
-        "name": kind.name,
-        "total": len(members),
-        "inferred": len(types.inferred.get(kind.name, ())),
-        "parents": types.parents(kind.name),
-        "subtypes": [
-            [name, len(types.notes_of(types.find(name), choices.inferred))]
-            for name in types.with_subtypes(kind.name)
-            if kind.name in types.parents(name)
-        ],
+    cells, known = (
+        _cells(snapshot, dataset, NoteValues(dataset, graphs), notes, shown[1:]),
+        cards(snapshot, notes),
+    )
+    has_type = {"predicate": A, "value": f"<{type_iri(outline.about['name'])}>"}
+    return outline.about | {
         "columns": [
             {
                 "name": name,
                 "notes": column.notes,
                 "shown": column in shown,
-                "usual": name in usual,
+                "usual": name in outline.usual,
                 "numeric": column.kinds == {NUMBER},
             }
-            for name, column in columns.items()
+            for name, column in outline.columns.items()
         ],
         "rows": [
             {
                 "note": known[note],
-                "why": None if note in kind.notes else {"predicate": A, "value": f"<{type_iri(kind.name)}>"},
+                "why": has_type if note in outline.by_inference else None,
                 "cells": [cells.get((note, column.name)) for column in shown[1:]],
             }
             for note in notes
@@ -174,5 +154,4 @@ def table(snapshot: Snapshot, choices: TableChoices) -> Json:
         "paging": paging,
         "refused": refused,
         "query": None if refused else query.text(shown[1 : _MOST_IN_QUERY + 1]),
-        "rules": [section._asdict() for section in rules_of(snapshot, kind.name, keys)],
     }

@@ -1,0 +1,230 @@
+"""The rows of a type's table, held to a plain reading of the notes and to the query behind the table."""
+
+import json
+import random
+
+import pytest
+
+from kg2rdf import Vault, analysis
+from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.server.explorer.overview import overview
+from kg2rdf.server.explorer.tables.outline import outline
+from kg2rdf.server.explorer.tables.table import TableChoices, table
+from tests.analysis.test_schema import LIBRARY
+from tests.support import EXAMPLE, write_files
+
+FAMILY = EXAMPLE.parent / "family"
+ODD_KEY = 'my "odd" key'
+WORDS = ["apple", "Banana", 'say "hi"', "a\\u0022b", "} # ?note", "Éclair", "value", "note"]
+DATES = ["1999-12-31", "2001-02-03", "2001-02-03T10:00:00", "2020-06-01"]
+NUMBERS = [-2, 0, 2.5, 9, 10, 100]
+LINKS = ["[[Zed]]", "[[Missing]]"]
+POOLS = {"size": NUMBERS, "when": DATES, ODD_KEY: WORDS, "mixed": [*NUMBERS, *DATES, *WORDS, *LINKS]}
+
+
+def opened(root):
+    vault = Vault(root, cache=False)
+    vault.session.refresh()
+    return vault
+
+
+def page_of(vault, name, inferred=False, **choices):
+    return vault.session.read(
+        lambda snapshot: table(snapshot, outline(snapshot, name, not name, inferred), TableChoices(**choices))
+    )
+
+
+def titles(page):
+    return [row["note"]["title"] for row in page["rows"]]
+
+
+def queried(vault, page, inferred=False):
+    return [row["note"] for row in vault.query(page["query"], infer=inferred).titled()]
+
+
+def cells(page, title):
+    names = [column["name"] for column in page["columns"] if column["shown"]][1:]
+    row = page["rows"][titles(page).index(title)]
+    return {
+        name: [value["note"]["title"] if "note" in value else value["text"] for value in cell["values"]]
+        for name, cell in zip(names, row["cells"], strict=True)
+        if cell
+    }
+
+
+@pytest.fixture(scope="module")
+def things(tmp_path_factory):
+    rng = random.Random(1)
+    notes = {
+        f"{rng.choice('aB')}{n:02}": {
+            key: rng.sample(pool, rng.choice([0, 1, 1, 2])) for key, pool in POOLS.items()
+        }
+        for n in range(70)
+    }
+    files = {
+        f"{name}.md": f"---\n{json.dumps(fields | {'type': 'thing'})}\n---\n"
+        for name, fields in notes.items()
+    }
+    other = {"Zed.md": "---\ntype: other\nsize: 9\nmixed: apple\n---\n"}
+    return opened(write_files(tmp_path_factory.mktemp("things"), files | other)), notes
+
+
+def shown(value):
+    return str(value).strip("[]").lower()
+
+
+def in_order(notes, key, descending):
+    def rank(value):
+        return 0 if value in DATES else 1 if value in NUMBERS else 2
+
+    by_title = sorted(notes, key=str.lower)
+    if key == "title":
+        return by_title[::-1] if descending else by_title
+    ordered = []
+    for kind in range(3):
+        alike = [name for name in by_title if min(map(rank, notes[name][key]), default=None) == kind]
+        values = {
+            name: [v if kind == 1 else shown(v) for v in notes[name][key] if rank(v) == kind]
+            for name in alike
+        }
+        ordered += sorted(
+            alike, key=lambda name: (max if descending else min)(values[name]), reverse=descending
+        )
+    return ordered + [name for name in by_title if not notes[name][key]]
+
+
+FILTERS = [
+    ("size", ">9", lambda values: any(v > 9 for v in values)),
+    ("size", "-2..2.50", lambda values: any(-2 <= v <= 2.5 for v in values)),
+    ("size", "!=9.0", lambda values: 9 not in values),
+    ("when", "<=2001", lambda values: any(v < "2002" for v in values)),
+    ("when", "=3 February 2001", lambda values: any(v.startswith("2001-02-03") for v in values)),
+    ("when", "-", lambda values: not values),
+    ("mixed", "*", bool),
+    ("mixed", ">=10", lambda values: any(v in (10, 100) for v in values)),
+    ("mixed", "=zed", lambda values: "[[Zed]]" in values),
+    ("mixed", "note", lambda values: any("note" in shown(v) for v in values)),
+    *((ODD_KEY, f"={word.upper()}", lambda values, word=word: word in values) for word in WORDS),
+]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_sort_and_filters_give_the_right_rows_and_so_does_the_query(things, seed):
+    (vault, notes), rng = things, random.Random(seed)
+    chosen = {key: (typed, holds) for key, typed, holds in rng.sample(FILTERS, rng.randrange(3))}
+    words = rng.sample(["A", "?NOTE", "miss", "\\u0022", 'hi"', "éc", "2001"], rng.choice([0, 0, 1]))
+    sort, descending = rng.choice(["title", *POOLS]), rng.random() < 0.5
+    kept = {
+        name: fields
+        for name, fields in notes.items()
+        if all(holds(fields[key]) for key, (_, holds) in chosen.items())
+        if all(any(w.lower() in shown(v) for vs in [[name], *fields.values()] for v in vs) for w in words)
+    }
+    filters = {key: typed for key, (typed, _) in chosen.items()}
+    choices = {"words": " ".join(words), "filters": filters, "sort": sort, "descending": descending}
+    first = page_of(vault, "thing", **choices)
+    rest = titles(page_of(vault, "thing", page=2, **choices)) if first["paging"]["pages"] > 1 else []
+    assert titles(first) + rest == in_order(kept, sort, descending) == queried(vault, first)
+
+
+def test_whatever_is_typed_into_a_filter_is_run_or_refused(things):
+    rng, parts = (
+        random.Random(2),
+        [*'<>=!.-*"\\ \n#{}0', "..", "1e999", "1e30", "2001", "-13", "1h", "\\u", "²", "\0"],
+    )
+    for _ in range(60):
+        typed = "".join(rng.choices(parts, k=rng.randrange(1, 5)))
+        page = page_of(things[0], "thing", words=typed, filters={rng.choice(list(POOLS)): typed})
+        assert bool(page["refused"]) != bool(page["query"])
+
+
+@pytest.mark.parametrize(
+    ("column", "typed", "says"),
+    [
+        ("size", ">big", 'takes a number or a date, as in >5 or >2031-03-04, not "big"'),
+        ("when", "<01.06.1950", 'Did you mean "1950-01-06" or "1950-06-01"?'),
+        ("when", ">5", "No value here is a number. Try >2031-03-04."),
+        ("when", ">2001-02-30", "takes a number or a date"),
+    ],
+)
+def test_a_bad_value_gives_no_rows_and_says_why(things, column, typed, says):
+    page = page_of(things[0], "thing", filters={column: typed})
+    assert not page["rows"]
+    assert says in page["refused"][0]["message"]
+
+
+SPELLINGS = {
+    ".obsidian/templates.json": '{"folder": "Forms"}',
+    "Forms/Form.md": "---\ntype: person\n---\n",
+    "A.md": "---\ntype: Person\n---\n",
+    "B.md": "---\ntype: [person, 007, 5]\n---\n",
+    "C.md": "type:: [[Human]]\n",
+    "D.md": "---\ntype: person\nkg: {type: place}\n---\n",
+    "E.md": '---\ntype: "[[Gone]]"\n---\n',
+    "F.md": "---\ntype: {a: b}\n---\n",
+    "G.md": "---\nkg: {type: ShortStory}\n---\n",
+    "Human.md": "---\ntitle: Person\n---\n",
+}
+
+
+@pytest.mark.parametrize("files", [SPELLINGS, LIBRARY, SPELLINGS | LIBRARY, EXAMPLE, FAMILY], ids=range(5))
+def test_each_count_is_that_of_the_table_and_of_the_type_option(make_vault, files):
+    vault = opened(make_vault(files) if isinstance(files, dict) else files)
+    front, typed = vault.session.read(overview), set()
+    assert front["types"]
+    for kind in front["types"]:
+        page, found = page_of(vault, kind["name"]), analysis.clusters(vault, type=kind["name"])
+        notes = [*found.unclustered, *(note for cluster in found.clusters for note in cluster.members)]
+        assert sorted(titles(page)) == sorted(note.title for note in notes)
+        assert kind["notes"] == page["total"] == len(page["rows"])
+        reasoned = page_of(vault, kind["name"], inferred=True)
+        assert kind["notes"] + kind["inferred"] == reasoned["total"] == len(reasoned["rows"])
+        assert queried(vault, reasoned, inferred=True) == titles(reasoned)
+        typed.update(note.path for note in notes)
+    assert front["untyped"] == len(page_of(vault, "")["rows"]) == front["notes"] - len(typed)
+
+
+BOOKS = {
+    "edge-ontology.yaml": """\
+version: 1
+extends: shipped
+node_types:
+  book:
+    match: {folder: Books}
+    fields:
+      author: {to: person, ordered: true}
+      pages: {kind: integer}
+      length: duration
+      press: {fields: {city: text}}
+""",
+    "Books/One.md": '---\nauthor: ["[[Zoe]]", "[[Al]]"]\npages: many\nlength: 2h\nprice: 4.50\n'
+    "press: {city: Oslo}\nserial: 123456789012345678\n---\n",
+    "Books/Two.md": "---\npages: 007\nlength: 95m\nextra: [plain, {deep: [[x, y], z]}]\n---\n",
+    "Books/Three.md": "---\npages: 30\nlength: 1 week\n---\n",
+}
+
+
+def test_no_value_vanishes(make_vault):
+    vault = opened(make_vault(BOOKS))
+    page = page_of(vault, "book", show=["price", "serial", "extra", "extra.deep.item"], sort="pages")
+    assert titles(page) == ["Two", "Three", "One"]
+    assert cells(page, "One") == {
+        "author": ["Zoe", "Al"],
+        "pages": ["many"],
+        "length": ["PT2H"],
+        "press.city": ["Oslo"],
+        "price": ["4.5"],
+        "serial": ["123456789012345678"],
+    }
+    assert cells(page, "Two").items() >= {"extra": ["plain"], "extra.deep.item": ["x", "y"]}.items()
+    assert titles(page_of(vault, "book", sort="length")) == ["Two", "One", "Three"]
+    for filters, found in [
+        ({"price": "4.50"}, ["One"]),
+        ({"pages": "=007"}, ["Two"]),
+        ({"length": ">100m"}, ["One", "Three"]),
+        ({"press.city": "oslo"}, ["One"]),
+        ({"extra": "value"}, []),
+    ]:
+        assert titles(page_of(vault, "book", filters=filters)) == found
+    with pytest.raises(Kg2rdfError, match=r'no column "page"\. Did you mean "pages"'):
+        page_of(vault, "book", sort="page")
