@@ -13,7 +13,9 @@ export function changed(changes) {
 }
 
 export function isOn(parameters, name) {
-  return parameters.has(name) && !["0", "false", "no", "off"].includes(parameters.get(name).trim().toLowerCase());
+  return (
+    parameters.has(name) && !["0", "false", "no", "off"].includes(parameters.get(name).trim().toLowerCase())
+  );
 }
 
 const range = ({ first, last, count }) => `${number(first)}–${number(last)} of ${number(count)}`;

@@ -10,8 +10,6 @@ from kg2rdf.server.explorer.tables.columns import DATE, DURATION, NUMBER
 
 STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}(-[0-9]{2}|$)")'
 """Among dates, so do a year, a month and a link to a daily note."""
-AFTER_DURATION = '"2000-01-01T00:00:00"^^xsd:dateTime + {}'
-"""Durations have no order of their own, since a month has no fixed length."""
 _YEAR_OR_MONTH = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2]))?").fullmatch
 _OPERATOR = re.compile(r"(<=|>=|!=|<|>|=)\s*(.*)", re.DOTALL).fullmatch
 _WORD = re.compile(r'"([^"]+)"|(\S+)')
@@ -54,8 +52,7 @@ def _comparison(operator: str, text: str, kinds: set[str]) -> str | None:
     if number := scalars.read_as("number", text):
         return f"?value {operator} {_number(number)}"
     if DURATION in kinds and (length := scalars.read_as("duration", text)):
-        bound = f"{as_sparql(length.text)}^^xsd:duration"
-        return f"{AFTER_DURATION.format('?value')} {operator} {AFTER_DURATION.format(bound)}"
+        return f"?value {operator} {as_sparql(length.text)}^^xsd:duration"
     return None
 
 

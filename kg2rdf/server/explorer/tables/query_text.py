@@ -20,7 +20,7 @@ from kg2rdf.server.explorer.tables.columns import (
     TITLE,
     Column,
 )
-from kg2rdf.server.explorer.tables.filters import AFTER_DURATION, STARTS_AS_DATE, Condition
+from kg2rdf.server.explorer.tables.filters import STARTS_AS_DATE, Condition
 
 _IS_PLAIN_NAME = re.compile(r"\w+:[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _NO_MAPPING = f"FILTER (isLiteral(?value) || !CONTAINS(STR(?value), {as_sparql(IN_MAPPING_IRI)}))"
@@ -87,11 +87,10 @@ class TableQuery:
         if column.name == TITLE:
             self._order = f"{direction}(LCASE(?title)) ?path"
             return
-        duration = AFTER_DURATION.format("?value")
         tests = {
             DATE: (STARTS_AS_DATE, "?text"),
             NUMBER: ("isNumeric(?value)", "?value"),
-            DURATION: (f"COALESCE(isLiteral({duration}), false)", duration),
+            DURATION: ("isLiteral(?value) && DATATYPE(?value) = xsd:duration", "?value"),
         }
         present = [tests[kind] for kind in tests if kind in column.kinds]
         rank, key = str(len(present)), "LCASE(?text)"

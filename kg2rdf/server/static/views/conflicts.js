@@ -1,6 +1,19 @@
 // The conflicts that `kg2rdf analyze` finds, each with the written edges behind it, and the inconsistencies.
 
-import { count, edgeName, failure, fill, h, later, muted, noteLink, noteUrl, number, section, url } from "../page.js";
+import {
+  count,
+  edgeName,
+  failure,
+  fill,
+  h,
+  later,
+  muted,
+  noteLink,
+  noteUrl,
+  number,
+  section,
+  url,
+} from "../page.js";
 import { pager } from "../paging.js";
 import { ask } from "../server.js";
 import { findingRow, withCode } from "./finding.js";
@@ -22,18 +35,34 @@ function line(words, index) {
 }
 
 const step = (one) =>
-  one.command ? h("pre", {}, one.command) : h("div", {}, "In ", placeLink(one), ", ", withCode(one.edit), ".");
+  one.command
+    ? h("pre", {}, one.command)
+    : h("div", {}, "In ", placeLink(one), ", ", withCode(one.edit), ".");
 
 const option = ({ when, steps }) => h("div.hint", {}, h("small", {}, `${when}:`), steps.map(step));
 
 const written = (edge) =>
-  h("small", {}, `${edge.source} `, edgeName(edge.edge), ` ${edge.target}`, edge.path && [", written in ", placeLink(edge)]);
+  h(
+    "small",
+    {},
+    `${edge.source} `,
+    edgeName(edge.edge),
+    ` ${edge.target}`,
+    edge.path && [", written in ", placeLink(edge)],
+  );
 
 function conflictRow({ wording, notes, evidence, advice }) {
   const named = new Set(wording.flat().map(([, , path]) => path));
   const others = evidence.length ? [] : notes.filter((note) => note.path && !named.has(note.path));
   const links = others.map((note, index) => [index ? ", " : "In ", noteLink(note)]);
-  return h("li", {}, wording.map(line), links.length > 0 && h("small", {}, links), evidence.map(written), advice.map(option));
+  return h(
+    "li",
+    {},
+    wording.map(line),
+    links.length > 0 && h("small", {}, links),
+    evidence.map(written),
+    advice.map(option),
+  );
 }
 
 const queryLink = (check, label) => h("a", { href: url("/query", { name: check.query }) }, label);
@@ -49,7 +78,11 @@ function firstRows(check, path, most = Infinity) {
   const items = check.items.slice(0, most);
   const href = url("/conflicts", { check: check.key, note: path || null });
   const all = h("a", { href }, `See all ${number(check.count)}`);
-  return checkSection(check, items, check.count > items.length && muted(`These are the first ${items.length}. `, all));
+  return checkSection(
+    check,
+    items,
+    check.count > items.length && muted(`These are the first ${items.length}. `, all),
+  );
 }
 
 // A promise of the result of each check.
@@ -70,7 +103,9 @@ function run(checks, parameters, signal) {
     }
   }
   for (let n = 0; n < CHECKS_AT_ONCE; n++) work();
-  return results.map((result, index) => result.catch((error) => ({ ...checks[index], error: error.message })));
+  return results.map((result, index) =>
+    result.catch((error) => ({ ...checks[index], error: error.message })),
+  );
 }
 
 export async function noteConflicts(path, signal) {
@@ -116,7 +151,9 @@ function summary(results, inconsistent) {
 
 function passed(results) {
   const clean = results.filter((check) => check.count === 0 && !check.error);
-  const rows = clean.map((check) => h("li", {}, queryLink(check, check.title), check.file && h("small", {}, `Your check, ${check.file}`)));
+  const rows = clean.map((check) =>
+    h("li", {}, queryLink(check, check.title), check.file && h("small", {}, `Your check, ${check.file}`)),
+  );
   return clean.length > 0 && section("Checks that found nothing", clean.length, h("ul.links", {}, rows));
 }
 
@@ -126,7 +163,13 @@ export async function conflicts({ parameters, signal, go }) {
   const results = run(checks, { path, page: isOne ? parameters.get("page") : null }, signal);
   const contradictions = isOne ? Promise.resolve({ total: 0 }) : inconsistencies(path, signal);
   const rows = (check) =>
-    isOne ? checkSection(check, check.items, pager(check.paging, go, () => scrollTo(0, 0))) : firstRows(check, path);
+    isOne
+      ? checkSection(
+          check,
+          check.items,
+          pager(check.paging, go, () => scrollTo(0, 0)),
+        )
+      : firstRows(check, path);
   function shown(check, index) {
     // The shipped checks run together, and so fail together.
     const isRepeat = !check.file && index > 0;
@@ -137,10 +180,17 @@ export async function conflicts({ parameters, signal, go }) {
     ];
   }
   const waiting = ({ file, title }) => file && `Running your check “${title}”…`;
-  const parts = results.map((result, index) => later(result.then((check) => shown(check, index)), waiting(checks[index])));
+  const parts = results.map((result, index) =>
+    later(
+      result.then((check) => shown(check, index)),
+      waiting(checks[index]),
+    ),
+  );
   const status = h("p.muted", { role: "status" }, "Checking…");
   const all = Promise.all(results);
-  Promise.all([all, contradictions.catch(() => ({}))]).then(([found, { total }]) => fill(status, summary(found, total)));
+  Promise.all([all, contradictions.catch(() => ({}))]).then(([found, { total }]) =>
+    fill(status, summary(found, total)),
+  );
   const content = h(
     "div.narrow",
     {},

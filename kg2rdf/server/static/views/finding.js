@@ -6,7 +6,9 @@ import { placeLink, proofSteps } from "./proof.js";
 export const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
 
 export const severities = ({ errors, warnings }) =>
-  [errors > 0 && count(errors, "error"), warnings > 0 && count(warnings, "warning")].filter(Boolean).join(" and ");
+  [errors > 0 && count(errors, "error"), warnings > 0 && count(warnings, "warning")]
+    .filter(Boolean)
+    .join(" and ");
 
 export function findingRow(finding) {
   const [kind, label] = finding.severity === "ERROR" ? ["error", "Error"] : ["warning", "Warning"];

@@ -24,7 +24,11 @@ export async function noteReports(path, signal) {
 
 function scope(parameters) {
   const [note, name] = [parameters.get("note"), parameters.get("type")];
-  const table = url("/type", { name, untyped: parameters.get("untyped"), inferred: parameters.get("inferred") });
+  const table = url("/type", {
+    name,
+    untyped: parameters.get("untyped"),
+    inferred: parameters.get("inferred"),
+  });
   return [
     note && [" for ", h("a", { href: noteUrl(note) }, note)],
     name && [" in the notes of type ", h("a", { href: table }, name)],
@@ -38,10 +42,16 @@ export async function findings({ parameters, signal, go }) {
   const chip = (value, title, ...label) =>
     h(
       "a.button",
-      { href: changed({ code: value }), title, "aria-current": (value?.toUpperCase() ?? null) === code && "true" },
+      {
+        href: changed({ code: value }),
+        title,
+        "aria-current": (value?.toUpperCase() ?? null) === code && "true",
+      },
       label,
     );
-  const chips = data.codes.map(([value, n, title]) => chip(value, title, value, " ", h("span.total", {}, number(n))));
+  const chips = data.codes.map(([value, n, title]) =>
+    chip(value, title, value, " ", h("span.total", {}, number(n))),
+  );
   const within = scope(parameters);
   const content = h(
     "div.narrow",

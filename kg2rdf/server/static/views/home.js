@@ -32,7 +32,12 @@ function typeTree(types) {
     const href = url("/type", { name, inferred: 1 });
     const more = inferred > 0 && [" ", h("a.by-inference", { href }, `+${number(inferred)} inferred`)];
     const subtypes = below.map((pair) => item(pair.type));
-    return h("li", {}, h("div", {}, line([dot(name), typeLink(name), more], notes)), below.length > 0 && h("ul", {}, subtypes));
+    return h(
+      "li",
+      {},
+      h("div", {}, line([dot(name), typeLink(name), more], notes)),
+      below.length > 0 && h("ul", {}, subtypes),
+    );
   }
   const tops = types.filter((type) => !type.parents.some((parent) => names.has(parent))).map(item);
   // Types in a circle of parents are under no top.
@@ -48,7 +53,9 @@ function typesSection({ types, untyped, notes, has_schema: hasSchema, type_field
   const content = section(
     "Types",
     types.length,
-    types.length ? firstFew("ul.types", typeTree(types), MOST_TYPES, "type") : muted("No note has a type yet."),
+    types.length
+      ? firstFew("ul.types", typeTree(types), MOST_TYPES, "type")
+      : muted("No note has a type yet."),
     untyped > 0 && h("p.untyped", {}, dot(), link, untyped === 1 ? " has" : " have", " no type."),
     (!types.length || untyped > notes / 2) && muted(withCode(advice)),
   );
@@ -58,7 +65,9 @@ function typesSection({ types, untyped, notes, has_schema: hasSchema, type_field
 
 export async function home({ signal }) {
   const data = await ask("overview", {}, { signal });
-  const notes = data.most_linked.map((note) => h("li", {}, line([dot(note.type), noteLink(note)], note.links)));
+  const notes = data.most_linked.map((note) =>
+    h("li", {}, line([dot(note.type), noteLink(note)], note.links)),
+  );
   const edges = data.edge_types.map(([edge, total]) => {
     const href = url("/query", { name: "edges", "p.edge": edge });
     return h("li", {}, line(h("a", { href }, edgeName(edge)), total));
@@ -74,11 +83,17 @@ export async function home({ signal }) {
     h(
       "div.columns.wide-first",
       {},
-      section("Most linked to", null, notes.length ? h("ul.rows.figures", {}, notes) : muted("No notes yet.")),
+      section(
+        "Most linked to",
+        null,
+        notes.length ? h("ul.rows.figures", {}, notes) : muted("No notes yet."),
+      ),
       section(
         "Most used edges",
         null,
-        edges.length ? firstFew("ul.rows.figures", edges, MOST_EDGES, "edge type") : muted("No typed edges yet."),
+        edges.length
+          ? firstFew("ul.rows.figures", edges, MOST_EDGES, "edge type")
+          : muted("No typed edges yet."),
       ),
     ),
   );

@@ -1,6 +1,6 @@
 // How strongly two notes are connected, or one note's strongest connections.
 
-import { count, failure, fill, h, muted, noteLink, table, url } from "../page.js";
+import { count, h, muted, noteLink, table, url } from "../page.js";
 import { changed } from "../paging.js";
 import { notePicker } from "../picker.js";
 import { ask } from "../server.js";
@@ -54,7 +54,11 @@ function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }
     [noteLink(b), h("small", {}, reading)],
     [
       bar(score, total(most)),
-      h("a", { href: url("/strength", { a: note.path, b: b.path }) }, `${score} of ${total(most)} · ${rating}`),
+      h(
+        "a",
+        { href: url("/strength", { a: note.path, b: b.path }) },
+        `${score} of ${total(most)} · ${rating}`,
+      ),
     ],
   ]);
   const heading = h("h2", {}, "The strongest connections of ", noteLink(note));
@@ -70,19 +74,13 @@ export async function strength({ parameters, signal, go }) {
   const [a, b] = ["a", "b"].map((name) => parameters.get(name) ?? "");
   const data = await ask("strength", parameters, { signal });
   const result = data.connections ? strongest(data) : data.factors && pair(data);
-  const outcome = h("div", {}, result);
-  let submitted;
   const field = (label, name, value, placeholder) =>
     h("label.field", {}, label, notePicker({ name, value, placeholder, "data-key": name }).element);
-  // A mistyped name is refused here, where the form is still there to mend it.
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    const names = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value));
-    const mine = (submitted = names);
-    const error = await ask("strength", { ...names, limit: 1 }).then(() => null, (error) => error);
-    if (mine !== submitted || location.pathname !== "/strength") return;
-    if (!error) return go(url("/strength", names), { stay: true });
-    fill(outcome, failure(error));
+    go(url("/strength", Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value))), {
+      stay: true,
+    });
   }
   const form = h(
     "form.actions",
@@ -94,6 +92,6 @@ export async function strength({ parameters, signal, go }) {
   const help = muted("Give two notes for their score, or one for its strongest connections.");
   return {
     title: "Connection strength",
-    content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, outcome),
+    content: h("div.narrow", {}, h("h1", {}, "Connection strength"), help, form, result),
   };
 }

@@ -41,7 +41,10 @@ function valueOf({ note, url: href, text, inferred }) {
 
 function cellOf(cell, column, path) {
   const values = cell?.values.map((value, index) => [index > 0 && ", ", valueOf(value)]);
-  const more = cell?.more > 0 && [" ", h("a.muted", { href: noteUrl(path) }, `and ${number(cell.more)} more`)];
+  const more = cell?.more > 0 && [
+    " ",
+    h("a.muted", { href: noteUrl(path) }, `and ${number(cell.more)} more`),
+  ];
   return h(column.numeric ? "td.numeric" : "td", {}, values && h("div", { dir: "auto" }, values, more));
 }
 
@@ -49,16 +52,39 @@ export function typeTable(data, view) {
   const columns = data.columns.filter((column) => column.shown);
   function filter({ name }) {
     const isRefused = data.refused.some((one) => one.column === name);
-    const attributes = { "aria-label": `Filter ${name}`, placeholder: "Filter", "aria-invalid": isRefused && "true" };
+    const attributes = {
+      "aria-label": `Filter ${name}`,
+      placeholder: "Filter",
+      "aria-invalid": isRefused && "true",
+    };
     return h("td", {}, filterBox(`f.${name}`, view, attributes));
   }
   function row({ note, why: fact, cells }) {
     const label = `${note.title} is of type ${data.name}`;
     const proof = fact && why(label, label, "why-fact", { name: note.path, ...fact }, view.signal);
-    const title = h("th", { scope: "row", "data-path": note.path }, h("div", {}, dot(note.type), noteLink(note)), proof);
-    return h("tr", {}, title, cells.map((cell, index) => cellOf(cell, columns[index + 1], note.path)));
+    const title = h(
+      "th",
+      { scope: "row", "data-path": note.path },
+      h("div", {}, dot(note.type), noteLink(note)),
+      proof,
+    );
+    return h(
+      "tr",
+      {},
+      title,
+      cells.map((cell, index) => cellOf(cell, columns[index + 1], note.path)),
+    );
   }
-  const head = h("thead", {}, h("tr", {}, columns.map((column) => heading(column, view))), h("tr.filters", {}, columns.map(filter)));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      columns.map((column) => heading(column, view)),
+    ),
+    h("tr.filters", {}, columns.map(filter)),
+  );
   return h(
     "div.scroll.notes",
     { tabindex: 0, role: "group", "aria-label": "The table", "data-key": "table", "data-skip": "the table" },

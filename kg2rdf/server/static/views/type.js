@@ -19,7 +19,8 @@ const FILTERS = [
 ];
 
 const commas = (items) => items.map((item, index) => [index > 0 && ", ", item]);
-const filtersIn = (parameters) => [...parameters.keys()].filter((name) => name === "q" || name.startsWith("f."));
+const filtersIn = (parameters) =>
+  [...parameters.keys()].filter((name) => name === "q" || name.startsWith("f."));
 
 function part(key, label, ...content) {
   return h("details.more", { "data-key": key }, h("summary", { "data-key": `open ${key}` }, label), content);
@@ -41,19 +42,32 @@ function columnChooser({ columns }, { go }) {
   }
   const boxes = columns.slice(1).map((column) => {
     const onchange = (event) => choose(column, event.target.checked);
-    return checkbox(`column ${column.name}`, column.shown, onchange, column.name, h("span.total", {}, number(column.notes)));
+    return checkbox(
+      `column ${column.name}`,
+      column.shown,
+      onchange,
+      column.name,
+      h("span.total", {}, number(column.notes)),
+    );
   });
   const unusual = columns.filter((column) => !column.usual).map((column) => column.name);
   const onclick = () => go(changed({ show: unusual, hide: null }), { stay: true });
   const rest = hidden.length > MOST_NAMED ? ` and ${number(hidden.length - MOST_NAMED)} more` : "";
-  const label = hidden.length ? `Columns. Not shown: ${hidden.slice(0, MOST_NAMED).join(", ")}${rest}` : "Columns";
+  const label = hidden.length
+    ? `Columns. Not shown: ${hidden.slice(0, MOST_NAMED).join(", ")}${rest}`
+    : "Columns";
   const all = h("button.small", { onclick, "data-key": "all columns" }, "Show all columns");
   return part("columns", label, h("div.choices", {}, boxes), h("p", {}, all));
 }
 
 function rulesSection(sections) {
   const row = ([about, says, source]) =>
-    h("li", {}, about && h("code", {}, about), h("span", {}, says, source && [" ", h("span.muted", {}, `(${source})`)]));
+    h(
+      "li",
+      {},
+      about && h("code", {}, about),
+      h("span", {}, says, source && [" ", h("span.muted", {}, `(${source})`)]),
+    );
   const parts = sections.map(({ title, rules, is_minor: isMinor }) => {
     const list = h("ul.rows", {}, rules.map(row));
     return isMinor ? part(title, title, list) : [h("h3", {}, title), list];
@@ -65,9 +79,15 @@ function rulesSection(sections) {
 
 // They come after the table, since a first validation of a large vault takes a while.
 async function markFindings(data, table, { parameters, signal }) {
-  const chosen = { type: data.name || null, untyped: data.name ? null : 1, inferred: parameters.get("inferred") };
+  const chosen = {
+    type: data.name || null,
+    untyped: data.name ? null : 1,
+    inferred: parameters.get("inferred"),
+  };
   const asked = Object.entries(chosen).concat(data.rows.map((row) => ["path", row.note.path]));
-  const marks = await ask("finding-marks", new URLSearchParams(asked.filter(([, value]) => value != null)), { signal });
+  const marks = await ask("finding-marks", new URLSearchParams(asked.filter(([, value]) => value != null)), {
+    signal,
+  });
   for (const title of table.querySelectorAll("[data-path]")) {
     const { path } = title.dataset;
     if (!Object.hasOwn(marks.paths, path)) continue;
@@ -76,7 +96,11 @@ async function markFindings(data, table, { parameters, signal }) {
     title.firstChild.append(" ", h(badge, { href: url("/findings", { note: path }) }, severities(found)));
   }
   const all = severities(marks);
-  return muted(all ? [h("a", { href: url("/findings", chosen) }, all), " in these notes."] : "No findings in these notes.");
+  return muted(
+    all
+      ? [h("a", { href: url("/findings", chosen) }, all), " in these notes."]
+      : "No findings in these notes.",
+  );
 }
 
 function filterStatus(data, filters, { go }) {
@@ -84,7 +108,8 @@ function filterStatus(data, filters, { go }) {
     const typed = filtersIn(new URLSearchParams(location.search));
     go(changed(Object.fromEntries(typed.map((name) => [name, null]))), { stay: true });
   };
-  const clear = filters.length > 0 && h("button.small", { onclick, "data-key": "clear" }, "Clear the filters");
+  const clear =
+    filters.length > 0 && h("button.small", { onclick, "data-key": "clear" }, "Clear the filters");
   const matching = data.paging.count
     ? `${number(data.paging.count)} of ${count(data.total, "note")} ${data.paging.count === 1 ? "matches" : "match"}. `
     : "No note matches. ";
@@ -108,7 +133,10 @@ export async function type(view) {
   ];
   const family = muted(
     count(data.total, "note"),
-    data.inferred > 0 && (inferred ? `, ${number(data.inferred)} of them by inference` : `, and ${number(data.inferred)} more by inference`),
+    data.inferred > 0 &&
+      (inferred
+        ? `, ${number(data.inferred)} of them by inference`
+        : `, and ${number(data.inferred)} more by inference`),
     data.parents.length > 0 && [" · a kind of ", commas(data.parents.map(typeLink))],
     data.subtypes.length > 0 && [" · includes ", commas(data.subtypes.map(subtypeLink))],
   );
@@ -134,10 +162,21 @@ export async function type(view) {
   const controls = h(
     "div.actions.table-controls",
     {},
-    filterBox("q", view, { "aria-label": "Filter the rows", placeholder: "Filter by words in any column shown" }),
-    checkbox("inferred", inferred, oninferred, h("span", {}, "With what is ", h("span.by-inference", {}, "inferred"))),
+    filterBox("q", view, {
+      "aria-label": "Filter the rows",
+      placeholder: "Filter by words in any column shown",
+    }),
+    checkbox(
+      "inferred",
+      inferred,
+      oninferred,
+      h("span", {}, "With what is ", h("span.by-inference", {}, "inferred")),
+    ),
   );
-  const help = FILTERS.map(([example, meaning]) => [h("dt", {}, h("code", {}, example)), h("dd", {}, meaning)]);
+  const help = FILTERS.map(([example, meaning]) => [
+    h("dt", {}, h("code", {}, example)),
+    h("dd", {}, meaning),
+  ]);
   const content = [
     heading,
     controls,
