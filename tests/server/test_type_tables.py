@@ -102,6 +102,7 @@ FILTERS = [
     ("when", "-", lambda values: not values),
     ("mixed", "*", bool),
     ("mixed", ">=10", lambda values: any(v in (10, 100) for v in values)),
+    ("mixed", "<2000", lambda values: any(v in [*NUMBERS, DATES[0]] for v in values)),
     ("mixed", "=zed", lambda values: "[[Zed]]" in values),
     ("mixed", "note", lambda values: any("note" in shown(v) for v in values)),
     *((ODD_KEY, f"={word.upper()}", lambda values, word=word: word in values) for word in WORDS),

@@ -43,25 +43,28 @@ def word_conditions(typed: str) -> list[Condition]:
     ]
 
 
-def _comparison(operator: str, text: str, kinds: set[str]) -> str | None:
-    """A date is compared as far as it is given, so `<=1843` takes all of that year."""
+def _comparison(operator: str, text: str, kinds: set[str]) -> str:
+    """Empty if no value of these kinds compares with it. A date counts as far as it goes: `<=1843` takes that year."""
+    tests = []
     day = scalars.read_as("date", text) or scalars.read_as("datetime", text)
-    if day or (_YEAR_OR_MONTH(text) and (DATE in kinds or "-" in text or NUMBER not in kinds)):
+    if day or (_YEAR_OR_MONTH(text) and (DATE in kinds or "-" in text)):
         bound = (day.text if day else text)[:19]
-        return f"{STARTS_AS_DATE} && SUBSTR(?text, 1, {len(bound)}) {operator} {as_sparql(bound)}"
-    if number := scalars.read_as("number", text):
-        return f"?value {operator} {_number(number)}"
+        tests.append(f"{STARTS_AS_DATE} && SUBSTR(?text, 1, {len(bound)}) {operator} {as_sparql(bound)}")
+    if (NUMBER in kinds or not kinds) and (number := scalars.read_as("number", text)):
+        tests.append(f"?value {operator} {_number(number)}")
     if DURATION in kinds and (length := scalars.read_as("duration", text)):
-        return f"?value {operator} {as_sparql(length.text)}^^xsd:duration"
-    return None
+        tests.append(f"?value {operator} {as_sparql(length.text)}^^xsd:duration")
+    return f"({' || '.join(tests)})" if tests[1:] else "".join(tests)
 
 
 def _bound(operator: str, text: str, kinds: set[str]) -> str:
     if test := _comparison(operator, text, kinds):
-        if kinds and test.startswith("?value") and NUMBER not in kinds:
-            example = "2031-03-04" if DATE in kinds else "90m" if DURATION in kinds else "a word"
-            raise Kg2rdfError(f"No value here is a number. Try {operator * (example != 'a word')}{example}.")
         return test
+    if scalars.read_as("number", text):
+        example = (
+            f"{operator}2031-03-04" if DATE in kinds else f"{operator}90m" if DURATION in kinds else "a word"
+        )
+        raise Kg2rdfError(f"No value here is a number. Try {example}.")
     if dates.is_ambiguous(text, with_time=True):
         meant = " or ".join(f'"{day}"' for day in dates.readings(text))
         raise Kg2rdfError(f'"{text}" can be read two ways. Did you mean {meant}?')
