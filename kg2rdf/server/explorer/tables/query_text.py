@@ -1,0 +1,123 @@
+"""Writes the SPARQL of a table, for the store to run and for people to read and change."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg2rdf.base.terms import prefixed
+from kg2rdf.base.text import without_accents
+from kg2rdf.core.store.sparql import as_sparql
+from kg2rdf.core.store.tokens import iri_tokens, substitute
+from kg2rdf.server.explorer.tables.columns import (
+    DATE,
+    DURATION,
+    IN_MAPPING_IRI,
+    LINK,
+    MAPPING,
+    NUMBER,
+    TITLE,
+    Column,
+)
+from kg2rdf.server.explorer.tables.filters import STARTS_AS_DATE, Condition
+
+_IS_PLAIN_NAME = re.compile(r"\w+:[A-Za-z_][A-Za-z0-9_-]*").fullmatch
+_NO_MAPPING = f"FILTER (isLiteral(?value) || !CONTAINS(STR(?value), {as_sparql(IN_MAPPING_IRI)}))"
+"""The keys of a mapping have columns of their own."""
+_BY_TITLE = "FILTER NOT EXISTS { ?value rdfs:label [] }  # a note goes by its title"
+_OWN_VARIABLES = ("note", "path", "title", "type", "own", "value", "label", "text", "kind", "key")
+
+
+def _block(opening: str, lines: Iterable[str]) -> list[str]:
+    return [f"{opening} {{".lstrip(), *(f"  {line}" for line in lines), "}"]
+
+
+def _variables(columns: Sequence[Column]) -> list[str]:
+    taken = list(_OWN_VARIABLES)
+    for column in columns:
+        name = re.sub(r"[^A-Za-z0-9]+", "_", without_accents(column.name)).strip("_") or "column"
+        while name in taken:
+            name += "_"
+        taken.append(name)
+    return [f"?{name}" for name in taken[len(_OWN_VARIABLES) :]]
+
+
+def spelt(prefixes: Mapping[str, str], term: Any) -> str:
+    """With a prefix, where that needs no escape."""
+    short = "" if isinstance(term, ox.Literal) else prefixed(term.value, prefixes)
+    return short if _IS_PLAIN_NAME(short) else as_sparql(term)
+
+
+class TableQuery:
+    """Gives each note of a type once. Users' text enters it only as literals."""
+
+    def __init__(self, prefixes: Mapping[str, str], membership: Sequence[str]):
+        self._prefixes, self._lines = prefixes, list(membership)
+        self._sorting: list[str] = []
+        self._order = "LCASE(?title) ?path"
+
+    def _path(self, columns: Sequence[Column]) -> str:
+        paths = (map(ox.NamedNode, path) for column in columns for path in column.paths)
+        return "|".join("/".join(spelt(self._prefixes, step) for step in path) for path in paths)
+
+    def _values(self, column: Column) -> list[str]:
+        """Binds ?value, and ?text to what a cell shows of it."""
+        lines = [f"?note {self._path([column])} ?value .", *[_NO_MAPPING] * (MAPPING in column.kinds)]
+        if LINK not in column.kinds:
+            return [*lines, "BIND (STR(?value) AS ?text)"]
+        return [
+            *lines,
+            "OPTIONAL { ?value rdfs:label ?label }",
+            "BIND (STR(COALESCE(?label, ?value)) AS ?text)",
+        ]
+
+    def keep(self, columns: Sequence[Column], condition: Condition) -> None:
+        """Only the notes for which the condition holds in one of these columns."""
+        # With OPTIONAL or BIND in it, Oxigraph would run the EXISTS as a scan for each note.
+        kinds, path = {kind for column in columns for kind in column.kinds}, self._path(columns)
+        lines = [f"?note ({path})/rdfs:label? ?value ." if LINK in kinds else f"?note {path} ?value ."]
+        lines += [f"FILTER ({substitute(condition.test, {'?text': 'STR(?value)'})})"] * bool(condition.test)
+        lines += [_NO_MAPPING] * (MAPPING in kinds) + [_BY_TITLE] * (LINK in kinds)
+        self._lines += _block("FILTER NOT EXISTS" if condition.is_negated else "FILTER EXISTS", lines)
+
+    def sort(self, column: Column, descending: bool) -> None:
+        """Dates, numbers, durations and then text, whatever the direction, and last the notes with no value."""
+        direction = "DESC" if descending else "ASC"
+        if column.name == TITLE:
+            self._order = f"{direction}(LCASE(?title)) ?path"
+            return
+        tests = {
+            DATE: (STARTS_AS_DATE, "?text"),
+            NUMBER: ("isNumeric(?value)", "?value"),
+            DURATION: ("isLiteral(?value) && DATATYPE(?value) = xsd:duration", "?value"),
+        }
+        present = [tests[kind] for kind in tests if kind in column.kinds]
+        rank, key = str(len(present)), "LCASE(?text)"
+        for number, (test, value) in reversed(list(enumerate(present))):
+            rank, key = f"IF({test}, {number}, {rank})", f"IF({test}, {value}, {key})"
+        lines = [*self._values(column), f"BIND ({key} AS ?key)"]
+        lines += [f"BIND ({rank} AS ?kind)"] * bool(present)
+        self._sorting = [
+            "# Of several values, the one that sorts first counts",
+            *_block("OPTIONAL", lines),
+        ]
+        self._order = f"(!BOUND(?key)) {'?kind ' * bool(present)}{direction}(?key) LCASE(?title) ?path"
+
+    def text(self, columns: Sequence[Column] = ()) -> str:
+        """The columns add no row and take none away, so the table runs it without them."""
+        variables = _variables(columns)
+        # A subquery, so that the filters run once for each note and not for each of its values.
+        chosen = _block("SELECT DISTINCT ?note ?path ?title", self._lines)
+        lines = [*_block("", chosen), *self._sorting]
+        lines += ["# The columns"] * bool(columns)
+        for column, variable in zip(columns, variables, strict=True):
+            head = f'SELECT ?note (GROUP_CONCAT(DISTINCT ?text; separator=", ") AS {variable})'
+            lines += _block("OPTIONAL", [head, f"{{ {' '.join(self._values(column))} }} GROUP BY ?note"])
+        select = " ".join(["SELECT DISTINCT ?note", *variables, "WHERE"])
+        body = "\n".join([*_block(select, lines), f"ORDER BY {self._order}\n"])
+        used = {token.text.partition(":")[0] for token in iri_tokens(body)}
+        return (
+            "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in self._prefixes.items() if name in used)
+            + body
+        )

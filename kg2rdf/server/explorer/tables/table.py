@@ -1,0 +1,157 @@
+"""One page of a type's table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pyoxigraph as ox
+
+from kg2rdf.base.errors import Kg2rdfError, did_you_mean
+from kg2rdf.base.grouping import grouped
+from kg2rdf.base.terms import ASSERTED, A, type_iri
+from kg2rdf.base.text import fold, shorten
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
+from kg2rdf.server.explorer.lookup import Json, cards
+from kg2rdf.server.explorer.paging import one_page
+from kg2rdf.server.explorer.tables.columns import (
+    NUMBER,
+    TITLE,
+    Column,
+    NoteValue,
+    NoteValues,
+)
+from kg2rdf.server.explorer.tables.filters import column_conditions, word_conditions
+from kg2rdf.server.explorer.tables.outline import Outline
+from kg2rdf.server.explorer.tables.query_text import TableQuery
+from kg2rdf.session.querying import titles_of
+from kg2rdf.session.snapshot import Snapshot
+
+ROWS = 50
+_MOST_VALUES = 12
+_MOST_CHARACTERS = 300
+_MOST_OF_AN_ADDRESS = 40
+_MOST_IN_QUERY = 60
+_IS_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE).fullmatch
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    """What a table's address says."""
+
+    words: str = ""
+    filters: Mapping[str, str] = field(default_factory=dict)
+    """By column."""
+    sort: str = TITLE
+    descending: bool = False
+    show: Sequence[str] = ()
+    hide: Sequence[str] = ()
+    page: int = 1
+
+
+def _shown(columns: Mapping[str, Column], usual: Sequence[str], choices: TableChoices) -> list[Column]:
+    """One that sorts or filters is shown, so that the rows never depend on what cannot be seen."""
+    for name in (choices.sort, *choices.filters, *choices.show, *choices.hide):
+        if name not in columns:
+            hint = did_you_mean(name, columns, 2) or f" It has: {shorten(', '.join(columns), 300)}."
+            raise Kg2rdfError(f'This table has no column "{name}".{hint}')
+    wanted = {*usual, *choices.show}.difference(choices.hide) | {TITLE, choices.sort, *choices.filters}
+    return [column for name, column in columns.items() if name in wanted]
+
+
+def _filter(query: TableQuery, shown: Sequence[Column], choices: TableChoices) -> list[Json]:
+    """Gives the filters that are refused. They are half typed as a rule, so they do not fail the page."""
+    refused = []
+    boxes = [(None, choices.words), *((one, choices.filters.get(one.name, "")) for one in shown)]
+    for column, typed in boxes:
+        try:
+            conditions = column_conditions(typed, column.kinds) if column else word_conditions(typed)
+        except Kg2rdfError as error:
+            refused.append({"column": column and column.name, "message": str(error)})
+            continue
+        for condition in conditions:
+            query.keep([column] if column else shown, condition)
+    return refused
+
+
+def _cells(
+    snapshot: Snapshot, dataset: Dataset, values: NoteValues, notes: Sequence[str], shown: Sequence[Column]
+) -> dict[tuple[str, str], Json]:
+    """By note and column."""
+    names = {path: column.name for column in shown for path in column.paths}
+    found = [row for row in values.values(notes) if row.path in names and not row.is_mapping]
+    iris = {row.text for row in found if isinstance(row.triple.object, ox.NamedNode)}
+    titles = titles_of(iris, dataset, snapshot)
+
+    def shown_value(row: NoteValue) -> Json:
+        text, triple = row.text, row.triple
+        is_iri = isinstance(triple.object, ox.NamedNode)
+        value: Json = {"inferred": not any(dataset.triples(ASSERTED, *triple))}
+        if is_iri and text in titles:
+            is_file = text.startswith(snapshot.iris.attachment(""))
+            return value | {
+                "note": {"title": titles[text], "path": snapshot.iris.path(text), "attachment": is_file}
+            }
+        if _IS_WEB_ADDRESS(text):
+            return value | {"text": shorten(text, _MOST_OF_AN_ADDRESS), "url": text}
+        return value | {"text": shorten(text, _MOST_CHARACTERS)}
+
+    def cell(rows: list[NoteValue]) -> Json:
+        """A link field and its edge have the same values, and so have a declared `tags` and the tags."""
+        rows.sort(
+            key=lambda row: (
+                row.position is None,
+                row.position,
+                fold(titles.get(row.text, row.text)),
+                row.text,
+            )
+        )
+        distinct = list(
+            grouped((row.text if row.text in titles else fold(row.text), row) for row in rows).values()
+        )
+        alike = ([shown_value(row) for row in same] for same in distinct[:_MOST_VALUES])
+        values = [min(same, key=lambda value: value["inferred"]) for same in alike]
+        return {"values": values, "more": len(distinct) - len(values)}
+
+    by_cell = grouped(((row.note, names[row.path]), row) for row in found)
+    return {key: cell(rows) for key, rows in by_cell.items()}
+
+
+def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
+    # The query editor reads the same graphs, so that the query gives the same rows there.
+    dataset, graphs = snapshot.with_data(outline.is_reasoned), REASONED if outline.is_reasoned else UNREASONED
+    shown, query = (
+        _shown(outline.columns, outline.usual, choices),
+        TableQuery(snapshot.prefixes, outline.membership),
+    )
+    refused = _filter(query, shown, choices)
+    query.sort(outline.columns[choices.sort], choices.descending)
+    found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
+    notes, paging = one_page(found, choices.page, ROWS)
+    cells, known = (
+        _cells(snapshot, dataset, NoteValues(dataset, graphs), notes, shown[1:]),
+        cards(snapshot, notes),
+    )
+    has_type = {"predicate": A, "value": f"<{type_iri(outline.about['name'])}>"}
+    return outline.about | {
+        "columns": [
+            {
+                "name": name,
+                "notes": column.notes,
+                "shown": column in shown,
+                "usual": name in outline.usual,
+                "numeric": column.kinds == {NUMBER},
+            }
+            for name, column in outline.columns.items()
+        ],
+        "rows": [
+            {
+                "note": known[note],
+                "why": has_type if note in outline.by_inference else None,
+                "cells": [cells.get((note, column.name)) for column in shown[1:]],
+            }
+            for note in notes
+        ],
+        "paging": paging,
+        "refused": refused,
+        "query": None if refused else query.text(shown[1 : _MOST_IN_QUERY + 1]),
+    }
