@@ -90,6 +90,7 @@ def test_a_namesake_does_not_take_a_deleted_notes_place(browser, make_vault, add
 def test_a_querys_note_is_followed_and_never_replaced(browser, make_vault):
     root = make_vault(NOTES)
     with serving(root) as served, visiting(browser, served, "/query?name=backlinks&p.note=Notes.md") as page:
+        expect(page.locator(".answer")).to_contain_text("row")
         (root / "Notes.md").rename(root / "Sketch.md")
         (root / "Index.md").unlink()
         expect(page.locator("main")).to_contain_text("The notes have changed")

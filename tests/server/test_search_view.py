@@ -57,7 +57,7 @@ def test_from_search_to_a_reason_by_keyboard_alone(browser, example):
                 break
         page.keyboard.press("Enter")
         expect(page.locator(".proof")).to_contain_text(
-            re.compile(r"written in machines/.*, line \d+.*by chaining")
+            re.compile(r"written at machines/.*\.md:\d+.*since part_of is transitive")
         )
         expect(page.get_by_role("link", name="Open in Obsidian")).to_have_attribute(
             "href", "obsidian://open?path=" + quote(str(EXAMPLE / "machines/Analytical Engine.md"), safe="")

@@ -64,11 +64,11 @@ def test_a_schemas_types_and_edges_are_shown_and_templates_are_set_aside(browser
         region(page, "Types").get_by_role("link", name="opus").click()
         expect(rows(page)).to_have_text(["Gull", "Reefs", "Tides", "Wren"])
         page.goto("/note?name=Ann")
-        expect(page.locator(".heading")).to_contain_text("person · anything · Writers")
+        expect(page.locator(".note-heading")).to_contain_text("person · anything · Writers")
         expect(region(page, "Linked from")).not_to_contain_text("Book")
         assert drawn(page) == ["Ann", "Reefs", "Tides", "Writers"]
         page.goto("/note?name=Book")
-        expect(page.locator(".heading")).to_contain_text("This is a template.")
+        expect(page.locator(".note-heading")).to_contain_text("This is a template.")
 
 
 def test_a_vault_with_no_types_says_how_to_get_some_and_then_lists_them_all(browser, make_vault):

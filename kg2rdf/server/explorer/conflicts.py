@@ -9,8 +9,7 @@ from starlette.routing import Route
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.jsonform import json_value
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.locating import locate
-from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.lookup import Json, path_of
 from kg2rdf.server.explorer.paging import one_page, page_number
 from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot, texts
@@ -93,7 +92,7 @@ def routes(backend: Backend) -> list[Route]:
         (key, note), (listed, _) = texts(request, "check", "note"), await kept_checks.current()
         if not (chosen := [check for check in listed if key in ("", check["key"])]):
             raise _no_such_check(key, [check["key"] for check in listed])
-        return {"checks": chosen, "path": note and await backend.page(request, on_snapshot, locate, note)}
+        return {"checks": chosen, "path": note and await backend.page(request, on_snapshot, path_of, note)}
 
     async def shipped(request: Request) -> list[Json]:
         return [_narrowed(result, request) for result in await kept_shipped.current()]

@@ -14,8 +14,7 @@ from kg2rdf.core.validation.descriptions import describe
 from kg2rdf.core.validation.findings import Finding
 from kg2rdf.core.validation.rulebook import FILE_FINDINGS
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.locating import locate
-from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.lookup import Json, path_of
 from kg2rdf.server.explorer.paging import one_page, page_number
 from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.proofs import ProofSteps
@@ -117,7 +116,7 @@ def routes(backend: Backend) -> list[Route]:
     async def within(request: Request) -> tuple[Report, list[Found]]:
         """Those of the note and the type that the request names."""
         (note, name), untyped = texts(request, "note", "type"), switch(request, "untyped")
-        chosen = [{await backend.page(request, on_snapshot, locate, note)}] if note else []
+        chosen = [{await backend.page(request, on_snapshot, path_of, note)}] if note else []
         if name or untyped:
             outline = await kept_outline(backend, name, untyped, switch(request, "inferred")).current()
             chosen.append(outline.paths)

@@ -1,7 +1,7 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,7 @@ from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
 from kg2rdf.core.mapping.facts import wanted_type
 from kg2rdf.core.ontology.model import field_key
-from kg2rdf.core.store.dataset import UNREASONED, Dataset, Rows
+from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset, Rows, as_table
 from kg2rdf.core.store.named import named_query, package_query
 from kg2rdf.core.store.sparql import bind
 from kg2rdf.session.querying import titles_of
@@ -34,10 +34,26 @@ def select(snapshot: Snapshot, name: str) -> Rows:
     return snapshot.dataset(infer=False).select(package_query("server/explorer", name), graphs=UNREASONED)
 
 
-def _about(dataset: Dataset, query: str, variable: str, iris: Collection[str]) -> Rows:
+def path_of(snapshot: Snapshot, name: str) -> str:
+    return snapshot.names.find(name)
+
+
+def _batches(iris: Iterable[str]) -> Iterator[list[ox.NamedNode]]:
     terms = list(map(ox.NamedNode, iris))
-    batches = (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
-    return [row for batch in batches for row in dataset.select(query, {variable: batch})]
+    return (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))
+
+
+def _about(dataset: Dataset, query: str, variable: str, iris: Collection[str]) -> Rows:
+    return [row for batch in _batches(iris) for row in dataset.select(query, {variable: batch})]
+
+
+def select_each(
+    dataset: Dataset, name: str, variable: str, iris: Iterable[str], graphs: Sequence[str] = REASONED
+) -> Iterator[tuple[Any, ...]]:
+    """The rows of one of the explorer's queries for each of many things, as RDF terms."""
+    query = package_query("server/explorer", name)
+    for batch in _batches(iris):
+        yield from as_table(dataset.query(query, {variable: batch}, graphs=graphs)).rows
 
 
 def type_counts(snapshot: Snapshot) -> Counter[str]:

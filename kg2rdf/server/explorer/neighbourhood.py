@@ -12,7 +12,6 @@ from kg2rdf.base.terms import edge_name
 from kg2rdf.base.text import fold
 from kg2rdf.core.store.named import package_query
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import (
     Edge,
     Json,
@@ -121,7 +120,7 @@ def neighbourhood(
         raise Kg2rdfError(
             f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
         )
-    centres = grouped((snapshot.iris.of(locate(snapshot, name)), name) for name in names)
+    centres = grouped((snapshot.iris.of(snapshot.names.find(name)), name) for name in names)
     hidden_edges, hidden_types = by_type_key(hide_edges), by_type_key(hide_types)
 
     def visible(edges: set[Edge]) -> list[Edge]:

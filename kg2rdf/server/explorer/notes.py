@@ -16,7 +16,6 @@ from kg2rdf.core.mapping.facts import Edge as WrittenEdge
 from kg2rdf.core.mapping.references import target_of
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer import pictures
-from kg2rdf.server.explorer.locating import locate
 from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
 from kg2rdf.server.explorer.rendering.elements import Element
 from kg2rdf.server.explorer.rendering.marking import Marker
@@ -61,7 +60,7 @@ def _details(values: Values, edges: Sequence[WrittenEdge]) -> Iterator[_Entry]:
 
 
 def note_page(snapshot: Snapshot, name: str, place: Place = Place()) -> Json:  # noqa: B008
-    path, targets, marker = locate(snapshot, name), Targets(snapshot), Marker(place.words)
+    path, targets, marker = snapshot.names.find(name), Targets(snapshot), Marker(place.words)
     facts, iri = targets.facts(path), snapshot.iris.of(path)
     values = Values(targets, facts)
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])

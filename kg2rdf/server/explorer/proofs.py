@@ -12,10 +12,8 @@ from kg2rdf.core.ontology.model import mapped
 from kg2rdf.core.store.dataset import REASONED
 from kg2rdf.core.store.tokens import prologue_of
 from kg2rdf.server.backend import Backend
-from kg2rdf.server.explorer.locating import locate
-from kg2rdf.server.explorer.lookup import Json, edges_from
+from kg2rdf.server.explorer.lookup import Json, edges_from, select_each
 from kg2rdf.server.explorer.routing import json_route, reading
-from kg2rdf.server.explorer.tables.batches import select_each
 from kg2rdf.session.explaining import Proofs, Reason
 from kg2rdf.session.own_queries import own_queries
 from kg2rdf.session.places import Place, Places
@@ -71,7 +69,7 @@ def _proof(snapshot: Snapshot, triple: Triple, with_data: bool) -> Json:
 
 def why_edge(snapshot: Snapshot, name: str, edge: str, target: str) -> Json:
     """`target` is an IRI, since a missing note has no other name."""
-    source = snapshot.iris.of(locate(snapshot, name))
+    source = snapshot.iris.of(snapshot.names.find(name))
     if not any((found.type, found.target) == (edge, target) for found in edges_from(snapshot, [source])):
         raise Kg2rdfError("This edge does not hold any more.")
     return _proof(snapshot, (f"<{source}>", f"<{edge_iri(edge)}>", f"<{target}>"), with_data=False)
@@ -84,7 +82,7 @@ def _said_of(snapshot: Snapshot, iri: str, with_data: bool, graphs: Sequence[str
 
 def why_fact(snapshot: Snapshot, name: str, predicate: str, value: str) -> Json:
     """The terms are in N-Triples syntax."""
-    iri = snapshot.iris.of(locate(snapshot, name))
+    iri = snapshot.iris.of(snapshot.names.find(name))
     if (triple := (f"<{iri}>", predicate, value)) not in _said_of(snapshot, iri, with_data=True):
         raise Kg2rdfError("This does not hold any more.")
     return _proof(snapshot, triple, with_data=True)
@@ -107,7 +105,7 @@ def _news(snapshot: Snapshot, path: str) -> Iterator[Triple]:
 
 def inferred_facts(snapshot: Snapshot, name: str) -> Json:
     """Types first, then sameness, fields, and what needs outside data."""
-    found = list(_news(snapshot, locate(snapshot, name)))
+    found = list(_news(snapshot, snapshot.names.find(name)))
     names = Places(snapshot).names(term for triple in found for term in triple)
     found.sort(key=lambda triple: (triple[1] != A, names[triple[1]], fold(names[triple[2]]), triple))
     facts = [

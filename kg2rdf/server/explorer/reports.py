@@ -6,8 +6,7 @@ from starlette.routing import Route
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer import conflicts, findings
-from kg2rdf.server.explorer.locating import locate
-from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.lookup import Json, path_of
 from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.routing import json_route, on_snapshot, texts, whole_number
 from kg2rdf.session.vault import Vault
@@ -18,7 +17,7 @@ _USUAL_CONNECTIONS, _MOST_CONNECTIONS = 10, 200
 def strength(vault: Vault, names: list[str], limit: int) -> Json:
     from kg2rdf import analysis
 
-    if not (paths := [on_snapshot(vault, locate, name) for name in names if name.strip()]):
+    if not (paths := [on_snapshot(vault, path_of, name) for name in names if name.strip()]):
         return {}
     if paths[1:]:
         return (pair := analysis.strength(vault, paths[0], paths[1])).to_json() | {

@@ -3,21 +3,30 @@
 import { h, muted, number, url } from "./page.js";
 import { ask } from "./server.js";
 
-// The editor is not here. It refuses what it does not know, since its rows would be wrong.
+// The other views refuse what they do not know, since their rows would look right and be wrong.
 const KNOWN = {
   "/": [],
   "/search": ["q", "type", "limit", "include-deprecated"],
   "/note": ["name", "line", "mark", "part"],
-  "/type": ["name"],
   "/graph": ["note", "hide-type", "hide-edge", "inferred", "limit"],
-  "/findings": ["code"],
-  "/conflicts": [],
-  "/strength": ["a", "b"],
 };
 const REPEATABLE = ["mark", "note", "hide-type", "hide-edge"];
-const NOTES = { "/note": ["name"], "/graph": ["note"], "/strength": ["a", "b"] };
+const NOTES = {
+  "/note": ["name"],
+  "/graph": ["note"],
+  "/findings": ["note"],
+  "/conflicts": ["note"],
+  "/strength": ["a", "b"],
+};
 
 export const readdress = (address) => history.replaceState(history.state, "", address);
+
+// Of a repeated parameter the page would read the first, and the server the last.
+export function usedParameters() {
+  const given = new URLSearchParams(location.search);
+  const isUsed = ([key], index) => REPEATABLE.includes(key) || [...given.keys()].indexOf(key) === index;
+  return KNOWN[location.pathname] ? new URLSearchParams([...given].filter(isUsed)) : given;
+}
 
 export function onParameters() {
   const [known, given] = [KNOWN[location.pathname], new URLSearchParams(location.search)];
@@ -25,7 +34,7 @@ export function onParameters() {
   return [...new Set(known ? given.keys() : [])].flatMap((key) => {
     if (!known.includes(key)) return `"${key}" in the address is not used. ${takes}`;
     const repeated = given.getAll(key).length > 1 && !REPEATABLE.includes(key);
-    return repeated ? `"${key}" is in the address more than once, and only one is used.` : [];
+    return repeated ? `"${key}" is in the address more than once, and only the first is used.` : [];
   });
 }
 

@@ -6,7 +6,7 @@
 //   leaving()  Called before the reader's place is kept, to add to `memory`. See place.js.
 //   changed()  Follows an edit, so that the view is not built again.
 
-import { findNotes, onParameters, readdress } from "./address.js";
+import { findNotes, onParameters, readdress, usedParameters } from "./address.js";
 import { loadColours } from "./colours.js";
 import { count, failure, fill, h, hint, url } from "./page.js";
 import { notePicker } from "./picker.js";
@@ -48,7 +48,7 @@ function openAt(target, signal) {
 async function build(signal, memory) {
   try {
     const [{ notices, lost }] = await Promise.all([findNotes(signal), loadColours(signal)]);
-    const parameters = new URLSearchParams(location.search);
+    const parameters = usedParameters();
     const view = lost || (await VIEWS[location.pathname.slice(1)]({ parameters, signal, go, memory, readdress }));
     return { ...view, content: [[...notices, ...onParameters()].map(hint), view.content] };
   } catch (error) {

@@ -12,7 +12,7 @@ from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.notes import KG_PROPERTIES
 from kg2rdf.core.ontology.model import FieldRule, Ontology, field_key
 from kg2rdf.core.store.dataset import Dataset
-from kg2rdf.server.explorer.tables.batches import select_each
+from kg2rdf.server.explorer.lookup import select_each
 
 Path = tuple[str, ...]
 """The properties that lead from a note to a value: several, for a key of a mapping."""

@@ -14,7 +14,7 @@ from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.ontology.model import bare_name
 from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query
-from kg2rdf.server.explorer.tables.batches import select_each
+from kg2rdf.server.explorer.lookup import select_each
 from kg2rdf.session.snapshot import Snapshot
 
 
