@@ -35,12 +35,14 @@ def views(note: Path, vault: Path) -> Iterator[tuple[str, str, str]]:
     """A label, an address, and the element that shows that the view is there."""
     name = quote(note.relative_to(vault).as_posix())
     yield "The front page", "/", "main a[href^='/type']"
+    # Before the note and the table, which ask for these reports too.
+    yield "Findings", "/findings", "main .finding"
+    yield "Conflicts", "/conflicts", "main [role=status]:not(:text('Checking'))"
     yield "A note", f"/note?name={name}", "main .drawing canvas"
     yield "A type's table", "/type?name=paper", "main tbody tr"
+    yield "A table, filtered and sorted", "/type?name=paper&q=e&sort=tags&desc=1", "main tbody tr"
     yield "A graph", f"/graph?note={name}", "main .drawing canvas"
     yield "A search", f"/search?q={note.stem.partition('-')[0]}", "main li a"
-    yield "Findings", "/findings", "main .finding"
-    yield "Conflicts", "/conflicts", "main section"
     yield "A named query", f"/query?name=edges&p.note={name}", "main tbody tr"
 
 
@@ -57,7 +59,7 @@ def tour(page: Page, vault: Path, table: Table) -> None:
     for label, address, sign in views(note, vault):
         table.add(f"{label}, the first time", visit(address, sign))
         table.add(f"{label}, again", statistics.median(visit(address, sign) for _ in range(ROUNDS)))
-    visit(*list(views(note, vault))[1][1:])
+    visit(f"/note?name={quote(note.relative_to(vault).as_posix())}", "main .drawing canvas")
     saves = [seconds(lambda turn=turn: save(f"Save number {turn}.")) for turn in range(ROUNDS)]
     table.add("From a save to the open page", statistics.median(saves))
 

@@ -14,8 +14,9 @@ from kg2rdf.base.errors import Kg2rdfError, choose
 from kg2rdf.base.paths import in_vault
 from kg2rdf.base.settings import Settings
 from kg2rdf.base.terms import ASSERTED, KG, field_iri
-from kg2rdf.core.mapping.facts import OWN_KEYS, wanted_type
+from kg2rdf.core.mapping.facts import wanted_type
 from kg2rdf.core.store.sparql import iris_in
+from kg2rdf.session.notices import on_type_field
 from kg2rdf.session.session import Session
 from kg2rdf.session.snapshot import Snapshot
 
@@ -63,8 +64,8 @@ def with_graph(
     For the cache to keep the result of a job that reads only the graph, give its name and arguments as `kept_as`.
     """
     settings = session.settings()
-    if settings.type_field in OWN_KEYS:
-        session.tell(f'"{settings.type_field}" has a meaning of its own, so as type_field it gives no types.')
+    for notice in on_type_field(settings):
+        session.tell(notice)
 
     def run(snapshot: Snapshot) -> T:
         paths = [snapshot.names.find(os.fspath(name)) for name in notes]

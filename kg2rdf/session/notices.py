@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kg2rdf.base.text import count
 
 if TYPE_CHECKING:
+    from kg2rdf.base.settings import Settings
     from kg2rdf.session.snapshot import Snapshot
 
 _MOST_TOLD = 5
@@ -25,3 +26,10 @@ def on_setup(snapshot: "Snapshot", *, in_full: bool = False) -> Iterator[str]:
     if ontology.problems and not in_full:
         where = f"{ontology.path} has {count(len(ontology.problems), 'problem')}"
         yield f"{where}. `kg2rdf ontology check` says what to mend."
+
+
+def on_type_field(settings: "Settings") -> Iterator[str]:
+    from kg2rdf.core.notes.note import OWN_KEYS
+
+    if settings.type_field in OWN_KEYS:
+        yield f'"{settings.type_field}" has a meaning of its own, so as type_field it gives no types.'

@@ -309,3 +309,10 @@ def test_no_two_types_look_alike_and_a_new_one_seldom_moves_another(browser, tan
             fewer = dict(page.evaluate(ask, keys[1:]))
             moved.append(sum(look != given[key] for key, look in fewer.items()))
     assert sum(moved) < len(moved)
+
+
+def test_shipped_types_that_no_note_has_take_no_colour(browser, example):
+    with visiting(browser, example, "/") as page:
+        dots = page.locator(".types .dot").evaluate_all("all => all.map(dot => dot.style.cssText)")
+        assert len(set(dots)) == len(dots) == 11
+        assert not any("polygon" in dot for dot in dots)

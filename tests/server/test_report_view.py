@@ -142,3 +142,15 @@ def test_a_slow_check_holds_up_nothing_else(browser, make_vault):
         region(page, "Somebody is a grandparent.").get_by_role("link", name="Ada").click()
         expect(page.locator("h1")).to_have_text("Ada")
         expect(region(page, "Somebody is a grandparent.")).to_be_visible()
+
+
+def test_a_notice_of_the_command_line_is_on_the_page_too(browser, make_vault):
+    shape = "[] sh:targetClass kg:Note ; sh:property [ sh:path kg:id ; sh:minCuont 1 ] ."
+    prefixes = "PREFIX sh: <http://www.w3.org/ns/shacl#> PREFIX kg: <urn:kg2rdf:core#>"
+    settings = 'shapes = ["mine.ttl"]\nchecks = ["checks/*.rq"]\n[graph]\ntype_field = "tags"\n'
+    root = make_vault({"A.md": "Text.", "mine.ttl": f"{prefixes}\n{shape}", "kg2rdf.toml": settings})
+    with serving(root) as served, visiting(browser, served, "/findings") as page:
+        expect(page.get_by_role("note").filter(has_text="minCuont")).to_contain_text("mine.ttl:2")
+        expect(page.locator("#notices li")).to_contain_text(["checks/*.rq", "as type_field"])
+        page.goto("/query?query=SELECT * FROM <urn:nowhere> { ?s ?p ?o }")
+        expect(page.get_by_role("note").filter(has_text="urn:nowhere")).to_have_count(1)

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import Any
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.export.results import QueryResult
 from kg2rdf.core.mapping.iris import Iris
@@ -43,14 +44,15 @@ def _cell(iris: Iris, value: Any, shown: Any) -> str | Json:
 
 
 def table(vault: Vault, text: str, parameters: dict[str, str], infer: bool, as_of: str | None) -> Json:
-    result = _result(vault, text, Choices(parameters, infer, as_of))
+    with progress.overheard() as heard:
+        result = _result(vault, text, Choices(parameters, infer, as_of))
     iris, notices = vault.session.read(lambda now: (now.iris, on_outside_data(now, infer)))
     rows = zip(islice(result, MOST_ROWS), result.titled(), strict=False)
     return {
         "kind": result.kind,
         "holds": bool(result),
         "count": len(result),
-        "hints": [for_the_page(hint) for hint in (*result.hints, *notices)],
+        "hints": [for_the_page(hint) for hint in dict.fromkeys([*result.hints, *notices, *heard])],
         "variables": result.variables,
         "rows": [[_cell(iris, values[name], shown[name]) for name in values] for values, shown in rows],
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.routing import Route
 
+from kg2rdf.base import progress
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
 from kg2rdf.base.grouping import grouped
 from kg2rdf.core.reasoning.inconsistency import inconsistencies
@@ -18,6 +19,7 @@ from kg2rdf.server.explorer.lookup import Json, path_of
 from kg2rdf.server.explorer.paging import one_page, page_number
 from kg2rdf.server.explorer.parameters import refuse_others
 from kg2rdf.server.explorer.proofs import ProofSteps
+from kg2rdf.server.explorer.remedies import from_root
 from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot, switch, texts
 from kg2rdf.server.explorer.tables.outline import kept_outline
 from kg2rdf.session.coverage_wording import coverage_lines
@@ -42,6 +44,8 @@ class Report(NamedTuple):
     codes: dict[str, str]
     """Every code that there is, with what it stands for if some finding has it."""
     coverage: list[str]
+    notices: list[str]
+    """Such as a slip in one of the user's shapes, which then finds nothing."""
 
 
 class _Proved(NamedTuple):
@@ -87,13 +91,14 @@ def _with_proofs(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Found]
 
 
 def report(vault: Vault) -> Report:
-    findings, covered, rules = validate(vault.session, (), (), None, (), (), None)
+    with progress.overheard() as heard:
+        findings, covered, rules = validate(vault.session, (), (), None, (), (), None)
     codes = dict.fromkeys([*FILE_FINDINGS, INCONSISTENT, *(rule.code for rule in rules)], "")
     codes |= {code: describe(one, rules).short for code, one in {one.code: one for one in findings}.items()}
     coverage = list(coverage_lines(covered))
     if baseline := vault.session.settings().baseline:
         coverage.append(f"Those in the baseline {baseline.name} are left out.")
-    return Report(on_snapshot(vault, _with_proofs, findings), codes, coverage)
+    return Report(on_snapshot(vault, _with_proofs, findings), codes, coverage, from_root(vault, heard))
 
 
 def _code_start(given: str, codes: Collection[str]) -> str:
@@ -136,6 +141,7 @@ def routes(backend: Backend) -> list[Route]:
             "findings": shown,
             "paging": paging,
             "coverage": whole.coverage,
+            "notices": whole.notices,
         }
 
     async def marks(request: Request) -> Json:

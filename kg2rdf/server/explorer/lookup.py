@@ -1,5 +1,6 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
+import functools
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -10,7 +11,8 @@ import pyoxigraph as ox
 from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
 from kg2rdf.core.mapping.facts import wanted_type
-from kg2rdf.core.ontology.model import field_key
+from kg2rdf.core.ontology.model import Ontology, field_key
+from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset, Rows, as_table
 from kg2rdf.core.store.named import named_query, package_query
 from kg2rdf.core.store.sparql import bind
@@ -20,6 +22,7 @@ from kg2rdf.session.snapshot import Snapshot
 Json = dict[str, Any]
 _BATCH = 500  # given many more VALUES, Oxigraph scans the graph instead
 _spellings: WeakKeyDictionary[Snapshot, dict[str, list[str]]] = WeakKeyDictionary()
+_shipped = functools.cache(read_ontology)
 
 
 class Edge(NamedTuple):
@@ -67,6 +70,11 @@ def type_counts(snapshot: Snapshot) -> Counter[str]:
     return counts
 
 
+def is_own(ontology: Ontology, name: str) -> bool:
+    """Whether the vault's schema declares a node type. A shipped one is the vault's only if some note has it."""
+    return ontology.has_schema and ontology.node_types[name] != _shipped().node_types.get(name)
+
+
 def type_key(name: str) -> str:
     """The same for each spelling of a type: `Case study`, `case-study` and `[[Case Study]]`."""
     return field_key(wanted_type(name))
@@ -85,7 +93,9 @@ def type_spellings(snapshot: Snapshot) -> dict[str, list[str]]:
     """By `type_key`: how the schema and the notes spell each of the vault's types. Every page asks for it."""
     if snapshot not in _spellings:
         written = {name for _, name, *_ in snapshot.dataset(infer=False).select(_types_query(snapshot))}
-        _spellings[snapshot] = by_type_key([*written, *snapshot.model.ontology.node_types])
+        ontology, used = snapshot.model.ontology, {*map(type_key, [*written, *type_counts(snapshot)])}
+        declared = (name for name in ontology.node_types if type_key(name) in used or is_own(ontology, name))
+        _spellings[snapshot] = by_type_key([*written, *declared])
     return _spellings[snapshot]
 
 

@@ -8,7 +8,7 @@ from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json, cards, select
 from kg2rdf.server.explorer.paging import page_number
 from kg2rdf.server.explorer.parameters import refuse_others
-from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch, texts
+from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot, switch, texts
 from kg2rdf.server.explorer.tables.columns import TITLE
 from kg2rdf.server.explorer.tables.members import VaultTypes
 from kg2rdf.server.explorer.tables.outline import kept_outline
@@ -63,12 +63,14 @@ def _choices(request: Request) -> TableChoices:
 
 
 def routes(backend: Backend) -> list[Route]:
+    kept = KeptReport(backend, lambda: backend.page(None, on_snapshot, overview))
+
     async def one_table(request: Request) -> Json:
         choices, (name,) = _choices(request), texts(request, "name")
-        kept = kept_outline(backend, name, switch(request, "untyped"), switch(request, "inferred"))
-        return await backend.page(request, on_snapshot, table, await kept.current(), choices)
+        outline = kept_outline(backend, name, switch(request, "untyped"), switch(request, "inferred"))
+        return await backend.page(request, on_snapshot, table, await outline.current(), choices)
 
     return [
-        json_route("/overview", reading(backend, overview)),
+        json_route("/overview", lambda _: kept.current()),
         json_route("/type", one_table),
     ]

@@ -1,6 +1,10 @@
-"""The library words its remedies for the command line. This words them for the query editor."""
+"""The library words its remedies for the command line. This words them for the explorer."""
 
+import os
 import re
+from collections.abc import Iterable
+
+from kg2rdf.session.vault import Vault
 
 _REMEDIES = {
     r"Give --param (\w+)=NOTE\.": r'Choose one in the field "\1".',
@@ -18,3 +22,8 @@ def for_the_page(message: str) -> str:
     for pattern, remedy in _REMEDIES.items():
         message = re.sub(pattern, remedy, message)
     return message
+
+
+def from_root(vault: Vault, notices: Iterable[str]) -> list[str]:
+    """Each once, naming files by their path in the vault."""
+    return [text.replace(f"{vault.root}{os.sep}", "") for text in dict.fromkeys(notices)]

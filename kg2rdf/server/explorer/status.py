@@ -1,24 +1,24 @@
 """What the frame of every page asks: whether the vault has changed, what is amiss, and where a note is now."""
 
-import os
-
 import anyio
 from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json
+from kg2rdf.server.explorer.remedies import from_root
 from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot
 from kg2rdf.server.explorer.trail import Mark, load_trail, marks_of, save_trail
 from kg2rdf.server.explorer.whereabouts import departed, named
-from kg2rdf.session.notices import on_setup
+from kg2rdf.session.notices import on_setup, on_type_field
 from kg2rdf.session.vault import Vault
 
 
 def survey(vault: Vault) -> tuple[list[str], dict[str, Mark]]:
     notices = vault.session.read(lambda snapshot: list(on_setup(snapshot, in_full=True)))
-    notices += vault.session.settings().on_unmatched("rules")
-    return [text.replace(f"{vault.root}{os.sep}", "") for text in notices], vault.session.read(marks_of)
+    settings = vault.session.settings()
+    notices += [*settings.on_unmatched("rules", "checks"), *on_type_field(settings)]
+    return from_root(vault, notices), vault.session.read(marks_of)
 
 
 class Status:

@@ -12,9 +12,8 @@ from kg2rdf.base.terms import ASSERTED, field_iri, type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.ontology.model import bare_name
-from kg2rdf.core.ontology.reader import read_ontology
 from kg2rdf.core.store.named import named_query
-from kg2rdf.server.explorer.lookup import select_each
+from kg2rdf.server.explorer.lookup import is_own, select_each
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -92,11 +91,10 @@ class VaultTypes:
     def listed(self) -> list[VaultType]:
         """The commonest first. `BoardGame` is only a spelling where its notes are the schema's `board_game`."""
         declared = {bare_name(name): self._named[fold(name)] for name in self.ontology.node_types}
-        shipped = read_ontology().node_types if self.ontology.has_schema else self.ontology.node_types
 
         def is_listed(kind: VaultType) -> bool:
-            if (node_type := self.ontology.node_types.get(kind.name)) is not None:
-                return bool(kind.notes or self.inferred.get(kind.name)) or node_type != shipped.get(kind.name)
+            if kind.name in self.ontology.node_types:
+                return bool(kind.notes or self.inferred.get(kind.name)) or is_own(self.ontology, kind.name)
             spelt = declared.get(bare_name(kind.name))
             return kind.name in self._shown and not (spelt and kind.notes <= spelt.notes)
 

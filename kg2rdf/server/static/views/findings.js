@@ -1,6 +1,6 @@
 // What `kg2rdf validate` finds, and the reports on a note's page.
 
-import { h, later, muted, noteUrl, number, section, url } from "../page.js";
+import { h, hint, later, muted, noteUrl, number, section, url } from "../page.js";
 import { changed, isOn, pager } from "../paging.js";
 import { ask } from "../server.js";
 import { noteConflicts } from "./conflicts.js";
@@ -66,6 +66,7 @@ export async function findings({ parameters, signal, go }) {
       within.length > 0 && h("a", { href: "/findings" }, "See those of the whole vault"),
     ),
     !within.length && data.coverage.map((line) => muted(withCode(line))),
+    data.notices.map(hint),
     chips.length > 0 && h("p.actions", {}, chip(null, null, "All"), chips),
     code &&
       !data.count &&

@@ -76,7 +76,7 @@ export async function home({ signal }) {
   const content = h(
     "div.narrow",
     {},
-    h("h1", {}, figures.join(" · ")),
+    h("h1", {}, figures.map((figure) => figure.replaceAll(" ", "\u00a0")).join(" · ")),
     muted("Press / to search. The SPARQL endpoint is ", h("code", {}, `${location.origin}/sparql`)),
     data.set_aside > 0 && muted(`Templates and excluded files left out: ${number(data.set_aside)}.`),
     typesSection(data),

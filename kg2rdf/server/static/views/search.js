@@ -1,11 +1,10 @@
 // Search results, each with the reason that it is there.
 
-import { count, h, muted, noteLink, noteUrl, number, typeLink, url } from "../page.js";
+import { count, h, hint, muted, noteLink, noteUrl, number, typeLink, url } from "../page.js";
 import { ask } from "../server.js";
 
 const quoted = (words) => words.map((word) => `“${word}”`).join(", ");
 const marked = (pieces) => pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece));
-const hint = (...children) => h("p.hint", {}, children);
 
 function reason({ held, lacking, mark, via, replaces }) {
   const route = via && [
@@ -82,7 +81,7 @@ export async function search({ parameters, signal, go, memory }) {
     const whole = (part) => (part.toLowerCase() === word ? better : part);
     const q = words.replace(/[\p{L}\p{N}\p{M}]+/gu, whole);
     const offer = better && h("a", { href: address({ q: q === words ? better : q }) }, better);
-    return hint(`No note has the word “${word}”.`, offer && [" Did you mean “", offer, "”?"]);
+    return hint([`No note has the word “${word}”.`, offer && [" Did you mean “", offer, "”?"]]);
   }
 
   const { results, total } = found;
@@ -95,13 +94,13 @@ export async function search({ parameters, signal, go, memory }) {
       type && total > 0 && [" The table of ", typeLink(type), " has their fields."],
       type && words && [" ", h("a", { href: address({ type: null }) }, "Search notes of every type")],
     ),
-    found.notices.map((notice) => hint(notice)),
+    found.notices.map(hint),
     found.unknown.map(unknownWord),
     found.deprecated > 0 &&
-      hint(
+      hint([
         `Left out: ${count(found.deprecated, "deprecated note")}. `,
         button("Include deprecated notes", () => choose({ "include-deprecated": 1 })),
-      ),
+      ]),
     hits.length > 0 && h("ol.rows.hits", { "data-skip": "the results" }, hits),
     cut &&
       muted(

@@ -85,9 +85,11 @@ export function typeTable(data, view) {
     ),
     h("tr.filters", {}, columns.map(filter)),
   );
+  const table = h("table", {}, head, h("tbody", {}, data.rows.map(row)));
+  table.style.setProperty("--columns", columns.length);
   return h(
     "div.scroll.notes",
     { tabindex: 0, role: "group", "aria-label": "The table", "data-key": "table", "data-skip": "the table" },
-    h("table", {}, head, h("tbody", {}, data.rows.map(row))),
+    table,
   );
 }

@@ -57,7 +57,7 @@ function columnChooser({ columns }, { go }) {
     ? `Columns. Not shown: ${hidden.slice(0, MOST_NAMED).join(", ")}${rest}`
     : "Columns";
   const all = h("button.small", { onclick, "data-key": "all columns" }, "Show all columns");
-  return part("columns", label, h("div.choices", {}, boxes), h("p", {}, all));
+  return part("columns", label, h("div.column-choices", {}, boxes), h("p", {}, all));
 }
 
 function rulesSection(sections) {
