@@ -19,6 +19,10 @@ _JOINED = {"intersectionOf": " and ", "unionOf": " or "}
 _DEEPEST = 4
 
 
+class _NoWords(Exception):
+    pass
+
+
 class AxiomWords:
     """Terms are in N-Triples syntax. What has no words here is given as Turtle."""
 
@@ -40,24 +44,33 @@ class AxiomWords:
         if term.startswith(ANONYMOUS) and depth < _DEEPEST:
             for name, word in _JOINED.items():
                 if members := self._axioms.members(value(name)):
+                    members = sorted(members, key=lambda member: member.startswith(ANONYMOUS))
                     said = word.join(self._is(member, depth + 1) for member in members)
                     return f"({said})" if depth else said
             if other := value("complementOf"):
                 return f"is not something that {self._is(other, depth + 1)}"
             if members := self._axioms.members(value("oneOf")):
-                return f"is one of {with_and(list(map(self._name, members)))}"
+                return f"is {' or '.join(map(self._name, members))}"
             key = value("onProperty") and self._name(value("onProperty"))
             if wanted := value("hasValue"):
                 return f"has {key} {self._name(wanted)}"
             if kind := value("someValuesFrom"):
-                return f"has a value of {key}" + f" that {self._is(kind, depth + 1)}" * (kind != THING)
+                return f"has a value of {key}" + f" (one that {self._is(kind, depth + 1)})" * (kind != THING)
             if kind := value("allValuesFrom"):
-                return f"has as {key} only what {self._is(kind, depth + 1)}"
+                return f"has only such values of {key} (each {self._is(kind, depth + 1)})"
             if (most := value("maxCardinality")).startswith('"'):
                 return f"has at most {text_of(most)} {key}"
+        if term.startswith(ANONYMOUS):
+            raise _NoWords
         return f"is of type {self._name(term)}"
 
     def sentence(self, axiom: Triple) -> str:
+        try:
+            return self._sentence(axiom)
+        except _NoWords:
+            return f"{self._axioms.spelt_axiom(axiom)}."
+
+    def _sentence(self, axiom: Triple) -> str:
         subject, predicate, value = axiom
         name = predicate.rpartition("#")[2][:-1]
         if name in _BETWEEN_CLASSES:
@@ -71,4 +84,4 @@ class AxiomWords:
             return f"Two of type {self._name(subject)} with the same {listed} are the same."
         if name == "members" and self._axioms.value(subject, A) == f"<{OWL}AllDisjointClasses>":
             return f"Nothing has two of the types {listed}."
-        return self._axioms.spelt_axiom(axiom)
+        raise _NoWords

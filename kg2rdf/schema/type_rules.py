@@ -14,7 +14,7 @@ from kg2rdf.core.model import read_axioms
 from kg2rdf.core.ontology.model import BY_NAME, FieldRule, KeyRule, Match, NodeType, Ontology
 from kg2rdf.core.reasoning.axioms import ANONYMOUS, as_text, is_axiom
 from kg2rdf.core.store.sparql import iris_in
-from kg2rdf.core.validation.expectations import expectation
+from kg2rdf.core.validation.expectations import expectation, path_in_words
 from kg2rdf.schema.axiom_words import AxiomWords
 from kg2rdf.session.findings import read_user_shapes
 from kg2rdf.session.own_queries import own_queries
@@ -35,6 +35,7 @@ _KINDS = {
     "link": "a link",
     "mapping": "a mapping",
 }
+_CLOSED = "A note may have no key that its types do not declare, but for those that any note may have, such as tags."
 
 
 class Rule(NamedTuple):
@@ -91,7 +92,7 @@ def _meaning(ontology: Ontology, name: str, lineage: Sequence[str]) -> Iterator[
         if disjoint := dict.fromkeys([*kind.disjoint_with, *others]):
             yield Rule("", f"None can also be of type {_either(disjoint)}.", source)
         if kind.closed:
-            yield Rule("", "A note may have no key that its types do not declare.", source)
+            yield Rule("", _CLOSED, source)
         if outside := [*kind.equivalent, *kind.broader]:
             yield Rule(
                 "", f"In other vocabularies, each is a {with_and(list(map(compact, outside)))}.", source
@@ -122,6 +123,12 @@ def _field(rule: FieldRule, source: str, within: str = "") -> Iterator[Rule]:
         yield from _field(inner, source, f"{within}{rule.name}.")
 
 
+def _repeats(nearer: FieldRule, wider: FieldRule) -> bool:
+    """Whether it says all that the wider rule does. Both apply in any case."""
+    unsaid = vars(FieldRule(wider.name))
+    return all(value in (unsaid[key], getattr(nearer, key)) for key, value in vars(wider).items())
+
+
 def _key_rule(rule: KeyRule) -> str:
     parts = (
         "required" * rule.required,
@@ -139,9 +146,13 @@ def _fields(
     def source(owner: str) -> str:
         return f"from {owner}" * (owner != name)
 
-    for rule in rules:
-        owner = next((kind for kind in lineage if rule.name in ontology.node_types[kind].fields), None)
-        yield from _field(rule, source(owner) if owner else "for every note")
+    owners = [(source(kind), ontology.node_types[kind].fields) for kind in lineage]
+    for nearest in rules:
+        listed_rules: list[FieldRule] = []
+        for owner, fields in [*owners, ("for every note", ontology.fields)]:
+            if (rule := fields.get(nearest.name)) and not any(_repeats(one, rule) for one in listed_rules):
+                listed_rules.append(rule)
+                yield from _field(rule, owner)
     for listed in ontology.vocabularies:
         if listed.node_type in lineage:
             values = f"one of {_either(listed.values, True)}" if listed.values else "text"
@@ -181,9 +192,13 @@ def _axioms(snapshot: Snapshot, places: Places, terms: set[str]) -> Iterator[Rul
     for term in named:
         named += set(holders.get(term, ())).difference(named)
     words = AxiomWords(places, snapshot.model.schema.type_of_class) if stated else None
+    outside = set(places.axioms.outside_profile(stated)) if stated else set()
     for axiom in stated:
         if words and not set(named).isdisjoint(axiom[::2]):
-            yield Rule("", words.sentence(axiom), str(places.of_axiom(axiom, with_data=False)))
+            caveat = " It is outside OWL 2 RL, so it is followed only in part or not at all." * (
+                axiom in outside
+            )
+            yield Rule("", words.sentence(axiom) + caveat, str(places.of_axiom(axiom, with_data=False)))
 
 
 def _is_part(triple: Triple) -> bool:
@@ -192,7 +207,8 @@ def _is_part(triple: Triple) -> bool:
     return triple[0].startswith(ANONYMOUS) and triple[1].endswith(names)
 
 
-def _shapes(snapshot: Snapshot, places: Places, classes: set[str]) -> Iterator[Rule]:
+def _shapes(snapshot: Snapshot, places: Places, classes: set[str], properties: set[str]) -> Iterator[Rule]:
+    """Those that target one of the classes, or the notes that have one of the properties."""
     try:
         shapes = read_user_shapes(snapshot.settings.shapes)
     except Kg2rdfError as error:
@@ -203,12 +219,18 @@ def _shapes(snapshot: Snapshot, places: Places, classes: set[str]) -> Iterator[R
     files, graph = shapes.files, shapes.graph
     for shape in graph.targeted():
         targets = {node.value for node in (shape, *graph.all(shape, f"{SH}targetClass"))}
-        if graph.is_deactivated(shape) or targets.isdisjoint({*classes, f"{KG}Note"}):
+        is_for_all = not targets.isdisjoint({*classes, f"{KG}Note"})
+        having = sorted(
+            properties.intersection(key.value for key in graph.all(shape, f"{SH}targetSubjectsOf"))
+        )
+        if graph.is_deactivated(shape) or not (is_for_all or having):
             continue
         keys = [key for key in graph.about(shape) if key.startswith(SH)]
         expected = " and ".join(filter(None, (expectation(files, shape, key)[1] for key in keys)))
-        on = graph.text(shape, f"{SH}path")
-        says = [expected and f"Expects {f'of {files.short(on)} ' * bool(on)}{expected}."]
+        path = graph.one(shape, f"{SH}path")
+        on = f"{path_in_words(files, graph.path(path).sparql)}: " if path and expected else ""
+        says = [f"For a note that has {_either(map(files.short, having))}." if not is_for_all else ""]
+        says += [expected and f"Expects {on}{expected}."]
         says += [graph.text(node, f"{SH}message") for node in (shape, *graph.all(shape, f"{SH}sparql"))]
         says += ["It has a rule, which infers."] * bool(graph.all(shape, f"{SH}rule"))
         file, line = files.place(shape)
@@ -245,7 +267,7 @@ def rules_of(snapshot: Snapshot, name: str, keys_in_use: Collection[str]) -> lis
         "Fields": _fields(ontology, name, lineage, rules),
         "Edges": _edges(ontology, lineage),
         "Axioms": _axioms(snapshot, places, {f"<{iri}>" for iri in classes | properties}),
-        "Your shapes": _shapes(snapshot, places, classes),
+        "Your shapes": _shapes(snapshot, places, classes, {*properties, *map(field_iri, keys_in_use)}),
         "Your checks and rules that name it": _own_queries(snapshot, classes),
     }
     idle = (rule for key, rule in ontology.fields.items() if key not in declared and not rule.required)

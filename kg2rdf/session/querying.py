@@ -37,6 +37,7 @@ from kg2rdf.core.store.named import (
     describe,
     find_name,
     named_query,
+    opens_with_parameters,
     package_query,
     query_names,
     unread_parameters,
@@ -142,7 +143,7 @@ def bindings_of(
     for notice in (*unread_parameters(query.text), *on_unused(query, parameters)) if parameters else ():
         progress.notice(notice)
     for name in parameters:
-        if name not in kinds and (kinds or name not in variables_in(query.text)):
+        if name not in kinds and (opens_with_parameters(query.text) or name not in variables_in(query.text)):
             takes = f"It takes: {', '.join(kinds)}." if kinds else "No variable in it has that name."
             raise QueryError(f'The query has no parameter "{name}". {takes}')
     return {

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from kg2rdf import Vault
 from kg2rdf.editing import rename
-from kg2rdf.server.explorer.trail import Mark, Trail
+from kg2rdf.server.explorer.trail import Fingerprint, Trail
 from tests.server.browsing import drawn, visiting
 from tests.server.support import eventually, serving
 from tests.support import typed_note, write_files
@@ -117,16 +117,19 @@ def test_a_name_that_is_in_doubt_says_so(browser, make_vault):
 def test_a_trail_leads_to_the_same_note_or_to_none(seed):
     """A deleted note's inode is used again, and several changes fall between two looks."""
     chance, trail = random.Random(seed), Trail()
-    files = {}  # by path: which note it is, and its mark
+    files = {}  # by path: which note it is, and its fingerprint
     last_seen, followed = {}, 0
     for tick in range(300):
-        path, inodes = f"{chance.choice('abc')}/{tick}.md", {mark.inode for _, mark in files.values()}
+        path, inodes = (
+            f"{chance.choice('abc')}/{tick}.md",
+            {fingerprint.inode for _, fingerprint in files.values()},
+        )
         old, action = chance.choice([*files, None]), chance.choice(["add", "move", "move", "edit", "delete"])
         if old is None or action == "add":
             digest = chance.choice([None, b"%d" % tick])
             files[path] = (
                 tick,
-                Mark(chance.choice([None, f"id:{tick}"]), digest, min({*range(300)} - inodes), tick),
+                Fingerprint(chance.choice([None, f"id:{tick}"]), digest, min({*range(300)} - inodes), tick),
             )
         elif action == "move":
             files[path] = files.pop(old)
@@ -135,7 +138,7 @@ def test_a_trail_leads_to_the_same_note_or_to_none(seed):
         else:
             del files[old]
         if chance.random() < 0.5:
-            trail.advance({path: mark for path, (_, mark) in files.items()})
+            trail.advance({path: fingerprint for path, (_, fingerprint) in files.items()})
             last_seen |= {path: note for path, (note, _) in files.items()}
             assert trail.departures.keys() == last_seen.keys() - files.keys()
             for path, departure in trail.departures.items():

@@ -116,6 +116,12 @@ def test_what_stands_around_a_header_does_not_hide_it():
         assert ["above SELECT" in notice for notice in unread_parameters(text)] == [True], text
 
 
+def test_a_param_below_a_prefix_leaves_other_variables_open_to_scripts(make_vault):
+    query = "PREFIX a: <urn:a>\n# @param t (text)\nSELECT ?t ?u {}"
+    done = kg2rdf("query", query, "--param", "t=a", "--param", "u=b", "--format", "csv", cwd=make_vault({}))
+    assert done.stdout.split() == ["t,u", "a,b"]
+
+
 def test_each_completion_parses_and_means_what_it_shows(make_vault):
     chance = random.Random(2)
     words = ["".join(chance.choices("aé東कि %'(.;&-", k=5)).join("xy") for _ in range(20)]

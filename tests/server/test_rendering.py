@@ -15,7 +15,7 @@ from kg2rdf.core.notes.mask import comment_spans, mask
 from kg2rdf.core.notes.note import parse_note
 from kg2rdf.server.explorer.notes import note_page
 from kg2rdf.server.explorer.rendering.marking import Marker
-from kg2rdf.server.explorer.rendering.text import Place
+from kg2rdf.server.explorer.rendering.text import Opening
 from tests.support import EXAMPLE
 
 
@@ -52,7 +52,7 @@ def page_of(make_vault):
 
     def page(text, others=None, **place):
         root = make_vault({"A.md": text, "B.md": "Bee", **(others or {})}, f"vault{next(numbers)}")
-        return Vault(root).session.read(lambda snapshot: note_page(snapshot, "A.md", Place(**place)))
+        return Vault(root).session.read(lambda snapshot: note_page(snapshot, "A.md", Opening(**place)))
 
     return page
 

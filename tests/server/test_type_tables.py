@@ -7,6 +7,7 @@ import pytest
 
 from kg2rdf import Vault, analysis
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.text import fold, without_accents
 from kg2rdf.server.explorer.overview import overview
 from kg2rdf.server.explorer.tables.outline import outline
 from kg2rdf.server.explorer.tables.table import TableChoices, table
@@ -15,9 +16,20 @@ from tests.support import EXAMPLE, write_files
 
 FAMILY = EXAMPLE.parent / "family"
 ODD_KEY = 'my "odd" key'
-WORDS = ["apple", "Banana", 'say "hi"', "a\\u0022b", "} # ?note", "Éclair", "value", "note"]
+WORDS = [
+    "apple",
+    "Banana",
+    'say "hi"',
+    "a\\u0022b",
+    "} # ?note",
+    "Éclair",
+    "E\u0301cru",
+    "fig",
+    "value",
+    "note",
+]
 DATES = ["1999-12-31", "2001-02-03", "2001-02-03T10:00:00", "2020-06-01"]
-NUMBERS = [-2, 0, 2.5, 9, 10, 100]
+NUMBERS = [-2, 0, 2.5, 9, 10, 100, 2000]
 LINKS = ["[[Zed]]", "[[Missing]]"]
 POOLS = {"size": NUMBERS, "when": DATES, ODD_KEY: WORDS, "mixed": [*NUMBERS, *DATES, *WORDS, *LINKS]}
 
@@ -70,21 +82,25 @@ def things(tmp_path_factory):
 
 
 def shown(value):
-    return str(value).strip("[]").lower()
+    return without_accents(str(value).strip("[]").lower())
+
+
+def year(value):
+    return int(value[:4]) if value in DATES else value
 
 
 def in_order(notes, key, descending):
     def rank(value):
-        return 0 if value in DATES else 1 if value in NUMBERS else 2
+        return 0 if value in [*DATES, *NUMBERS] else 1
 
     by_title = sorted(notes, key=str.lower)
     if key == "title":
         return by_title[::-1] if descending else by_title
     ordered = []
-    for kind in range(3):
+    for kind in range(2):
         alike = [name for name in by_title if min(map(rank, notes[name][key]), default=None) == kind]
         values = {
-            name: [v if kind == 1 else shown(v) for v in notes[name][key] if rank(v) == kind]
+            name: [shown(v) if kind else (year(v), str(v)) for v in notes[name][key] if rank(v) == kind]
             for name in alike
         }
         ordered += sorted(
@@ -101,8 +117,8 @@ FILTERS = [
     ("when", "=3 February 2001", lambda values: any(v.startswith("2001-02-03") for v in values)),
     ("when", "-", lambda values: not values),
     ("mixed", "*", bool),
-    ("mixed", ">=10", lambda values: any(v in (10, 100) for v in values)),
-    ("mixed", "<2000", lambda values: any(v in [*NUMBERS, DATES[0]] for v in values)),
+    ("mixed", ">=10", lambda values: any(v in (10, 100, 2000, *DATES) for v in values)),
+    ("mixed", "<2000", lambda values: any(v in [*NUMBERS[:-1], DATES[0]] for v in values)),
     ("mixed", "=zed", lambda values: "[[Zed]]" in values),
     ("mixed", "note", lambda values: any("note" in shown(v) for v in values)),
     *((ODD_KEY, f"={word.upper()}", lambda values, word=word: word in values) for word in WORDS),
@@ -119,7 +135,7 @@ def test_any_sort_and_filters_give_the_right_rows_and_so_does_the_query(things, 
         name: fields
         for name, fields in notes.items()
         if all(holds(fields[key]) for key, (_, holds) in chosen.items())
-        if all(any(w.lower() in shown(v) for vs in [[name], *fields.values()] for v in vs) for w in words)
+        if all(any(shown(w) in shown(v) for vs in [[name], *fields.values()] for v in vs) for w in words)
     }
     filters = {key: typed for key, (typed, _) in chosen.items()}
     choices = {"words": " ".join(words), "filters": filters, "sort": sort, "descending": descending}
@@ -142,9 +158,8 @@ def test_whatever_is_typed_into_a_filter_is_run_or_refused(things):
 @pytest.mark.parametrize(
     ("column", "typed", "says"),
     [
-        ("size", ">big", 'takes a number or a date, as in >5 or >2031-03-04, not "big"'),
+        ("size", ">big", 'takes a number or a date, as in >5 or 2030..2031-03-04, not "big"'),
         ("when", "<01.06.1950", 'Did you mean "1950-01-06" or "1950-06-01"?'),
-        ("when", ">5", "No value here is a number. Try >2031-03-04."),
         ("when", ">2001-02-30", "takes a number or a date"),
     ],
 )
@@ -229,3 +244,99 @@ def test_no_value_vanishes(make_vault):
         assert titles(page_of(vault, "book", filters=filters)) == found
     with pytest.raises(Kg2rdfError, match=r'no column "page"\. Did you mean "pages"'):
         page_of(vault, "book", sort="page")
+
+
+BORN = {
+    "Aristotle": -384,
+    "Avicenna": 980,
+    "Leonardo": "1452-04-15",
+    "Émilie": "1706-12",
+    "Zu\u0308rcher": '"1707"',
+}
+
+
+@pytest.mark.parametrize(
+    ("filters", "found"),
+    [
+        ({}, list(BORN)),
+        ({"born": "<1500-01-01"}, ["Aristotle", "Avicenna", "Leonardo"]),
+        ({"born": "=>1706"}, ["Émilie", "Zu\u0308rcher"]),
+        ({"born": ">=1706-12-17"}, ["Émilie", "Zu\u0308rcher"]),
+        ({"born": "..980"}, ["Aristotle", "Avicenna"]),
+        ({"born": "1452-04-15T00:00..1706"}, ["Leonardo", "Émilie"]),
+        ({"born": "=1707-01"}, []),
+        ({"title": "zürch"}, ["Zu\u0308rcher"]),
+        ({"title": '="emilie"'}, ["Émilie"]),
+        ({"tags": "=#sage", "born": "<0"}, ["Aristotle"]),
+    ],
+)
+def test_years_months_and_accents_as_people_write_them(make_vault, filters, found):
+    files = {f"{name}.md": f"---\ntype: one\ntags: sage\nborn: {born}\n---\n" for name, born in BORN.items()}
+    vault = opened(make_vault(files | {"Homer.md": "---\ntype: one\nborn: unknown\n---\n"}))
+    page = page_of(vault, "one", sort="born", filters=filters)
+    assert list(map(fold, titles(page))) == list(map(fold, found + ["Homer"] * (not filters)))
+    assert queried(vault, page) == titles(page)
+    compares = not filters.get("born", "=1").startswith("=1")
+    assert page["uncompared"] == [{"column": "born", "notes": 1}] * compares
+    assert titles(page_of(vault, "one"))[2:4] == ["Émilie", "Homer"]
+
+
+def test_a_value_from_outside_data_is_not_shown_as_written(make_vault):
+    root = make_vault({"A.md": "---\ntype: town\narea: 2\n---\n", "kg2rdf.toml": 'data = ["more.ttl"]'})
+    write_files(root, {"more.ttl": "<urn:kg2rdf:note:path/A.md> <urn:kg2rdf:field#people> 5 ."})
+    (row,) = page_of(opened(root), "town")["rows"]
+    assert [cell["values"] for cell in row["cells"]] == [
+        [{"inferred": False, "text": "2"}],
+        [{"inferred": True, "text": "5"}],
+    ]
+
+
+PREFIXES = """\
+PREFIX sh: <http://www.w3.org/ns/shacl#> PREFIX owl: <http://www.w3.org/2002/07/owl#>
+PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+PREFIX type: <urn:kg2rdf:type#> PREFIX field: <urn:kg2rdf:field#> PREFIX rel: <urn:kg2rdf:edge#>
+"""
+RULED = {
+    "A.md": "---\ntype: novel\npages: 60\n---\n",
+    "kg2rdf.toml": 'shapes = ["shapes.ttl"]\naxioms = ["axioms.ttl"]',
+    "edge-ontology.yaml": """\
+extends: shipped
+node_types:
+  book: {fields: {isbn: {pattern: "^9"}, year: integer}}
+  tome: {fields: {pages: {kind: integer, min: 50, required: true}}}
+  novel: {parents: [book, tome], fields: {isbn: {pattern: "X$"}, year: {min: 1600}}}
+""",
+    "shapes.ttl": f"""{PREFIXES}
+[] sh:targetClass type:Book ; sh:property [ sh:path field:year ; sh:minCount 1 ],
+   [ sh:path field:isbn ; sh:minCount 1 ; sh:deactivated true ] .
+[] sh:targetClass type:Book ; sh:path [ sh:inversePath field:holds ] ; sh:minCount 1 .
+[] sh:targetSubjectsOf field:pages ; sh:path field:year ; sh:maxCount 1 .
+""",
+    "axioms.ttl": f"""{PREFIXES}
+[ owl:intersectionOf ([ owl:onProperty rel:authored_by ; owl:someValuesFrom type:Person ] type:Book) ]
+  rdfs:subClassOf type:Novel .
+type:Novel rdfs:subClassOf [ owl:onProperty field:year ; owl:minCardinality 1 ] .
+""",
+}
+
+
+def test_the_rules_are_all_that_apply_and_no_others(make_vault):
+    sections = page_of(opened(make_vault(RULED)), "novel")["rules"]
+    said = {one["title"]: [f"{rule.about} {rule.says}".strip() for rule in one["rules"]] for one in sections}
+    assert said["Fields"] == [
+        "isbn Any value; matches X$; one value.",
+        "isbn Any value; matches ^9; one value.",
+        "year A whole number; at least 1600; one value.",
+        "pages Required; a whole number; at least 50; one value.",
+    ]
+    assert said["Your shapes"] == [
+        "Expects field:year: at least 1 value.",
+        "Expects (^field:holds): at least 1 value.",
+        "For a note that has field:pages. Expects field:year: at most 1 value.",
+    ]
+    assert said["Axioms"] == [
+        "If something is of type book and has a value of authored_by (one that is of type person), "
+        "then it is of type novel.",
+        "type:Novel rdfs:subClassOf [owl:onProperty field:year; owl:minCardinality 1]. "
+        "It is outside OWL 2 RL, so it is followed only in part or not at all.",
+    ]

@@ -82,6 +82,12 @@ def _header(text: str) -> list[str]:
     return [line if line.startswith("#") else "#" for line in above]
 
 
+def opens_with_parameters(text: str) -> bool:
+    """Only then are other parameters refused. Scripts give them to queries with a @param further down."""
+    opening = itertools.takewhile(lambda line: line.startswith("#"), text.split("\n"))
+    return any(_PARAMETER.fullmatch(line[1:].strip()) for line in opening)
+
+
 def unread_parameters(text: str) -> Iterator[str]:
     """A notice for each `# @param` line that declares nothing."""
     lines = text.split("\n")

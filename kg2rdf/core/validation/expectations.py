@@ -105,7 +105,7 @@ def _parts(files: ShapeFiles, shape: Any, name: str, depth: int) -> Iterator[str
             yield f"it to fit {_LOGICAL[name]} of {listed(members)}"
         elif name in ("node", "not"):
             yield f"it {'not ' * (name == 'not')}to fit {_shape(files, value, depth)}"
-        elif name == "property":
+        elif name == "property" and not shapes.is_deactivated(value):
             inner = _shape(files, value, depth)
             yield inner[1:-1] if inner[0] == "(" else inner
         elif name == "uniqueLang" and value == ox.Literal(True):

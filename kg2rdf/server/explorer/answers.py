@@ -1,6 +1,5 @@
 """The answer to a query of the editor: as a table with titles and links, or as a file."""
 
-import re
 from itertools import islice
 from typing import Any
 
@@ -11,12 +10,12 @@ from kg2rdf.core.mapping.iris import Iris
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.server.explorer.query_fields import Choices, checked_parameters
 from kg2rdf.server.explorer.remedies import for_the_page
+from kg2rdf.server.explorer.rendering.web import is_web_address
 from kg2rdf.session.sandbox.queries import answer, client_query, on_outside_data
 from kg2rdf.session.vault import Vault
 
 MOST_ROWS = 1000
 _LONGEST_CELL = 10_000
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE).fullmatch
 
 
 def _result(vault: Vault, text: str, choices: Choices) -> QueryResult:
@@ -40,7 +39,7 @@ def _cell(iris: Iris, value: Any, shown: Any) -> str | Json:
     if value != shown and iris.is_own(value):
         path = iris.owner(value)
         return {"title": text, "path": path} if path or value.startswith(iris.missing("")) else text
-    return {"title": text, "href": value} if _WEB_ADDRESS(value) else text
+    return {"title": text, "href": value} if is_web_address(value) else text
 
 
 def table(vault: Vault, text: str, parameters: dict[str, str], infer: bool, as_of: str | None) -> Json:

@@ -64,7 +64,7 @@ def own_result(vault: Vault, check: "OwnCheck") -> Json:
 
 
 def _no_such_check(key: str, keys: Sequence[str]) -> Kg2rdfError:
-    hint = did_you_mean(key, keys) or f" They are: {', '.join(keys)}."
+    hint = did_you_mean(key, keys) or f" They are: {', '.join(keys)}." * bool(keys)
     return Kg2rdfError(f'No check is called "{key}".{hint}')
 
 

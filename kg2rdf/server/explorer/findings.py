@@ -120,10 +120,11 @@ def routes(backend: Backend) -> list[Route]:
 
     async def within(request: Request) -> tuple[Report, list[Found]]:
         """Those of the note and the type that the request names."""
-        (note, name), untyped = texts(request, "note", "type"), switch(request, "untyped")
+        note, name = texts(request, "note", "type")
+        untyped, inferred = switch(request, "untyped"), switch(request, "inferred")
         chosen = [{await backend.page(request, on_snapshot, path_of, note)}] if note else []
         if name or untyped:
-            outline = await kept_outline(backend, name, untyped, switch(request, "inferred")).current()
+            outline = await kept_outline(backend, name, untyped, inferred).current()
             chosen.append(outline.paths)
         whole = await kept.current()
         return whole, [one for one in whole.found if all(not one.paths.isdisjoint(p) for p in chosen)]

@@ -20,7 +20,7 @@ from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_t
 from kg2rdf.server.explorer.rendering.elements import Element
 from kg2rdf.server.explorer.rendering.marking import Marker
 from kg2rdf.server.explorer.rendering.targets import Targets
-from kg2rdf.server.explorer.rendering.text import Place, note_text
+from kg2rdf.server.explorer.rendering.text import Opening, note_text
 from kg2rdf.server.explorer.rendering.values import Values
 from kg2rdf.server.explorer.routing import json_route, on_snapshot, texts, whole_number
 from kg2rdf.session.snapshot import Snapshot
@@ -59,7 +59,7 @@ def _details(values: Values, edges: Sequence[WrittenEdge]) -> Iterator[_Entry]:
                 yield key, node.line, values.value(node)
 
 
-def note_page(snapshot: Snapshot, name: str, place: Place = Place()) -> Json:  # noqa: B008
+def note_page(snapshot: Snapshot, name: str, place: Opening = Opening()) -> Json:  # noqa: B008
     path, targets, marker = snapshot.names.find(name), Targets(snapshot), Marker(place.words)
     facts, iri = targets.facts(path), snapshot.iris.of(path)
     values = Values(targets, facts)
@@ -119,6 +119,6 @@ def routes(backend: Backend) -> list[Route]:
         line, part = (
             whole_number(request, key, 1) if key in request.query_params else 0 for key in ("line", "part")
         )
-        return await backend.page(request, on_snapshot, note_page, name, Place(anchor, line, words, part))
+        return await backend.page(request, on_snapshot, note_page, name, Opening(anchor, line, words, part))
 
     return [json_route("/note", page), *pictures.routes(backend)]

@@ -8,17 +8,17 @@ from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import Json
 from kg2rdf.server.explorer.remedies import from_root
 from kg2rdf.server.explorer.routing import KeptReport, json_route, on_snapshot
-from kg2rdf.server.explorer.trail import Mark, load_trail, marks_of, save_trail
+from kg2rdf.server.explorer.trail import Fingerprint, fingerprints_of, load_trail, save_trail
 from kg2rdf.server.explorer.whereabouts import departed, named
 from kg2rdf.session.notices import on_setup, on_type_field
 from kg2rdf.session.vault import Vault
 
 
-def survey(vault: Vault) -> tuple[list[str], dict[str, Mark]]:
+def survey(vault: Vault) -> tuple[list[str], dict[str, Fingerprint]]:
     notices = vault.session.read(lambda snapshot: list(on_setup(snapshot, in_full=True)))
     settings = vault.session.settings()
     notices += [*settings.on_unmatched("rules", "checks"), *on_type_field(settings)]
-    return from_root(vault, notices), vault.session.read(marks_of)
+    return from_root(vault, notices), vault.session.read(fingerprints_of)
 
 
 class Status:
@@ -28,8 +28,8 @@ class Status:
         self._notices = KeptReport(backend, self._survey)
 
     async def _survey(self) -> list[str]:
-        notices, marks = await self._backend.page(None, survey)
-        if self._trail.advance(marks):
+        notices, fingerprints = await self._backend.page(None, survey)
+        if self._trail.advance(fingerprints):
             await anyio.to_thread.run_sync(save_trail, self._trail, self._settings)
         return notices + await anyio.to_thread.run_sync(self._backend.notices)
 

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from kg2rdf.base.files import replace_file
@@ -17,7 +18,7 @@ _MOST_DEPARTURES = 20_000
 _MOST_NEWCOMERS = 3
 
 
-class Mark(NamedTuple):
+class Fingerprint(NamedTuple):
     """What a note takes with it when it moves."""
 
     id: str | None
@@ -28,24 +29,24 @@ class Mark(NamedTuple):
 
 
 class Departure(NamedTuple):
-    mark: Mark
+    fingerprint: Fingerprint
     successor: str | None
     """The path that it certainly went to."""
     newcomers: tuple[str, ...]
     """The notes that came as it went, and that it may have become."""
 
 
-_SURE_SIGNS: tuple[Callable[[Mark], Hashable], ...] = (
-    lambda mark: mark.id,
-    lambda mark: (mark.inode, mark.modified, mark.digest),  # a new file often gets a deleted one's inode
-    lambda mark: mark.digest,
+_SURE_SIGNS: tuple[Callable[[Fingerprint], Hashable], ...] = (
+    attrgetter("id"),
+    attrgetter("inode", "modified", "digest"),  # a new file often gets a deleted one's inode
+    attrgetter("digest"),
 )
 
 
-def marks_of(snapshot: Snapshot) -> dict[str, Mark]:
+def fingerprints_of(snapshot: Snapshot) -> dict[str, Fingerprint]:
     notes, records = snapshot.names.notes, snapshot.state.records
     return {
-        path: Mark(notes[path].id, records[path][0] if size else None, inode, modified)
+        path: Fingerprint(notes[path].id, records[path][0] if size else None, inode, modified)
         for path, (_, modified, size, inode) in snapshot.files.stamps().items()
         if path in notes
     }
@@ -53,13 +54,13 @@ def marks_of(snapshot: Snapshot) -> dict[str, Mark]:
 
 @dataclass
 class Trail:
-    marks: dict[str, Mark] = field(default_factory=dict)
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     departures: dict[str, Departure] = field(default_factory=dict)
     """The latest last."""
 
-    def advance(self, now: dict[str, Mark]) -> bool:
+    def advance(self, now: dict[str, Fingerprint]) -> bool:
         """Whether notes came or went. Only a note that came can succeed one that went, so a namesake never does."""
-        before, self.marks = self.marks, now
+        before, self.fingerprints = self.fingerprints, now
         gone, come = before.keys() - now.keys(), now.keys() - before.keys()
         moves: dict[str, str] = {}
         for sign in _SURE_SIGNS:
@@ -71,9 +72,9 @@ class Trail:
         # An earlier departure leads straight to where its note is now, and nowhere once that is deleted.
         kept = {
             path: Departure(
-                mark, moves.get(went) if went in gone else went, tuple(moves.get(p, p) for p in maybe)
+                fingerprint, moves.get(went) if went in gone else went, tuple(moves.get(p, p) for p in maybe)
             )
-            for path, (mark, went, maybe) in self.departures.items()
+            for path, (fingerprint, went, maybe) in self.departures.items()
             if path not in now
         }
         for path in sorted(gone):
@@ -83,13 +84,13 @@ class Trail:
 
     def leads(self, departure: Departure) -> dict[str, str]:
         """The paths that a departed note may have now, each with the reason to think so."""
-        mark, found = departure.mark, {}
-        for path, other in self.marks.items():
-            if mark.id and other.id == mark.id:
+        fingerprint, found = departure.fingerprint, {}
+        for path, other in self.fingerprints.items():
+            if fingerprint.id and other.id == fingerprint.id:
                 found[path] = "It has the same id."
-            elif mark.digest and other.digest == mark.digest:
+            elif fingerprint.digest and other.digest == fingerprint.digest:
                 found[path] = "It has the same text."
-        newcomers = (path for path in departure.newcomers if path in self.marks)
+        newcomers = (path for path in departure.newcomers if path in self.fingerprints)
         return dict.fromkeys(newcomers, "It appeared at the same time.") | found
 
 

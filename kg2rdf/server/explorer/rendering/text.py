@@ -14,7 +14,7 @@ from kg2rdf.server.explorer.rendering.stand_ins import Source
 from kg2rdf.server.explorer.rendering.targets import Targets
 
 
-class Place(NamedTuple):
+class Opening(NamedTuple):
     """Where a page is to open. Each may be left out."""
 
     anchor: str = ""
@@ -23,7 +23,7 @@ class Place(NamedTuple):
     part: int = 0
 
 
-def _line_of(targets: Targets, note: Note, place: Place) -> tuple[int | None, str | None]:
+def _line_of(targets: Targets, note: Note, place: Opening) -> tuple[int | None, str | None]:
     """The line, or why there is none."""
     if place.anchor:
         line, noun = (
@@ -36,7 +36,7 @@ def _line_of(targets: Targets, note: Note, place: Place) -> tuple[int | None, st
     return place.line or None, None
 
 
-def _part_number(source: Source, parts: list[Part], place: Place, line: int | None, marker: Marker) -> int:
+def _part_number(source: Source, parts: list[Part], place: Opening, line: int | None, marker: Marker) -> int:
     """From 1."""
     if place.part > len(parts):
         raise Kg2rdfError(f"There is no part {place.part}: the note has {count(len(parts), 'part')}.")
@@ -77,7 +77,7 @@ def _outline(targets: Targets, note: Note, root: Element) -> list[dict[str, Any]
     return entries
 
 
-def note_text(targets: Targets, path: str, place: Place, marker: Marker) -> dict[str, Any]:
+def note_text(targets: Targets, path: str, place: Opening, marker: Marker) -> dict[str, Any]:
     facts, renderer = targets.facts(path), Renderer(targets)
     note, source = facts.note, renderer.source(path)
     line, astray = _line_of(targets, note, place)

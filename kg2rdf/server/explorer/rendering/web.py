@@ -7,6 +7,7 @@ from kg2rdf.server.explorer.rendering.elements import Content, Element, remark
 
 SCHEMES = ("http", "https", "mailto")
 _LIVE = re.compile(r"https?://[^\s/\\]|mailto:\S", re.IGNORECASE).match
+is_web_address = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE).fullmatch
 _STOPS = r"\s<>\[\]()\"`|\x00\u3000-\u303f\uff08\uff09\uff0c"
 _BARE = re.compile(rf"(?<![A-Za-z0-9])(?:https?://|mailto:)(?:[^{_STOPS}]++|\([^{_STOPS}]*+\))++", re.I)
 

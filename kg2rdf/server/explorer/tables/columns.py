@@ -1,6 +1,6 @@
 """The columns that some notes have, and the values in them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,10 +13,11 @@ from kg2rdf.core.mapping.notes import KG_PROPERTIES
 from kg2rdf.core.ontology.model import FieldRule, Ontology, field_key
 from kg2rdf.core.store.dataset import Dataset
 from kg2rdf.server.explorer.lookup import select_each
+from kg2rdf.server.explorer.tables.accents import accented_in
 
-Path = tuple[str, ...]
+FieldPath = tuple[str, ...]
 """The properties that lead from a note to a value: several, for a key of a mapping."""
-TITLE = "title"
+TITLE, TAGS = "title", "tags"
 MAPPING, LINK, NUMBER, DATE, DURATION, TEXT = "mapping", "link", "number", "date", "duration", "text"
 IN_MAPPING_IRI = ";value-"
 _DEEPEST = 32  # outside data could make a mapping hold itself
@@ -29,7 +30,7 @@ _KINDS = {
 }
 _CORE_NAMES = {
     f"{RDFS}label": TITLE,
-    f"{KG}tag": "tags",
+    f"{KG}tag": TAGS,
     f"{SKOS}altLabel": "aliases",
     f"{KG}path": "file.path",
     f"{KG}matchedType": "matched type",
@@ -41,12 +42,21 @@ _CORE_NAMES = {
 @dataclass
 class Column:
     name: str
-    paths: list[Path]
+    paths: list[FieldPath]
     """A link field is an edge too, and has one column for both."""
     notes: int = 0
     """How many of the notes have the commonest of its paths."""
     kinds: set[str] = field(default_factory=set)
+    accented: set[str] = field(default_factory=set)
+    """The letters with accents in what its cells show."""
     is_declared: bool = False
+
+
+@dataclass
+class PathUse:
+    notes: int = 0
+    kinds: set[str] = field(default_factory=set)
+    accented: set[str] = field(default_factory=set)
 
 
 def _name(iri: str) -> str | None:
@@ -62,7 +72,7 @@ def _kind(term: Any) -> str:
 
 class NoteValue(NamedTuple):
     note: str
-    path: Path
+    path: FieldPath
     triple: ox.Triple
     """The last step of the path."""
     position: int | None
@@ -87,9 +97,9 @@ class NoteValues:
         return select_each(self._dataset, name, variable, iris, self._graphs)
 
     def values(self, notes: Iterable[str]) -> Iterator[NoteValue]:
-        holders: dict[str, list[tuple[str, Path]]] = {note: [(note, ())] for note in notes}
+        holders: dict[str, list[tuple[str, FieldPath]]] = {note: [(note, ())] for note in notes}
         while holders:
-            inner: dict[str, list[tuple[str, Path]]] = {}
+            inner: dict[str, list[tuple[str, FieldPath]]] = {}
             items = dict.fromkeys(self._select("list-items", "thing", holders))
             positions = {row: position for position, row in enumerate(items)}
             for row in self._select("values", "thing", holders):
@@ -100,33 +110,41 @@ class NoteValues:
                         inner.setdefault(value.value, []).append((note, (*path, predicate.value)))
             holders = inner
 
-    def in_use(self, notes: Collection[str]) -> dict[Path, tuple[int, set[str]]]:
-        """How many of the notes have each path, and the kinds of value at its end."""
-        counts, kinds = Counter[Path](), dict[Path, set[str]]()
-        for predicate, number, datatypes in self._select("property-use", "note", notes):
+    def in_use(self, notes: Collection[str]) -> dict[FieldPath, PathUse]:
+        """How many of the notes have each path, and what the values at its end are like."""
+        used = defaultdict[FieldPath, PathUse](PathUse)
+        for predicate, number, datatypes, letters in self._select("property-use", "note", notes):
             if _name(predicate.value):
-                path: Path = (predicate.value,)
-                counts[path] += int(number.value)
-                kinds.setdefault(path, set()).update(_KINDS.get(one, TEXT) for one in datatypes.value.split())
+                use = used[predicate.value,]
+                use.notes += int(number.value)
+                use.kinds.update(_KINDS.get(one, TEXT) for one in datatypes.value.split())
+                use.accented |= accented_in(letters.value)
         # Most notes have no mapping, and counting in the store is several times quicker than this.
-        nested = (ox.NamedNode(path[0]) for path in kinds if MAPPING in kinds[path])
+        nested = (ox.NamedNode(path[0]) for path in used if MAPPING in used[path].kinds)
         holders = {s.value for key in nested for s, _, _ in self._dataset.triples(ASSERTED, None, key)}
-        seen: set[tuple[str, Path]] = set()
-        for note, path, triple, _ in self.values(holders.intersection(notes)):
-            if path[1:]:
-                seen.add((note, path))
-                kinds.setdefault(path, set()).add(_kind(triple.object))
-        counts.update(path for _, path in seen)
-        return {path: (counts[path], kinds[path]) for path in kinds if kinds[path] != {MAPPING}}
+        seen: set[tuple[str, FieldPath]] = set()
+        for value in self.values(holders.intersection(notes)):
+            if value.path[1:]:
+                use = used[value.path]
+                use.notes += (value.note, value.path) not in seen
+                use.kinds.add(_kind(value.triple.object))
+                use.accented |= accented_in(value.text)
+                seen.add((value.note, value.path))
+        if linking := [use for use in used.values() if LINK in use.kinds]:
+            labels = self._dataset.triples(ASSERTED, None, ox.NamedNode(f"{RDFS}label"))
+            in_titles = accented_in("".join(str(label) for _, _, label in labels))
+            for use in linking:
+                use.accented |= in_titles
+        return {path: use for path, use in used.items() if use.kinds != {MAPPING}}
 
 
-def _declared_paths(rules: Iterable[FieldRule], within: Path = ()) -> Iterator[Path]:
+def _declared_paths(rules: Iterable[FieldRule], within: FieldPath = ()) -> Iterator[FieldPath]:
     for rule in rules:
         path = (*within, field_iri(rule.name))
         yield from _declared_paths(rule.fields.values(), path) if rule.kind == "mapping" else [path]
 
 
-def _declared(ontology: Ontology, name: str, used: Collection[Path]) -> list[Path]:
+def _declared(ontology: Ontology, name: str, used: Collection[FieldPath]) -> list[FieldPath]:
     """In the ontology's order. A rule for every note counts only if it is required, or if one of these has it."""
     lineage = ontology.with_supertypes(name)
     own = [rule for kind in lineage for rule in ontology.node_types[kind].fields.values()]
@@ -136,11 +154,11 @@ def _declared(ontology: Ontology, name: str, used: Collection[Path]) -> list[Pat
     return paths + [path for path in _declared_paths(ontology.fields.values()) if path in used]
 
 
-def columns_of(ontology: Ontology, name: str, used: dict[Path, tuple[int, set[str]]]) -> list[Column]:
+def columns_of(ontology: Ontology, name: str, used: dict[FieldPath, PathUse]) -> list[Column]:
     """The title, the columns that the type declares, and then the others, the most used first."""
     declared = _declared(ontology, name, used)
-    rest = sorted(used, key=lambda path: (path[0].startswith(REL), -used[path][0], path))
-    links: dict[Path, str] = {
+    rest = sorted(used, key=lambda path: (path[0].startswith(REL), -used[path].notes, path))
+    links: dict[FieldPath, str] = {
         (edge_iri(ontology.edge_of(rule)),): rule.name for rule in ontology.all_fields() if rule.kind == LINK
     }
     columns: dict[str, Column] = {}
@@ -150,9 +168,11 @@ def columns_of(ontology: Ontology, name: str, used: dict[Path, tuple[int, set[st
             key = field_key(links.get(path, label))
             label = next((known for known in columns if field_key(known) == key and known != TITLE), label)
         column = columns.setdefault(label, Column(label, [], is_declared=path in declared))
-        notes, kinds = used.get(path, (0, set()))
+        use = used.get(path, PathUse())
         column.paths.append(path)
-        column.notes, column.kinds = max(column.notes, notes), column.kinds | kinds
+        column.notes = max(column.notes, use.notes)
+        column.kinds |= use.kinds
+        column.accented |= use.accented
     title, *others = columns.values()
     undeclared = sorted(
         (one for one in others if not one.is_declared), key=lambda one: (-one.notes, fold(one.name))

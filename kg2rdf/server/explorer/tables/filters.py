@@ -6,90 +6,107 @@ from typing import NamedTuple
 from kg2rdf.base import dates, scalars
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.store.sparql import as_sparql
-from kg2rdf.server.explorer.tables.columns import DATE, DURATION, NUMBER
+from kg2rdf.server.explorer.tables.accents import plain_spellings
+from kg2rdf.server.explorer.tables.columns import NUMBER, TAGS, Column
 
-STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}(-[0-9]{2}|$)")'
-"""Among dates, so do a year, a month and a link to a daily note."""
-_YEAR_OR_MONTH = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2]))?").fullmatch
-_OPERATOR = re.compile(r"(<=|>=|!=|<|>|=)\s*(.*)", re.DOTALL).fullmatch
+_STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}(-[0-9]{2}|$)")'
+"""So do a year, a month and a link to a daily note."""
+_IS_MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])").fullmatch
+_OPERATOR = re.compile(r"(<=|>=|=<|=>|!=|<|>|=)\s*(.*)", re.DOTALL).fullmatch
+_RANGE = re.compile(r"([-0-9].*?)?\s*(?<!\.)\.\.\s*([-0-9].*)?").fullmatch
+_ALSO_SPELT = {"=<": "<=", "=>": ">="}
 _WORD = re.compile(r'"([^"]+)"|(\S+)')
 _MOST_WORDS = 12
 
 
 class Condition(NamedTuple):
     test: str
-    """Of ?value, and of ?text, which is how a cell shows it. Empty for any value."""
+    """Of ?value; of ?text, as a cell shows it; and of ?plain, with no case or accents. Empty for any value."""
     is_negated: bool = False
     """Whether no value may pass it. Otherwise one must."""
+    compares: bool = False
+    """Whether the test is an error for a value of another kind."""
+
+    def for_other_kinds(self) -> "Condition":
+        return Condition(f"COALESCE(IF({self.test}, false, false), true)")
 
 
-def _or_number(test: str, text: str) -> str:
-    """The graph has 4.50 as 4.5."""
-    number = scalars.read_as("number", text)
-    return f"{test} || ?value = {_number(number)}" if number and number.text != text else test
+def as_number(kinds: set[str]) -> str:
+    """A value in a column of these kinds. A date is its year, so that it compares with one such as 980."""
+    if kinds == {NUMBER}:
+        return "?value"
+    return f"IF(isNumeric(?value), ?value, xsd:decimal(IF({_STARTS_AS_DATE}, SUBSTR(?text, 1, 4), ?text)))"
 
 
 def _number(number: scalars.Scalar) -> str:
     return f'"{number.text}"^^xsd:double' if number.datatype == "double" else number.text
 
 
+def _holds(word: str) -> str:
+    tests = [f"CONTAINS(?plain, {as_sparql(spelling)})" for spelling in plain_spellings(word)]
+    if (number := scalars.read_as("number", word)) and number.text != word:
+        tests.append(f"?value = {_number(number)}")  # the graph has 4.50 as 4.5
+    return " || ".join(tests)
+
+
 def word_conditions(typed: str) -> list[Condition]:
-    """One for each word, or phrase in quotes."""
-    words = dict.fromkeys(phrase or word for phrase, word in _WORD.findall(typed))
+    """One for each word, or phrase in quotes. The graph has a tag without its #."""
+    words = dict.fromkeys(phrase or word.removeprefix("#") or word for phrase, word in _WORD.findall(typed))
     if len(words) > _MOST_WORDS:
         raise Kg2rdfError(f"A filter takes {_MOST_WORDS} words at most. Put a phrase in quotes.")
-    return [
-        Condition(_or_number(f"CONTAINS(LCASE(?text), {as_sparql(word.lower())})", word)) for word in words
-    ]
+    return [Condition(_holds(word)) for word in words]
+
+
+def _with_date(operator: str, bound: str) -> str:
+    """Each side counts as far as both go: `<=1843-07` takes all of July, and `>=1843-07` takes "1843"."""
+    start, other = f"SUBSTR(?text, 1, {len(bound)})", as_sparql(bound)
+    if operator == "=":
+        return f"{start} = {other}"
+    as_dates = f"{start} {operator} SUBSTR({other}, 1, STRLEN(?text))"
+    return f"IF({_STARTS_AS_DATE}, {as_dates}, xsd:integer(?text) {operator} {int(bound[:4])})"
 
 
 def _comparison(operator: str, text: str, kinds: set[str]) -> str:
-    """Empty if no value of these kinds compares with it. A date counts as far as it goes: `<=1843` takes that year."""
-    tests = []
-    day = scalars.read_as("date", text) or scalars.read_as("datetime", text)
-    if day or (_YEAR_OR_MONTH(text) and (DATE in kinds or "-" in text)):
-        bound = (day.text if day else text)[:19]
-        tests.append(f"{STARTS_AS_DATE} && SUBSTR(?text, 1, {len(bound)}) {operator} {as_sparql(bound)}")
-    if (NUMBER in kinds or not kinds) and (number := scalars.read_as("number", text)):
-        tests.append(f"?value {operator} {_number(number)}")
-    if DURATION in kinds and (length := scalars.read_as("duration", text)):
-        tests.append(f"?value {operator} {as_sparql(length.text)}^^xsd:duration")
-    return f"({' || '.join(tests)})" if tests[1:] else "".join(tests)
+    """Empty if the text is no number, date or duration."""
+    if number := scalars.read_as("number", text):
+        return f"{as_number(kinds)} {operator} {_number(number)}"
+    if (day := scalars.read_as("date", text) or scalars.read_as("datetime", text)) or _IS_MONTH(text):
+        return _with_date(operator, (day.text if day else text)[:19])
+    if length := scalars.read_as("duration", text):
+        return f"?value {operator} {as_sparql(length.text)}^^xsd:duration"
+    return ""
 
 
 def _bound(operator: str, text: str, kinds: set[str]) -> str:
     if test := _comparison(operator, text, kinds):
         return test
-    if scalars.read_as("number", text):
-        example = (
-            f"{operator}2031-03-04" if DATE in kinds else f"{operator}90m" if DURATION in kinds else "a word"
-        )
-        raise Kg2rdfError(f"No value here is a number. Try {example}.")
     if dates.is_ambiguous(text, with_time=True):
         meant = " or ".join(f'"{day}"' for day in dates.readings(text))
         raise Kg2rdfError(f'"{text}" can be read two ways. Did you mean {meant}?')
     given = f', not "{text}"' if text else ""
-    raise Kg2rdfError(
-        f"{operator} takes a number or a date, as in {operator}5 or {operator}2031-03-04{given}."
-    )
+    raise Kg2rdfError(f"A comparison takes a number or a date, as in >5 or 2030..2031-03-04{given}.")
 
 
-def column_conditions(typed: str, kinds: set[str]) -> list[Condition]:
-    """`kinds` are those of the column's values."""
+def _equality(text: str, column: Column) -> str:
+    if not text:
+        raise Kg2rdfError("= and != take a value. For the notes that have none, write a minus sign alone.")
+    # Words may really stand in quotes, or start with a #.
+    meant = [text, *re.findall(r'^"(.+)"$', text), *[text.removeprefix("#")] * (column.name == TAGS)]
+    spellings = dict.fromkeys(spelling for one in meant for spelling in plain_spellings(one))
+    tests = [*(f"?plain = {as_sparql(one)}" for one in spellings), _comparison("=", text, column.kinds)]
+    return " || ".join(filter(None, tests))
+
+
+def column_conditions(typed: str, column: Column) -> list[Condition]:
     typed = typed.strip()
     if typed in ("*", "-"):
         return [Condition("", typed == "-")]
-    low, dots, high = (part.strip() for part in typed.partition(".."))
-    if dots and low[:1] in "-0123456789" and high[:1] in "-0123456789" and low and "." not in high[:1]:
-        return [Condition(f"{_bound('>=', low, kinds)} && {_bound('<=', high, kinds)}")]
+    if (found := _RANGE(typed)) and any(found.groups()):
+        ends = zip((">=", "<="), found.groups(), strict=True)
+        return [Condition(" && ".join(_bound(*end, column.kinds) for end in ends if end[1]), compares=True)]
     if not (found := _OPERATOR(typed)):
         return word_conditions(typed)
     operator, text = found.groups()
-    if operator not in ("=", "!="):
-        return [Condition(_bound(operator, text, kinds))]
-    if not text:
-        raise Kg2rdfError(
-            f"{operator} takes a value. For the notes that have none, write a minus sign alone."
-        )
-    tests = [f"LCASE(?text) = {as_sparql(text.lower())}", _comparison("=", text, kinds)]
-    return [Condition(" || ".join(filter(None, tests)), operator == "!=")]
+    if operator in ("=", "!="):
+        return [Condition(_equality(text, column), operator == "!=")]
+    return [Condition(_bound(_ALSO_SPELT.get(operator, operator), text, column.kinds), compares=True)]

@@ -78,7 +78,7 @@ class VaultTypes:
 
     @cached_property
     def inferred(self) -> dict[str, set[str]]:
-        """By node type: the further notes that have it in the reasoned graph. None past a limit of reasoning."""
+        """By node type: the further notes that have it in the reasoned graph. Empty past a limit of reasoning."""
         classes = {type_iri(name): name for name in self.ontology.node_types}
         try:
             dataset = self.snapshot.with_data()

@@ -10,6 +10,7 @@ from kg2rdf.base.terms import prefixed
 from kg2rdf.base.text import without_accents
 from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.core.store.tokens import iri_tokens, substitute
+from kg2rdf.server.explorer.tables.accents import plain_in_sparql
 from kg2rdf.server.explorer.tables.columns import (
     DATE,
     DURATION,
@@ -20,13 +21,13 @@ from kg2rdf.server.explorer.tables.columns import (
     TITLE,
     Column,
 )
-from kg2rdf.server.explorer.tables.filters import STARTS_AS_DATE, Condition
+from kg2rdf.server.explorer.tables.filters import Condition, as_number
 
 _IS_PLAIN_NAME = re.compile(r"\w+:[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _NO_MAPPING = f"FILTER (isLiteral(?value) || !CONTAINS(STR(?value), {as_sparql(IN_MAPPING_IRI)}))"
 """The keys of a mapping have columns of their own."""
 _BY_TITLE = "FILTER NOT EXISTS { ?value rdfs:label [] }  # a note goes by its title"
-_OWN_VARIABLES = ("note", "path", "title", "type", "own", "value", "label", "text", "kind", "key")
+_OWN_VARIABLES = ("note", "path", "title", "type", "own", "value", "label", "text", "number", "kind", "key")
 
 
 def _block(opening: str, lines: Iterable[str]) -> list[str]:
@@ -52,10 +53,11 @@ def spelt(prefixes: Mapping[str, str], term: Any) -> str:
 class TableQuery:
     """Gives each note of a type once. Users' text enters it only as literals."""
 
-    def __init__(self, prefixes: Mapping[str, str], membership: Sequence[str]):
+    def __init__(self, prefixes: Mapping[str, str], membership: Sequence[str], title: Column):
         self._prefixes, self._lines = prefixes, list(membership)
         self._sorting: list[str] = []
-        self._order = "LCASE(?title) ?path"
+        self._title = plain_in_sparql("?title", title.accented)
+        self._order = f"{self._title} ?path"
 
     def _path(self, columns: Sequence[Column]) -> str:
         paths = (map(ox.NamedNode, path) for column in columns for path in column.paths)
@@ -77,32 +79,35 @@ class TableQuery:
         # With OPTIONAL or BIND in it, Oxigraph would run the EXISTS as a scan for each note.
         kinds, path = {kind for column in columns for kind in column.kinds}, self._path(columns)
         lines = [f"?note ({path})/rdfs:label? ?value ." if LINK in kinds else f"?note {path} ?value ."]
-        lines += [f"FILTER ({substitute(condition.test, {'?text': 'STR(?value)'})})"] * bool(condition.test)
+        plain = plain_in_sparql("STR(?value)", {letter for column in columns for letter in column.accented})
+        if test := substitute(condition.test, {"?text": "STR(?value)", "?plain": plain}):
+            lines.append(f"FILTER ({test})")
         lines += [_NO_MAPPING] * (MAPPING in kinds) + [_BY_TITLE] * (LINK in kinds)
         self._lines += _block("FILTER NOT EXISTS" if condition.is_negated else "FILTER EXISTS", lines)
 
     def sort(self, column: Column, descending: bool) -> None:
-        """Dates, numbers, durations and then text, whatever the direction, and last the notes with no value."""
+        """Numbers and dates, durations and then text, whatever the direction, and last the notes with no value."""
         direction = "DESC" if descending else "ASC"
         if column.name == TITLE:
-            self._order = f"{direction}(LCASE(?title)) ?path"
+            self._order = f"{direction}({self._title}) ?path"
             return
-        tests = {
-            DATE: (STARTS_AS_DATE, "?text"),
-            NUMBER: ("isNumeric(?value)", "?value"),
-            DURATION: ("isLiteral(?value) && DATATYPE(?value) = xsd:duration", "?value"),
-        }
-        present = [tests[kind] for kind in tests if kind in column.kinds]
-        rank, key = str(len(present)), "LCASE(?text)"
+        lines, present = self._values(column), []
+        if not column.kinds.isdisjoint((NUMBER, DATE)):
+            lines.append(f"BIND ({as_number(column.kinds)} AS ?number)")
+            present.append(("BOUND(?number)", "?number"))
+        if DURATION in column.kinds:
+            present.append(("isLiteral(?value) && DATATYPE(?value) = xsd:duration", "?value"))
+        rank, key = str(len(present)), plain_in_sparql("?text", column.accented)
         for number, (test, value) in reversed(list(enumerate(present))):
             rank, key = f"IF({test}, {number}, {rank})", f"IF({test}, {value}, {key})"
-        lines = [*self._values(column), f"BIND ({key} AS ?key)"]
-        lines += [f"BIND ({rank} AS ?kind)"] * bool(present)
+        lines += [f"BIND ({key} AS ?key)", *[f"BIND ({rank} AS ?kind)"] * bool(present)]
+        # The text orders the dates of one year.
+        order = f"?kind {direction}(?key) {direction}(?text)" if present else f"{direction}(?key)"
         self._sorting = [
             "# Of several values, the one that sorts first counts",
             *_block("OPTIONAL", lines),
         ]
-        self._order = f"(!BOUND(?key)) {'?kind ' * bool(present)}{direction}(?key) LCASE(?title) ?path"
+        self._order = f"(!BOUND(?key)) {order} {self._title} ?path"
 
     def text(self, columns: Sequence[Column] = ()) -> str:
         """The columns add no row and take none away, so the table runs it without them."""

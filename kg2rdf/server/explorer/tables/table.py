@@ -1,6 +1,5 @@
 """One page of a type's table."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +12,7 @@ from kg2rdf.base.text import fold, shorten
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
 from kg2rdf.server.explorer.lookup import Json, cards
 from kg2rdf.server.explorer.paging import one_page
+from kg2rdf.server.explorer.rendering.web import is_web_address
 from kg2rdf.server.explorer.tables.columns import (
     NUMBER,
     TITLE,
@@ -20,7 +20,7 @@ from kg2rdf.server.explorer.tables.columns import (
     NoteValue,
     NoteValues,
 )
-from kg2rdf.server.explorer.tables.filters import column_conditions, word_conditions
+from kg2rdf.server.explorer.tables.filters import Condition, column_conditions, word_conditions
 from kg2rdf.server.explorer.tables.outline import Outline
 from kg2rdf.server.explorer.tables.query_text import TableQuery
 from kg2rdf.session.querying import titles_of
@@ -31,7 +31,7 @@ _MOST_VALUES = 12
 _MOST_CHARACTERS = 300
 _MOST_OF_AN_ADDRESS = 40
 _MOST_IN_QUERY = 60
-_IS_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE).fullmatch
+_Filter = tuple[Sequence[Column], Condition]
 
 
 @dataclass(frozen=True)
@@ -58,19 +58,18 @@ def _shown(columns: Mapping[str, Column], usual: Sequence[str], choices: TableCh
     return [column for name, column in columns.items() if name in wanted]
 
 
-def _filter(query: TableQuery, shown: Sequence[Column], choices: TableChoices) -> list[Json]:
-    """Gives the filters that are refused. They are half typed as a rule, so they do not fail the page."""
-    refused = []
+def _filters(shown: Sequence[Column], choices: TableChoices) -> tuple[list[_Filter], list[Json]]:
+    """And those that are refused. They are half typed as a rule, so they do not fail the page."""
+    filters, refused = list[_Filter](), []
     boxes = [(None, choices.words), *((one, choices.filters.get(one.name, "")) for one in shown)]
     for column, typed in boxes:
         try:
-            conditions = column_conditions(typed, column.kinds) if column else word_conditions(typed)
+            conditions = column_conditions(typed, column) if column else word_conditions(typed)
         except Kg2rdfError as error:
             refused.append({"column": column and column.name, "message": str(error)})
             continue
-        for condition in conditions:
-            query.keep([column] if column else shown, condition)
-    return refused
+        filters += (([column] if column else shown, condition) for condition in conditions)
+    return filters, refused
 
 
 def _cells(
@@ -80,18 +79,18 @@ def _cells(
     names = {path: column.name for column in shown for path in column.paths}
     found = [row for row in values.values(notes) if row.path in names and not row.is_mapping]
     iris = {row.text for row in found if isinstance(row.triple.object, ox.NamedNode)}
-    titles = titles_of(iris, dataset, snapshot)
+    titles, written = titles_of(iris, dataset, snapshot), snapshot.dataset(infer=False)
 
     def shown_value(row: NoteValue) -> Json:
         text, triple = row.text, row.triple
         is_iri = isinstance(triple.object, ox.NamedNode)
-        value: Json = {"inferred": not any(dataset.triples(ASSERTED, *triple))}
+        value: Json = {"inferred": not any(written.triples(ASSERTED, *triple))}
         if is_iri and text in titles:
             is_file = text.startswith(snapshot.iris.attachment(""))
             return value | {
                 "note": {"title": titles[text], "path": snapshot.iris.path(text), "attachment": is_file}
             }
-        if _IS_WEB_ADDRESS(text):
+        if is_web_address(text):
             return value | {"text": shorten(text, _MOST_OF_AN_ADDRESS), "url": text}
         return value | {"text": shorten(text, _MOST_CHARACTERS)}
 
@@ -119,11 +118,20 @@ def _cells(
 def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
     # The query editor reads the same graphs, so that the query gives the same rows there.
     dataset, graphs = snapshot.with_data(outline.is_reasoned), REASONED if outline.is_reasoned else UNREASONED
-    shown, query = (
-        _shown(outline.columns, outline.usual, choices),
-        TableQuery(snapshot.prefixes, outline.membership),
-    )
-    refused = _filter(query, shown, choices)
+    shown = _shown(outline.columns, outline.usual, choices)
+    filters, refused = _filters(shown, choices)
+
+    def query_with(*filters: _Filter) -> TableQuery:
+        query = TableQuery(snapshot.prefixes, outline.membership, outline.columns[TITLE])
+        for columns, condition in filters:
+            query.keep(columns, condition)
+        return query
+
+    def uncompared(columns: Sequence[Column], condition: Condition) -> Json:
+        other = query_with((columns, condition.for_other_kinds()))
+        return {"column": columns[0].name, "notes": len(dataset.select(other.text(), graphs=graphs))}
+
+    query = query_with(*filters)
     query.sort(outline.columns[choices.sort], choices.descending)
     found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
     notes, paging = one_page(found, choices.page, ROWS)
@@ -153,5 +161,6 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
         ],
         "paging": paging,
         "refused": refused,
+        "uncompared": [uncompared(*one) for one in filters if one[1].compares],
         "query": None if refused else query.text(shown[1 : _MOST_IN_QUERY + 1]),
     }

@@ -1,7 +1,7 @@
 // A type's page: the table of its notes, its rules and its findings.
 
 import { dot } from "../colours.js";
-import { checkbox, count, failure, h, later, muted, number, section, typeLink, url } from "../page.js";
+import { checkbox, count, failure, h, hint, later, muted, number, section, typeLink, url } from "../page.js";
 import { changed, isOn, pager } from "../paging.js";
 import { ask } from "../server.js";
 import { severities } from "./finding.js";
@@ -115,6 +115,10 @@ function filterStatus(data, filters, { go }) {
     : "No note matches. ";
   return [
     data.refused.map(({ column, message }) => failure(new Error(column ? `${column}: ${message}` : message))),
+    data.uncompared.map(
+      ({ column, notes }) =>
+        notes > 0 && hint(`${column}: in ${count(notes, "note")}, a value is of another kind and cannot be compared.`),
+    ),
     h("p.matching", { role: "status" }, clear && [!data.refused.length && matching, clear]),
   ];
 }
