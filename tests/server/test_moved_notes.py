@@ -1,6 +1,7 @@
 """An address after its note is renamed, moved or deleted."""
 
 import random
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -40,7 +41,8 @@ def test_an_open_page_follows_its_note(browser, make_vault):
         expect(page.locator("main")).to_contain_text("She wrote")
         write_files(root, {"Countess.md": typed_note("person:ada", body="Written anew.")})
         (root / "Ada.md").unlink()
-        expect(page.locator("main")).to_contain_text("Countess.md")
+        expect(page.locator("main")).to_contain_text("Written anew.")
+        assert asked(page, "name") == ["Countess.md"]
 
 
 def test_a_note_that_changed_as_it_moved_is_offered(browser, make_vault):
@@ -84,13 +86,15 @@ def test_a_namesake_does_not_take_a_deleted_notes_place(browser, make_vault, add
             expect(page.locator("main li")).to_contain_text(f"{namesake} · It has the same name")
             page.reload()
         write_files(root, {deleted: "Back again."})
-        expect(page.locator("h1")).not_to_have_text("Which note?")
+        expect(page.locator("h1")).not_to_have_text(re.compile("Which note|Cannot show"))
 
 
 def test_a_querys_note_is_followed_and_never_replaced(browser, make_vault):
     root = make_vault(NOTES)
-    with serving(root) as served, visiting(browser, served, "/query?name=backlinks&p.note=Notes.md") as page:
+    with serving(root) as served, visiting(browser, served, "/query?name=backlinks&p.note=Notes") as page:
         expect(page.locator(".answer")).to_contain_text("row")
+        expect(page.get_by_label("note", exact=True)).to_have_value("Notes.md")
+        assert asked(page, "p.note") == ["Notes.md"]
         (root / "Notes.md").rename(root / "Sketch.md")
         (root / "Index.md").unlink()
         expect(page.locator("main")).to_contain_text("The notes have changed")

@@ -320,3 +320,9 @@ def test_the_table_on_a_phone(browser, own):
         paste(page, "SELECT * { ?a rel:part_of ?a }")
         run(page)
         expect(status(page)).to_have_text("0 rows. Nothing in the graph matches.")
+
+
+def test_the_fields_stand_side_by_side_above_the_answer(browser, example):
+    with visiting(browser, example, "/query?name=edges") as page:
+        expect(page.locator(".answer tbody tr").first).to_be_in_viewport()
+        assert len({box.bounding_box()["y"] for box in page.locator(".parameter input").all()}) == 1

@@ -130,7 +130,7 @@ def test_long_lists_page_and_empty_ones_say_why(browser, family):
 def test_the_strongest_connections_say_that_they_are_cut(browser, family):
     with visiting(browser, family, "/strength?a=Nell") as page:
         expect(page.locator("tbody tr")).to_have_count(10)
-        page.get_by_role("link", name="Show up to 50").click()
+        page.get_by_role("button", name="Show up to 50").click()
         expect(page.locator("tbody tr").nth(10)).to_be_visible()
 
 

@@ -132,6 +132,7 @@ def test_the_box_has_the_words_of_the_search_that_is_shown(browser, library):
         expect(search_box(page)).to_have_value("silk")
         search_box(page).fill("city")
         search_box(page).press("Enter")
+        expect(page.locator("h1")).to_have_text("Search: city")
         hit(page, "Lyon.md").locator(".title").click()
         expect(search_box(page)).to_have_value("")
         for words in ("city", "silk"):

@@ -84,8 +84,6 @@ export function looksFor(keys) {
 export const lookOf = (kind) =>
   looks.get(kind) ?? looks.get(kind?.trim().toLowerCase().replace(/[ -]/g, "_")) ?? PLAIN;
 
-export const colourOf = (kind) => lookOf(kind).colour;
-
 export function dot(kind) {
   const element = h(NO_NOTE.includes(kind) ? "span.dot.hollow" : "span.dot");
   const { colour, corners } = lookOf(kind);

@@ -31,11 +31,15 @@ const main = byId("view");
 let loading; // The controller of the view that was last asked for.
 let showing; // The view on the screen, with its controller and its memory.
 let version;
+let composing; // Settles when an input method has finished its word.
 
+// A page that stands in for a view, such as an error, leaves the view's place as it was.
 function keepPlace() {
-  if (!showing) return;
-  showing.view.leaving?.();
-  showing.memory.place = placeIn(main);
+  if (!showing || showing.view.isStandIn || main.inert) return;
+  const { view, memory, isReturning } = showing;
+  view.leaving?.();
+  const { top, anchor } = memory.place ?? {};
+  memory.place = { ...placeIn(main), ...(isReturning?.() && { top, anchor }) };
 }
 
 function openAt(target, signal) {
@@ -49,31 +53,44 @@ async function build(signal, memory) {
   try {
     const [{ notices, lost }] = await Promise.all([findNotes(signal), loadColours(signal)]);
     const parameters = usedParameters();
-    const view = lost || (await VIEWS[location.pathname.slice(1)]({ parameters, signal, go, memory, readdress }));
-    return { ...view, content: [[...notices, ...onParameters()].map(hint), view.content] };
+    const ifCurrent = (address) => currentMemory() === memory && readdress(address);
+    const given = { parameters, signal, go, memory, readdress: ifCurrent };
+    const view = lost || (await VIEWS[location.pathname.slice(1)](given));
+    const content = [[...notices, ...onParameters()].map(hint), view.content];
+    return { ...view, isStandIn: Boolean(lost), content };
   } catch (error) {
-    return { title: "Cannot show this", content: [h("h1", {}, "Cannot show this"), failure(error)] };
+    const title = "Cannot show this";
+    return { title, isStandIn: true, content: [h("h1", {}, title), failure(error)] };
   }
 }
 
 // With `stay` it is the same page again, and takes over the place that the reader has in it.
-async function show(stay) {
+// Gives whether it was shown, which it is not if another is asked for meanwhile.
+async function show(stay, inherited = stay ? showing?.memory : {}) {
   if (loading !== showing?.controller) loading.abort();
   const controller = (loading = new AbortController());
   const { signal } = controller;
-  const memory = currentMemory(stay ? showing?.memory : {});
+  const memory = currentMemory(inherited);
+  if (!stay) {
+    keepPlace();
+    main.inert = true; // its controls would now change the next page's address
+    delete finder.input.dataset.edited;
+  }
   main.setAttribute("aria-busy", "true");
   const view = await build(signal, memory);
-  if (signal.aborted) return;
+  await composing;
+  if (signal.aborted) return false;
   keepPlace();
   if (stay && showing && memory !== showing.memory) {
     Object.assign(memory, structuredClone(showing.memory));
-    showing.memory.place.typed = []; // it made the new page, and would not fit the old one on Back
+    // What was typed made the new page, and would not fit the old one on Back.
+    if (!view.isStandIn && showing.memory.place) showing.memory.place.typed = [];
   }
   const [first, inFrame] = [!showing, document.activeElement.closest("header, #notices, #skips")];
   showing?.controller.abort();
   showing = { controller, view, memory };
   fill(main, view.content).removeAttribute("aria-busy");
+  main.inert = false;
   document.title = `${view.title} · kg2rdf`;
   for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
@@ -81,17 +98,20 @@ async function show(stay) {
   if (!first && !inFrame && !stay) main.focus({ preventScroll: true });
   view.shown?.();
   const start = !memory.place && view.start?.();
-  if (memory.place) returnTo(memory.place, main, signal, !inFrame);
+  if (memory.place) showing.isReturning = returnTo(memory.place, main, signal, !inFrame);
   else if (start) openAt(start, signal);
   else scrollTo(0, 0);
+  return true;
 }
 
 function go(address, { stay = false, replace = false } = {}) {
+  const next = new URL(address, location);
+  const isWithinPage = next.hash && next.pathname + next.search === location.pathname + location.search;
   keepPlace();
-  if (!replace && new URL(address, location).href !== location.href) history.pushState(newEntry(), "", address);
+  if (!replace && next.href !== location.href) history.pushState(newEntry(), "", address);
   else history.replaceState(stay ? history.state : newEntry(), "", address);
   if (!stay && !main.contains(document.activeElement)) document.activeElement.blur();
-  show(stay);
+  return isWithinPage && !stay ? show(false, { ...showing?.memory, place: null }) : show(stay);
 }
 
 const isSettled = () => loading === showing?.controller;
@@ -133,6 +153,7 @@ const finder = notePicker(
   },
 );
 byId("search").append(finder.element);
+finder.input.addEventListener("input", () => (finder.input.dataset.edited = ""));
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
   go(url("/search", { q: finder.input.value }));
@@ -152,6 +173,11 @@ document.addEventListener("keydown", (event) => {
     finder.input.focus();
     finder.input.select();
   }
+});
+main.addEventListener("compositionstart", () => {
+  composing = new Promise((done) => {
+    for (const type of ["compositionend", "focusout"]) main.addEventListener(type, done, { once: true });
+  });
 });
 addEventListener("popstate", () => show(false));
 addEventListener("pagehide", () => {

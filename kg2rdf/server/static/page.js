@@ -27,6 +27,7 @@ export function url(path, parameters = {}) {
 
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const commas = (items) => items.map((item, index) => [index > 0 && ", ", item]);
 export const muted = (...children) => h("p.muted", {}, children);
 export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
 export const hint = (text) => h("p.hint", { role: "note" }, text);

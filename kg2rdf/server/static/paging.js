@@ -20,16 +20,15 @@ export function isOn(parameters, name) {
 
 const range = ({ first, last, count }) => `${number(first)}–${number(last)} of ${number(count)}`;
 
-// `turned` is called when the reader asks for another page.
+// `turned` is called once the page that the reader asked for is shown.
 export function pager(paging, go, turned) {
   const { page, pages } = paging;
   const current = () => Math.min(Number(new URLSearchParams(location.search).get("page") ?? 1), pages);
   function button(label, target, isAtEnd) {
-    function onclick() {
+    async function onclick() {
       const wanted = Math.max(1, Math.min(target(), pages));
       if (wanted === current()) return;
-      go(changed({ page: wanted > 1 && wanted }), { stay: true });
-      turned?.();
+      if (await go(changed({ page: wanted > 1 && wanted }), { stay: true })) turned();
     }
     // Not `disabled`, which would drop the keyboard's focus on the last page.
     return h("button", { onclick, "data-key": `page ${label}`, "aria-disabled": isAtEnd && "true" }, label);

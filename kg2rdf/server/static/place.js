@@ -3,6 +3,8 @@
 // Each entry of the browser's history has a `memory`, a plain object that is kept for as long as the tab. The place
 // is one part of it. A view may add others, such as a graph's zoom.
 
+import { focusOn } from "./skips.js";
+
 const BLOCKS = "h1, h2, h3, h4, h5, h6, p, li, tr, pre, dt, img";
 const INPUT_EVENTS = ["wheel", "touchstart", "pointerdown", "keydown"];
 const memories = new Map();
@@ -24,7 +26,7 @@ export function storeMemories() {
   try {
     for (const [entry, memory] of [...memories].reverse()) sessionStorage[entry] = JSON.stringify(memory);
   } catch {
-    // The storage is full, and the oldest entries do without.
+    // The storage is full. A reload then opens at the top.
   }
 }
 
@@ -70,6 +72,7 @@ export function placeIn(main) {
 }
 
 // Parts of a page come late. So `act` is done again whenever the page's size changes, until the reader takes over.
+// Gives a function that tells whether that is still so.
 export function untilTouched(main, signal, act) {
   const touched = new AbortController();
   const either = AbortSignal.any([signal, touched.signal]);
@@ -84,6 +87,7 @@ export function untilTouched(main, signal, act) {
   addEventListener("scroll", () => Math.abs(scrollY - top) > 1 && touched.abort(), { signal: either });
   again();
   observer.observe(main);
+  return () => !either.aborted && Math.abs(scrollY - top) <= 1;
 }
 
 export function returnTo(place, main, signal, mayFocus) {
@@ -95,13 +99,13 @@ export function returnTo(place, main, signal, mayFocus) {
       return !element;
     });
   }
-  untilTouched(main, signal, () => {
+  return untilTouched(main, signal, () => {
     apply("open", (part, open) => (part.open = open));
     apply("typed", (box, value) => (box.value = value));
     apply("scrolled", (part, offsets) => part.scrollTo(...offsets));
     const focused = mayFocus && waiting.focus && find(main, waiting.focus);
     if (focused) {
-      focused.focus({ preventScroll: true });
+      focusOn(focused);
       if (place.selection[0] != null) focused.setSelectionRange(...place.selection);
       waiting.focus = null;
     }

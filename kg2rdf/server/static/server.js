@@ -20,9 +20,22 @@ async function textOf(address, options) {
   return text;
 }
 
+// A browser makes six requests at once to one server. The user's checks may be slow, and must not take them all.
+const CHECKS_AT_ONCE = 3;
+const checking = new Set();
+
+async function inTurn(address, options) {
+  if (!address.startsWith("/_/own-check?")) return textOf(address, options);
+  while (checking.size >= CHECKS_AT_ONCE) await Promise.race(checking);
+  const text = textOf(address, options);
+  const settled = Promise.allSettled([text]).then(() => checking.delete(settled));
+  checking.add(settled);
+  return text;
+}
+
 export async function ask(route, parameters, options = {}) {
   const address = url(`/_/${route}`, parameters);
-  const text = textOf(address, options);
+  const text = inTurn(address, options);
   if (options.signal && !options.method) {
     if (!answers.has(options.signal)) answers.set(options.signal, new Map());
     const given = text.catch(String);
@@ -38,7 +51,7 @@ export function ifOutdated(signal, act) {
     answer.queued = true;
     answer.turn = answer.turn.then(async () => {
       answer.queued = false;
-      const now = await textOf(address, { signal }).catch(String);
+      const now = await inTurn(address, { signal }).catch(String);
       if (now !== (await answer.given) && !signal.aborted) act();
     });
   }

@@ -9,11 +9,15 @@ export function focusOn(target) {
   target.focus({ preventScroll: true });
 }
 
+export function skipTo(target) {
+  focusOn(target);
+  target.scrollIntoView();
+}
+
 function link(target) {
   function onclick(event) {
     event.preventDefault();
-    focusOn(target);
-    target.scrollIntoView();
+    skipTo(target);
   }
   return h("a", { href: "#view", onclick }, `Skip to ${target.dataset.skip}`);
 }

@@ -6,6 +6,7 @@ import {
   failure,
   fill,
   h,
+  hint,
   later,
   muted,
   noteLink,
@@ -19,8 +20,6 @@ import { ask } from "../server.js";
 import { findingRow, withCode } from "./finding.js";
 import { placeLink } from "./proof.js";
 
-// A browser makes six requests at once to one server, and slow checks must not take them all.
-const CHECKS_AT_ONCE = 3;
 const MOST_ON_A_NOTE = 5;
 
 function word([text, kind, path]) {
@@ -88,21 +87,11 @@ function firstRows(check, path, most = Infinity) {
 // A promise of the result of each check.
 function run(checks, parameters, signal) {
   const shipped = checks.some((check) => !check.file) && ask("conflicts", parameters, { signal });
-  const waiting = [];
   const results = checks.map(({ key, file }) =>
     file
-      ? new Promise((resolve) => waiting.push({ key, resolve }))
+      ? ask("own-check", { ...parameters, check: key }, { signal })
       : shipped.then((all) => all.find((result) => result.key === key)),
   );
-  async function work() {
-    while (waiting.length) {
-      const { key, resolve } = waiting.shift();
-      const result = ask("own-check", { ...parameters, check: key }, { signal });
-      resolve(result);
-      await Promise.allSettled([result]);
-    }
-  }
-  for (let n = 0; n < CHECKS_AT_ONCE; n++) work();
   return results.map((result, index) =>
     result.catch((error) => ({ ...checks[index], error: error.message })),
   );
@@ -175,7 +164,7 @@ export async function conflicts({ parameters, signal, go }) {
     const isRepeat = !check.file && index > 0;
     return [
       check.error && !isRepeat && failure(new Error(check.error)),
-      check.notices?.map((text) => h("p.hint", { role: "note" }, text)),
+      check.notices?.map(hint),
       check.count > 0 && rows(check),
     ];
   }

@@ -2,7 +2,7 @@
 
 import { dot } from "../colours.js";
 import { drawing } from "../drawing.js";
-import { checkbox, count, h, muted, noteLink, number, section, url } from "../page.js";
+import { checkbox, count, h, hint, muted, noteLink, number, section, url } from "../page.js";
 import { ask } from "../server.js";
 
 function leftOut(data, drawMore) {
@@ -34,13 +34,12 @@ export async function graph({ parameters, signal, go, memory }) {
     go(url("/graph", next), { stay: true });
   }
 
-  const isNameOf = (node) => (name) => name === node.path || node.named_as.includes(name);
-  const isExpanded = (node) => chosen().getAll("note").some(isNameOf(node));
+  const isExpanded = (node) => chosen().getAll("note").includes(node.path);
 
   function setExpanded(node, expanded) {
     if (expanded === isExpanded(node)) return;
     const names = chosen().getAll("note");
-    const next = expanded ? [...names, node.path] : names.filter((name) => !isNameOf(node)(name));
+    const next = expanded ? [...names, node.path] : names.filter((name) => name !== node.path);
     refusal.hidden = next.length <= data.most_centres;
     if (!refusal.hidden) return refusal.scrollIntoView({ block: "nearest" });
     if (!next.length) return;
@@ -115,7 +114,7 @@ export async function graph({ parameters, signal, go, memory }) {
   const content = [
     h("h1", {}, title),
     muted("Click a note to expand it, and again to collapse it.", leftOut(data, drawMore)),
-    data.notices.map((notice) => h("p.hint", {}, notice)),
+    data.notices.map(hint),
     refusal,
     h("div.stage", {}, h("div", {}, h("div.panel", { "data-skip": "the drawing" }, picture.element)), side),
   ];

@@ -166,7 +166,8 @@ export async function note({ parameters, signal, go, memory }) {
   function shown() {
     picture.draw();
     // With a notice that the place is not there, the page opens at that notice.
-    if (!page.astray) start = arrive(content, { line: page.line, bodyLine: page.body_line, place: footnote });
+    // On a later visit, a save may have put other text in that line.
+    if (!page.astray && !memory.place) start = arrive(content, { line: page.line, bodyLine: page.body_line, place: footnote });
   }
   return { title: page.title, content, shown, start: () => start };
 }

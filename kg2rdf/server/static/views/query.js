@@ -110,10 +110,22 @@ export async function query({ parameters, signal, memory, readdress }) {
     dropDraft((safeText = text));
   }
 
+  // With a note's path in its field and in the address, a namesake cannot take its place later.
+  function keepPaths(request, values) {
+    const address = new URLSearchParams(location.search);
+    for (const [key, path] of Object.entries(values).filter(([key, value]) => value !== request.values[key])) {
+      fields.replace(key, request.values[key], path);
+      if (address.has(key)) address.set(key, path);
+      readdress(url("/query", address));
+    }
+    request.values = values;
+  }
+
   async function answerTo(request, mine, kept) {
     const { text } = request;
     const { values, notices } = await withNotesFound(request.values, fields.noteKeys());
     mine.signal.throwIfAborted();
+    keepPaths(request, values);
     // By its name, so that an error names its file.
     const body = isNamed(text) ? named.name : text;
     const wanting = fields.wanting().filter(({ name }) => !values[`p.${name}`]);

@@ -1,6 +1,7 @@
 // Search results, each with the reason that it is there.
 
-import { count, h, hint, muted, noteLink, noteUrl, number, typeLink, url } from "../page.js";
+import { count, h, hint, muted, noteLink, noteUrl, number, typeLink } from "../page.js";
+import { changed } from "../paging.js";
 import { ask } from "../server.js";
 
 const quoted = (words) => words.map((word) => `“${word}”`).join(", ");
@@ -25,6 +26,7 @@ function result(hit, hasWords) {
     {},
     h("a.title", { href: noteUrl(hit.path, hit) }, marked(hit.title)),
     hit.deprecated && h("span.badge.warning", {}, "deprecated"),
+    hit.template && h("span.badge.warning", {}, "template"),
     h("small", {}, hit.path, hit.line && `:${hit.line}`),
     hasWords && reason(hit),
     hit.snippet.length > 0 && h("p.snippet", { dir: "auto" }, marked(hit.snippet)),
@@ -46,7 +48,8 @@ let boxFilledFor;
 
 function fillBox(words, memory, signal) {
   const box = document.querySelector("#search input");
-  if (boxFilledFor !== memory) [box.value, boxFilledFor] = [words, memory];
+  if (boxFilledFor !== memory && !("edited" in box.dataset)) box.value = words;
+  boxFilledFor = memory;
   signal.addEventListener("abort", () => {
     if (location.pathname === "/search") return;
     if (box.value === words) box.value = "";
@@ -67,8 +70,7 @@ export async function search({ parameters, signal, go, memory }) {
   if (!words && !type) return view(muted("Type some words in the search box."));
 
   const found = await ask("search", parameters, { signal });
-  const address = (changes) => url("/search", { ...Object.fromEntries(parameters), ...changes });
-  const choose = (changes) => go(address(changes), { stay: true });
+  const choose = (changes) => go(changed(changes), { stay: true });
   const button = (label, onclick) => h("button.small", { onclick }, label);
 
   // The button is gone from the longer list, so the keyboard goes on from the last result that it had.
@@ -80,7 +82,7 @@ export async function search({ parameters, signal, go, memory }) {
   function unknownWord([word, better]) {
     const whole = (part) => (part.toLowerCase() === word ? better : part);
     const q = words.replace(/[\p{L}\p{N}\p{M}]+/gu, whole);
-    const offer = better && h("a", { href: address({ q: q === words ? better : q }) }, better);
+    const offer = better && h("a", { href: changed({ q: q === words ? better : q }) }, better);
     return hint([`No note has the word “${word}”.`, offer && [" Did you mean “", offer, "”?"]]);
   }
 
@@ -92,7 +94,7 @@ export async function search({ parameters, signal, go, memory }) {
       !total ? "No note matches." : words ? summary(found) : `${count(total, "note")}.`,
       found.uncounted.length > 0 && ` Not searched for: ${quoted(found.uncounted)}.`,
       type && total > 0 && [" The table of ", typeLink(type), " has their fields."],
-      type && words && [" ", h("a", { href: address({ type: null }) }, "Search notes of every type")],
+      type && words && [" ", h("a", { href: changed({ type: null }) }, "Search notes of every type")],
     ),
     found.notices.map(hint),
     found.unknown.map(unknownWord),

@@ -1,6 +1,6 @@
 // How strongly two notes are connected, or one note's strongest connections.
 
-import { count, h, muted, noteLink, table, url } from "../page.js";
+import { commas, count, h, muted, noteLink, table, url } from "../page.js";
 import { changed } from "../paging.js";
 import { notePicker } from "../picker.js";
 import { ask } from "../server.js";
@@ -12,7 +12,7 @@ function bar(points, most) {
 }
 
 const total = (factors) => Object.values(factors).reduce((sum, points) => sum + points, 0);
-const links = (notes) => notes.map((note, index) => [index > 0 && ", ", noteLink(note)]);
+const links = (notes) => commas(notes.map((note) => noteLink(note)));
 const lines = (...items) => items.filter(Boolean).map((item) => h("div", {}, item));
 
 function pair({ a, b, score, rating, reading, factors, most, evidence: seen }) {
@@ -49,7 +49,7 @@ function pair({ a, b, score, rating, reading, factors, most, evidence: seen }) {
   ];
 }
 
-function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }) {
+function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }, go) {
   const rows = connections.map(({ b, score, rating, reading }) => [
     [noteLink(b), h("small", {}, reading)],
     [
@@ -62,7 +62,8 @@ function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }
     ],
   ]);
   const heading = h("h2", {}, "The strongest connections of ", noteLink(note));
-  const more = limit > rows.length && h("a", { href: changed({ limit }) }, `Show up to ${limit}`);
+  const onclick = () => go(changed({ limit }), { stay: true });
+  const more = limit > rows.length && h("button.small", { onclick, "data-key": "more" }, `Show up to ${limit}`);
   return [
     heading,
     rows.length ? table(["Note", "Strength"], rows) : muted("No other note has anything in common with it."),
@@ -73,7 +74,7 @@ function strongest({ note, connections, most, is_cut: isCut, next_limit: limit }
 export async function strength({ parameters, signal, go }) {
   const [a, b] = ["a", "b"].map((name) => parameters.get(name) ?? "");
   const data = await ask("strength", parameters, { signal });
-  const result = data.connections ? strongest(data) : data.factors && pair(data);
+  const result = data.connections ? strongest(data, go) : data.factors && pair(data);
   const field = (label, name, value, placeholder) =>
     h("label.field", {}, label, notePicker({ name, value, placeholder, "data-key": name }).element);
   function onsubmit(event) {

@@ -59,13 +59,13 @@ export function typeTable(data, view) {
     };
     return h("td", {}, filterBox(`f.${name}`, view, attributes));
   }
-  function row({ note, why: fact, cells }) {
+  function row({ note, why: fact, cells, deprecated }) {
     const label = `${note.title} is of type ${data.name}`;
     const proof = fact && why(label, label, "why-fact", { name: note.path, ...fact }, view.signal);
     const title = h(
       "th",
       { scope: "row", "data-path": note.path },
-      h("div", {}, dot(note.type), noteLink(note)),
+      h("div", {}, dot(note.type), noteLink(note), deprecated && [" ", h("span.badge.warning", {}, "deprecated")]),
       proof,
     );
     return h(

@@ -1,9 +1,10 @@
 // A type's page: the table of its notes, its rules and its findings.
 
 import { dot } from "../colours.js";
-import { checkbox, count, failure, h, hint, later, muted, number, section, typeLink, url } from "../page.js";
+import { checkbox, commas, count, failure, h, hint, later, muted, number, section, typeLink, url } from "../page.js";
 import { changed, isOn, pager } from "../paging.js";
 import { ask } from "../server.js";
+import { skipTo } from "../skips.js";
 import { severities } from "./finding.js";
 import { filterBox, typeTable } from "./type-table.js";
 
@@ -18,7 +19,6 @@ const FILTERS = [
   ["*, -", "has a value, or has none"],
 ];
 
-const commas = (items) => items.map((item, index) => [index > 0 && ", ", item]);
 const filtersIn = (parameters) =>
   [...parameters.keys()].filter((name) => name === "q" || name.startsWith("f."));
 
@@ -145,11 +145,6 @@ export async function type(view) {
     data.subtypes.length > 0 && [" · includes ", commas(data.subtypes.map(subtypeLink))],
   );
   const rules = data.rules.length > 0 && rulesSection(data.rules);
-  function toRules() {
-    rules.tabIndex = -1;
-    rules.focus({ preventScroll: true });
-    rules.scrollIntoView();
-  }
   const sparql = url("/query", { query: data.query, "no-infer": inferred ? null : 1 });
   const heading = h(
     "div.heading",
@@ -158,7 +153,7 @@ export async function type(view) {
     h(
       "p.actions",
       {},
-      rules && h("button", { onclick: toRules, "data-key": "rules" }, "Rules"),
+      rules && h("button", { onclick: () => skipTo(rules), "data-key": "rules" }, "Rules"),
       data.query && h("a.button", { href: sparql }, "Open as SPARQL"),
     ),
   );
@@ -190,7 +185,7 @@ export async function type(view) {
           part("filters", "What a column's filter takes", h("dl", {}, help)),
           filterStatus(data, filtersIn(parameters), view),
           table,
-          pager(data.paging, go, () => table.scrollIntoView()),
+          pager(data.paging, go, () => document.querySelector("main .notes")?.scrollIntoView()),
         ]
       : h("p.hint", { role: "status" }, data.name ? "No note states this type." : "Every note has a type."),
     rules,

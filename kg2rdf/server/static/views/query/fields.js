@@ -103,6 +103,12 @@ export function queryFields(onchange) {
 
     noteKeys: () => shown.filter((field) => field.kind === "note").map(keyOf),
 
+    // Unless something else has been typed there since.
+    replace(key, before, value) {
+      const input = shown.find((field) => keyOf(field) === key)?.input;
+      if (input?.value === before) input.value = value;
+    },
+
     // The fields that a run needs and that are blank.
     wanting: () => shown.filter((field) => field.required && !field.input.value),
 
