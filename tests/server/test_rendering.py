@@ -367,7 +367,8 @@ def test_random_notes_lose_no_word_hold_nothing_active_and_have_the_links_of_the
             text, body = note_page(snapshot, path)["text"], snapshot.facts(path).note.body
             visible = source
             for start, end in reversed(comment_spans(mask(source))):
-                visible = visible[:start] + " " + visible[end:]
+                if "%%" in mask(source)[start + 2 : end]:  # one that is never closed is shown as source
+                    visible = visible[:start] + " " + visible[end:]
             shown = text_of(text) + " ".join(node[1].get("alt", "") for node in walk(text))
             assert set(re.findall(r"w\d+w", shown)) == set(re.findall(r"w\d+w", visible)), source
             for name, attributes, *_ in walk(text):
@@ -384,6 +385,18 @@ def test_random_notes_lose_no_word_hold_nothing_active_and_have_the_links_of_the
             assert set(notes_linked(text)) == {target.path for target in targets if target.path}, source
 
     Vault(make_vault(notes | dict.fromkeys(["B.md", "C.md", "D.md", "p.png"], ""))).session.read(check)
+
+
+def test_a_stray_comment_mark_hides_nothing_in_silence(page_of):
+    said = text_of(page_of("A %%closed%% one.\n\nUse 100%% here.\n\nThe walrus.")["text"])
+    assert "The %% in line 3 is never closed" in said and "The walrus." in said
+    assert "A  one." in said
+
+
+def test_an_excluded_file_is_no_inferred_edge_either(page_of):
+    edge = "part_of:: [[A]]"
+    files = {".obsidian/app.json": '{"userIgnoreFilters": ["Old/"]}', "Old/C.md": edge, "B.md": edge}
+    assert [row["note"]["title"] for row in page_of("Text.", files)["inferred"]["rows"]] == ["B"]
 
 
 def test_the_example_vault_loses_no_word():

@@ -227,7 +227,7 @@ def test_no_value_vanishes(make_vault):
     assert cells(page, "One") == {
         "author": ["Zoe", "Al"],
         "pages": ["many"],
-        "length": ["PT2H"],
+        "length": ["2h"],
         "press.city": ["Oslo"],
         "price": ["4.5"],
         "serial": ["123456789012345678"],
@@ -238,6 +238,9 @@ def test_no_value_vanishes(make_vault):
         ({"price": "4.50"}, ["One"]),
         ({"pages": "=007"}, ["Two"]),
         ({"length": ">100m"}, ["One", "Three"]),
+        ({"length": "1 week"}, ["Three"]),
+        ({"author": "[[Zoe]]"}, ["One"]),
+        ({"author": "=[[Al]]"}, ["One"]),
         ({"press.city": "oslo"}, ["One"]),
         ({"extra": "value"}, []),
     ]:
@@ -279,6 +282,37 @@ def test_years_months_and_accents_as_people_write_them(make_vault, filters, foun
     compares = not filters.get("born", "=1").startswith("=1")
     assert page["uncompared"] == [{"column": "born", "notes": 1}] * compares
     assert titles(page_of(vault, "one"))[2:4] == ["Émilie", "Homer"]
+
+
+FILMS = {
+    "Part 10": 'score: "8.5"\nat: 2020-01-05T23:30:00-05:00\nseen: true\nplace: [35.02, 135.75]\nlength: 90',
+    "Part 2": 'score: "10"\nat: 2020-01-06T01:00:00Z\nseen: false\ncast: ["[[Zoe|Z]]", "[[Al]]"]',
+    "Part 1": 'score: "9"\nkg: {status: deprecated}',
+}
+
+
+def test_quoted_numbers_zones_and_lists_keep_their_meaning(make_vault):
+    vault = opened(
+        make_vault({f"{name}.md": f"---\ntype: film\n{text}\n---\n" for name, text in FILMS.items()})
+    )
+    for choices, found in [
+        ({}, [1, 2, 10]),
+        ({"sort": "score"}, [10, 1, 2]),
+        ({"filters": {"score": ">8.9"}}, [1, 2]),
+        ({"sort": "at"}, [2, 10, 1]),
+        ({"filters": {"at": ">2020-01-06T02:00:00Z"}}, [10]),
+        ({"filters": {"seen": "=yes"}}, [10]),
+        ({"filters": {"length": ">1", "seen": "yes"}}, [10]),
+    ]:
+        page = page_of(vault, "film", **choices)
+        assert titles(page) == [f"Part {number}" for number in found], choices
+        assert not vault.query(page["query"], infer=False).hints
+    page = page_of(vault, "film", show=["place", "cast"])
+    assert (cells(page, "Part 10")["place"], cells(page, "Part 2")["cast"]) == (
+        ["35.02", "135.75"],
+        ["Zoe", "Al"],
+    )
+    assert [row["deprecated"] for row in page["rows"]] == [True, False, False]
 
 
 def test_a_value_from_outside_data_is_not_shown_as_written(make_vault):

@@ -144,7 +144,7 @@ def test_what_is_not_understood_is_refused(browser, shelf):
             "name=book&f.staus=read": 'Did you mean "status"?',
             "name=book&sotr=pages": 'Did you mean "sort"?',
             "name=book&page=0": "The first page is page=1.",
-            "name=book&f.pages=>x": "pages: > takes a number or a date",
+            "name=book&f.pages=>x": "pages: A comparison takes a number or a date",
             "": "Give a type",
         }.items():
             page.goto(f"/type?{address}")

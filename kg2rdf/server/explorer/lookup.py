@@ -1,28 +1,19 @@
 """What the explorer asks of the graph: how to show a note, and the edges at it."""
 
-import functools
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import pyoxigraph as ox
 
-from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import INFERRED, REL, edge_name, field_iri
-from kg2rdf.core.mapping.facts import wanted_type
-from kg2rdf.core.ontology.model import Ontology, field_key
-from kg2rdf.core.ontology.reader import read_ontology
+from kg2rdf.base.terms import INFERRED, REL, edge_name
 from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset, Rows, as_table
-from kg2rdf.core.store.named import named_query, package_query
-from kg2rdf.core.store.sparql import bind
+from kg2rdf.core.store.named import package_query
+from kg2rdf.server.explorer.note_types import type_counts, type_key, written_types
 from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 Json = dict[str, Any]
 _BATCH = 500  # given many more VALUES, Oxigraph scans the graph instead
-_spellings: WeakKeyDictionary[Snapshot, dict[str, list[str]]] = WeakKeyDictionary()
-_shipped = functools.cache(read_ontology)
 
 
 class Edge(NamedTuple):
@@ -59,59 +50,20 @@ def select_each(
         yield from as_table(dataset.query(query, {variable: batch}, graphs=graphs)).rows
 
 
-def type_counts(snapshot: Snapshot) -> Counter[str]:
-    """How many notes `--type` gives for each node type of a schema."""
-    ontology, aside = snapshot.model.ontology, snapshot.settings.obsidian.sets_aside
-    counts: Counter[str] = Counter()
-    if ontology.has_schema:
-        own = Counter(note.types for path, note in snapshot.names.notes.items() if not aside(path))
-        for types, notes in own.items():
-            counts.update(dict.fromkeys(ontology.with_supertypes(*types), notes))
-    return counts
-
-
-def is_own(ontology: Ontology, name: str) -> bool:
-    """Whether the vault's schema declares a node type. A shipped one is the vault's only if some note has it."""
-    return ontology.has_schema and ontology.node_types[name] != _shipped().node_types.get(name)
-
-
-def type_key(name: str) -> str:
-    """The same for each spelling of a type: `Case study`, `case-study` and `[[Case Study]]`."""
-    return field_key(wanted_type(name))
-
-
-def by_type_key(names: Iterable[str]) -> dict[str, list[str]]:
-    return grouped((type_key(name), name) for name in sorted(set(names)))
-
-
-def _types_query(snapshot: Snapshot) -> str:
-    field = ox.NamedNode(field_iri(snapshot.settings.type_field))
-    return bind(named_query("graph/types").text, {"field": field})
-
-
-def type_spellings(snapshot: Snapshot) -> dict[str, list[str]]:
-    """By `type_key`: how the schema and the notes spell each of the vault's types. Every page asks for it."""
-    if snapshot not in _spellings:
-        written = {name for _, name, *_ in snapshot.dataset(infer=False).select(_types_query(snapshot))}
-        ontology, used = snapshot.model.ontology, {*map(type_key, [*written, *type_counts(snapshot)])}
-        declared = (name for name in ontology.node_types if type_key(name) in used or is_own(ontology, name))
-        _spellings[snapshot] = by_type_key([*written, *declared])
-    return _spellings[snapshot]
-
-
 def cards(snapshot: Snapshot, iris: Collection[str]) -> dict[str, Json]:
     """By IRI: title, types and path. A missing note has no path.
 
     `type` is the one that colours it: the node type that says most, or else a value that the note writes.
     """
-    dataset = snapshot.dataset(infer=False)
-    rows = sorted(_about(dataset, _types_query(snapshot), "note", iris), key=str, reverse=True)
-    written = grouped((note, name) for note, name, *_ in rows)
+    dataset, written = snapshot.dataset(infer=False), written_types(snapshot)
     titles, counts = titles_of(set(iris), dataset, snapshot), type_counts(snapshot)
     lineage, attachments = snapshot.model.ontology.with_supertypes, snapshot.iris.attachment("")
 
     def card(iri: str) -> Json:
-        path, names = snapshot.iris.path(iri), written.get(iri, [])
+        path, names = (
+            snapshot.iris.path(iri),
+            sorted((kind.name for kind in written.get(iri, ())), reverse=True),
+        )
         own = snapshot.names.notes[path].types if path and names else ()
         spelt = set(map(type_key, own))
         types = sorted(own, key=lambda name: (counts[name], -len(lineage(name)), name))

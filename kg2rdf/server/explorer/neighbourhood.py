@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.grouping import grouped
 from kg2rdf.base.terms import edge_name
 from kg2rdf.base.text import fold
 from kg2rdf.core.store.named import package_query
@@ -15,14 +14,12 @@ from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer.lookup import (
     Edge,
     Json,
-    by_type_key,
     cards,
     edges_from,
     edges_to,
     mentions_from,
-    type_key,
-    type_spellings,
 )
+from kg2rdf.server.explorer.note_types import by_type_key, type_key, type_spellings
 from kg2rdf.server.explorer.routing import json_route, on_snapshot, reading, switch, whole_number
 from kg2rdf.session.snapshot import Snapshot
 
@@ -116,11 +113,13 @@ def neighbourhood(
     limit: int,
 ) -> Json:
     """Types are hidden before neighbours are chosen, so hiding one makes room for the rest."""
-    if not 0 < len(names) <= MOST_CENTRES:
+    if not names:
+        raise Kg2rdfError('Give a note, as in /graph?note=NOTE, or choose "Explore the graph" on its page.')
+    if len(names) > MOST_CENTRES:
         raise Kg2rdfError(
-            f"From 1 to {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
+            f"At most {MOST_CENTRES} notes can be expanded at once. Go back, or start from another."
         )
-    centres = grouped((snapshot.iris.of(snapshot.names.find(name)), name) for name in names)
+    centres = dict.fromkeys(snapshot.iris.of(snapshot.names.find(name)) for name in names)
     hidden_edges, hidden_types = by_type_key(hide_edges), by_type_key(hide_types)
 
     def visible(edges: set[Edge]) -> list[Edge]:
@@ -150,7 +149,6 @@ def neighbourhood(
                 "iri": iri,
                 "kind": _kind(known[iri]),
                 "centre": iri in centres,
-                "named_as": centres.get(iri, []),
             }
             for iri in shown
         ],

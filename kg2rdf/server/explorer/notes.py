@@ -59,11 +59,16 @@ def _details(values: Values, edges: Sequence[WrittenEdge]) -> Iterator[_Entry]:
                 yield key, node.line, values.value(node)
 
 
+def _is_aside(snapshot: Snapshot, iri: str) -> bool:
+    return bool((path := snapshot.iris.path(iri)) and snapshot.settings.obsidian.sets_aside(path))
+
+
 def note_page(snapshot: Snapshot, name: str, place: Opening = Opening()) -> Json:  # noqa: B008
     path, targets, marker = snapshot.names.find(name), Targets(snapshot), Marker(place.words)
     facts, iri = targets.facts(path), snapshot.iris.of(path)
     values = Values(targets, facts)
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
+    outgoing = {edge for edge in outgoing if not (edge.inferred and _is_aside(snapshot, edge.target))}
     known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
     written = grouped(
         (

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.routing import Route
 
 from kg2rdf.base.errors import Kg2rdfError
+from kg2rdf.base.obsidian import ObsidianSettings
 from kg2rdf.base.text import fold
 from kg2rdf.core.notes.note import name_of
 from kg2rdf.search.evidence import Evidence, explained
@@ -57,13 +58,14 @@ def _pieces(text: str, forms: Container[str]) -> list[str]:
     return [text[start:end] for start, end in itertools.pairwise(cuts)]
 
 
-def _result(found: Evidence, forms: Container[str]) -> Json:
+def _result(found: Evidence, forms: Container[str], obsidian: ObsidianSettings) -> Json:
     hit, marked = found.hit, forms if found.spellings else ()
     return {
         "path": hit.path,
         "title": _pieces(hit.title, marked),
         "snippet": _pieces(hit.snippet, marked) if hit.snippet != hit.title else [],
         "deprecated": hit.deprecated,
+        "template": obsidian.is_template(hit.path),
         "line": found.line,
         "mark": found.spellings,
         "held": found.held,
@@ -82,9 +84,10 @@ def search(vault: Vault, words: str, kind: str, limit: int, include_deprecated: 
     if limit < 1:
         raise Kg2rdfError("The limit must be 1 or more.")
     found = explained(vault, words, kind, min(limit, _MOST_RESULTS), include_deprecated, _has_a_page)
+    obsidian = vault.session.settings().obsidian
     too_many = [f"limit is at most {_MOST_RESULTS:,}, not {limit:,}."] if limit > _MOST_RESULTS else []
     return {
-        "results": [_result(result, found.forms) for result in found.results],
+        "results": [_result(result, found.forms, obsidian) for result in found.results],
         "total": found.total,
         "with_all": found.with_all,
         "with_some": found.with_some,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.base.text import count, shorten
+from kg2rdf.core.notes.mask import comment_spans
 from kg2rdf.core.notes.note import Note
 from kg2rdf.server.explorer.rendering.document import Renderer, without_title
 from kg2rdf.server.explorer.rendering.elements import Element, source_block
@@ -63,6 +64,17 @@ def _unread_frontmatter(note: Note, is_template: bool) -> list[Element]:
     return [source_block(label + cut, note.yaml_text[:MOST_CHARACTERS], 2)]
 
 
+def _open_comment(source: Source) -> list[Element]:
+    """A stray `%%`, as in "100%%", hides all that follows it."""
+    for start, end in comment_spans(source.masked)[-1:]:
+        if "%%" not in source.masked[start + 2 : end] and source.text[start + 2 : end].strip():
+            line = source.line_at(start)
+            label = f"The %% in line {line:,} is never closed, so Obsidian takes the rest for a comment"
+            cut = ". Only its start is shown" * (end - start > MOST_CHARACTERS)
+            return [source_block(label + cut, source.text[start:end][:MOST_CHARACTERS], line)]
+    return []
+
+
 def _outline(targets: Targets, note: Note, root: Element) -> list[dict[str, Any]]:
     """A heading has an `anchor` if one leads to it."""
     written = {heading.line: heading.text for heading in note.body.headings}
@@ -92,6 +104,8 @@ def note_text(targets: Targets, path: str, place: Opening, marker: Marker) -> di
     title_line = without_title(root, targets.names.title(path)) if number == 1 else None
     if number == 1:
         root.children[:0] = _unread_frontmatter(note, facts.is_template)
+    if number == len(parts):
+        root.children += _open_comment(source)
     return {
         "outline": _outline(targets, note, root),
         "text": marker.mark(root).json()[2:],

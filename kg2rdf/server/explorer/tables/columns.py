@@ -19,6 +19,8 @@ FieldPath = tuple[str, ...]
 """The properties that lead from a note to a value: several, for a key of a mapping."""
 TITLE, TAGS = "title", "tags"
 MAPPING, LINK, NUMBER, DATE, DURATION, TEXT = "mapping", "link", "number", "date", "duration", "text"
+INSTANT, BOOLEAN = "instant", "boolean"
+"""An instant is a time with its zone."""
 IN_MAPPING_IRI = ";value-"
 _DEEPEST = 32  # outside data could make a mapping hold itself
 _KINDS = {
@@ -27,6 +29,8 @@ _KINDS = {
     **{f"{XSD}{name}": DURATION for name in ("duration", "dayTimeDuration", "yearMonthDuration")},
     MAPPING: MAPPING,
     LINK: LINK,
+    INSTANT: INSTANT,
+    f"{XSD}boolean": BOOLEAN,
 }
 _CORE_NAMES = {
     f"{RDFS}label": TITLE,

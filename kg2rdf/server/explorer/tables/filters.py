@@ -7,15 +7,17 @@ from kg2rdf.base import dates, scalars
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.server.explorer.tables.accents import plain_spellings
-from kg2rdf.server.explorer.tables.columns import NUMBER, TAGS, Column
+from kg2rdf.server.explorer.tables.columns import BOOLEAN, DURATION, INSTANT, NUMBER, TAGS, Column
 
 _STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}(-[0-9]{2}|$)")'
 """So do a year, a month and a link to a daily note."""
 _IS_MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])").fullmatch
+_HAS_ZONE = re.compile(r"T.*[-+Z]").search
 _OPERATOR = re.compile(r"(<=|>=|=<|=>|!=|<|>|=)\s*(.*)", re.DOTALL).fullmatch
 _RANGE = re.compile(r"([-0-9].*?)?\s*(?<!\.)\.\.\s*([-0-9].*)?").fullmatch
 _ALSO_SPELT = {"=<": "<=", "=>": ">="}
 _WORD = re.compile(r'"([^"]+)"|(\S+)')
+_LINK = re.compile(r'"?\[\[([^\[\]"]+)\]\]"?')
 _MOST_WORDS = 12
 
 
@@ -51,6 +53,7 @@ def _holds(word: str) -> str:
 
 def word_conditions(typed: str) -> list[Condition]:
     """One for each word, or phrase in quotes. The graph has a tag without its #."""
+    typed = _LINK.sub(r'"\1"', typed)
     words = dict.fromkeys(phrase or word.removeprefix("#") or word for phrase, word in _WORD.findall(typed))
     if len(words) > _MOST_WORDS:
         raise Kg2rdfError(f"A filter takes {_MOST_WORDS} words at most. Put a phrase in quotes.")
@@ -71,7 +74,11 @@ def _comparison(operator: str, text: str, kinds: set[str]) -> str:
     if number := scalars.read_as("number", text):
         return f"{as_number(kinds)} {operator} {_number(number)}"
     if (day := scalars.read_as("date", text) or scalars.read_as("datetime", text)) or _IS_MONTH(text):
-        return _with_date(operator, (day.text if day else text)[:19])
+        bound = day.text if day else text
+        by_the_clock = _with_date(operator, bound[:19])
+        if INSTANT not in kinds or not _HAS_ZONE(bound):
+            return by_the_clock
+        return f"COALESCE(?value {operator} {as_sparql(bound)}^^xsd:dateTime, {by_the_clock})"
     if length := scalars.read_as("duration", text):
         return f"?value {operator} {as_sparql(length.text)}^^xsd:duration"
     return ""
@@ -87,13 +94,27 @@ def _bound(operator: str, text: str, kinds: set[str]) -> str:
     raise Kg2rdfError(f"A comparison takes a number or a date, as in >5 or 2030..2031-03-04{given}.")
 
 
+def _same_value(text: str, kinds: set[str]) -> str:
+    """For a value that the graph spells otherwise, such as `yes` or `2 weeks`. Empty for any other."""
+    if BOOLEAN in kinds and (truth := scalars.read_as("boolean", text)):
+        return f"?value = {truth.text}"
+    return _comparison("=", text, kinds) if DURATION in kinds and scalars.read_as("duration", text) else ""
+
+
 def _equality(text: str, column: Column) -> str:
     if not text:
         raise Kg2rdfError("= and != take a value. For the notes that have none, write a minus sign alone.")
     # Words may really stand in quotes, or start with a #.
-    meant = [text, *re.findall(r'^"(.+)"$', text), *[text.removeprefix("#")] * (column.name == TAGS)]
+    meant = [
+        text,
+        *re.findall(r'^"(.+)"$', _LINK.sub(r'"\1"', text)),
+        *[text.removeprefix("#")] * (column.name == TAGS),
+    ]
     spellings = dict.fromkeys(spelling for one in meant for spelling in plain_spellings(one))
-    tests = [*(f"?plain = {as_sparql(one)}" for one in spellings), _comparison("=", text, column.kinds)]
+    tests = [
+        *(f"?plain = {as_sparql(one)}" for one in spellings),
+        _same_value(text, column.kinds) or _comparison("=", text, column.kinds),
+    ]
     return " || ".join(filter(None, tests))
 
 
@@ -104,6 +125,8 @@ def column_conditions(typed: str, column: Column) -> list[Condition]:
     if (found := _RANGE(typed)) and any(found.groups()):
         ends = zip((">=", "<="), found.groups(), strict=True)
         return [Condition(" && ".join(_bound(*end, column.kinds) for end in ends if end[1]), compares=True)]
+    if same := _same_value(typed, column.kinds):
+        return [Condition(" || ".join([same, _holds(typed)]))]
     if not (found := _OPERATOR(typed)):
         return word_conditions(typed)
     operator, text = found.groups()

@@ -8,12 +8,12 @@ import pyoxigraph as ox
 
 from kg2rdf.base.errors import ClosureTooLarge, Kg2rdfError, did_you_mean
 from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED, field_iri, type_iri
+from kg2rdf.base.terms import field_iri, type_iri
 from kg2rdf.base.text import fold
 from kg2rdf.core.mapping.facts import type_names, wanted_type
 from kg2rdf.core.ontology.model import bare_name
-from kg2rdf.core.store.named import named_query
-from kg2rdf.server.explorer.lookup import is_own, select_each
+from kg2rdf.server.explorer.lookup import select_each
+from kg2rdf.server.explorer.note_types import is_own, written_types
 from kg2rdf.session.snapshot import Snapshot
 
 
@@ -41,11 +41,9 @@ class VaultTypes:
 
     def _add_written(self) -> None:
         iris = self.snapshot.iris
-        dataset = self.snapshot.dataset(infer=False)
-        query = named_query("graph/types").text
-        for note, name, linked, path in dataset.select(query, {"field": self.type_field}, graphs=[ASSERTED]):
-            if note not in self.paths:
-                continue
+        written = written_types(self.snapshot)
+        rows = ((iri, *kind) for iri in self.paths for kind in written.get(iri, ()))
+        for note, name, linked, path in rows:
             self._shown[name.strip()] += 1
             for key in type_names(path or name, linked, path and name):
                 kind = self._named.get(key) or self._named.setdefault(key, VaultType(key))

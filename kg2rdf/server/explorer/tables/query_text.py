@@ -1,5 +1,6 @@
 """Writes the SPARQL of a table, for the store to run and for people to read and change."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from kg2rdf.server.explorer.tables.columns import (
     DATE,
     DURATION,
     IN_MAPPING_IRI,
+    INSTANT,
     LINK,
     MAPPING,
     NUMBER,
@@ -38,10 +40,15 @@ def _variables(columns: Sequence[Column]) -> list[str]:
     taken = list(_OWN_VARIABLES)
     for column in columns:
         name = re.sub(r"[^A-Za-z0-9]+", "_", without_accents(column.name)).strip("_") or "column"
-        while name in taken:
+        while name in taken or re.fullmatch(r"value[0-9]+", name):
             name += "_"
         taken.append(name)
     return [f"?{name}" for name in taken[len(_OWN_VARIABLES) :]]
+
+
+def _in_order(text: str) -> str:
+    """Pads numbers with zeros, so that "Part 2" sorts before "Part 10"."""
+    return f'REPLACE(REPLACE({text}, "([0-9]+)", "00000$1"), "0*([0-9]{{6,}})", "$1")'
 
 
 def spelt(prefixes: Mapping[str, str], term: Any) -> str:
@@ -56,7 +63,8 @@ class TableQuery:
     def __init__(self, prefixes: Mapping[str, str], membership: Sequence[str], title: Column):
         self._prefixes, self._lines = prefixes, list(membership)
         self._sorting: list[str] = []
-        self._title = plain_in_sparql("?title", title.accented)
+        self._numbers = itertools.count(1)
+        self._title = _in_order(plain_in_sparql("?title", title.accented))
         self._order = f"{self._title} ?path"
 
     def _path(self, columns: Sequence[Column]) -> str:
@@ -83,6 +91,9 @@ class TableQuery:
         if test := substitute(condition.test, {"?text": "STR(?value)", "?plain": plain}):
             lines.append(f"FILTER ({test})")
         lines += [_NO_MAPPING] * (MAPPING in kinds) + [_BY_TITLE] * (LINK in kinds)
+        # A variable of its own, or the editor's hints would take the test for one of every column.
+        own = {"?value": f"?value{next(self._numbers)}"}
+        lines = [substitute(line, own) for line in lines]
         self._lines += _block("FILTER NOT EXISTS" if condition.is_negated else "FILTER EXISTS", lines)
 
     def sort(self, column: Column, descending: bool) -> None:
@@ -92,17 +103,18 @@ class TableQuery:
             self._order = f"{direction}({self._title}) ?path"
             return
         lines, present = self._values(column), []
-        if not column.kinds.isdisjoint((NUMBER, DATE)):
+        if INSTANT in column.kinds and column.kinds.isdisjoint((NUMBER, DATE)):
+            present.append(("isLiteral(?value) && DATATYPE(?value) = xsd:dateTime", "?value"))
+        elif column.kinds != {DURATION}:
             lines.append(f"BIND ({as_number(column.kinds)} AS ?number)")
             present.append(("BOUND(?number)", "?number"))
         if DURATION in column.kinds:
             present.append(("isLiteral(?value) && DATATYPE(?value) = xsd:duration", "?value"))
-        rank, key = str(len(present)), plain_in_sparql("?text", column.accented)
+        rank, key = str(len(present)), _in_order(plain_in_sparql("?text", column.accented))
         for number, (test, value) in reversed(list(enumerate(present))):
             rank, key = f"IF({test}, {number}, {rank})", f"IF({test}, {value}, {key})"
-        lines += [f"BIND ({key} AS ?key)", *[f"BIND ({rank} AS ?kind)"] * bool(present)]
-        # The text orders the dates of one year.
-        order = f"?kind {direction}(?key) {direction}(?text)" if present else f"{direction}(?key)"
+        lines += [f"BIND ({key} AS ?key)", f"BIND ({rank} AS ?kind)"]
+        order = f"?kind {direction}(?key) {direction}(?text)"  # the text orders the dates of one year
         self._sorting = [
             "# Of several values, the one that sorts first counts",
             *_block("OPTIONAL", lines),

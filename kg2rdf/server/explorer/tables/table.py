@@ -3,33 +3,25 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import pyoxigraph as ox
-
 from kg2rdf.base.errors import Kg2rdfError, did_you_mean
-from kg2rdf.base.grouping import grouped
-from kg2rdf.base.terms import ASSERTED, A, type_iri
-from kg2rdf.base.text import fold, shorten
-from kg2rdf.core.store.dataset import REASONED, UNREASONED, Dataset
+from kg2rdf.base.terms import A, type_iri
+from kg2rdf.base.text import shorten
+from kg2rdf.core.store.dataset import REASONED, UNREASONED
 from kg2rdf.server.explorer.lookup import Json, cards
 from kg2rdf.server.explorer.paging import one_page
-from kg2rdf.server.explorer.rendering.web import is_web_address
+from kg2rdf.server.explorer.rendering.targets import Targets
+from kg2rdf.server.explorer.tables.cells import cells_of
 from kg2rdf.server.explorer.tables.columns import (
     NUMBER,
     TITLE,
     Column,
-    NoteValue,
-    NoteValues,
 )
 from kg2rdf.server.explorer.tables.filters import Condition, column_conditions, word_conditions
 from kg2rdf.server.explorer.tables.outline import Outline
 from kg2rdf.server.explorer.tables.query_text import TableQuery
-from kg2rdf.session.querying import titles_of
 from kg2rdf.session.snapshot import Snapshot
 
 ROWS = 50
-_MOST_VALUES = 12
-_MOST_CHARACTERS = 300
-_MOST_OF_AN_ADDRESS = 40
 _MOST_IN_QUERY = 60
 _Filter = tuple[Sequence[Column], Condition]
 
@@ -72,49 +64,6 @@ def _filters(shown: Sequence[Column], choices: TableChoices) -> tuple[list[_Filt
     return filters, refused
 
 
-def _cells(
-    snapshot: Snapshot, dataset: Dataset, values: NoteValues, notes: Sequence[str], shown: Sequence[Column]
-) -> dict[tuple[str, str], Json]:
-    """By note and column."""
-    names = {path: column.name for column in shown for path in column.paths}
-    found = [row for row in values.values(notes) if row.path in names and not row.is_mapping]
-    iris = {row.text for row in found if isinstance(row.triple.object, ox.NamedNode)}
-    titles, written = titles_of(iris, dataset, snapshot), snapshot.dataset(infer=False)
-
-    def shown_value(row: NoteValue) -> Json:
-        text, triple = row.text, row.triple
-        is_iri = isinstance(triple.object, ox.NamedNode)
-        value: Json = {"inferred": not any(written.triples(ASSERTED, *triple))}
-        if is_iri and text in titles:
-            is_file = text.startswith(snapshot.iris.attachment(""))
-            return value | {
-                "note": {"title": titles[text], "path": snapshot.iris.path(text), "attachment": is_file}
-            }
-        if is_web_address(text):
-            return value | {"text": shorten(text, _MOST_OF_AN_ADDRESS), "url": text}
-        return value | {"text": shorten(text, _MOST_CHARACTERS)}
-
-    def cell(rows: list[NoteValue]) -> Json:
-        """A link field and its edge have the same values, and so have a declared `tags` and the tags."""
-        rows.sort(
-            key=lambda row: (
-                row.position is None,
-                row.position,
-                fold(titles.get(row.text, row.text)),
-                row.text,
-            )
-        )
-        distinct = list(
-            grouped((row.text if row.text in titles else fold(row.text), row) for row in rows).values()
-        )
-        alike = ([shown_value(row) for row in same] for same in distinct[:_MOST_VALUES])
-        values = [min(same, key=lambda value: value["inferred"]) for same in alike]
-        return {"values": values, "more": len(distinct) - len(values)}
-
-    by_cell = grouped(((row.note, names[row.path]), row) for row in found)
-    return {key: cell(rows) for key, rows in by_cell.items()}
-
-
 def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
     # The query editor reads the same graphs, so that the query gives the same rows there.
     dataset, graphs = snapshot.with_data(outline.is_reasoned), REASONED if outline.is_reasoned else UNREASONED
@@ -135,10 +84,9 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
     query.sort(outline.columns[choices.sort], choices.descending)
     found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
     notes, paging = one_page(found, choices.page, ROWS)
-    cells, known = (
-        _cells(snapshot, dataset, NoteValues(dataset, graphs), notes, shown[1:]),
-        cards(snapshot, notes),
-    )
+    known = cards(snapshot, notes)
+    facts = {note: Targets(snapshot).facts(known[note]["path"]) for note in notes}
+    cells = cells_of(snapshot, dataset, graphs, facts, shown[1:])
     has_type = {"predicate": A, "value": f"<{type_iri(outline.about['name'])}>"}
     return outline.about | {
         "columns": [
@@ -154,6 +102,7 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
         "rows": [
             {
                 "note": known[note],
+                "deprecated": bool(facts[note].deprecation),
                 "why": has_type if note in outline.by_inference else None,
                 "cells": [cells.get((note, column.name)) for column in shown[1:]],
             }
