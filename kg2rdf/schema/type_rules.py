@@ -13,6 +13,7 @@ from kg2rdf.base.text import count, with_and
 from kg2rdf.core.model import read_axioms
 from kg2rdf.core.ontology.model import BY_NAME, FieldRule, KeyRule, Match, NodeType, Ontology
 from kg2rdf.core.reasoning.axioms import ANONYMOUS, as_text, is_axiom
+from kg2rdf.core.shacl.files import ShapeFiles
 from kg2rdf.core.store.sparql import iris_in
 from kg2rdf.core.validation.expectations import expectation, path_in_words
 from kg2rdf.schema.axiom_words import AxiomWords
@@ -207,6 +208,18 @@ def _is_part(triple: Triple) -> bool:
     return triple[0].startswith(ANONYMOUS) and triple[1].endswith(names)
 
 
+def _only_warnings(files: ShapeFiles, shape: Any) -> Iterator[str]:
+    graph = files.graph
+    for part in (shape, *graph.all(shape, f"{SH}property")):
+        if graph.text(part, f"{SH}severity") in (f"{SH}Warning", f"{SH}Info") and not graph.is_deactivated(
+            part
+        ):
+            if part != shape and (path := graph.one(part, f"{SH}path")):
+                yield f"For {path_in_words(files, graph.path(path).sparql)}, a breach is only a warning."
+            elif not graph.all(shape, f"{SH}property"):  # those have severities of their own
+                yield "A breach is only a warning."
+
+
 def _shapes(snapshot: Snapshot, places: Places, classes: set[str], properties: set[str]) -> Iterator[Rule]:
     """Those that target one of the classes, or the notes that have one of the properties."""
     try:
@@ -232,6 +245,7 @@ def _shapes(snapshot: Snapshot, places: Places, classes: set[str], properties: s
         says = [f"For a note that has {_either(map(files.short, having))}." if not is_for_all else ""]
         says += [expected and f"Expects {on}{expected}."]
         says += [graph.text(node, f"{SH}message") for node in (shape, *graph.all(shape, f"{SH}sparql"))]
+        says += _only_warnings(files, shape)
         says += ["It has a rule, which infers."] * bool(graph.all(shape, f"{SH}rule"))
         file, line = files.place(shape)
         name = files.short(shape.value) if isinstance(shape, ox.NamedNode) else ""
@@ -253,9 +267,11 @@ def rules_of(snapshot: Snapshot, name: str, keys_in_use: Collection[str]) -> lis
     lineage = ontology.with_supertypes(name)
     classes = set(map(type_iri, lineage or [name]))
     classes |= {term[1:-1] for kind in lineage for term in snapshot.model.schema.mapped_classes(kind)}
+    wider = {wide for wide, below in snapshot.model.rules.subclasses.items() if classes.intersection(below)}
     declared = {*keys_in_use, *(key for kind in lineage for key in ontology.node_types[kind].fields)}
     rules = [rule for key, rule in ontology.fields_of(lineage).items() if key in declared or rule.required]
     properties = {iri for rule in rules for iri in (field_iri(rule.name), edge_iri(ontology.edge_of(rule)))}
+    properties |= {iri for key in keys_in_use for iri in (field_iri(key), edge_iri(key))}
     meaning = list(_meaning(ontology, name, lineage))
     if lineage and not ontology.has_schema:
         meaning.append(
@@ -267,7 +283,7 @@ def rules_of(snapshot: Snapshot, name: str, keys_in_use: Collection[str]) -> lis
         "Fields": _fields(ontology, name, lineage, rules),
         "Edges": _edges(ontology, lineage),
         "Axioms": _axioms(snapshot, places, {f"<{iri}>" for iri in classes | properties}),
-        "Your shapes": _shapes(snapshot, places, classes, {*properties, *map(field_iri, keys_in_use)}),
+        "Your shapes": _shapes(snapshot, places, classes | wider, properties),
         "Your checks and rules that name it": _own_queries(snapshot, classes),
     }
     idle = (rule for key, rule in ontology.fields.items() if key not in declared and not rule.required)

@@ -315,6 +315,34 @@ def test_quoted_numbers_zones_and_lists_keep_their_meaning(make_vault):
     assert [row["deprecated"] for row in page["rows"]] == [True, False, False]
 
 
+def test_text_that_looks_like_a_number_stays_text(make_vault):
+    notes = {
+        "A": 'ver: 1.10\nzip: "02134"\nprice: $1,200\nday: "[[2031-03-10]]"',
+        "B": 'ver: 1.1\nzip: "2134"\nprice: $250\nday: "[[2031-03-11]]"',
+        "C": "ver: 1.9\nzip: 2134-001\nprice: 5",
+        "D": "ver: 1.2.3\nprice: free",
+    }
+    files = {f"{name}.md": f"---\ntype: release\n{text}\n---\n" for name, text in notes.items()}
+    files["edge-ontology.yaml"] = "extends: shipped\nnode_types: {release: {fields: {ver: text}}}"
+    vault = opened(make_vault(files | {"Daily/2031-03-10.md": "---\ntitle: Big Monday\n---\n"}))
+    for filters, found, uncompared in [
+        ({"ver": "=1.1"}, "B", []),
+        ({"ver": ">1.9"}, "", [4]),
+        ({"zip": "=2134"}, "B", []),
+        ({"zip": ">2000"}, "AB", [1]),
+        ({"day": "=2031-03-10"}, "A", []),
+        ({"day": "monday"}, "A", []),
+        ({"day": "daily"}, "", []),
+        ({"day": "<2031-03-11"}, "A", [0]),
+    ]:
+        page = page_of(vault, "release", filters=filters)
+        assert (titles(page), [one["notes"] for one in page["uncompared"]]) == (list(found), uncompared), (
+            filters
+        )
+    assert titles(page_of(vault, "release", sort="ver")) == list("BDCA")
+    assert page_of(vault, "release", sort="price")["sorted_as_text"] == {"column": "price", "notes": 2}
+
+
 def test_a_value_from_outside_data_is_not_shown_as_written(make_vault):
     root = make_vault({"A.md": "---\ntype: town\narea: 2\n---\n", "kg2rdf.toml": 'data = ["more.ttl"]'})
     write_files(root, {"more.ttl": "<urn:kg2rdf:note:path/A.md> <urn:kg2rdf:field#people> 5 ."})
@@ -331,7 +359,7 @@ PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 PREFIX type: <urn:kg2rdf:type#> PREFIX field: <urn:kg2rdf:field#> PREFIX rel: <urn:kg2rdf:edge#>
 """
 RULED = {
-    "A.md": "---\ntype: novel\npages: 60\n---\n",
+    "A.md": "---\ntype: novel\npages: 60\nsequel: '[[A]]'\n---\n",
     "kg2rdf.toml": 'shapes = ["shapes.ttl"]\naxioms = ["axioms.ttl"]',
     "edge-ontology.yaml": """\
 extends: shipped
@@ -345,11 +373,14 @@ node_types:
    [ sh:path field:isbn ; sh:minCount 1 ; sh:deactivated true ] .
 [] sh:targetClass type:Book ; sh:path [ sh:inversePath field:holds ] ; sh:minCount 1 .
 [] sh:targetSubjectsOf field:pages ; sh:path field:year ; sh:maxCount 1 .
+[] sh:targetClass <urn:x:Thing> ; sh:property [ sh:path field:weight ; sh:minCount 1 ; sh:severity sh:Warning ] .
 """,
     "axioms.ttl": f"""{PREFIXES}
 [ owl:intersectionOf ([ owl:onProperty rel:authored_by ; owl:someValuesFrom type:Person ] type:Book) ]
   rdfs:subClassOf type:Novel .
 type:Novel rdfs:subClassOf [ owl:onProperty field:year ; owl:minCardinality 1 ] .
+type:Tome rdfs:subClassOf <urn:x:Goods> . <urn:x:Goods> rdfs:subClassOf <urn:x:Thing> .
+field:sequel rdfs:range type:Book .
 """,
 }
 
@@ -367,10 +398,13 @@ def test_the_rules_are_all_that_apply_and_no_others(make_vault):
         "Expects field:year: at least 1 value.",
         "Expects (^field:holds): at least 1 value.",
         "For a note that has field:pages. Expects field:year: at most 1 value.",
+        "Expects field:weight: at least 1 value. For field:weight, a breach is only a warning.",
     ]
     assert said["Axioms"] == [
         "If something is of type book and has a value of authored_by (one that is of type person), "
         "then it is of type novel.",
         "type:Novel rdfs:subClassOf [owl:onProperty field:year; owl:minCardinality 1]. "
         "It is outside OWL 2 RL, so it is followed only in part or not at all.",
+        "If something is of type tome, then it is of type urn:x:Goods.",
+        "Each value of sequel is of type book.",
     ]

@@ -136,6 +136,15 @@ def test_sorting_paging_and_filtering_reach_every_note_and_live_in_the_address(b
         expect(page.get_by_label("Filter the rows")).to_have_value("nothing")
 
 
+def test_values_that_a_table_cannot_compare_or_sort_are_counted(browser, make_vault):
+    root = make_vault(
+        {f"{price}.md": f"---\ntype: ware\nprice: {price}\n---\n" for price in (7, "$5", "free")}
+    )
+    with serving(root) as served, visiting(browser, served, "/type?name=ware&f.price=>1&sort=price") as page:
+        expect(page.get_by_role("note")).to_contain_text(["price: in 2 notes", "price: in 1 note"])
+        expect(rows(page)).to_have_count(1)
+
+
 def test_what_is_not_understood_is_refused(browser, shelf):
     with visiting(browser, shelf, "/") as page:
         for address, says in {

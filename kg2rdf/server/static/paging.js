@@ -1,6 +1,7 @@
 // Addresses that differ from the present one in a choice or two, and the links between the pages of a list.
 
 import { h, number, url } from "./page.js";
+import { skipTo } from "./skips.js";
 
 // An empty value takes a parameter out. It starts from the address as it is now, so that quick choices add up.
 export function changed(changes) {
@@ -20,15 +21,16 @@ export function isOn(parameters, name) {
 
 const range = ({ first, last, count }) => `${number(first)}–${number(last)} of ${number(count)}`;
 
-// `turned` is called once the page that the reader asked for is shown.
-export function pager(paging, go, turned) {
+// `start` selects the part that each page opens at.
+export function pager(paging, go, start = "main") {
   const { page, pages } = paging;
   const current = () => Math.min(Number(new URLSearchParams(location.search).get("page") ?? 1), pages);
   function button(label, target, isAtEnd) {
     async function onclick() {
       const wanted = Math.max(1, Math.min(target(), pages));
       if (wanted === current()) return;
-      if (await go(changed({ page: wanted > 1 && wanted }), { stay: true })) turned();
+      const isShown = await go(changed({ page: wanted > 1 && wanted }), { stay: true });
+      if (isShown) skipTo(document.querySelector(start) ?? document.querySelector("main"));
     }
     // Not `disabled`, which would drop the keyboard's focus on the last page.
     return h("button", { onclick, "data-key": `page ${label}`, "aria-disabled": isAtEnd && "true" }, label);

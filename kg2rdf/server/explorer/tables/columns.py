@@ -19,9 +19,10 @@ FieldPath = tuple[str, ...]
 """The properties that lead from a note to a value: several, for a key of a mapping."""
 TITLE, TAGS = "title", "tags"
 MAPPING, LINK, NUMBER, DATE, DURATION, TEXT = "mapping", "link", "number", "date", "duration", "text"
-INSTANT, BOOLEAN = "instant", "boolean"
-"""An instant is a time with its zone."""
+INSTANT, BOOLEAN, DECLARED_TEXT = "instant", "boolean", "declared text"
+"""An instant is a time with its zone. Declared text is no number, however it looks: a version or a postcode."""
 IN_MAPPING_IRI = ";value-"
+_TEXTS = ("text", "string")
 _DEEPEST = 32  # outside data could make a mapping hold itself
 _KINDS = {
     **{f"{XSD}{name}": NUMBER for name in ("integer", "decimal", "double", "float")},
@@ -142,10 +143,16 @@ class NoteValues:
         return {path: use for path, use in used.items() if use.kinds != {MAPPING}}
 
 
-def _declared_paths(rules: Iterable[FieldRule], within: FieldPath = ()) -> Iterator[FieldPath]:
+def _declared_paths(
+    rules: Iterable[FieldRule], within: FieldPath = (), only: Collection[str] = ()
+) -> Iterator[FieldPath]:
+    """`only` keeps those of some kinds."""
     for rule in rules:
         path = (*within, field_iri(rule.name))
-        yield from _declared_paths(rule.fields.values(), path) if rule.kind == "mapping" else [path]
+        if rule.kind == "mapping":
+            yield from _declared_paths(rule.fields.values(), path, only)
+        elif not only or rule.kind in only:
+            yield path
 
 
 def _declared(ontology: Ontology, name: str, used: Collection[FieldPath]) -> list[FieldPath]:
@@ -165,6 +172,9 @@ def columns_of(ontology: Ontology, name: str, used: dict[FieldPath, PathUse]) ->
     links: dict[FieldPath, str] = {
         (edge_iri(ontology.edge_of(rule)),): rule.name for rule in ontology.all_fields() if rule.kind == LINK
     }
+    texts = set(
+        _declared_paths(ontology.fields_of([name] * (name in ontology.node_types)).values(), only=_TEXTS)
+    )
     columns: dict[str, Column] = {}
     for path in dict.fromkeys([(f"{RDFS}label",), *declared, *rest]):
         label = ".".join(_name(step) or "" for step in path) or '""'
@@ -175,7 +185,7 @@ def columns_of(ontology: Ontology, name: str, used: dict[FieldPath, PathUse]) ->
         use = used.get(path, PathUse())
         column.paths.append(path)
         column.notes = max(column.notes, use.notes)
-        column.kinds |= use.kinds
+        column.kinds |= use.kinds | ({DECLARED_TEXT} if path in texts else set())
         column.accented |= use.accented
     title, *others = columns.values()
     undeclared = sorted(

@@ -7,9 +7,17 @@ from kg2rdf.base import dates, scalars
 from kg2rdf.base.errors import Kg2rdfError
 from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.server.explorer.tables.accents import plain_spellings
-from kg2rdf.server.explorer.tables.columns import BOOLEAN, DURATION, INSTANT, NUMBER, TAGS, Column
+from kg2rdf.server.explorer.tables.columns import (
+    BOOLEAN,
+    DECLARED_TEXT,
+    DURATION,
+    INSTANT,
+    NUMBER,
+    TAGS,
+    Column,
+)
 
-_STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}(-[0-9]{2}|$)")'
+_STARTS_AS_DATE = 'REGEX(?text, "^[0-9]{4}($|-(0[1-9]|1[0-2])($|-[0-9]{2}($|[^0-9])))")'
 """So do a year, a month and a link to a daily note."""
 _IS_MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])").fullmatch
 _HAS_ZONE = re.compile(r"T.*[-+Z]").search
@@ -29,15 +37,24 @@ class Condition(NamedTuple):
     compares: bool = False
     """Whether the test is an error for a value of another kind."""
 
-    def for_other_kinds(self) -> "Condition":
-        return Condition(f"COALESCE(IF({self.test}, false, false), true)")
+
+def all_errors(test: str) -> list[Condition]:
+    """Keep a note that has values, but none for which the test can be worked out."""
+    return [Condition(""), Condition(f"IF({test}, true, true)", is_negated=True)]
+
+
+def looks_like_a_quantity(kinds: set[str]) -> Condition:
+    """Such as "$1,200" or "25.12.2030", which sorts as text."""
+    is_text = f"DATATYPE(?value) = xsd:string && COALESCE(IF({as_number(kinds)}, false, false), true)"
+    return Condition(f'REGEX(?text, "^[^\\\\p{{L}}]*[0-9]") && {is_text}')
 
 
 def as_number(kinds: set[str]) -> str:
     """A value in a column of these kinds. A date is its year, so that it compares with one such as 980."""
     if kinds == {NUMBER}:
         return "?value"
-    return f"IF(isNumeric(?value), ?value, xsd:decimal(IF({_STARTS_AS_DATE}, SUBSTR(?text, 1, 4), ?text)))"
+    number = "xsd:integer" if DECLARED_TEXT in kinds else "xsd:decimal"
+    return f"IF(isNumeric(?value), ?value, {number}(IF({_STARTS_AS_DATE}, SUBSTR(?text, 1, 4), ?text)))"
 
 
 def _number(number: scalars.Scalar) -> str:
@@ -64,14 +81,20 @@ def _with_date(operator: str, bound: str) -> str:
     """Each side counts as far as both go: `<=1843-07` takes all of July, and `>=1843-07` takes "1843"."""
     start, other = f"SUBSTR(?text, 1, {len(bound)})", as_sparql(bound)
     if operator == "=":
-        return f"{start} = {other}"
+        return f"{_STARTS_AS_DATE} && {start} = {other}"
     as_dates = f"{start} {operator} SUBSTR({other}, 1, STRLEN(?text))"
     return f"IF({_STARTS_AS_DATE}, {as_dates}, xsd:integer(?text) {operator} {int(bound[:4])})"
 
 
 def _comparison(operator: str, text: str, kinds: set[str]) -> str:
     """Empty if the text is no number, date or duration."""
-    if number := scalars.read_as("number", text):
+    if (number := scalars.read_as("number", text)) and operator == "=":
+        # Text is equal only as text: "1.10" is another version than "1.1".
+        in_year = f" || {_STARTS_AS_DATE} && STRSTARTS(?text, {as_sparql(text)})" * (
+            len(text) == 4 and text.isdigit()
+        )
+        return f"isNumeric(?value) && ?value = {_number(number)}{in_year}"
+    if number:
         return f"{as_number(kinds)} {operator} {_number(number)}"
     if (day := scalars.read_as("date", text) or scalars.read_as("datetime", text)) or _IS_MONTH(text):
         bound = day.text if day else text

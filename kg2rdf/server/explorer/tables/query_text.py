@@ -14,6 +14,7 @@ from kg2rdf.core.store.tokens import iri_tokens, substitute
 from kg2rdf.server.explorer.tables.accents import plain_in_sparql
 from kg2rdf.server.explorer.tables.columns import (
     DATE,
+    DECLARED_TEXT,
     DURATION,
     IN_MAPPING_IRI,
     INSTANT,
@@ -28,7 +29,8 @@ from kg2rdf.server.explorer.tables.filters import Condition, as_number
 _IS_PLAIN_NAME = re.compile(r"\w+:[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _NO_MAPPING = f"FILTER (isLiteral(?value) || !CONTAINS(STR(?value), {as_sparql(IN_MAPPING_IRI)}))"
 """The keys of a mapping have columns of their own."""
-_BY_TITLE = "FILTER NOT EXISTS { ?value rdfs:label [] }  # a note goes by its title"
+_BY_TITLE = "FILTER NOT EXISTS { ?value rdfs:label [] }  # a note goes by its title or file name"
+_FILE_NAME = 'REPLACE(STR(?value), "^([^:]*/)?([^/]+)[.]md$", "$2")'
 _OWN_VARIABLES = ("note", "path", "title", "type", "own", "value", "label", "text", "number", "kind", "key")
 
 
@@ -86,9 +88,12 @@ class TableQuery:
         """Only the notes for which the condition holds in one of these columns."""
         # With OPTIONAL or BIND in it, Oxigraph would run the EXISTS as a scan for each note.
         kinds, path = {kind for column in columns for kind in column.kinds}, self._path(columns)
-        lines = [f"?note ({path})/rdfs:label? ?value ." if LINK in kinds else f"?note {path} ?value ."]
-        plain = plain_in_sparql("STR(?value)", {letter for column in columns for letter in column.accented})
-        if test := substitute(condition.test, {"?text": "STR(?value)", "?plain": plain}):
+        lines = [
+            f"?note ({path})/(rdfs:label|kg:path)? ?value ." if LINK in kinds else f"?note {path} ?value ."
+        ]
+        text = _FILE_NAME if LINK in kinds else "STR(?value)"
+        plain = plain_in_sparql(text, {letter for column in columns for letter in column.accented})
+        if test := substitute(condition.test, {"?text": text, "?plain": plain}):
             lines.append(f"FILTER ({test})")
         lines += [_NO_MAPPING] * (MAPPING in kinds) + [_BY_TITLE] * (LINK in kinds)
         # A variable of its own, or the editor's hints would take the test for one of every column.
@@ -105,7 +110,7 @@ class TableQuery:
         lines, present = self._values(column), []
         if INSTANT in column.kinds and column.kinds.isdisjoint((NUMBER, DATE)):
             present.append(("isLiteral(?value) && DATATYPE(?value) = xsd:dateTime", "?value"))
-        elif column.kinds != {DURATION}:
+        elif column.kinds != {DURATION} and DECLARED_TEXT not in column.kinds:
             lines.append(f"BIND ({as_number(column.kinds)} AS ?number)")
             present.append(("BOUND(?number)", "?number"))
         if DURATION in column.kinds:

@@ -12,11 +12,20 @@ from kg2rdf.server.explorer.paging import one_page
 from kg2rdf.server.explorer.rendering.targets import Targets
 from kg2rdf.server.explorer.tables.cells import cells_of
 from kg2rdf.server.explorer.tables.columns import (
+    DECLARED_TEXT,
+    LINK,
     NUMBER,
+    TEXT,
     TITLE,
     Column,
 )
-from kg2rdf.server.explorer.tables.filters import Condition, column_conditions, word_conditions
+from kg2rdf.server.explorer.tables.filters import (
+    Condition,
+    all_errors,
+    column_conditions,
+    looks_like_a_quantity,
+    word_conditions,
+)
 from kg2rdf.server.explorer.tables.outline import Outline
 from kg2rdf.server.explorer.tables.query_text import TableQuery
 from kg2rdf.session.snapshot import Snapshot
@@ -76,12 +85,13 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
             query.keep(columns, condition)
         return query
 
-    def uncompared(columns: Sequence[Column], condition: Condition) -> Json:
-        other = query_with((columns, condition.for_other_kinds()))
-        return {"column": columns[0].name, "notes": len(dataset.select(other.text(), graphs=graphs))}
+    def counted(column: Column, *conditions: Condition) -> Json:
+        kept = query_with(*(([column], condition) for condition in conditions))
+        return {"column": column.name, "notes": len(dataset.select(kept.text(), graphs=graphs))}
 
-    query = query_with(*filters)
-    query.sort(outline.columns[choices.sort], choices.descending)
+    query, sort = query_with(*filters), outline.columns[choices.sort]
+    query.sort(sort, choices.descending)
+    may_surprise = sort.name != TITLE and TEXT in sort.kinds and sort.kinds.isdisjoint((DECLARED_TEXT, LINK))
     found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
     notes, paging = one_page(found, choices.page, ROWS)
     known = cards(snapshot, notes)
@@ -110,6 +120,9 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
         ],
         "paging": paging,
         "refused": refused,
-        "uncompared": [uncompared(*one) for one in filters if one[1].compares],
+        "uncompared": [
+            counted(columns[0], *all_errors(one.test)) for columns, one in filters if one.compares
+        ],
+        "sorted_as_text": counted(sort, looks_like_a_quantity(sort.kinds)) if may_surprise else None,
         "query": None if refused else query.text(shown[1 : _MOST_IN_QUERY + 1]),
     }

@@ -153,11 +153,7 @@ export async function conflicts({ parameters, signal, go }) {
   const contradictions = isOne ? Promise.resolve({ total: 0 }) : inconsistencies(path, signal);
   const rows = (check) =>
     isOne
-      ? checkSection(
-          check,
-          check.items,
-          pager(check.paging, go, () => scrollTo(0, 0)),
-        )
+      ? checkSection(check, check.items, pager(check.paging, go))
       : firstRows(check, path);
   function shown(check, index) {
     // The shipped checks run together, and so fail together.

@@ -77,7 +77,7 @@ export async function findings({ parameters, signal, go }) {
         h("a", { href: changed({ code: null }) }, "Clear the filter"),
       ),
     h("ul.rows", { "data-skip": data.count > 0 && "the findings" }, data.findings.map(findingRow)),
-    pager(data.paging, go, () => scrollTo(0, 0)),
+    pager(data.paging, go),
   );
   return { title: "Findings", content };
 }

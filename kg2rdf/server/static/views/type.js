@@ -110,6 +110,7 @@ function filterStatus(data, filters, { go }) {
   };
   const clear =
     filters.length > 0 && h("button.small", { onclick, "data-key": "clear" }, "Clear the filters");
+  const asText = data.sorted_as_text;
   const matching = data.paging.count
     ? `${number(data.paging.count)} of ${count(data.total, "note")} ${data.paging.count === 1 ? "matches" : "match"}. `
     : "No note matches. ";
@@ -117,8 +118,10 @@ function filterStatus(data, filters, { go }) {
     data.refused.map(({ column, message }) => failure(new Error(column ? `${column}: ${message}` : message))),
     data.uncompared.map(
       ({ column, notes }) =>
-        notes > 0 && hint(`${column}: in ${count(notes, "note")}, a value is of another kind and cannot be compared.`),
+        notes > 0 && hint(`${column}: in ${count(notes, "note")}, the value is of another kind and cannot be compared.`),
     ),
+    asText?.notes > 0 &&
+      hint(`${asText.column}: in ${count(asText.notes, "note")}, the value is no plain number or date, and sorts as text.`),
     h("p.matching", { role: "status" }, clear && [!data.refused.length && matching, clear]),
   ];
 }
@@ -185,7 +188,7 @@ export async function type(view) {
           part("filters", "What a column's filter takes", h("dl", {}, help)),
           filterStatus(data, filtersIn(parameters), view),
           table,
-          pager(data.paging, go, () => document.querySelector("main .notes")?.scrollIntoView()),
+          pager(data.paging, go, "main .notes"),
         ]
       : h("p.hint", { role: "status" }, data.name ? "No note states this type." : "Every note has a type."),
     rules,
