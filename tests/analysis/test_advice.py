@@ -13,7 +13,7 @@ from kg2rdf import Kg2rdfError, Vault, analysis, editing
 from kg2rdf.analysis.checks import checks
 from kg2rdf.assistant.checking import check_tools
 from kg2rdf.cli.main import app
-from kg2rdf.server.explorer import reports
+from kg2rdf.server.explorer import conflicts
 from tests.analysis.test_schema import ONTOLOGY
 from tests.support import write_files
 
@@ -285,7 +285,8 @@ def test_every_front_end_gives_the_same_advice(make_vault):
         for option in item["advice"]
     ]
     assert printed_options(run("analyze", "--root", str(root)), "supersession_cycles") == [as_text]
-    assert reports.conflicts(vault)[0]["supersession_cycles"]["items"][0]["advice"] == item["advice"]
+    shown = {check["key"]: check for check in conflicts.shipped_results(vault)}
+    assert shown["supersession_cycles"]["items"][0]["advice"] == item["advice"]
     tools = {tool.__name__: tool for tool in check_tools(vault, None, None)}
     assert tools["conflicts"]()["conflicts"]["supersession_cycles"][0]["advice"] == item["advice"]
 

@@ -14,7 +14,7 @@ from kg2rdf.assistant.checking import check_tools
 from kg2rdf.cli.commands import graph as graph_commands
 from kg2rdf.cli.main import app
 from kg2rdf.core.store import named
-from kg2rdf.server.explorer import reports
+from kg2rdf.server.explorer import conflicts, reports
 from tests.paper.books import write_folio
 from tests.support import EXAMPLE, REPO, kg2rdf, typed_note
 
@@ -112,7 +112,7 @@ def test_the_most_points_come_from_the_file(edit, make_vault):
     text = run(root, "graph", "strength", "a", "b").stdout
     assert "15/15" in text and "/85," in text
     for other in ("b", ""):
-        assert reports.strength(Vault(root, cache=False), "a", other)["most"]["direct"] == 15
+        assert reports.strength(Vault(root, cache=False), ["a", other], 10)["most"]["direct"] == 15
     assert "most" not in json.loads(run(root, "graph", "strength", "a", "b", "--json").stdout)
 
 
@@ -241,8 +241,8 @@ def test_a_new_check_is_one_file(edit, make_vault, scope):
         words in text.stdout for words in ("Sad parts (sad_parts): 1", "a is sad in b", "Cheer it up.")
     )
     assert json.loads(run(root, "analyze", "--json").stdout)["conflicts"]["sad_parts"] == [item.to_json()]
-    shown = reports.conflicts(vault)[0]["sad_parts"]
-    assert (shown["title"], shown["remedy"], shown["count"]) == ("Sad parts", "Cheer it up.", 1)
+    shown = {check["key"]: check for check in conflicts.shipped_results(vault)}["sad_parts"]
+    assert (shown["title"], shown["remedy"], len(shown["items"])) == ("Sad parts", "Cheer it up.", 1)
     tools = {tool.__name__: tool for tool in check_tools(vault, None, None)}
     assert tools["conflicts"]()["conflicts"]["sad_parts"] == [item.to_json()]
 

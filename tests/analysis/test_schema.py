@@ -183,11 +183,15 @@ def test_search_follows_a_link_by_value_to_its_note_and_no_other(make_vault):
 
 def test_the_explorer_and_the_assistant_show_them(vault):
     read = vault.session.read
-    assert dict(read(overview.overview)["note_types"])["opus"] == 4
+    assert {kind["name"]: kind["notes"] for kind in read(overview.overview)["types"]}["opus"] == 4
     assert read(lambda snapshot: note_page(snapshot, "Ann"))["types"] == ["person", "anything", "Writers"]
     around = read(lambda snapshot: neighbourhood(snapshot, ["Ann"], [], [], False, 30))
-    assert around["note_types"] == [("(missing)", 1), ("book", 2), ("person", 1)]
-    assert ("author", 2) in around["edge_types"]
+    assert [(kind["name"], kind["total"]) for kind in around["note_types"]] == [
+        ("(missing)", 1),
+        ("book", 2),
+        ("person", 1),
+    ]
+    assert ("author", 2) in [(kind["name"], kind["total"]) for kind in around["edge_types"]]
     page = note_tools(vault)[1]("Second")
     assert "paper" in page["types"]
     assert {"edge": "cites_paper", "target": "First.md", "inferred": False} in page["edges"]

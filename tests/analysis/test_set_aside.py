@@ -117,7 +117,10 @@ def test_search_keeps_templates_and_follows_the_settings(make_vault):
     assert (found(), found(type="pot")) == (["a", "e", "t"], ["t"])
     write_files(root, SETTINGS)
     assert (found(), found(type="pot")) == (["a", "t"], [])
-    assert {card["title"] for card in vault.session.read(lambda s: searching.suggest(s, ""))} == {"a", "t"}
+    assert {card["title"] for card in vault.session.read(lambda s: searching.suggest(s, ""))["notes"]} == {
+        "a",
+        "t",
+    }
     with pytest.raises(Kg2rdfError, match="Excluded files"):
         search.feedback(vault, "kiln", "Old/e.md")
     (root / ".obsidian/app.json").unlink()
