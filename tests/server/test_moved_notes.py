@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from kg2rdf import Vault
 from kg2rdf.editing import rename
+from kg2rdf.server.explorer import trail
 from kg2rdf.server.explorer.trail import Fingerprint, Trail
 from tests.server.browsing import drawn, visiting
 from tests.server.support import eventually, serving
@@ -150,3 +151,12 @@ def test_a_trail_leads_to_the_same_note_or_to_none(seed):
                     assert files[departure.successor][0] == last_seen[path]
                     followed += 1
     assert followed
+
+
+def test_a_trail_with_records_of_another_release_starts_afresh(make_vault, monkeypatch):
+    settings = Vault(make_vault(NOTES)).session.settings()
+    kept = Trail({"A.md": Fingerprint("a", None, 1, 2)})
+    trail.save_trail(kept, settings)
+    assert trail.load_trail(settings) == kept
+    monkeypatch.delattr(trail, "Fingerprint")
+    assert trail.load_trail(settings) == Trail()

@@ -14,6 +14,7 @@ from kg2rdf.session.cache.sealed import read_sealed, sealed
 from kg2rdf.session.snapshot import Snapshot
 
 _FILE, _HEADING = "trail", b"kg2rdf trail 1\n"
+"""Unlike the rest of the cache, it outlives a release. Raise the number when a record below changes."""
 _MOST_DEPARTURES = 20_000
 _MOST_NEWCOMERS = 3
 

@@ -1,5 +1,6 @@
 """The cache's pickled files: a heading that says what each is for, a checksum, and the product's own records."""
 
+import contextlib
 import dataclasses
 import io
 import pickle
@@ -12,7 +13,10 @@ class _RecordUnpickler(pickle.Unpickler):
     """Builds only the product's own records: a vault from elsewhere can name a cache folder inside itself."""
 
     def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name) if module.startswith("kg2rdf.") and "." not in name else None
+        found = None
+        if module.startswith("kg2rdf.") and "." not in name:
+            with contextlib.suppress(ImportError, AttributeError):  # a record of another release
+                found = super().find_class(module, name)
         own = isinstance(found, type) and found.__module__ == module
         if not (own and (dataclasses.is_dataclass(found) or hasattr(found, "_fields"))):
             raise pickle.UnpicklingError(f"{module}.{name} has no place in a cache")
