@@ -161,7 +161,7 @@ def test_what_is_not_understood_is_refused(browser, shelf):
             expect(rows(page)).to_have_count(0)
 
 
-def test_the_rules_are_in_plain_words_and_a_phone_scrolls_only_the_table(browser, shelf):
+def test_the_rules_are_in_plain_words_and_a_phone_shows_cards(browser, shelf):
     with visiting(
         browser, shelf, "/type?name=novel&show=site", viewport={"width": 360, "height": 740}
     ) as page:
@@ -178,4 +178,4 @@ def test_the_rules_are_in_plain_words_and_a_phone_scrolls_only_the_table(browser
             expect(region(page, "Rules")).to_contain_text(words)
         expect(page.locator("tbody")).to_contain_text("<b>bold</b>")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert page.locator(".notes").evaluate("box => box.scrollWidth > box.clientWidth")
+        assert page.locator(".notes").evaluate("box => box.scrollWidth === box.clientWidth")

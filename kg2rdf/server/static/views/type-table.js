@@ -45,7 +45,8 @@ function cellOf(cell, column, path) {
     " ",
     h("a.muted", { href: noteUrl(path) }, `and ${number(cell.more)} more`),
   ];
-  return h(column.numeric ? "td.numeric" : "td", {}, values && h("div", { dir: "auto" }, values, more));
+  const content = values && h("div", { dir: "auto" }, values, more);
+  return h(column.numeric ? "td.numeric" : "td", { "data-column": column.name }, content);
 }
 
 export function typeTable(data, view) {
@@ -77,7 +78,7 @@ export function typeTable(data, view) {
   }
   const head = h(
     "thead",
-    {},
+    { "data-key": "table head" },
     h(
       "tr",
       {},
