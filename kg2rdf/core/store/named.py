@@ -90,11 +90,11 @@ def opens_with_parameters(text: str) -> bool:
 
 def unread_parameters(text: str) -> Iterator[str]:
     """A notice for each `# @param` line that declares nothing."""
-    lines = text.split("\n")
+    header = _header(text)
     for number in (number for number, word in directive_lines(text) if word == "param"):
-        if number > len(_header(text)):
+        if number > len(header):
             yield f"The @param in line {number} is only a comment. Put it above {form_of(text)}."
-        elif not _PARAMETER.fullmatch(lines[number - 1].strip()[1:].strip()):
+        elif not _PARAMETER.fullmatch(header[number - 1][1:].strip()):
             yield (
                 f"The @param in line {number} is only a comment. Write `# @param NAME (KIND)`, "
                 "where KIND is note, edge, text, number or date."

@@ -32,6 +32,11 @@ def path_of(snapshot: Snapshot, name: str) -> str:
     return snapshot.names.find(name)
 
 
+def is_aside(snapshot: Snapshot, iri: str) -> bool:
+    """Whether it is a template or an excluded file."""
+    return bool((path := snapshot.iris.path(iri)) and snapshot.settings.obsidian.sets_aside(path))
+
+
 def _batches(iris: Iterable[str]) -> Iterator[list[ox.NamedNode]]:
     terms = list(map(ox.NamedNode, iris))
     return (terms[start : start + _BATCH] for start in range(0, len(terms), _BATCH))

@@ -17,6 +17,7 @@ from kg2rdf.server.explorer.lookup import (
     cards,
     edges_from,
     edges_to,
+    is_aside,
     mentions_from,
 )
 from kg2rdf.server.explorer.note_types import by_type_key, type_key, type_spellings
@@ -53,8 +54,8 @@ def _distinct(snapshot: Snapshot, edges: set[Edge], infer: bool) -> set[Edge]:
 def _edges_at(snapshot: Snapshot, centres: Collection[str], infer: bool) -> set[Edge]:
     """A template or an excluded file is drawn only when it is asked for by name."""
     near = edges_from(snapshot, centres) | edges_to(snapshot, centres)
-    paths = {end: snapshot.iris.path(end) for e in near for end in (e.source, e.target) if end not in centres}
-    aside = {iri for iri, path in paths.items() if path and snapshot.settings.obsidian.sets_aside(path)}
+    ends = {end for e in near for end in (e.source, e.target)}.difference(centres)
+    aside = {iri for iri in ends if is_aside(snapshot, iri)}
     return _distinct(snapshot, {e for e in near if aside.isdisjoint((e.source, e.target))}, infer)
 
 

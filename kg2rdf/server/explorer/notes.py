@@ -16,7 +16,7 @@ from kg2rdf.core.mapping.facts import Edge as WrittenEdge
 from kg2rdf.core.mapping.references import target_of
 from kg2rdf.server.backend import Backend
 from kg2rdf.server.explorer import pictures
-from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to
+from kg2rdf.server.explorer.lookup import Edge, Json, cards, edges_from, edges_to, is_aside
 from kg2rdf.server.explorer.rendering.elements import Element
 from kg2rdf.server.explorer.rendering.marking import Marker
 from kg2rdf.server.explorer.rendering.targets import Targets
@@ -59,16 +59,12 @@ def _details(values: Values, edges: Sequence[WrittenEdge]) -> Iterator[_Entry]:
                 yield key, node.line, values.value(node)
 
 
-def _is_aside(snapshot: Snapshot, iri: str) -> bool:
-    return bool((path := snapshot.iris.path(iri)) and snapshot.settings.obsidian.sets_aside(path))
-
-
 def note_page(snapshot: Snapshot, name: str, place: Opening = Opening()) -> Json:  # noqa: B008
     path, targets, marker = snapshot.names.find(name), Targets(snapshot), Marker(place.words)
     facts, iri = targets.facts(path), snapshot.iris.of(path)
     values = Values(targets, facts)
     outgoing, incoming = edges_from(snapshot, [iri]), edges_to(snapshot, [iri])
-    outgoing = {edge for edge in outgoing if not (edge.inferred and _is_aside(snapshot, edge.target))}
+    outgoing = {edge for edge in outgoing if not (edge.inferred and is_aside(snapshot, edge.target))}
     known = cards(snapshot, {iri, *(edge.target for edge in outgoing), *(edge.source for edge in incoming)})
     written = grouped(
         (

@@ -107,7 +107,6 @@ async function show(stay, inherited = stay ? showing?.memory : {}) {
 function go(address, { stay = false, replace = false } = {}) {
   const next = new URL(address, location);
   const isWithinPage = next.hash && next.pathname + next.search === location.pathname + location.search;
-  keepPlace();
   if (!replace && next.href !== location.href) history.pushState(newEntry(), "", address);
   else history.replaceState(stay ? history.state : newEntry(), "", address);
   if (!stay && !main.contains(document.activeElement)) document.activeElement.blur();

@@ -10,8 +10,8 @@ from kg2rdf.base.terms import ASSERTED, KG, type_iri
 from kg2rdf.core.store.dataset import as_table
 from kg2rdf.core.store.named import package_query
 from kg2rdf.core.store.sparql import as_sparql
+from kg2rdf.core.store.wording import in_query
 from kg2rdf.server.explorer.tables.members import VaultType, VaultTypes
-from kg2rdf.server.explorer.tables.query_text import spelt
 
 _HAS_KG_TYPE = '?note kg:type ?own FILTER (DATATYPE(?own) != rdf:JSON && STR(?own) != "")'
 
@@ -30,13 +30,15 @@ def _stated(types: VaultTypes, kind: VaultType) -> Iterator[str]:
     classes = set(map(type_iri, types.with_subtypes(kind.name))) if is_in_schema else set()
     rows: list[Any] = as_table(answer).rows
     chosen = grouped(
-        (way, spelt(snapshot.prefixes, value))
+        (way, in_query(value, snapshot.prefixes))
         for way, value in rows
         if value.value in kind.spellings or (way.value.startswith(KG) and type_iri(value.value) in classes)
     )
     unused = ox.NamedNode(f"{KG}{'matchedType' if is_in_schema else 'type'}"), [as_sparql(kind.name)]
     for way, values in sorted(chosen.items(), key=str) or [unused]:
-        pattern = f"VALUES ?type {{ {' '.join(sorted(values))} }} ?note {spelt(snapshot.prefixes, way)} ?type"
+        pattern = (
+            f"VALUES ?type {{ {' '.join(sorted(values))} }} ?note {in_query(way, snapshot.prefixes)} ?type"
+        )
         yield f"{pattern} MINUS {{ {_HAS_KG_TYPE} }}" if way == types.type_field else pattern
 
 
@@ -52,10 +54,10 @@ def membership(types: VaultTypes, kind: VaultType, inferred: bool) -> list[str]:
     if kind.name:
         ways = list(map(written, _stated(types, kind)))
         if inferred and kind.name in types.ontology.node_types:
-            ways.append(f"?note a {spelt(snapshot.prefixes, ox.NamedNode(type_iri(kind.name)))}")
+            ways.append(f"?note a {in_query(ox.NamedNode(type_iri(kind.name)), snapshot.prefixes)}")
         lines = ["# The notes that have the type", *_union(ways), named]
     else:
-        field = f"?note {spelt(snapshot.prefixes, types.type_field)} ?type"
+        field = f"?note {in_query(types.type_field, snapshot.prefixes)} ?type"
         ways = [_HAS_KG_TYPE, "?note kg:matchedType ?type", f"{field} FILTER isLiteral(?type)"]
         ways.append(f'{field} . ?type rdfs:label ?label FILTER (LANG(?label) = "")')
         lines = ["# The notes that have no type", named, *(f"MINUS {{ {written(way)} }}" for way in ways)]

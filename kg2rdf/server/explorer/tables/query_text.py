@@ -3,14 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import pyoxigraph as ox
 
-from kg2rdf.base.terms import prefixed
 from kg2rdf.base.text import without_accents
 from kg2rdf.core.store.sparql import as_sparql
 from kg2rdf.core.store.tokens import iri_tokens, substitute
+from kg2rdf.core.store.wording import in_query
 from kg2rdf.server.explorer.tables.accents import plain_in_sparql
 from kg2rdf.server.explorer.tables.columns import (
     DATE,
@@ -26,7 +25,6 @@ from kg2rdf.server.explorer.tables.columns import (
 )
 from kg2rdf.server.explorer.tables.filters import Condition, as_number
 
-_IS_PLAIN_NAME = re.compile(r"\w+:[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _NO_MAPPING = f"FILTER (isLiteral(?value) || !CONTAINS(STR(?value), {as_sparql(IN_MAPPING_IRI)}))"
 """The keys of a mapping have columns of their own."""
 _BY_TITLE = "FILTER NOT EXISTS { ?value rdfs:label [] }  # a note goes by its title or file name"
@@ -53,12 +51,6 @@ def _in_order(text: str) -> str:
     return f'REPLACE(REPLACE({text}, "([0-9]+)", "00000$1"), "0*([0-9]{{6,}})", "$1")'
 
 
-def spelt(prefixes: Mapping[str, str], term: Any) -> str:
-    """With a prefix, where that needs no escape."""
-    short = "" if isinstance(term, ox.Literal) else prefixed(term.value, prefixes)
-    return short if _IS_PLAIN_NAME(short) else as_sparql(term)
-
-
 class TableQuery:
     """Gives each note of a type once. Users' text enters it only as literals."""
 
@@ -71,7 +63,7 @@ class TableQuery:
 
     def _path(self, columns: Sequence[Column]) -> str:
         paths = (map(ox.NamedNode, path) for column in columns for path in column.paths)
-        return "|".join("/".join(spelt(self._prefixes, step) for step in path) for path in paths)
+        return "|".join("/".join(in_query(step, self._prefixes) for step in path) for path in paths)
 
     def _values(self, column: Column) -> list[str]:
         """Binds ?value, and ?text to what a cell shows of it."""

@@ -94,8 +94,8 @@ def table(snapshot: Snapshot, outline: Outline, choices: TableChoices) -> Json:
     may_surprise = sort.name != TITLE and TEXT in sort.kinds and sort.kinds.isdisjoint((DECLARED_TEXT, LINK))
     found = [] if refused else [note for (note,) in dataset.select(query.text(), graphs=graphs)]
     notes, paging = one_page(found, choices.page, ROWS)
-    known = cards(snapshot, notes)
-    facts = {note: Targets(snapshot).facts(known[note]["path"]) for note in notes}
+    known, targets = cards(snapshot, notes), Targets(snapshot)
+    facts = {note: targets.facts(known[note]["path"]) for note in notes}
     cells = cells_of(snapshot, dataset, graphs, facts, shown[1:])
     has_type = {"predicate": A, "value": f"<{type_iri(outline.about['name'])}>"}
     return outline.about | {

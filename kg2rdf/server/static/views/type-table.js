@@ -1,7 +1,7 @@
 // The table of a type's notes, with a sort button and a filter for each column.
 
 import { dot } from "../colours.js";
-import { h, noteLink, noteUrl, number } from "../page.js";
+import { commas, h, noteLink, noteUrl, number } from "../page.js";
 import { changed, isOn } from "../paging.js";
 import { why } from "./proof.js";
 
@@ -40,7 +40,7 @@ function valueOf({ note, url: href, text, inferred }) {
 }
 
 function cellOf(cell, column, path) {
-  const values = cell?.values.map((value, index) => [index > 0 && ", ", valueOf(value)]);
+  const values = cell && commas(cell.values.map(valueOf));
   const more = cell?.more > 0 && [
     " ",
     h("a.muted", { href: noteUrl(path) }, `and ${number(cell.more)} more`),
